@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(hilt VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}")
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+# Dependencies run one way: host -> sim -> hil.
+add_subdirectory(hil)
+add_subdirectory(sim)
+add_subdirectory(host)
+
+option(HILT_TESTS "Build the tests" ON)
+if(HILT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

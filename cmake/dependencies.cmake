@@ -1,0 +1,21 @@
+set(HILT_ENV "${PROJECT_SOURCE_DIR}/.env" CACHE PATH "The conda prefix made from environment.yml")
+if(NOT EXISTS "${HILT_ENV}/bin/yosys")
+  message(FATAL_ERROR "No tools in ${HILT_ENV}. Run scripts/setup, or set HILT_ENV to your conda prefix.")
+endif()
+list(PREPEND CMAKE_PREFIX_PATH "${HILT_ENV}")
+
+# The prefix's libraries need the prefix's newer libstdc++.
+link_directories("${HILT_ENV}/lib")
+
+find_package(Threads REQUIRED)
+find_package(Boost 1.91 CONFIG REQUIRED COMPONENTS program_options)
+find_package(fmt CONFIG REQUIRED)
+find_package(inja CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(slang CONFIG REQUIRED)
+find_package(tomlplusplus CONFIG REQUIRED)
+find_library(CADICAL_LIBRARY cadical REQUIRED)
+
+# slang's target adds SLANG_DEBUG in Debug builds, which does not match the packaged library.
+set_target_properties(slang::slang PROPERTIES INTERFACE_COMPILE_DEFINITIONS SLANG_USE_THREADS)

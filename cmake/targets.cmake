@@ -1,0 +1,25 @@
+# Gives a target the project's include root and warnings.
+function(hilt_defaults target)
+  target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}" PRIVATE "${PROJECT_BINARY_DIR}/generated")
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+endfunction()
+
+# hilt_library(NAME FOLDER [PUBLIC libraries...] [PRIVATE libraries...] [EMBED files...])
+#
+# Makes the library hilt_NAME from the C++ files in FOLDER. Each EMBED file, named from FOLDER, becomes a constant:
+# templates/top.sv.in is hilt::embedded::top_sv_in in "embedded/top_sv_in.hpp".
+function(hilt_library name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "PUBLIC;PRIVATE;EMBED")
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  add_library(hilt_${name} STATIC ${sources})
+  hilt_defaults(hilt_${name})
+  target_link_libraries(hilt_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  foreach(file IN LISTS arg_EMBED)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${folder}/${file}")
+    file(READ "${folder}/${file}" content)
+    cmake_path(GET file FILENAME identifier)
+    string(MAKE_C_IDENTIFIER "${identifier}" identifier)
+    configure_file("${PROJECT_SOURCE_DIR}/cmake/embedded.hpp.in"
+                   "${PROJECT_BINARY_DIR}/generated/embedded/${identifier}.hpp" @ONLY)
+  endforeach()
+endfunction()

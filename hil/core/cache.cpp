@@ -1,0 +1,73 @@
+#include "hil/core/cache.hpp"
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <openssl/sha.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "hil/core/error.hpp"
+
+namespace hilt {
+namespace {
+
+/// Only saves work: where the file system has no locks, the rename still keeps entries whole.
+class FileLock {
+public:
+    explicit FileLock(const fs::path& path) : descriptor_(open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666)) {
+        TEMP_FAILURE_RETRY(flock(descriptor_, LOCK_EX));
+    }
+    FileLock(const FileLock&) = delete;
+    FileLock& operator=(const FileLock&) = delete;
+    ~FileLock() { close(descriptor_); }
+
+private:
+    int descriptor_;
+};
+
+}  // namespace
+
+std::string sha256(std::string_view bytes) {
+    std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+    SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+    return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+fs::path cache_folder() {
+    const auto variable = [](const char* name) {
+        const char* value = std::getenv(name);
+        return fs::path(value == nullptr ? "" : value);
+    };
+    if (const fs::path own = variable("HILT_CACHE"); !own.empty()) return fs::absolute(own);
+    if (const fs::path xdg = variable("XDG_CACHE_HOME"); xdg.is_absolute()) return xdg / "hilt";
+    if (const fs::path home = variable("HOME"); home.is_absolute()) return home / ".cache" / "hilt";
+    throw tool_error("there is no folder for the build cache", "set HILT_CACHE or HOME");
+}
+
+fs::path cached_build(std::string_view kind, const std::vector<std::string>& key,
+                      const std::function<void(const fs::path& folder)>& build) {
+    std::string digests;
+    for (const std::string& part : key) digests += sha256(part);
+    fs::path entry = cache_folder() / kind / sha256(digests).substr(0, 32);
+    std::error_code code;
+    if (fs::exists(entry, code)) return entry;
+
+    const ScratchFolder scratch(entry.parent_path());
+    const FileLock lock(entry.string() + ".lock");
+    if (fs::exists(entry, code)) return entry;
+    build(scratch.path());
+    fs::rename(scratch.path(), entry, code);
+    if (code && !fs::exists(entry)) {
+        throw tool_error(fmt::format("cannot write '{}': {}", entry.string(), code.message()),
+                         "set HILT_CACHE to a folder that you can write to");
+    }
+    return entry;
+}
+
+}  // namespace hilt

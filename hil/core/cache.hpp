@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hil/core/files.hpp"
+
+namespace hilt {
+
+/// SHA-256, in lower-case hex.
+std::string sha256(std::string_view bytes);
+
+/// $HILT_CACHE, else `hilt` in $XDG_CACHE_HOME or in ~/.cache.
+fs::path cache_folder();
+
+/// The folder that holds the result of a build. `key` lists everything that the result depends on. If the cache has
+/// no such entry, `build` fills an empty folder, which becomes the entry only if `build` returns. Runs that want the
+/// same entry at once build it once.
+fs::path cached_build(std::string_view kind, const std::vector<std::string>& key,
+                      const std::function<void(const fs::path& folder)>& build);
+
+}  // namespace hilt

@@ -1,0 +1,137 @@
+#include "hil/core/process.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <string_view>
+#include <system_error>
+#include <thread>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "hil/core/error.hpp"
+
+namespace hilt {
+namespace {
+
+/// A program that prints without end must not take hilt's memory with it.
+constexpr off_t output_limit = off_t{64} << 20;
+
+std::vector<std::string> environment_for(const Command& command) {
+    std::vector<std::string> entries;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const auto replaces = [&](const auto& pair) { return std::string_view(*entry).starts_with(pair.first + "="); };
+        if (std::ranges::none_of(command.environment, replaces)) entries.emplace_back(*entry);
+    }
+    for (const auto& [name, value] : command.environment) entries.push_back(fmt::format("{}={}", name, value));
+    return entries;
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& strings) {
+    std::vector<char*> pointers(strings.size() + 1, nullptr);
+    std::ranges::transform(strings, pointers.begin(), [](std::string& text) { return text.data(); });
+    return pointers;
+}
+
+Error start_error(const Command& command, int cause) {
+    return tool_error(
+        fmt::format("cannot start '{}': {}", command.arguments.front(), std::generic_category().message(cause)),
+        "run 'hilt doctor' to see which tools are missing");
+}
+
+}  // namespace
+
+// Output goes to a file in memory, not to a pipe, so the child never blocks on a parent that is busy elsewhere.
+Process::Process(const Command& command) : output_(memfd_create("output", MFD_CLOEXEC | MFD_ALLOW_SEALING)) {
+    std::vector<std::string> arguments = command.arguments;
+    std::vector<std::string> environment = environment_for(command);
+    const std::vector<char*> argv = pointers_to(arguments);
+    const std::vector<char*> envp = pointers_to(environment);
+
+    std::array<int, 2> failure{};
+    if (output_ < 0 || ftruncate(output_, output_limit) != 0 || fcntl(output_, F_ADD_SEALS, F_SEAL_GROW) != 0 ||
+        pipe2(failure.data(), O_CLOEXEC) != 0) {
+        const int cause = errno;
+        close(output_);
+        throw start_error(command, cause);
+    }
+    const pid_t parent = getpid();
+    id_ = fork();
+    if (id_ == 0) {
+        setpgid(0, 0);
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (getppid() != parent) _exit(127);
+        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+        dup2(output_, STDOUT_FILENO);
+        dup2(output_, STDERR_FILENO);
+        for (const int descriptor : command.inherited) fcntl(descriptor, F_SETFD, 0);
+        if (command.folder.empty() || chdir(command.folder.c_str()) == 0) execvpe(argv[0], argv.data(), envp.data());
+        const int cause = errno;
+        _exit(write(failure[1], &cause, sizeof cause) > 0 ? 127 : 126);
+    }
+    int cause = errno;
+    close(failure[1]);
+    const bool failed = id_ < 0 || TEMP_FAILURE_RETRY(read(failure[0], &cause, sizeof cause)) > 0;
+    close(failure[0]);
+    if (failed) {
+        if (id_ > 0) reap();
+        close(output_);
+        throw start_error(command, cause);
+    }
+}
+
+Process::~Process() {
+    if (!result_) reap();
+    close(output_);
+}
+
+std::optional<ProcessResult> Process::wait(const Deadline& deadline) {
+    auto pause = std::chrono::microseconds(100);
+    while (!result_) {
+        siginfo_t info{};
+        if (waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0) {
+            return reap();
+        }
+        if (deadline.expired()) break;
+        std::this_thread::sleep_for(pause);
+        pause = std::min(pause * 2, std::chrono::microseconds(4000));
+    }
+    return result_;
+}
+
+ProcessResult Process::stop() {
+    return result_ ? *result_ : reap();
+}
+
+// The leader is not yet collected here, so its id still names this group and no other.
+ProcessResult Process::reap() {
+    kill(-id_, SIGKILL);
+    int status = 0;
+    TEMP_FAILURE_RETRY(waitpid(id_, &status, 0));
+
+    ProcessResult result;
+    if (WIFEXITED(status)) result.exit_code = WEXITSTATUS(status);
+    if (WIFSIGNALED(status)) result.signal = WTERMSIG(status);
+    result.output.resize(static_cast<std::size_t>(std::max<off_t>(lseek(output_, 0, SEEK_CUR), 0)));
+    const ssize_t count = pread(output_, result.output.data(), result.output.size(), 0);
+    result.output.resize(static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
+    result_ = result;
+    return result;
+}
+
+ProcessResult run_process(const Command& command, const Deadline& deadline) {
+    Process process(command);
+    if (auto result = process.wait(deadline)) return *result;
+    ProcessResult result = process.stop();
+    result.expired = !result.ok();
+    return result;
+}
+
+}  // namespace hilt

@@ -1,0 +1,43 @@
+#include "hil/core/test.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace hilt {
+
+std::uint64_t Test::steps() const {
+    std::uint64_t total = 0;
+    for (const Row& row : rows) total += row.repeat;
+    return total;
+}
+
+void Test::append(Row row) {
+    if (!rows.empty()) {
+        Row& last = rows.back();
+        if (last.inputs == row.inputs && last.expected == row.expected && last.requirement == row.requirement) {
+            last.repeat += row.repeat;
+            return;
+        }
+    }
+    rows.push_back(std::move(row));
+}
+
+bool opens_with_reset(const Test& test, const Interface& interface) {
+    std::uint64_t held = 0;
+    for (const Row& row : test.rows) {
+        if (held >= interface.opening_steps() || interface.with_reset(row.inputs, true) != row.inputs) break;
+        held += row.repeat;
+    }
+    return held >= interface.opening_steps();
+}
+
+void Trace::set(std::uint64_t step, const Bits& bits) {
+    std::ranges::copy(bits.words(), words(step).begin());
+}
+
+void Trace::push_back(const Bits& bits) {
+    words_.insert(words_.end(), bits.words().begin(), bits.words().end());
+    ++steps_;
+}
+
+}  // namespace hilt

@@ -1,0 +1,59 @@
+#include "hil/core/tools.hpp"
+
+#include <cstdlib>
+#include <system_error>
+#include <utility>
+
+#include <fmt/format.h>
+
+namespace hilt {
+namespace {
+
+fs::path from_environment(const char* name, const char* fallback) {
+    const char* value = std::getenv(name);
+    return value != nullptr && *value != '\0' ? value : fallback;
+}
+
+fs::path prefix() {
+    return fs::absolute(from_environment("HILT_ENV", HILT_ENV));
+}
+
+}  // namespace
+
+std::string hilt_version() {
+    return HILT_VERSION;
+}
+
+fs::path tool_path(Tool tool) {
+    switch (tool) {
+        case Tool::verilator:
+            return prefix() / "bin" / "verilator_bin";
+        case Tool::yosys:
+            return prefix() / "bin" / "yosys";
+        case Tool::abc:
+            return prefix() / "bin" / "yosys-abc";
+        case Tool::compiler:
+            break;
+    }
+    return from_environment("HILT_CXX", HILT_CXX);
+}
+
+fs::path verilator_root() {
+    return prefix() / "share" / "verilator";
+}
+
+Command tool_command(Tool tool, std::vector<std::string> arguments, fs::path folder) {
+    arguments.insert(arguments.begin(), tool_path(tool).string());
+    Command command{.arguments = std::move(arguments), .folder = std::move(folder)};
+    if (tool == Tool::verilator) command.environment.emplace_back("VERILATOR_ROOT", verilator_root().string());
+    return command;
+}
+
+std::string tool_stamp(Tool tool) {
+    const fs::path path = tool_path(tool);
+    std::error_code ignored;
+    return fmt::format("{} {} {}", path.string(), fs::file_size(path, ignored),
+                       fs::last_write_time(path, ignored).time_since_epoch().count());
+}
+
+}  // namespace hilt

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "hil/core/process.hpp"
+
+namespace hilt {
+
+enum class Tool : std::uint8_t { verilator, yosys, abc, compiler };
+
+/// hilt's own version.
+std::string hilt_version();
+
+/// Where the tool should be. hilt never takes one from PATH, where an older one may come first: the tools are those
+/// of the prefix that it was built with (or of $HILT_ENV), and the compiler is the one that built it (or $HILT_CXX).
+fs::path tool_path(Tool tool);
+
+/// The folder that holds Verilator's `include`.
+fs::path verilator_root();
+
+/// A command that runs the tool in `folder`.
+Command tool_command(Tool tool, std::vector<std::string> arguments, fs::path folder = {});
+
+/// Text that changes when the tool is replaced, for cache keys. It starts no program.
+std::string tool_stamp(Tool tool);
+
+}  // namespace hilt

@@ -1,0 +1,1 @@
+hilt_library(design . PUBLIC hilt_core)

@@ -1,0 +1,41 @@
+#pragma once
+
+// What generators and the coverage counter both speak of.
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "host/design/points.hpp"
+
+namespace hilt {
+
+enum class Criterion : std::uint8_t { masking, unique_cause };
+
+/// The name in options and reports.
+inline std::string to_text(Criterion criterion) {
+    return criterion == Criterion::masking ? "masking" : "unique-cause";
+}
+
+struct ConditionId {
+    PointId point = 0;
+    std::uint32_t index = 0;
+
+    friend std::strong_ordering operator<=>(const ConditionId&, const ConditionId&) = default;
+};
+
+enum class ProofMethod : std::uint8_t { none, combinational, induction, pdr };
+
+/// What a generator says of a condition or branch that it has no test for.
+struct Finding {
+    ProofMethod proof = ProofMethod::none;  ///< `none` means that it may well be reachable.
+    std::string reason;
+};
+
+/// A generator expects its tests to cover whatever is not listed here.
+struct Findings {
+    std::map<ConditionId, Finding> conditions;
+    std::map<Branch, Finding> branches;
+};
+
+}  // namespace hilt

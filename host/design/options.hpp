@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "hil/core/files.hpp"
+
+namespace hilt {
+
+/// What registers hold at power-up when they have no declared initial value.
+enum class PowerUp : std::uint8_t { zero, unknown };
+
+/// Everything that decides what the design is. Paths are absolute or relative to the current folder, and are shown
+/// as they are given here.
+struct DesignOptions {
+    std::vector<fs::path> files;
+    std::vector<fs::path> include_folders;
+    std::vector<fs::path> library_folders;  ///< Searched for MODULE.v and MODULE.sv when a module is missing.
+    std::vector<fs::path> library_files;    ///< Their modules are used where needed, and are never the top.
+    std::vector<std::string> defines;       ///< NAME or NAME=VALUE.
+    std::vector<std::string> parameters;    ///< NAME=VALUE, for the top module.
+    std::string top;                        ///< Inferred if empty, as are the clock and the resets.
+    std::string clock;
+    std::vector<std::string> resets_high;
+    std::vector<std::string> resets_low;
+    bool no_reset = false;  ///< Infer no reset: every input is an ordinary one.
+    std::size_t reset_steps = 1;
+    PowerUp power_up = PowerUp::zero;
+};
+
+}  // namespace hilt

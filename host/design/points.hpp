@@ -1,0 +1,84 @@
+#pragma once
+
+// The table of decisions and case arms. It knows no source language.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hil/core/bits.hpp"
+#include "hil/core/error.hpp"
+#include "hil/core/target.hpp"
+
+namespace hilt {
+
+/// A decision's logic. Operands come before their operators, and the last node is the root.
+class Tree {
+public:
+    enum class Op : std::uint8_t { condition, negation, conjunction, disjunction, exclusion };
+    struct Node {
+        Op op = Op::condition;
+        std::uint32_t left = 0;  ///< The first operand, or the condition's number.
+        std::uint32_t right = 0;
+    };
+
+    /// Adds a node, and returns its index.
+    std::uint32_t add(Node node);
+    [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
+
+    [[nodiscard]] bool outcome(const Bits& conditions) const;
+    /// The conditions that would each flip the outcome if flipped alone.
+    [[nodiscard]] Bits deciding(const Bits& conditions) const;
+
+private:
+    [[nodiscard]] std::vector<bool> values(const Bits& conditions) const;
+
+    std::vector<Node> nodes_;
+};
+
+struct Condition {
+    std::string text;
+    Place place;
+    std::optional<bool> constant;  ///< Its value, if elaboration fixes it, as for a parameter.
+};
+
+enum class PointKind : std::uint8_t { if_statement, conditional_operator, expression, case_arm };
+
+/// An outcome of a decision, or a case arm (whose only outcome is true).
+struct Branch {
+    PointId point = 0;
+    bool outcome = true;
+
+    friend std::strong_ordering operator<=>(const Branch&, const Branch&) = default;
+};
+
+/// A decision or a case arm, in one instance.
+struct Point {
+    std::string id;  ///< Survives moved lines and reformatting.
+    PointKind kind = PointKind::expression;
+    Place place;
+    std::string instance;
+    std::string text;         ///< As written. For an arm, its labels.
+    std::string source_line;  ///< The whole line at `place`.
+    std::vector<Condition> conditions;  ///< Left to right. An arm has none.
+    Tree tree;
+    std::optional<Branch> enclosing;  ///< The innermost branch that must be taken to get here, if there is just one.
+    /// Some executions have no probe, so nothing here can be proved unreachable. This says which.
+    std::string blind_spot;
+
+    [[nodiscard]] bool is_arm() const { return kind == PointKind::case_arm; }
+};
+
+/// Logic that hilt does not analyse.
+struct Skipped {
+    Place place;
+    std::string instance;
+    std::string text;
+    std::string reason;
+};
+
+/// Every branch of the points, in order: true then false for a decision, and one for an arm.
+std::vector<Branch> branches_of(const std::vector<Point>& points);
+
+}  // namespace hilt
