@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "hil/core/interface.hpp"
+#include "hil/core/test.hpp"
+
+namespace hilt {
+
+/// A test as a waveform. Step N lasts from 10 N to 10 N + 10 ns, with the active clock edge in its middle; outputs
+/// are drawn as they were sampled before that edge. The scope `design` has the ports, `expected` has the expected
+/// outputs with `x` for unchecked bits, and `hilt` has `step` and `mismatch`. Both traces have the test's length.
+std::string to_vcd(const Interface& interface, const Test& test, const Trace& actual, const MaskedTrace& expected);
+
+}  // namespace hilt
