@@ -32,7 +32,7 @@ public:
 private:
     ModelOptions options_;
     Interface interface_;
-    fs::path program_;
+    ModelProgram program_;
     std::unique_ptr<ModelProcess> process_;
 };
 

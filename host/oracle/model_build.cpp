@@ -19,6 +19,7 @@
 #include "hil/core/tools.hpp"
 #include "host/oracle/model.hpp"
 #include "host/oracle/model_errors.hpp"
+#include "host/oracle/model_isolation.hpp"
 
 namespace hilt {
 namespace {
@@ -72,7 +73,7 @@ fs::path write_header(const Interface& interface) {
 
 }  // namespace
 
-fs::path build_model(const fs::path& file, const Interface& interface) {
+ModelProgram build_model(const fs::path& file, const Interface& interface) {
     read_file(file);  // An unreadable file is bad input, not a failure of the compiler.
     const fs::path header = write_header(interface);
     // The compiler would take these for an option and for a file of options.
@@ -90,15 +91,18 @@ fs::path build_model(const fs::path& file, const Interface& interface) {
 
     const fs::path runner = build_runner();
     const auto build = [&](const fs::path& folder) {
+        const fs::path object = folder / "model.o";
+        if (const ProcessResult result = run_compiler({"-c", preprocessed, "-o", object}); !result.ok()) {
+            // Only the source as written gives true columns, and errors that see through macros.
+            const ProcessResult as_written = result.expired ? result : run_on_source({"-fsyntax-only"});
+            throw model_compile_error(source, as_written.ok() ? result : as_written);
+        }
         // Symbols are bound once, before the first fork, instead of again in every test.
-        const ProcessResult result = run_compiler({preprocessed, runner, "-Wl,-z,now", "-o", folder / "model"});
-        if (result.ok()) return;
-        if (result.expired) throw model_compile_error(source, result);
-        // Only the source as written gives true columns, and errors that see through macros.
-        const ProcessResult as_written = run_on_source({"-fsyntax-only"});
-        throw model_compile_error(source, as_written.ok() ? result : as_written);
+        const ProcessResult result = run_compiler({object, runner, "-Wl,-z,now", "-o", folder / "model"});
+        if (!result.ok()) throw model_compile_error(source, result);
     };
-    return cached_build("model", key_with({read_file(preprocessed), runner}), build) / "model";
+    const fs::path entry = cached_build("model", key_with({read_file(preprocessed), runner}), build);
+    return {.path = entry / "model", .fork_each_test = !is_self_contained(read_file(entry / "model.o"))};
 }
 
 }  // namespace hilt

@@ -5,7 +5,13 @@
 
 namespace hilt {
 
-/// The program, in the cache, that runs the model in `file`. Throws as `load_model` does.
-fs::path build_model(const fs::path& file, const Interface& interface);
+/// A compiled model.
+struct ModelProgram {
+    fs::path path;               ///< In the cache.
+    bool fork_each_test = true;  ///< Whether it may keep state outside its object.
+};
+
+/// Compiles the model in `file`, unless the cache has it. Throws as `load_model` does.
+ModelProgram build_model(const fs::path& file, const Interface& interface);
 
 }  // namespace hilt

@@ -24,6 +24,7 @@ struct Mailbox {
     // hilt writes these once.
     std::uint64_t input_words;   ///< The size of the array of inputs.
     std::uint64_t output_words;  ///< The size of each of the other two.
+    bool fork_each_test;
 
     // hilt writes these for each batch.
     std::uint64_t steps;

@@ -46,7 +46,7 @@ void ModelProcess::Unmap::operator()(Mailbox* box) const {
     munmap(box, bytes);
 }
 
-ModelProcess::ModelProcess(const fs::path& program, const Interface& interface, Deadline::Seconds timeout)
+ModelProcess::ModelProcess(const ModelProgram& program, const Interface& interface, Deadline::Seconds timeout)
     : timeout_(timeout),
       input_words_(words_for(interface.input_width())),
       output_width_(interface.output_width()),
@@ -60,7 +60,9 @@ ModelProcess::ModelProcess(const fs::path& program, const Interface& interface, 
     require(memory.number >= 0 && ftruncate(memory.number, static_cast<off_t>(bytes)) == 0);
     void* const shared = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, memory.number, 0);
     require(shared != MAP_FAILED);
-    box_ = {new (shared) Mailbox{.input_words = all_inputs, .output_words = all_outputs}, Unmap{bytes}};
+    box_ = {new (shared) Mailbox{
+                .input_words = all_inputs, .output_words = all_outputs, .fork_each_test = program.fork_each_test},
+            Unmap{bytes}};
     inputs_ = box_->inputs();
     value_ = box_->value();
     care_ = box_->care();
@@ -71,7 +73,7 @@ ModelProcess::ModelProcess(const fs::path& program, const Interface& interface, 
     Descriptor far_end;
     far_end.number = ends[1];
     process_ = std::make_unique<Process>(
-        Command{.arguments = {program.string(), std::to_string(far_end.number), std::to_string(memory.number)},
+        Command{.arguments = {program.path.string(), std::to_string(far_end.number), std::to_string(memory.number)},
                 .inherited = {far_end.number, memory.number}});
 }
 

@@ -10,6 +10,7 @@
 #include "hil/core/interface.hpp"
 #include "hil/core/process.hpp"
 #include "hil/core/test.hpp"
+#include "host/oracle/model_build.hpp"
 #include "host/oracle/model_errors.hpp"
 #include "host/oracle/model_mailbox.hpp"
 
@@ -19,7 +20,7 @@ namespace hilt {
 class ModelProcess {
 public:
     /// `timeout` is how long one step may take. Throws a tool error if the program cannot be started.
-    ModelProcess(const fs::path& program, const Interface& interface, Deadline::Seconds timeout);
+    ModelProcess(const ModelProgram& program, const Interface& interface, Deadline::Seconds timeout);
 
     /// What the model expects of a test. After a failure the process is gone, and this object is of no more use.
     std::variant<MaskedTrace, ModelFailure> run(const Test& test);

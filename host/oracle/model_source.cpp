@@ -60,7 +60,8 @@ std::vector<TemplateData> reset_data(const Interface& interface) {
     for (const Reset& reset : interface.resets) {
         for (std::size_t i = 0; i < members.size(); ++i) {
             if (interface.inputs[i].offset != reset.offset || interface.inputs[i].width != 1) continue;
-            list.push_back({{"asserted", (reset.active_high ? "in." : "!in.") + members[i]}});
+            list.push_back({{"asserted", (reset.active_high ? "in." : "!in.") + members[i]},
+                            {"asynchronous", reset.asynchronous}});
         }
     }
     return list;

@@ -53,13 +53,14 @@ TEST_CASE("ports of every width and sign reach the model and come back") {
     const Interface interface = interface_with(inputs, outputs);
     const Workspace workspace;
     const auto model = load_source(workspace, interface, R"(
+        #include <bitset>
         enum class Colour { red, green, blue };
         struct Echo {
             void step(const hilt::Inputs& in, hilt::Outputs& out) {
                 static_assert(std::is_same_v<decltype(in.bit), bool>);
                 static_assert(std::is_same_v<decltype(in.small), std::uint64_t>);
                 static_assert(std::is_same_v<decltype(in.negative), std::int64_t>);
-                out.bit = in.bit;
+                out.bit = std::bitset<1>(in.bit)[0];
                 out.small = in.small;
                 out.negative = in.negative;
                 out.full = in.full;
@@ -121,7 +122,8 @@ TEST_CASE("wide values calculate as the compiler's own 128-bit integers do") {
         }
         Exact any() {
             Exact x = 0;
-            for (int i = 0; i < 5; ++i) x = x << 20 | (std::rand() % 3 ? (std::rand() % 2) * 0xfffff : std::rand() & 0xfffff);
+            // Runs of ones and of zeros make carries travel.
+            for (int i = 0; i < 5; ++i) x = x << 20 | ((std::rand() % 3 ? -(std::rand() % 2) : std::rand()) & 0xfffff);
             return x;
         }
         bool throws(auto action) {
@@ -141,8 +143,11 @@ TEST_CASE("wide values calculate as the compiler's own 128-bit integers do") {
                 W w = wide(a);
                 w.set(n, !w[n]);
                 assert(w == wide(a ^ Exact{1} << n));
-                assert(throws([&] { return w[100]; }) && throws([&] { w.slice(90, 11); }) && throws([&] { w.slice(0, 65); }));
-                for (const char* bad : {"", "0x", "12g", "10000000000000000000000000"}) assert(throws([&] { W::hex(bad); }));
+                assert(throws([&] { return w[100]; }));
+                assert(throws([&] { w.slice(90, 11); }) && throws([&] { w.slice(0, 65); }));
+                for (const char* bad : {"", "0x", "12g", "10000000000000000000000000"}) {
+                    assert(throws([&] { W::hex(bad); }));
+                }
                 out.ok = true;
             }
         };
@@ -197,9 +202,10 @@ TEST_CASE("the skeleton compiles and checks nothing, whatever the ports are call
     }
     Interface interface = clocked(interface_with(ports, ports), false);
     interface.top = "top\n#error\\";
+    interface.resets[0].asynchronous = true;
     const Workspace workspace;
     const std::string skeleton = model_skeleton(interface);
-    CHECK(skeleton.find("// if (!in.int_2) *this = {};") != std::string::npos);
+    CHECK(skeleton.find("// if (!in.int_2) *this = {};  // An asynchronous") != std::string::npos);
 
     const auto model = load_model({workspace.write("model.cpp", skeleton)}, interface);
     CHECK_FALSE(model->expect({"t", {row_of(interface, {1, 2, 3})}}).at(0).care.any());
@@ -225,10 +231,10 @@ TEST_CASE("a build is reused until an included file changes, and ignores a stale
         return model->expect({"t", {row_of(interface, {})}}).at(0);
     };
     CHECK(answer("1") == exactly(8, 1));
-    const fs::path program = build_model(workspace.path() / "model.cpp", interface);
+    const fs::path program = build_model(workspace.path() / "model.cpp", interface).path;
     const auto built = fs::last_write_time(program);
     CHECK(answer("2") == exactly(8, 2));
     CHECK(answer("1") == exactly(8, 1));
-    CHECK(build_model(workspace.path() / "model.cpp", interface) == program);
+    CHECK(build_model(workspace.path() / "model.cpp", interface).path == program);
     CHECK(fs::last_write_time(program) == built);
 }
