@@ -1,0 +1,1 @@
+hilt_library(vectors . PUBLIC hilt_core)

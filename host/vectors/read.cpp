@@ -1,0 +1,258 @@
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "host/vectors/columns.hpp"
+#include "host/vectors/table.hpp"
+#include "host/vectors/text.hpp"
+#include "host/vectors/value.hpp"
+#include "host/vectors/vector_file.hpp"
+
+namespace hilt {
+namespace {
+
+using namespace vectors;
+using Kind = Column::Kind;
+
+struct Layout {
+    char delimiter = ',';
+    std::size_t title_rows = 0;
+    std::size_t headings = 0;
+};
+
+/// The header is the first of the opening rows that names the most columns, under any delimiter.
+Layout find_layout(std::string_view text, const Interface& interface) {
+    constexpr std::size_t rows_searched = 100;
+    Layout best;
+    for (const char delimiter : possible_delimiters(text)) {
+        TableReader table(text, delimiter);
+        for (std::size_t row = 0; row < rows_searched; ++row) {
+            const std::optional<Record> record = table.next();
+            if (!record) break;
+            const std::size_t headings = count_headings(*record, interface);
+            if (headings > best.headings) best = {delimiter, row, headings};
+        }
+    }
+    return best;
+}
+
+/// Turns the rows under a header into tests.
+class TestBuilder {
+public:
+    TestBuilder(std::string file, const Interface& interface, Record header)
+        : file_(std::move(file)), interface_(interface), header_(std::move(header)) {
+        check_quotes(header_);
+        columns_ = read_columns(header_, interface_, file_, result_.warnings);
+        while (columns_.back().kind == Kind::unnamed) columns_.pop_back();
+    }
+
+    /// A step above the header must not be dropped as a title.
+    void check_title(const Record& record) const {
+        check_quotes(record);
+        if (record.size() < columns_.size() || interface_.inputs.empty()) return;
+        for (std::size_t i = 0; i < columns_.size(); ++i) {
+            if (columns_[i].kind == Kind::input && !is_input_value(record[i], *columns_[i].port)) return;
+        }
+        throw input_error(
+            place_of(record.front()),
+            fmt::format("this row looks like a step, but the header is below it, on line {}", header_.front().line),
+            "move the header above the first step");
+    }
+
+    void add(Record record) {
+        check_quotes(record);
+        // Files that were joined, and sheets that were printed, repeat their header.
+        if (columns_.size() > 1 && std::ranges::equal(record, header_, {}, &Cell::text, &Cell::text)) return;
+        check_length(record);
+        record.resize(columns_.size(), Cell{.line = record.back().line, .column = record.back().column});
+
+        Row row{.inputs = Bits(interface_.input_width()), .expected = Masked::unchecked(interface_.output_width())};
+        const Cell* name = nullptr;
+        for (std::size_t i = 0; i < columns_.size(); ++i) {
+            const Cell& cell = record[i];
+            const Port* port = columns_[i].port;
+            if (columns_[i].kind == Kind::test) {
+                name = &cell;
+            } else if (columns_[i].kind == Kind::requirement) {
+                row.requirement = unguard_text(cell.text);
+            } else if (columns_[i].kind == Kind::repeat) {
+                row.repeat = repeat_in(cell);
+            } else if (columns_[i].kind == Kind::input) {
+                row.inputs.assign(port->offset, input_in(cell, *port));
+            } else if (columns_[i].kind == Kind::output) {
+                const Masked expected = parse_value(cell.text, *port, place_of(cell));
+                row.expected.value.assign(port->offset, expected.value);
+                row.expected.care.assign(port->offset, expected.care);
+            }
+        }
+        steps_ += row.repeat;
+        if (steps_ > max_vector_steps) throw too_many_steps(record.front());
+        test_for(name, record.front()).rows.push_back(std::move(row));
+    }
+
+    VectorFile finish() && {
+        if (result_.tests.empty()) {
+            throw input_error(place_of(header_.front()), "there are no tests under this header",
+                              "add one row for each step, or let 'hilt mcdc' generate tests");
+        }
+        warn_of_missing_resets();
+        return std::move(result_);
+    }
+
+private:
+    [[nodiscard]] Place place_of(const Cell& cell) const { return {file_, cell.line, cell.column}; }
+
+    [[nodiscard]] Error too_many_steps(const Cell& cell) const {
+        return input_error(place_of(cell),
+                           fmt::format("this takes the file past its limit of {} steps", max_vector_steps),
+                           "lower the repeat counts, or shorten the design's timers with -G NAME=VALUE");
+    }
+
+    void check_quotes(const Record& record) const {
+        for (const Cell& cell : record) {
+            if (!cell.unclosed) continue;
+            throw input_error(place_of(cell), "this quote is not closed",
+                              "end the cell with a quote, and write a quote inside it twice");
+        }
+    }
+
+    void check_length(const Record& record) {
+        for (std::size_t i = 0; i < record.size(); ++i) {
+            if (record[i].text.empty() || (i < columns_.size() && columns_[i].kind != Kind::unnamed)) continue;
+            throw input_error(place_of(record[i]),
+                              fmt::format("{} is in a column with no heading", excerpt(record[i].text)),
+                              "name or delete the column, and put quotes around text that holds the delimiter");
+        }
+        // A note under the table would otherwise become a test that holds the last inputs.
+        const auto is_filled = [](const Cell& cell) { return !cell.text.empty(); };
+        const auto first = std::ranges::find_if(record, is_filled);
+        const Kind kind = columns_[static_cast<std::size_t>(first - record.begin())].kind;
+        if (kind == Kind::test && !interface_.inputs.empty() && std::ranges::count_if(record, is_filled) == 1 &&
+            !continues_test(*first)) {
+            throw input_error(place_of(*first),
+                              fmt::format("{} opens a test, but its row has no values", excerpt(first->text)),
+                              "give the test's first inputs in this row; if it is a note, start it with #");
+        }
+        if (record.size() < columns_.size() && !std::exchange(warned_of_short_row_, true)) {
+            result_.warnings.push_back({place_of(record.back()),
+                                        fmt::format("this row has {} of {} cells; the rest are taken as empty",
+                                                    record.size(), columns_.size()),
+                                        "check that no value is missing from it, or from later rows"});
+        }
+    }
+
+    [[nodiscard]] bool is_input_value(const Cell& cell, const Port& port) const {
+        try {
+            return parse_value(cell.text, port, place_of(cell)).care.all();
+        } catch (const Error&) {
+            return false;
+        }
+    }
+
+    [[nodiscard]] std::uint64_t repeat_in(const Cell& cell) const {
+        if (cell.text.empty()) return 1;
+        const Masked count = parse_value(cell.text, {.name = "repeat", .width = 128}, place_of(cell));
+        if (!count.care.all() || !count.value.any() || count.value[127]) {
+            throw input_error(place_of(cell), fmt::format("{} is not a number of steps", excerpt(cell.text)),
+                              "write 1 or more, or leave the cell empty for 1");
+        }
+        if (count.value.words()[1] != 0 || count.value.words()[0] > max_vector_steps) throw too_many_steps(cell);
+        return count.value.words()[0];
+    }
+
+    [[nodiscard]] Bits input_in(const Cell& cell, const Port& port) const {
+        if (cell.text.empty()) {
+            if (!result_.tests.empty()) return result_.tests.back().rows.back().inputs.slice(port.offset, port.width);
+            throw input_error(place_of(cell), fmt::format("the input '{}' has no value in the first row", port.name),
+                              "give it one; only in later rows does an empty cell repeat the one above");
+        }
+        Masked input = parse_value(cell.text, port, place_of(cell));
+        if (!input.care.all()) {
+            throw input_error(place_of(cell), fmt::format("the input '{}' cannot be {}", port.name, excerpt(cell.text)),
+                              "give every bit of an input a value, or leave the cell empty to repeat the one above");
+        }
+        return std::move(input.value);
+    }
+
+    [[nodiscard]] bool continues_test(const Cell& name) const {
+        return !result_.tests.empty() && (name.text.empty() || unguard_text(name.text) == result_.tests.back().name);
+    }
+
+    /// `name` is null if the file has no test column, and so holds one test.
+    Test& test_for(const Cell* name, const Cell& first) {
+        if (name == nullptr ? !result_.tests.empty() : continues_test(*name)) return result_.tests.back();
+        const Place place = place_of(name == nullptr ? first : *name);
+        const std::string text(name == nullptr ? "t0" : unguard_text(name->text));
+        if (text.empty()) throw input_error(place, "the first row names no test", "give it a name, such as t0");
+        const auto [earlier, is_new] = starts_.emplace(text, place);
+        if (!is_new) {
+            throw input_error(place,
+                              fmt::format("the test {} of line {} comes back after another test", excerpt(text),
+                                          earlier->second.line),
+                              "keep the rows of a test together, or give this one another name");
+        }
+        return result_.tests.emplace_back(Test{.name = text});
+    }
+
+    void warn_of_missing_resets() {
+        std::vector<const Test*> tests;
+        for (const Test& test : result_.tests) {
+            if (!opens_with_reset(test, interface_)) tests.push_back(&test);
+        }
+        if (tests.empty()) return;
+        std::string values;
+        for (const Reset& reset : interface_.resets) {
+            values += fmt::format("{}{} = {:d}", values.empty() ? "" : " and ", reset.name, reset.active_high);
+        }
+        const std::string name = excerpt(tests.front()->name);
+        const std::size_t steps = interface_.opening_steps();
+        result_.warnings.push_back(
+            {starts_.at(tests.front()->name),
+             tests.size() == 1 ? fmt::format("the test {} does not open with reset, so it earns no coverage", name)
+                               : fmt::format("the test {} and {} more do not open with reset, so they earn no coverage",
+                                             name, tests.size() - 1),
+             fmt::format("start each test with {} step{} of {}", steps, steps == 1 ? "" : "s", values)});
+    }
+
+    std::string file_;
+    const Interface& interface_;
+    Record header_;
+    std::vector<Column> columns_;
+    std::map<std::string, Place> starts_;
+    std::uint64_t steps_ = 0;
+    bool warned_of_short_row_ = false;
+    VectorFile result_;
+};
+
+Error no_header(const std::string& file, std::string_view text, const Interface& interface) {
+    if (text.starts_with("PK\x03\x04"))
+        return input_error({file}, "this is a workbook, not text", "save the sheet as CSV");
+    const std::string header = write_vectors({}, interface);
+    return input_error({file, 1, 1},
+                       trimmed(text).empty()
+                           ? "this file is empty"
+                           : fmt::format("there is no header that names the ports of '{}'", interface.top),
+                       fmt::format("start the file with the row {}", trimmed(header)));
+}
+
+}  // namespace
+
+VectorFile read_vectors(const fs::path& path, const Interface& interface) {
+    std::string text = read_text(path);
+    if (text.ends_with('\x1a')) text.pop_back();  // The end-of-file mark of DOS tools.
+    const Layout layout = find_layout(text, interface);
+    if (layout.headings == 0) throw no_header(path.string(), text, interface);
+
+    TableReader table(text, layout.delimiter);
+    std::vector<Record> titles;
+    while (titles.size() < layout.title_rows) titles.push_back(*table.next());
+    TestBuilder builder(path.string(), interface, *table.next());
+    for (const Record& title : titles) builder.check_title(title);
+    while (std::optional<Record> record = table.next()) builder.add(std::move(*record));
+    return std::move(builder).finish();
+}
+
+}  // namespace hilt

@@ -1,0 +1,54 @@
+#pragma once
+
+// Delimited text as spreadsheets save it. It knows nothing of ports.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hilt::vectors {
+
+/// One cell, without its quotes or the space around it, and where it starts.
+struct Cell {
+    std::string text;
+    std::size_t line = 0;
+    std::size_t column = 0;
+    bool unclosed = false;  ///< It opens a quote that does not close, and so may have swallowed later rows.
+};
+
+using Record = std::vector<Cell>;
+
+/// Splits text into rows of cells, one row at a time.
+class TableReader {
+public:
+    /// `text` has `\n` line ends, and must outlive the reader.
+    TableReader(std::string_view text, char delimiter) : rest_(text), delimiter_(delimiter) {}
+
+    /// The next row that holds anything but a `#` comment.
+    std::optional<Record> next();
+
+private:
+    Cell next_cell();
+    std::string quoted_text(bool& closed);
+    std::string_view take(std::size_t size);
+
+    std::string_view rest_;
+    char delimiter_;
+    std::size_t line_ = 1;
+    std::size_t column_ = 1;
+};
+
+/// The delimiter that an opening `sep=` line names, else all that are usual.
+std::string possible_delimiters(std::string_view text);
+
+/// `text` as a cell of a comma-separated file.
+std::string quote_cell(std::string_view text);
+
+/// `text` with an apostrophe in front, if a spreadsheet would take it for a formula.
+std::string guard_text(std::string_view text);
+
+/// Undoes guard_text().
+std::string_view unguard_text(std::string_view text);
+
+}  // namespace hilt::vectors

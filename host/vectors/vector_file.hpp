@@ -1,0 +1,32 @@
+#pragma once
+
+// vectors.csv: tests as a table with one row for each step. docs/vectors.md describes the format.
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "hil/core/error.hpp"
+#include "hil/core/files.hpp"
+#include "hil/core/interface.hpp"
+#include "hil/core/test.hpp"
+
+namespace hilt {
+
+/// The most steps that one file may hold, repeats expanded. Every step's response is kept in memory.
+inline constexpr std::uint64_t max_vector_steps = 50'000'000;
+
+struct VectorFile {
+    std::vector<Test> tests;           ///< At least one. Each has a name of its own, and at least one row.
+    std::vector<Diagnostic> warnings;  ///< Among them, the tests that do not open with reset.
+};
+
+/// Reads a file as hilt writes it, as people type it, or as a spreadsheet saves it. Throws an input error, and does
+/// not guess, where a cell could mean two things.
+VectorFile read_vectors(const fs::path& path, const Interface& interface);
+
+/// The text of a file that reads back as the same tests, if no name or requirement starts or ends with white space.
+std::string write_vectors(std::span<const Test> tests, const Interface& interface);
+
+}  // namespace hilt
