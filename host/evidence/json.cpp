@@ -1,0 +1,280 @@
+// Users' scripts read these keys. Add to them freely; to rename one or change its meaning needs a new version.
+
+#include "host/evidence/json.hpp"
+
+#include <set>
+
+#include <nlohmann/json.hpp>
+
+#include "hil/core/tools.hpp"
+#include "host/evidence/totals.hpp"
+
+namespace hilt {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <typename Item, typename Convert>
+Json array_of(const std::vector<Item>& items, const Convert& convert) {
+    Json array = Json::array();
+    for (const Item& item : items) array.push_back(convert(item));
+    return array;
+}
+
+template <typename T>
+Json or_null(const std::optional<T>& value) {
+    return value ? Json(*value) : Json();
+}
+
+Json or_null(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+}
+
+const char* name_of(PointKind kind) {
+    switch (kind) {
+        case PointKind::if_statement:
+            return "if";
+        case PointKind::conditional_operator:
+            return "conditional";
+        case PointKind::case_arm:
+            return "case-arm";
+        case PointKind::expression:
+            break;
+    }
+    return "expression";
+}
+
+const char* name_of(OracleKind kind) {
+    return kind == OracleKind::model ? "model" : kind == OracleKind::vectors ? "vectors" : "recorded";
+}
+
+const char* name_of(SearchEnd end) {
+    return end == SearchEnd::finished ? "finished" : end == SearchEnd::time_out ? "time-out" : "interrupted";
+}
+
+Json place_json(const Place& place) {
+    return {{"file", place.file}, {"line", place.line}, {"column", place.column}};
+}
+
+Json tally_json(const char* total_key, const Tally& tally) {
+    return {{total_key, tally.total()},
+            {"covered", tally.covered},
+            {"unreachable", tally.unreachable},
+            {"waived", 0},
+            {"unknown", tally.unknown}};
+}
+
+Json summary_json(const Report& report) {
+    const Totals totals = totals_of(report);
+    Json json = tally_json("conditions", totals.conditions);
+    json["branches"] = tally_json("total", totals.branches);
+    json["closure"] = or_null(percent(totals.objectives.closed(), totals.objectives.total()));
+    json["covered_share"] = or_null(percent(totals.objectives.covered, totals.objectives.total()));
+    json["skipped"] = report.skipped.size();
+    json["tests"] = report.tests.size();
+    json["steps"] = totals.steps;
+    json["checked_bits"] = report.checked_bits;
+    json["mismatches"] = totals.mismatches;
+    json["failed_tests"] = report.failures.size();
+    json["verdict"] = to_text(verdict_of(report));
+    return json;
+}
+
+Json design_json(const Report& report) {
+    const auto port_json = [](const Port& port) -> Json {
+        return {{"name", port.name}, {"width", port.width}, {"signed", port.is_signed}};
+    };
+    const auto clock_json = [](const Clock& clock) -> Json {
+        return {{"name", clock.name}, {"edge", clock.rising ? "rising" : "falling"}};
+    };
+    const auto reset_json = [](const Reset& reset) -> Json {
+        return {
+            {"name", reset.name}, {"active", reset.active_high ? "high" : "low"}, {"asynchronous", reset.asynchronous}};
+    };
+    const Interface& interface = report.interface;
+    Json json;
+    json["top"] = interface.top;
+    json["sources"] = report.sources;
+    json["defines"] = report.defines;
+    json["parameters"] = report.parameters;
+    json["clocks"] = array_of(interface.clocks, clock_json);
+    json["resets"] = array_of(interface.resets, reset_json);
+    json["reset_steps"] = interface.opening_steps();
+    json["inputs"] = array_of(interface.inputs, port_json);
+    json["outputs"] = array_of(interface.outputs, port_json);
+    json["power_up"] = report.power_up == PowerUp::zero ? "zero" : "unknown";
+    json["registers_without_reset"] = report.registers_without_reset;
+    json["equivalence"] = report.equivalence == Equivalence::proved ? "proved" : "undecided";
+    return json;
+}
+
+Json search_json(const SearchSummary& search) {
+    return {
+        {"seed", search.seed}, {"timeout", search.timeout}, {"seconds", search.seconds}, {"end", name_of(search.end)}};
+}
+
+Json sighting_json(const Report& report, const Sighting& sighting) {
+    Json values = Json::array();
+    for (std::size_t i = 0; i < sighting.conditions.width(); ++i) values.push_back(sighting.conditions[i]);
+    Json json;
+    json["test"] = report.tests.at(sighting.test).name;
+    json["step"] = sighting.step;
+    json["run"] = report.run;
+    json["target"] = report.target.kind;
+    json["evaluation"] = sighting.ordinal;
+    json["values"] = std::move(values);
+    json["outcome"] = sighting.outcome;
+    return json;
+}
+
+void add_status(Json& json, Status status, const Finding& finding) {
+    json["status"] = to_text(status);
+    if (status == Status::unreachable) json["proof"] = to_text(finding.proof);
+    if (status != Status::covered) json["reason"] = finding.reason;
+}
+
+Json point_json(const Point& point) {
+    Json json{{"id", point.id}, {"kind", name_of(point.kind)}};
+    json.update(place_json(point.place));
+    json["instance"] = point.instance;
+    json["text"] = point.text;
+    json["source_line"] = point.source_line;
+    if (!point.blind_spot.empty()) json["blind_spot"] = point.blind_spot;
+    return json;
+}
+
+/// The decision's logic in terms of its conditions' numbers, so that a reader can check a pair without the source.
+std::string logic_of(const Tree& tree) {
+    std::vector<std::string> texts;
+    for (const Tree::Node& node : tree.nodes()) {
+        std::string text;
+        if (node.op == Tree::Op::condition) {
+            text = "c" + std::to_string(node.left);
+        } else if (node.op == Tree::Op::negation) {
+            text = "!" + texts.at(node.left);
+        } else {
+            const char* op = node.op == Tree::Op::conjunction   ? " && "
+                             : node.op == Tree::Op::disjunction ? " || "
+                                                                : " ^ ";
+            text = "(" + texts.at(node.left) + op + texts.at(node.right) + ")";
+        }
+        texts.push_back(std::move(text));
+    }
+    return texts.empty() ? "" : texts.back();
+}
+
+Json condition_json(const Report& report, const Condition& condition, const ConditionResult& result) {
+    Json json{{"text", condition.text}};
+    json.update(place_json(condition.place));
+    if (condition.constant) json["constant"] = *condition.constant;
+    add_status(json, result.status, result.finding);
+    if (result.pair) {
+        json["pair"] =
+            Json::array({sighting_json(report, result.pair->front()), sighting_json(report, result.pair->back())});
+    }
+    return json;
+}
+
+Json decisions_json(const Report& report) {
+    Json decisions = Json::array();
+    for (std::size_t p = 0; p < report.points.size(); ++p) {
+        const Point& point = report.points[p];
+        if (point.is_arm()) continue;
+        Json json = point_json(point);
+        json["logic"] = logic_of(point.tree);
+        json["conditions"] = Json::array();
+        for (std::size_t c = 0; c < point.conditions.size(); ++c) {
+            json["conditions"].push_back(
+                condition_json(report, point.conditions[c], report.coverage.conditions.at(p).at(c)));
+        }
+        decisions.push_back(std::move(json));
+    }
+    return decisions;
+}
+
+Json branch_json(const Report& report, const BranchResult& result) {
+    Json json = point_json(report.points.at(result.branch.point));
+    json["outcome"] = result.branch.outcome;
+    add_status(json, result.status, result.finding);
+    if (result.sighting) json["taken"] = sighting_json(report, *result.sighting);
+    return json;
+}
+
+Json skipped_json(const Skipped& skipped) {
+    Json json = place_json(skipped.place);
+    json["instance"] = skipped.instance;
+    json["text"] = skipped.text;
+    json["reason"] = skipped.reason;
+    return json;
+}
+
+Json test_json(const Test& test) {
+    std::set<std::string> requirements;
+    for (const Row& row : test.rows) {
+        if (!row.requirement.empty()) requirements.insert(row.requirement);
+    }
+    return {{"name", test.name}, {"steps", test.steps()}, {"requirements", requirements}};
+}
+
+Json mismatch_json(const Mismatch& mismatch) {
+    Json json;
+    json["test"] = mismatch.test;
+    json["step"] = mismatch.step;
+    json["port"] = mismatch.port;
+    json["expected"] = to_text(mismatch.expected);
+    json["actual"] = to_text(mismatch.actual);
+    json["source"] = mismatch.source;
+    return json;
+}
+
+Json failure_json(const Failure& failure, const FailureFiles& files) {
+    Json json{{"test", failure.mismatches.at(0).test}, {"mismatches", failure.mismatch_count}, {"shrunk", nullptr}};
+    if (failure.shrunk) {
+        json["shrunk"] = {{"steps", failure.shrunk->steps()},
+                          {"vectors", or_null(files.vectors)},
+                          {"waveform", or_null(files.waveform)}};
+    }
+    return json;
+}
+
+Json warning_json(const Diagnostic& warning) {
+    Json json = place_json(warning.place);
+    json["message"] = warning.message;
+    json["hint"] = warning.hint;
+    json["detail"] = warning.detail;
+    return json;
+}
+
+}  // namespace
+
+std::string to_json(const Report& report, const OutputFiles& files) {
+    Json json;
+    json["format"] = "hilt-report";
+    json["version"] = 1;
+    json["hilt_version"] = hilt_version();
+    json["command"] = report.command;
+    json["run"] = report.run;
+    json["target"] = {{"kind", report.target.kind}, {"virtual", report.target.is_virtual}};
+    json["criterion"] = to_text(report.criterion);
+    json["oracle"] = name_of(report.oracle);
+    json["summary"] = summary_json(report);
+    json["design"] = design_json(report);
+    json["search"] = report.search ? search_json(*report.search) : Json();
+    json["vectors"] = or_null(files.vectors);
+    json["tests"] = array_of(report.tests, test_json);
+    json["decisions"] = decisions_json(report);
+    json["branches"] =
+        array_of(report.coverage.branches, [&](const auto& result) { return branch_json(report, result); });
+    json["skipped"] = array_of(report.skipped, skipped_json);
+    json["mismatches"] = Json::array();
+    json["failures"] = Json::array();
+    for (std::size_t i = 0; i < report.failures.size(); ++i) {
+        for (const Mismatch& mismatch : report.failures[i].mismatches)
+            json["mismatches"].push_back(mismatch_json(mismatch));
+        json["failures"].push_back(failure_json(report.failures[i], files.failure(i)));
+    }
+    json["warnings"] = array_of(report.warnings, warning_json);
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace hilt

@@ -1,0 +1,75 @@
+#include "host/evidence/totals.hpp"
+
+namespace hilt {
+namespace {
+
+void count(Tally& tally, Status status) {
+    ++(status == Status::covered ? tally.covered : status == Status::unreachable ? tally.unreachable : tally.unknown);
+}
+
+}  // namespace
+
+Totals totals_of(const Report& report) {
+    Totals totals;
+    for (const auto& results : report.coverage.conditions) {
+        for (const ConditionResult& result : results) {
+            count(totals.conditions, result.status);
+            count(totals.objectives, result.status);
+        }
+    }
+    for (const BranchResult& result : report.coverage.branches) {
+        count(totals.branches, result.status);
+        count(totals.objectives, result.status);
+    }
+    for (const Test& test : report.tests) totals.steps += test.steps();
+    for (const Failure& failure : report.failures) totals.mismatches += failure.mismatch_count;
+    return totals;
+}
+
+Verdict verdict_of(const Report& report) {
+    if (!report.failures.empty()) return Verdict::failed;
+    return report.oracle == OracleKind::recorded || report.checked_bits == 0 ? Verdict::unchecked : Verdict::passed;
+}
+
+std::optional<double> percent(std::uint64_t part, std::uint64_t whole) {
+    if (whole == 0) return std::nullopt;
+    const std::uint64_t tenths = part * 1000 / whole;
+    return static_cast<double>(tenths) / 10;
+}
+
+bool misses_closure(const Report& report, std::optional<double> fail_under) {
+    if (!fail_under) return false;
+    const Tally all = totals_of(report).objectives;
+    if (all.total() == 0) return *fail_under > 0;
+    // One division of exact numbers rounds as the limit's own digits did, so a closure at the limit meets it.
+    return static_cast<double>(all.closed() * 100) / static_cast<double>(all.total()) < *fail_under;
+}
+
+ExitStatus exit_status(const Report& report, std::optional<double> fail_under) {
+    const bool failed = verdict_of(report) == Verdict::failed || misses_closure(report, fail_under);
+    return failed ? ExitStatus::check_failed : ExitStatus::passed;
+}
+
+std::string to_text(Status status) {
+    return status == Status::covered ? "covered" : status == Status::unreachable ? "unreachable" : "unknown";
+}
+
+std::string to_text(Verdict verdict) {
+    return verdict == Verdict::passed ? "passed" : verdict == Verdict::failed ? "failed" : "unchecked";
+}
+
+std::string to_text(ProofMethod method) {
+    switch (method) {
+        case ProofMethod::combinational:
+            return "combinational";
+        case ProofMethod::induction:
+            return "induction";
+        case ProofMethod::pdr:
+            return "pdr";
+        case ProofMethod::none:
+            break;
+    }
+    return "none";
+}
+
+}  // namespace hilt

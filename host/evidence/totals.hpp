@@ -1,0 +1,58 @@
+#pragma once
+
+// The counts and the verdict, worked out in one place for report.json, the summary and the exit status.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "host/evidence/report.hpp"
+
+namespace hilt {
+
+/// How many objectives have each status.
+struct Tally {
+    std::uint64_t covered = 0;
+    std::uint64_t unreachable = 0;
+    std::uint64_t unknown = 0;
+
+    [[nodiscard]] std::uint64_t total() const { return covered + unreachable + unknown; }
+    [[nodiscard]] std::uint64_t closed() const { return covered + unreachable; }
+};
+
+struct Totals {
+    Tally conditions;
+    Tally branches;
+    Tally objectives;  ///< Both together.
+    std::uint64_t steps = 0;
+    std::uint64_t mismatches = 0;
+};
+
+/// What the checks of the outputs showed.
+enum class Verdict : std::uint8_t {
+    passed,     ///< An oracle compared at least one bit, and none differed.
+    failed,     ///< At least one differed.
+    unchecked,  ///< Nothing judged the outputs.
+};
+
+/// Counts everything in the report.
+Totals totals_of(const Report& report);
+
+/// `passed` only if something other than the design itself said what the outputs should be.
+Verdict verdict_of(const Report& report);
+
+/// `part` as a percentage of `whole`, rounded down to one decimal. There is no share of nothing.
+std::optional<double> percent(std::uint64_t part, std::uint64_t whole);
+
+/// Whether closure is under the limit. A design with no objectives misses any limit above 0.
+bool misses_closure(const Report& report, std::optional<double> fail_under);
+
+/// `check_failed` on a mismatch or missed closure, else `passed`.
+ExitStatus exit_status(const Report& report, std::optional<double> fail_under);
+
+/// The words used in report.json and in the summary.
+std::string to_text(Status status);
+std::string to_text(Verdict verdict);
+std::string to_text(ProofMethod method);
+
+}  // namespace hilt
