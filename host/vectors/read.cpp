@@ -194,6 +194,12 @@ private:
                                           earlier->second.line),
                               "keep the rows of a test together, or give this one another name");
         }
+        if (!result_.tests.empty() && lower_case(text) == lower_case(result_.tests.back().name)) {
+            result_.warnings.push_back(
+                {place,
+                 fmt::format("{} opens a new test, as its letter case differs from the row above", excerpt(text)),
+                 "spell the name the same way if this is one test"});
+        }
         return result_.tests.emplace_back(Test{.name = text});
     }
 

@@ -49,6 +49,11 @@ Cell TableReader::next_cell() {
     // A stray quote that the opening quote of a later row seems to close leaves text behind it.
     cell.unclosed = !closed || (line_ != cell.line && !trimmed(tail).empty());
     text += tail;
+    // A pasted no-break space would make two tests of one name.
+    constexpr std::string_view no_break = "\u00a0";
+    for (std::size_t at = text.find(no_break); at != std::string::npos; at = text.find(no_break, at)) {
+        text.replace(at, no_break.size(), " ");
+    }
     cell.text = trimmed(text);
     return cell;
 }

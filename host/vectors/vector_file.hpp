@@ -26,7 +26,8 @@ struct VectorFile {
 /// not guess, where a cell could mean two things.
 VectorFile read_vectors(const fs::path& path, const Interface& interface);
 
-/// The text of a file that reads back as the same tests, if no name or requirement starts or ends with white space.
+/// The text of a file that reads back as the same tests, but for the white space that the reader tidies: any around
+/// a name or a requirement, and no-break spaces.
 std::string write_vectors(std::span<const Test> tests, const Interface& interface);
 
 }  // namespace hilt

@@ -109,6 +109,8 @@ TEST_CASE("what may not be meant is warned about") {
     CHECK_THAT(only_warning(read("test,rst,valid,key\na,1,0,0\nb,0,0,0\nc,0,0,0\n")),
                ContainsSubstring(":3:1: warning: the test 'b' and 1 more do not open with reset"));
     CHECK_THAT(only_warning(read("test,rst,valid,key,open\na,1,0,0\n")), ContainsSubstring("4 of 5 cells"));
+    CHECK_THAT(only_warning(read("test,rst,valid,key\na b,1,0,0\na\u00a0b,0,0,0\nA b,1,0,0\n")),
+               ContainsSubstring(":4:1: warning: 'A b' opens a new test"));
     const Interface interface{.top = "m", .inputs = {{"a"}}, .outputs = {{"repeat"}}};
     CHECK_THAT(only_warning(read("a,repeat\n0,1\n", interface)), ContainsSubstring("port.repeat"));
 }
