@@ -1,0 +1,39 @@
+#include "host/cli/conduct.hpp"
+
+#include <fmt/format.h>
+
+#include "host/cli/console.hpp"
+#include "host/cli/progress.hpp"
+#include "host/evidence/publish.hpp"
+#include "host/evidence/summary.hpp"
+#include "host/evidence/terminal.hpp"
+#include "host/evidence/totals.hpp"
+
+namespace hilt::cli {
+namespace {
+
+Report with_progress(const Project& project, const std::function<Report(const SessionOptions&)>& work) {
+    Progress progress(project.quiet ? nullptr : stderr);
+    return work({.design = project.design,
+                 .criterion = project.criterion,
+                 .model = project.model,
+                 .model_timeout = project.model_timeout,
+                 .jobs = project.jobs,
+                 .progress = [&](std::string_view text) { progress.show(text); }});
+}
+
+}  // namespace
+
+ExitStatus conduct(const Project& project, const std::function<Report(const SessionOptions&)>& work) {
+    check_output_folder(project.out);
+    const Report report = with_progress(project, work);
+    print_warnings(report.warnings);
+    const SummaryOptions options{.files = publish(report, project.out, project.vectors),
+                                 .fail_under = project.fail_under,
+                                 .colour = wants_colour(stdout),
+                                 .brief = project.quiet};
+    fmt::print("{}", to_summary(report, options));
+    return exit_status(report, project.fail_under);
+}
+
+}  // namespace hilt::cli

@@ -1,0 +1,94 @@
+#include "host/cli/help.hpp"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "host/cli/options.hpp"
+#include "host/vectors/text.hpp"
+
+namespace hilt::cli {
+namespace {
+
+constexpr auto commands = std::to_array<CommandInfo>({
+    {"mcdc", "[DESIGN...] [OPTION...]", "generate MC/DC tests, run them and report",
+     "Generates tests for every condition and branch, proves what cannot be covered, runs the\n"
+     "tests and checks the outputs against the model. Ctrl-C ends the search and keeps what it found.",
+     "hilt mcdc uart.v --model uart_model.cpp --fail-under 100"},
+    {"run", "[DESIGN...] --vectors FILE [OPTION...]", "run your tests and measure their coverage",
+     "Runs the tests in a vector file, checks the outputs against its expected values and the\n"
+     "model, and measures coverage.",
+     "hilt run uart.v --vectors tests.csv"},
+    {"init", "DESIGN... [OPTION...]", "write hilt.toml and the skeleton of a model",
+     "Writes hilt.toml, with the files and options given and the inferred top, clock and resets,\n"
+     "and TOP_model.cpp, a model to fill in. It overwrites neither.",
+     "hilt init rtl/*.sv -I rtl/include"},
+    {"doctor", "", "check the tools that hilt needs",
+     "Starts each tool that hilt needs, compiles a small program and writes to the build cache.", "hilt doctor"},
+});
+
+std::string help_line(std::string_view flags, std::string_view help) {
+    return fmt::format("  {:<31}{}\n", flags, help);
+}
+
+std::string help_line(const Option& option) {
+    const std::string letter = option.letter == 0 ? "" : fmt::format("-{},", option.letter);
+    std::string help(option.help);
+    if (option.example_is_default && option.type != Option::Type::flag) {
+        std::string value(option.example);
+        std::erase(value, '"');
+        help += fmt::format(" (default: {})", value);
+    }
+    return help_line(fmt::format("{:<4}--{} {}", letter, option.name, option.value), help);
+}
+
+}  // namespace
+
+std::span<const CommandInfo> all_commands() {
+    return commands;
+}
+
+const CommandInfo& find_command(std::string_view name) {
+    const auto* found = std::ranges::find(commands, name, &CommandInfo::name);
+    if (found != commands.end()) return *found;
+    std::vector<std::string> names{"help", "--help", "--version"};
+    for (const CommandInfo& command : commands) names.emplace_back(command.name);
+    const bool is_operand = name.starts_with('-') || name.find('.') != std::string_view::npos;
+    throw input_error({}, fmt::format("there is no command {}", excerpt(name)),
+                      did_you_mean(name, names,
+                                   is_operand ? "the command comes first, as in 'hilt mcdc top.sv'"
+                                              : "run 'hilt --help' to see the commands"));
+}
+
+std::string program_help() {
+    std::string text =
+        "hilt generates MC/DC tests for Verilog and SystemVerilog, runs them and checks the outputs.\n\n"
+        "usage: hilt COMMAND [ARGUMENT...]\n       hilt [COMMAND] --help\n       hilt --version\n\ncommands:\n";
+    for (const CommandInfo& command : commands) text += fmt::format("  {:<9}{}\n", command.name, command.summary);
+    return text + fmt::format(
+                      "\nexample:\n  {}\n\nexit status:\n"
+                      "  0  no check failed\n  1  a mismatch, or closure below --fail-under\n"
+                      "  2  bad usage or input\n  3  a tool or the model failed\n",
+                      commands.front().example);
+}
+
+std::string command_help(const CommandInfo& command) {
+    std::string text = fmt::format(
+        "usage: {}\n\n{}\n", trimmed(fmt::format("hilt {} {}", command.name, command.operands)), command.description);
+    if (!command.operands.empty()) {
+        text += "\noptions:\n";
+        for (const Option& option : all_options().subspan(1)) {
+            if (option.is_for(command.name)) text += help_line(option);
+        }
+        text += help_line("    --project FILE", command.name == "init"
+                                                    ? "the project file to write (default: hilt.toml)"
+                                                    : "the project file (default: hilt.toml, if there is one)");
+        text += help_line("-h, --help", "show this help");
+        text += "\n+define+NAME=VALUE and +incdir+DIR work too. In hilt.toml, each key is named as its long flag.\n";
+    }
+    return text + fmt::format("\nexample:\n  {}\n", command.example);
+}
+
+}  // namespace hilt::cli

@@ -1,0 +1,161 @@
+#include "host/cli/invocation.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "host/cli/file_list.hpp"
+#include "host/cli/project_file.hpp"
+#include "host/vectors/text.hpp"
+
+namespace hilt::cli {
+namespace {
+
+using Settings = std::vector<Setting>;
+
+/// Options that answer one question together, so that a flag for one replaces the keys of all.
+std::string_view group_of(const Option& option) {
+    if (option.name.ends_with("file-list")) return "design";
+    if (option.name == "reset-low" || option.name == "no-reset") return "reset";
+    return option.name;
+}
+
+std::set<fs::path> sources_in(const Settings& settings) {
+    std::set<fs::path> sources;
+    std::error_code ignored;
+    for (const Setting& setting : settings) {
+        if (group_of(*setting.option) == "design")
+            sources.insert(fs::weakly_canonical(fs::absolute(setting.path()), ignored));
+    }
+    return sources;
+}
+
+/// The keys of the project file that hold for this command line.
+Settings project_keys(Invocation& invocation) {
+    const Settings& flags = invocation.arguments.settings;
+    const bool is_named = !invocation.arguments.project_file.empty();
+    const fs::path file = is_named ? invocation.arguments.project_file : project_file_name;
+    if (std::error_code ignored; !is_named && !fs::exists(file, ignored)) return {};
+    Settings keys = read_project_file(file);
+    invocation.note = fmt::format("using {}", file.string());
+
+    // Another design must not be judged by this project's model, or be built with its parameters.
+    const std::set<fs::path> named = sources_in(flags);
+    const std::set<fs::path> own = sources_in(keys);
+    if (!is_named && !named.empty() && !own.empty() && named != own) {
+        std::set<std::string_view> dropped;
+        for (const Setting& key : keys) {
+            if (key.option->of_design && group_of(*key.option) != "design") dropped.insert(key.option->name);
+        }
+        std::erase_if(keys, [](const Setting& key) { return key.option->of_design; });
+        if (!dropped.empty()) {
+            invocation.note +=
+                fmt::format(" without {}, as it is for other design files (--project {} applies all of it)",
+                            fmt::join(dropped, ", "), file.string());
+        }
+    }
+
+    std::erase_if(keys, [&](const Setting& key) {
+        const Option::Count count = key.option->count;
+        if (count == Option::Count::named || count == Option::Count::search) return false;
+        return std::ranges::any_of(
+            flags, [&](const Setting& flag) { return group_of(*flag.option) == group_of(*key.option); });
+    });
+    // Unless it says otherwise, a project keeps its results beside its file.
+    const Option* out = find_option("out");
+    if (std::ranges::find(keys, out, &Setting::option) == keys.end()) {
+        keys.push_back({out, Project().out.string(), {file.string()}, file.parent_path()});
+    }
+    return keys;
+}
+
+std::string hint_for_missing(const Setting& setting) {
+    std::error_code ignored;
+    if (!setting.place.file.empty() && fs::exists(fs::path(setting.place.file).parent_path() / setting.text, ignored)) {
+        return "it is beside the list: read the list with -F in place of -f";
+    }
+    const fs::path path = setting.path();
+    std::vector<std::string> names;
+    for (const auto& entry : fs::directory_iterator(path.has_parent_path() ? path.parent_path() : ".", ignored)) {
+        names.push_back(entry.path().filename().string());
+    }
+    std::ranges::sort(names);
+    return did_you_mean(path.filename().string(), names, "check the path");
+}
+
+void check_path(std::string_view command, const Setting& setting, std::vector<Diagnostic>& warnings) {
+    const Option& option = *setting.option;
+    if (option.type != Option::Type::path || !option.of_design || !option.is_for(command)) return;
+    if (command == "init" && (option.name == "model" || option.name == "vectors")) return;
+    const fs::path path = setting.path();
+    std::error_code ignored;
+    if (option.value == "DIR") {
+        if (fs::is_directory(path, ignored)) return;
+        warnings.push_back(
+            {setting.place, fmt::format("there is no folder '{}'", path.string()), hint_for_missing(setting)});
+    } else if (fs::is_directory(path, ignored)) {
+        throw input_error(setting.place, fmt::format("'{}' is a folder, not a file", path.string()),
+                          "name the files in it");
+    } else if (!fs::exists(path, ignored)) {
+        throw input_error(setting.place, fmt::format("there is no file '{}'", path.string()),
+                          hint_for_missing(setting));
+    } else if (option.name == "design") {
+        const fs::path extension = path.extension();
+        const char* flag = extension == ".cpp"    ? "--model"
+                           : extension == ".csv"  ? "--vectors"
+                           : extension == ".f"    ? "-f"
+                           : extension == ".toml" ? "--project"
+                                                  : nullptr;
+        if (flag == nullptr) return;
+        throw input_error(setting.place, fmt::format("'{}' is not a Verilog file", path.string()),
+                          fmt::format("name it with {}", flag));
+    }
+}
+
+void check_project(std::string_view command, const Project& project) {
+    const DesignOptions& design = project.design;
+    if (design.files.empty()) {
+        throw input_error({}, "there are no design files",
+                          fmt::format("name them, as in 'hilt {} top.sv'{}", command,
+                                      command == "init" ? "" : ", or list them under 'design' in hilt.toml"));
+    }
+    if (command == "run" && project.vectors.empty()) {
+        throw input_error({}, "there are no tests to run",
+                          "name a vector file with --vectors, or generate tests with 'hilt mcdc'");
+    }
+    if (design.no_reset && !(design.resets_high.empty() && design.resets_low.empty())) {
+        throw input_error({}, "a reset is named, but no-reset says that there is none", "leave out one of them");
+    }
+    for (const std::string& name : design.resets_high) {
+        if (std::ranges::find(design.resets_low, name) == design.resets_low.end()) continue;
+        throw input_error({}, fmt::format("the reset '{}' is named as both active high and active low", name),
+                          "leave out one of them");
+    }
+}
+
+}  // namespace
+
+Invocation load_invocation(std::string_view command, const std::vector<std::string>& words) {
+    Invocation invocation{.arguments = parse_arguments(command, words)};
+    const Settings keys =
+        expand_file_lists(command == "init" ? Settings() : project_keys(invocation), invocation.warnings);
+    const Settings flags = expand_file_lists(invocation.arguments.settings, invocation.warnings);
+
+    const auto apply = [&](const Setting& setting) {
+        setting.option->apply(invocation.project, setting);
+        check_path(command, setting, invocation.warnings);
+    };
+    for (const Setting& key : keys) {
+        if (key.option->count != Option::Count::search) apply(key);
+    }
+    for (const Setting& flag : flags) apply(flag);
+    for (const Setting& key : keys) {
+        if (key.option->count == Option::Count::search) apply(key);
+    }
+    check_project(command, invocation.project);
+    return invocation;
+}
+
+}  // namespace hilt::cli

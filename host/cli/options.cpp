@@ -1,0 +1,222 @@
+#include "host/cli/options.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <limits>
+#include <ranges>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "host/vectors/text.hpp"
+
+namespace hilt::cli {
+namespace {
+
+Error bad_value(const Setting& setting, std::string_view wanted, std::string hint = {}) {
+    const Option& option = *setting.option;
+    const bool is_flag = setting.place.file.empty();
+    if (hint.empty()) {
+        std::string example(option.example);
+        std::erase_if(example, [](char c) { return c == '"' || c == '[' || c == ']'; });
+        hint = is_flag ? fmt::format("for example, --{} {}", option.name, example)
+                       : fmt::format("for example, {}", example);
+    }
+    return input_error(
+        setting.place,
+        fmt::format("{}{} takes {}, not {}", is_flag ? "--" : "", option.name, wanted, excerpt(setting.text)), hint);
+}
+
+template <typename T>
+bool parse(std::string_view text, T& value) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc() && end == text.data() + text.size();
+}
+
+std::uint64_t whole_number(const Setting& setting, std::uint64_t least, std::uint64_t most) {
+    std::uint64_t value = 0;
+    if (parse(setting.text, value) && value >= least && value <= most) return value;
+    throw bad_value(setting, fmt::format("a whole number from {} to {}", least, most));
+}
+
+double seconds(const Setting& setting) {
+    double value = 0;
+    if (parse(setting.text, value) && value > 0 && value <= 1e6) return value;
+    throw bad_value(setting, "a number of seconds, above 0 and up to 1000000");
+}
+
+double percentage(const Setting& setting) {
+    std::string_view text = setting.text;
+    if (text.ends_with('%')) text.remove_suffix(1);
+    double value = 0;
+    if (parse(text, value) && value >= 0 && value <= 100) return value;
+    throw bad_value(setting, "a percentage from 0 to 100");
+}
+
+/// The index of the setting's value among `names`, which are in the order of the enumeration that they name.
+std::size_t choice(const Setting& setting, const std::vector<std::string>& names) {
+    const auto found = std::ranges::find(names, setting.text);
+    if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
+    throw bad_value(setting, fmt::format("'{}'", fmt::join(names, "' or '")), did_you_mean(setting.text, names, ""));
+}
+
+void assign(std::vector<std::string>& assignments, const Setting& setting, bool needs_value) {
+    const auto name_in = [](std::string_view text) { return text.substr(0, text.find('=')); };
+    const std::string_view name = name_in(setting.text);
+    if (name.empty() || name.find_first_of(" \t\n") != std::string_view::npos ||
+        (needs_value && name.size() + 1 >= setting.text.size())) {
+        throw bad_value(setting, needs_value ? "NAME=VALUE" : "NAME or NAME=VALUE");
+    }
+    std::erase_if(assignments, [&](const std::string& earlier) { return name_in(earlier) == name; });
+    assignments.push_back(setting.text);
+}
+
+void add_name(std::vector<std::string>& names, const Setting& setting) {
+    if (std::ranges::find(names, setting.text) == names.end()) names.push_back(setting.text);
+}
+
+/// File lists often name a file twice, which would declare its modules twice.
+void add_path(std::vector<fs::path>& paths, const Setting& setting) {
+    const fs::path path = setting.path();
+    const auto is_same = [&](const fs::path& other) {
+        std::error_code ignored;
+        return other.filename() == path.filename() && fs::equivalent(other, path, ignored);
+    };
+    if (std::ranges::none_of(paths, is_same)) paths.push_back(path);
+}
+
+using enum Option::Type;
+using enum Option::Count;
+
+// clang-format off
+constexpr auto options = std::to_array<Option>({
+    {.name = "design", .value = "FILE", .type = path, .count = list, .of_design = true,
+     .help = "Verilog or SystemVerilog source", .example = R"(["top.sv"])",
+     .apply = [](Project& p, const Setting& s) { add_path(p.design.files, s); }},
+    {.name = "file-list", .letter = 'f', .value = "FILE", .type = path, .count = list, .of_design = true,
+     .help = "a list of sources, with paths from the current folder", .example = R"(["design.f"])"},
+    {.name = "relative-file-list", .letter = 'F', .value = "FILE", .type = path, .count = list, .of_design = true,
+     .help = "a list of sources, with paths from its own folder", .example = R"(["ip/core.f"])"},
+    {.name = "include", .letter = 'I', .value = "DIR", .type = path, .count = search, .of_design = true,
+     .help = "where to look for `include files", .example = R"(["include"])",
+     .apply = [](Project& p, const Setting& s) { add_path(p.design.include_folders, s); }},
+    {.name = "library-folder", .letter = 'y', .value = "DIR", .type = path, .count = search, .of_design = true,
+     .help = "where to look for MODULE.v and MODULE.sv", .example = R"(["lib"])",
+     .apply = [](Project& p, const Setting& s) { add_path(p.design.library_folders, s); }},
+    {.name = "library-file", .letter = 'v', .value = "FILE", .type = path, .count = search, .of_design = true,
+     .help = "a file whose modules are used only where needed", .example = R"(["cells.v"])",
+     .apply = [](Project& p, const Setting& s) { add_path(p.design.library_files, s); }},
+    {.name = "define", .letter = 'D', .value = "NAME[=VALUE]", .count = named, .of_design = true,
+     .help = "define a macro", .example = R"(["FAST=1"])",
+     .apply = [](Project& p, const Setting& s) { assign(p.design.defines, s, false); }},
+    {.name = "parameter", .letter = 'G', .value = "NAME=VALUE", .count = named, .of_design = true,
+     .help = "set a parameter of the top module", .example = R"(["WIDTH=8"])",
+     .apply = [](Project& p, const Setting& s) { assign(p.design.parameters, s, true); }},
+    {.name = "top", .value = "MODULE", .of_design = true,
+     .help = "the module to test; inferred if not given", .example = R"("top")",
+     .apply = [](Project& p, const Setting& s) { p.design.top = s.text; }},
+    {.name = "clock", .value = "PORT", .of_design = true,
+     .help = "the clock; inferred if not given", .example = R"("clk")",
+     .apply = [](Project& p, const Setting& s) { p.design.clock = s.text; }},
+    {.name = "reset", .value = "PORT", .count = list, .of_design = true,
+     .help = "an active-high reset; inferred if none is given", .example = R"(["rst"])",
+     .apply = [](Project& p, const Setting& s) { add_name(p.design.resets_high, s); }},
+    {.name = "reset-low", .value = "PORT", .count = list, .of_design = true,
+     .help = "an active-low reset", .example = R"(["rst_n"])",
+     .apply = [](Project& p, const Setting& s) { add_name(p.design.resets_low, s); }},
+    {.name = "no-reset", .type = flag, .of_design = true,
+     .help = "infer no reset: every input is an ordinary one", .example = "false", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.design.no_reset = s.text == "true"; }},
+    {.name = "reset-steps", .value = "N", .type = number, .of_design = true,
+     .help = "steps of reset that open a test", .example = "1", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.design.reset_steps = whole_number(s, 1, 100'000); }},
+    {.name = "power-up", .value = "zero|unknown", .of_design = true,
+     .help = "registers with no initial value", .example = R"("zero")", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) {
+         p.design.power_up = static_cast<PowerUp>(choice(s, {"zero", "unknown"}));
+     }},
+    {.name = "model", .value = "FILE.cpp", .type = path, .of_design = true,
+     .help = "a C++ model that says what the outputs should be", .example = R"("top_model.cpp")",
+     .apply = [](Project& p, const Setting& s) { p.model = s.path(); }},
+    {.name = "model-timeout", .value = "SECONDS", .type = number,
+     .help = "how long the model may take for a step", .example = "10", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.model_timeout = seconds(s); }},
+    {.name = "vectors", .value = "FILE", .type = path, .of_design = true, .only_for = "run",
+     .help = "the tests that 'hilt run' runs", .example = R"("tests.csv")",
+     .apply = [](Project& p, const Setting& s) { p.vectors = s.path(); }},
+    {.name = "criterion", .value = "NAME",
+     .help = "MC/DC by masking or unique-cause", .example = R"("masking")", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) {
+         p.criterion = static_cast<Criterion>(choice(s, {"masking", "unique-cause"}));
+     }},
+    {.name = "target", .value = "NAME",
+     .help = "what runs the tests", .example = R"("verilator")", .example_is_default = true,
+     .apply = [](Project&, const Setting& s) { choice(s, {"verilator"}); }},
+    {.name = "timeout", .value = "SECONDS", .type = number, .only_for = "mcdc",
+     .help = "how long the whole search may take", .example = "60", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.timeout = seconds(s); }},
+    {.name = "seed", .value = "N", .type = number, .only_for = "mcdc",
+     .help = "the seed of the search", .example = "1", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) {
+         p.seed = whole_number(s, 0, std::numeric_limits<std::uint64_t>::max());
+     }},
+    {.name = "jobs", .letter = 'j', .value = "N", .type = number,
+     .help = "how many cores to use; all if not given", .example = "4",
+     .apply = [](Project& p, const Setting& s) { p.jobs = whole_number(s, 1, 1024); }},
+    {.name = "fail-under", .value = "PERCENT", .type = number,
+     .help = "exit with status 1 if closure is below this", .example = "100",
+     .apply = [](Project& p, const Setting& s) { p.fail_under = percentage(s); }},
+    {.name = "out", .value = "DIR", .type = path,
+     .help = "the folder for the results", .example = R"("hilt-out")", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.out = s.path(); }},
+    {.name = "quiet", .letter = 'q', .type = flag,
+     .help = "show no progress and list no holes", .example = "false", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.quiet = s.text == "true"; }},
+});
+// clang-format on
+
+}  // namespace
+
+fs::path Setting::path() const {
+    std::error_code ignored;
+    std::string name = text;
+    // Lists that were written on Windows separate folders with backslashes.
+    if (!place.file.empty() && !fs::exists(folder / name, ignored)) std::ranges::replace(name, '\\', '/');
+    const fs::path joined = folder / name;
+    // `link/..` is not where the link is, so the short form is used only if it is the same file.
+    const fs::path tidy = joined.lexically_normal();
+    return !folder.empty() && fs::equivalent(tidy, joined, ignored) ? tidy : joined;
+}
+
+std::span<const Option> all_options() {
+    return options;
+}
+
+const Option* find_option(std::string_view name) {
+    const auto* found = std::ranges::find(options, name, &Option::name);
+    return found == options.end() ? nullptr : found;
+}
+
+const Option* find_option(char letter) {
+    const auto* found = std::ranges::find(options, letter, &Option::letter);
+    return found == options.end() || letter == 0 ? nullptr : found;
+}
+
+std::vector<Setting> plus_settings(std::string_view word, const Setting& origin) {
+    const bool is_define = word.starts_with("+define+");
+    if (!is_define && !word.starts_with("+incdir+")) return {};
+    std::vector<Setting> settings;
+    for (const auto part : std::views::split(word.substr(word.find('+', 1)), '+')) {
+        if (part.empty()) continue;
+        settings.push_back(
+            {find_option(is_define ? 'D' : 'I'), {part.begin(), part.end()}, origin.place, origin.folder});
+    }
+    if (settings.empty()) {
+        throw input_error(origin.place, fmt::format("{} has no value", excerpt(word)),
+                          "write the value straight after the +, with no space");
+    }
+    return settings;
+}
+
+}  // namespace hilt::cli

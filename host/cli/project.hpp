@@ -1,0 +1,28 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <thread>
+
+#include "host/design/objectives.hpp"
+#include "host/design/options.hpp"
+
+namespace hilt {
+
+/// What the flags and hilt.toml say, together. Paths are absolute or relative to the current folder.
+struct Project {
+    DesignOptions design;
+    Criterion criterion = Criterion::masking;
+    fs::path model;
+    double model_timeout = 10;
+    fs::path vectors;
+    double timeout = 60;
+    std::uint64_t seed = 1;
+    std::size_t jobs = std::max(1U, std::thread::hardware_concurrency());
+    std::optional<double> fail_under;
+    fs::path out = "hilt-out";
+    bool quiet = false;
+};
+
+}  // namespace hilt
