@@ -1,2 +1,6 @@
-hilt_library(cli . PUBLIC hilt_core PRIVATE hilt_evidence hilt_vectors Boost::program_options tomlplusplus::tomlplusplus)
-set_source_files_properties(conduct.cpp init.cpp mcdc.cpp run.cpp PROPERTIES HEADER_FILE_ONLY ON)
+hilt_library(cli . PUBLIC hilt_core
+  PRIVATE hilt_run hilt_evidence hilt_oracle hilt_vectors Boost::program_options tomlplusplus::tomlplusplus)
+
+add_executable(hilt main/main.cpp)
+hilt_defaults(hilt)
+target_link_libraries(hilt PRIVATE hilt_cli)
