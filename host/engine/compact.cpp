@@ -1,0 +1,120 @@
+#include "host/engine/compact.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "host/engine/sat.hpp"
+#include "host/engine/shorten.hpp"
+#include "host/engine/unroller.hpp"
+
+namespace hilt {
+namespace {
+
+// Work limits, in the units of Simulator::cost(). A billion takes about a second.
+constexpr std::uint64_t extension_budget = 2'500'000'000;
+constexpr std::uint64_t shortening_budget = 1'000'000'000;
+constexpr int conflict_limit = 200;
+constexpr std::size_t horizon = 6;
+
+class Compactor {
+public:
+    Compactor(const Aig& aig, std::vector<Lit> goals, std::uint64_t seed, const Deadline& deadline)
+        : aig_(aig),
+          goals_(std::move(goals)),
+          simulator_(aig, goals_),
+          reached_by_(goals_.size()),
+          random_(seed),
+          deadline_(deadline) {}
+
+    [[nodiscard]] bool is_reached(std::size_t goal) const { return !reached_by_[goal].empty(); }
+
+    /// Adds a test for a goal that no test reaches yet.
+    void add_test(std::size_t goal, const Sequence& witness) {
+        const std::uint64_t budget = shortening_budget / (4 + (tests_.size() * tests_.size()));
+        const Sequence start = shorten(aig_, witness, std::span(&goals_[goal], 1), budget, random_, deadline_);
+        tests_.emplace_back();
+        simulator_.restart();
+        for (std::optional<Sequence> steps = start; steps; steps = extension()) append(*steps);
+    }
+
+    std::vector<Sequence> finish() {
+        std::vector<Sequence> suite;
+        std::uint64_t total_steps = 0;
+        for (const Sequence& test : tests_) total_steps += test.steps();
+        for (std::size_t test = 0; test < tests_.size(); ++test) {
+            std::vector<Lit> own;
+            for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
+                if (std::erase(reached_by_[goal], test) == 0 || is_reached(goal)) continue;
+                reached_by_[goal].push_back(test);
+                own.push_back(goals_[goal]);
+            }
+            if (own.empty()) continue;
+            const std::uint64_t budget = shortening_budget / total_steps * tests_[test].steps();
+            suite.push_back(shorten(aig_, tests_[test], own, budget, random_, deadline_));
+        }
+        return suite;
+    }
+
+private:
+    void append(const Sequence& steps) {
+        const std::size_t test = tests_.size() - 1;
+        tests_.back().append(steps);
+        Player player(simulator_, std::span(&steps, 1));
+        std::vector<Lanes> seen(goals_.size());
+        while (player.next() != 0) {
+            for (std::size_t goal = 0; goal < goals_.size(); ++goal) seen[goal] |= simulator_[goals_[goal]];
+        }
+        for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
+            if ((seen[goal] & lane_bit(0)) != 0) reached_by_[goal].push_back(test);
+        }
+    }
+
+    /// The fewest further steps that reach a new goal, chosen so that the last one reaches as many as it can.
+    std::optional<Sequence> extension() {
+        if (work_ > extension_budget || deadline_.expired()) return std::nullopt;
+        Unroller unroller(aig_, simulator_.state(0));
+        Sat sat(unroller.flat(), deadline_);
+        std::optional<Sequence> best;
+        for (std::size_t step = 0; !best && step < (aig_.latches().empty() ? 1 : horizon); ++step) {
+            std::vector<Lit> wanted;
+            for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
+                if (!is_reached(goal)) wanted.push_back(unroller.at(step, goals_[goal]));
+            }
+            std::erase(wanted, never);
+            while (!wanted.empty() && sat.solve({}, wanted, conflict_limit) == Answer::yes) {
+                best = unroller.inputs(sat, step + 1, tests_.back().holds().back().inputs);
+                const auto won = std::ranges::stable_partition(wanted, [&](Lit lit) { return !sat.value(lit); });
+                for (const Lit lit : won) sat.require(lit);
+                wanted.erase(won.begin(), won.end());
+            }
+        }
+        work_ += unroller.work() + sat.work();
+        return best;
+    }
+
+    const Aig& aig_;
+    std::vector<Lit> goals_;
+    Simulator simulator_;
+    std::vector<std::vector<std::size_t>> reached_by_;  ///< For each goal, the tests that reach it.
+    std::vector<Sequence> tests_;
+    Random random_;
+    Deadline deadline_;
+    std::uint64_t work_ = 0;
+};
+
+}  // namespace
+
+std::vector<Sequence> compact(const Aig& aig, std::vector<Witnessed> goals, std::uint64_t seed,
+                              const Deadline& deadline) {
+    std::ranges::stable_sort(goals, std::greater{}, [](const Witnessed& goal) { return goal.witness.steps(); });
+    std::vector<Lit> lits(goals.size());
+    std::ranges::transform(goals, lits.begin(), &Witnessed::goal);
+    Compactor compactor(aig, std::move(lits), seed, deadline);
+    for (std::size_t goal = 0; goal < goals.size(); ++goal) {
+        if (!compactor.is_reached(goal)) compactor.add_test(goal, goals[goal].witness);
+    }
+    return compactor.finish();
+}
+
+}  // namespace hilt

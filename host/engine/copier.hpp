@@ -1,0 +1,51 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "host/engine/aig.hpp"
+
+namespace hilt {
+
+/// Copies logic from one graph into another, on demand. An input or latch that was not bound gets a new one.
+class Copier {
+public:
+    Copier(const Aig& from, Aig& to);
+
+    /// Makes `image` stand for the input or latch `leaf`. Call it before copying what depends on `leaf`.
+    void bind(Lit leaf, Lit image) { images_[leaf.node()] = image; }
+    /// Gives the first `count` inputs new inputs, in order.
+    void copy_inputs(std::size_t count);
+
+    /// The copy of an input or latch, or `unset` if nothing has needed it.
+    [[nodiscard]] Lit image(Lit leaf) const { return images_[leaf.node()]; }
+    Lit operator()(Lit lit);
+    std::vector<Lit> operator()(std::span<const Lit> lits);
+
+    /// Copies the next-state logic of the latches made so far, and of all that this needs in turn.
+    void finish();
+
+private:
+    struct Pending {
+        Lit copy;
+        Lit next;
+    };
+
+    Lit copy_latch(Lit latch);
+
+    const Aig& from_;
+    Aig& to_;
+    std::vector<Lit> images_;
+    std::vector<Pending> pending_;
+};
+
+/// A graph together with the signals of it that matter.
+struct Circuit {
+    Aig aig;
+    std::vector<Lit> outputs;
+};
+
+/// Just the logic and latches that `roots` depend on. All inputs are kept, in order.
+Circuit cone_of(const Aig& aig, std::span<const Lit> roots);
+
+}  // namespace hilt

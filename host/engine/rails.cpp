@@ -1,0 +1,59 @@
+#include "host/engine/rails.hpp"
+
+namespace hilt {
+namespace {
+
+/// Marks the nodes that an unknown input can reach.
+std::vector<bool> tainted_nodes(const Aig& aig, std::size_t known_inputs) {
+    std::vector<bool> tainted(aig.size());
+    for (std::size_t i = known_inputs; i < aig.inputs().size(); ++i) tainted[aig.inputs()[i].node()] = true;
+    for (bool changed = known_inputs < aig.inputs().size(); changed;) {
+        for (std::uint32_t i = 1; i < aig.size(); ++i) {
+            const Aig::Node& node = aig.node(Lit::of(i));
+            if (node.kind == Aig::Kind::gate) tainted[i] = tainted[node.left.node()] || tainted[node.right.node()];
+        }
+        changed = false;
+        for (const Aig::Latch& latch : aig.latches()) {
+            if (tainted[latch.value.node()] || !tainted[latch.next.node()]) continue;
+            tainted[latch.value.node()] = true;
+            changed = true;
+        }
+    }
+    return tainted;
+}
+
+}  // namespace
+
+Rails::Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots)
+    : surely_(std::size_t{aig.size()} * 2, unset) {
+    const std::vector<bool> tainted = tainted_nodes(aig, known_inputs);
+    const std::vector<bool> needed = aig.cone(roots);
+    std::vector<Aig::Latch> latches;
+    for (std::uint32_t i = 0; i < tainted.size(); ++i) {
+        const Lit lit = Lit::of(i);
+        const Aig::Node node = aig.node(lit);
+        Lit& one = surely_[lit.code()];
+        Lit& zero = surely_[(!lit).code()];
+        if (!tainted[i]) {
+            one = lit;
+            zero = !lit;
+        } else if (!needed[i]) {
+            continue;
+        } else if (node.kind == Aig::Kind::input) {
+            one = zero = never;
+        } else if (node.kind == Aig::Kind::latch) {
+            latches.push_back(aig.latches()[node.index]);
+            one = aig.add_latch(latches.back().initial);
+            zero = aig.add_latch(!latches.back().initial);
+        } else {
+            one = aig.both(surely(node.left), surely(node.right));
+            zero = aig.either(surely(!node.left), surely(!node.right));
+        }
+    }
+    for (const Aig::Latch& latch : latches) {
+        aig.set_next(surely(latch.value), surely(latch.next));
+        aig.set_next(surely(!latch.value), surely(!latch.next));
+    }
+}
+
+}  // namespace hilt

@@ -1,0 +1,52 @@
+// Simulation reaches most goals at a tiny fraction of what SAT would need, and it is the only affordable way through a
+// long wait. Runs start from kept states as well as from power-up, so depth adds up from one batch to the next.
+
+#include <algorithm>
+
+#include "host/engine/techniques.hpp"
+
+namespace hilt {
+namespace {
+
+StateId pick_start(std::vector<ReachedState>& states, Random& random) {
+    if (random.one_in(6)) return 0;
+    // New states are the likeliest to lead on, and after them those that were seldom tried.
+    StateId start = states.size() - random.any_scale(states.size());
+    for (int rivals = random.one_in(2) ? 0 : 3; rivals > 0; --rivals) {
+        const StateId rival = random.below(states.size());
+        if (states[rival].random_starts < states[start].random_starts) start = rival;
+    }
+    ++states[start].random_starts;
+    return start;
+}
+
+}  // namespace
+
+void simulate_randomly(Frontier& frontier, const Round& round, const InputShape& shape, Random& random) {
+    const bool stateless = frontier.aig().latches().empty();
+    const std::uint64_t base = std::clamp<std::uint64_t>(20'000'000 / frontier.step_cost(), 64, 4096);
+    const std::uint64_t patience = stateless ? 32 : base << std::min(2 * round.effort, 20);
+
+    // Lengths go up by fours, and each length gets about the same share of the steps.
+    std::vector<std::uint64_t> spent;
+    for (std::uint64_t length = 16; length <= patience; length *= 4) spent.push_back(0);
+
+    for (std::uint64_t idle = 0; idle < patience && !round.deadline.expired() && !frontier.open_goals().empty();) {
+        const auto least = std::ranges::min_element(spent);
+        const std::uint64_t length = std::uint64_t{16} << (2 * (least - spent.begin()));
+        *least += length;
+
+        std::vector<StateId> starts;
+        std::vector<Sequence> sequences;
+        for (std::size_t lane = 0; lane < lane_count; ++lane) {
+            starts.push_back(pick_start(frontier.states(), random));
+            sequences.push_back(random_sequence(shape, frontier.states()[starts.back()].inputs, length, random));
+        }
+        const std::size_t states_before = frontier.states().size();
+        const bool reached = frontier.play(starts, sequences, round.deadline) != 0;
+        const bool novel = frontier.states().size() > states_before;
+        idle = reached ? 0 : idle + (novel ? length / 4 : length);
+    }
+}
+
+}  // namespace hilt

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <string_view>
+#include <vector>
+
+#include "host/engine/frontier.hpp"
+#include "host/engine/random.hpp"
+#include "host/engine/stimulus.hpp"
+
+namespace hilt {
+
+struct SearchSettings {
+    std::uint64_t seed = 1;
+    Deadline deadline;
+    std::size_t jobs = 1;
+    int most_effort = std::numeric_limits<int>::max();  ///< Goals that need more are left open.
+};
+
+/// Reaches goals or proves them impossible, in rounds of growing effort with the cheapest technique first.
+class Search {
+public:
+    /// The graph may gain gates while the search lasts, but no inputs or latches. See Frontier for `landmarks`.
+    Search(const Aig& aig, InputShape shape, std::vector<Lit> landmarks, const SearchSettings& settings);
+
+    GoalId add(Goal goal);
+    /// Gives up a goal, if it is still open.
+    void drop(GoalId id);
+    /// Names logic on which goals may yet be added. Each call must name less than the one before, or the same.
+    void reserve(std::vector<Lit> lits) { reserved_ = std::move(lits); }
+
+    /// Works until no goal is open, or until the deadline. After each technique it calls `review` with that
+    /// technique's name, which may add and drop goals.
+    void run(const std::function<void(std::string_view)>& review);
+
+    [[nodiscard]] const Goal& goal(GoalId id) const { return frontier_.goals()[id].goal; }
+    [[nodiscard]] GoalStatus status(GoalId id) const { return frontier_.goals()[id].status; }
+    /// The goal can happen, though perhaps only through unknown bits.
+    [[nodiscard]] bool seen_possible(GoalId id) const { return frontier_.goals()[id].seen_possible; }
+    [[nodiscard]] Sequence witness(GoalId id) const { return frontier_.witness(id); }
+    /// Whether time cut any work short, so that another run might find something else.
+    [[nodiscard]] bool was_cut() const { return cut_; }
+
+private:
+    Frontier frontier_;
+    InputShape shape_;
+    SearchSettings settings_;
+    Random random_;
+    std::vector<Lit> reserved_;
+    bool cut_ = false;
+};
+
+}  // namespace hilt

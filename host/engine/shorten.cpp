@@ -1,0 +1,70 @@
+#include "host/engine/shorten.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <optional>
+#include <stdexcept>
+#include <vector>
+
+namespace hilt {
+namespace {
+
+/// The first candidate to have reached every goal, up to the step in which it has.
+std::optional<Sequence> first_to_finish(Simulator& simulator, std::span<const Sequence> candidates,
+                                        std::span<const Lit> goals) {
+    simulator.restart();
+    Player player(simulator, candidates);
+    std::vector<Lanes> seen(goals.size());
+    for (Lanes active = player.next(); active != 0; active = player.next()) {
+        Lanes finished = active;
+        for (std::size_t i = 0; i < goals.size(); ++i) finished &= seen[i] |= simulator[goals[i]];
+        if (finished != 0)
+            return candidates[static_cast<std::size_t>(std::countr_zero(finished))].slice(0, player.step() + 1);
+    }
+    return std::nullopt;
+}
+
+Sequence without(const Sequence& sequence, std::uint64_t begin, std::uint64_t count) {
+    Sequence rest = sequence.slice(0, begin);
+    rest.append(sequence.slice(begin + count, sequence.steps()));
+    return rest;
+}
+
+}  // namespace
+
+Sequence shorten(const Aig& aig, Sequence sequence, std::span<const Lit> goals, std::uint64_t budget, Random& random,
+                 const Deadline& deadline) {
+    Simulator simulator(aig, goals);
+    const std::optional<Sequence> trimmed = first_to_finish(simulator, std::span(&sequence, 1), goals);
+    if (!trimmed) throw std::logic_error("a witness does not reach its goals from power-up");
+    sequence = *trimmed;
+
+    // After three rounds of random cuts in vain, each single step gets its turn.
+    constexpr int random_rounds = 3;
+    int failures = 0;
+    std::uint64_t single = 0;
+    for (std::uint64_t work = 0; sequence.steps() > 1 && single < sequence.steps() && !deadline.expired();) {
+        const std::uint64_t steps = sequence.steps();
+        work += (steps * simulator.cost()) + (sequence.holds().size() * lane_count * 150);
+        if (work > budget) break;
+        const bool singly = failures >= random_rounds;
+        std::vector<Sequence> candidates;
+        for (std::size_t lane = 0; lane < lane_count && (!singly || single + lane < steps); ++lane) {
+            const std::uint64_t count = singly ? 1 : random.any_scale(steps - 1);
+            candidates.push_back(without(sequence, singly ? single + lane : random.below(steps - count + 1), count));
+        }
+        if (const std::optional<Sequence> shorter = first_to_finish(simulator, candidates, goals)) {
+            sequence = *shorter;
+            if (!singly) failures = 0;
+        } else if (!singly) {
+            ++failures;
+        } else if (steps > 16 * lane_count) {
+            break;
+        } else {
+            single += lane_count;
+        }
+    }
+    return sequence;
+}
+
+}  // namespace hilt

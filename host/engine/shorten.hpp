@@ -1,0 +1,20 @@
+#pragma once
+
+// Witnesses wander. Cutting steps out and checking that the goals are still reached is cheap, since each lane of the
+// simulator tries another cut.
+
+#include <cstdint>
+#include <span>
+
+#include "hil/core/deadline.hpp"
+#include "host/engine/random.hpp"
+#include "host/engine/sequence.hpp"
+
+namespace hilt {
+
+/// A sequence that still makes each of `goals` true in some step, as `sequence` must, and ends with the last such
+/// step. Beyond trimming the end, it does at most about `budget` work, in the units of Simulator::cost().
+Sequence shorten(const Aig& aig, Sequence sequence, std::span<const Lit> goals, std::uint64_t budget, Random& random,
+                 const Deadline& deadline);
+
+}  // namespace hilt
