@@ -1,1 +1,2 @@
-hilt_library(design . PUBLIC hilt_core)
+hilt_library(design . PUBLIC hilt_core hilt_engine PRIVATE slang::slang nlohmann_json::nlohmann_json
+             EMBED templates/prelude.sv.in templates/wrapper.sv.in)

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "host/design/points.hpp"
 
@@ -24,6 +25,12 @@ struct ConditionId {
     friend std::strong_ordering operator<=>(const ConditionId&, const ConditionId&) = default;
 };
 
+struct Objectives {
+    std::vector<ConditionId> conditions;
+    std::vector<Branch> branches;
+};
+
+/// From the simplest to the most involved.
 enum class ProofMethod : std::uint8_t { none, combinational, induction, pdr };
 
 /// What a generator says of a condition or branch that it has no test for.

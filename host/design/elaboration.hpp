@@ -1,0 +1,66 @@
+#pragma once
+
+// The user's sources, parsed and elaborated by slang. Only the files of this folder that work on slang's trees
+// include this.
+
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include <slang/ast/Compilation.h>
+#include <slang/syntax/SyntaxTree.h>
+#include <slang/text/SourceManager.h>
+
+#include "hil/core/error.hpp"
+#include "host/design/options.hpp"
+
+namespace hilt {
+
+namespace ast = slang::ast;
+namespace syntax = slang::syntax;
+
+class Elaboration {
+public:
+    /// Throws an input error if the sources have one, or if the top module is not clear.
+    explicit Elaboration(const DesignOptions& options);
+
+    [[nodiscard]] const ast::InstanceSymbol& top() const { return *top_; }
+    [[nodiscard]] const slang::SourceManager& sources() const { return *sources_; }
+    /// What the files declare, in order, without the modules that the top one has no use for.
+    [[nodiscard]] const std::vector<const syntax::SyntaxNode*>& declarations() const { return declarations_; }
+    /// Every file that was read, includes too.
+    [[nodiscard]] std::vector<std::string> files() const;
+
+    /// Where the user wrote it. For text that comes out of a macro's body, that is where the macro is used.
+    [[nodiscard]] Place place(slang::SourceLocation location) const;
+    [[nodiscard]] Place place(const syntax::SyntaxNode& node) const { return place(node.getFirstToken().location()); }
+    /// The whole line at place().
+    [[nodiscard]] std::string line_at(slang::SourceLocation location) const;
+    /// As written, on one line and without comments. A macro keeps its name if all of its text is inside `node`.
+    [[nodiscard]] std::string text(const syntax::SyntaxNode& node) const;
+    /// An input error that shows the source line.
+    [[nodiscard]] Error error(slang::SourceLocation location, std::string message, std::string hint) const;
+
+private:
+    void parse(const DesignOptions& options, bool verilog_keywords);
+    void elaborate(const DesignOptions& options, const std::string& top);
+    [[nodiscard]] std::string infer_top(const DesignOptions& options) const;
+    void select_declarations(const std::string& top);
+    void throw_errors(const slang::Diagnostics& diagnostics) const;
+    [[nodiscard]] slang::SourceLocation written_at(slang::SourceLocation location) const;
+    [[nodiscard]] std::string file_name(slang::BufferID buffer) const;
+
+    std::unique_ptr<slang::SourceManager> sources_;
+    std::map<fs::path, std::string> given_names_;  ///< From a file's full path to the name that the user gave.
+    std::vector<std::shared_ptr<syntax::SyntaxTree>> trees_;
+    std::string top_name_;
+    std::unique_ptr<ast::Compilation> compilation_;
+    const ast::InstanceSymbol* top_ = nullptr;
+    std::vector<const syntax::SyntaxNode*> declarations_;
+    std::map<slang::SourceLocation, std::size_t> macro_sizes_;  ///< The tokens that each use of a macro gives.
+};
+
+}  // namespace hilt

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "hil/core/bits.hpp"
+#include "hil/core/target.hpp"
+#include "host/engine/aig.hpp"
+
+namespace hilt {
+
+/// One place in the hardware at which a point may be executed. A loop or a function gives a point several.
+struct Probe {
+    PointId point = 0;
+    Lit enable;
+    Lit outcome;
+    std::vector<Lit> conditions;
+};
+
+/// What a latch of the graph is in the source.
+struct Register {
+    std::string name;  ///< Of the whole variable.
+    bool has_initial = false;
+    bool in_memory = false;
+    Lit asynchronous_reset = never;
+};
+
+/// A design as a graph in which one step is one step of a test. The first inputs are those of the design's Interface;
+/// each further one is an unknown bit, free in every step.
+struct Netlist {
+    Aig aig;
+    std::size_t input_width = 0;
+    std::vector<Lit> outputs;
+    std::vector<Probe> probes;
+    std::vector<Register> registers;  ///< By latch.
+    std::vector<Bits> constants;      ///< What the design compares with.
+
+    /// Every literal of every probe.
+    [[nodiscard]] std::vector<Lit> probed() const {
+        std::vector<Lit> lits;
+        for (const Probe& probe : probes) {
+            lits.insert(lits.end(), {probe.enable, probe.outcome});
+            lits.insert(lits.end(), probe.conditions.begin(), probe.conditions.end());
+        }
+        return lits;
+    }
+};
+
+}  // namespace hilt

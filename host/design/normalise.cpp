@@ -1,0 +1,205 @@
+#include "host/design/normalise.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+#include <slang/ast/ASTVisitor.h>
+#include <slang/syntax/AllSyntax.h>
+
+#include "hil/core/cache.hpp"
+#include "host/design/queries.hpp"
+
+namespace hilt {
+namespace {
+
+using syntax::SyntaxKind;
+
+bool is_simulation_only_member(SyntaxKind kind) {
+    using enum SyntaxKind;
+    constexpr std::array kinds{ConcurrentAssertionMember,
+                               ImmediateAssertionMember,
+                               PropertyDeclaration,
+                               SequenceDeclaration,
+                               ClockingDeclaration,
+                               DefaultClockingReference,
+                               DefaultDisableDeclaration,
+                               CovergroupDeclaration,
+                               BindDirective,
+                               SpecifyBlock,
+                               FinalBlock,
+                               ElabSystemTask,
+                               TimeUnitsDeclaration,
+                               DPIExport};
+    return std::ranges::find(kinds, kind) != kinds.end();
+}
+
+std::vector<const syntax::SignalEventExpressionSyntax*> edges_in(const syntax::SyntaxNode& node) {
+    std::vector<const syntax::SignalEventExpressionSyntax*> edges;
+    if (const auto* event = node.as_if<syntax::SignalEventExpressionSyntax>(); event && event->edge)
+        edges.push_back(event);
+    for (std::size_t i = 0; i < node.getChildCount(); ++i) {
+        if (node.childNode(i) != nullptr) std::ranges::copy(edges_in(*node.childNode(i)), std::back_inserter(edges));
+    }
+    return edges;
+}
+
+bool is_case_pragma(std::string_view text) {
+    return text.find("full_case") != std::string_view::npos || text.find("parallel_case") != std::string_view::npos;
+}
+
+bool has_case_pragma(const syntax::CaseStatementSyntax& statement) {
+    const auto in_attribute = [](const auto* attribute) { return is_case_pragma(attribute->toString()); };
+    const auto in_comment = [](const slang::parsing::Trivia& trivia) { return is_case_pragma(trivia.getRawText()); };
+    return std::ranges::any_of(statement.attributes, in_attribute) ||
+           (!statement.items.empty() && std::ranges::any_of(statement.items[0]->getFirstToken().trivia(), in_comment));
+}
+
+class SyntaxPass {
+public:
+    SyntaxPass(const Elaboration& design, Edits& edits) : design_(design), edits_(edits) {}
+
+    void visit(const syntax::SyntaxNode& node) {
+        if (is_simulation_only_member(node.kind)) {
+            edits_[node].instead = ";";
+            return;
+        }
+        if (is_simulation_only(node)) {
+            edits_[node].instead = "begin end";
+            return;
+        }
+        if (const auto* block = node.as_if<syntax::ProceduralBlockSyntax>()) unify_combinational(*block);
+        if (node.kind == SyntaxKind::EventControlWithExpression) act_at_power_up(node);
+        if (const auto* statement = node.as_if<syntax::ConditionalStatementSyntax>()) {
+            drop_promise(node, statement->uniqueOrPriority, false);
+        }
+        if (const auto* statement = node.as_if<syntax::CaseStatementSyntax>()) {
+            drop_promise(node, statement->uniqueOrPriority, has_case_pragma(*statement));
+        }
+        for (std::size_t i = 0; i < node.getChildCount(); ++i) {
+            if (const syntax::SyntaxNode* child = node.childNode(i)) {
+                visit(*child);
+            } else if (const auto token = node.childToken(i); token && token.rawText().starts_with("hilt__")) {
+                throw design_.error(token.location(), "names that begin with 'hilt__' are kept for hilt's probes",
+                                    "rename it");
+            }
+        }
+    }
+
+    std::vector<Place> promises;
+
+private:
+    /// Yosys infers no latch in always_comb, and Verilator never runs an `always @*` that reads nothing, so each tool
+    /// defines the macro as the form that it gets right.
+    void unify_combinational(const syntax::ProceduralBlockSyntax& block) {
+        bool combinational = block.kind == SyntaxKind::AlwaysCombBlock || block.kind == SyntaxKind::AlwaysLatchBlock;
+        const auto* timed = block.statement->as_if<syntax::TimingControlStatementSyntax>();
+        if (block.kind == SyntaxKind::AlwaysBlock && timed != nullptr && edges_in(*timed->timingControl).empty() &&
+            timed->timingControl->getFirstToken().kind == slang::parsing::TokenKind::At) {
+            edits_[*timed->timingControl].instead = "";
+            combinational = true;
+        }
+        if (combinational) edits_[block.keyword].instead = "`HILT__COMB";
+    }
+
+    /// An asynchronous reset that is active from the start acts in hardware, but gives a simulator no edge. So in
+    /// simulation these macros hold every such event inactive until power-up is over.
+    void act_at_power_up(const syntax::SyntaxNode& events) {
+        const auto edges = edges_in(events);
+        if (edges.size() < 2) return;
+        for (const syntax::SignalEventExpressionSyntax* event : edges) {
+            const bool rising = event->edge.kind == slang::parsing::TokenKind::PosEdgeKeyword;
+            edits_.wrap(*event->expr, "((", rising ? ") `HILT__RISE )" : ") `HILT__FALL )");
+        }
+    }
+
+    void drop_promise(const syntax::SyntaxNode& statement, slang::parsing::Token keyword, bool pragma) {
+        if (keyword) edits_[keyword].instead = "";
+        if (keyword || pragma) promises.push_back(design_.place(statement));
+    }
+
+    const Elaboration& design_;
+    Edits& edits_;
+};
+
+std::string string_literal(std::string_view text) {
+    std::string literal = "\"";
+    for (const unsigned char character : text) {
+        const bool plain = character >= ' ' && character != '"' && character != '\\';
+        literal += plain ? std::string(1, static_cast<char>(character)) : fmt::format("\\{:03o}", character);
+    }
+    return literal + "\"";
+}
+
+/// The tools run in other folders, and their results are cached. So a memory image is stored in the cache under a hash
+/// of its content, and the copies load it from there.
+class MemoryImages : public ast::ASTVisitor<MemoryImages, ast::VisitFlags::AllGood> {
+public:
+    MemoryImages(const Elaboration& design, Edits& edits, Copies& copies)
+        : design_(design), edits_(edits), copies_(copies) {}
+
+    void handle(const ast::GenerateBlockSymbol& block) {
+        if (!block.isUninstantiated) visitDefault(block);
+    }
+
+    void handle(const ast::ConditionalStatement& statement) {
+        const auto taken = constant_truth(design_, *statement.conditions.front().expr);
+        if (taken != false) statement.ifTrue.visit(*this);
+        if (taken != true && statement.ifFalse != nullptr) statement.ifFalse->visit(*this);
+    }
+
+    void handle(const ast::CallExpression& call) {
+        if (!call.isSystemCall() || !call.getSubroutineName().starts_with("$readmem")) return;
+        const ast::Expression& argument = bare(*call.arguments().front());
+        const slang::SourceLocation location = argument.sourceRange.start();
+        const slang::ConstantValue name = constant_value(design_, argument);
+        if (!name || argument.syntax == nullptr) {
+            throw design_.error(location, "the name of this memory image is not a constant", "make it a parameter");
+        }
+        fs::path file = name.convertToStr().str();
+        const fs::path beside = fs::path(design_.place(location).file).parent_path() / file;
+        if (!fs::is_regular_file(file) && fs::is_regular_file(beside)) file = beside;
+        if (!fs::is_regular_file(file)) {
+            throw design_.error(location, fmt::format("cannot find the memory image '{}'", file.string()),
+                                "put it in the current folder, or beside this source file");
+        }
+        const std::string content = read_text(file) + "\n";
+        const fs::path stored = cached_build(
+            "image", {content}, [&](const fs::path& folder) { write_file(folder / "image.mem", content); });
+        const std::string literal = string_literal((stored / "image.mem").string());
+        std::optional<std::string>& replacement = edits_[*argument.syntax].instead;
+        if (replacement.value_or(literal) != literal) {
+            throw design_.error(location, "instances of this module load different memory images",
+                                "test one of them at a time, with --top and -G");
+        }
+        if (!replacement) copies_.files.push_back(file.string());
+        replacement = literal;
+    }
+
+private:
+    const Elaboration& design_;
+    Edits& edits_;
+    Copies& copies_;
+};
+
+}  // namespace
+
+Edits normalise(const Elaboration& design, Copies& copies) {
+    Edits edits;
+    SyntaxPass pass(design, edits);
+    for (const syntax::SyntaxNode* declaration : design.declarations()) pass.visit(*declaration);
+    if (!pass.promises.empty()) {
+        const std::size_t others = pass.promises.size() - 1;
+        copies.warnings.push_back(
+            {pass.promises.front(),
+             "unique, priority, full_case and parallel_case are ignored here" +
+                 (others == 0 ? "" : fmt::format(" and in {} more statement{}", others, others == 1 ? "" : "s")),
+             "hilt takes the first arm that matches, as a simulator does; where arms overlap or none matches, "
+             "synthesised hardware may differ"});
+    }
+    MemoryImages images(design, edits, copies);
+    design.top().visit(images);
+    return edits;
+}
+
+}  // namespace hilt

@@ -1,0 +1,43 @@
+#pragma once
+
+// Prints preprocessed source with edits. Comments and directives are gone, so every tool sees the same text.
+
+#include <map>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "host/design/copy.hpp"
+#include "host/design/elaboration.hpp"
+
+namespace hilt {
+
+struct Edit {
+    std::string before;
+    std::optional<std::string> instead;
+    std::string after;
+};
+
+struct Edits {
+    Edit& operator[](const syntax::SyntaxNode& node) { return nodes[&node]; }
+    Edit& operator[](slang::parsing::Token token) { return tokens[token.location()]; }
+    /// Puts `opening` and `closing` around the node and around all that was put there before.
+    void wrap(const syntax::SyntaxNode& node, const std::string& opening, const std::string& closing);
+
+    std::unordered_map<const syntax::SyntaxNode*, Edit> nodes;
+    std::map<slang::SourceLocation, Edit> tokens;
+    /// Functions and tasks that are printed twice: without these edits, then with them.
+    std::unordered_set<const syntax::SyntaxNode*> twins;
+};
+
+/// A name as Verilog source: escaped if it is a keyword or holds punctuation.
+std::string identifier(std::string_view name);
+
+/// The node's tokens on one line.
+std::string print_code(const syntax::SyntaxNode& node);
+
+/// The whole design. Where both sets edit one place, `outer` goes around `inner`.
+PrintedCopy print_design(const Elaboration& design, const Edits& inner, const Edits& outer);
+
+}  // namespace hilt

@@ -1,0 +1,150 @@
+#include "host/design/resets.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <optional>
+#include <regex>
+#include <set>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace hilt {
+namespace {
+
+using Maybe = std::optional<bool>;
+
+/// One step in which only the given resets and latches are known.
+class PartialStep {
+public:
+    PartialStep(const Aig& aig, std::span<const Reset> asserted, std::span<const Maybe> state)
+        : aig_(aig), values_(aig.size()) {
+        values_[0] = false;
+        for (const Reset& reset : asserted) values_[aig.inputs()[reset.offset].node()] = reset.active_high;
+        for (std::size_t i = 0; i < state.size(); ++i) values_[aig.latches()[i].value.node()] = state[i];
+        for (std::uint32_t i = 1; i < aig.size(); ++i) {
+            const Aig::Node& node = aig.node(Lit::of(i));
+            if (node.kind != Aig::Kind::gate) continue;
+            const Maybe left = (*this)[node.left];
+            const Maybe right = (*this)[node.right];
+            if (left == false || right == false) values_[i] = false;
+            if (left == true && right == true) values_[i] = true;
+        }
+    }
+
+    Maybe operator[](Lit lit) const {
+        const Maybe value = values_[lit.node()];
+        return value ? Maybe(*value != lit.negated()) : std::nullopt;
+    }
+
+    [[nodiscard]] std::vector<Maybe> next_state() const {
+        std::vector<Maybe> state;
+        state.reserve(aig_.latches().size());
+        for (const Aig::Latch& latch : aig_.latches()) state.push_back((*this)[latch.next]);
+        return state;
+    }
+
+private:
+    const Aig& aig_;
+    std::vector<Maybe> values_;
+};
+
+/// What an input does when it alone is held at a level.
+struct Effect {
+    Reset reset;
+    Bits forced;  ///< By latch.
+};
+
+Effect effect_of(const Netlist& netlist, const Port& port, bool level) {
+    Effect effect{{port.name, port.offset, level}, Bits(netlist.registers.size())};
+    const PartialStep step(netlist.aig, std::span(&effect.reset, 1), {});
+    for (std::size_t i = 0; i < netlist.registers.size(); ++i) {
+        const Lit next = netlist.aig.latches()[i].next;
+        const Lit load = netlist.registers[i].asynchronous_reset;
+        effect.forced.set(i, !next.is_constant() && step[next].has_value());
+        if (!load.is_constant() && step[load] == true) effect.reset.asynchronous = true;
+    }
+    return effect;
+}
+
+bool is_named_like_reset(std::string name) {
+    std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    static const std::regex look_alikes("first|burst|worst|[a-z]rst(art|op|at|ep|ore|rb|ro|all)|(^|_)preset(_|$)");
+    name = std::regex_replace(name, look_alikes, "_");
+    return name.find("rst") != std::string::npos || name.find("reset") != std::string::npos;
+}
+
+std::vector<Reset> infer_resets(const Netlist& netlist, const std::vector<Port>& inputs, const Place& top) {
+    const bool any_asynchronous = std::ranges::any_of(
+        netlist.registers, [](const Register& bit) { return !bit.asynchronous_reset.is_constant(); });
+    std::vector<Effect> candidates;
+    for (const Port& port : inputs) {
+        const bool named = is_named_like_reset(port.name);
+        if (port.width != 1 || (!named && !any_asynchronous)) continue;
+        const Effect low = effect_of(netlist, port, false);
+        const Effect high = effect_of(netlist, port, true);
+        const auto strength = [&](const Effect& effect) {
+            return std::pair(effect.reset.asynchronous,
+                             named && !effect.reset.asynchronous ? effect.forced.count() : 0);
+        };
+        if (strength(low) != strength(high)) {
+            candidates.push_back(strength(low) > strength(high) ? low : high);
+        } else if (high.reset.asynchronous || (named && high.forced.any())) {
+            throw input_error(top,
+                              fmt::format("'{}' looks like a reset, but which level is active is not clear", port.name),
+                              fmt::format("say --reset {0}, --reset-low {0} or --no-reset", port.name));
+        }
+    }
+    std::vector<Reset> resets;
+    for (const Effect& candidate : candidates) {
+        const auto does_more = [&](const Effect& other) {
+            return other.forced != candidate.forced && !(candidate.forced & ~other.forced).any();
+        };
+        if (candidate.reset.asynchronous || std::ranges::none_of(candidates, does_more))
+            resets.push_back(candidate.reset);
+    }
+    return resets;
+}
+
+}  // namespace
+
+std::vector<Reset> find_resets(const Netlist& netlist, const std::vector<Port>& inputs, const DesignOptions& options,
+                               const Place& top) {
+    std::vector<Reset> resets;
+    for (const bool level : {true, false}) {
+        for (const std::string& name : level ? options.resets_high : options.resets_low) {
+            const auto port = std::ranges::find(inputs, name, &Port::name);
+            if (port == inputs.end() || port->width != 1) {
+                std::vector<std::string> names;
+                for (const Port& input : inputs) {
+                    if (input.width == 1) names.push_back(input.name);
+                }
+                throw input_error(top, fmt::format("'{}' cannot be a reset: it is not a one-bit input", name),
+                                  fmt::format("choose from: {}", fmt::join(names, ", ")));
+            }
+            if (std::ranges::find(resets, name, &Reset::name) != resets.end()) {
+                throw input_error(top, fmt::format("'{}' is named as a reset twice", name), "give it one level");
+            }
+            resets.push_back(effect_of(netlist, *port, level).reset);
+        }
+    }
+    return resets.empty() && !options.no_reset ? infer_resets(netlist, inputs, top) : resets;
+}
+
+std::vector<std::string> registers_without_reset(const Netlist& netlist, const Interface& interface) {
+    std::vector<Maybe> state(netlist.registers.size());
+    for (std::size_t i = 0; i < state.size(); ++i) {
+        if (netlist.registers[i].has_initial) state[i] = netlist.aig.latches()[i].initial;
+    }
+    for (std::size_t step = 0; step < interface.opening_steps(); ++step) {
+        state = PartialStep(netlist.aig, interface.resets, state).next_state();
+    }
+    std::set<std::string> names;
+    for (std::size_t i = 0; i < state.size(); ++i) {
+        if (!state[i] && !netlist.registers[i].has_initial) names.insert(netlist.registers[i].name);
+    }
+    return {names.begin(), names.end()};
+}
+
+}  // namespace hilt

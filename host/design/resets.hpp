@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "hil/core/error.hpp"
+#include "hil/core/interface.hpp"
+#include "host/design/netlist.hpp"
+#include "host/design/options.hpp"
+
+namespace hilt {
+
+/// The resets that the options name, or else the inferred ones: each input that resets a register asynchronously, and
+/// each that is named like a reset and forces registers that no other one does. Its level comes from the logic, never
+/// from its name. Throws an input error, at `top`, if a name is wrong or a level is not clear.
+std::vector<Reset> find_resets(const Netlist& netlist, const std::vector<Port>& inputs, const DesignOptions& options,
+                               const Place& top);
+
+/// The variables with no initial value that are not surely defined once the opening steps are over.
+std::vector<std::string> registers_without_reset(const Netlist& netlist, const Interface& interface);
+
+}  // namespace hilt

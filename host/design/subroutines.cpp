@@ -1,0 +1,141 @@
+// Decisions in functions and tasks. The user's subroutine stays as it is, for constant expressions and for the
+// design's own values. A twin with probes stands next to it, and takes one more argument: whether they are armed.
+
+#include <fmt/format.h>
+#include <slang/ast/expressions/AssignmentExpressions.h>
+#include <slang/ast/expressions/CallExpression.h>
+#include <slang/ast/symbols/SubroutineSymbols.h>
+#include <slang/ast/types/Type.h>
+#include <slang/syntax/AllSyntax.h>
+
+#include "host/design/behaviour.hpp"
+#include "host/design/queries.hpp"
+
+namespace hilt {
+namespace {
+
+using slang::parsing::TokenKind;
+using syntax::SyntaxKind;
+
+std::string twin_name(std::string_view name) {
+    return identifier(fmt::format("hilt__{}", name));
+}
+
+const ast::SubroutineSymbol& symbol_of(const ast::CallExpression& call) {
+    return *std::get<0>(call.subroutine);
+}
+
+void declare_twin(const ast::SubroutineSymbol& subroutine, Edits& edits) {
+    const auto& declaration = subroutine.getSyntax()->as<syntax::FunctionDeclarationSyntax>();
+    edits.twins.insert(&declaration);
+    // The name is also the variable that holds the result, and the label at the end.
+    TokenKind previous = TokenKind::Unknown;
+    for (auto token = declaration.tokens_begin(); token != declaration.tokens_end(); previous = (*token++).kind) {
+        const bool is_member = previous == TokenKind::Dot || previous == TokenKind::DoubleColon;
+        if ((*token).kind == TokenKind::Identifier && (*token).valueText() == subroutine.name && !is_member) {
+            edits[*token].instead = twin_name(subroutine.name);
+        }
+    }
+    if (const syntax::FunctionPortListSyntax* ports = declaration.prototype->portList) {
+        edits[ports->openParen].after = ports->ports.empty() ? "input logic hilt__armed" : "input logic hilt__armed,";
+    } else {
+        edits[declaration.semi].after = "input logic hilt__armed;";
+    }
+}
+
+}  // namespace
+
+Behaviour::Subroutine* Behaviour::callee(const ast::CallExpression& node, const Context& context) {
+    if (node.isSystemCall()) return nullptr;
+    const ast::SubroutineSymbol& symbol = symbol_of(node);
+    if (symbol.getSyntax() == nullptr || !syntax::FunctionDeclarationSyntax::isKind(symbol.getSyntax()->kind))
+        return nullptr;
+    if (!live_.contains(symbol.getSyntax()) && constant_value(design_, node)) return nullptr;
+    live_.insert(symbol.getSyntax());
+
+    if (context.subroutine != nullptr) subroutines_[context.subroutine].callees.insert(&symbol);
+    const auto [entry, is_new] = subroutines_.try_emplace(&symbol);
+    entry->second.call_sites.insert(context.enclosing);
+    if (is_new) {
+        call_order_.push_back(&symbol);
+        const ast::Scope* scope = symbol.getParentScope();
+        if (!regions_.contains(scope)) {
+            const std::string path = scope->asSymbol().getLexicalPath();
+            enter(*scope, probes_.add_region({.instance = path.empty() ? "$unit" : path}));
+        }
+        statement(symbol.getBody(), {.region = regions_[scope], .armed = "hilt__armed", .subroutine = &symbol});
+    }
+    return &entry->second;
+}
+
+void Behaviour::unwatched_call(const ast::CallExpression& node, const Context& context, const std::string& reason) {
+    Subroutine* subroutine = callee(node, context);
+    if (subroutine == nullptr || !subroutine->blind_spot.empty()) return;
+    const Place place = design_.place(node.sourceRange.start());
+    subroutine->blind_spot = fmt::format("the call at {}:{} is not measured: {}", place.file, place.line, reason);
+}
+
+std::string Behaviour::call(const ast::CallExpression& node, const Context& context, bool in_place) {
+    std::string code;
+    for (const ast::Expression* argument : node.arguments()) {
+        const auto* output = argument->as_if<ast::AssignmentExpression>();
+        code += expression(output != nullptr ? output->left() : *argument, context);
+    }
+    Subroutine* subroutine = callee(node, context);
+    if (subroutine == nullptr || !subroutine->has_probes) return code;
+
+    const ast::SubroutineSymbol& symbol = symbol_of(node);
+    const ast::Symbol& owner = symbol.getParentScope()->asSymbol();
+    const bool in_package = owner.kind == ast::SymbolKind::Package;
+    const syntax::SyntaxNode* written = node.syntax != nullptr ? &without_parentheses(*node.syntax) : nullptr;
+    const auto* invocation = written != nullptr ? written->as_if<syntax::InvocationExpressionSyntax>() : nullptr;
+    const syntax::SyntaxNode* name = invocation != nullptr ? invocation->left.get() : written;
+    if (name == nullptr || !is_inside(*name, *context.construct) || is_recursive(symbol) ||
+        (name->kind != SyntaxKind::IdentifierName && !in_package)) {
+        unwatched_call(node, context, "it is recursive, or reaches into another scope");
+        return code;
+    }
+
+    subroutine->twin_is_called = true;
+    if (context.subroutine != nullptr) subroutines_[context.subroutine].has_probes = true;
+    const bool from_outside = in_package && !is_inside(*name, *owner.getSyntax());
+    const std::string twin = (from_outside ? identifier(owner.name) + "::" : "") + twin_name(symbol.name);
+    std::string arguments = context.armed;
+    if (invocation != nullptr && invocation->arguments != nullptr) {
+        for (const syntax::ArgumentSyntax* argument : invocation->arguments->parameters) {
+            arguments += "," + print_code(*argument);
+        }
+    }
+    const std::string twin_call = fmt::format("{}({})", twin, arguments);
+    if (in_place) {
+        edits_[*written].instead = twin_call;
+        return code;
+    }
+    return code + (symbol.getReturnType().isVoid() ? twin_call + ";" : fmt::format("void'({});", twin_call));
+}
+
+void Behaviour::spread_blind_spot(const Subroutine& subroutine) {
+    for (const ast::SubroutineSymbol* symbol : subroutine.callees) {
+        Subroutine& inner = subroutines_[symbol];
+        if (!inner.blind_spot.empty()) continue;
+        inner.blind_spot = subroutine.blind_spot;
+        spread_blind_spot(inner);
+    }
+}
+
+void Behaviour::finish() {
+    for (const ast::SubroutineSymbol* symbol : call_order_) {
+        if (!subroutines_[symbol].blind_spot.empty()) spread_blind_spot(subroutines_[symbol]);
+    }
+    for (const ast::SubroutineSymbol* symbol : call_order_) {
+        const Subroutine& subroutine = subroutines_[symbol];
+        if (subroutine.twin_is_called) declare_twin(*symbol, edits_);
+        for (const PointId id : subroutine.points) {
+            Point& point = probes_.point(id);
+            point.blind_spot = subroutine.blind_spot;
+            if (!point.enclosing && subroutine.call_sites.size() == 1) point.enclosing = *subroutine.call_sites.begin();
+        }
+    }
+}
+
+}  // namespace hilt

@@ -1,0 +1,156 @@
+// Verilator only translates here. hilt calls the compiler itself, since Verilator's makefiles cannot take a path with a
+// space in it and would compile the runtime again for every design.
+
+#include "sim/verilator/build.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "embedded/abi_hpp.hpp"
+#include "embedded/harness_cpp_in.hpp"
+#include "hil/core/cache.hpp"
+#include "hil/core/parallel.hpp"
+#include "hil/core/template.hpp"
+#include "hil/core/tools.hpp"
+
+namespace hilt {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+Arguments operator+(Arguments first, const Arguments& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+Arguments compiler_flags() {
+    const fs::path include = verilator_root() / "include";
+    return {"-std=gnu++17",
+            "-O1",
+            "-fPIC",
+            "-fvisibility=hidden",
+            "-w",
+            "-DVL_USER_FATAL",
+            "-DVL_TIME_CONTEXT",
+            "-I" + include.string(),
+            "-I" + (include / "vltstd").string()};
+}
+
+Arguments verilator_flags() {
+    return {"--cc",
+            "--prefix",
+            "Vtop",
+            "--top-module",
+            "hilt__top",
+            "--Mdir",
+            ".",
+            "--no-timing",
+            "--no-assert",
+            "--x-assign",
+            "0",
+            "--x-initial",
+            "0",
+            "--no-decoration",
+            "--quiet",
+            "-Wno-fatal",
+            "-Wno-lint",
+            "-Wno-style",
+            "-Wno-ENUMVALUE",
+            "-Wno-BLKANDNBLK",
+            "-Wno-PROCASSWIRE",
+            "-Wno-CONTASSREG",
+            "--unroll-count",
+            "1024"};
+}
+
+void compile(const Arguments& arguments, const fs::path& folder) {
+    const ProcessResult result = run_process(tool_command(Tool::compiler, arguments, folder));
+    if (result.ok()) return;
+    throw tool_error("the C++ compiler failed on the Verilated design",
+                     "run 'hilt doctor', and check the free disk space", result.output.substr(0, 3000));
+}
+
+/// Verilator's runtime, and its header precompiled. All designs share them.
+fs::path build_runtime(std::size_t jobs) {
+    const Arguments key = compiler_flags() + Arguments{tool_stamp(Tool::verilator), tool_stamp(Tool::compiler)};
+    return cached_build("runtime", key, [&](const fs::path& folder) {
+        write_file(folder / "runtime.cpp",
+                   "#include \"verilated.cpp\"\n#include \"verilated_dpi.cpp\"\n#include \"verilated_threads.cpp\"\n");
+        write_file(folder / "runtime.hpp", "#include \"verilated.h\"\n#include \"verilated_dpi.h\"\n");
+        const std::vector<Arguments> steps{{"-c", "runtime.cpp"}, {"-x", "c++-header", "runtime.hpp"}};
+        parallel_for(steps.size(), jobs, [&](std::size_t i) { compile(compiler_flags() + steps[i], folder); });
+    });
+}
+
+void verilate(const SourceSet& sources, const fs::path& folder) {
+    const ProcessResult result =
+        run_process(tool_command(Tool::verilator, verilator_flags() + sources.write(folder), folder));
+    if (result.ok()) return;
+    std::istringstream lines(result.output);
+    for (std::string line; std::getline(lines, line);) {
+        const std::size_t place = line.find(".sv:");
+        if (!line.starts_with("%Error") || line.starts_with("%Error: Internal") || place == std::string::npos) continue;
+        throw input_error(sources.trace(line), "Verilator cannot simulate this:" + line.substr(line.find(' ', place)),
+                          "rewrite it, or put simulation-only code inside `ifndef SYNTHESIS");
+    }
+    throw tool_error("Verilator failed on this design", "run 'hilt doctor' to check the tools",
+                     result.output.substr(0, 3000));
+}
+
+/// Gathers the C++ files into a few units of about equal size, since each unit pays for the headers again.
+Arguments write_units(const fs::path& folder, std::size_t jobs) {
+    std::vector<std::pair<std::uintmax_t, std::string>> files;
+    std::uintmax_t total = 0;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (entry.path().extension() != ".cpp") continue;
+        files.emplace_back(entry.file_size(), entry.path().filename().string());
+        total += entry.file_size();
+    }
+    std::ranges::sort(files, std::greater{});
+    std::vector<std::pair<std::uintmax_t, std::string>> units(std::clamp<std::uintmax_t>(total / 150'000, 1, jobs));
+    for (const auto& [size, name] : files) {
+        auto& smallest = *std::ranges::min_element(units);
+        smallest.first += size;
+        smallest.second += fmt::format("#include \"{}\"\n", name);
+    }
+    Arguments names;
+    for (const auto& unit : units) {
+        names.push_back(fmt::format("unit{}", names.size()));
+        write_file(folder / (names.back() + ".cpp"), unit.second);
+    }
+    return names;
+}
+
+}  // namespace
+
+fs::path build_verilated(const SourceSet& sources, const Interface& interface, std::size_t jobs) {
+    const std::string harness = render_template(
+        embedded::harness_cpp_in, {{"has_clock", !interface.clocks.empty()},
+                                   {"rising", interface.clocks.empty() || interface.clocks.front().rising},
+                                   {"input_words", words_for(interface.input_width())},
+                                   {"output_words", words_for(interface.output_width())}});
+    const Arguments key = compiler_flags() + verilator_flags() +
+                          Arguments{tool_stamp(Tool::verilator), tool_stamp(Tool::compiler), sources.digest(), harness,
+                                    std::string(embedded::abi_hpp)};
+    const auto build = [&](const fs::path& entry) {
+        const ScratchFolder work(entry);
+        verilate(sources, work.path());
+        write_file(work.path() / "harness.cpp", harness);
+        write_file(work.path() / "abi.hpp", embedded::abi_hpp);
+        const fs::path runtime = build_runtime(jobs);
+        Arguments units = write_units(work.path(), jobs);
+        parallel_for(units.size(), jobs, [&](std::size_t i) {
+            compile(compiler_flags() + Arguments{"-include", runtime / "runtime.hpp", "-c", units[i] + ".cpp"},
+                    work.path());
+            units[i] += ".o";
+        });
+        compile(units + Arguments{runtime / "runtime.o", "-shared", "-pthread", "-o", entry / "design.so"},
+                work.path());
+    };
+    return cached_build("verilator", key, build) / "design.so";
+}
+
+}  // namespace hilt
