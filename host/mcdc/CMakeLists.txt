@@ -1,0 +1,1 @@
+hilt_library(mcdc . PUBLIC hilt_design hilt_engine)

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "host/design/objectives.hpp"
+#include "host/engine/search.hpp"
+
+namespace hilt {
+
+/// The goals for the two evaluations of a pair.
+using PairGoals = std::array<GoalId, 2>;
+
+/// The search's goals, which many objectives may share. A goal lasts as long as one of them wants it.
+class GoalTable {
+public:
+    explicit GoalTable(Search& search) : search_(search) {}
+
+    [[nodiscard]] const Search& search() const { return search_; }
+
+    GoalId id_of(Goal goal) {
+        const auto [entry, is_new] = ids_.try_emplace({goal.surely, goal.possibly});
+        if (is_new || search_.status(entry->second) == GoalStatus::dropped) entry->second = search_.add(goal);
+        return entry->second;
+    }
+
+    void want(GoalId id) { wanted_.insert(id); }
+    /// Drops the open goals that nothing has wanted since the last call.
+    void drop_unwanted() {
+        for (const auto& [goal, id] : ids_) {
+            if (!wanted_.contains(id)) search_.drop(id);
+        }
+        wanted_.clear();
+    }
+
+    [[nodiscard]] bool is_reached(GoalId id) const { return search_.status(id) == GoalStatus::reached; }
+    [[nodiscard]] bool is_reached(PairGoals pair) const { return is_reached(pair[0]) && is_reached(pair[1]); }
+
+    [[nodiscard]] ProofMethod proof(GoalId id) const {
+        switch (search_.status(id)) {
+            case GoalStatus::impossible_in_one_step:
+                return ProofMethod::combinational;
+            case GoalStatus::impossible_by_induction:
+                return ProofMethod::induction;
+            case GoalStatus::impossible_by_pdr:
+                return ProofMethod::pdr;
+            default:
+                return ProofMethod::none;
+        }
+    }
+
+    /// Which half of the pair has the simplest proof of being impossible; the first if neither has any.
+    [[nodiscard]] std::size_t refuted_half(PairGoals pair) const {
+        if (proof(pair[1]) == ProofMethod::none) return 0;
+        return proof(pair[0]) == ProofMethod::none || proof(pair[1]) < proof(pair[0]) ? 1 : 0;
+    }
+    [[nodiscard]] ProofMethod proof(PairGoals pair) const { return proof(pair[refuted_half(pair)]); }
+
+    /// It can happen, but the search has found no way that does without unknown bits.
+    [[nodiscard]] bool rests_on_unknown(GoalId id) const { return !is_reached(id) && search_.seen_possible(id); }
+
+private:
+    Search& search_;
+    std::map<std::pair<Lit, Lit>, GoalId> ids_;
+    std::set<GoalId> wanted_;
+};
+
+}  // namespace hilt

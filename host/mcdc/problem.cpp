@@ -1,0 +1,134 @@
+#include "host/mcdc/problem.hpp"
+
+#include "host/engine/copier.hpp"
+#include "host/engine/rails.hpp"
+
+namespace hilt {
+
+TreeLogic::TreeLogic(Aig& aig, const Tree& tree, const Word& conditions)
+    : outcome(always), deciding(conditions.size()) {
+    using enum Tree::Op;
+    const std::vector<Tree::Node>& nodes = tree.nodes();
+    Word value;
+    for (const auto [op, left, right] : nodes) {
+        if (op == condition) outcome = conditions[left];
+        if (op == negation) outcome = !value[left];
+        if (op == conjunction) outcome = aig.both(value[left], value[right]);
+        if (op == disjunction) outcome = aig.either(value[left], value[right]);
+        if (op == exclusion) outcome = aig.differ(value[left], value[right]);
+        value.push_back(outcome);
+    }
+    Word decides(nodes.size(), always);
+    for (std::size_t i = nodes.size(); i-- > 0;) {
+        const auto [op, left, right] = nodes[i];
+        if (op == condition) {
+            deciding[left] = decides[i];
+        } else if (op == negation) {
+            decides[left] = decides[i];
+        } else {
+            decides[left] = aig.both(decides[i], op == exclusion ? always : value[right].is(op == conjunction));
+            decides[right] = aig.both(decides[i], op == exclusion ? always : value[left].is(op == conjunction));
+        }
+    }
+}
+
+Lit matches(Aig& aig, const Word& word, const Masked& pattern) {
+    Word required;
+    for (std::size_t i = 0; i < word.size(); ++i) {
+        if (pattern.care[i]) required.push_back(word[i].is(pattern.value[i]));
+    }
+    return aig.all(required);
+}
+
+Lit Half::in(Aig& aig, const Tree& tree, const Word& conditions) const {
+    const TreeLogic logic(aig, tree, conditions);
+    const Lit decides = aig.both(logic.deciding[condition.index], conditions[condition.index].is(value));
+    return aig.both(decides, logic.outcome.is(outcome));
+}
+
+Problem::Problem(const Design& design) : design_(design), watches_(design.copies.points.size()) {
+    const Netlist& netlist = design.netlist;
+    Copier copy(netlist.aig, aig_);
+    copy.copy_inputs(netlist.input_width);
+    Lit opened = always;
+    for (std::size_t step = 0; step < design.interface.opening_steps(); ++step) {
+        const Lit later = aig_.add_latch(false);
+        aig_.set_next(later, opened);
+        opened = later;
+    }
+    for (const Reset& reset : design.interface.resets) {
+        const Lit forced = aig_.choose(opened, aig_.inputs()[reset.offset], Lit::constant(reset.active_high));
+        copy.bind(netlist.aig.inputs()[reset.offset], forced);
+    }
+    const std::vector<Lit> roots = copy(netlist.probed());
+    copy.finish();
+
+    const Rails rails(aig_, netlist.input_width, roots);
+    const auto is_known = [&](Lit lit) { return aig_.either(rails.surely(lit), rails.surely(!lit)); };
+    for (const Probe& probe : netlist.probes) {
+        const Lit outcome = copy(probe.outcome);
+        const Lit executed = aig_.both(opened, rails.surely(copy(probe.enable)));
+        Watch watch{{probe.point, aig_.both(opened, copy(probe.enable)), outcome, copy(probe.conditions)},
+                    {probe.point, aig_.both(executed, is_known(outcome)), rails.surely(outcome)},
+                    aig_.both(executed, rails.surely(outcome)),
+                    aig_.both(executed, rails.surely(!outcome))};
+        for (const Lit condition : watch.as_is.conditions) {
+            watch.known.enable = aig_.both(watch.known.enable, is_known(condition));
+            watch.known.conditions.push_back(rails.surely(condition));
+        }
+        watches_[probe.point].push_back(std::move(watch));
+    }
+
+    for (std::size_t i = 0; i < netlist.registers.size(); ++i) {
+        const Lit latch = copy.image(netlist.aig.latches()[i].value);
+        if (latch == unset || rails.surely(latch) == unset || netlist.registers[i].in_memory) continue;
+        landmarks_.insert(landmarks_.end(), {rails.surely(latch), rails.surely(!latch)});
+    }
+}
+
+template <typename Test>
+Goal Problem::any_evaluation(PointId id, const Test& test) {
+    Goal goal;
+    for (const Watch& watch : watches_[id]) {
+        goal.surely = aig_.either(goal.surely, aig_.both(watch.known.enable, test(watch.known.conditions)));
+        goal.possibly = aig_.either(goal.possibly, aig_.both(watch.as_is.enable, test(watch.as_is.conditions)));
+    }
+    return goal;
+}
+
+Goal Problem::goal(Branch branch) {
+    Goal goal;
+    for (const Watch& watch : watches_[branch.point]) {
+        goal.surely = aig_.either(goal.surely, branch.outcome ? watch.surely_true : watch.surely_false);
+        goal.possibly =
+            aig_.either(goal.possibly, aig_.both(watch.as_is.enable, watch.as_is.outcome.is(branch.outcome)));
+    }
+    return goal;
+}
+
+Goal Problem::goal(Half half) {
+    const PointId id = half.condition.point;
+    return any_evaluation(id, [&](const Word& conditions) { return half.in(aig_, point(id).tree, conditions); });
+}
+
+Goal Problem::goal(PointId id, const Masked& conditions) {
+    return any_evaluation(id, [&](const Word& actual) { return matches(aig_, actual, conditions); });
+}
+
+std::vector<Half> Problem::pairings(ConditionId id) const {
+    using enum Tree::Op;
+    const std::vector<Tree::Node>& nodes = point(id.point).tree.nodes();
+    std::optional<std::uint32_t> on_path;
+    bool inverted = false;
+    for (std::uint32_t i = 0; i < nodes.size(); ++i) {
+        const auto [op, left, right] = nodes[i];
+        const bool is_above = op != condition && (left == on_path || (op != negation && right == on_path));
+        if (!is_above && (op != condition || left != id.index)) continue;
+        if (op == exclusion) return {{id, false, false}, {id, false, true}};
+        if (op == negation) inverted = !inverted;
+        on_path = i;
+    }
+    return {{id, false, inverted}};
+}
+
+}  // namespace hilt

@@ -1,0 +1,76 @@
+#pragma once
+
+// MC/DC in the engine's terms: the netlist with a test's opening built in, and the goals that evaluations make.
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "host/design/design.hpp"
+#include "host/design/objectives.hpp"
+#include "host/engine/goal.hpp"
+#include "host/engine/words.hpp"
+
+namespace hilt {
+
+/// A decision's tree over literals.
+struct TreeLogic {
+    TreeLogic(Aig& aig, const Tree& tree, const Word& conditions);
+
+    Lit outcome;
+    Word deciding;  ///< By condition: flipping it alone would flip the outcome.
+};
+
+/// True where the bits of `word` that `pattern` cares about have its values.
+Lit matches(Aig& aig, const Word& word, const Masked& pattern);
+
+/// One side of a masking pair: the condition decides the outcome, and both have these values.
+struct Half {
+    ConditionId condition;
+    bool value = false;
+    bool outcome = false;
+
+    [[nodiscard]] Half partner() const { return {condition, !value, !outcome}; }
+    [[nodiscard]] Lit in(Aig& aig, const Tree& tree, const Word& conditions) const;
+};
+
+class Problem {
+public:
+    /// A probe in steps that earn coverage. `as_is` has unknown bits free, and `known` has the rails that say "1".
+    struct Watch {
+        Probe as_is;
+        Probe known;      ///< Enabled only if all its values are known.
+        Lit surely_true;  ///< Executed, with a known outcome.
+        Lit surely_false;
+    };
+
+    /// The design must outlive it.
+    explicit Problem(const Design& design);
+
+    [[nodiscard]] const Design& design() const { return design_; }
+    [[nodiscard]] const Point& point(PointId id) const { return design_.copies.points[id]; }
+    [[nodiscard]] Aig& aig() { return aig_; }
+    [[nodiscard]] std::span<const Watch> watches(PointId id) const { return watches_[id]; }
+    /// Each register bit at each value: worth keeping a state for, when first seen.
+    [[nodiscard]] const std::vector<Lit>& landmarks() const { return landmarks_; }
+
+    Goal goal(Branch branch);
+    Goal goal(Half half);
+    /// The decision is evaluated with conditions that match.
+    Goal goal(PointId id, const Masked& conditions);
+
+    /// The half with the condition false, for each way to make a masking pair. Only an exclusive or above the
+    /// condition gives two.
+    [[nodiscard]] std::vector<Half> pairings(ConditionId id) const;
+
+private:
+    template <typename Test>
+    Goal any_evaluation(PointId id, const Test& test);
+
+    const Design& design_;
+    Aig aig_;
+    std::vector<std::vector<Watch>> watches_;
+    std::vector<Lit> landmarks_;
+};
+
+}  // namespace hilt

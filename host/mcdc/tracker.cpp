@@ -1,0 +1,134 @@
+#include "host/mcdc/tracker.hpp"
+
+#include <set>
+
+#include "host/mcdc/reasons.hpp"
+
+namespace hilt {
+
+Tracker::Tracker(Problem& problem, Search& search, const Objectives& objectives, Criterion criterion,
+                 const Deadline& deadline)
+    : problem_(problem), search_(search), goals_(search) {
+    if (criterion == Criterion::unique_cause) unique_cause_.emplace(problem, goals_, deadline);
+    for (const Branch branch : objectives.branches) branches_.emplace_back(branch, goals_.id_of(problem.goal(branch)));
+    for (const ConditionId id : objectives.conditions) {
+        Tracked& condition = conditions_.emplace_back(id);
+        for (const Half half : problem.pairings(id)) {
+            condition.masking.push_back(
+                {half, {goals_.id_of(problem.goal(half)), goals_.id_of(problem.goal(half.partner()))}});
+        }
+    }
+}
+
+void Tracker::review(Tracked& condition) {
+    // A unique-cause pair is a masking pair too, so a proof that there is no masking pair serves both criteria.
+    std::vector<PairGoals> alive;
+    ProofMethod proof = ProofMethod::none;
+    std::optional<Half> impossible;
+    for (const auto& [when_false, goals] : condition.masking) {
+        if (goals_.proof(goals) == ProofMethod::none) alive.push_back(goals);
+        if (goals_.proof(goals) <= proof) continue;
+        proof = goals_.proof(goals);
+        impossible = goals_.refuted_half(goals) == 0 ? when_false : when_false.partner();
+    }
+    if (alive.empty()) {
+        condition.proof = proof;
+        condition.impossible_half = impossible;
+        return;
+    }
+
+    condition.rests_on_unknown = false;
+    if (unique_cause_) {
+        const UniqueCause::State state = unique_cause_->review(condition.id);
+        condition.reached = state.reached;
+        condition.proof = state.proof;
+        condition.rests_on_unknown = state.rests_on_unknown;
+    }
+    for (const PairGoals pair : alive) {
+        if (!unique_cause_ && goals_.is_reached(pair)) condition.reached = pair;
+    }
+    if (condition.is_settled()) return;
+    for (const PairGoals pair : alive) {
+        for (const GoalId goal : pair) {
+            goals_.want(goal);
+            condition.rests_on_unknown = condition.rests_on_unknown || goals_.rests_on_unknown(goal);
+        }
+    }
+}
+
+std::size_t Tracker::review() {
+    std::size_t open = 0;
+    std::vector<Lit> reserved;
+    for (Tracked& condition : conditions_) {
+        if (!condition.is_settled()) review(condition);
+        if (condition.is_settled()) continue;
+        ++open;
+        if (!unique_cause_) continue;
+        for (const Problem::Watch& watch : problem_.watches(condition.id.point)) {
+            reserved.push_back(watch.known.enable);
+            reserved.insert(reserved.end(), watch.known.conditions.begin(), watch.known.conditions.end());
+        }
+    }
+    for (const auto& [branch, goal] : branches_) {
+        goals_.want(goal);
+        if (!goals_.is_reached(goal) && goals_.proof(goal) == ProofMethod::none) ++open;
+    }
+    goals_.drop_unwanted();
+    search_.reserve(std::move(reserved));
+    return open;
+}
+
+Objectives Tracker::reached() const {
+    Objectives objectives;
+    for (const Tracked& condition : conditions_) {
+        if (condition.reached) objectives.conditions.push_back(condition.id);
+    }
+    for (const auto& [branch, goal] : branches_) {
+        if (goals_.is_reached(goal)) objectives.branches.push_back(branch);
+    }
+    return objectives;
+}
+
+std::vector<GoalId> Tracker::witnessed_goals() const {
+    std::set<GoalId> ids;
+    for (const Tracked& condition : conditions_) {
+        if (condition.reached) ids.insert(condition.reached->begin(), condition.reached->end());
+    }
+    for (const auto& [branch, goal] : branches_) {
+        if (goals_.is_reached(goal)) ids.insert(goal);
+    }
+    return {ids.begin(), ids.end()};
+}
+
+Findings Tracker::findings(const std::string& cut_short) {
+    std::map<Branch, ProofMethod> branch_proofs;
+    for (const auto& [branch, goal] : branches_) {
+        if (goals_.proof(goal) != ProofMethod::none) branch_proofs[branch] = goals_.proof(goal);
+    }
+    Reasons reasons(problem_, std::move(branch_proofs));
+    const auto finding = [&](PointId id, ProofMethod proof, bool rests_on_unknown, const auto& explain) -> Finding {
+        const std::string& blind_spot = problem_.point(id).blind_spot;
+        if (proof != ProofMethod::none && blind_spot.empty()) return {proof, explain()};
+        if (proof != ProofMethod::none) return {.reason = "no measured call can reach it, and " + blind_spot};
+        return {.reason =
+                    rests_on_unknown ? "it was reached only with unknown (x) bits, which earn no credit" : cut_short};
+    };
+
+    Findings result;
+    for (const Tracked& condition : conditions_) {
+        if (condition.reached) continue;
+        result.conditions[condition.id] = finding(condition.id.point, condition.proof, condition.rests_on_unknown, [&] {
+            return condition.impossible_half ? reasons.of(*condition.impossible_half, condition.proof)
+                                             : Reasons::of_unique_cause(condition.proof);
+        });
+    }
+    for (const auto& entry : branches_) {
+        const auto [branch, goal] = entry;
+        if (goals_.is_reached(goal)) continue;
+        result.branches[branch] = finding(branch.point, goals_.proof(goal), goals_.rests_on_unknown(goal),
+                                          [&] { return reasons.of(entry.first, goals_.proof(entry.second)); });
+    }
+    return result;
+}
+
+}  // namespace hilt

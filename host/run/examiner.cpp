@@ -1,0 +1,152 @@
+#include "host/run/examiner.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include <fmt/format.h>
+
+#include "host/oracle/judge.hpp"
+#include "host/oracle/shrink.hpp"
+#include "host/oracle/vcd.hpp"
+
+namespace hilt {
+namespace {
+
+constexpr std::size_t most_shrunk = 5;
+
+/// Stops caring about the bits that `keep` lacks in each step. Returns how many that were.
+template <typename Keep>
+std::uint64_t restrict_to(MaskedTrace& trace, const Keep& keep) {
+    std::uint64_t dropped = 0;
+    for (std::uint64_t step = 0; step < trace.care.steps(); ++step) {
+        const std::span<const std::uint64_t> kept = keep(step);
+        for (std::size_t i = 0; i < kept.size(); ++i) {
+            dropped += static_cast<std::uint64_t>(std::popcount(trace.care.words(step)[i] & ~kept[i]));
+            trace.value.words(step)[i] &= trace.care.words(step)[i] &= kept[i];
+        }
+    }
+    return dropped;
+}
+
+std::uint64_t restrict_to_known(MaskedTrace& trace, const Trace& known) {
+    return restrict_to(trace, [&](std::uint64_t step) { return known.words(step); });
+}
+
+/// Before the first reset has acted, outputs show the state at power-up, which is no part of the design's behaviour.
+void leave_opening_unchecked(MaskedTrace& trace, const Test& test, const Interface& interface) {
+    if (!opens_with_reset(test, interface)) return;
+    for (std::uint64_t step = 0; step < interface.opening_steps(); ++step) {
+        trace.care.set(step, Bits(trace.care.width()));
+        trace.value.set(step, Bits(trace.care.width()));
+    }
+}
+
+void fill_gaps(MaskedTrace& trace, const MaskedTrace& from) {
+    for (std::uint64_t step = 0; step < trace.care.steps(); ++step) {
+        const Masked own = trace.at(step);
+        trace.value.set(step, (own.value & own.care) | (from.value.at(step) & ~own.care));
+        trace.care.set(step, own.care | from.care.at(step));
+    }
+}
+
+Test first_steps(Test test, std::uint64_t steps) {
+    for (Row& row : test.rows) steps -= row.repeat = std::min(row.repeat, steps);
+    std::erase_if(test.rows, [](const Row& row) { return row.repeat == 0; });
+    return test;
+}
+
+Test without_expectations(const Test& test, std::size_t output_width) {
+    Test bare{test.name};
+    for (const Row& row : test.rows) bare.append({row.inputs, Masked::unchecked(output_width), row.repeat});
+    return bare;
+}
+
+}  // namespace
+
+MaskedTrace Examiner::ask_model(const Test& test, const Trace& known) {
+    MaskedTrace expected = model_->expect(test);
+    restrict_to_known(expected, known);
+    leave_opening_unchecked(expected, test, interface_);
+    return expected;
+}
+
+void Examiner::examine(const Test& test, const Trace& actual, const Trace& known) {
+    if (report_.oracle == OracleKind::recorded) {
+        MaskedTrace recorded{actual, known};
+        restrict_to_known(recorded, known);
+        leave_opening_unchecked(recorded, test, interface_);
+        report_.tests.push_back(with_expected(test, recorded));
+        return;
+    }
+
+    MaskedTrace given = expected_of(test, interface_.output_width());
+    MaskedTrace comparable = given;
+    if (const std::uint64_t unknown = restrict_to_known(comparable, known); unknown != 0) {
+        report_.warnings.push_back(
+            {{},
+             fmt::format("test {} expects a value in {} output bits that are unknown (x); they were not compared",
+                         test.name, unknown),
+             "leave them unchecked, or make the design define them"});
+    }
+    std::vector<Verdict> verdicts{judge(test, interface_, comparable, actual, "vectors")};
+    if (model_ != nullptr) {
+        const MaskedTrace modelled = ask_model(test, known);
+        verdicts.push_back(judge(test, interface_, modelled, actual, "model"));
+        fill_gaps(given, modelled);
+    }
+    report_.tests.push_back(model_ != nullptr ? with_expected(test, given) : test);
+
+    Failure failure;
+    for (const Verdict& verdict : verdicts) {
+        report_.checked_bits += verdict.checked_bits;
+        failure.mismatch_count += verdict.mismatch_count;
+        failure.mismatches.insert(failure.mismatches.end(), verdict.mismatches.begin(), verdict.mismatches.end());
+    }
+    if (failure.mismatches.empty()) return;
+    std::ranges::stable_sort(failure.mismatches, {}, &Mismatch::step);
+    failure.mismatches.resize(std::min(failure.mismatches.size(), listed_mismatches));
+    report_.failures.push_back(std::move(failure));
+    failed_tests_.push_back(report_.tests.size() - 1);
+}
+
+Trace Examiner::respond(const Test& test) const {
+    Trace response;
+    target_.run(std::span(&test, 1),
+                {.on_response = [&](std::size_t, Trace outputs) { response = std::move(outputs); }});
+    return response;
+}
+
+void Examiner::shrink_failure(Failure& failure, const Test& test) {
+    const Mismatch& first = failure.mismatches.front();
+    // A file's expected values hold for its inputs alone, so such a test can only lose its end.
+    Test shrunk = first_steps(test, first.step + 1);
+    if (first.source == "model") {
+        const Port& port = *std::ranges::find(interface_.outputs, first.port, &Port::name);
+        Bits port_bits(interface_.output_width());
+        port_bits.assign(port.offset, Bits::ones(port.width));
+        const auto expected_in = [&](const Test& candidate) {
+            return ask_model(candidate, predictor_.outputs(candidate).care);
+        };
+        const auto first_failing_step = [&](const Test& candidate) -> std::optional<std::uint64_t> {
+            MaskedTrace expected = expected_in(candidate);
+            restrict_to(expected, [&](std::uint64_t) { return port_bits.words(); });
+            const Verdict verdict = judge(candidate, interface_, expected, respond(candidate), first.source);
+            return verdict.mismatches.empty() ? std::nullopt : std::optional(verdict.mismatches.front().step);
+        };
+        // Each step of a candidate is simulated on the netlist too, which is slow for a large design.
+        const ShrinkBudget budget{.steps = 3'000'000'000 / predictor_.step_cost()};
+        shrunk =
+            shrink(without_expectations(shrunk, interface_.output_width()), interface_, first_failing_step, budget);
+        shrunk = with_expected(shrunk, expected_in(shrunk));
+    }
+    failure.waveform = to_vcd(interface_, shrunk, respond(shrunk), expected_of(shrunk, interface_.output_width()));
+    failure.shrunk = std::move(shrunk);
+}
+
+void Examiner::finish() {
+    for (std::size_t i = 0; i < std::min(failed_tests_.size(), most_shrunk); ++i) {
+        shrink_failure(report_.failures[i], report_.tests[failed_tests_[i]]);
+    }
+}
+
+}  // namespace hilt

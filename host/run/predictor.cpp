@@ -1,0 +1,146 @@
+#include "host/run/predictor.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "host/oracle/judge.hpp"
+#include "host/run/disagreement.hpp"
+
+namespace hilt {
+namespace {
+
+std::vector<Lit> probes_and_outputs(const Netlist& netlist) {
+    std::vector<Lit> lits = netlist.probed();
+    lits.insert(lits.end(), netlist.outputs.begin(), netlist.outputs.end());
+    return lits;
+}
+
+std::vector<Lit> both_rails(const Rails& rails, const std::vector<Lit>& lits) {
+    std::vector<Lit> both;
+    for (const Lit lit : lits) both.insert(both.end(), {rails.surely(lit), rails.surely(!lit)});
+    return both;
+}
+
+/// Left to right, as the conditions are written.
+std::string digits(const Masked& conditions) {
+    std::string text;
+    for (std::size_t i = 0; i < conditions.value.width(); ++i) {
+        text += conditions.care[i] ? (conditions.value[i] ? '1' : '0') : 'x';
+    }
+    return text.empty() ? "" : " with conditions " + text;
+}
+
+}  // namespace
+
+Predictor::Predictor(const Design& design)
+    : design_(design),
+      aig_(design.netlist.aig),
+      rails_(aig_, design.netlist.input_width, probes_and_outputs(design.netlist)),
+      of_outputs_(aig_, both_rails(rails_, design.netlist.outputs)),
+      of_probes_(aig_, both_rails(rails_, design.netlist.probed())),
+      tree_checked_(design.copies.points.size()) {}
+
+std::optional<bool> Predictor::value(const Simulator& simulator, Lit lit) const {
+    if (simulator.in_lane(0, rails_.surely(lit))) return true;
+    if (simulator.in_lane(0, rails_.surely(!lit))) return false;
+    return std::nullopt;
+}
+
+Masked Predictor::values(const Simulator& simulator, const std::vector<Lit>& lits) const {
+    Masked result = Masked::unchecked(lits.size());
+    for (std::size_t i = 0; i < lits.size(); ++i) {
+        const std::optional<bool> bit = value(simulator, lits[i]);
+        result.care.set(i, bit.has_value());
+        result.value.set(i, bit == true);
+    }
+    return result;
+}
+
+MaskedTrace Predictor::outputs(const Test& test) {
+    const std::size_t width = design_.interface.output_width();
+    MaskedTrace trace{Trace(width), Trace(width)};
+    of_outputs_.restart();
+    for (const Row& row : test.rows) {
+        of_outputs_.set_inputs(0, row.inputs);
+        for (std::uint64_t i = 0; i < row.repeat; ++i) {
+            of_outputs_.evaluate();
+            const Masked sampled = values(of_outputs_, design_.netlist.outputs);
+            trace.value.push_back(sampled.value);
+            trace.care.push_back(sampled.care);
+            of_outputs_.advance();
+        }
+    }
+    return trace;
+}
+
+void Predictor::check_probe(const Probe& probe, std::span<const Evaluation> measured, const std::string& test,
+                            std::uint64_t step) {
+    const std::optional<bool> enabled = value(of_probes_, probe.enable);
+    if (enabled == false) return;
+    const Masked conditions = values(of_probes_, probe.conditions);
+    const std::optional<bool> outcome = value(of_probes_, probe.outcome);
+    Known known = Known::nothing;
+    if (enabled && outcome) known = conditions.care.all() ? Known::everything : Known::outcome;
+
+    bool found = false;
+    for (const Evaluation& evaluation : std::ranges::equal_range(measured, probe.point, {}, &Evaluation::point)) {
+        if (!conditions.matches(evaluation.conditions) || outcome == !evaluation.outcome) continue;
+        const auto index = static_cast<std::size_t>(&evaluation - measured.data());
+        found = true;
+        possible_[index] = true;
+        known_[index] = std::max(known_[index], known);
+    }
+    if (enabled && !found) {
+        throw disagreement(design_.copies.points[probe.point],
+                           fmt::format("in test {}, step {}, the netlist executes it{}, and the target did not", test,
+                                       step, digits(conditions)));
+    }
+}
+
+std::span<const Predictor::Known> Predictor::check_step(const Test& test, std::uint64_t step,
+                                                        std::span<const Evaluation> measured) {
+    if (step == 0) {
+        of_probes_.restart();
+        rows_begun_ = 0;
+        row_end_ = 0;
+    }
+    if (step == row_end_) {
+        of_probes_.set_inputs(0, test.rows[rows_begun_].inputs);
+        row_end_ += test.rows[rows_begun_++].repeat;
+    }
+    of_probes_.evaluate();
+    known_.assign(measured.size(), Known::nothing);
+    possible_.assign(measured.size(), false);
+    for (const Probe& probe : design_.netlist.probes) check_probe(probe, measured, test.name, step);
+    of_probes_.advance();
+
+    for (std::size_t i = 0; i < measured.size(); ++i) {
+        const Evaluation& evaluation = measured[i];
+        const Point& point = design_.copies.points[evaluation.point];
+        const auto fail = [&](std::string_view what) {
+            return disagreement(
+                point, fmt::format("in test {}, step {}, the target executed it{} and outcome {:d}, {}", test.name,
+                                   step, digits(Masked::exactly(evaluation.conditions)), evaluation.outcome, what));
+        };
+        if (known_[i] == Known::everything && tree_checked_[evaluation.point] != evaluation) {
+            if (point.tree.outcome(evaluation.conditions) != evaluation.outcome)
+                throw fail("which its tree does not give");
+            tree_checked_[evaluation.point] = evaluation;
+        }
+        if (!possible_[i]) throw fail("and the netlist does not");
+    }
+    return known_;
+}
+
+void check_response(const Design& design, const Test& test, const MaskedTrace& predicted, const Trace& actual) {
+    const Verdict verdict = judge(test, design.interface, predicted, actual, "netlist");
+    if (verdict.mismatches.empty()) return;
+    const Mismatch& first = verdict.mismatches.front();
+    const auto port = std::ranges::find(design.copies.ports, first.port, &TopPort::name);
+    throw disagreement(port->place,
+                       fmt::format("in test {}, step {}, output '{}' is {} in the netlist and {} on the target",
+                                   first.test, first.step, first.port, to_text(first.expected), to_text(first.actual)));
+}
+
+}  // namespace hilt

@@ -1,0 +1,54 @@
+#pragma once
+
+// Three-valued simulation of the netlist. Targets have two states, so this says which of their bits are known; and it
+// is a second opinion on all the others.
+
+#include <span>
+#include <vector>
+
+#include "hil/core/target.hpp"
+#include "host/design/design.hpp"
+#include "host/engine/rails.hpp"
+#include "host/engine/simulator.hpp"
+
+namespace hilt {
+
+class Predictor {
+public:
+    /// The design must outlive it.
+    explicit Predictor(const Design& design);
+
+    /// The outputs in each step, with the unknown bits left out of `care`.
+    MaskedTrace outputs(const Test& test);
+    /// What one step of outputs() costs, as in Simulator.
+    [[nodiscard]] std::uint64_t step_cost() const { return of_outputs_.cost(); }
+
+    /// How much of a measured evaluation holds whatever the unknown bits are.
+    enum class Known : std::uint8_t { nothing, outcome, everything };
+
+    /// Moves to a step of a test; they come in order, from 0. Throws a tool error unless the target measured exactly
+    /// what the netlist evaluates in it, and each outcome is the one that its tree gives.
+    std::span<const Known> check_step(const Test& test, std::uint64_t step, std::span<const Evaluation> measured);
+
+private:
+    [[nodiscard]] std::optional<bool> value(const Simulator& simulator, Lit lit) const;
+    [[nodiscard]] Masked values(const Simulator& simulator, const std::vector<Lit>& lits) const;
+    void check_probe(const Probe& probe, std::span<const Evaluation> measured, const std::string& test,
+                     std::uint64_t step);
+
+    const Design& design_;
+    Aig aig_;
+    Rails rails_;
+    Simulator of_outputs_;
+    Simulator of_probes_;
+    std::size_t rows_begun_ = 0;
+    std::uint64_t row_end_ = 0;
+    std::vector<Known> known_;
+    std::vector<bool> possible_;
+    std::vector<Evaluation> tree_checked_;  ///< By point: the last evaluation that was compared with its tree.
+};
+
+/// Throws a tool error unless a target's response has the predicted value in every known bit.
+void check_response(const Design& design, const Test& test, const MaskedTrace& predicted, const Trace& actual);
+
+}  // namespace hilt

@@ -1,0 +1,180 @@
+#include "host/run/session.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <future>
+
+#include <fmt/format.h>
+
+#include "hil/core/cache.hpp"
+#include "host/mcdc/generate.hpp"
+#include "host/oracle/model.hpp"
+#include "host/run/counter.hpp"
+#include "host/run/examiner.hpp"
+#include "host/run/rig.hpp"
+#include "host/vectors/vector_file.hpp"
+
+namespace hilt {
+namespace {
+
+Design read_design(const SessionOptions& options) {
+    options.progress("reading the design");
+    return load_design(options.design);
+}
+
+bool expects_anything(const Test& test) {
+    return std::ranges::any_of(test.rows, [](const Row& row) { return row.expected.care.any(); });
+}
+
+class Session {
+public:
+    Session(const SessionOptions& options, std::string command)
+        : options_(options),
+          design_(read_design(options)),
+          predictor_(design_),
+          counter_(design_.copies.points, options.criterion) {
+        report_ = {.command = std::move(command),
+                   .criterion = options.criterion,
+                   .interface = design_.interface,
+                   .sources = design_.copies.files,
+                   .defines = options.design.defines,
+                   .parameters = options.design.parameters,
+                   .power_up = design_.power_up,
+                   .registers_without_reset = design_.registers_without_reset,
+                   .points = design_.copies.points,
+                   .skipped = design_.copies.skipped,
+                   .warnings = design_.copies.warnings};
+    }
+
+    [[nodiscard]] const Design& design() const { return design_; }
+    [[nodiscard]] Report& report() { return report_; }
+    [[nodiscard]] Objectives holes() const { return counter_.holes(); }
+
+    /// Compiles the model, and starts to build the targets while the caller goes on.
+    void prepare() {
+        if (!options_.model.empty()) {
+            options_.progress("compiling the model");
+            model_ = load_model({options_.model, Deadline::Seconds(options_.model_timeout)}, design_.interface);
+        }
+        rig_ = std::async(options_.jobs > 1 ? std::launch::async : std::launch::deferred,
+                          [this] { return open_rig(design_, options_.jobs); });
+    }
+
+    [[nodiscard]] GeneratorOptions generator_options(const SearchLimits& limits) const {
+        const auto progress = [this](std::string_view text) {
+            // A build that has failed need not wait for the search to end.
+            if (rig_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) rig_.get();
+            options_.progress(text);
+        };
+        return {options_.criterion,
+                {limits.seed, Deadline(Deadline::Seconds(limits.timeout), limits.interrupt), options_.jobs},
+                progress};
+    }
+
+    void run(const std::vector<Test>& tests) {
+        options_.progress("building the simulator");
+        const Rig& rig = rig_.get();
+        report_.target = rig.responder().info();
+        report_.equivalence = rig.equivalence;
+        report_.oracle = std::ranges::any_of(tests, expects_anything) ? OracleKind::vectors : OracleKind::recorded;
+        if (model_) report_.oracle = OracleKind::model;
+        report_.run = sha256(fmt::format("{}\n{}\n{}\n{}", design_.copies.plain.text, design_.copies.top_code,
+                                         write_vectors(tests, design_.interface), report_.target.kind))
+                          .substr(0, 16);
+
+        Examiner examiner(design_.interface, predictor_, model_.get(), rig.responder(), report_);
+        const auto examine = [&](std::size_t index, const Trace& actual) {
+            options_.progress(fmt::format("running: test {} of {}", index + 1, tests.size()));
+            examiner.examine(tests[index], actual, checked_response(tests[index], actual).care);
+        };
+        Observer observer{.on_step = [&](auto... step) { count(tests, step...); }};
+        if (!rig.judged) observer.on_response = examine;
+        rig.measuring->run(tests, observer);
+        if (rig.judged) rig.judged->run(tests, {.on_response = examine});
+        if (!report_.failures.empty()) options_.progress("shrinking the failures");
+        examiner.finish();
+    }
+
+    Report conclude(const Findings& findings) {
+        audit_netlist();
+        report_.coverage = counter_.conclude(findings);
+        return std::move(report_);
+    }
+
+private:
+    MaskedTrace checked_response(const Test& test, const Trace& actual) {
+        MaskedTrace predicted = predictor_.outputs(test);
+        check_response(design_, test, predicted, actual);
+        return predicted;
+    }
+
+    void count(const std::vector<Test>& tests, std::size_t test, std::uint64_t step,
+               std::span<const Evaluation> measured) {
+        const auto known = predictor_.check_step(tests[test], step, measured);
+        if (step == 0) earns_coverage_ = opens_with_reset(tests[test], design_.interface);
+        if (!earns_coverage_ || step < design_.interface.opening_steps()) return;
+        std::uint32_t ordinal = 0;
+        for (std::size_t i = 0; i < measured.size(); ++i) {
+            ordinal = i > 0 && measured[i - 1].point == measured[i].point ? ordinal + 1 : 0;
+            if (known[i] == Predictor::Known::nothing) continue;
+            counter_.add(measured[i].point, {test, step, ordinal, measured[i].conditions, measured[i].outcome},
+                         known[i] == Predictor::Known::everything);
+        }
+    }
+
+    /// Proofs are about the netlist, and generated tests stay on the paths that the netlist has. Random ones may show
+    /// that the simulator has others.
+    void audit_netlist() {
+        const std::vector<Test> tests = random_tests(design_, 16, 100, 1);
+        rig_.get().measuring->run(
+            tests, {[&](std::size_t test, std::uint64_t step, auto measured) {
+                        predictor_.check_step(tests[test], step, measured);
+                    },
+                    [&](std::size_t test, const Trace& actual) { checked_response(tests[test], actual); }});
+    }
+
+    const SessionOptions& options_;
+    Design design_;
+    Predictor predictor_;
+    Counter counter_;
+    Report report_;
+    std::unique_ptr<Oracle> model_;
+    std::shared_future<Rig> rig_;
+    bool earns_coverage_ = false;
+};
+
+}  // namespace
+
+Report run_mcdc(const SessionOptions& options, const SearchLimits& limits) {
+    Session session(options, "mcdc");
+    session.prepare();
+    const auto start = std::chrono::steady_clock::now();
+    const GeneratorOptions generator = session.generator_options(limits);
+    const Generated generated = generate_mcdc(session.design(), generator);
+    SearchSummary search{limits.seed, limits.timeout,
+                         Deadline::Seconds(std::chrono::steady_clock::now() - start).count()};
+    if (generated.was_cut)
+        search.end = generator.search.deadline.interrupted() ? SearchEnd::interrupted : SearchEnd::time_out;
+    session.report().search = search;
+    session.run(generated.tests);
+    return session.conclude(generated.findings);
+}
+
+Report run_vectors(const SessionOptions& options, const fs::path& vectors) {
+    Session session(options, "run");
+    const Interface& interface = session.design().interface;
+    const VectorFile file = read_vectors(vectors, interface);
+    std::vector<Diagnostic>& warnings = session.report().warnings;
+    warnings.insert(warnings.end(), file.warnings.begin(), file.warnings.end());
+    session.prepare();
+    session.run(file.tests);
+    GeneratorOptions brief = session.generator_options({.timeout = 10});
+    brief.search.most_effort = 1;
+    return session.conclude(explain_holes(session.design(), session.holes(), brief));
+}
+
+Interface inspect_design(const DesignOptions& options) {
+    return load_design(options).interface;
+}
+
+}  // namespace hilt

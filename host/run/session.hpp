@@ -1,0 +1,40 @@
+#pragma once
+
+// The whole jobs that commands do: from sources to a report. They throw Error.
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+#include "host/design/options.hpp"
+#include "host/evidence/report.hpp"
+
+namespace hilt {
+
+struct SessionOptions {
+    DesignOptions design;
+    Criterion criterion = Criterion::masking;
+    fs::path model;  ///< Empty for none.
+    double model_timeout = 10;
+    std::size_t jobs = 1;
+    /// Receives "phase" or "phase: detail".
+    std::function<void(std::string_view)> progress = [](std::string_view) {};
+};
+
+struct SearchLimits {
+    std::uint64_t seed = 1;
+    double timeout = 60;
+    const std::atomic<bool>* interrupt = nullptr;  ///< Ends the search, but not the run.
+};
+
+/// Generates tests, runs them, and judges them.
+Report run_mcdc(const SessionOptions& options, const SearchLimits& limits);
+
+/// Runs and judges the tests in a file. A brief search then tells which of their holes no test could close.
+Report run_vectors(const SessionOptions& options, const fs::path& vectors);
+
+/// The top module's ports, clock and resets.
+Interface inspect_design(const DesignOptions& options);
+
+}  // namespace hilt
