@@ -4,7 +4,7 @@
 
 #include "host/engine/abc.hpp"
 #include "host/engine/copier.hpp"
-#include "host/engine/rails.hpp"
+#include "host/engine/words.hpp"
 
 namespace hilt {
 namespace {
@@ -22,40 +22,43 @@ std::map<std::pair<std::string, std::size_t>, Aig::Latch> observable_latches(con
     return latches;
 }
 
-}  // namespace
-
-Answer are_equivalent(const Netlist& first, const Netlist& second, const Deadline& deadline) {
+/// With `share`, registers of one name are one register, and their next values are compared too. That makes the proof
+/// as easy as a combinational one, but a wrong match shows as a difference.
+Circuit miter(const Netlist& first, const Netlist& second, bool share) {
     Aig both;
     Copier copy_first(first.aig, both);
     Copier copy_second(second.aig, both);
     copy_first.copy_inputs(first.input_width);
-    for (std::size_t i = 0; i < first.input_width; ++i) copy_second.bind(second.aig.inputs()[i], both.inputs()[i]);
+    const Lit unknown = both.add_input();
+    for (const auto& [netlist, copy] : {std::pair(&first, &copy_first), std::pair(&second, &copy_second)}) {
+        const std::vector<Lit>& inputs = netlist->aig.inputs();
+        for (std::size_t i = 0; i < inputs.size(); ++i) {
+            copy->bind(inputs[i], i < first.input_width ? both.inputs()[i] : unknown);
+        }
+    }
 
     std::vector<Lit> of_first = first.outputs;
     std::vector<Lit> of_second = second.outputs;
     const auto others = observable_latches(second);
     for (const auto& [name, latch] : observable_latches(first)) {
         const auto other = others.find(name);
-        if (other == others.end() || other->second.initial != latch.initial) continue;
+        if (!share || other == others.end() || other->second.initial != latch.initial) continue;
         copy_second.bind(other->second.value, copy_first(latch.value));
         of_first.push_back(latch.next);
         of_second.push_back(other->second.next);
     }
-    std::vector<Lit> compared = copy_first(of_first);
-    for (const Lit lit : of_second) compared.push_back(copy_second(lit));
+    of_first = copy_first(of_first);
+    const Lit differs = !equal(both, of_first, copy_second(of_second));
     copy_first.finish();
     copy_second.finish();
+    return cone_of(both, std::span(&differs, 1));
+}
 
-    const Rails rails(both, first.input_width, compared);
-    Lit differs = never;
-    for (std::size_t i = 0; i < of_first.size(); ++i) {
-        for (const bool value : {false, true}) {
-            const Lit here =
-                both.differ(rails.surely(compared[i].is(value)), rails.surely(compared[of_first.size() + i].is(value)));
-            differs = both.either(differs, here);
-        }
-    }
-    const Answer answer = miter_differs(cone_of(both, std::span(&differs, 1)), deadline);
+}  // namespace
+
+Answer are_equivalent(const Netlist& first, const Netlist& second, const Deadline& deadline) {
+    Answer answer = miter_differs(miter(first, second, true), deadline);
+    if (answer == Answer::yes) answer = miter_differs(miter(first, second, false), deadline);
     if (answer == Answer::unknown) return answer;
     return answer == Answer::no ? Answer::yes : Answer::no;
 }

@@ -6,8 +6,8 @@
 
 namespace hilt {
 
-/// Do two netlists give the same outputs, unknown bits included, in every step of every test? Registers of the same
-/// name are taken to correspond, and ABC must prove that too; so `no` can also mean that they do not.
+/// Do two netlists give the same outputs in every step of every test? Their unknown bits cannot be matched one by one,
+/// so all of them take one value, which is free in each step.
 Answer are_equivalent(const Netlist& first, const Netlist& second, const Deadline& deadline);
 
 }  // namespace hilt

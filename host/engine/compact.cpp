@@ -33,30 +33,52 @@ public:
     void add_test(std::size_t goal, const Sequence& witness) {
         const std::uint64_t budget = shortening_budget / (4 + (tests_.size() * tests_.size()));
         const Sequence start = shorten(aig_, witness, std::span(&goals_[goal], 1), budget, random_, deadline_);
-        tests_.emplace_back();
-        simulator_.restart();
+        begin_test();
         for (std::optional<Sequence> steps = start; steps; steps = extension()) append(*steps);
     }
 
     std::vector<Sequence> finish() {
-        std::vector<Sequence> suite;
-        std::uint64_t total_steps = 0;
-        for (const Sequence& test : tests_) total_steps += test.steps();
-        for (std::size_t test = 0; test < tests_.size(); ++test) {
-            std::vector<Lit> own;
-            for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
-                if (std::erase(reached_by_[goal], test) == 0 || is_reached(goal)) continue;
-                reached_by_[goal].push_back(test);
-                own.push_back(goals_[goal]);
+        // A test that was cut may reach new goals, and so make another one needless.
+        for (std::uint64_t budget = shortening_budget; prune(budget); budget = 0) {
+            for (std::vector<std::size_t>& tests : reached_by_) tests.clear();
+            for (const Sequence& test : std::exchange(tests_, {})) {
+                begin_test();
+                append(test);
             }
-            if (own.empty()) continue;
-            const std::uint64_t budget = shortening_budget / total_steps * tests_[test].steps();
-            suite.push_back(shorten(aig_, tests_[test], own, budget, random_, deadline_));
         }
-        return suite;
+        return tests_;
     }
 
 private:
+    void begin_test() {
+        tests_.emplace_back();
+        simulator_.restart();
+    }
+
+    /// Cuts each test down to the goals that no other reaches. Returns whether that changed any.
+    bool prune(std::uint64_t budget) {
+        std::uint64_t total_steps = 0;
+        for (const Sequence& test : tests_) total_steps += test.steps();
+        bool changed = false;
+        for (std::size_t test = 0; test < tests_.size(); ++test) {
+            std::vector<Lit> own;
+            for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
+                if (reached_by_[goal] == std::vector{test}) own.push_back(goals_[goal]);
+            }
+            const std::uint64_t steps = tests_[test].steps();
+            tests_[test] = own.empty()
+                               ? Sequence()
+                               : shorten(aig_, tests_[test], own, budget / total_steps * steps, random_, deadline_);
+            if (tests_[test].steps() == steps) continue;
+            changed = true;
+            for (std::vector<std::size_t>& tests : reached_by_) {
+                if (tests.size() > 1) std::erase(tests, test);
+            }
+        }
+        std::erase_if(tests_, [](const Sequence& test) { return test.steps() == 0; });
+        return changed;
+    }
+
     void append(const Sequence& steps) {
         const std::size_t test = tests_.size() - 1;
         tests_.back().append(steps);

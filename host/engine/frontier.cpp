@@ -79,6 +79,19 @@ std::size_t Frontier::play(std::span<const StateId> starts, std::span<const Sequ
     return open_before - open.size();
 }
 
+void Frontier::keep_earlier(StateId later, std::uint64_t steps) {
+    ReachedState& original = states_[later];
+    original.has_earlier = true;
+    ReachedState earlier{.parent = original.parent,
+                         .path = original.path.slice(0, original.path.steps() - steps),
+                         .depth = original.depth - steps,
+                         .has_earlier = true};
+    simulator_.set_state(0, states_[earlier.parent].latches);
+    for (Player player(simulator_, std::span(&earlier.path, 1)); player.next() != 0;) earlier.inputs = player.inputs(0);
+    earlier.latches = simulator_.state(0);
+    states_.push_back(std::move(earlier));
+}
+
 Sequence Frontier::witness(GoalId goal) const {
     std::vector<StateId> chain;
     for (StateId id = goals_[goal].state; id != 0; id = states_[id].parent) chain.push_back(id);

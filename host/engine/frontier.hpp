@@ -26,7 +26,8 @@ struct ReachedState {
     Bits latches;
     Bits inputs;  ///< Those under which it happened.
     std::uint64_t random_starts = 0;
-    int solved_effort = -1;  ///< The greatest effort with which SAT has searched from here.
+    bool has_earlier = false;  ///< The state a few steps before it has been kept, or is not wanted.
+    int solved_effort = -1;    ///< The greatest effort with which SAT has searched from here.
 };
 
 struct GoalRecord {
@@ -58,6 +59,8 @@ public:
     std::size_t play(StateId start, const Sequence& sequence) {
         return play(std::span(&start, 1), std::span(&sequence, 1), {});
     }
+    /// Keeps the state that came `steps` before another on its path, which must be longer than that.
+    void keep_earlier(StateId later, std::uint64_t steps);
     [[nodiscard]] std::uint64_t step_cost() const { return simulator_.cost(); }
 
     /// Inputs from power-up whose last step makes a reached goal true.

@@ -61,11 +61,14 @@ void Search::run(const std::function<void(std::string_view)>& review) {
         };
         attempt("simulation", [&] { simulate_randomly(frontier_, round, shape_, random_); });
         attempt("one-step proofs", [&] { prove_in_one_step(frontier_, round); });
+        const auto prove = [&] {
+            const Deadline::Seconds limit = slice * (1 << std::min(round.effort, 8));
+            if (!prove_over_time(frontier_, round, limit, settings_.jobs)) cut_ = true;
+        };
+        // Once SAT has had a turn, what is left is more often impossible than hard, and SAT would labour on it in vain.
+        if (round.effort > 0) attempt("induction and PDR", prove);
         attempt("SAT", [&] { solve_from_states(frontier_, round); });
-        attempt("induction and PDR", [&] {
-            if (!prove_over_time(frontier_, round, slice * (1 << std::min(round.effort, 8)), settings_.jobs))
-                cut_ = true;
-        });
+        if (round.effort == 0) attempt("induction", prove);
     }
     cut_ = cut_ || deadline.expired();
 }

@@ -1,0 +1,82 @@
+#include <catch2/catch_test_macros.hpp>
+
+#include "host/run/rig.hpp"
+#include "tests/support/workspace.hpp"
+
+using namespace hilt;
+using namespace hilt::testing;
+
+namespace {
+
+constexpr std::string_view accumulator = R"(
+module accumulator (input logic clk, rst_n, add, input logic [69:0] value, output logic [69:0] total, output logic odd);
+  logic [3:0] steps = 4'd5;
+  always_ff @(posedge clk) steps <= steps + 4'd1;
+  always_ff @(posedge clk or negedge rst_n)
+    if (!rst_n) total <= '0;
+    else if (add) total <= total + value;
+  assign odd = steps[0] && add;
+endmodule
+)";
+
+Row row(bool rst_n, bool add, const Bits& value, std::uint64_t repeat = 1) {
+    Bits inputs(72, (rst_n ? 1U : 0U) | (add ? 2U : 0U));
+    inputs.assign(2, value);
+    return {inputs, Masked::unchecked(71), repeat};
+}
+
+struct Results {
+    std::vector<Trace> responses;
+    std::vector<std::vector<Evaluation>> steps;
+};
+
+Results run(Target& target, const std::vector<Test>& tests, bool measure) {
+    Results results;
+    Observer observer{
+        .on_response = [&](std::size_t, Trace outputs) { results.responses.push_back(std::move(outputs)); }};
+    if (measure) {
+        observer.on_step = [&](std::size_t, std::uint64_t, auto seen) {
+            results.steps.emplace_back(seen.begin(), seen.end());
+        };
+    }
+    target.run(tests, observer);
+    return results;
+}
+
+}  // namespace
+
+TEST_CASE("the target samples before the edge, starts each test from power-up, and measures each step once") {
+    const Workspace work;
+    const Design design = load_design({.files = {work.write("accumulator.sv", accumulator)}});
+    const Rig rig = open_rig(design, 2);
+    CHECK(rig.equivalence == Equivalence::proved);
+
+    const Bits big = Bits::ones(70);
+    const Test test{"t",
+                    {row(false, true, big), row(true, true, big, 2), row(true, false, big), row(false, false, big)}};
+    const Results results = run(*rig.measuring, {test, {"other", {row(true, true, big, 3)}}, test}, true);
+    const Trace& outputs = results.responses.at(0);
+    const std::vector<Bits> totals{Bits(70), Bits(70), big, big ^ Bits(70, 1), Bits(70)};
+    const std::vector<bool> odd{true, false, true, false, false};
+    for (std::size_t step = 0; step < totals.size(); ++step) {
+        CHECK(outputs.at(step).slice(0, 70) == totals[step]);
+        CHECK(outputs.at(step)[70] == odd[step]);
+    }
+    CHECK(results.responses.at(2) == outputs);
+    CHECK(run(*rig.measuring, {test}, false).responses.at(0) == outputs);
+
+    // The points are `!rst_n`, `add` and `steps[0] && add`.
+    using Step = std::vector<Evaluation>;
+    CHECK(results.steps.at(0) == Step{{0, Bits(1, 0), true}, {2, Bits(2, 0b11), true}});
+    CHECK(results.steps.at(1) == Step{{0, Bits(1, 1), false}, {1, Bits(1, 1), true}, {2, Bits(2, 0b10), false}});
+    CHECK(results.steps.at(3) == Step{{0, Bits(1, 1), false}, {1, Bits(1, 0), false}, {2, Bits(2, 0b00), false}});
+    CHECK(results.steps.at(4) == Step{{0, Bits(1, 0), true}, {2, Bits(2, 0b01), false}});
+}
+
+TEST_CASE("the proof that guards the verdicts refutes a planted change") {
+    const Workspace work;
+    Design design = load_design({.files = {work.write("accumulator.sv", accumulator)}});
+    std::string& text = design.copies.plain.text;
+    text.replace(text.find("total + value"), 13, "total - value");
+    CHECK(error_from([&] { prove_instrumentation(design, {}); }).status() == ExitStatus::tool_failed);
+}
