@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "host/engine/sat.hpp"
@@ -40,7 +41,7 @@ public:
     std::vector<Sequence> finish() {
         // A test that was cut may reach new goals, and so make another one needless.
         for (std::uint64_t budget = shortening_budget; prune(budget); budget = 0) {
-            for (std::vector<std::size_t>& tests : reached_by_) tests.clear();
+            for (std::set<std::size_t>& tests : reached_by_) tests.clear();
             for (const Sequence& test : std::exchange(tests_, {})) {
                 begin_test();
                 append(test);
@@ -63,7 +64,7 @@ private:
         for (std::size_t test = 0; test < tests_.size(); ++test) {
             std::vector<Lit> own;
             for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
-                if (reached_by_[goal] == std::vector{test}) own.push_back(goals_[goal]);
+                if (reached_by_[goal] == std::set{test}) own.push_back(goals_[goal]);
             }
             const std::uint64_t steps = tests_[test].steps();
             tests_[test] = own.empty()
@@ -71,8 +72,8 @@ private:
                                : shorten(aig_, tests_[test], own, budget / total_steps * steps, random_, deadline_);
             if (tests_[test].steps() == steps) continue;
             changed = true;
-            for (std::vector<std::size_t>& tests : reached_by_) {
-                if (tests.size() > 1) std::erase(tests, test);
+            for (std::set<std::size_t>& tests : reached_by_) {
+                if (tests.size() > 1) tests.erase(test);
             }
         }
         std::erase_if(tests_, [](const Sequence& test) { return test.steps() == 0; });
@@ -88,7 +89,7 @@ private:
             for (std::size_t goal = 0; goal < goals_.size(); ++goal) seen[goal] |= simulator_[goals_[goal]];
         }
         for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
-            if ((seen[goal] & lane_bit(0)) != 0) reached_by_[goal].push_back(test);
+            if ((seen[goal] & lane_bit(0)) != 0) reached_by_[goal].insert(test);
         }
     }
 
@@ -118,7 +119,7 @@ private:
     const Aig& aig_;
     std::vector<Lit> goals_;
     Simulator simulator_;
-    std::vector<std::vector<std::size_t>> reached_by_;  ///< For each goal, the tests that reach it.
+    std::vector<std::set<std::size_t>> reached_by_;  ///< For each goal, the tests that reach it.
     std::vector<Sequence> tests_;
     Random random_;
     Deadline deadline_;
