@@ -153,7 +153,7 @@ constexpr auto options = std::to_array<Option>({
     {.name = "target", .value = "NAME",
      .help = "what runs the tests", .example = R"("verilator")", .example_is_default = true,
      .apply = [](Project&, const Setting& s) { choice(s, {"verilator"}); }},
-    {.name = "timeout", .value = "SECONDS", .type = number, .only_for = "mcdc",
+    {.name = "timeout", .value = "SECONDS", .type = number,
      .help = "how long the whole search may take", .example = "60", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.timeout = seconds(s); }},
     {.name = "seed", .value = "N", .type = number, .only_for = "mcdc",

@@ -4,7 +4,8 @@
 namespace hilt::cli {
 
 ExitStatus run_command(const Project& project) {
-    return conduct(project, [&](const SessionOptions& options) { return run_vectors(options, project.vectors); });
+    return conduct(
+        project, [&](const SessionOptions& options) { return run_vectors(options, project.vectors, project.timeout); });
 }
 
 }  // namespace hilt::cli

@@ -63,11 +63,30 @@ Test without_expectations(const Test& test, std::size_t output_width) {
 
 }  // namespace
 
-MaskedTrace Examiner::ask_model(const Test& test, const Trace& known) {
+MaskedTrace Examiner::ask_model(const Test& test) {
     MaskedTrace expected = model_->expect(test);
-    restrict_to_known(expected, known);
     leave_opening_unchecked(expected, test, interface_);
     return expected;
+}
+
+void Examiner::leave_out_unknown(MaskedTrace& expected, const Trace& known, const Test& test, Uncompared& tally) const {
+    for (std::uint64_t step = 0; tally.first.empty() && step < known.steps(); ++step) {
+        const Bits lost = expected.care.at(step) & ~known.at(step);
+        if (!lost.any()) continue;
+        const auto port = std::ranges::find_if(
+            interface_.outputs, [&](const Port& output) { return lost.slice(output.offset, output.width).any(); });
+        tally.first = fmt::format("'{}' in test {}, step {}", port->name, test.name, step);
+    }
+    tally.bits += restrict_to_known(expected, known);
+}
+
+void Examiner::warn(const Uncompared& tally, std::string_view who) {
+    if (tally.bits == 0) return;
+    report_.warnings.push_back(
+        {{},
+         fmt::format("{} expects a value where the design gives x, first for {}; {} not compared", who, tally.first,
+                     tally.bits == 1 ? "1 bit was" : fmt::format("{} bits were", tally.bits)),
+         "make the design define those bits, or leave them unchecked"});
 }
 
 void Examiner::examine(const Test& test, const Trace& actual, const Trace& known) {
@@ -81,16 +100,11 @@ void Examiner::examine(const Test& test, const Trace& actual, const Trace& known
 
     MaskedTrace given = expected_of(test, interface_.output_width());
     MaskedTrace comparable = given;
-    if (const std::uint64_t unknown = restrict_to_known(comparable, known); unknown != 0) {
-        report_.warnings.push_back(
-            {{},
-             fmt::format("test {} expects a value in {} output bits that are unknown (x); they were not compared",
-                         test.name, unknown),
-             "leave them unchecked, or make the design define them"});
-    }
+    leave_out_unknown(comparable, known, test, of_vectors_);
     std::vector<Verdict> verdicts{judge(test, interface_, comparable, actual, "vectors")};
     if (model_ != nullptr) {
-        const MaskedTrace modelled = ask_model(test, known);
+        MaskedTrace modelled = ask_model(test);
+        leave_out_unknown(modelled, known, test, of_model_);
         verdicts.push_back(judge(test, interface_, modelled, actual, "model"));
         fill_gaps(given, modelled);
     }
@@ -125,7 +139,9 @@ void Examiner::shrink_failure(Failure& failure, const Test& test) {
         Bits port_bits(interface_.output_width());
         port_bits.assign(port.offset, Bits::ones(port.width));
         const auto expected_in = [&](const Test& candidate) {
-            return ask_model(candidate, predictor_.outputs(candidate).care);
+            MaskedTrace expected = ask_model(candidate);
+            restrict_to_known(expected, predictor_.outputs(candidate).care);
+            return expected;
         };
         const auto first_failing_step = [&](const Test& candidate) -> std::optional<std::uint64_t> {
             MaskedTrace expected = expected_in(candidate);
@@ -144,6 +160,8 @@ void Examiner::shrink_failure(Failure& failure, const Test& test) {
 }
 
 void Examiner::finish() {
+    warn(of_vectors_, "the vector file");
+    warn(of_model_, "the model");
     for (std::size_t i = 0; i < std::min(failed_tests_.size(), most_shrunk); ++i) {
         shrink_failure(report_.failures[i], report_.tests[failed_tests_[i]]);
     }

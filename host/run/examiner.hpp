@@ -16,11 +16,19 @@ public:
 
     /// Judges a response, in the bits of `known`, and adds the test with its expected values to the report.
     void examine(const Test& test, const Trace& actual, const Trace& known);
-    /// Shrinks the first few failures. The target must be idle.
+    /// Warns of what could not be compared, and shrinks the first few failures. The target must be idle.
     void finish();
 
 private:
-    MaskedTrace ask_model(const Test& test, const Trace& known);
+    /// Expected bits that the design leaves unknown. A pass says nothing of them, so the user must hear of it.
+    struct Uncompared {
+        std::uint64_t bits = 0;
+        std::string first;  ///< The port, test and step.
+    };
+
+    MaskedTrace ask_model(const Test& test);
+    void leave_out_unknown(MaskedTrace& expected, const Trace& known, const Test& test, Uncompared& tally) const;
+    void warn(const Uncompared& tally, std::string_view who);
     [[nodiscard]] Trace respond(const Test& test) const;
     void shrink_failure(Failure& failure, const Test& test);
 
@@ -30,6 +38,8 @@ private:
     Target& target_;
     Report& report_;
     std::vector<std::size_t> failed_tests_;
+    Uncompared of_vectors_;
+    Uncompared of_model_;
 };
 
 }  // namespace hilt

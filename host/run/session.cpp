@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <future>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -87,7 +88,7 @@ public:
             options_.progress(fmt::format("running: test {} of {}", index + 1, tests.size()));
             examiner.examine(tests[index], actual, checked_response(tests[index], actual).care);
         };
-        Observer observer{.on_step = [&](auto... step) { count(tests, step...); }};
+        Observer observer{.on_step = [&](auto... step) { count(counter_, tests, step...); }};
         if (!rig.judged) observer.on_response = examine;
         rig.measuring->run(tests, observer);
         if (rig.judged) rig.judged->run(tests, {.on_response = examine});
@@ -96,8 +97,8 @@ public:
     }
 
     Report conclude(const Findings& findings) {
-        audit_netlist();
         report_.coverage = counter_.conclude(findings);
+        audit(findings);
         return std::move(report_);
     }
 
@@ -108,7 +109,7 @@ private:
         return predicted;
     }
 
-    void count(const std::vector<Test>& tests, std::size_t test, std::uint64_t step,
+    void count(Counter& counter, const std::vector<Test>& tests, std::size_t test, std::uint64_t step,
                std::span<const Evaluation> measured) {
         const auto known = predictor_.check_step(tests[test], step, measured);
         if (step == 0) earns_coverage_ = opens_with_reset(tests[test], design_.interface);
@@ -117,20 +118,21 @@ private:
         for (std::size_t i = 0; i < measured.size(); ++i) {
             ordinal = i > 0 && measured[i - 1].point == measured[i].point ? ordinal + 1 : 0;
             if (known[i] == Predictor::Known::nothing) continue;
-            counter_.add(measured[i].point, {test, step, ordinal, measured[i].conditions, measured[i].outcome},
-                         known[i] == Predictor::Known::everything);
+            counter.add(measured[i].point, {test, step, ordinal, measured[i].conditions, measured[i].outcome},
+                        known[i] == Predictor::Known::everything);
         }
     }
 
     /// Proofs are about the netlist, and generated tests stay on the paths that the netlist has. Random ones may show
-    /// that the simulator has others.
-    void audit_netlist() {
+    /// that the simulator has others, or reach what a proof rules out. They earn no coverage.
+    void audit(const Findings& findings) {
         const std::vector<Test> tests = random_tests(design_, 16, 100, 1);
-        rig_.get().measuring->run(
-            tests, {[&](std::size_t test, std::uint64_t step, auto measured) {
-                        predictor_.check_step(tests[test], step, measured);
-                    },
-                    [&](std::size_t test, const Trace& actual) { checked_response(tests[test], actual); }});
+        const auto check = [&](std::size_t test, const Trace& actual) { checked_response(tests[test], actual); };
+        const Rig& rig = rig_.get();
+        Counter with_random = counter_;
+        rig.measuring->run(tests, {[&](auto... step) { count(with_random, tests, step...); }, check});
+        if (rig.judged) rig.judged->run(tests, {.on_response = check});
+        std::ignore = with_random.conclude(findings);
     }
 
     const SessionOptions& options_;
@@ -160,7 +162,7 @@ Report run_mcdc(const SessionOptions& options, const SearchLimits& limits) {
     return session.conclude(generated.findings);
 }
 
-Report run_vectors(const SessionOptions& options, const fs::path& vectors) {
+Report run_vectors(const SessionOptions& options, const fs::path& vectors, double timeout) {
     Session session(options, "run");
     const Interface& interface = session.design().interface;
     const VectorFile file = read_vectors(vectors, interface);
@@ -168,7 +170,7 @@ Report run_vectors(const SessionOptions& options, const fs::path& vectors) {
     warnings.insert(warnings.end(), file.warnings.begin(), file.warnings.end());
     session.prepare();
     session.run(file.tests);
-    GeneratorOptions brief = session.generator_options({.timeout = 10});
+    GeneratorOptions brief = session.generator_options({.timeout = timeout});
     brief.search.most_effort = 1;
     return session.conclude(explain_holes(session.design(), session.holes(), brief));
 }

@@ -31,8 +31,9 @@ struct SearchLimits {
 /// Generates tests, runs them, and judges them.
 Report run_mcdc(const SessionOptions& options, const SearchLimits& limits);
 
-/// Runs and judges the tests in a file. A brief search then tells which of their holes no test could close.
-Report run_vectors(const SessionOptions& options, const fs::path& vectors);
+/// Runs and judges the tests in a file. A search of little effort, and of at most `timeout` seconds, then tells which
+/// of their holes no test could close.
+Report run_vectors(const SessionOptions& options, const fs::path& vectors, double timeout = SearchLimits().timeout);
 
 /// The top module's ports, clock and resets.
 Interface inspect_design(const DesignOptions& options);
