@@ -30,3 +30,9 @@ hilt_tests(evidence host/evidence hilt_evidence hilt_design nlohmann_json::nlohm
 hilt_tests(run host/run hilt_run)
 hilt_tests(cli host/cli hilt_cli)
 hilt_tests(commands commands nlohmann_json::nlohmann_json)
+add_dependencies(test_commands hilt)
+
+# Icarus Verilog gives a second opinion on the outputs that hilt records.
+find_program(IVERILOG iverilog REQUIRED)
+find_program(VVP vvp REQUIRED)
+target_compile_definitions(test_run PRIVATE HILT_IVERILOG="${IVERILOG}" HILT_VVP="${VVP}")
