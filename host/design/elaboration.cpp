@@ -74,9 +74,11 @@ const auto& members_of(const syntax::SyntaxTree& tree) {
     return tree.root().as<syntax::CompilationUnitSyntax>().members;
 }
 
+enum class Binds : std::uint8_t { counted, ignored };
+
 /// Adds the names of the modules and interfaces that `node` refers to.
-void collect_uses(const syntax::SyntaxNode& node, std::set<std::string>& names) {
-    if (node.kind == SyntaxKind::BindDirective) return;
+void collect_uses(const syntax::SyntaxNode& node, Binds binds, std::set<std::string>& names) {
+    if (node.kind == SyntaxKind::BindDirective && binds == Binds::ignored) return;
     if (const auto* instantiation = node.as_if<syntax::HierarchyInstantiationSyntax>()) {
         names.emplace(instantiation->type.valueText());
     }
@@ -84,7 +86,7 @@ void collect_uses(const syntax::SyntaxNode& node, std::set<std::string>& names) 
         names.emplace(node.getFirstToken().valueText());
     }
     for (std::size_t i = 0; i < node.getChildCount(); ++i) {
-        if (const syntax::SyntaxNode* child = node.childNode(i)) collect_uses(*child, names);
+        if (const syntax::SyntaxNode* child = node.childNode(i)) collect_uses(*child, binds, names);
     }
 }
 
@@ -159,7 +161,7 @@ std::string Elaboration::infer_top(const DesignOptions& options) const {
     for (const syntax::MemberSyntax* member : members_of(*trees_.front())) {
         if (member->kind == SyntaxKind::ModuleDeclaration) modules.emplace(name_of(*member), member);
         std::set<std::string> uses;
-        collect_uses(*member, uses);
+        collect_uses(*member, Binds::counted, uses);
         uses.erase(name_of(*member));
         used.merge(uses);
     }
@@ -190,7 +192,7 @@ void Elaboration::select_declarations(const std::string& top) {
     std::set<std::string> used{top};
     for (std::vector<std::string> pending{top}; !pending.empty();) {
         std::set<std::string> uses;
-        collect_uses(*definitions[pending.back()], uses);
+        collect_uses(*definitions[pending.back()], Binds::ignored, uses);
         pending.pop_back();
         for (const std::string& name : uses) {
             if (!name.empty() && definitions.contains(name) && used.insert(name).second) pending.push_back(name);

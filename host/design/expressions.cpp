@@ -148,8 +148,9 @@ std::string Behaviour::expression(const ast::Expression& node, const Context& co
     }
     if (is_bitwise(own)) {
         const syntax::SyntaxNode* written = syntax_of(own, context);
-        if (written != nullptr && !constant_value(design_, own))
-            probes_.skip(context, *written, "bitwise logic on vectors");
+        if (!constant_value(design_, own)) {
+            probes_.skip(context, written != nullptr ? *written : *context.construct, "bitwise logic on vectors");
+        }
         return vector_logic(own, context);
     }
     std::string code;

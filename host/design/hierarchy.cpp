@@ -11,6 +11,7 @@
 #include <slang/ast/symbols/MemberSymbols.h>
 #include <slang/ast/symbols/PortSymbols.h>
 #include <slang/ast/symbols/VariableSymbols.h>
+#include <slang/ast/types/NetType.h>
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/design/behaviour.hpp"
@@ -26,6 +27,10 @@ constexpr std::uint64_t loop_multiplier = 0xd6e8'feb8'6659'fd93;
 
 const syntax::SyntaxNode& item_around(const syntax::SyntaxNode& node) {
     return syntax::MemberSyntax::isKind(node.kind) ? node : item_around(*node.parent);
+}
+
+bool is_bound(const ast::InstanceSymbol& instance) {
+    return instance.getSyntax()->parent->parent->kind == SyntaxKind::BindDirective;
 }
 
 void add_ports(const syntax::ModuleHeaderSyntax& header, Edits& edits) {
@@ -61,6 +66,8 @@ public:
 
     Edits run() {
         body(design_.top(), 0);
+        // Only now, since a call may reach into any scope, and a subroutine's keys depend on its region.
+        for (const auto& [symbol, region] : members_) member(*symbol, *region);
         behaviour_.finish();
         probes_.finish(copies_, edits_);
         for (const auto& [written, instantiation] : instantiations_) connect(*written, instantiation);
@@ -81,12 +88,15 @@ private:
 
     void scope(const ast::Scope& members, const Region& region) {
         behaviour_.enter(members, region);
-        // Instances come first, so that the subroutines of an interface have their region before they are called.
         for (const ast::Symbol& symbol : members.members()) {
-            if (symbol.kind == SymbolKind::Instance || symbol.kind == SymbolKind::InstanceArray)
+            if (const auto* generated = symbol.as_if<ast::GenerateBlockSymbol>()) {
+                if (!generated->isUninstantiated) scope(*generated, inner_region(*generated, region));
+            } else if (const auto* array = symbol.as_if<ast::GenerateBlockArraySymbol>()) {
+                generate_loop(*array, region);
+            } else {
                 element(symbol, region, 0);
+            }
         }
-        for (const ast::Symbol& symbol : members.members()) member(symbol, region);
     }
 
     void member(const ast::Symbol& symbol, const Region& region) {
@@ -95,14 +105,28 @@ private:
             behaviour_.process(*block, region);
         } else if (const auto* assign = symbol.as_if<ast::ContinuousAssignSymbol>()) {
             continuous(assign->getAssignment(), symbol, region);
-        } else if (const auto* net = symbol.as_if<ast::NetSymbol>(); net && net->getInitializer()) {
-            continuous(*net->getInitializer(), symbol, region);
-        } else if (const auto* generated = symbol.as_if<ast::GenerateBlockSymbol>()) {
-            if (!generated->isUninstantiated) scope(*generated, inner_region(*generated, region));
-        } else if (const auto* array = symbol.as_if<ast::GenerateBlockArraySymbol>()) {
-            generate_loop(*array, region);
+        } else if (const auto* net = symbol.as_if<ast::NetSymbol>()) {
+            check_net_type(*net);
+            if (net->getInitializer() != nullptr) continuous(*net->getInitializer(), symbol, region);
+        } else if (const auto* instance = symbol.as_if<ast::InstanceSymbol>()) {
+            connections(*instance, region);
         } else if (const auto* gate = symbol.as_if<ast::PrimitiveInstanceSymbol>()) {
             primitive(*gate, region);
+        }
+    }
+
+    void connections(const ast::InstanceSymbol& instance, const Region& region) {
+        if (is_bound(instance)) {
+            probes_.skip({.region = &region}, *instance.getSyntax()->parent,
+                         "it is added by 'bind', which synthesis ignores");
+            return;
+        }
+        for (const ast::PortConnection* connection : instance.getPortConnections()) {
+            if (connection->port.kind == SymbolKind::InterfacePort) continue;
+            const ast::Expression* value = connection->getExpression();
+            // An output's connection is an assignment to a fixed target.
+            if (value != nullptr && value->kind != ast::ExpressionKind::Assignment)
+                continuous(*value, instance, region);
         }
     }
 
@@ -120,6 +144,15 @@ private:
         probes_.skip(context, *context.construct, reason);
         for (const ast::Expression* connection : gate.getPortConnections())
             behaviour_.skip(*connection, context, reason);
+    }
+
+    void check_net_type(const ast::NetSymbol& net) const {
+        const ast::NetType::NetKind kind = net.netType.netKind;
+        if (kind != ast::NetType::Tri0 && kind != ast::NetType::Tri1 && kind != ast::NetType::TriReg) return;
+        throw design_.error(
+            net.location,
+            fmt::format("'{}' is a {} net, and hilt has no model of drive strengths", net.name, net.netType.name),
+            "declare it as a wire, and assign the value that it has when nothing drives it");
     }
 
     void check_sensitivity(const ast::ProceduralBlockSymbol& block) {
@@ -171,9 +204,9 @@ private:
             return;
         }
         const auto* instance = symbol.as_if<ast::InstanceSymbol>();
-        if (instance == nullptr) return member(symbol, outer);
+        members_.emplace_back(&symbol, &outer);
+        if (instance == nullptr || is_bound(*instance)) return;
         const auto& written = instance->getSyntax()->as<syntax::HierarchicalInstanceSyntax>();
-        if (written.parent->parent->kind == SyntaxKind::BindDirective) return;
 
         Instantiation& instantiation = instantiations_[&written];
         instantiation.loop_code = outer.loop_code;
@@ -181,12 +214,6 @@ private:
             instantiation.salts.push_back(probes_.salt(written, std::to_string(instantiation.salts.size())));
         }
         body(*instance, std::rotl(outer.instance_key, 7) ^ outer.loop_key ^ instantiation.salts[position]);
-        for (const ast::PortConnection* connection : instance->getPortConnections()) {
-            const auto* port = connection->port.as_if<ast::PortSymbol>();
-            const bool is_input = port != nullptr && port->direction == ast::ArgumentDirection::In;
-            if (is_input && connection->getExpression() != nullptr)
-                continuous(*connection->getExpression(), symbol, outer);
-        }
     }
 
     void connect(const syntax::HierarchicalInstanceSyntax& written, const Instantiation& instantiation) {
@@ -216,6 +243,7 @@ private:
     Edits edits_;
     Probes probes_;
     Behaviour behaviour_;
+    std::vector<std::pair<const ast::Symbol*, const Region*>> members_;
     std::map<const syntax::HierarchicalInstanceSyntax*, Instantiation> instantiations_;
     std::map<const syntax::LoopGenerateSyntax*, std::string> loops_;
     std::set<const syntax::SyntaxNode*> warned_;

@@ -65,11 +65,13 @@ public:
             return;
         }
         if (is_simulation_only(node)) {
-            edits_[node].instead = "begin end";
+            // Even an empty block would spoil the shape by which Yosys knows an asynchronous reset.
+            edits_[node].instead = node.parent->kind == SyntaxKind::SequentialBlockStatement ? "" : "begin end";
             return;
         }
         if (const auto* block = node.as_if<syntax::ProceduralBlockSyntax>()) unify_combinational(*block);
         if (node.kind == SyntaxKind::EventControlWithExpression) act_at_power_up(node);
+        if (const auto* nets = node.as_if<syntax::NetDeclarationSyntax>()) tie_supplies(*nets);
         if (const auto* statement = node.as_if<syntax::ConditionalStatementSyntax>()) {
             drop_promise(node, statement->uniqueOrPriority, false);
         }
@@ -110,6 +112,16 @@ private:
         for (const syntax::SignalEventExpressionSyntax* event : edges) {
             const bool rising = event->edge.kind == slang::parsing::TokenKind::PosEdgeKeyword;
             edits_.wrap(*event->expr, "((", rising ? ") `HILT__RISE )" : ") `HILT__FALL )");
+        }
+    }
+
+    /// Yosys knows no supply nets.
+    void tie_supplies(const syntax::NetDeclarationSyntax& nets) {
+        const bool high = nets.netType.kind == slang::parsing::TokenKind::Supply1Keyword;
+        if (!high && nets.netType.kind != slang::parsing::TokenKind::Supply0Keyword) return;
+        edits_[nets.netType].instead = "wire";
+        for (const syntax::DeclaratorSyntax* net : nets.declarators) {
+            if (net->initializer == nullptr) edits_[*net].after = high ? "= '1" : "= '0";
         }
     }
 

@@ -125,7 +125,9 @@ private:
         if (type_ == "$sshr") return shifted_down(aig_, word, b_, a_signed_ ? word.back() : never);
         if (type_ == "$shift") return shifted_either_way(word, never);
         if (type_ != "$shiftx") return std::nullopt;
-        const Word inside = shifted_either_way(resized(Word(a_.size(), always), width, false), never);
+        Word inside = shifted_either_way(resized(Word(a_.size(), always), width, false), never);
+        // Verilator misplaces all the bits of a part-select that starts below its vector, so none of them is known.
+        if (b_signed_) inside = chosen(aig_, b_.back(), Word(width), inside);
         Word result = shifted_either_way(word, never);
         const Word outside = builder_.unknown(width_);
         for (std::size_t i = 0; i < width_; ++i) result[i] = aig_.choose(inside[i], result[i], outside[i]);

@@ -18,6 +18,9 @@ bool is_glued(const syntax::SyntaxNode& node) {
 }
 
 std::string spelling(Token token) {
+    // Yosys lacks these two. They are replaced here, not by an edit, because probes repeat the text of conditions.
+    if (token.rawText() == "$onehot") return "`HILT__ONEHOT";
+    if (token.rawText() == "$onehot0") return "`HILT__ONEHOT0";
     return token.kind == TokenKind::Identifier ? identifier(token.valueText()) : std::string(token.rawText());
 }
 
@@ -28,10 +31,11 @@ public:
 
     void print(const syntax::SyntaxNode& node) {
         if (node.kind == SyntaxKind::AttributeInstance) return;
-        if (outer_ != nullptr && outer_->twins.contains(&node)) {
+        if (outer_ != nullptr && outer_->originals.contains(&node)) {
             const Edits* outer = std::exchange(outer_, nullptr);
             print(node);
             outer_ = outer;
+            if (!outer_->twins.contains(&node)) return;
         }
         edited(find(outer_, &Edits::nodes, &node), find(inner_, &Edits::nodes, &node), [&] {
             const bool was_glued = std::exchange(glued_, glued_ || is_glued(node));

@@ -27,8 +27,10 @@ struct Edits {
 
     std::unordered_map<const syntax::SyntaxNode*, Edit> nodes;
     std::map<slang::SourceLocation, Edit> tokens;
-    /// Functions and tasks that are printed twice: without these edits, then with them.
+    /// Functions and tasks that are printed a second time, with these edits.
     std::unordered_set<const syntax::SyntaxNode*> twins;
+    /// Functions and tasks that are printed without these edits. It holds the twins too.
+    std::unordered_set<const syntax::SyntaxNode*> originals;
 };
 
 /// A name as Verilog source: escaped if it is a keyword or holds punctuation.

@@ -56,7 +56,7 @@ Probes::Added Probes::add(const Context& context, const syntax::SyntaxNode& node
     const std::uint64_t own_salt = salt(node, bits);
     sites_[context.construct].salts.insert(own_salt);
     const std::string code =
-        fmt::format("hilt__probe{}({}{} ^ 64'h{:016x}, {{{}}});", words_for(point.conditions.size() + 1),
+        fmt::format("hilt__probes::probe{}({}{} ^ 64'h{:016x}, {{{}}});", words_for(point.conditions.size() + 1),
                     region.in_module ? "hilt__scope ^ " : "", region.loop_code, own_salt, bits);
 
     const auto [entry, is_new] = known_.try_emplace({&region, own_salt}, static_cast<PointId>(points_.size()));

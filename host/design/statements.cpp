@@ -18,11 +18,18 @@ namespace {
 
 using ast::StatementKind;
 
-std::size_t count_edges(const ast::TimingControl& timing) {
-    if (const auto* event = timing.as_if<ast::SignalEventControl>()) return event->edge == ast::EdgeKind::None ? 0 : 1;
+std::size_t count_edges(const Elaboration& design, const ast::TimingControl& timing) {
+    if (const auto* event = timing.as_if<ast::SignalEventControl>()) {
+        // Yosys would drop the qualifier, and proofs would then be about another design.
+        if (event->iffCondition != nullptr) {
+            throw design.error(event->iffCondition->sourceRange.start(), "hilt cannot synthesise 'iff' on an event",
+                               "test the condition with an 'if' inside the block");
+        }
+        return event->edge == ast::EdgeKind::None ? 0 : 1;
+    }
     std::size_t edges = 0;
     if (const auto* list = timing.as_if<ast::EventListControl>()) {
-        for (const ast::TimingControl* event : list->events) edges += count_edges(*event);
+        for (const ast::TimingControl* event : list->events) edges += count_edges(design, *event);
     }
     return edges;
 }
@@ -45,12 +52,21 @@ void Behaviour::process(const ast::ProceduralBlockSymbol& block, const Region& r
     using enum ast::ProceduralBlockKind;
     if (block.isFromAssertion || block.procedureKind == Initial || block.procedureKind == Final) return;
     const auto* timed = block.getBody().as_if<ast::TimedStatement>();
-    const std::size_t edges = timed != nullptr ? count_edges(timed->timing) : 0;
+    const std::size_t edges = timed != nullptr ? count_edges(design_, timed->timing) : 0;
     const Context context{.region = &region, .armed = edges > 0 ? "hilt__edge" : "hilt__sample"};
-    if (edges > 1) {
+    const bool is_procedure = block.procedureKind == Always || block.procedureKind == AlwaysFF;
+    if (is_procedure && (timed == nullptr || timed->timing.kind == ast::TimingControlKind::Delay)) {
+        throw design_.error(block.location, "this block does not begin with an event control, so it is not hardware",
+                            "write 'always @(posedge CLOCK)' or 'always @*', or put it inside `ifndef SYNTHESIS");
+    }
+    if (edges > 2) {
+        throw design_.error(block.location, "this block has more than one asynchronous set or reset; hilt takes one",
+                            "make the others synchronous, or combine them in a wire that the block tests first");
+    }
+    if (edges == 2) {
         with_asynchronous_reset(timed->stmt, context);
     } else {
-        statement(block.getBody(), context);
+        statement(timed != nullptr ? timed->stmt : block.getBody(), context);
     }
 }
 
@@ -77,6 +93,11 @@ void Behaviour::statement(const ast::Statement& node, Context context) {
         case StatementKind::Block:
             return statement(node.as<ast::BlockStatement>().body, context);
         case StatementKind::Timed:
+            // Yosys would ignore the event, as it does a delay.
+            if (node.as<ast::TimedStatement>().timing.kind != ast::TimingControlKind::Delay) {
+                throw design_.error(node.sourceRange.start(), "this statement waits for an event inside a block",
+                                    "write the block as a state machine with one event control, at its start");
+            }
             return statement(node.as<ast::TimedStatement>().stmt, context);
         case StatementKind::List:
             for (const ast::Statement* item : node.as<ast::StatementList>().list) statement(*item, context);

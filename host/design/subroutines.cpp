@@ -129,6 +129,7 @@ void Behaviour::finish() {
     }
     for (const ast::SubroutineSymbol* symbol : call_order_) {
         const Subroutine& subroutine = subroutines_[symbol];
+        edits_.originals.insert(symbol->getSyntax());
         if (subroutine.twin_is_called) declare_twin(*symbol, edits_);
         for (const PointId id : subroutine.points) {
             Point& point = probes_.point(id);

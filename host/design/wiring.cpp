@@ -143,14 +143,20 @@ void Wiring::add_memory(const Cell& cell) {
     const std::size_t width = cell.number("WIDTH");
     const std::size_t writers = cell.number("WR_PORTS");
     const std::string& image = cell.parameters.at("INIT");
+    // Yosys does not say whether an address is signed.
+    if (cell.flag("OFFSET", 31)) {
+        throw input_error(place(cell), fmt::format("memory '{}' has negative addresses", users_name(cell.name)),
+                          "number its words from 0 or above");
+    }
     struct Address {
         Word index;
         Lit inside;
     };
     const auto address = [&](const std::string& pin, std::size_t port) {
         const Word given = builder_.nets(port_of(cell, pin, port, cell.number("ABITS")));
-        Word index = difference(graph, resized(given, 32, false), constant_word(cell.number("OFFSET"), 32));
-        const Lit inside = less(graph, index, constant_word(size, 32), false);
+        const std::size_t bits = std::max<std::size_t>(given.size(), 32);
+        Word index = difference(graph, resized(given, bits, false), constant_word(cell.number("OFFSET"), bits));
+        const Lit inside = less(graph, index, constant_word(size, bits), false);
         index.resize(std::bit_width(size - 1));
         return Address{index, inside};
     };
@@ -184,9 +190,12 @@ void Wiring::add_memory(const Cell& cell) {
         const std::size_t trigger = add_trigger(cell, cell.pins.at("WR_CLK")[port], cell.flag("WR_CLK_POLARITY", port));
         const Address to = address("WR_ADDR", port);
         const Word enable = builder_.nets(port_of(cell, "WR_EN", port, width));
-        const Word data = builder_.nets(port_of(cell, "WR_DATA", port, width));
+        // The language ignores a write outside the memory, but Verilator and synthesis tools drop the high bits of the
+        // address. So the word that those would hit becomes unknown.
+        const Word data =
+            chosen(graph, to.inside, builder_.nets(port_of(cell, "WR_DATA", port, width)), builder_.unknown(width));
         for (std::size_t word = 0; word < size; ++word) {
-            const Lit addressed = graph.both(to.inside, equal(graph, to.index, constant_word(word, to.index.size())));
+            const Lit addressed = equal(graph, to.index, constant_word(word, to.index.size()));
             for (std::size_t i = 0; i < width; ++i) {
                 Storage& bit = storage[first + (word * width) + i];
                 bit.trigger = trigger;

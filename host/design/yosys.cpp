@@ -27,13 +27,21 @@ std::vector<Net> nets_in(const json& bits) {
     return nets;
 }
 
+std::string hint_for(const std::string& message) {
+    if (message.find("asynchronous load") != std::string::npos || message.find("event list") != std::string::npos) {
+        return "give a block with an asynchronous reset the form 'if (RESET) ... else ...', with the reset tested "
+               "alone";
+    }
+    return "hilt tests synthesisable code; put the rest inside `ifndef SYNTHESIS";
+}
+
 Error synthesis_error(const SourceSet& sources, const ProcessResult& result) {
     std::istringstream lines(result.output);
     for (std::string line; std::getline(lines, line);) {
         const std::size_t marker = line.find(": error: ");
         if (marker == std::string::npos) continue;
-        return input_error(sources.trace(line), "Yosys cannot synthesise this: " + line.substr(marker + 9),
-                           "hilt tests synthesisable code; put the rest inside `ifndef SYNTHESIS");
+        const std::string message = line.substr(marker + 9);
+        return input_error(sources.trace(line), "Yosys cannot synthesise this: " + message, hint_for(message));
     }
     return {ExitStatus::tool_failed,
             {sources.trace(result.output), "Yosys failed on this design",
