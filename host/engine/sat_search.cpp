@@ -3,6 +3,7 @@
 // link by link.
 
 #include <algorithm>
+#include <ranges>
 #include <stdexcept>
 
 #include "host/engine/sat.hpp"
@@ -59,9 +60,7 @@ void solve_from_states(Frontier& frontier, const Round& round) {
 
     for (std::uint64_t idle = 0; idle < patience && !round.deadline.expired();) {
         const std::vector<ReachedState>& states = frontier.states();
-        const auto next = std::min_element(states.rbegin(), states.rend(), [](const auto& left, const auto& right) {
-            return left.solved_effort < right.solved_effort;
-        });
+        const auto next = std::ranges::min_element(std::views::reverse(states), {}, &ReachedState::solved_effort);
         if (next->solved_effort >= round.effort || frontier.open_among(round.goals).empty()) break;
         const auto start = static_cast<StateId>(states.rend() - next - 1);
         // When a long wait ends, it is too late for inputs that take a few steps to arrive.
