@@ -49,6 +49,10 @@ Settings project_keys(Invocation& invocation) {
         for (const Setting& key : keys) {
             if (key.option->of_design && group_of(*key.option) != "design") dropped.insert(key.option->name);
         }
+        // A key that a flag would have replaced is not missed.
+        for (const Setting& flag : flags) {
+            if (flag.option->name == "model") dropped.erase(flag.option->name);
+        }
         std::erase_if(keys, [](const Setting& key) { return key.option->of_design; });
         if (!dropped.empty()) {
             invocation.note +=
