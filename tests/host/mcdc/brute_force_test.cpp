@@ -35,8 +35,8 @@ Names without(const Names& names, const Names& others) {
 }
 
 void check_same(const Names& by_hilt, const Names& by_brute_force) {
-    CHECK(without(by_hilt, by_brute_force) == Names{});
-    CHECK(without(by_brute_force, by_hilt) == Names{});
+    CAPTURE(without(by_hilt, by_brute_force), without(by_brute_force, by_hilt));
+    CHECK((by_hilt == by_brute_force));
 }
 
 DesignOptions options_for(const Program& program, const Workspace& workspace) {

@@ -109,9 +109,9 @@ struct Machine {
 };
 
 std::vector<Values> all_inputs(const Program& program) {
-    std::vector<Values> all;
-    for (unsigned i = 0; i < (program.has_reset() ? 64U : 32U); ++i) {
-        all.push_back({{"a", i % 2}, {"b", i / 2 % 2}, {"c", i / 4 % 2}, {"v", i / 8 % 4}, {"rst", i / 32}});
+    std::vector<Values> all(program.has_reset() ? 64 : 32);
+    for (unsigned i = 0; i < all.size(); ++i) {
+        all[i] = {{"a", i % 2}, {"b", i / 2 % 2}, {"c", i / 4 % 2}, {"v", i / 8 % 4}, {"rst", i / 32}};
     }
     return all;
 }
