@@ -100,7 +100,7 @@ private:
 
     Word raised() {
         const Word base = resized(a_, std::max(width_, a_.size()), a_signed_);
-        const Word result = power(aig_, base, b_);
+        Word result = power(aig_, base, b_);
         if (!b_signed_) return result;
         // A negative exponent gives 0, except that 1 and -1 keep their powers and 0 has none.
         Lit unit = equal(aig_, base, constant_word(1, base.size()));
@@ -112,7 +112,7 @@ private:
     }
 
     Word shifted_either_way(const Word& word, Lit fill) {
-        const Word down = shifted_down(aig_, word, b_, fill);
+        Word down = shifted_down(aig_, word, b_, fill);
         if (!b_signed_) return down;
         return chosen(aig_, b_.back(), shifted_up(aig_, word, difference(aig_, Word(b_.size()), b_), fill), down);
     }
@@ -127,7 +127,12 @@ private:
         if (type_ != "$shiftx") return std::nullopt;
         Word inside = shifted_either_way(resized(Word(a_.size(), always), width, false), never);
         // Verilator misplaces all the bits of a part-select that starts below its vector, so none of them is known.
-        if (b_signed_) inside = chosen(aig_, b_.back(), Word(width), inside);
+        // Yosys pads the vector with x where it expects such a start.
+        const std::vector<Net>& vector = cell_.pins.at("A");
+        const auto padding = std::ranges::find_if(vector, [](Net net) { return net != unknown_net; }) - vector.begin();
+        const std::size_t bits = b_.size() + 32;
+        const Word first = constant_word(static_cast<std::uint64_t>(padding), bits);
+        inside = chosen(aig_, less(aig_, resized(b_, bits, b_signed_), first, true), Word(width), inside);
         Word result = shifted_either_way(word, never);
         const Word outside = builder_.unknown(width_);
         for (std::size_t i = 0; i < width_; ++i) result[i] = aig_.choose(inside[i], result[i], outside[i]);
