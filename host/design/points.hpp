@@ -59,8 +59,8 @@ struct Point {
     PointKind kind = PointKind::expression;
     Place place;
     std::string instance;
-    std::string text;         ///< As written. For an arm, its labels.
-    std::string source_line;  ///< The whole line at `place`.
+    std::string text;                   ///< As written. For an arm, its labels.
+    std::string source_line;            ///< The whole line at `place`.
     std::vector<Condition> conditions;  ///< Left to right. An arm has none.
     Tree tree;
     std::optional<Branch> enclosing;  ///< The innermost branch that must be taken to get here, if there is just one.

@@ -48,11 +48,15 @@ std::optional<std::pair<std::string, Place>> Wiring::describe(Lit stand_in) cons
     if (aig().node(stand_in).kind != Aig::Kind::input) return std::nullopt;
     const auto found = names_.find(builder_.net_of_input[aig().node(stand_in).index]);
     if (found == names_.end()) return std::nullopt;
-    return std::pair(users_name(found->second->name), sources_.trace(found->second->source));
+    // Yosys gives few wires a place, but most cells.
+    const auto driven = driver_sources_.find(found->first);
+    const std::string& source = driven != driver_sources_.end() ? *driven->second : found->second->source;
+    return std::pair(users_name(found->second->name), sources_.trace(source));
 }
 
 void Wiring::drive(std::span<const Net> nets, const Word& values, const std::string& source) {
     for (std::size_t i = 0; i < nets.size(); ++i) {
+        if (!source.empty()) driver_sources_[nets[i]] = &source;
         if (nets[i] > 1 && drivers_.emplace(nets[i], values[i]).second) continue;
         const auto named = nets[i] > 1 ? describe(builder_.net(nets[i])) : std::nullopt;
         throw input_error(named ? named->second : sources_.trace(source),

@@ -72,6 +72,7 @@ private:
     const SourceSet& sources_;
     CellBuilder builder_;
     std::unordered_map<Net, Lit> drivers_;
+    std::unordered_map<Net, const std::string*> driver_sources_;
     std::unordered_map<Net, const Wire*> names_;
     std::unordered_map<Net, bool> initial_;
 };
