@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <slang/ast/ASTVisitor.h>
@@ -86,6 +87,7 @@ public:
                                     "rename it");
             }
         }
+        if (const auto* timed = node.as_if<syntax::TimingControlStatementSyntax>()) keep_reset_only_registers(*timed);
     }
 
     std::vector<Place> promises;
@@ -115,6 +117,25 @@ private:
         }
     }
 
+    /// Yosys makes no register of a variable that only the branch of an asynchronous reset assigns. So that branch is
+    /// repeated in the other one, under a test that is never true there.
+    void keep_reset_only_registers(const syntax::TimingControlStatementSyntax& timed) {
+        if (edges_in(*timed.timingControl).size() < 2) return;
+        const syntax::SyntaxNode* body = timed.statement;
+        while (const auto* block = body->as_if<syntax::BlockStatementSyntax>()) {
+            const auto is_kept = [](const syntax::SyntaxNode* item) { return !is_simulation_only(*item); };
+            auto kept = block->items | std::views::reverse | std::views::filter(is_kept);
+            if (kept.empty()) return;
+            body = kept.front();
+        }
+        const auto* reset = body->as_if<syntax::ConditionalStatementSyntax>();
+        if (reset == nullptr || reset->elseClause == nullptr) return;
+        edits_[reset->elseClause->elseKeyword].after =
+            fmt::format("begin if ({}) begin : hilt__reset{} {} end", print_code(*reset->predicate), ++resets_,
+                        print_code(*reset->statement, &edits_));
+        edits_[*reset->elseClause].after = "end";
+    }
+
     /// Yosys knows no supply nets.
     void tie_supplies(const syntax::NetDeclarationSyntax& nets) {
         const bool high = nets.netType.kind == slang::parsing::TokenKind::Supply1Keyword;
@@ -132,6 +153,7 @@ private:
 
     const Elaboration& design_;
     Edits& edits_;
+    int resets_ = 0;
 };
 
 std::string string_literal(std::string_view text) {

@@ -129,8 +129,8 @@ std::string identifier(std::string_view name) {
     return simple ? std::string(name) : "\\" + std::string(name) + " ";
 }
 
-std::string print_code(const syntax::SyntaxNode& node) {
-    Printer printer(nullptr, nullptr, nullptr);
+std::string print_code(const syntax::SyntaxNode& node, const Edits* edits) {
+    Printer printer(nullptr, edits, nullptr);
     printer.print(node);
     return printer.result.text;
 }

@@ -37,7 +37,7 @@ struct Edits {
 std::string identifier(std::string_view name);
 
 /// The node's tokens on one line.
-std::string print_code(const syntax::SyntaxNode& node);
+std::string print_code(const syntax::SyntaxNode& node, const Edits* edits = nullptr);
 
 /// The whole design. Where both sets edit one place, `outer` goes around `inner`.
 PrintedCopy print_design(const Elaboration& design, const Edits& inner, const Edits& outer);

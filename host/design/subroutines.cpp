@@ -50,7 +50,11 @@ Behaviour::Subroutine* Behaviour::callee(const ast::CallExpression& node, const 
     const ast::SubroutineSymbol& symbol = symbol_of(node);
     if (symbol.getSyntax() == nullptr || !syntax::FunctionDeclarationSyntax::isKind(symbol.getSyntax()->kind))
         return nullptr;
-    if (!live_.contains(symbol.getSyntax()) && constant_value(design_, node)) return nullptr;
+    if (!live_.contains(symbol.getSyntax()) && constant_value(design_, node)) {
+        probes_.skip(context, node.syntax != nullptr ? *node.syntax : *context.construct,
+                     "the function only ever gets constants");
+        return nullptr;
+    }
     live_.insert(symbol.getSyntax());
 
     if (context.subroutine != nullptr) subroutines_[context.subroutine].callees.insert(&symbol);

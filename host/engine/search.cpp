@@ -43,7 +43,7 @@ void Search::drop(GoalId id) {
 
 void Search::run(const std::function<void(std::string_view)>& review) {
     const Deadline& deadline = settings_.deadline;
-    const Deadline::Seconds slice = deadline.remaining() / 100;
+    const Deadline::Seconds slice = std::max(deadline.remaining() / 100, Deadline::Seconds(0.5));
     std::size_t goals_before = 0;
     for (unsigned number = 1; !frontier_.open_goals().empty() && !deadline.expired(); ++number) {
         Round round = plan_round(frontier_, frontier_.open_goals(), number);

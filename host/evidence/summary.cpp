@@ -197,13 +197,13 @@ private:
     [[nodiscard]] std::string checks() const {
         const bool has_model = report_.oracle == OracleKind::model;
         switch (verdict_of(report_)) {
-            case Verdict::failed:
+            case Checks::failed:
                 return fmt::format("{} in {} of {}", counted(totals_.mismatches, "mismatch", "mismatches"),
                                    report_.failures.size(), counted(report_.tests.size(), "test"));
-            case Verdict::passed:
+            case Checks::passed:
                 return fmt::format("{} matched {}", counted(report_.checked_bits, "output bit"),
                                    has_model ? "the model" : "the expected values");
-            case Verdict::unchecked:
+            case Checks::unchecked:
                 break;
         }
         if (report_.oracle == OracleKind::recorded) {
@@ -215,7 +215,7 @@ private:
     }
 
     void add_verdict() {
-        const Verdict verdict = verdict_of(report_);
+        const Checks verdict = verdict_of(report_);
         std::string text = checks();
         if (misses_closure(report_, options_.fail_under)) {
             const Tally& all = totals_.objectives;
@@ -228,7 +228,7 @@ private:
         line();
         if (exit_status(report_, options_.fail_under) != ExitStatus::passed) {
             add("FAILED", Colour::red);
-        } else if (verdict == Verdict::passed) {
+        } else if (verdict == Checks::passed) {
             add("PASSED", Colour::green);
             if (totals_.objectives.unknown > 0) {
                 text += fmt::format(", but {} unknown",

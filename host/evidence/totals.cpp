@@ -26,9 +26,9 @@ Totals totals_of(const Report& report) {
     return totals;
 }
 
-Verdict verdict_of(const Report& report) {
-    if (!report.failures.empty()) return Verdict::failed;
-    return report.oracle == OracleKind::recorded || report.checked_bits == 0 ? Verdict::unchecked : Verdict::passed;
+Checks verdict_of(const Report& report) {
+    if (!report.failures.empty()) return Checks::failed;
+    return report.oracle == OracleKind::recorded || report.checked_bits == 0 ? Checks::unchecked : Checks::passed;
 }
 
 std::optional<double> percent(std::uint64_t part, std::uint64_t whole) {
@@ -46,7 +46,7 @@ bool misses_closure(const Report& report, std::optional<double> fail_under) {
 }
 
 ExitStatus exit_status(const Report& report, std::optional<double> fail_under) {
-    const bool failed = verdict_of(report) == Verdict::failed || misses_closure(report, fail_under);
+    const bool failed = verdict_of(report) == Checks::failed || misses_closure(report, fail_under);
     return failed ? ExitStatus::check_failed : ExitStatus::passed;
 }
 
@@ -54,8 +54,8 @@ std::string to_text(Status status) {
     return status == Status::covered ? "covered" : status == Status::unreachable ? "unreachable" : "unknown";
 }
 
-std::string to_text(Verdict verdict) {
-    return verdict == Verdict::passed ? "passed" : verdict == Verdict::failed ? "failed" : "unchecked";
+std::string to_text(Checks verdict) {
+    return verdict == Checks::passed ? "passed" : verdict == Checks::failed ? "failed" : "unchecked";
 }
 
 std::string to_text(ProofMethod method) {

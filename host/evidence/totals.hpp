@@ -29,7 +29,7 @@ struct Totals {
 };
 
 /// What the checks of the outputs showed.
-enum class Verdict : std::uint8_t {
+enum class Checks : std::uint8_t {
     passed,     ///< An oracle compared at least one bit, and none differed.
     failed,     ///< At least one differed.
     unchecked,  ///< Nothing judged the outputs.
@@ -39,7 +39,7 @@ enum class Verdict : std::uint8_t {
 Totals totals_of(const Report& report);
 
 /// `passed` only if something other than the design itself said what the outputs should be.
-Verdict verdict_of(const Report& report);
+Checks verdict_of(const Report& report);
 
 /// `part` as a percentage of `whole`, rounded down to one decimal. There is no share of nothing.
 std::optional<double> percent(std::uint64_t part, std::uint64_t whole);
@@ -52,7 +52,7 @@ ExitStatus exit_status(const Report& report, std::optional<double> fail_under);
 
 /// The words used in report.json and in the summary.
 std::string to_text(Status status);
-std::string to_text(Verdict verdict);
+std::string to_text(Checks verdict);
 std::string to_text(ProofMethod method);
 
 }  // namespace hilt

@@ -4,6 +4,7 @@
 
 #include "host/engine/compact.hpp"
 #include "host/mcdc/minimum.hpp"
+#include "host/mcdc/redundancy.hpp"
 #include "host/mcdc/tracker.hpp"
 
 namespace hilt {
@@ -67,7 +68,9 @@ std::vector<Sequence> make_suite(Searched& searched, const GeneratorOptions& opt
         goals.push_back({searched.search.goal(id).surely, searched.search.witness(id)});
     }
     std::vector<Sequence> suite = compact(searched.problem.aig(), std::move(goals), options.search.seed, deadline);
-    if (suite.empty() || !searched.problem.aig().latches().empty()) return suite;
+    if (suite.empty() || !searched.problem.aig().latches().empty()) {
+        return without_needless_tests(searched.problem, std::move(suite), options.criterion);
+    }
     Sequence vectors;
     for (const Sequence& part : suite) vectors.append(part);
     return {fewest_vectors(searched.problem, searched.tracker.reached(), options.criterion, vectors, deadline)};

@@ -36,7 +36,7 @@ TEST_CASE("bad input gets status 2, a place and a hint, and leaves earlier resul
         always_ff @(posedge clk) p <= d; always_ff @(negedge clk) q <= d;
         endmodule)",
                  "2:", "both edges");
-    check_design("module m(input a, output y);\nwire t = a && !y; assign y = t;\nendmodule", "", "loop runs through");
+    check_design("module m(input a, output y);\nwire t = a && !y; assign y = t;\nendmodule", "2:", "loop runs through");
     check_vectors("rst,enable,cuont\n1,0,0\n", "1:", "'cuont'");
     check_vectors("rst,enable,count\n1,0,x\n0,0,8\n", "3:", "'count'");
 }
