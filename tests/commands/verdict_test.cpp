@@ -41,7 +41,7 @@ TEST_CASE("hilt run measures the same coverage from the tests that hilt mcdc wro
     }
 }
 
-TEST_CASE("--fail-under tests closure") {
+TEST_CASE("the option --fail-under tests closure") {
     const User user;
     // One of four conditions, and four of six branches.
     user.write("half.csv", "rst,enable,count\n1,0,x\n0,1,0\n0,0,1\n");
