@@ -12,6 +12,7 @@ if(CCACHE)
 endif()
 
 include(cmake/dependencies.cmake)
+include(cmake/constants.cmake)
 include(cmake/targets.cmake)
 
 # Dependencies run one way: host -> sim -> hil.

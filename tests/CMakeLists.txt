@@ -36,3 +36,15 @@ add_dependencies(test_commands hilt)
 find_program(IVERILOG iverilog REQUIRED)
 find_program(VVP vvp REQUIRED)
 target_compile_definitions(test_run PRIVATE HILT_IVERILOG="${IVERILOG}" HILT_VVP="${VVP}")
+
+# hilt_verilated(NAME ARGUMENTS...) makes a library of our own gateware. The arguments are those of verilate().
+find_package(verilator CONFIG REQUIRED HINTS "${HILT_ENV}/share/verilator")
+function(hilt_verilated name)
+  add_library(${name} STATIC)
+  set_target_properties(${name} PROPERTIES COMPILE_WARNING_AS_ERROR OFF SYSTEM ON)
+  verilate(${name} INCLUDE_DIRS "${PROJECT_SOURCE_DIR}/rtl" ${ARGN})
+endfunction()
+
+foreach(folder IN ITEMS hil/link hil/player hil/usb hil/bitstream sim/virtual_board)
+  add_subdirectory(${folder})
+endforeach()

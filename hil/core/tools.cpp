@@ -1,10 +1,12 @@
 #include "hil/core/tools.hpp"
 
 #include <cstdlib>
+#include <sstream>
 #include <system_error>
 #include <utility>
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 namespace hilt {
 namespace {
@@ -16,6 +18,16 @@ fs::path from_environment(const char* name, const char* fallback) {
 
 fs::path prefix() {
     return fs::absolute(from_environment("HILT_ENV", HILT_ENV));
+}
+
+/// The bare name if PATH has no such program.
+fs::path on_path(const std::string& name) {
+    std::istringstream folders(from_environment("PATH", "/usr/bin").string());
+    for (std::string folder; std::getline(folders, folder, ':');) {
+        fs::path candidate = fs::absolute(fs::path(folder) / name);
+        if (access(candidate.c_str(), X_OK) == 0) return candidate;
+    }
+    return name;
 }
 
 }  // namespace
@@ -32,6 +44,12 @@ fs::path tool_path(Tool tool) {
             return prefix() / "bin" / "yosys";
         case Tool::abc:
             return prefix() / "bin" / "yosys-abc";
+        case Tool::nextpnr:
+            return on_path("nextpnr-ice40");
+        case Tool::icepack:
+            return on_path("icepack");
+        case Tool::loader:
+            return on_path("openFPGALoader");
         case Tool::compiler:
             break;
     }

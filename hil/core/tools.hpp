@@ -8,13 +8,14 @@
 
 namespace hilt {
 
-enum class Tool : std::uint8_t { verilator, yosys, abc, compiler };
+enum class Tool : std::uint8_t { verilator, yosys, abc, compiler, nextpnr, icepack, loader };
 
 /// hilt's own version.
 std::string hilt_version();
 
 /// Where the tool should be. hilt never takes one from PATH, where an older one may come first: the tools are those
 /// of the prefix that it was built with (or of $HILT_ENV), and the compiler is the one that built it (or $HILT_CXX).
+/// Only the tools for boards, of which `loader` is openFPGALoader, are the system's.
 fs::path tool_path(Tool tool);
 
 /// The folder that holds Verilator's `include`.

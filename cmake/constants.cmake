@@ -1,0 +1,21 @@
+# hilt_constants(FILE NAMESPACE) makes each `localparam [N:0] NAME = N'hVALUE;` of a Verilog header a C++ constant, so
+# that host and gateware share one source: rtl/x.vh gives hilt::NAMESPACE::name in "constants/x.hpp".
+function(hilt_constants file namespace)
+  set(source "${PROJECT_SOURCE_DIR}/${file}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}")
+  file(STRINGS "${source}" lines REGEX "^localparam ")
+  set(constants "")
+  foreach(line IN LISTS lines)
+    if(NOT line MATCHES "^localparam +(integer|\\[[0-9]+:0\\]) +([A-Z0-9_]+) *= *([0-9]+'h([0-9a-f_]+)|[0-9]+);")
+      message(FATAL_ERROR "${file}: cannot make a C++ constant of: ${line}")
+    endif()
+    string(TOLOWER "${CMAKE_MATCH_2}" name)
+    set(value "${CMAKE_MATCH_3}")
+    string(REGEX REPLACE "^[0-9]+'h" "0x" value "${value}")
+    string(REPLACE "_" "" value "${value}")
+    string(APPEND constants "inline constexpr unsigned ${name} = ${value};\n")
+  endforeach()
+  cmake_path(GET source STEM stem)
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/constants/${stem}.hpp"
+       CONTENT "#pragma once\n\nnamespace hilt::${namespace} {\n${constants}}\n")
+endfunction()
