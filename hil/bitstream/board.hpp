@@ -2,6 +2,7 @@
 
 // A board is data: one TOML file, as in firmware/boards.
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -23,10 +24,38 @@ struct UsbAddress {
     std::string serial;  ///< Empty if it has none.
 };
 
+/// Each family has its templates in firmware/boards/NAME.
+enum class Family : std::uint8_t { ice40, ecp5, xilinx7 };
+
+/// The chip, by the names that its toolchain uses.
+struct Fpga {
+    Family family = Family::ice40;
+    std::string device;
+    std::string package;
+    std::size_t block_rams = 0;  ///< Counted in blocks of 4 kbit.
+};
+
+/// Pins of the FPGA's package. RX and TX are the FPGA's.
+struct Pins {
+    std::string clock;
+    std::string rx;
+    std::string tx;
+    bool clock_is_pll_pad = false;  ///< On an iCE40, the PLL's own pad can feed nothing else.
+};
+
 struct Board {
     std::string name;
     std::string title;  ///< As its makers call it.
     UsbLink usb;
+    Fpga fpga;
+    Pins pins;
+    double clock_hz = 0;                        ///< The oscillator.
+    double link_hz = 0;                         ///< What the PLL makes of it.
+    bool programs_sram = false;                 ///< The FPGA is written directly, and not its flash.
+    std::vector<std::string> loader_arguments;  ///< What tells openFPGALoader which board this is.
+
+    /// Whether hilt builds its bitstreams. For other families it exports the sources.
+    [[nodiscard]] bool is_ice40() const { return fpga.family == Family::ice40; }
 };
 
 /// A built-in board by name, or a user's own by the path of its file. Throws an input error.
@@ -34,5 +63,11 @@ Board load_board(const std::string& name_or_path);
 
 /// Those that come with hilt.
 std::vector<Board> built_in_boards();
+
+/// The family as a description spells it.
+std::string to_text(Family family);
+
+/// The text of the udev rule that lets a user open the built-in boards.
+std::string udev_rule();
 
 }  // namespace hilt
