@@ -1,0 +1,2 @@
+hilt_constants(rtl/hilt_link_protocol.vh link_protocol)
+hilt_library(link . PUBLIC hilt_core)
