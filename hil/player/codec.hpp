@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "hil/core/test.hpp"
+#include "hil/link/byte_link.hpp"
+
+namespace hilt {
+
+/// What the player says of itself when a session opens.
+struct Identity {
+    unsigned version = 0;
+    bool fresh = false;  ///< The design has had no step since the FPGA was configured.
+    std::uint64_t image = 0;
+};
+
+/// The number of bytes in an identity.
+inline constexpr std::size_t identity_size = 10;
+/// The version of the player's protocol that this codec speaks.
+extern const unsigned player_version;
+
+/// Reads the first `identity_size` bytes of a session. Throws a tool error if there are fewer.
+Identity parse_identity(std::span<const std::uint8_t> bytes);
+
+/// Appends the commands that play a test. Inputs of width 0 are sent as one bit. A test with no steps is no bytes.
+void encode_test(const Test& test, Bytes& into);
+
+/// Turns the player's answer to one test back into a response for each step.
+class ResponseDecoder {
+public:
+    /// Keeps no reference to `test`. With `output_bits` of 0 the player has one output bit, which is dropped.
+    ResponseDecoder(const Test& test, std::size_t output_bits);
+
+    /// Returns how many bytes it used: all of them, unless the test ends first. Throws a tool error on a response that
+    /// cannot be right.
+    std::size_t feed(std::span<const std::uint8_t> bytes);
+    [[nodiscard]] bool done() const { return done_; }
+    /// Once done: whether the test ran on consecutive design clocks.
+    [[nodiscard]] bool unbroken() const { return unbroken_; }
+    /// Once done: gives the responses away.
+    Trace take();
+
+private:
+    /// The steps that one hold, or a stretch of ordinary steps, answers for.
+    struct Stretch {
+        std::uint64_t begin;
+        std::uint64_t end;
+        bool hold;
+    };
+
+    void read_record(std::span<const std::uint8_t> record);
+    void read_end(std::uint8_t byte);
+    [[noreturn]] void reject(const std::string& reason) const;
+
+    std::string name_;
+    std::vector<Stretch> stretches_;
+    Trace trace_;
+    std::size_t output_bytes_;
+    std::size_t stretch_ = 0;
+    std::uint64_t step_ = 0;  ///< The first with no response yet.
+    Bytes partial_;           ///< The start of a record that the last `feed` cut short.
+    bool done_ = false;
+    bool unbroken_ = true;
+};
+
+}  // namespace hilt
