@@ -58,7 +58,7 @@ module hilt_uart #(
   // The data below a stop bit. Zeros follow, so it is empty once the stop bit is on the line.
   reg [8:0] tx_shift_q;
   // Inverted, so that the line idles high from the moment that configuration clears the registers.
-  reg tx_low_q = 1'b0;
+  reg tx_low_q;
 
   wire tx_before_tick = tx_timer_q == BEFORE_TICK[WIDTH-1:0];
 

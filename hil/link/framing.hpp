@@ -18,6 +18,8 @@ void append_frame(Bytes& wire, std::span<const std::uint8_t> header, std::span<c
 class FrameDecoder {
 public:
     enum class Found : std::uint8_t { nothing, frame, damage };
+    /// More than any frame holds. Whatever reaches it is damage.
+    static constexpr std::size_t capacity = 1024;
 
     /// Takes bytes off the front of `wire`, up to the end of the first frame. `nothing` means that it took them all.
     Found take(std::span<const std::uint8_t>& wire);
@@ -25,7 +27,7 @@ public:
     [[nodiscard]] std::span<const std::uint8_t> frame() const { return {bytes_.data(), frame_size_}; }
 
 private:
-    Bytes bytes_ = Bytes(1024);  ///< Longer than any frame.
+    Bytes bytes_ = Bytes(capacity);
     std::size_t size_ = 0;
     std::size_t frame_size_ = 0;
     bool escaped_ = false;

@@ -24,6 +24,8 @@ class Stream {
 public:
     /// `link` must outlive the stream.
     explicit Stream(ByteLink& link);
+    /// The same with a fixed seed for the handshake's random numbers, so that a simulation repeats exactly.
+    Stream(ByteLink& link, std::uint32_t seed);
     Stream(const Stream&) = delete;
     Stream& operator=(const Stream&) = delete;
     ~Stream();
@@ -45,6 +47,7 @@ private:
     Session& session();
 
     ByteLink& link_;
+    std::uint32_t seed_;
     LinkStatistics statistics_;
     std::unique_ptr<Session> session_;
 };
