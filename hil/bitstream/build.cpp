@@ -1,0 +1,179 @@
+// The iCE40 flow: Yosys, nextpnr and icepack.
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "hil/bitstream/built_image.hpp"
+#include "hil/bitstream/image.hpp"
+#include "hil/bitstream/nextpnr_report.hpp"
+#include "hil/bitstream/sources.hpp"
+#include "hil/bitstream/timing.hpp"
+#include "hil/bitstream/toolchain.hpp"
+#include "hil/core/cache.hpp"
+
+namespace hilt {
+namespace {
+
+constexpr int placer_seeds = 6;
+/// nextpnr's router never gives up on a netlist that it cannot route.
+constexpr Deadline::Seconds routing_limit(900);
+
+std::string how_to_shrink(const ImagePlan& plan) {
+    return fmt::format("{}use a board with a larger FPGA, or test a part of the design with --top",
+                       plan.probe_width > 0 ? "leave out --probes, " : "");
+}
+
+void synthesise(const ImagePlan& plan, const fs::path& folder) {
+    const ProcessResult result = run_tool(Tool::yosys, {"-q", "-s", "synth.ys"}, folder);
+    if (result.ok()) return;
+    throw tool_error(fmt::format("Yosys could not synthesise '{}' for the {}", plan.top, plan.board.title),
+                     "run 'hilt doctor'; if the tools are in order, try a part of the design with --top",
+                     last_lines(result.output));
+}
+
+void check_fit(const ImagePlan& plan, const std::string& log, std::string_view kind, std::string_view noun) {
+    const auto usage = usage_in(log, kind);
+    if (!usage || usage->used <= usage->available) return;
+    throw input_error({},
+                      fmt::format("'{}' does not fit the {}: with the harness it needs {} {}, and the FPGA has {}",
+                                  plan.top, plan.board.title, usage->used, noun, usage->available),
+                      how_to_shrink(plan));
+}
+
+[[noreturn]] void explain_failure(const ImagePlan& plan, const ProcessResult& result) {
+    check_fit(plan, result.output, "ICESTORM_LC", "logic cells");
+    check_fit(plan, result.output, "ICESTORM_RAM", "block RAMs");
+    const auto says = [&](std::string_view text) { return result.output.find(text) != std::string::npos; };
+    const auto cells = usage_in(result.output, "ICESTORM_LC");
+    if (cells &&
+        (result.expired || says("legal placement") || says("to place") || says("to route") || says("expand region"))) {
+        throw input_error({},
+                          fmt::format("'{}' does not fit the {}: nextpnr cannot place and route its {} logic cells, "
+                                      "harness included, in the FPGA's {}",
+                                      plan.top, plan.board.title, cells->used, cells->available),
+                          how_to_shrink(plan), last_lines(result.output));
+    }
+    if (says("package") || says("PLL")) {
+        throw input_error({}, fmt::format("nextpnr refuses the package or the pins of the {}", plan.board.title),
+                          "check package, [pins] and clock_is_pll_pad in the board's file", last_lines(result.output));
+    }
+    throw tool_error("nextpnr-ice40 failed", "export the sources with 'hilt board build' to see its whole log",
+                     last_lines(result.output));
+}
+
+std::vector<std::string> router_arguments(const Board& board) {
+    return {"--" + board.fpga.device,
+            "--package",
+            board.fpga.package,
+            "--json",
+            "netlist.json",
+            "--pcf",
+            "hilt.pcf",
+            "--asc",
+            "hilt.asc",
+            "--report",
+            "report.json",
+            "--ignore-loops",
+            "--timing-allow-fail"};
+}
+
+Timing timing_in(const ImagePlan& plan, const fs::path& folder) {
+    return {plan.board, paths_in(read_file(folder / "report.json")), read_count(folder / "asynchronous.txt") > 0};
+}
+
+Timing place_and_route(const ImagePlan& plan, const fs::path& folder, int seed) {
+    std::vector<std::string> arguments = router_arguments(plan.board);
+    arguments.insert(arguments.end(), {"--seed", std::to_string(seed)});
+    const ProcessResult result = run_tool(Tool::nextpnr, arguments, folder, Deadline(routing_limit));
+    if (!result.ok()) explain_failure(plan, result);
+    write_file(folder / "nextpnr.log", result.output);
+    return timing_in(plan, folder);
+}
+
+Error design_too_slow(const ImagePlan& plan, const Timing& timing) {
+    // Another divider gives another placement, so the advice leaves a tenth to spare.
+    const double divider = std::ceil(static_cast<double>(timing.least_divider()) * 1.1);
+    // Rounded up, since the clock is the fastest one not above what is asked for.
+    const double kilohertz = std::ceil(plan.board.link_hz / divider / 1e3);
+    return input_error(
+        {},
+        fmt::format("'{}' does not meet timing at {:.4g} MHz on the {}: its paths allow {:.3g} MHz", plan.top,
+                    plan.frequency / 1e6, plan.board.title, timing.design_fmax(plan.divider) / 1e6),
+        fmt::format("set --frequency to {:g}MHz or less{}", kilohertz / 1e3,
+                    plan.probe_width > 0 ? ", or leave out --probes" : ""),
+        timing.table(plan.divider));
+}
+
+/// A design that is too slow stays so, but the harness is near enough to its limit for a seed to matter.
+void close_timing(const ImagePlan& plan, const fs::path& folder) {
+    std::optional<Timing> best;
+    for (int seed = 1; seed <= placer_seeds; ++seed) {
+        const Timing timing = place_and_route(plan, folder, seed);
+        if (timing.least_divider() > plan.divider) throw design_too_slow(plan, timing);
+        if (timing.link_fmax() >= plan.board.link_hz) return;
+        if (!best || timing.link_fmax() > best->link_fmax()) best = timing;
+    }
+    throw input_error(
+        {},
+        fmt::format("the harness around '{}' does not meet timing on the {}: the link needs {:g} MHz, "
+                    "and the best of {} placements allows {:.1f} MHz",
+                    plan.top, plan.board.title, plan.board.link_hz / 1e6, placer_seeds, best->link_fmax() / 1e6),
+        fmt::format("{}use a board with a faster FPGA, or lower link_mhz and baud in a copy of the "
+                    "board's file",
+                    plan.probe_width > 0 ? "leave out --probes, " : ""),
+        best->table(plan.divider));
+}
+
+void build_into(const ImagePlan& plan, const fs::path& folder) {
+    export_image(plan, folder);
+    synthesise(plan, folder);
+    close_timing(plan, folder);
+    const ProcessResult packed = run_tool(Tool::icepack, {"hilt.asc", std::string(bitstream_name)}, folder);
+    if (!packed.ok()) {
+        throw tool_error("icepack failed", "install fpga-icestorm and nextpnr-ice40 from the same release",
+                         last_lines(packed.output));
+    }
+    // These two are megabytes, and nothing reads them again.
+    for (const char* name : {"netlist.json", "hilt.asc"}) fs::remove(folder / name);
+    write_manifest(plan, folder);
+}
+
+}  // namespace
+
+Image build_image(const ImagePlan& plan) {
+    if (!plan.board.is_ice40()) {
+        throw input_error({},
+                          fmt::format("hilt builds bitstreams only for iCE40 FPGAs, and the {} has an FPGA of the "
+                                      "{} family",
+                                      plan.board.title, to_text(plan.board.fpga.family)),
+                          "export the sources with 'hilt board build', run the script among them, and give the result "
+                          "with --bitstream");
+    }
+    std::vector<std::string> key = router_arguments(plan.board);
+    for (const Tool tool : {Tool::yosys, Tool::nextpnr, Tool::icepack}) key.push_back(tool_stamp(tool));
+    key.insert(key.end(), {hilt_version(), SourceSet{plan.files}.digest(), SourceSet{flow_files(plan)}.digest()});
+    const fs::path folder = cached_build(image_cache_kind, key, [&](const fs::path& into) { build_into(plan, into); });
+
+    const std::string log = read_file(folder / "nextpnr.log");
+    const Usage cells = usage_in(log, "ICESTORM_LC").value_or(Usage());
+    const Usage rams = usage_in(log, "ICESTORM_RAM").value_or(Usage());
+    const Timing timing = timing_in(plan, folder);
+    Image image{
+        folder / bitstream_name,         cells.used, cells.available, rams.used, rams.available, timing.link_fmax(),
+        timing.design_fmax(plan.divider)};
+    if (const std::size_t latches = read_count(folder / "latches.txt"); latches > 0) {
+        image.warnings.push_back(
+            {.message =
+                 fmt::format("the {} latch bit{} of '{}' became LUT loops, and paths through those are not timed",
+                             latches, latches == 1 ? "" : "s", plan.top),
+             .hint = "if the board differs from simulation, suspect a glitch on a latch's enable, or try a lower "
+                     "--frequency"});
+    }
+    return image;
+}
+
+}  // namespace hilt

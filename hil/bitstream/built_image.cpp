@@ -1,0 +1,48 @@
+#include "hil/bitstream/built_image.hpp"
+
+#include <sstream>
+#include <system_error>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "hil/bitstream/sources.hpp"
+#include "hil/core/cache.hpp"
+
+namespace hilt {
+namespace {
+
+constexpr std::string_view manifest_name = "manifest.txt";
+
+/// Builds in progress have folders here too, under names that are not hashes.
+bool is_finished(const fs::path& folder) {
+    std::error_code ignored;
+    return folder.filename().string().find_first_not_of("0123456789abcdef") == std::string::npos &&
+           fs::exists(folder / manifest_name, ignored) && fs::exists(folder / bitstream_name, ignored);
+}
+
+}  // namespace
+
+void write_manifest(const ImagePlan& plan, const fs::path& folder) {
+    write_file(folder / manifest_name, fmt::format("{} {} {}\n{}\n", plan.input_width, plan.output_width,
+                                                   plan.probe_width, fmt::join(verilog_names(plan), "\n")));
+}
+
+std::optional<BuiltImage> find_built_image(std::span<const std::uint8_t> programmed) {
+    const std::string_view bytes(reinterpret_cast<const char*>(programmed.data()), programmed.size());
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(cache_folder() / image_cache_kind, ignored)) {
+        const fs::path& folder = entry.path();
+        if (!is_finished(folder)) continue;
+        const std::string bitstream = read_file(folder / bitstream_name);
+        if (bitstream.empty() || !bytes.starts_with(bitstream)) continue;
+        BuiltImage image{.folder = folder};
+        std::istringstream manifest(read_file(folder / manifest_name));
+        manifest >> image.input_width >> image.output_width >> image.probe_width;
+        for (std::string name; manifest >> name;) image.verilog.push_back(name);
+        return image;
+    }
+    return std::nullopt;
+}
+
+}  // namespace hilt

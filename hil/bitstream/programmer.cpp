@@ -1,0 +1,79 @@
+#include "hil/bitstream/programmer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "hil/bitstream/toolchain.hpp"
+#include "hil/core/error.hpp"
+
+namespace hilt {
+namespace {
+
+constexpr Deadline::Seconds programming_limit(180);
+constexpr Deadline::Seconds restart_limit(30);
+
+/// openFPGALoader 0.10 exits with 0 after some failures, as when an iCE40 does not raise CDONE.
+bool reports_failure(std::string_view output) {
+    constexpr std::array<std::string_view, 6> signs{"FAIL", "Fail", "failed", "fail to", "Error", "unable to"};
+    return std::ranges::any_of(signs, [&](std::string_view sign) { return output.find(sign) != std::string::npos; });
+}
+
+std::string hint_for(const Board& board, const ProcessResult& result) {
+    const auto says = [&](std::string_view text) { return result.output.find(text) != std::string::npos; };
+    if (result.expired) return "unplug the board, plug it in again, and try once more";
+    if (says("unable to open")) {
+        return "close other programs that use the board, and install hilt's udev rule if you have not";
+    }
+    return fmt::format("check that the bitstream is for the {} and that the board's jumpers select {} programming",
+                       board.fpga.device, board.programs_sram ? "SRAM" : "flash");
+}
+
+void run_loader(const Board& board, const UsbAddress& address, const std::vector<std::string>& operation,
+                const ScratchFolder& folder, std::string_view verb, Deadline::Seconds limit) {
+    // With 0 for either number, openFPGALoader would take the first device that it finds.
+    if (address.bus <= 0 || address.device <= 0) {
+        throw tool_error(fmt::format("cannot {} the {}: it has no USB address", verb, board.title),
+                         "see which boards are attached with 'hilt board list'");
+    }
+    std::vector<std::string> arguments = board.loader_arguments;
+    arguments.insert(arguments.end(), {"--busdev-num", fmt::format("{}:{}", address.bus, address.device)});
+    arguments.insert(arguments.end(), operation.begin(), operation.end());
+    const ProcessResult result = run_tool(Tool::loader, arguments, folder.path(), Deadline(limit));
+    const bool configured = !board.is_ice40() || result.output.find("CDONE") != std::string::npos;
+    if (result.ok() && configured && !reports_failure(result.output)) return;
+    throw tool_error(fmt::format("openFPGALoader could not {} the {}{}", verb, board.title,
+                                 result.expired ? fmt::format(" within {} s", limit.count()) : ""),
+                     hint_for(board, result), last_lines(result.output));
+}
+
+}  // namespace
+
+void program_board(const Board& board, const UsbAddress& address, const fs::path& bitstream) {
+    const std::string bytes = read_file(bitstream);
+    if (bytes.empty()) throw input_error({bitstream.string()}, "the bitstream is empty", "build it again");
+    // The loader prints the name, so the user's own could look like a failure. It needs the extension for the format.
+    const ScratchFolder folder;
+    const std::string name = "hilt" + (board.is_ice40() ? ".bin" : bitstream.extension().string());
+    write_file(folder.path() / name, bytes);
+    run_loader(board, address, {board.programs_sram ? "--write-sram" : "--write-flash", name}, folder, "program",
+               programming_limit);
+}
+
+void restart_board(const Board& board, const UsbAddress& address, const fs::path& bitstream) {
+    if (board.programs_sram) {
+        program_board(board, address, bitstream);
+        return;
+    }
+    // For an iCE40 the loader ignores --reset. To read the flash, though, it holds the FPGA in reset, and afterwards
+    // it waits until the FPGA has configured itself.
+    using Words = std::vector<std::string>;
+    const Words operation = board.is_ice40() ? Words{"--dump-flash", "--file-size", "1", "byte.bin"} : Words{"--reset"};
+    run_loader(board, address, operation, ScratchFolder(), "restart", restart_limit);
+}
+
+}  // namespace hilt

@@ -1,0 +1,125 @@
+#include "hil/bitstream/sources.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "hil/bitstream/built_in.hpp"
+#include "hil/bitstream/pll.hpp"
+#include "hil/core/template.hpp"
+
+namespace hilt {
+namespace {
+
+std::string megahertz(double hz) {
+    return fmt::format("{:g}", hz / 1e6);
+}
+
+std::string nanoseconds(std::size_t periods, double hz) {
+    return fmt::format("{:.3f}", static_cast<double>(periods) * 1e9 / hz);
+}
+
+/// What every template may refer to. Its only text from a user are the plain words of the board's description.
+TemplateData facts_of(const ImagePlan& plan) {
+    const Board& board = plan.board;
+    const PllSettings pll = find_pll_settings(board.fpga.family, board.clock_hz, board.link_hz).value();
+    return {{"device", board.fpga.device},
+            {"package", board.fpga.package},
+            {"clock_pin", board.pins.clock},
+            {"rx_pin", board.pins.rx},
+            {"tx_pin", board.pins.tx},
+            {"clock_is_pll_pad", board.pins.clock_is_pll_pad},
+            {"clock_mhz", megahertz(board.clock_hz)},
+            {"link_mhz", megahertz(board.link_hz)},
+            {"design_mhz", megahertz(plan.frequency)},
+            {"clock_ns", nanoseconds(1, board.clock_hz)},
+            {"link_ns", nanoseconds(1, board.link_hz)},
+            {"inputs_ns", nanoseconds(plan.divider - 1, board.link_hz)},
+            {"step_ns", nanoseconds(plan.divider, board.link_hz)},
+            {"divider", plan.divider},
+            {"baud", board.usb.baud},
+            {"clocks_per_bit", std::lround(board.link_hz / board.usb.baud)},
+            {"pll_reference", pll.reference},
+            {"pll_feedback", pll.feedback},
+            {"pll_output", pll.output},
+            {"pll_output_log2", std::countr_zero(pll.output)},
+            {"pll_filter", ice40_filter_range(board.clock_hz / pll.reference)},
+            {"input_bits", std::max<std::size_t>(plan.input_width, 1)},
+            {"output_bits", std::max<std::size_t>(plan.output_width, 1)},
+            {"probe_bits", std::max<std::size_t>(plan.probe_width, 1)}};
+}
+
+std::string family_folder(const ImagePlan& plan) {
+    return fmt::format("firmware/boards/{}/", to_text(plan.board.fpga.family));
+}
+
+/// Renders each template whose path begins with `prefix`.
+std::vector<SourceFile> render_all(const std::string& prefix, const TemplateData& facts) {
+    std::vector<SourceFile> files;
+    for (const BuiltInFile& file : built_in_files()) {
+        if (!file.path.starts_with(prefix)) continue;
+        files.push_back({fs::path(file.path).stem().string(), render_template(file.text, facts)});
+    }
+    return files;
+}
+
+std::string sampled_bits(const ImagePlan& plan) {
+    if (plan.probe_width == 0) return plan.output_width == 0 ? "1'b0" : "outputs";
+    return plan.output_width == 0 ? "probes" : "{probes, outputs}";
+}
+
+}  // namespace
+
+std::vector<SourceFile> image_files(const ImagePlan& plan, const DesignModule& design,
+                                    const std::vector<HarnessParameter>& parameters) {
+    std::vector<SourceFile> files;
+    for (const BuiltInFile& file : built_in_files()) {
+        const fs::path path = file.path;
+        if (path.parent_path() == "rtl") files.push_back({path.filename().string(), std::string(file.text)});
+    }
+    files.push_back({"hilt_design.v", design.verilog});
+
+    TemplateData facts = facts_of(plan);
+    std::vector<TemplateData> rows;
+    rows.reserve(parameters.size());
+    for (const auto& [name, value] : parameters) rows.push_back({{"name", name}, {"value", value}});
+    facts.emplace_back("parameters", rows);
+    facts.emplace_back("sampled", sampled_bits(plan));
+    facts.emplace_back("clocks", render_template(built_in_text(family_folder(plan) + "clocks.v.in"), facts));
+    files.push_back({"hilt_top.v", render_template(built_in_text("firmware/boards/hilt_top.v.in"), facts)});
+
+    for (SourceFile& file : render_all(family_folder(plan) + "hilt.", facts)) files.push_back(std::move(file));
+    return files;
+}
+
+std::vector<SourceFile> flow_files(const ImagePlan& plan) {
+    TemplateData facts = facts_of(plan);
+    facts.emplace_back("verilog", fmt::format("{}", fmt::join(verilog_names(plan), " ")));
+    return render_all(family_folder(plan) + "flow/", facts);
+}
+
+std::vector<std::string> verilog_names(const ImagePlan& plan) {
+    std::vector<std::string> names;
+    for (const SourceFile& file : plan.files) {
+        if (file.name.ends_with(".v")) names.push_back(file.name);
+    }
+    return names;
+}
+
+std::vector<fs::path> export_image(const ImagePlan& plan, const fs::path& folder) {
+    std::vector<fs::path> written;
+    for (const std::vector<SourceFile>& files : {plan.files, flow_files(plan)}) {
+        for (const SourceFile& file : files) {
+            const fs::path& path = written.emplace_back(folder / file.name);
+            write_file(path, file.text);
+            std::error_code ignored;
+            if (path.extension() == ".sh") fs::permissions(path, fs::perms::owner_exec, fs::perm_options::add, ignored);
+        }
+    }
+    return written;
+}
+
+}  // namespace hilt
