@@ -1,0 +1,73 @@
+#include "hil/player/codec.hpp"
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "hil/core/error.hpp"
+
+namespace hilt {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+
+Bytes encoded(const Test& test) {
+    Bytes bytes;
+    encode_test(test, bytes);
+    return bytes;
+}
+
+// Two ordinary steps, and then a hold of 300.
+Test example() {
+    return {.name = "t",
+            .rows = {{.inputs = Bits(12, 0x123), .repeat = 2}, {.inputs = Bits(12, 0xabc), .repeat = 300}}};
+}
+
+TEST_CASE("short repeats are ordinary steps, and long ones holds") {
+    CHECK(encoded(example()) == Bytes{0x00, 0x01, 0x23, 0x01, 0x23, 0x01, 0x03, 0xbc, 0x0a, 0x2a, 0x01});
+}
+
+TEST_CASE("responses may be cut anywhere, and bytes past the test's end are left") {
+    const Bytes answer{1, 2, 0, 0, 3, 100, 0, 4, 0x2b, 1, 4, 0xa5, 0xff};
+    for (std::size_t piece = 1; piece <= answer.size(); ++piece) {
+        ResponseDecoder decoder(example(), 3);
+        std::size_t used = 0;
+        while (!decoder.done()) {
+            used += decoder.feed(std::span(answer).subspan(used, std::min(piece, answer.size() - used)));
+        }
+        CHECK(used == answer.size() - 1);
+        CHECK(decoder.feed(answer) == 0);
+        CHECK_FALSE(decoder.unbroken());
+        const Trace trace = decoder.take();
+        REQUIRE(trace.steps() == 302);
+        for (std::uint64_t step = 0; step < 302; ++step) {
+            REQUIRE(trace.at(step) == Bits(3, step < 2 ? step + 1 : step < 102 ? 3 : 4));
+        }
+    }
+}
+
+TEST_CASE("a response that cannot be right is an error") {
+    const auto feed = [](const Bytes& bytes) { return ResponseDecoder(example(), 3).feed(bytes); };
+    CHECK_THROWS_WITH(feed({8}), ContainsSubstring("past the design's outputs"));
+    CHECK_THROWS_WITH(feed({1, 2, 1, 0, 3}), ContainsSubstring("answers for step 3"));
+    CHECK_THROWS_WITH(feed({1, 2, 0, 0, 3, 0, 0, 3}), ContainsSubstring("answers for step 2"));
+    CHECK_THROWS_WITH(feed({1, 2, 0, 0, 3, 0x2c, 1, 3}), ContainsSubstring("answers for step 302"));
+    CHECK_THROWS_WITH(feed({1, 2, 0, 0, 3, 0x2b, 1, 3, 0}), ContainsSubstring("where the test should end"));
+    CHECK_THROWS_AS(parse_identity(Bytes(identity_size - 1)), Error);
+}
+
+TEST_CASE("ports of width 0 take one byte") {
+    const Test test{.rows = {{.inputs = Bits()}}};
+    CHECK(encoded(test) == Bytes{0x02, 0x00, 0x00});
+    ResponseDecoder decoder(test, 0);
+    CHECK(decoder.feed(Bytes{1, 0xa4}) == 2);
+    CHECK(decoder.unbroken());
+    CHECK(decoder.take() == Trace(0, 1));
+}
+
+TEST_CASE("a test with no steps takes no bytes") {
+    CHECK(encoded({}).empty());
+    CHECK(ResponseDecoder({}, 8).done());
+}
+
+}  // namespace
+}  // namespace hilt
