@@ -75,12 +75,12 @@ std::string sampled_bits(const ImagePlan& plan) {
 
 std::vector<SourceFile> image_files(const ImagePlan& plan, const DesignModule& design,
                                     const std::vector<HarnessParameter>& parameters) {
-    std::vector<SourceFile> files;
+    // The design comes first, out of reach of the harness's `default_nettype.
+    std::vector<SourceFile> files{{"hilt_design.v", design.verilog}};
     for (const BuiltInFile& file : built_in_files()) {
         const fs::path path = file.path;
         if (path.parent_path() == "rtl") files.push_back({path.filename().string(), std::string(file.text)});
     }
-    files.push_back({"hilt_design.v", design.verilog});
 
     TemplateData facts = facts_of(plan);
     std::vector<TemplateData> rows;

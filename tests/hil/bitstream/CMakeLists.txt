@@ -1,0 +1,1 @@
+hilt_tests(bitstream . hilt_bitstream)

@@ -1,0 +1,97 @@
+#include "hil/bitstream/board.hpp"
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "hil/bitstream/pll.hpp"
+#include "tests/hil/bitstream/designs.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace hilt::testing {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+
+std::string icestick_with(const std::string& old_text, const std::string& new_text) {
+    std::string text = read_file(source_folder() / "firmware/boards/icestick.toml");
+    return text.replace(text.find(old_text), old_text.size(), new_text);
+}
+
+TEST_CASE("every built-in board passes one check") {
+    const std::vector<Board> boards = built_in_boards();
+    CHECK(boards.size() >= 5);
+    for (const Board& board : boards) {
+        CAPTURE(board.name);
+        CHECK(load_board(board.name).title == board.title);
+        CHECK_THAT(udev_rule(), ContainsSubstring(fmt::format("{:04x}", board.usb.product)));
+        CHECK_THAT(read_file(source_folder() / "docs/board-files.md"), ContainsSubstring("`" + board.name + "`"));
+
+        const PllSettings pll = find_pll_settings(board.fpga.family, board.clock_hz, board.link_hz).value();
+        CHECK(board.clock_hz / pll.reference * pll.feedback / pll.output == board.link_hz);
+
+        const ImagePlan plan = plan_image(board, accumulator(16), std::nullopt);
+        CHECK(plan.frequency == 12e6);
+        const Workspace workspace;
+        std::string everything;
+        for (const fs::path& path : export_image(plan, workspace.path())) everything += read_file(path);
+        CHECK_THAT(everything, ContainsSubstring(board.fpga.device) && ContainsSubstring(board.fpga.package));
+        const std::string& constraints = plan.files.back().text;
+        for (const std::string& pin : {board.pins.clock, board.pins.rx, board.pins.tx}) {
+            CHECK_THAT(constraints, ContainsSubstring(pin));
+        }
+    }
+}
+
+TEST_CASE("a user's own board is one file") {
+    const Workspace workspace;
+    const Board board = load_board(workspace.write("mine.toml", icestick_with(R"(rx = "9")", "rx = 44")).string());
+    CHECK(board.name == "mine");
+    CHECK(board.is_ice40());
+    CHECK(board.pins.rx == "44");
+    CHECK(board.clock_hz == 12e6);
+    CHECK(board.usb.channel == 1);
+    CHECK_FALSE(board.programs_sram);
+}
+
+TEST_CASE("an unknown board gets the names of the known ones") {
+    CHECK_THAT(error_from([] { load_board("icestik"); }).diagnostic().hint, ContainsSubstring("icestick"));
+    CHECK_THAT(error_from([] { load_board("absent.toml"); }).what(), ContainsSubstring("absent.toml"));
+}
+
+TEST_CASE("a bad description gets a place and a hint") {
+    struct Case {
+        std::string old_text;
+        std::string new_text;
+        std::size_t line;
+        std::string says;
+    };
+    const Case bad = GENERATE(values<Case>({
+        {R"("ice40")", "ice40", 5, "straight quotes"},
+        {R"("ice40")", R"("gowin")", 5, "ice40, ecp5, xilinx7"},
+        {R"("hx1k")", R"("hx2k")", 6, "up5k"},
+        {"package =", "pakage =", 7, "its keys are family, device, package"},
+        {R"("tq144")", R"("tq144; reboot")", 7, "one word"},
+        {"block_rams = 16", "", 4, "block_rams = 30"},
+        {"block_rams = 16", "block_rams = -1", 8, "whole number"},
+        {"oscillator_mhz = 12", "oscillator_mhz = nan", 11, "a number from 10"},
+        {"link_mhz = 48", "link_mhz = 50", 12, "it can make 50.25"},
+        {R"(rx = "9")", R"(rx = "9\nset_io x 1")", 16, "one word"},
+        {R"(tx = "8")", R"(tx = "9")", 17, "used twice"},
+        {"0x6010", R"("6010")", 21, "product = 0x6010"},
+        {"12_000_000", "11_000_000", 23, "4.36 clocks"},
+        {R"(["--board", "ice40_generic"])", R"("--board ice40_generic")", 27, "a list of strings"},
+    }));
+    CAPTURE(bad.new_text);
+    const Workspace workspace;
+    const std::string path = workspace.write("bad.toml", icestick_with(bad.old_text, bad.new_text)).string();
+    const Error error = error_from([&] { load_board(path); });
+    CHECK(error.status() == ExitStatus::bad_input);
+    CHECK(error.diagnostic().place.file == path);
+    CHECK(error.diagnostic().place.line == bad.line);
+    CHECK_FALSE(error.diagnostic().hint.empty());
+    CHECK_THAT(error.what(), ContainsSubstring(bad.says));
+}
+
+}  // namespace
+}  // namespace hilt::testing

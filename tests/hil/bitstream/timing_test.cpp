@@ -1,0 +1,45 @@
+#include "hil/bitstream/timing.hpp"
+
+#include <catch2/catch_test_macros.hpp>
+
+#include "tests/support/workspace.hpp"
+
+namespace hilt::testing {
+namespace {
+
+/// On the iCEBreaker a link clock lasts 20.83 ns, and the margin for a clock buffer is 10 ns.
+Timing with_path(const std::string& from, const std::string& to, double nanoseconds, bool asynchronous = false) {
+    const std::vector<TimedPath> paths{{"posedge link_clk", "posedge link_clk", 10},
+                                       {"posedge " + from + "_clk", "posedge " + to + "_clk", nanoseconds}};
+    return {load_board("icebreaker"), paths, asynchronous};
+}
+
+TEST_CASE("each path of a step has its own number of link clocks") {
+    CHECK(with_path("design", "design", 83).least_divider() == 4);
+    CHECK(with_path("design", "design", 84).least_divider() == 5);
+    CHECK(with_path("design", "link", 73).least_divider() == 4);
+    CHECK(with_path("design", "link", 74).least_divider() == 5);
+    for (const char* to : {"design", "link"}) {
+        CHECK(with_path("launch", to, 52).least_divider() == 4);
+        CHECK(with_path("launch", to, 53).least_divider() == 5);
+    }
+    CHECK(with_path("design", "design", 100).design_fmax(4) == 10e6);
+}
+
+TEST_CASE("an asynchronous reset must reach the outputs in the step that asserts it") {
+    CHECK(with_path("design", "link", 42, true).least_divider() == 4);
+    CHECK(with_path("design", "link", 43, true).least_divider() == 5);
+}
+
+TEST_CASE("the path into the input register counts against the link's clock") {
+    CHECK(with_path("link", "launch", 19).link_fmax() == 50e6);
+    CHECK(with_path("design", "design", 100).link_fmax() == 100e6);
+}
+
+TEST_CASE("a report without the link's clock is not taken for a pass") {
+    CHECK(error_from([] { Timing(load_board("icestick"), {}, false); }).status() == ExitStatus::tool_failed);
+    CHECK(error_from([] { paths_in("{}"); }).status() == ExitStatus::tool_failed);
+}
+
+}  // namespace
+}  // namespace hilt::testing
