@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "hil/bitstream/board.hpp"
@@ -9,11 +10,14 @@
 
 namespace hilt {
 
+/// The USB product string of `hilt virtual-board`.
+inline constexpr std::string_view virtual_product = "hilt virtual board";
+
 /// An attached device that may be a board.
 struct UsbDevice {
     UsbAddress address;
     std::string product;      ///< Its USB product string.
-    bool is_virtual = false;  ///< The product string is that of `hilt virtual-board`.
+    bool is_virtual = false;  ///< That string is `virtual_product`.
 };
 
 /// The attached devices with this vendor and product id, in bus order. It needs no permission to open them.

@@ -43,8 +43,6 @@ Arguments verilator_flags() {
     return {"--cc",
             "--prefix",
             "Vtop",
-            "--top-module",
-            "hilt__top",
             "--Mdir",
             ".",
             "--no-timing",
@@ -66,38 +64,43 @@ Arguments verilator_flags() {
             "1024"};
 }
 
-void compile(const Arguments& arguments, const fs::path& folder) {
-    const ProcessResult result = run_process(tool_command(Tool::compiler, arguments, folder));
+void compile(const Arguments& arguments, const fs::path& folder, const Deadline& deadline) {
+    const ProcessResult result = run_process(tool_command(Tool::compiler, arguments, folder), deadline);
     if (result.ok()) return;
     throw tool_error("the C++ compiler failed on the Verilated design",
                      "run 'hilt doctor', and check the free disk space", result.output.substr(0, 3000));
 }
 
 /// Verilator's runtime, and its header precompiled. All designs share them.
-fs::path build_runtime(std::size_t jobs) {
+fs::path build_runtime(std::size_t jobs, const Deadline& deadline) {
     const Arguments key = compiler_flags() + Arguments{tool_stamp(Tool::verilator), tool_stamp(Tool::compiler)};
     return cached_build("runtime", key, [&](const fs::path& folder) {
         write_file(folder / "runtime.cpp",
                    "#include \"verilated.cpp\"\n#include \"verilated_dpi.cpp\"\n#include \"verilated_threads.cpp\"\n");
         write_file(folder / "runtime.hpp", "#include \"verilated.h\"\n#include \"verilated_dpi.h\"\n");
         const std::vector<Arguments> steps{{"-c", "runtime.cpp"}, {"-x", "c++-header", "runtime.hpp"}};
-        parallel_for(steps.size(), jobs, [&](std::size_t i) { compile(compiler_flags() + steps[i], folder); });
+        parallel_for(steps.size(), jobs,
+                     [&](std::size_t i) { compile(compiler_flags() + steps[i], folder, deadline); });
     });
 }
 
-void verilate(const SourceSet& sources, const fs::path& folder) {
+void verilate(const VerilatedRecipe& recipe, const fs::path& folder, const Deadline& deadline) {
     const ProcessResult result =
-        run_process(tool_command(Tool::verilator, verilator_flags() + sources.write(folder), folder));
+        run_process(tool_command(Tool::verilator, verilator_flags() + recipe.verilator_arguments, folder), deadline);
     if (result.ok()) return;
-    std::istringstream lines(result.output);
+    if (recipe.diagnose) recipe.diagnose(result.output);
+    throw tool_error("Verilator failed on this design", "run 'hilt doctor' to check the tools",
+                     result.output.substr(0, 3000));
+}
+
+void blame_sources(const SourceSet& sources, const std::string& output) {
+    std::istringstream lines(output);
     for (std::string line; std::getline(lines, line);) {
         const std::size_t place = line.find(".sv:");
         if (!line.starts_with("%Error") || line.starts_with("%Error: Internal") || place == std::string::npos) continue;
         throw input_error(sources.trace(line), "Verilator cannot simulate this:" + line.substr(line.find(' ', place)),
                           "rewrite it, or put simulation-only code inside `ifndef SYNTHESIS");
     }
-    throw tool_error("Verilator failed on this design", "run 'hilt doctor' to check the tools",
-                     result.output.substr(0, 3000));
 }
 
 /// Gathers the C++ files into a few units of about equal size, since each unit pays for the headers again.
@@ -126,31 +129,42 @@ Arguments write_units(const fs::path& folder, std::size_t jobs) {
 
 }  // namespace
 
+fs::path build_library(const VerilatedRecipe& recipe, std::size_t jobs, const Deadline& deadline) {
+    const Arguments flags = compiler_flags() + recipe.compiler_arguments;
+    Arguments key = flags + verilator_flags() + recipe.verilator_arguments +
+                    Arguments{tool_stamp(Tool::verilator), tool_stamp(Tool::compiler)};
+    for (const SourceFile& file : recipe.files) key.insert(key.end(), {file.name, file.text});
+    const auto build = [&](const fs::path& entry) {
+        const ScratchFolder work(entry);
+        for (const SourceFile& file : recipe.files) write_file(work.path() / file.name, file.text);
+        verilate(recipe, work.path(), deadline);
+        const fs::path runtime = build_runtime(jobs, deadline);
+        Arguments units = write_units(work.path(), jobs);
+        parallel_for(units.size(), jobs, [&](std::size_t i) {
+            compile(flags + Arguments{"-include", runtime / "runtime.hpp", "-c", units[i] + ".cpp"}, work.path(),
+                    deadline);
+            units[i] += ".o";
+        });
+        compile(units + Arguments{runtime / "runtime.o", "-shared", "-pthread", "-o", entry / "design.so"}, work.path(),
+                deadline);
+    };
+    return cached_build("verilator", key, build) / "design.so";
+}
+
 fs::path build_verilated(const SourceSet& sources, const Interface& interface, std::size_t jobs) {
     const std::string harness = render_template(
         embedded::harness_cpp_in, {{"has_clock", !interface.clocks.empty()},
                                    {"rising", interface.clocks.empty() || interface.clocks.front().rising},
                                    {"input_words", words_for(interface.input_width())},
                                    {"output_words", words_for(interface.output_width())}});
-    const Arguments key = compiler_flags() + verilator_flags() +
-                          Arguments{tool_stamp(Tool::verilator), tool_stamp(Tool::compiler), sources.digest(), harness,
-                                    std::string(embedded::abi_hpp)};
-    const auto build = [&](const fs::path& entry) {
-        const ScratchFolder work(entry);
-        verilate(sources, work.path());
-        write_file(work.path() / "harness.cpp", harness);
-        write_file(work.path() / "abi.hpp", embedded::abi_hpp);
-        const fs::path runtime = build_runtime(jobs);
-        Arguments units = write_units(work.path(), jobs);
-        parallel_for(units.size(), jobs, [&](std::size_t i) {
-            compile(compiler_flags() + Arguments{"-include", runtime / "runtime.hpp", "-c", units[i] + ".cpp"},
-                    work.path());
-            units[i] += ".o";
-        });
-        compile(units + Arguments{runtime / "runtime.o", "-shared", "-pthread", "-o", entry / "design.so"},
-                work.path());
-    };
-    return cached_build("verilator", key, build) / "design.so";
+    VerilatedRecipe recipe{.files = {{"harness.cpp", harness}, {"abi.hpp", std::string(embedded::abi_hpp)}},
+                           .verilator_arguments = {"--top-module", "hilt__top"},
+                           .diagnose = [&](const std::string& output) { blame_sources(sources, output); }};
+    for (const SourceFile& file : sources.files) {
+        recipe.files.push_back({file.name, file.text});
+        recipe.verilator_arguments.push_back(file.name);
+    }
+    return build_library(recipe, jobs);
 }
 
 }  // namespace hilt

@@ -1,0 +1,65 @@
+#include "hil/usb/ftdi.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "hil/core/error.hpp"
+
+namespace hilt {
+namespace {
+
+// Divisors count in eighths, so these are eight times the top rates.
+constexpr double fast_clock = 96e6;
+constexpr double slow_clock = 24e6;
+constexpr std::uint32_t largest_divisor = 0x1ffff;
+constexpr std::uint32_t fast_clock_bit = 0x20000;
+
+/// Below a divisor of 2 the chip has only 1 and 1.5.
+std::uint32_t nearest_divisor(double wanted) {
+    if (wanted < 10) return 8;
+    if (wanted < 14) return 12;
+    return static_cast<std::uint32_t>(std::lround(std::clamp<double>(wanted, 16, largest_divisor)));
+}
+
+std::uint32_t encode(std::uint32_t divisor) {
+    constexpr std::array<std::uint32_t, 8> fraction_codes{0, 3, 2, 4, 1, 5, 6, 7};
+    if (divisor < 16) return divisor == 8 ? 0 : 1;
+    return divisor / 8 | fraction_codes[divisor % 8] << 14;
+}
+
+}  // namespace
+
+std::optional<FtdiChip> ftdi_chip(std::uint16_t device_release) {
+    if (device_release == 0x0700) return FtdiChip::ft2232h;
+    if (device_release == 0x0900) return FtdiChip::ft232h;
+    if (device_release == 0x1000) return FtdiChip::ft231x;
+    return std::nullopt;
+}
+
+BaudSetting baud_setting(FtdiChip chip, int channel, std::uint32_t baud) {
+    const double wanted = std::max<std::uint32_t>(baud, 1);
+    const bool fast = chip != FtdiChip::ft231x && fast_clock / wanted <= largest_divisor;
+    const double clock = fast ? fast_clock : slow_clock;
+    const std::uint32_t divisor = nearest_divisor(clock / wanted);
+    const double actual = clock / divisor;
+    if (std::abs(actual - wanted) > 0.02 * wanted) {
+        throw tool_error(fmt::format("the board's FTDI chip cannot make {} baud; the nearest is {:.0f}", baud, actual),
+                         "change the baud rate in the board's description");
+    }
+    const std::uint32_t code = encode(divisor) | (fast ? fast_clock_bit : 0);
+    return {.value = static_cast<std::uint16_t>(code),
+            .index = static_cast<std::uint16_t>((code >> 8 & 0xff00) | static_cast<std::uint32_t>(channel + 1)),
+            .actual = actual};
+}
+
+void append_payload(Bytes& into, std::span<const std::uint8_t> transfer, std::size_t packet_size) {
+    for (std::size_t start = 0; start + 2 < transfer.size(); start += packet_size) {
+        const auto payload = transfer.subspan(start + 2, std::min(packet_size, transfer.size() - start) - 2);
+        into.insert(into.end(), payload.begin(), payload.end());
+    }
+}
+
+}  // namespace hilt

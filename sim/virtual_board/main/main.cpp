@@ -1,0 +1,65 @@
+// hilt-virtual-board: the program behind `hilt virtual-board`, which has checked the arguments.
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <optional>
+
+#include <fmt/format.h>
+
+#include "hil/bitstream/image.hpp"
+#include "hil/core/error.hpp"
+#include "sim/virtual_board/foreground.hpp"
+#include "sim/virtual_board/model/gateware.hpp"
+#include "sim/virtual_board/model/virtual_board.hpp"
+#include "sim/virtual_board/umockdev/testbed.hpp"
+
+namespace hilt::emulator {
+namespace {
+
+LogicLoader loader_from_cache(double oscillator_hz) {
+    return [=](const Bytes& bitstream, const StepPlan& steps, const Deadline& deadline) -> std::unique_ptr<Logic> {
+        const std::optional<BuiltImage> image = find_built_image(bitstream);
+        return image ? load_gateware(*image, oscillator_hz, steps, deadline) : nullptr;
+    };
+}
+
+int emulate(const std::vector<std::string>& arguments) {
+    if (arguments == std::vector<std::string>{"--check"}) return 0;
+    const auto dashes = std::ranges::find(arguments, "--");
+    if (dashes - arguments.begin() < 2 || arguments.end() - dashes < 2) {
+        throw input_error({}, "usage: hilt-virtual-board CLOCK_HZ SEED [FAULT...] -- COMMAND...",
+                          "run it through 'hilt virtual-board'");
+    }
+    const BoardOptions options{.loader = loader_from_cache(std::stod(arguments[0])),
+                               .faults = parse_faults({arguments.begin() + 2, dashes}),
+                               .seed = std::stoull(arguments[1])};
+    const char* variable = std::getenv("HILT_VIRTUAL_STATS");
+    const std::string statistics_file = variable == nullptr ? "" : variable;
+
+    // The environment is changed before the board's threads start to read it.
+    Testbed testbed;
+    for (const auto& [name, value] : testbed.environment()) setenv(name.c_str(), value.c_str(), 1);
+    const Descendants descendants;
+    const auto board = std::make_shared<VirtualBoard>(options);
+    testbed.plug_in(board);
+    const int status = run_in_foreground({dashes + 1, arguments.end()}, SIGKILL);
+    board->power_off();
+    if (!statistics_file.empty()) write_file(statistics_file, to_json(board->statistics()));
+    return status;
+}
+
+}  // namespace
+}  // namespace hilt::emulator
+
+int main(int argc, char** argv) {
+    try {
+        return hilt::emulator::emulate({argv + 1, argv + argc});
+    } catch (const hilt::Error& error) {
+        fmt::println(stderr, "{}", error.what());
+        return static_cast<int>(error.status());
+    } catch (const std::exception& error) {
+        fmt::println(stderr, "hilt: error: the virtual board failed: {}", error.what());
+        return static_cast<int>(hilt::ExitStatus::tool_failed);
+    }
+}

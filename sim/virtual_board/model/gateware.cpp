@@ -1,0 +1,90 @@
+#include "sim/virtual_board/model/gateware.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <set>
+#include <thread>
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include "embedded/gateware_abi_hpp.hpp"
+#include "embedded/virtual_fpga_cpp_in.hpp"
+#include "embedded/virtual_fpga_sv_in.hpp"
+#include "hil/core/template.hpp"
+#include "sim/verilator/build.hpp"
+
+namespace hilt::emulator {
+namespace {
+
+VerilatedRecipe recipe_for(const BuiltImage& image) {
+    const auto port = [](std::size_t width) { return std::max<std::size_t>(width, 1); };
+    const std::string models = render_template(embedded::virtual_fpga_sv_in, {{"inputs", port(image.input_width)},
+                                                                              {"outputs", port(image.output_width)},
+                                                                              {"probes", port(image.probe_width)}});
+    VerilatedRecipe recipe{.files = {{"virtual_fpga.sv", models},
+                                     {"virtual_fpga.cpp", std::string(embedded::virtual_fpga_cpp_in)},
+                                     {"gateware_abi.hpp", std::string(embedded::gateware_abi_hpp)}},
+                           .verilator_arguments = {"--top-module", "hilt_virtual_fpga", "-O3", "+1364-2005ext+v",
+                                                   "-DHILT_DESIGN=hilt_virtual_design", "virtual_fpga.sv"},
+                           .compiler_arguments = {"-O2"}};
+    std::set<std::string> names(image.verilog.begin(), image.verilog.end());
+    for (const fs::directory_entry& entry : fs::directory_iterator(image.folder)) {
+        if (entry.path().extension() == ".vh") names.insert(entry.path().filename());
+    }
+    for (const std::string& name : names) recipe.files.push_back({name, read_file(image.folder / name)});
+    recipe.verilator_arguments.insert(recipe.verilator_arguments.end(), image.verilog.begin(), image.verilog.end());
+    return recipe;
+}
+
+double pll_or_warning(double reference_hz, int divr, int divf, int divq) {
+    const double output = pll_output_hz(reference_hz, divr, divf, divq);
+    if (output == 0) {
+        fmt::println(stderr, "hilt virtual-board: the PLL does not lock with DIVR {}, DIVF {} and DIVQ {} from {} MHz",
+                     divr, divf, divq, reference_hz / 1e6);
+    }
+    return output;
+}
+
+class VerilatedLogic final : public Logic {
+public:
+    VerilatedLogic(const abi::Gateware& gateware, const abi::PowerUp& power_up)
+        : gateware_(gateware), fpga_(gateware.create(&power_up), gateware.destroy) {}
+
+    [[nodiscard]] double clock_hz() const override { return gateware_.clock_hz(fpga_.get()); }
+    void run(std::span<std::uint8_t> cycles) override { gateware_.run(fpga_.get(), cycles.data(), cycles.size()); }
+
+private:
+    abi::Gateware gateware_;
+    std::unique_ptr<void, void (*)(void*)> fpga_;
+};
+
+}  // namespace
+
+double pll_output_hz(double reference_hz, int divr, int divf, int divq) {
+    if (divq < 1 || divq > 6) return 0;
+    const double detector = reference_hz / (divr + 1);
+    const double vco = detector * (divf + 1);
+    const double output = vco / (1 << divq);
+    const bool locks =
+        reference_hz <= 133e6 && detector >= 10e6 && vco >= 533e6 && vco <= 1066e6 && output >= 16e6 && output <= 275e6;
+    return locks ? output : 0;
+}
+
+std::unique_ptr<Logic> load_gateware(const BuiltImage& image, double oscillator_hz, const StepPlan& steps,
+                                     const Deadline& deadline) {
+    const std::size_t jobs = std::max(std::thread::hardware_concurrency(), 1U);
+    const fs::path library = build_library(recipe_for(image), jobs, deadline);
+    // Verilator's runtime has thread-local objects, so the library stays loaded.
+    void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
+    const void* gateware = handle == nullptr ? nullptr : dlsym(handle, "hilt_gateware");
+    if (gateware == nullptr) {
+        throw tool_error(fmt::format("cannot load the Verilated board: {}", dlerror()),
+                         fmt::format("delete '{}' and run again", library.parent_path().string()));
+    }
+    return std::make_unique<VerilatedLogic>(
+        *static_cast<const abi::Gateware*>(gateware),
+        abi::PowerUp{oscillator_hz, steps.first, steps.flipped.data(), steps.flipped.size(), pll_or_warning});
+}
+
+}  // namespace hilt::emulator

@@ -1,0 +1,62 @@
+#pragma once
+
+// What a transport sees of an emulated USB device.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hil/link/byte_link.hpp"
+
+namespace hilt::emulator {
+
+/// The first stage of a control transfer.
+struct Setup {
+    std::uint8_t type = 0;
+    std::uint8_t request = 0;
+    std::uint16_t value = 0;
+    std::uint16_t index = 0;
+    std::uint16_t length = 0;
+};
+
+enum class Outcome : std::uint8_t { done, cancelled, stalled, unplugged };
+
+/// A bulk transfer.
+struct Transfer {
+    std::uint64_t id = 0;  ///< The transport's name for it.
+    std::uint8_t endpoint = 0;
+    Bytes data;             ///< What is to go out, or room for what comes in.
+    std::size_t moved = 0;  ///< How much of that has crossed the bus.
+    Outcome outcome = Outcome::done;
+};
+
+/// What an operating system learns when the device is plugged in.
+struct Identity {
+    Bytes descriptors;  ///< The device's, then its configuration's.
+    std::string manufacturer;
+    std::string product;
+    std::string serial;
+};
+
+/// A high-speed device with one configuration. Any thread may call it.
+class DeviceModel {
+public:
+    DeviceModel() = default;
+    DeviceModel(const DeviceModel&) = delete;
+    DeviceModel& operator=(const DeviceModel&) = delete;
+    virtual ~DeviceModel() = default;
+
+    [[nodiscard]] virtual Identity identity() const = 0;
+    [[nodiscard]] virtual bool unplugged() const = 0;
+    /// The reply, or nothing if the device stalls the request.
+    virtual std::optional<Bytes> control(const Setup& setup) = 0;
+    virtual void submit(Transfer transfer) = 0;
+    /// Finishes a transfer with what it has moved so far.
+    virtual void cancel(std::uint64_t id) = 0;
+    /// The transfers that have finished, in order. If there are none, it waits for one, but no longer than `wait`.
+    virtual std::vector<Transfer> collect(Deadline::Seconds wait) = 0;
+};
+
+}  // namespace hilt::emulator

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "hil/core/files.hpp"
+#include "sim/virtual_board/model/usb_device.hpp"
+
+namespace hilt::emulator {
+
+/// A USB bus that umockdev shows to programs in place of the machine's. A process can have one at a time.
+class Testbed {
+public:
+    /// Throws a tool error.
+    Testbed();
+    Testbed(const Testbed&) = delete;
+    Testbed& operator=(const Testbed&) = delete;
+    ~Testbed();
+
+    /// Puts a device on the next port. Returns the file that stands for its node, whose permissions apply.
+    fs::path plug_in(std::shared_ptr<DeviceModel> device);
+    /// What a program needs in its environment to see this bus.
+    [[nodiscard]] std::vector<std::pair<std::string, std::string>> environment() const;
+
+private:
+    struct State;
+    std::shared_ptr<State> state_;
+};
+
+}  // namespace hilt::emulator

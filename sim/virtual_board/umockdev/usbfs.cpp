@@ -1,0 +1,234 @@
+// umockdev sends each ioctl of a program here, and lends copies of the program's memory, which it writes back when the
+// call completes. A URB's copies are kept from its submission until it is reaped.
+
+#include "sim/virtual_board/umockdev/usbfs.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstddef>
+#include <cstring>
+#include <deque>
+#include <map>
+#include <system_error>
+#include <utility>
+
+#include <linux/usbdevice_fs.h>
+#include <sys/ioctl.h>
+
+#include "sim/virtual_board/umockdev/claims.hpp"
+
+namespace hilt::emulator {
+namespace {
+
+using Client = UMockdevIoctlClient;
+using Memory = Reference<UMockdevIoctlData>;
+
+/// The node is always ready for poll(), so libusb would spin if an empty reap came back at once.
+constexpr Deadline::Seconds reap_wait(500e-6);
+constexpr std::size_t setup_size = 8;
+constexpr std::size_t interface_count_offset = 22;
+
+/// What the pointer at `offset` points to. It cannot be read if the program has been killed.
+Memory follow(UMockdevIoctlData* from, std::size_t offset, std::size_t size) {
+    Memory memory(umockdev_ioctl_data_resolve(from, offset, size, nullptr));
+    if (!memory) throw std::system_error(EFAULT, std::generic_category());
+    return memory;
+}
+
+template <typename Type>
+Type& view(UMockdevIoctlData* memory) {
+    return *reinterpret_cast<Type*>(memory->data);
+}
+
+/// The argument's copy lives as long as the call.
+template <typename Type>
+Type& argument_of(Client* client) {
+    return view<Type>(follow(umockdev_ioctl_client_get_arg(client), 0, sizeof(Type)).get());
+}
+
+int status_of(Outcome outcome) {
+    if (outcome == Outcome::cancelled) return -ENOENT;
+    if (outcome == Outcome::stalled) return -EPIPE;
+    return outcome == Outcome::unplugged ? -ESHUTDOWN : 0;
+}
+
+class Usbfs {
+public:
+    Usbfs(std::shared_ptr<DeviceModel> device, std::function<void()> on_unplug)
+        : device_(std::move(device)),
+          on_unplug_(std::move(on_unplug)),
+          claims_(device_->identity().descriptors[interface_count_offset]) {}
+    Usbfs(const Usbfs&) = delete;
+    Usbfs& operator=(const Usbfs&) = delete;
+    ~Usbfs() {
+        for (const auto& [client, file] : files_) g_object_weak_unref(G_OBJECT(client), on_closed, this);
+    }
+
+    static gboolean on_ioctl(UMockdevIoctlBase* /*handler*/, Client* client, Usbfs* self) {
+        int result = 0;
+        try {
+            result = self->answer(client);
+        } catch (const std::system_error& error) {
+            result = -error.code().value();
+        }
+        umockdev_ioctl_client_complete(client, std::max(result, -1), std::max(-result, 0));
+        return TRUE;
+    }
+
+private:
+    struct Urb {
+        Client* client = nullptr;
+        Memory header;
+        Memory buffer;  ///< Null if it is empty.
+    };
+    struct File {
+        std::deque<Urb> finished;
+        bool just_reaped = false;
+    };
+
+    // umockdev drops a client when its file is closed, or when its program dies.
+    static void on_closed(void* data, GObject* object) {
+        Usbfs& self = *static_cast<Usbfs*>(data);
+        auto* client = reinterpret_cast<Client*>(object);
+        std::erase_if(self.pending_, [&](const auto& entry) {
+            if (entry.second.client == client) self.device_->cancel(entry.first);
+            return entry.second.client == client;
+        });
+        self.claims_.release_all(client);
+        self.files_.erase(client);
+    }
+
+    int answer(Client* client) {
+        if (files_.try_emplace(client).second) g_object_weak_ref(G_OBJECT(client), on_closed, this);
+        const auto request = static_cast<unsigned>(umockdev_ioctl_client_get_request(client));
+        if (request == USBDEVFS_REAPURBNDELAY) return reap(client);
+        if (gone()) return -ENODEV;
+        switch (request) {
+            case USBDEVFS_SUBMITURB:
+                return submit(client);
+            case USBDEVFS_DISCARDURB:
+                return discard(client);
+            case USBDEVFS_GET_CAPABILITIES:
+                argument_of<std::uint32_t>(client) = USBDEVFS_CAP_BULK_SCATTER_GATHER |
+                                                     USBDEVFS_CAP_NO_PACKET_SIZE_LIM |
+                                                     USBDEVFS_CAP_REAP_AFTER_DISCONNECT;
+                return 0;
+            case USBDEVFS_CLAIMINTERFACE:
+                return claims_.claim(argument_of<unsigned>(client), client, false);
+            case USBDEVFS_DISCONNECT_CLAIM:
+                return claims_.claim(argument_of<usbdevfs_disconnect_claim>(client).interface, client, true);
+            case USBDEVFS_RELEASEINTERFACE:
+                return claims_.release(argument_of<unsigned>(client), client);
+            case USBDEVFS_GETDRIVER:
+                return name_driver(argument_of<usbdevfs_getdriver>(client));
+            case USBDEVFS_IOCTL:
+                return move_driver(argument_of<usbdevfs_ioctl>(client));
+            case USBDEVFS_SETCONFIGURATION:
+            case USBDEVFS_SETINTERFACE:
+            case USBDEVFS_CLEAR_HALT:
+            case USBDEVFS_RESET:
+                return 0;
+            default:
+                return -ENOTTY;
+        }
+    }
+
+    bool gone() {
+        if (!device_->unplugged()) return false;
+        if (on_unplug_) std::exchange(on_unplug_, nullptr)();
+        return true;
+    }
+
+    int name_driver(usbdevfs_getdriver& query) const {
+        const std::string_view name = claims_.driver(query.interface);
+        query.driver[name.copy(query.driver, USBDEVFS_MAXDRIVERNAME)] = '\0';
+        return name.empty() ? -ENODATA : 0;
+    }
+
+    int move_driver(const usbdevfs_ioctl& command) {
+        const auto interface = static_cast<std::size_t>(command.ifno);
+        if (command.ioctl_code == USBDEVFS_DISCONNECT) return claims_.detach_driver(interface);
+        if (command.ioctl_code != USBDEVFS_CONNECT) return -ENOTTY;
+        const int result = claims_.attach_driver(interface);
+        return result == 0 ? 1 : result;
+    }
+
+    int submit(Client* client) {
+        Urb urb{client, follow(umockdev_ioctl_client_get_arg(client), 0, sizeof(usbdevfs_urb))};
+        auto& header = view<usbdevfs_urb>(urb.header.get());
+        Bytes data;
+        if (header.buffer_length > 0) {
+            urb.buffer = follow(urb.header.get(), offsetof(usbdevfs_urb, buffer), header.buffer_length);
+            data.assign(urb.buffer->data, urb.buffer->data + header.buffer_length);
+        }
+        if (header.type == USBDEVFS_URB_TYPE_BULK) {
+            pending_.emplace(++last_id_, std::move(urb));
+            device_->submit({.id = last_id_, .endpoint = header.endpoint, .data = std::move(data)});
+            return 0;
+        }
+        if (header.type != USBDEVFS_URB_TYPE_CONTROL || data.size() < setup_size) return -EINVAL;
+        const auto word = [&](std::size_t at) { return static_cast<std::uint16_t>(data[at] | data[at + 1] << 8); };
+        if (setup_size + word(6) > data.size()) return -EINVAL;
+        const std::optional<Bytes> reply = device_->control({data[0], data[1], word(2), word(4), word(6)});
+        if (reply) std::ranges::copy(*reply, urb.buffer->data + setup_size);
+        header.status = reply ? 0 : -EPIPE;
+        header.actual_length = reply ? static_cast<int>(reply->size()) : 0;
+        files_[client].finished.push_back(std::move(urb));
+        return 0;
+    }
+
+    int discard(Client* client) {
+        const gulong address = view<gulong>(umockdev_ioctl_client_get_arg(client));
+        for (const auto& [id, urb] : pending_) {
+            if (urb.client != client || urb.header->client_addr != address) continue;
+            device_->cancel(id);
+            return 0;
+        }
+        return -EINVAL;
+    }
+
+    int reap(Client* client) {
+        File& file = files_[client];
+        // libusb reaps until there is nothing left, and only then hands over what it has.
+        const bool at_once = std::exchange(file.just_reaped, false) || !file.finished.empty();
+        const bool was_gone = gone();
+        for (const Transfer& transfer : device_->collect(at_once ? Deadline::Seconds(0) : reap_wait)) finish(transfer);
+        if (file.finished.empty()) return was_gone ? -ENODEV : -EAGAIN;
+        const Memory slot = follow(umockdev_ioctl_client_get_arg(client), 0, sizeof(void*));
+        umockdev_ioctl_data_set_ptr(slot.get(), 0, file.finished.front().header.get());
+        file.finished.pop_front();
+        file.just_reaped = true;
+        return 0;
+    }
+
+    void finish(const Transfer& transfer) {
+        if (transfer.outcome == Outcome::unplugged) gone();
+        auto entry = pending_.extract(transfer.id);
+        if (entry.empty()) return;
+        Urb& urb = entry.mapped();
+        auto& header = view<usbdevfs_urb>(urb.header.get());
+        header.status = status_of(transfer.outcome);
+        header.actual_length = static_cast<int>(transfer.moved);
+        if (urb.buffer) std::memcpy(urb.buffer->data, transfer.data.data(), transfer.moved);
+        files_[urb.client].finished.push_back(std::move(urb));
+    }
+
+    std::shared_ptr<DeviceModel> device_;
+    std::function<void()> on_unplug_;
+    Claims claims_;
+    std::map<Client*, File> files_;
+    std::map<std::uint64_t, Urb> pending_;
+    std::uint64_t last_id_ = 0;
+};
+
+}  // namespace
+
+Reference<UMockdevIoctlBase> serve_usbfs(std::shared_ptr<DeviceModel> device, std::function<void()> on_unplug) {
+    Reference<UMockdevIoctlBase> handler(umockdev_ioctl_base_new());
+    g_signal_connect_data(
+        handler.get(), "handle-ioctl", G_CALLBACK(Usbfs::on_ioctl), new Usbfs(std::move(device), std::move(on_unplug)),
+        [](void* usbfs, GClosure* /*closure*/) { delete static_cast<Usbfs*>(usbfs); }, GConnectFlags{});
+    return handler;
+}
+
+}  // namespace hilt::emulator
