@@ -20,7 +20,7 @@ function(hilt_tests name folder)
 endfunction()
 
 hilt_tests(core hil/core)
-hilt_tests(verilator sim/verilator hilt_run)
+hilt_tests(target target hilt_run)
 hilt_tests(engine host/engine hilt_engine)
 hilt_tests(design host/design hilt_design)
 hilt_tests(vectors host/vectors hilt_vectors)
@@ -30,7 +30,10 @@ hilt_tests(evidence host/evidence hilt_evidence hilt_design nlohmann_json::nlohm
 hilt_tests(run host/run hilt_run)
 hilt_tests(cli host/cli hilt_cli)
 hilt_tests(commands commands nlohmann_json::nlohmann_json)
-add_dependencies(test_commands hilt)
+hilt_tests(boards boards nlohmann_json::nlohmann_json)
+foreach(program IN ITEMS test_boards test_commands test_target)
+  add_dependencies(${program} hilt)
+endforeach()
 
 # Icarus Verilog gives a second opinion on the outputs that hilt records.
 find_program(IVERILOG iverilog REQUIRED)

@@ -106,6 +106,12 @@ std::optional<ProcessResult> Process::wait(const Deadline& deadline) {
     return result_;
 }
 
+std::string Process::output() const {
+    std::string text(static_cast<std::size_t>(std::max<off_t>(lseek(output_, 0, SEEK_CUR), 0)), '\0');
+    text.resize(static_cast<std::size_t>(std::max<ssize_t>(pread(output_, text.data(), text.size(), 0), 0)));
+    return text;
+}
+
 ProcessResult Process::stop() {
     return result_ ? *result_ : reap();
 }
@@ -119,9 +125,7 @@ ProcessResult Process::reap() {
     ProcessResult result;
     if (WIFEXITED(status)) result.exit_code = WEXITSTATUS(status);
     if (WIFSIGNALED(status)) result.signal = WTERMSIG(status);
-    result.output.resize(static_cast<std::size_t>(std::max<off_t>(lseek(output_, 0, SEEK_CUR), 0)));
-    const ssize_t count = pread(output_, result.output.data(), result.output.size(), 0);
-    result.output.resize(static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
+    result.output = output();
     result_ = result;
     return result;
 }

@@ -12,8 +12,8 @@ namespace hilt {
 
 /// A program to start. No shell ever sees these words.
 struct Command {
-    std::vector<std::string> arguments;  ///< The program's path comes first.
-    fs::path folder;                     ///< Empty for the current one.
+    std::vector<std::string> arguments;                            ///< The program's path comes first.
+    fs::path folder;                                               ///< Empty for the current one.
     std::vector<std::pair<std::string, std::string>> environment;  ///< Set on top of hilt's own.
     std::vector<int> inherited;  ///< File descriptors that stay open in the child, under the same numbers.
 };
@@ -40,6 +40,8 @@ public:
     [[nodiscard]] int id() const { return id_; }
     /// Waits until the program ends or the deadline comes; in the second case it keeps running.
     std::optional<ProcessResult> wait(const Deadline& deadline);
+    /// What it has printed so far.
+    [[nodiscard]] std::string output() const;
     /// Ends the program and all that it started.
     ProcessResult stop();
 

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstdint>
 #include <functional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "hil/core/bits.hpp"
 #include "hil/core/test.hpp"
@@ -22,6 +24,12 @@ struct Evaluation {
 
     friend std::strong_ordering operator<=>(const Evaluation&, const Evaluation&) = default;
 };
+
+/// Sorts a step's evaluations and drops the duplicates, as an Observer expects them.
+inline void normalise(std::vector<Evaluation>& evaluations) {
+    std::ranges::sort(evaluations);
+    evaluations.erase(std::ranges::unique(evaluations).begin(), evaluations.end());
+}
 
 struct TargetInfo {
     std::string kind;

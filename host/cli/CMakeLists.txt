@@ -1,6 +1,7 @@
 hilt_library(cli . PUBLIC hilt_core
-  PRIVATE hilt_run hilt_evidence hilt_oracle hilt_vectors Boost::program_options tomlplusplus::tomlplusplus)
+  PRIVATE hilt_run hilt_virtual_board hilt_evidence hilt_oracle hilt_vectors Boost::program_options tomlplusplus::tomlplusplus)
 
 add_executable(hilt main/main.cpp)
 hilt_defaults(hilt)
 target_link_libraries(hilt PRIVATE hilt_cli)
+add_dependencies(hilt hilt-virtual-board)

@@ -84,7 +84,10 @@ Arguments parse_arguments(std::string_view command, const std::vector<std::strin
             arguments.settings.push_back({option, text});
         } else {
             throw input_error({}, fmt::format("'hilt {}' has no option --{}", command, name),
-                              fmt::format("leave it out, or use 'hilt {}'", option->only_for));
+                              option->only_for.empty()
+                                  ? see_help(command)
+                                  : fmt::format("leave it out, or use 'hilt {}'",
+                                                option->only_for.substr(0, option->only_for.find(','))));
         }
     }
     return arguments;

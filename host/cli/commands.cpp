@@ -22,13 +22,27 @@ ExitStatus show(std::string_view text) {
     return ExitStatus::passed;
 }
 
-ExitStatus dispatch(const std::string& name, const std::vector<std::string>& words) {
+/// Takes the command's name, which may be two words, off the front.
+std::string take_name(std::vector<std::string>& words) {
+    const bool is_pair = words.front() == "board" && words.size() > 1 && !words[1].starts_with('-');
+    std::string name = is_pair ? "board " + words[1] : words.front();
+    words.erase(words.begin(), words.begin() + (is_pair ? 2 : 1));
+    return name;
+}
+
+ExitStatus dispatch(std::vector<std::string> words) {
+    const std::string name = take_name(words);
     if (name == "--version") return show(fmt::format("hilt {}\n", hilt_version()));
     if (name == "help" || asks_for_help(name)) {
-        return show(words.empty() ? program_help() : command_help(find_command(words.front())));
+        if (words.empty() || words == std::vector<std::string>{"board"}) return show(program_help());
+        return show(command_help(find_command(take_name(words))));
     }
-    const CommandInfo& command = find_command(name);
-    if (std::any_of(words.begin(), std::ranges::find(words, "--"), asks_for_help)) return show(command_help(command));
+    if (std::any_of(words.begin(), std::ranges::find(words, "--"), asks_for_help)) {
+        return show(name == "board" ? program_help() : command_help(find_command(name)));
+    }
+    find_command(name);
+    if (name == "virtual-board") return virtual_board_command(words);
+    if (name == "board list") return board_list_command(words);
     if (name == "doctor") {
         if (words.empty()) return doctor_command();
         throw input_error({}, "'hilt doctor' takes no arguments", fmt::format("leave out {}", excerpt(words.front())));
@@ -38,6 +52,9 @@ ExitStatus dispatch(const std::string& name, const std::vector<std::string>& wor
     if (!invocation.note.empty()) print_message("hilt: " + invocation.note);
     print_warnings(invocation.warnings);
     if (name == "init") return init_command(invocation);
+    if (name == "board build") return board_build_command(invocation.project);
+    if (name == "board program") return board_program_command(invocation.project);
+    if (name == "board selftest") return board_selftest_command(invocation.project);
     return name == "run" ? run_command(invocation.project) : mcdc_command(invocation.project);
 }
 
@@ -49,7 +66,7 @@ ExitStatus run_command_line(const std::vector<std::string>& words) {
         return ExitStatus::bad_input;
     }
     try {
-        return dispatch(words.front(), {words.begin() + 1, words.end()});
+        return dispatch(words);
     } catch (const Error& error) {
         print_message(error.what());
         return error.status();

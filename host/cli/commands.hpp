@@ -17,6 +17,16 @@ ExitStatus mcdc_command(const Project& project);
 ExitStatus run_command(const Project& project);
 /// `hilt init`.
 ExitStatus init_command(const Invocation& invocation);
+/// `hilt board list`, with the words after it.
+ExitStatus board_list_command(const std::vector<std::string>& words);
+/// `hilt board build`.
+ExitStatus board_build_command(const Project& project);
+/// `hilt board program`.
+ExitStatus board_program_command(const Project& project);
+/// `hilt board selftest`.
+ExitStatus board_selftest_command(const Project& project);
+/// `hilt virtual-board`, with the words after it. The status is that of the command that it ran, and may be any.
+ExitStatus virtual_board_command(const std::vector<std::string>& words);
 /// `hilt doctor`.
 ExitStatus doctor_command();
 

@@ -19,7 +19,9 @@ Report with_progress(const Project& project, const std::function<Report(const Se
                  .model = project.model,
                  .model_timeout = project.model_timeout,
                  .jobs = project.jobs,
-                 .progress = [&](std::string_view text) { progress.show(text); }});
+                 .board = project.on_board ? std::optional(project.board) : std::nullopt,
+                 .progress = [&](std::string_view text) { progress.show(text); },
+                 .note = [&](std::string_view text) { progress.note(text); }});
 }
 
 }  // namespace
@@ -28,6 +30,7 @@ ExitStatus conduct(const Project& project, const std::function<Report(const Sess
     check_output_folder(project.out);
     const Report report = with_progress(project, work);
     print_warnings(report.warnings);
+    if (report.ended_early()) print_message(to_text(*report.board->failure, "error"));
     const SummaryOptions options{.files = publish(report, project.out, project.vectors),
                                  .fail_under = project.fail_under,
                                  .colour = wants_colour(stdout),

@@ -47,6 +47,17 @@ Check check_tool(std::string name, Tool tool, const std::vector<std::string>& ar
     });
 }
 
+Check check_board_tool(std::string name, Tool tool, const std::string& version_flag) {
+    const auto probe = [&](Check& check) {
+        // icepack has no version, and fails when it shows its usage.
+        const std::string output =
+            run_process(tool_command(tool, {version_flag}), Deadline(Deadline::Seconds(120))).output;
+        if (tool != Tool::icepack) check.version = output.substr(0, output.find('\n'));
+    };
+    return attempt({.name = std::move(name), .path = tool_path(tool), .only_for_boards = true},
+                   "only boards need it; scripts/setup installs it", probe);
+}
+
 void probe_compiler(Check& check) {
     check.version = first_line(tool_command(Tool::compiler, {"--version"}));
     const ScratchFolder scratch;
@@ -64,11 +75,15 @@ void probe_cache(Check& check) {
 }  // namespace
 
 std::vector<Check> check_health() {
-    return {check_tool("verilator", Tool::verilator, {"--version"}), check_tool("yosys", Tool::yosys, {"-V"}),
+    return {check_tool("verilator", Tool::verilator, {"--version"}),
+            check_tool("yosys", Tool::yosys, {"-V"}),
             check_tool("abc", Tool::abc, {"-s", "-q", "version"}),
             attempt({"compiler", tool_path(Tool::compiler)},
                     "install g++ 12 or later, or set HILT_CXX to the full path of a C++20 compiler", probe_compiler),
-            attempt({"cache"}, "set HILT_CACHE to a folder that you can write to", probe_cache)};
+            attempt({"cache"}, "set HILT_CACHE to a folder that you can write to", probe_cache),
+            check_board_tool("nextpnr", Tool::nextpnr, "--version"),
+            check_board_tool("icepack", Tool::icepack, "-h"),
+            check_board_tool("loader", Tool::loader, "--Version")};
 }
 
 }  // namespace hilt::cli

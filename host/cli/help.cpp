@@ -25,6 +25,26 @@ constexpr auto commands = std::to_array<CommandInfo>({
      "Writes hilt.toml, with the files and options given and the inferred top, clock and resets,\n"
      "and TOP_model.cpp, a model to fill in. It overwrites neither.",
      "hilt init rtl/*.sv -I rtl/include"},
+    {"board list", "[--udev]", "list the known boards, and those attached",
+     "Lists the built-in boards, and the attached USB devices that could be each.", "hilt board list",
+     "      --udev                     print the udev rule that lets users open them\n"},
+    {"board build", "[DESIGN...] --board NAME [OPTION...]", "write a board's sources, constraints and bitstream",
+     "Writes the design with hilt's harness around it, and a script for the board's toolchain, to\n"
+     "OUT/board. For an iCE40 it also builds the bitstream. It needs no board.",
+     "hilt board build uart.v --board ulx3s"},
+    {"board program", "[DESIGN...] --board NAME [OPTION...]", "load a design into a board",
+     "Builds the bitstream and programs the board, unless it holds this design already.",
+     "hilt board program uart.v --board icebreaker"},
+    {"board selftest", "--board NAME [OPTION...]", "try a board with a built-in design",
+     "Programs the board with a design whose responses are known, and checks a burst, held vectors,\n"
+     "a restart and a long stream. It replaces what the board held.",
+     "hilt board selftest --board icebreaker"},
+    {"virtual-board", "--board NAME [--fault KIND:VALUE]... -- COMMAND...", "run a command with an emulated board",
+     "Runs a command that finds an emulated board on its USB, and exits with that command's status.",
+     "hilt virtual-board --board icebreaker -- hilt mcdc uart.v --target board --board icebreaker",
+     "      --board NAME               an iCE40 board from 'hilt board list', or a .toml file\n"
+     "      --fault KIND:VALUE         corrupt:RATE, drop:RATE, unplug:BYTES, stall:BYTES or flip-output:STEP\n"
+     "      --seed N                   the seed of the faults (default: 1)\n"},
     {"doctor", "", "check the tools that hilt needs",
      "Starts each tool that hilt needs, compiles a small program and writes to the build cache.", "hilt doctor"},
 });
@@ -53,6 +73,9 @@ std::span<const CommandInfo> all_commands() {
 const CommandInfo& find_command(std::string_view name) {
     const auto* found = std::ranges::find(commands, name, &CommandInfo::name);
     if (found != commands.end()) return *found;
+    if (name == "board") {
+        throw input_error({}, "'hilt board' needs to be told what to do", "add list, build, program or selftest");
+    }
     std::vector<std::string> names{"help", "--help", "--version"};
     for (const CommandInfo& command : commands) names.emplace_back(command.name);
     const bool is_operand = name.starts_with('-') || name.find('.') != std::string_view::npos;
@@ -66,18 +89,20 @@ std::string program_help() {
     std::string text =
         "hilt generates MC/DC tests for Verilog and SystemVerilog, runs them and checks the outputs.\n\n"
         "usage: hilt COMMAND [ARGUMENT...]\n       hilt [COMMAND] --help\n       hilt --version\n\ncommands:\n";
-    for (const CommandInfo& command : commands) text += fmt::format("  {:<9}{}\n", command.name, command.summary);
+    for (const CommandInfo& command : commands) text += fmt::format("  {:<16}{}\n", command.name, command.summary);
     return text + fmt::format(
                       "\nexample:\n  {}\n\nexit status:\n"
                       "  0  no check failed\n  1  a mismatch, or closure below --fail-under\n"
-                      "  2  bad usage or input\n  3  a tool or the model failed\n",
+                      "  2  bad usage or input\n  3  a tool, the model or the board failed\n",
                       commands.front().example);
 }
 
 std::string command_help(const CommandInfo& command) {
     std::string text = fmt::format(
         "usage: {}\n\n{}\n", trimmed(fmt::format("hilt {} {}", command.name, command.operands)), command.description);
-    if (!command.operands.empty()) {
+    if (!command.own_options.empty()) {
+        text += fmt::format("\noptions:\n{}", command.own_options);
+    } else if (!command.operands.empty()) {
         text += "\noptions:\n";
         for (const Option& option : all_options().subspan(1)) {
             if (option.is_for(command.name)) text += help_line(option);
@@ -86,7 +111,8 @@ std::string command_help(const CommandInfo& command) {
                                                     ? "the project file to write (default: hilt.toml)"
                                                     : "the project file (default: hilt.toml, if there is one)");
         text += help_line("-h, --help", "show this help");
-        text += "\n+define+NAME=VALUE and +incdir+DIR work too. In hilt.toml, each key is named as its long flag.\n";
+        text += command.operands.starts_with("--") ? "\n" : "\n+define+NAME=VALUE and +incdir+DIR work too. ";
+        text += "In hilt.toml, each key is named as its long flag.\n";
     }
     return text + fmt::format("\nexample:\n  {}\n", command.example);
 }

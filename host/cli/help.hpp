@@ -9,10 +9,11 @@ namespace hilt::cli {
 /// What the help says of a command.
 struct CommandInfo {
     std::string_view name;
-    std::string_view operands;  ///< Empty for a command that takes neither a design nor options.
+    std::string_view operands;  ///< Empty for a command that takes nothing.
     std::string_view summary;
     std::string_view description;
     std::string_view example;
+    std::string_view own_options = {};  ///< The help for a command that takes none of the common options.
 };
 
 /// Every command, in the order of the help.

@@ -1,6 +1,7 @@
 #include "host/cli/invocation.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include <fmt/format.h>
@@ -33,13 +34,16 @@ std::set<fs::path> sources_in(const Settings& settings) {
 }
 
 /// The keys of the project file that hold for this command line.
-Settings project_keys(Invocation& invocation) {
+Settings project_keys(std::string_view command, Invocation& invocation) {
     const Settings& flags = invocation.arguments.settings;
     const bool is_named = !invocation.arguments.project_file.empty();
     const fs::path file = is_named ? invocation.arguments.project_file : project_file_name;
     if (std::error_code ignored; !is_named && !fs::exists(file, ignored)) return {};
     Settings keys = read_project_file(file);
     invocation.note = fmt::format("using {}", file.string());
+
+    // The self-test is a design of its own.
+    if (command == "board selftest") std::erase_if(keys, [](const Setting& key) { return key.option->of_design; });
 
     // Another design must not be judged by this project's model, or be built with its parameters.
     const std::set<fs::path> named = sources_in(flags);
@@ -118,9 +122,25 @@ void check_path(std::string_view command, const Setting& setting, std::vector<Di
     }
 }
 
+void check_board(std::string_view command, const Project& project, const Settings& flags) {
+    if (command == "init") return;
+    if (project.on_board || command.starts_with("board ")) {
+        if (!project.board.name.empty()) return;
+        throw input_error({}, "no board is named", "add --board, with a name from 'hilt board list'");
+    }
+    // A project may keep its board's keys while it simulates, but a flag shows what this run was meant to do.
+    constexpr std::array<std::string_view, 6> of_boards{"board",  "serial",    "frequency",
+                                                        "probes", "bitstream", "no-program"};
+    for (const Setting& flag : flags) {
+        if (std::ranges::find(of_boards, flag.option->name) == of_boards.end()) continue;
+        throw input_error({}, fmt::format("--{} is for boards, but the target is Verilator", flag.option->name),
+                          "add --target board");
+    }
+}
+
 void check_project(std::string_view command, const Project& project) {
     const DesignOptions& design = project.design;
-    if (design.files.empty()) {
+    if (design.files.empty() && command != "board selftest") {
         throw input_error({}, "there are no design files",
                           fmt::format("name them, as in 'hilt {} top.sv'{}", command,
                                       command == "init" ? "" : ", or list them under 'design' in hilt.toml"));
@@ -144,7 +164,7 @@ void check_project(std::string_view command, const Project& project) {
 Invocation load_invocation(std::string_view command, const std::vector<std::string>& words) {
     Invocation invocation{.arguments = parse_arguments(command, words)};
     const Settings keys =
-        expand_file_lists(command == "init" ? Settings() : project_keys(invocation), invocation.warnings);
+        expand_file_lists(command == "init" ? Settings() : project_keys(command, invocation), invocation.warnings);
     const Settings flags = expand_file_lists(invocation.arguments.settings, invocation.warnings);
 
     const auto apply = [&](const Setting& setting) {
@@ -159,6 +179,7 @@ Invocation load_invocation(std::string_view command, const std::vector<std::stri
         if (key.option->count == Option::Count::search) apply(key);
     }
     check_project(command, invocation.project);
+    check_board(command, invocation.project, flags);
     return invocation;
 }
 

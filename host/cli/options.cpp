@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
+#include <cstring>
 #include <limits>
 #include <ranges>
 
@@ -54,6 +56,22 @@ double percentage(const Setting& setting) {
     throw bad_value(setting, "a percentage from 0 to 100");
 }
 
+/// A bare number is in MHz, as it is for FPGA tools.
+double hertz(const Setting& setting) {
+    std::string text;
+    for (const unsigned char letter : setting.text) {
+        if (letter != ' ') text += static_cast<char>(std::tolower(letter));
+    }
+    for (const auto& [unit, scale] :
+         {std::pair("mhz", 1e6), {"khz", 1e3}, {"hz", 1.0}, {"m", 1e6}, {"k", 1e3}, {"", 1e6}}) {
+        double value = 0;
+        const bool is_number =
+            text.ends_with(unit) && parse(std::string_view(text).substr(0, text.size() - std::strlen(unit)), value);
+        if (is_number && value * scale >= 1 && value * scale <= 1e9) return value * scale;
+    }
+    throw bad_value(setting, "a frequency with Hz, kHz or MHz after it");
+}
+
 /// The index of the setting's value among `names`, which are in the order of the enumeration that they name.
 std::size_t choice(const Setting& setting, const std::vector<std::string>& names) {
     const auto found = std::ranges::find(names, setting.text);
@@ -85,6 +103,8 @@ void add_path(std::vector<fs::path>& paths, const Setting& setting) {
     };
     if (std::ranges::none_of(paths, is_same)) paths.push_back(path);
 }
+
+constexpr std::string_view testing = "mcdc,run";
 
 using enum Option::Type;
 using enum Option::Count;
@@ -136,24 +156,43 @@ constexpr auto options = std::to_array<Option>({
      .apply = [](Project& p, const Setting& s) {
          p.design.power_up = static_cast<PowerUp>(choice(s, {"zero", "unknown"}));
      }},
-    {.name = "model", .value = "FILE.cpp", .type = path, .of_design = true,
+    {.name = "model", .value = "FILE.cpp", .type = path, .of_design = true, .only_for = testing,
      .help = "a C++ model that says what the outputs should be", .example = R"("top_model.cpp")",
      .apply = [](Project& p, const Setting& s) { p.model = s.path(); }},
-    {.name = "model-timeout", .value = "SECONDS", .type = number,
+    {.name = "model-timeout", .value = "SECONDS", .type = number, .only_for = testing,
      .help = "how long the model may take for a step", .example = "10", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.model_timeout = seconds(s); }},
     {.name = "vectors", .value = "FILE", .type = path, .of_design = true, .only_for = "run",
      .help = "the tests that 'hilt run' runs", .example = R"("tests.csv")",
      .apply = [](Project& p, const Setting& s) { p.vectors = s.path(); }},
-    {.name = "criterion", .value = "NAME",
+    {.name = "criterion", .value = "NAME", .only_for = testing,
      .help = "MC/DC by masking or unique-cause", .example = R"("masking")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) {
          p.criterion = static_cast<Criterion>(choice(s, {"masking", "unique-cause"}));
      }},
-    {.name = "target", .value = "NAME",
+    {.name = "target", .value = "verilator|board", .only_for = testing,
      .help = "what runs the tests", .example = R"("verilator")", .example_is_default = true,
-     .apply = [](Project&, const Setting& s) { choice(s, {"verilator"}); }},
-    {.name = "timeout", .value = "SECONDS", .type = number,
+     .apply = [](Project& p, const Setting& s) { p.on_board = choice(s, {"verilator", "board"}) == 1; }},
+    {.name = "board", .value = "NAME", .only_for = "mcdc,run,board build,board program,board selftest",
+     .help = "one from 'hilt board list', or a .toml file", .example = R"("icebreaker")",
+     .apply = [](Project& p, const Setting& s) { p.board.name = s.text.ends_with(".toml") ? s.path().string() : s.text; }},
+    {.name = "serial", .value = "TEXT", .only_for = "mcdc,run,board program,board selftest",
+     .help = "the board's USB serial number, if there are several", .example = R"("FT1234AB")",
+     .apply = [](Project& p, const Setting& s) { p.board.serial = s.text; }},
+    {.name = "frequency", .value = "FREQUENCY", .only_for = "mcdc,run,board build,board program,board selftest",
+     .help = "the design's clock on the board; 12MHz if it can be", .example = R"("6MHz")",
+     .apply = [](Project& p, const Setting& s) { p.board.frequency = hertz(s); }},
+    {.name = "probes", .type = flag, .only_for = "mcdc,run,board build,board program",
+     .help = "measure coverage on the FPGA itself", .example = "false", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.board.probes = s.text == "true"; }},
+    {.name = "bitstream", .value = "FILE", .type = path, .of_design = true,
+     .only_for = "mcdc,run,board program,board selftest",
+     .help = "one that you built from 'hilt board build'", .example = R"("top.bit")",
+     .apply = [](Project& p, const Setting& s) { p.board.bitstream = s.path(); }},
+    {.name = "no-program", .type = flag, .only_for = testing,
+     .help = "refuse a board that holds another design", .example = "false", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.board.no_program = s.text == "true"; }},
+    {.name = "timeout", .value = "SECONDS", .type = number, .only_for = testing,
      .help = "how long the whole search may take", .example = "60", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.timeout = seconds(s); }},
     {.name = "seed", .value = "N", .type = number, .only_for = "mcdc",
@@ -161,22 +200,28 @@ constexpr auto options = std::to_array<Option>({
      .apply = [](Project& p, const Setting& s) {
          p.seed = whole_number(s, 0, std::numeric_limits<std::uint64_t>::max());
      }},
-    {.name = "jobs", .letter = 'j', .value = "N", .type = number,
+    {.name = "jobs", .letter = 'j', .value = "N", .type = number, .only_for = testing,
      .help = "how many cores to use; all if not given", .example = "4",
      .apply = [](Project& p, const Setting& s) { p.jobs = whole_number(s, 1, 1024); }},
-    {.name = "fail-under", .value = "PERCENT", .type = number,
+    {.name = "fail-under", .value = "PERCENT", .type = number, .only_for = testing,
      .help = "exit with status 1 if closure is below this", .example = "100",
      .apply = [](Project& p, const Setting& s) { p.fail_under = percentage(s); }},
-    {.name = "out", .value = "DIR", .type = path,
+    {.name = "out", .value = "DIR", .type = path, .only_for = "mcdc,run,board build",
      .help = "the folder for the results", .example = R"("hilt-out")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.out = s.path(); }},
-    {.name = "quiet", .letter = 'q', .type = flag,
+    {.name = "quiet", .letter = 'q', .type = flag, .only_for = "mcdc,run,board build,board program,board selftest",
      .help = "show no progress and list no holes", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.quiet = s.text == "true"; }},
 });
 // clang-format on
 
 }  // namespace
+
+bool Option::is_for(std::string_view command) const {
+    if (command == "init") return true;
+    if (only_for.empty()) return command != "board selftest";
+    return fmt::format(",{},", only_for).find(fmt::format(",{},", command)) != std::string::npos;
+}
 
 fs::path Setting::path() const {
     std::error_code ignored;

@@ -30,8 +30,9 @@ struct Option {
     std::string_view value;  ///< What the help calls its value.
     Type type = Type::text;
     Count count = Count::one;
-    bool of_design = false;          ///< It belongs to one design, and means nothing for another.
-    std::string_view only_for = {};  ///< The one command that uses it, if not all do. `init` records any.
+    bool of_design = false;  ///< It belongs to one design, and means nothing for another.
+    /// The commands that use it, between commas. Empty for all that take a design. `init` records any.
+    std::string_view only_for = {};
     std::string_view help;
     std::string_view example;  ///< A value as hilt.toml would have it.
     bool example_is_default = false;
@@ -39,9 +40,7 @@ struct Option {
     void (*apply)(Project&, const Setting&) = nullptr;
 
     /// Whether the command takes this option as a flag.
-    [[nodiscard]] bool is_for(std::string_view command) const {
-        return only_for.empty() || only_for == command || command == "init";
-    }
+    [[nodiscard]] bool is_for(std::string_view command) const;
 };
 
 /// One value for an option, from a flag, a key or a file list.

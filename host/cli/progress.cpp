@@ -36,4 +36,11 @@ void Progress::show(std::string_view text, Clock::time_point now) {
     std::fflush(stream_);
 }
 
+void Progress::note(std::string_view text) {
+    if (stream_ == nullptr) return;
+    const std::scoped_lock lock(mutex_);
+    std::fputs(((is_live_ ? erase_line : "") + ("hilt: " + printable(text)) + '\n').c_str(), stream_);
+    std::fflush(stream_);
+}
+
 }  // namespace hilt::cli

@@ -22,6 +22,8 @@ public:
 
     /// `text` is "phase" or "phase: detail". Any thread may call this, as often as it likes.
     void show(std::string_view text, Clock::time_point now = Clock::now());
+    /// Shows a line that stays.
+    void note(std::string_view text);
 
 private:
     std::FILE* stream_;

@@ -7,6 +7,7 @@
 
 #include "host/design/objectives.hpp"
 #include "host/design/options.hpp"
+#include "host/run/board_options.hpp"
 
 namespace hilt {
 
@@ -17,6 +18,8 @@ struct Project {
     fs::path model;
     double model_timeout = 10;
     fs::path vectors;
+    bool on_board = false;
+    BoardOptions board;
     double timeout = 60;
     std::uint64_t seed = 1;
     std::size_t jobs = std::max(1U, std::thread::hardware_concurrency());

@@ -44,6 +44,12 @@ struct Netlist {
         }
         return lits;
     }
+    /// Those, and the outputs.
+    [[nodiscard]] std::vector<Lit> observed() const {
+        std::vector<Lit> lits = probed();
+        lits.insert(lits.end(), outputs.begin(), outputs.end());
+        return lits;
+    }
 };
 
 }  // namespace hilt

@@ -37,7 +37,7 @@ bool is_simulation_only_member(SyntaxKind kind) {
 
 std::vector<const syntax::SignalEventExpressionSyntax*> edges_in(const syntax::SyntaxNode& node) {
     std::vector<const syntax::SignalEventExpressionSyntax*> edges;
-    if (const auto* event = node.as_if<syntax::SignalEventExpressionSyntax>(); event && event->edge)
+    if (const auto* event = node.as_if<syntax::SignalEventExpressionSyntax>(); event != nullptr && event->edge)
         edges.push_back(event);
     for (std::size_t i = 0; i < node.getChildCount(); ++i) {
         if (node.childNode(i) != nullptr) std::ranges::copy(edges_in(*node.childNode(i)), std::back_inserter(edges));

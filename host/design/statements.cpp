@@ -77,7 +77,8 @@ void Behaviour::with_asynchronous_reset(const ast::Statement& node, Context cont
         with_asynchronous_reset(block->body, context);
     } else if (const auto* list = node.as_if<ast::StatementList>()) {
         for (const ast::Statement* item : list->list) with_asynchronous_reset(*item, context);
-    } else if (const auto* branching = node.as_if<ast::ConditionalStatement>(); branching && branching->ifFalse) {
+    } else if (const auto* branching = node.as_if<ast::ConditionalStatement>();
+               branching != nullptr && branching->ifFalse != nullptr) {
         conditional(*branching, context, true);
     } else if (const auto* simple = node.as_if<ast::ExpressionStatement>()) {
         skip(simple->expr, context, "it comes before the test of an asynchronous reset");
@@ -91,37 +92,44 @@ void Behaviour::statement(const ast::Statement& node, Context context) {
     context.construct = node.syntax;
     switch (node.kind) {
         case StatementKind::Block:
-            return statement(node.as<ast::BlockStatement>().body, context);
+            statement(node.as<ast::BlockStatement>().body, context);
+            return;
         case StatementKind::Timed:
             // Yosys would ignore the event, as it does a delay.
             if (node.as<ast::TimedStatement>().timing.kind != ast::TimingControlKind::Delay) {
                 throw design_.error(node.sourceRange.start(), "this statement waits for an event inside a block",
                                     "write the block as a state machine with one event control, at its start");
             }
-            return statement(node.as<ast::TimedStatement>().stmt, context);
+            statement(node.as<ast::TimedStatement>().stmt, context);
+            return;
         case StatementKind::List:
             for (const ast::Statement* item : node.as<ast::StatementList>().list) statement(*item, context);
             return;
         case StatementKind::ExpressionStatement:
-            return probes_.place(context, {node.syntax}, root(node.as<ast::ExpressionStatement>().expr, context));
+            probes_.place(context, {node.syntax}, root(node.as<ast::ExpressionStatement>().expr, context));
+            return;
         case StatementKind::Return:
             if (const ast::Expression* value = node.as<ast::ReturnStatement>().expr) {
                 probes_.place(context, {node.syntax}, root(*value, context));
             }
             return;
         case StatementKind::VariableDeclaration:
-            return declaration(node, context);
+            declaration(node, context);
+            return;
         case StatementKind::Conditional:
-            return conditional(node.as<ast::ConditionalStatement>(), context, false);
+            conditional(node.as<ast::ConditionalStatement>(), context, false);
+            return;
         case StatementKind::Case:
-            return selection(node.as<ast::CaseStatement>(), context);
+            selection(node.as<ast::CaseStatement>(), context);
+            return;
         case StatementKind::ForLoop:
         case StatementKind::ForeachLoop:
         case StatementKind::RepeatLoop:
         case StatementKind::WhileLoop:
         case StatementKind::DoWhileLoop:
         case StatementKind::ForeverLoop:
-            return loop(node, context);
+            loop(node, context);
+            return;
         case StatementKind::Empty:
         case StatementKind::Break:
         case StatementKind::Continue:

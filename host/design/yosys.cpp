@@ -63,7 +63,7 @@ bool Cell::flag(const std::string& parameter, std::size_t bit) const {
            found->second.rbegin()[static_cast<std::ptrdiff_t>(bit)] == '1';
 }
 
-Cells synthesise(const SourceSet& sources) {
+fs::path synthesise_to_file(const SourceSet& sources) {
     constexpr std::string_view script =
         "read_slang --top hilt__top --single-unit --compat vcs -Wno-index-oob -Wno-range-oob -Wno-range-width-oob "
         "--ignore-timing --ignore-assertions --unroll-limit 1000000 --max-parse-depth 16384 -j 1 {}; "
@@ -74,8 +74,11 @@ Cells synthesise(const SourceSet& sources) {
             const ProcessResult result = run_process(tool_command(Tool::yosys, {"-Q", "-T", "-p", commands}, folder));
             if (!result.ok()) throw synthesis_error(sources, result);
         });
+    return built / "cells.json";
+}
 
-    const json document = json::parse(read_file(built / "cells.json"));
+Cells synthesise(const SourceSet& sources) {
+    const json document = json::parse(read_file(synthesise_to_file(sources)));
     const json& top = document.at("modules").at("hilt__top");
     Cells cells{nets_in(top.at("ports").at("hilt_in").at("bits")), nets_in(top.at("ports").at("hilt_out").at("bits"))};
     for (const auto& [name, entry] : top.at("cells").items()) {

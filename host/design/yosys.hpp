@@ -45,5 +45,7 @@ struct Cells {
 
 /// Cached. Throws an input error, at the user's place, if the design cannot be synthesised.
 Cells synthesise(const SourceSet& sources);
+/// The same, as the JSON file that Yosys wrote.
+fs::path synthesise_to_file(const SourceSet& sources);
 
 }  // namespace hilt

@@ -31,11 +31,15 @@ public:
     [[nodiscard]] bool is_reached(std::size_t goal) const { return !reached_by_[goal].empty(); }
 
     /// Adds a test for a goal that no test reaches yet.
-    void add_test(std::size_t goal, const Sequence& witness) {
+    void add_test(std::size_t goal, const Sequence& witness, bool chain) {
         const std::uint64_t budget = shortening_budget / (4 + (tests_.size() * tests_.size()));
         const Sequence start = shorten(aig_, witness, std::span(&goals_[goal], 1), budget, random_, deadline_);
-        begin_test();
-        for (std::optional<Sequence> steps = start; steps; steps = extension()) append(*steps);
+        std::optional<Sequence> steps = chain && !tests_.empty() ? continuation(goals_[goal], start) : std::nullopt;
+        if (!steps) {
+            begin_test();
+            steps = start;
+        }
+        for (; steps; steps = extension()) append(*steps);
     }
 
     std::vector<Sequence> finish() {
@@ -93,6 +97,29 @@ private:
         }
     }
 
+    /// Steps that reach the goal from the end of the last test: some that may lead back to rest, then its witness.
+    std::optional<Sequence> continuation(Lit goal, const Sequence& witness) {
+        const Bits state = simulator_.state(0);
+        const std::size_t width = witness.holds().front().inputs.width();
+        const std::uint64_t longest =
+            2 * std::max<std::uint64_t>(witness.steps(), std::min<std::uint64_t>(tests_.back().steps(), 4096));
+        Simulator trial(aig_, std::span(&goal, 1));
+        for (int attempt = 0; attempt < 4 && !deadline_.expired(); ++attempt) {
+            std::vector<Sequence> candidates(lane_count);
+            for (std::size_t lane = 0; lane < lane_count; ++lane) {
+                for (std::size_t holds = lane == 0 ? 0 : 1 + random_.below(3); holds > 0; --holds) {
+                    Bits inputs(width);
+                    for (std::size_t bit = 0; bit < width; ++bit) inputs.set(bit, random_.one_in(2));
+                    candidates[lane].append(inputs, random_.one_in(2) ? longest : random_.any_scale(longest));
+                }
+                candidates[lane].append(witness);
+                trial.set_state(lane, state);
+            }
+            if (auto found = first_to_finish(trial, candidates, std::span(&goal, 1))) return found;
+        }
+        return std::nullopt;
+    }
+
     /// The fewest further steps that reach a new goal, chosen so that the last one reaches as many as it can.
     std::optional<Sequence> extension() {
         if (work_ > extension_budget || deadline_.expired()) return std::nullopt;
@@ -129,13 +156,13 @@ private:
 }  // namespace
 
 std::vector<Sequence> compact(const Aig& aig, std::vector<Witnessed> goals, std::uint64_t seed,
-                              const Deadline& deadline) {
+                              const Deadline& deadline, bool chain) {
     std::ranges::stable_sort(goals, std::greater{}, [](const Witnessed& goal) { return goal.witness.steps(); });
     std::vector<Lit> lits(goals.size());
     std::ranges::transform(goals, lits.begin(), &Witnessed::goal);
     Compactor compactor(aig, std::move(lits), seed, deadline);
     for (std::size_t goal = 0; goal < goals.size(); ++goal) {
-        if (!compactor.is_reached(goal)) compactor.add_test(goal, goals[goal].witness);
+        if (!compactor.is_reached(goal)) compactor.add_test(goal, goals[goal].witness, chain);
     }
     return compactor.finish();
 }

@@ -4,10 +4,14 @@ namespace hilt {
 namespace {
 
 /// Marks the nodes that an unknown input can reach.
-std::vector<bool> tainted_nodes(const Aig& aig, std::size_t known_inputs) {
+std::vector<bool> tainted_nodes(const Aig& aig, std::size_t known_inputs, bool any_start) {
     std::vector<bool> tainted(aig.size());
     for (std::size_t i = known_inputs; i < aig.inputs().size(); ++i) tainted[aig.inputs()[i].node()] = true;
-    for (bool changed = known_inputs < aig.inputs().size(); changed;) {
+    for (const Aig::Latch& latch : aig.latches()) {
+        tainted[latch.value.node()] =
+            any_start && latch.next != latch.value && latch.next != Lit::constant(latch.initial);
+    }
+    for (bool changed = true; changed;) {
         for (std::uint32_t i = 1; i < aig.size(); ++i) {
             const Aig::Node& node = aig.node(Lit::of(i));
             if (node.kind == Aig::Kind::gate) tainted[i] = tainted[node.left.node()] || tainted[node.right.node()];
@@ -24,9 +28,9 @@ std::vector<bool> tainted_nodes(const Aig& aig, std::size_t known_inputs) {
 
 }  // namespace
 
-Rails::Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots)
+Rails::Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots, bool any_start)
     : surely_(std::size_t{aig.size()} * 2, unset) {
-    const std::vector<bool> tainted = tainted_nodes(aig, known_inputs);
+    const std::vector<bool> tainted = tainted_nodes(aig, known_inputs, any_start);
     const std::vector<bool> needed = aig.cone(roots);
     std::vector<Aig::Latch> latches;
     for (std::uint32_t i = 0; i < tainted.size(); ++i) {
@@ -54,6 +58,12 @@ Rails::Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots)
         aig.set_next(surely(latch.value), surely(latch.next));
         aig.set_next(surely(!latch.value), surely(!latch.next));
     }
+}
+
+std::vector<Lit> Rails::both(std::span<const Lit> lits) const {
+    std::vector<Lit> rails;
+    for (const Lit lit : lits) rails.insert(rails.end(), {surely(lit), surely(!lit)});
+    return rails;
 }
 
 }  // namespace hilt

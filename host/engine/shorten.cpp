@@ -9,10 +9,16 @@
 namespace hilt {
 namespace {
 
-/// The first candidate to have reached every goal, up to the step in which it has.
+Sequence without(const Sequence& sequence, std::uint64_t begin, std::uint64_t count) {
+    Sequence rest = sequence.slice(0, begin);
+    rest.append(sequence.slice(begin + count, sequence.steps()));
+    return rest;
+}
+
+}  // namespace
+
 std::optional<Sequence> first_to_finish(Simulator& simulator, std::span<const Sequence> candidates,
                                         std::span<const Lit> goals) {
-    simulator.restart();
     Player player(simulator, candidates);
     std::vector<Lanes> seen(goals.size());
     for (Lanes active = player.next(); active != 0; active = player.next()) {
@@ -23,14 +29,6 @@ std::optional<Sequence> first_to_finish(Simulator& simulator, std::span<const Se
     }
     return std::nullopt;
 }
-
-Sequence without(const Sequence& sequence, std::uint64_t begin, std::uint64_t count) {
-    Sequence rest = sequence.slice(0, begin);
-    rest.append(sequence.slice(begin + count, sequence.steps()));
-    return rest;
-}
-
-}  // namespace
 
 Sequence shorten(const Aig& aig, Sequence sequence, std::span<const Lit> goals, std::uint64_t budget, Random& random,
                  const Deadline& deadline) {
@@ -53,6 +51,7 @@ Sequence shorten(const Aig& aig, Sequence sequence, std::span<const Lit> goals, 
             const std::uint64_t count = singly ? 1 : random.any_scale(steps - 1);
             candidates.push_back(without(sequence, singly ? single + lane : random.below(steps - count + 1), count));
         }
+        simulator.restart();
         if (const std::optional<Sequence> shorter = first_to_finish(simulator, candidates, goals)) {
             sequence = *shorter;
             if (!singly) failures = 0;

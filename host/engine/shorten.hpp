@@ -4,6 +4,7 @@
 // simulator tries another cut.
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "hil/core/deadline.hpp"
@@ -11,6 +12,11 @@
 #include "host/engine/sequence.hpp"
 
 namespace hilt {
+
+/// Plays the candidates from the simulator's present state. The first to have made each of `goals` true, up to the step
+/// in which it has.
+std::optional<Sequence> first_to_finish(Simulator& simulator, std::span<const Sequence> candidates,
+                                        std::span<const Lit> goals);
 
 /// A sequence that still makes each of `goals` true in some step, as `sequence` must, and ends with the last such
 /// step. Beyond trimming the end, it does at most about `budget` work, in the units of Simulator::cost().

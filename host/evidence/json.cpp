@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "hil/core/tools.hpp"
@@ -120,7 +121,7 @@ Json sighting_json(const Report& report, const Sighting& sighting) {
     json["test"] = report.tests.at(sighting.test).name;
     json["step"] = sighting.step;
     json["run"] = report.run;
-    json["target"] = report.target.kind;
+    json["target"] = report.measured_on();
     json["evaluation"] = sighting.ordinal;
     json["values"] = std::move(values);
     json["outcome"] = sighting.outcome;
@@ -245,6 +246,27 @@ Json warning_json(const Diagnostic& warning) {
     return json;
 }
 
+Json board_json(const Report& report, const BoardRun& board) {
+    Json json{{"name", board.name}, {"serial", board.serial}, {"image", fmt::format("{:016x}", board.image)}};
+    json["frequency"] = board.frequency;
+    json["highest_frequency"] = or_null(board.highest_frequency);
+    json["baud"] = board.baud;
+    json["coverage_from"] = board.probes ? "board" : "simulation";
+    json["matches_simulation"] = board.matches_simulation && !board.failure;
+    json["compared_bits"] = board.compared_bits;
+    json["programmed"] = board.programmed;
+    json["restarts"] = board.restarts;
+    json["link"] = {{"damaged_frames", board.damaged_frames}, {"resent_bytes", board.resent_bytes}};
+    json["tests"] = Json::array();
+    for (std::size_t i = 0; i < report.tests.size(); ++i) {
+        const bool finished = i < board.unbroken.size();
+        json["tests"].push_back(
+            {{"name", report.tests[i].name}, {"finished", finished}, {"unbroken", finished && board.unbroken[i]}});
+    }
+    json["failure"] = board.failure ? warning_json(*board.failure) : Json();
+    return json;
+}
+
 }  // namespace
 
 std::string to_json(const Report& report, const OutputFiles& files) {
@@ -255,6 +277,7 @@ std::string to_json(const Report& report, const OutputFiles& files) {
     json["command"] = report.command;
     json["run"] = report.run;
     json["target"] = {{"kind", report.target.kind}, {"virtual", report.target.is_virtual}};
+    json["board"] = report.board ? board_json(report, *report.board) : Json();
     json["criterion"] = to_text(report.criterion);
     json["oracle"] = name_of(report.oracle);
     json["summary"] = summary_json(report);

@@ -82,10 +82,30 @@ struct SearchSummary {
     SearchEnd end = SearchEnd::finished;
 };
 
+/// What happened on a board.
+struct BoardRun {
+    std::string name;
+    std::string serial;
+    std::uint64_t image = 0;                  ///< The hash of design and harness that the board gave.
+    double frequency = 0;                     ///< Of the design's clock, in Hz.
+    std::optional<double> highest_frequency;  ///< What timing analysis allows the design, if hilt built the image.
+    std::uint32_t baud = 0;
+    bool probes = false;  ///< Coverage was measured on the board. Otherwise it comes from simulation.
+    bool programmed = false;
+    std::size_t restarts = 0;
+    std::uint64_t damaged_frames = 0;
+    std::uint64_t resent_bytes = 0;
+    std::vector<bool> unbroken;       ///< For each test that finished, which are the first ones: it ran in one burst.
+    std::uint64_t compared_bits = 0;  ///< With the simulation.
+    bool matches_simulation = true;
+    std::optional<Diagnostic> failure;  ///< Why the other tests did not finish.
+};
+
 struct Report {
     std::string command;  ///< "mcdc" or "run".
     std::string run;      ///< Names this run: a hash of the design, the tests and the target.
     TargetInfo target;
+    std::optional<BoardRun> board;
     Criterion criterion = Criterion::masking;
     OracleKind oracle = OracleKind::recorded;
 
@@ -105,6 +125,10 @@ struct Report {
     std::uint64_t checked_bits = 0;  ///< Output bits that the oracle compared, over all steps. 0 if `recorded`.
     std::vector<Failure> failures;
     std::vector<Diagnostic> warnings;
+
+    /// The kind of target that measured the coverage.
+    [[nodiscard]] std::string measured_on() const { return board && !board->probes ? "verilator" : target.kind; }
+    [[nodiscard]] bool ended_early() const { return board && board->failure; }
 };
 
 }  // namespace hilt

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "host/evidence/board_notes.hpp"
 #include "host/evidence/holes.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/evidence/totals.hpp"
@@ -174,6 +175,8 @@ private:
         field("tests",
               fmt::format("{}, {}, run on {}{}", counted(report_.tests.size(), "test"), counted(totals_.steps, "step"),
                           report_.target.is_virtual ? "a virtual " : "", report_.target.kind));
+        for (const Note& note : board_notes(report_))
+            field(note.label, note.text, note.needs_attention ? Colour::yellow : Colour::none);
         if (report_.search && report_.search->end == SearchEnd::time_out) {
             field("search",
                   fmt::format("cut short by the time-out of {} s; a longer --timeout may find more",
@@ -203,8 +206,14 @@ private:
             case Checks::passed:
                 return fmt::format("{} matched {}", counted(report_.checked_bits, "output bit"),
                                    has_model ? "the model" : "the expected values");
+            case Checks::incomplete:
+                return fmt::format("the board failed after {} of {}, with no mismatch until then",
+                                   report_.board->unbroken.size(), counted(report_.tests.size(), "test"));
             case Checks::unchecked:
                 break;
+        }
+        if (report_.oracle == OracleKind::recorded && report_.board) {
+            return "the board agrees with the simulation, which says nothing of correctness; check it with --model";
         }
         if (report_.oracle == OracleKind::recorded) {
             return "the outputs were only recorded from the design, which says nothing of correctness; check them with "
@@ -226,7 +235,9 @@ private:
                             *options_.fail_under, text);
         }
         line();
-        if (exit_status(report_, options_.fail_under) != ExitStatus::passed) {
+        if (verdict == Checks::incomplete) {
+            add("INCOMPLETE", Colour::red);
+        } else if (exit_status(report_, options_.fail_under) != ExitStatus::passed) {
             add("FAILED", Colour::red);
         } else if (verdict == Checks::passed) {
             add("PASSED", Colour::green);

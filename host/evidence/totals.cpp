@@ -28,6 +28,7 @@ Totals totals_of(const Report& report) {
 
 Checks verdict_of(const Report& report) {
     if (!report.failures.empty()) return Checks::failed;
+    if (report.ended_early()) return Checks::incomplete;
     return report.oracle == OracleKind::recorded || report.checked_bits == 0 ? Checks::unchecked : Checks::passed;
 }
 
@@ -46,6 +47,7 @@ bool misses_closure(const Report& report, std::optional<double> fail_under) {
 }
 
 ExitStatus exit_status(const Report& report, std::optional<double> fail_under) {
+    if (report.ended_early()) return ExitStatus::tool_failed;
     const bool failed = verdict_of(report) == Checks::failed || misses_closure(report, fail_under);
     return failed ? ExitStatus::check_failed : ExitStatus::passed;
 }
@@ -55,6 +57,7 @@ std::string to_text(Status status) {
 }
 
 std::string to_text(Checks verdict) {
+    if (verdict == Checks::incomplete) return "incomplete";
     return verdict == Checks::passed ? "passed" : verdict == Checks::failed ? "failed" : "unchecked";
 }
 

@@ -30,9 +30,10 @@ struct Totals {
 
 /// What the checks of the outputs showed.
 enum class Checks : std::uint8_t {
-    passed,     ///< An oracle compared at least one bit, and none differed.
-    failed,     ///< At least one differed.
-    unchecked,  ///< Nothing judged the outputs.
+    passed,      ///< An oracle compared at least one bit, and none differed.
+    failed,      ///< At least one differed.
+    unchecked,   ///< Nothing judged the outputs.
+    incomplete,  ///< None differed, but the board failed before all tests had run.
 };
 
 /// Counts everything in the report.
@@ -47,7 +48,7 @@ std::optional<double> percent(std::uint64_t part, std::uint64_t whole);
 /// Whether closure is under the limit. A design with no objectives misses any limit above 0.
 bool misses_closure(const Report& report, std::optional<double> fail_under);
 
-/// `check_failed` on a mismatch or missed closure, else `passed`.
+/// `tool_failed` if the run ended early, `check_failed` on a mismatch or missed closure, else `passed`.
 ExitStatus exit_status(const Report& report, std::optional<double> fail_under);
 
 /// The words used in report.json and in the summary.

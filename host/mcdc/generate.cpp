@@ -67,7 +67,10 @@ std::vector<Sequence> make_suite(Searched& searched, const GeneratorOptions& opt
     for (const GoalId id : searched.tracker.witnessed_goals()) {
         goals.push_back({searched.search.goal(id).surely, searched.search.witness(id)});
     }
-    std::vector<Sequence> suite = compact(searched.problem.aig(), std::move(goals), options.search.seed, deadline);
+    // Without a reset, a board must be reconfigured for each test.
+    const bool chain = searched.problem.design().interface.resets.empty();
+    std::vector<Sequence> suite =
+        compact(searched.problem.aig(), std::move(goals), options.search.seed, deadline, chain);
     if (suite.empty() || !searched.problem.aig().latches().empty()) {
         return without_needless_tests(searched.problem, std::move(suite), options.criterion);
     }

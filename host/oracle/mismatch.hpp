@@ -14,7 +14,7 @@ struct Mismatch {
     std::string port;
     Masked expected;
     Bits actual;
-    std::string source;  ///< Who expected it: "model" or "vectors".
+    std::string source;  ///< Who expected it: "model", "vectors" or, for a board, "simulation".
 };
 
 }  // namespace hilt

@@ -13,6 +13,7 @@ namespace hilt {
 namespace {
 
 constexpr std::size_t most_shrunk = 5;
+constexpr std::string_view simulation = "simulation";
 
 /// Stops caring about the bits that `keep` lacks in each step. Returns how many that were.
 template <typename Keep>
@@ -89,38 +90,67 @@ void Examiner::warn(const Uncompared& tally, std::string_view who) {
          "make the design define those bits, or leave them unchecked"});
 }
 
-void Examiner::examine(const Test& test, const Trace& actual, const Trace& known) {
+Expectation Examiner::expect(const Test& test, const MaskedTrace& simulated) {
+    Expectation expectation{report_.tests.size()};
     if (report_.oracle == OracleKind::recorded) {
-        MaskedTrace recorded{actual, known};
-        restrict_to_known(recorded, known);
+        MaskedTrace recorded = simulated;
         leave_opening_unchecked(recorded, test, interface_);
         report_.tests.push_back(with_expected(test, recorded));
-        return;
+        return expectation;
     }
-
     MaskedTrace given = expected_of(test, interface_.output_width());
-    MaskedTrace comparable = given;
-    leave_out_unknown(comparable, known, test, of_vectors_);
-    std::vector<Verdict> verdicts{judge(test, interface_, comparable, actual, "vectors")};
+    leave_out_unknown(expectation.checks.emplace_back("vectors", given).expected, simulated.care, test, of_vectors_);
     if (model_ != nullptr) {
-        MaskedTrace modelled = ask_model(test);
-        leave_out_unknown(modelled, known, test, of_model_);
-        verdicts.push_back(judge(test, interface_, modelled, actual, "model"));
+        MaskedTrace& modelled = expectation.checks.emplace_back("model", ask_model(test)).expected;
+        leave_out_unknown(modelled, simulated.care, test, of_model_);
         fill_gaps(given, modelled);
     }
     report_.tests.push_back(model_ != nullptr ? with_expected(test, given) : test);
+    return expectation;
+}
 
+void Examiner::examine(const Expectation& expectation, const Trace& actual) {
+    const Test& test = report_.tests[expectation.test];
     Failure failure;
-    for (const Verdict& verdict : verdicts) {
-        report_.checked_bits += verdict.checked_bits;
+    for (const auto& [source, expected] : expectation.checks) {
+        const Verdict verdict = judge(test, interface_, expected, actual, source);
+        if (source != simulation) report_.checked_bits += verdict.checked_bits;
         failure.mismatch_count += verdict.mismatch_count;
         failure.mismatches.insert(failure.mismatches.end(), verdict.mismatches.begin(), verdict.mismatches.end());
     }
     if (failure.mismatches.empty()) return;
     std::ranges::stable_sort(failure.mismatches, {}, &Mismatch::step);
     failure.mismatches.resize(std::min(failure.mismatches.size(), listed_mismatches));
+    if (to_shrink_.size() < most_shrunk) {
+        const Mismatch& first = failure.mismatches.front();
+        MaskedTrace expected =
+            std::ranges::find(expectation.checks, first.source, &Expectation::Check::source)->expected;
+        fill_gaps(expected, expected_of(test, interface_.output_width()));
+        Trace seen(actual.width());
+        while (seen.steps() <= first.step) seen.push_back(actual.at(seen.steps()));
+        to_shrink_.emplace_back(first_steps(with_expected(test, expected), first.step + 1), std::move(seen));
+    }
     report_.failures.push_back(std::move(failure));
-    failed_tests_.push_back(report_.tests.size() - 1);
+}
+
+void Examiner::examine_board(Expectation expectation, MaskedTrace simulated, const Trace& comparable,
+                             const Trace& actual) {
+    restrict_to_known(simulated, comparable);
+    const Verdict verdict = judge(report_.tests[expectation.test], interface_, simulated, actual, simulation);
+    report_.board->compared_bits += verdict.checked_bits;
+    if (verdict.mismatch_count != 0) {
+        report_.board->matches_simulation = false;
+        // Where another check expects the same value, that one reports the mismatch.
+        Bits unchecked;
+        for (const Expectation::Check& other : expectation.checks) {
+            restrict_to(simulated, [&](std::uint64_t step) {
+                unchecked = ~other.expected.care.at(step) | (other.expected.value.at(step) ^ simulated.value.at(step));
+                return unchecked.words();
+            });
+        }
+        expectation.checks.emplace_back(std::string(simulation), std::move(simulated));
+    }
+    examine(expectation, actual);
 }
 
 Trace Examiner::respond(const Test& test) const {
@@ -130,12 +160,15 @@ Trace Examiner::respond(const Test& test) const {
     return response;
 }
 
-void Examiner::shrink_failure(Failure& failure, const Test& test) {
+void Examiner::shrink_failure(Failure& failure, const Test& cut, const Trace& actual) {
     const Mismatch& first = failure.mismatches.front();
-    // A file's expected values hold for its inputs alone, so such a test can only lose its end.
-    Test shrunk = first_steps(test, first.step + 1);
-    if (first.source == "model") {
-        const Port& port = *std::ranges::find(interface_.outputs, first.port, &Port::name);
+    // A file's expected values hold for its inputs alone, and what only a board gets wrong cannot be repeated in
+    // simulation. Such tests just lose their end.
+    Test shrunk = cut;
+    Trace response = actual;
+    const Port& port = *std::ranges::find(interface_.outputs, first.port, &Port::name);
+    if (first.source == "model" &&
+        !first.expected.matches(respond(cut).at(first.step).slice(port.offset, port.width))) {
         Bits port_bits(interface_.output_width());
         port_bits.assign(port.offset, Bits::ones(port.width));
         const auto expected_in = [&](const Test& candidate) {
@@ -154,16 +187,17 @@ void Examiner::shrink_failure(Failure& failure, const Test& test) {
         shrunk =
             shrink(without_expectations(shrunk, interface_.output_width()), interface_, first_failing_step, budget);
         shrunk = with_expected(shrunk, expected_in(shrunk));
+        response = respond(shrunk);
     }
-    failure.waveform = to_vcd(interface_, shrunk, respond(shrunk), expected_of(shrunk, interface_.output_width()));
+    failure.waveform = to_vcd(interface_, shrunk, response, expected_of(shrunk, interface_.output_width()));
     failure.shrunk = std::move(shrunk);
 }
 
 void Examiner::finish() {
     warn(of_vectors_, "the vector file");
     warn(of_model_, "the model");
-    for (std::size_t i = 0; i < std::min(failed_tests_.size(), most_shrunk); ++i) {
-        shrink_failure(report_.failures[i], report_.tests[failed_tests_[i]]);
+    for (std::size_t i = 0; i < to_shrink_.size(); ++i) {
+        shrink_failure(report_.failures[i], to_shrink_[i].first, to_shrink_[i].second);
     }
 }
 

@@ -8,14 +8,28 @@
 
 namespace hilt {
 
+/// What one test's response will be compared with.
+struct Expectation {
+    struct Check {
+        std::string source;  ///< As in Mismatch.
+        MaskedTrace expected;
+    };
+    std::size_t test = 0;  ///< An index into Report::tests.
+    std::vector<Check> checks;
+};
+
 class Examiner {
 public:
     /// `model` may be null. Failing tests are shrunk on `target`. Everything must outlive the examiner.
     Examiner(const Interface& interface, Predictor& predictor, Oracle* model, Target& target, Report& report)
         : interface_(interface), predictor_(predictor), model_(model), target_(target), report_(report) {}
 
-    /// Judges a response, in the bits of `known`, and adds the test with its expected values to the report.
-    void examine(const Test& test, const Trace& actual, const Trace& known);
+    /// Adds a test to the report, with its expected values. `simulated` is the design's response in its known bits.
+    Expectation expect(const Test& test, const MaskedTrace& simulated);
+    /// Judges a response.
+    void examine(const Expectation& expectation, const Trace& actual);
+    /// Judges a board's response. It must also equal the simulation, in the bits of `comparable`.
+    void examine_board(Expectation expectation, MaskedTrace simulated, const Trace& comparable, const Trace& actual);
     /// Warns of what could not be compared, and shrinks the first few failures. The target must be idle.
     void finish();
 
@@ -30,14 +44,14 @@ private:
     void leave_out_unknown(MaskedTrace& expected, const Trace& known, const Test& test, Uncompared& tally) const;
     void warn(const Uncompared& tally, std::string_view who);
     [[nodiscard]] Trace respond(const Test& test) const;
-    void shrink_failure(Failure& failure, const Test& test);
+    void shrink_failure(Failure& failure, const Test& cut, const Trace& actual);
 
     const Interface& interface_;
     Predictor& predictor_;
     Oracle* model_;
     Target& target_;
     Report& report_;
-    std::vector<std::size_t> failed_tests_;
+    std::vector<std::pair<Test, Trace>> to_shrink_;  ///< The first failures, up to their first mismatch.
     Uncompared of_vectors_;
     Uncompared of_model_;
 };

@@ -10,18 +10,6 @@
 namespace hilt {
 namespace {
 
-std::vector<Lit> probes_and_outputs(const Netlist& netlist) {
-    std::vector<Lit> lits = netlist.probed();
-    lits.insert(lits.end(), netlist.outputs.begin(), netlist.outputs.end());
-    return lits;
-}
-
-std::vector<Lit> both_rails(const Rails& rails, const std::vector<Lit>& lits) {
-    std::vector<Lit> both;
-    for (const Lit lit : lits) both.insert(both.end(), {rails.surely(lit), rails.surely(!lit)});
-    return both;
-}
-
 /// Left to right, as the conditions are written.
 std::string digits(const Masked& conditions) {
     std::string text;
@@ -36,9 +24,9 @@ std::string digits(const Masked& conditions) {
 Predictor::Predictor(const Design& design)
     : design_(design),
       aig_(design.netlist.aig),
-      rails_(aig_, design.netlist.input_width, probes_and_outputs(design.netlist)),
-      of_outputs_(aig_, both_rails(rails_, design.netlist.outputs)),
-      of_probes_(aig_, both_rails(rails_, design.netlist.probed())),
+      rails_(aig_, design.netlist.input_width, design.netlist.observed()),
+      of_outputs_(aig_, rails_.both(design.netlist.outputs)),
+      of_probes_(aig_, rails_.both(design.netlist.probed())),
       tree_checked_(design.copies.points.size()) {}
 
 std::optional<bool> Predictor::value(const Simulator& simulator, Lit lit) const {
@@ -98,8 +86,7 @@ void Predictor::check_probe(const Probe& probe, std::span<const Evaluation> meas
     }
 }
 
-std::span<const Predictor::Known> Predictor::check_step(const Test& test, std::uint64_t step,
-                                                        std::span<const Evaluation> measured) {
+void Predictor::settle(const Test& test, std::uint64_t step) {
     if (step == 0) {
         of_probes_.restart();
         rows_begun_ = 0;
@@ -110,6 +97,16 @@ std::span<const Predictor::Known> Predictor::check_step(const Test& test, std::u
         row_end_ += test.rows[rows_begun_++].repeat;
     }
     of_probes_.evaluate();
+}
+
+void Predictor::skip_step(const Test& test, std::uint64_t step) {
+    settle(test, step);
+    of_probes_.advance();
+}
+
+std::span<const Predictor::Known> Predictor::check_step(const Test& test, std::uint64_t step,
+                                                        std::span<const Evaluation> measured) {
+    settle(test, step);
     known_.assign(measured.size(), Known::nothing);
     possible_.assign(measured.size(), false);
     for (const Probe& probe : design_.netlist.probes) check_probe(probe, measured, test.name, step);

@@ -29,8 +29,11 @@ public:
     /// Moves to a step of a test; they come in order, from 0. Throws a tool error unless the target measured exactly
     /// what the netlist evaluates in it, and each outcome is the one that its tree gives.
     std::span<const Known> check_step(const Test& test, std::uint64_t step, std::span<const Evaluation> measured);
+    /// Moves to a step like check_step(), and checks nothing.
+    void skip_step(const Test& test, std::uint64_t step);
 
 private:
+    void settle(const Test& test, std::uint64_t step);
     [[nodiscard]] std::optional<bool> value(const Simulator& simulator, Lit lit) const;
     [[nodiscard]] Masked values(const Simulator& simulator, const std::vector<Lit>& lits) const;
     void check_probe(const Probe& probe, std::span<const Evaluation> measured, const std::string& test,

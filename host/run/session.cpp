@@ -8,9 +8,10 @@
 #include <fmt/format.h>
 
 #include "hil/core/cache.hpp"
+#include "hil/core/parallel.hpp"
 #include "host/mcdc/generate.hpp"
 #include "host/oracle/model.hpp"
-#include "host/run/counter.hpp"
+#include "host/run/board_session.hpp"
 #include "host/run/examiner.hpp"
 #include "host/run/rig.hpp"
 #include "host/vectors/vector_file.hpp"
@@ -57,14 +58,15 @@ public:
             options_.progress("compiling the model");
             model_ = load_model({options_.model, Deadline::Seconds(options_.model_timeout)}, design_.interface);
         }
-        rig_ = std::async(options_.jobs > 1 ? std::launch::async : std::launch::deferred,
-                          [this] { return open_rig(design_, options_.jobs); });
+        if (options_.board) board_.emplace(design_, options_);
+        rig_ = in_background(options_.jobs, [this] { return open_rig(design_, options_.jobs); });
     }
 
     [[nodiscard]] GeneratorOptions generator_options(const SearchLimits& limits) const {
         const auto progress = [this](std::string_view text) {
             // A build that has failed need not wait for the search to end.
-            if (rig_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) rig_.get();
+            throw_if_failed(rig_);
+            if (board_) board_->check_build();
             options_.progress(text);
         };
         return {options_.criterion,
@@ -79,24 +81,43 @@ public:
         report_.equivalence = rig.equivalence;
         report_.oracle = std::ranges::any_of(tests, expects_anything) ? OracleKind::vectors : OracleKind::recorded;
         if (model_) report_.oracle = OracleKind::model;
-        report_.run = sha256(fmt::format("{}\n{}\n{}\n{}", design_.copies.plain.text, design_.copies.top_code,
-                                         write_vectors(tests, design_.interface), report_.target.kind))
-                          .substr(0, 16);
 
         Examiner examiner(design_.interface, predictor_, model_.get(), rig.responder(), report_);
+        std::vector<Simulated> for_board;
         const auto examine = [&](std::size_t index, const Trace& actual) {
             options_.progress(fmt::format("running: test {} of {}", index + 1, tests.size()));
-            examiner.examine(tests[index], actual, checked_response(tests[index], actual).care);
+            MaskedTrace response = checked_response(tests[index], actual);
+            Expectation expectation = examiner.expect(tests[index], response);
+            if (board_) {
+                for_board.push_back({std::move(expectation), std::move(response)});
+            } else {
+                examiner.examine(expectation, actual);
+            }
         };
-        Observer observer{.on_step = [&](auto... step) { count(counter_, tests, step...); }};
+        const bool board_measures = board_ && options_.board->probes;
+        Observer observer{Meter(design_.interface, predictor_, tests, board_measures ? nullptr : &counter_)};
         if (!rig.judged) observer.on_response = examine;
         rig.measuring->run(tests, observer);
         if (rig.judged) rig.judged->run(tests, {.on_response = examine});
+        if (board_)
+            board_->run(report_, std::move(for_board), examiner,
+                        Meter(design_.interface, predictor_, tests, &counter_, false));
+
         if (!report_.failures.empty()) options_.progress("shrinking the failures");
         examiner.finish();
+        report_.run = sha256(fmt::format("{}\n{}\n{}\n{}", design_.copies.plain.text, design_.copies.top_code,
+                                         write_vectors(tests, design_.interface), report_.target.kind))
+                          .substr(0, 16);
     }
 
-    Report conclude(const Findings& findings) {
+    Report conclude(Findings findings) {
+        if (report_.ended_early()) {
+            const Finding cut_short{.reason = "the board failed before the test for it had run"};
+            const Objectives missing = holes();
+            for (const ConditionId condition : missing.conditions)
+                findings.conditions.try_emplace(condition, cut_short);
+            for (const Branch branch : missing.branches) findings.branches.try_emplace(branch, cut_short);
+        }
         report_.coverage = counter_.conclude(findings);
         audit(findings);
         return std::move(report_);
@@ -109,20 +130,6 @@ private:
         return predicted;
     }
 
-    void count(Counter& counter, const std::vector<Test>& tests, std::size_t test, std::uint64_t step,
-               std::span<const Evaluation> measured) {
-        const auto known = predictor_.check_step(tests[test], step, measured);
-        if (step == 0) earns_coverage_ = opens_with_reset(tests[test], design_.interface);
-        if (!earns_coverage_ || step < design_.interface.opening_steps()) return;
-        std::uint32_t ordinal = 0;
-        for (std::size_t i = 0; i < measured.size(); ++i) {
-            ordinal = i > 0 && measured[i - 1].point == measured[i].point ? ordinal + 1 : 0;
-            if (known[i] == Predictor::Known::nothing) continue;
-            counter.add(measured[i].point, {test, step, ordinal, measured[i].conditions, measured[i].outcome},
-                        known[i] == Predictor::Known::everything);
-        }
-    }
-
     /// Proofs are about the netlist, and generated tests stay on the paths that the netlist has. Random ones may show
     /// that the simulator has others, or reach what a proof rules out. They earn no coverage.
     void audit(const Findings& findings) {
@@ -130,7 +137,7 @@ private:
         const auto check = [&](std::size_t test, const Trace& actual) { checked_response(tests[test], actual); };
         const Rig& rig = rig_.get();
         Counter with_random = counter_;
-        rig.measuring->run(tests, {[&](auto... step) { count(with_random, tests, step...); }, check});
+        rig.measuring->run(tests, {Meter(design_.interface, predictor_, tests, &with_random), check});
         if (rig.judged) rig.judged->run(tests, {.on_response = check});
         std::ignore = with_random.conclude(findings);
     }
@@ -142,7 +149,7 @@ private:
     Report report_;
     std::unique_ptr<Oracle> model_;
     std::shared_future<Rig> rig_;
-    bool earns_coverage_ = false;
+    std::optional<BoardSession> board_;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 
 #include "host/design/options.hpp"
 #include "host/evidence/report.hpp"
+#include "host/run/board_options.hpp"
 
 namespace hilt {
 
@@ -18,8 +19,11 @@ struct SessionOptions {
     fs::path model;  ///< Empty for none.
     double model_timeout = 10;
     std::size_t jobs = 1;
+    std::optional<BoardOptions> board;  ///< The target, if it is not Verilator.
     /// Receives "phase" or "phase: detail".
     std::function<void(std::string_view)> progress = [](std::string_view) {};
+    /// Receives a line that should stay on the screen.
+    std::function<void(std::string_view)> note = [](std::string_view) {};
 };
 
 struct SearchLimits {

@@ -1,6 +1,5 @@
 #include "sim/verilator/verilator_target.hpp"
 
-#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -28,8 +27,7 @@ public:
 
     /// Verilator may run settled logic more than once, and a loop may repeat itself.
     std::span<const Evaluation> end_step() {
-        std::ranges::sort(evaluations_);
-        evaluations_.erase(std::ranges::unique(evaluations_).begin(), evaluations_.end());
+        normalise(evaluations_);
         return evaluations_;
     }
 

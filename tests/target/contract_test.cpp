@@ -1,6 +1,8 @@
 #include <catch2/catch_test_macros.hpp>
 
+#include "host/run/board_image.hpp"
 #include "host/run/rig.hpp"
+#include "tests/support/virtual_board.hpp"
 #include "tests/support/workspace.hpp"
 
 using namespace hilt;
@@ -43,18 +45,12 @@ Results run(Target& target, const std::vector<Test>& tests, bool measure) {
     return results;
 }
 
-}  // namespace
-
-TEST_CASE("the target samples before the edge, starts each test from power-up, and measures each step once") {
-    const Workspace work;
-    const Design design = load_design({.files = {work.write("accumulator.sv", accumulator)}});
-    const Rig rig = open_rig(design, 2);
-    CHECK(rig.equivalence == Equivalence::proved);
-
+/// A target samples before the edge, starts each test from power-up, and measures each step once.
+void check_contract(Target& target) {
     const Bits big = Bits::ones(70);
     const Test test{"t",
                     {row(false, true, big), row(true, true, big, 2), row(true, false, big), row(false, false, big)}};
-    const Results results = run(*rig.measuring, {test, {"other", {row(true, true, big, 3)}}, test}, true);
+    const Results results = run(target, {test, {"other", {row(true, true, big, 3)}}, test}, target.info().can_measure);
     const Trace& outputs = results.responses.at(0);
     const std::vector<Bits> totals{Bits(70), Bits(70), big, big ^ Bits(70, 1), Bits(70)};
     const std::vector<bool> odd{true, false, true, false, false};
@@ -63,7 +59,9 @@ TEST_CASE("the target samples before the edge, starts each test from power-up, a
         CHECK(outputs.at(step)[70] == odd[step]);
     }
     CHECK(results.responses.at(2) == outputs);
-    CHECK(run(*rig.measuring, {test}, false).responses.at(0) == outputs);
+    CHECK(run(target, {test}, false).responses.at(0) == outputs);
+
+    if (!target.info().can_measure) return;
 
     // The points are `!rst_n`, `add` and `steps[0] && add`.
     using Step = std::vector<Evaluation>;
@@ -71,6 +69,35 @@ TEST_CASE("the target samples before the edge, starts each test from power-up, a
     CHECK(results.steps.at(1) == Step{{0, Bits(1, 1), false}, {1, Bits(1, 1), true}, {2, Bits(2, 0b10), false}});
     CHECK(results.steps.at(3) == Step{{0, Bits(1, 1), false}, {1, Bits(1, 0), false}, {2, Bits(2, 0b00), false}});
     CHECK(results.steps.at(4) == Step{{0, Bits(1, 0), true}, {2, Bits(2, 0b01), false}});
+}
+
+}  // namespace
+
+TEST_CASE("Verilator keeps the contract") {
+    const Workspace work;
+    const Design design = load_design({.files = {work.write("accumulator.sv", accumulator)}});
+    const Rig rig = open_rig(design, 2);
+    CHECK(rig.equivalence == Equivalence::proved);
+    CHECK(rig.measuring->info().can_measure);
+    check_contract(*rig.measuring);
+}
+
+TEST_CASE("a board keeps the contract, with probes and without") {
+    if (passed_on_virtual_board()) return;
+    const Workspace work;
+    const Design design = load_design({.files = {work.write("accumulator.sv", accumulator)}});
+    const Board board = load_board("icebreaker");
+    for (const bool probes : {false, true}) {
+        const BoardOptions options{.probes = probes};
+        BoardImage image = plan_board_image(design, board, options);
+        image.built = build_bitstream(image.plan, options);
+        BoardTarget target(board_setup(choose_device(board, ""), image, options, [](std::string_view) {}), image.probes,
+                           [](const Test&) { return true; });
+        CHECK(target.info().can_measure == probes);
+        CHECK(target.info().is_virtual);
+        check_contract(target);
+        CHECK(target.restarts() == 3);
+    }
 }
 
 TEST_CASE("the proof that guards the verdicts refutes a planted change") {

@@ -1,0 +1,65 @@
+#include "hil/board/selftest.hpp"
+
+#include <bit>
+#include <chrono>
+#include <random>
+#include <utility>
+
+#include "embedded/selftest_design_v_in.hpp"
+#include "hil/board/board_target.hpp"
+
+namespace hilt {
+namespace {
+
+constexpr std::size_t width = 32;
+
+Test random_test(std::mt19937& random, std::size_t rows, std::uint64_t repeat) {
+    Test test;
+    while (test.rows.size() < rows) test.rows.push_back({Bits(width, random()), Masked::unchecked(width), repeat});
+    return test;
+}
+
+std::uint64_t wrong_steps(const Test& test, const Trace& response, std::uint32_t& state) {
+    std::uint64_t wrong = 0;
+    std::uint64_t step = 0;
+    for (const Row& row : test.rows) {
+        const auto inputs = static_cast<std::uint32_t>(row.inputs.words().front());
+        for (std::uint64_t i = 0; i < row.repeat; ++i) {
+            if (response.words(step++).front() != (state ^ std::rotl(inputs, 16))) ++wrong;
+            state = std::rotl(state, 1) ^ 1U ^ inputs;
+        }
+    }
+    return wrong;
+}
+
+}  // namespace
+
+DesignModule selftest_design() {
+    return {"selftest", std::string(embedded::selftest_design_v_in), Bits(width), width};
+}
+
+SelftestResult run_selftest(BoardSetup setup) {
+    std::mt19937 random(1);
+    const std::vector<Test> tests{random_test(random, setup.plan.burst_steps, 1), random_test(random, 4, 1000),
+                                  random_test(random, 100'000, 1)};
+    // The last test carries on from the one before it.
+    BoardTarget target(std::move(setup), std::nullopt, [&](const Test& test) { return &test != &tests.back(); });
+
+    SelftestResult result{.streamed_steps = tests.back().steps()};
+    std::uint32_t state = 0;
+    auto previous = std::chrono::steady_clock::now();
+    const auto check = [&](std::size_t index, const Trace& response) {
+        const auto now = std::chrono::steady_clock::now();
+        result.seconds = Deadline::Seconds(now - std::exchange(previous, now)).count();
+        if (index + 1 < tests.size()) state = 0;
+        result.steps += response.steps();
+        result.wrong_steps += wrong_steps(tests[index], response, state);
+    };
+    target.run(tests, {.on_response = check});
+    result.burst_was_unbroken = target.unbroken().front();
+    result.restarts = target.restarts();
+    result.link = target.connection().statistics();
+    return result;
+}
+
+}  // namespace hilt

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/evidence/report.hpp"
+
+namespace hilt {
+
+/// A labelled line of the summary.
+struct Note {
+    std::string label;
+    std::string text;
+    bool needs_attention = false;
+};
+
+/// What the summary says of a run on a board. Nothing for another target.
+std::vector<Note> board_notes(const Report& report);
+
+/// As in `12 MHz` or `62.5 kHz`.
+std::string frequency_text(double hertz);
+
+}  // namespace hilt

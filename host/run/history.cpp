@@ -1,0 +1,61 @@
+#include "host/run/history.hpp"
+
+#include <algorithm>
+
+namespace hilt {
+namespace {
+
+constexpr std::size_t from_power_up = 0;
+constexpr std::size_t from_anywhere = 1;
+
+bool only_from_power_up(Lanes known) {
+    return (known & (lane_bit(from_power_up) | lane_bit(from_anywhere))) == lane_bit(from_power_up);
+}
+
+}  // namespace
+
+History::History(const Design& design, bool probes)
+    : design_(design),
+      probes_(probes),
+      aig_(design.netlist.aig),
+      rails_(aig_, design.netlist.input_width, design.netlist.observed(), true),
+      simulator_(aig_, rails_.both(probes ? design.netlist.observed() : design.netlist.outputs)) {}
+
+bool History::evaluations_depend() const {
+    const auto depends = [&](Lit lit) { return only_from_power_up(known(lit)); };
+    return std::ranges::any_of(design_.netlist.probes, [&](const Probe& probe) {
+        if (simulator_.in_lane(from_anywhere, rails_.surely(!probe.enable))) return false;
+        return depends(probe.enable) || depends(probe.outcome) || std::ranges::any_of(probe.conditions, depends);
+    });
+}
+
+History::Dependence History::of(const Test& test) {
+    const std::vector<Lit>& outputs = design_.netlist.outputs;
+    Bits anywhere(aig_.latches().size());
+    anywhere.assign(0, initial_state(design_.netlist.aig));
+    simulator_.restart();
+    simulator_.set_state(from_anywhere, anywhere);
+
+    const bool measured = probes_ && opens_with_reset(test, design_.interface);
+    Dependence result{.independent = Trace(outputs.size())};
+    for (const Row& row : test.rows) {
+        for (const std::size_t lane : {from_power_up, from_anywhere}) simulator_.set_inputs(lane, row.inputs);
+        for (std::uint64_t i = 0; i < row.repeat; ++i) {
+            simulator_.evaluate();
+            Bits independent(outputs.size());
+            for (std::size_t bit = 0; bit < outputs.size(); ++bit) {
+                const Lanes lanes = known(outputs[bit]);
+                independent.set(bit, (lanes & lane_bit(from_anywhere)) != 0);
+                if (row.expected.care[bit] && only_from_power_up(lanes)) result.needs_power_up = true;
+            }
+            if (measured && !result.needs_power_up && result.independent.steps() >= design_.interface.opening_steps()) {
+                result.needs_power_up = evaluations_depend();
+            }
+            result.independent.push_back(independent);
+            simulator_.advance();
+        }
+    }
+    return result;
+}
+
+}  // namespace hilt

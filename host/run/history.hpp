@@ -1,0 +1,38 @@
+#pragma once
+
+// A simulator makes a new design for each test. An FPGA keeps what the last one left, and only reconfiguring it, which
+// is slow, brings back power-up. So each test is simulated twice, side by side: from power-up, and from a state of
+// which nothing is known. What is known both times does not depend on what ran before.
+
+#include "hil/core/test.hpp"
+#include "host/design/design.hpp"
+#include "host/engine/rails.hpp"
+#include "host/engine/simulator.hpp"
+
+namespace hilt {
+
+class History {
+public:
+    /// With `probes`, the evaluations that earn coverage count as results too. The design must outlive it.
+    History(const Design& design, bool probes);
+
+    struct Dependence {
+        bool needs_power_up = false;  ///< A result that the test checks may depend on earlier tests.
+        Trace independent;            ///< The output bits that cannot.
+    };
+    Dependence of(const Test& test);
+
+private:
+    [[nodiscard]] Lanes known(Lit lit) const {
+        return simulator_[rails_.surely(lit)] | simulator_[rails_.surely(!lit)];
+    }
+    [[nodiscard]] bool evaluations_depend() const;
+
+    const Design& design_;
+    bool probes_;
+    Aig aig_;
+    Rails rails_;
+    Simulator simulator_;
+};
+
+}  // namespace hilt

@@ -1,0 +1,31 @@
+#include "host/run/history.hpp"
+
+#include <catch2/catch_test_macros.hpp>
+
+#include "tests/support/workspace.hpp"
+
+using namespace hilt;
+
+TEST_CASE("a test needs power-up only if a result that it checks depends on what reset leaves") {
+    const testing::Workspace work;
+    const Design design = load_design({.files = {work.write("m.sv", R"(
+        module m(input clk, rst, load, output logic cleared, kept);
+          logic hidden = 1'b1;
+          always_ff @(posedge clk) cleared <= rst ? 1'b0 : load;
+          always_ff @(posedge clk) if (load) kept <= 1'b1;
+          always_ff @(posedge clk) if (hidden && load) hidden <= 1'b0;
+        endmodule)")}});
+    constexpr std::uint64_t reset = 1;
+    constexpr std::uint64_t load = 2;
+    const auto test = [](std::uint64_t opening, std::uint64_t checked) {
+        return Test{"t", {{Bits(2, opening), Masked::unchecked(2)}, {Bits(2, 0), {Bits(2), Bits(2, checked)}}}};
+    };
+    History plain(design, false);
+    CHECK_FALSE(plain.of(test(reset, 0b01)).needs_power_up);
+    CHECK(plain.of(test(reset, 0b01)).independent.at(1) == Bits(2, 0b01));
+    CHECK(plain.of(test(reset, 0b11)).needs_power_up);
+    CHECK_FALSE(plain.of(test(reset | load, 0b11)).needs_power_up);
+
+    // No output shows `hidden`, but a probe does.
+    CHECK(History(design, true).of(test(reset, 0b01)).needs_power_up);
+}
