@@ -139,10 +139,12 @@ fs::path build_library(const VerilatedRecipe& recipe, std::size_t jobs, const De
         for (const SourceFile& file : recipe.files) write_file(work.path() / file.name, file.text);
         verilate(recipe, work.path(), deadline);
         const fs::path runtime = build_runtime(jobs, deadline);
+        // GCC accepts a header that was precompiled with other optimisations, and then crashes.
+        const Arguments header =
+            recipe.compiler_arguments.empty() ? Arguments{"-include", runtime / "runtime.hpp"} : Arguments{};
         Arguments units = write_units(work.path(), jobs);
         parallel_for(units.size(), jobs, [&](std::size_t i) {
-            compile(flags + Arguments{"-include", runtime / "runtime.hpp", "-c", units[i] + ".cpp"}, work.path(),
-                    deadline);
+            compile(flags + header + Arguments{"-c", units[i] + ".cpp"}, work.path(), deadline);
             units[i] += ".o";
         });
         compile(units + Arguments{runtime / "runtime.o", "-shared", "-pthread", "-o", entry / "design.so"}, work.path(),
