@@ -11,28 +11,27 @@
 #include "hil/core/cache.hpp"
 #include "hil/core/template.hpp"
 #include "hil/core/tools.hpp"
-#include "host/design/yosys.hpp"
+#include "host/design/stepping.hpp"
 
 namespace hilt {
 namespace {
 
 using nlohmann::json;
 
-/// Turns the cells that probes left into a port.
+/// Turns the cells that probes left into a port. Their logic, as gates, shows which signals are constant or equal.
 class ProbePort {
 public:
-    explicit ProbePort(const Design& design) : keys_(design.copies.keys) {
+    ProbePort(const Design& design, const Wiring& wiring) : keys_(design.copies.keys), connect_(wiring, gates_) {
         for (const Probe& probe : design.netlist.probes) executable_.insert(probe.point);
     }
 
-    void add(const json& pins) {
-        const json& arguments = pins.at("ARGS");
-        std::uint64_t key = 0;
-        for (std::size_t i = 0; i < 64; ++i) key |= std::uint64_t{arguments.at(i) == "1" ? 1U : 0U} << i;
-        const std::optional<ProbedPoint>& point = keys_.at(key);
-        if (!point || !executable_.contains(point->id) || pins.at("EN").at(0) == "0") return;
-        ProbeWires wires{point->id, signal(pins.at("EN").at(0)), signal(arguments.at(64))};
-        for (std::size_t i = 0; i < point->conditions; ++i) wires.conditions.push_back(signal(arguments.at(65 + i)));
+    void add(const Print& print, const json& pins) {
+        if (connect_(print.enable) == never) return;
+        const std::optional<ProbedPoint> point = probed_point(keys_, print.arguments, connect_);
+        if (!point || !executable_.contains(point->id)) return;
+        const auto argument = [&](std::size_t i) { return signal(print.arguments.at(i), pins.at("ARGS").at(i)); };
+        ProbeWires wires{point->id, signal(print.enable, pins.at("EN").at(0)), argument(64)};
+        for (std::size_t i = 0; i < point->conditions; ++i) wires.conditions.push_back(argument(65 + i));
         layout.push_back(std::move(wires));
     }
 
@@ -40,16 +39,19 @@ public:
     json nets = json::array();
 
 private:
-    std::uint32_t signal(const json& net) {
-        if (!net.is_number()) return net == "1" ? ProbeWires::always_true : ProbeWires::always_false;
-        const auto [entry, is_new] = bits_.try_emplace(net.get<Net>(), static_cast<std::uint32_t>(nets.size()));
+    std::uint32_t signal(Lit wire, const json& net) {
+        const Lit logic = connect_(wire);
+        if (logic.is_constant()) return logic == always ? ProbeWires::always_true : ProbeWires::always_false;
+        const auto [entry, is_new] = bits_.try_emplace(logic, static_cast<std::uint32_t>(nets.size()));
         if (is_new) nets.push_back(net);
         return ProbeWires::first_bit + entry->second;
     }
 
     const ProbeKeys& keys_;
+    Aig gates_;
+    Connector connect_;
     std::set<PointId> executable_;
-    std::map<Net, std::uint32_t> bits_;
+    std::map<Lit, std::uint32_t> bits_;
 };
 
 /// An FPGA has no tri-state nets inside, and z is as unknown as x.
@@ -97,15 +99,18 @@ std::string input_code(const Design& design) {
 }  // namespace
 
 FpgaDesign make_fpga_design(const Design& design, Variant variant) {
-    json top = json::parse(read_file(synthesise_to_file(sources_for_synthesis(design.copies, variant))))
-                   .at("modules")
-                   .at("hilt__top");
-    ProbePort probes(design);
+    const SourceSet sources = sources_for_synthesis(design.copies, variant);
+    const Cells parsed = synthesise(sources);
+    const Wiring wiring(parsed, sources);
+    ProbePort probes(design, wiring);
+    auto print = wiring.prints.begin();  // They are in the order of the cells.
+
+    json top = json::parse(read_file(synthesise_to_file(sources))).at("modules").at("hilt__top");
     json& cells = top.at("cells");
     for (auto cell = cells.begin(); cell != cells.end();) {
         if (cell->at("type") == "$tribuf") make_multiplexer(*cell);
         const bool is_probe = cell->at("type") == "$print";
-        if (is_probe) probes.add(cell->at("connections"));
+        if (is_probe) probes.add(*print++, cell->at("connections"));
         cell = is_probe ? cells.erase(cell) : std::next(cell);
     }
     top["ports"]["hilt_probes"] = {{"direction", "output"},

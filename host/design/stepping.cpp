@@ -31,13 +31,7 @@ std::vector<TriggerSource> trace_triggers(const Wiring& wiring) {
 }
 
 void add_probe(Netlist& netlist, const ProbeKeys& keys, Lit enable, const Word& arguments, Connector& connect) {
-    std::uint64_t key = 0;
-    for (std::size_t i = 0; i < 64 && i < arguments.size(); ++i) {
-        if (connect(arguments[i]) == always) key |= std::uint64_t{1} << i;
-    }
-    const auto found = keys.find(key);
-    if (found == keys.end()) throw std::logic_error("the netlist has a probe that the source does not");
-    const std::optional<ProbedPoint>& point = found->second;
+    const std::optional<ProbedPoint> point = probed_point(keys, arguments, connect);
     if (!point) return;
     Probe probe{point->id, enable, connect(arguments.at(64))};
     for (std::size_t i = 0; i < point->conditions; ++i) probe.conditions.push_back(connect(arguments.at(65 + i)));
@@ -45,6 +39,16 @@ void add_probe(Netlist& netlist, const ProbeKeys& keys, Lit enable, const Word& 
 }
 
 }  // namespace
+
+std::optional<ProbedPoint> probed_point(const ProbeKeys& keys, const Word& arguments, Connector& connect) {
+    std::uint64_t key = 0;
+    for (std::size_t i = 0; i < 64 && i < arguments.size(); ++i) {
+        if (connect(arguments[i]) == always) key |= std::uint64_t{1} << i;
+    }
+    const auto found = keys.find(key);
+    if (found == keys.end()) throw std::logic_error("the netlist has a probe that the source does not");
+    return found->second;
+}
 
 std::optional<Clock> find_clock(const Wiring& wiring, const Copies& copies, const std::string& given) {
     const std::vector<Port> ports = pack_ports(copies.ports, true);

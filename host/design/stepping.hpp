@@ -14,6 +14,9 @@ namespace hilt {
 /// all registers take the same edge of one input.
 std::optional<Clock> find_clock(const Wiring& wiring, const Copies& copies, const std::string& given);
 
+/// The point that a probe reports, by the key in its first 64 arguments. Its outcome and conditions follow them.
+std::optional<ProbedPoint> probed_point(const ProbeKeys& keys, const Word& arguments, Connector& connect);
+
 Netlist build_netlist(const Wiring& wiring, const Copies& copies, const std::optional<Clock>& clock, PowerUp power_up);
 
 }  // namespace hilt
