@@ -13,6 +13,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -65,16 +66,19 @@ Process::Process(const Command& command) : output_(memfd_create("output", MFD_CL
     const pid_t parent = getpid();
     id_ = fork();
     if (id_ == 0) {
+        // A preloaded library, such as umockdev's, wraps the calls on files in locks. Another thread may have held one
+        // at the fork, and nothing would ever release it here. So these go straight to the kernel.
         setpgid(0, 0);
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (getppid() != parent) _exit(127);
-        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-        dup2(output_, STDOUT_FILENO);
-        dup2(output_, STDERR_FILENO);
-        for (const int descriptor : command.inherited) fcntl(descriptor, F_SETFD, 0);
-        if (command.folder.empty() || chdir(command.folder.c_str()) == 0) execvpe(argv[0], argv.data(), envp.data());
+        syscall(SYS_dup3, syscall(SYS_openat, AT_FDCWD, "/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO, 0);
+        syscall(SYS_dup3, output_, STDOUT_FILENO, 0);
+        syscall(SYS_dup3, output_, STDERR_FILENO, 0);
+        for (const int descriptor : command.inherited) syscall(SYS_fcntl, descriptor, F_SETFD, 0);
+        if (command.folder.empty() || syscall(SYS_chdir, command.folder.c_str()) == 0)
+            execvpe(argv[0], argv.data(), envp.data());
         const int cause = errno;
-        _exit(write(failure[1], &cause, sizeof cause) > 0 ? 127 : 126);
+        _exit(syscall(SYS_write, failure[1], &cause, sizeof cause) > 0 ? 127 : 126);
     }
     int cause = errno;
     close(failure[1]);

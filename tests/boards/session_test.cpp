@@ -1,4 +1,5 @@
 #include <random>
+#include <thread>
 
 #include <fmt/format.h>
 
@@ -156,6 +157,14 @@ TEST_CASE("the self-test passes on a sound board, and the list shows it") {
 TEST_CASE("the self-test fails on a board that gives one wrong response") {
     if (passed_on_virtual_board({"flip-output:5000"})) return;
     CHECK_THAT(User().type({"board", "selftest", "--board", "icebreaker"}, 1), ContainsSubstring("FAILED: 1 of"));
+}
+
+TEST_CASE("programs start under the emulator while another thread opens files") {
+    if (passed_on_virtual_board()) return;
+    const std::jthread opener([](const std::stop_token& stop) {
+        while (!stop.stop_requested()) read_file("/dev/null");
+    });
+    for (int i = 0; i < 300; ++i) REQUIRE(run_process({.arguments = {"true"}, .folder = "/"}).ok());
 }
 
 TEST_CASE("board options without the board target, and the reverse, are refused") {
