@@ -45,10 +45,11 @@ TEST_CASE("missing tools, a compiler that makes nothing and an unusable cache ar
     const Variable prefix("HILT_ENV", work.path());
     const Variable compiler("HILT_CXX", "/bin/true");
     const Variable cache("HILT_CACHE", work.write("file", "") / "cache");
+    const Variable path("PATH", work.path());
     for (const Check& check : check_health()) {
         INFO(check.name);
         REQUIRE(check.problem);
-        CHECK_THAT(check.problem->hint, ContainsSubstring("set HILT_"));
+        CHECK_THAT(check.problem->hint, ContainsSubstring(check.only_for_boards ? "scripts/setup" : "set HILT_"));
     }
 }
 

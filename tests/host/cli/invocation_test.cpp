@@ -55,7 +55,7 @@ TEST_CASE("a bad command line is refused with a next step") {
         {Words{"-top", "t"}, "did you mean '--top'?"},
         {Words{"-fail-under", "9"}, "did you mean '--fail-under'?"},
         {Words{"--criterion", "unique_cause"}, "did you mean 'unique-cause'?"},
-        {Words{"--target", "board"}, "--target takes 'verilator', not 'board'"},
+        {Words{"--target", "bored"}, "did you mean 'board'?"},
         {Words{"--vectors", "v.csv"}, "use 'hilt run'"},
         {Words{"--top"}, "--top"},
         {Words{"--top", "--quiet"}, "--top"},
