@@ -46,7 +46,7 @@ public:
 
     ~FtdiLink() override {
         {
-            const std::lock_guard lock(mutex_);
+            const std::scoped_lock lock(mutex_);
             closing_ = true;
         }
         libusb_interrupt_event_handler(session_.context());
@@ -55,7 +55,7 @@ public:
 
     void send(std::span<const std::uint8_t> bytes) override {
         {
-            const std::lock_guard lock(mutex_);
+            const std::scoped_lock lock(mutex_);
             if (failure_ != 0) throw usb_error(failure_, address_);
             outgoing_.insert(outgoing_.end(), bytes.begin(), bytes.end());
         }
@@ -157,12 +157,12 @@ private:
             slot.buffer.resize(in_size);
             if (!slot.in_flight) submit(slot, in_endpoint());
         }
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         return failure_ == 0 && !closing_;
     }
 
     bool take_outgoing(Bytes& buffer) {
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         const auto end = outgoing_.begin() + static_cast<std::ptrdiff_t>(std::min(outgoing_.size(), out_size));
         buffer.assign(outgoing_.begin(), end);
         outgoing_.erase(outgoing_.begin(), end);
@@ -184,7 +184,7 @@ private:
         FtdiLink& link = *slot.link;
         slot.in_flight = false;
         if (transfer->endpoint == link.in_endpoint() && transfer->actual_length > 2) {
-            const std::lock_guard lock(link.mutex_);
+            const std::scoped_lock lock(link.mutex_);
             append_payload(link.incoming_, {transfer->buffer, static_cast<std::size_t>(transfer->actual_length)},
                            link.packet_size_);
             link.arrived_.notify_all();
@@ -200,7 +200,7 @@ private:
     }
 
     void fail(int code) {
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         if (failure_ == 0) failure_ = code;
         arrived_.notify_all();
     }

@@ -73,7 +73,7 @@ struct Testbed::State {
     std::vector<std::string> nodes;
 
     void remove(const std::string& path) {
-        const std::lock_guard lock(mutex);
+        const std::scoped_lock lock(mutex);
         if (testbed == nullptr) return;
         umockdev_testbed_uevent(testbed, path.c_str(), "remove");
         umockdev_testbed_remove_device(testbed, path.c_str());
@@ -110,7 +110,7 @@ Testbed::~Testbed() {
 }
 
 fs::path Testbed::plug_in(std::shared_ptr<DeviceModel> device) {
-    const std::lock_guard lock(state_->mutex);
+    const std::scoped_lock lock(state_->mutex);
     const int port = static_cast<int>(state_->nodes.size()) + 1;
     const std::string node = fmt::format("bus/usb/001/{:03}", port + 1);
     const std::string record = record_of(device->identity(), port, node);

@@ -194,7 +194,7 @@ TEST_CASE("a session opens in the middle of an abandoned one") {
 TEST_CASE("a board that is reset in mid-run is an error, and can be opened again") {
     Rig rig({});
     rig.echo(random_bytes(100));
-    rig.bench->reset();
+    (*rig.bench).reset();
     CHECK_THROWS_WITH(rig.run_for(0.01), Catch::Matchers::ContainsSubstring("was reset"));
     REQUIRE(rig.stream.open(Seconds(1)));
     rig.echo(random_bytes(100));
