@@ -95,8 +95,9 @@ std::string to_text(const Mismatch& mismatch) {
     // A partly checked value is written in binary, and the two should line up digit by digit.
     const std::string actual =
         mismatch.expected.care.all() ? to_text(mismatch.actual) : "0b" + mismatch.actual.binary();
-    return fmt::format("test '{}', step {}: '{}' is {}, expected {} by the {}", mismatch.test, mismatch.step,
-                       mismatch.port, actual, to_text(mismatch.expected), mismatch.source);
+    const std::string rule = mismatch.rule.empty() ? "" : fmt::format("'s rule '{}'", mismatch.rule);
+    return fmt::format("test '{}', step {}: '{}' is {}, expected {} by the {}{}", mismatch.test, mismatch.step,
+                       mismatch.port, actual, to_text(mismatch.expected), mismatch.source, rule);
 }
 
 }  // namespace hilt

@@ -33,7 +33,7 @@ MaskedTrace expected_of(const Test& test, std::size_t output_width);
 /// The same steps with other expected values, in as few rows as they allow. `expected` has the test's length.
 Test with_expected(const Test& test, const MaskedTrace& expected);
 
-/// One line that names the test, the step, the port, and the expected and actual values.
+/// One line that names the test, the step, the port, the expected and actual values, and any rule.
 std::string to_text(const Mismatch& mismatch);
 
 }  // namespace hilt

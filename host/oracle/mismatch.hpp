@@ -15,6 +15,7 @@ struct Mismatch {
     Masked expected;
     Bits actual;
     std::string source;  ///< Who expected it: "model", "vectors" or, for a board, "simulation".
+    std::string rule;    ///< The rule that gave the expectation, if the model has rules.
 };
 
 }  // namespace hilt

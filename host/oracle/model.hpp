@@ -29,6 +29,10 @@ inline constexpr std::string_view model_header_name = "hilt_model.hpp";
 /// The header that declares a design's ports to a model. `load_model` makes its own, so a copy serves editors alone.
 std::string model_header(const Interface& interface);
 
+/// The name and the text of the header that a SystemC model includes instead.
+inline constexpr std::string_view systemc_header_name = "hilt_systemc.hpp";
+std::string systemc_header(const Interface& interface);
+
 /// A commented model that compiles as it is and checks nothing.
 std::string model_skeleton(const Interface& interface);
 

@@ -1,9 +1,12 @@
 // A model's cache key is its preprocessed text, which holds every header that it includes, wherever that lies. That
 // same text is what gets compiled, so a file that is saved during the build cannot end up under the wrong key.
+// A memo saves running the preprocessor while nothing that it read has changed.
 
 #include "host/oracle/model_build.hpp"
 
+#include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -20,6 +23,7 @@
 #include "host/oracle/model.hpp"
 #include "host/oracle/model_errors.hpp"
 #include "host/oracle/model_isolation.hpp"
+#include "host/oracle/model_memo.hpp"
 
 namespace hilt {
 namespace {
@@ -29,9 +33,15 @@ using Arguments = std::vector<std::string>;
 constexpr Deadline::Seconds compile_timeout{600};
 
 /// A model decides what is right, so the common kinds of undefined behaviour are defined, or made to fail loudly.
+/// Distributions build SystemC as C++17, and its headers must be told so to link with it.
 Arguments common_flags() {
-    return {
-        "-std=c++20", "-O2", "-fwrapv", "-D_GLIBCXX_ASSERTIONS", "-Werror=return-type", "-fdiagnostics-color=never"};
+    return {"-std=c++20",
+            "-O2",
+            "-fwrapv",
+            "-D_GLIBCXX_ASSERTIONS",
+            "-Werror=return-type",
+            "-fdiagnostics-color=never",
+            "-DSC_CPLUSPLUS=201703L"};
 }
 
 ProcessResult run_compiler(const Arguments& arguments) {
@@ -67,8 +77,24 @@ fs::path build_runner() {
 
 fs::path write_header(const Interface& interface) {
     const std::string text = model_header(interface);
-    const auto build = [&](const fs::path& folder) { write_file(folder / model_header_name, text); };
-    return cached_build("model-header", {text}, build) / model_header_name;
+    const std::string systemc = systemc_header(interface);
+    const auto build = [&](const fs::path& folder) {
+        write_file(folder / model_header_name, text);
+        write_file(folder / systemc_header_name, systemc);
+    };
+    return cached_build("model-header", {text, systemc}, build) / model_header_name;
+}
+
+/// Whether a symbol of an object file may have this in its name.
+bool mentions(std::string_view object, std::string_view name) {
+    return object.find(name) != std::string_view::npos;
+}
+
+ModelProgram program_in(const fs::path& entry) {
+    const std::string object = read_file(entry / "model.o");
+    return {.path = entry / "model",
+            .fork_each_test = !is_self_contained(object),
+            .has_rules = mentions(object, "hilt_rule_table")};
 }
 
 }  // namespace
@@ -83,13 +109,18 @@ ModelProgram build_model(const fs::path& file, const Interface& interface) {
         return run_compiler(arguments);
     };
 
+    const fs::path runner = build_runner();
+    const ModelMemo memo(source, key_with({header, runner}));
+    if (const std::optional<fs::path> entry = memo.recall()) return program_in(*entry);
+
     const ScratchFolder scratch;
     const fs::path preprocessed = scratch.path() / "model.ii";
-    if (const ProcessResult result = run_on_source({"-E", "-o", preprocessed}); !result.ok()) {
-        throw model_compile_error(source, result);
+    const ProcessResult preprocessor = run_on_source({"-E", "-v", "-o", preprocessed});
+    if (!preprocessor.ok()) {
+        throw model_compile_error(source,
+                                  preprocessor.expired ? preprocessor : run_on_source({"-E", "-o", preprocessed}));
     }
 
-    const fs::path runner = build_runner();
     const auto build = [&](const fs::path& folder) {
         const fs::path object = folder / "model.o";
         if (const ProcessResult result = run_compiler({"-c", preprocessed, "-o", object}); !result.ok()) {
@@ -98,11 +129,14 @@ ModelProgram build_model(const fs::path& file, const Interface& interface) {
             throw model_compile_error(source, as_written.ok() ? result : as_written);
         }
         // Symbols are bound once, before the first fork, instead of again in every test.
-        const ProcessResult result = run_compiler({object, runner, "-Wl,-z,now", "-o", folder / "model"});
-        if (!result.ok()) throw model_compile_error(source, result);
+        Arguments link{object, runner, "-Wl,-z,now", "-o", folder / "model"};
+        if (mentions(read_file(object), "_ZN7sc_core")) link.emplace_back("-lsystemc");
+        if (const ProcessResult result = run_compiler(link); !result.ok()) throw model_compile_error(source, result);
     };
-    const fs::path entry = cached_build("model", key_with({read_file(preprocessed), runner}), build);
-    return {.path = entry / "model", .fork_each_test = !is_self_contained(read_file(entry / "model.o"))};
+    const std::string text = read_file(preprocessed);
+    const fs::path entry = cached_build("model", key_with({text, runner}), build);
+    memo.keep(entry, text, preprocessor.output);
+    return program_in(entry);
 }
 
 }  // namespace hilt

@@ -65,7 +65,8 @@ std::optional<Place> place_in(std::string_view line) {
 bool is_users(const Place& place, const fs::path& model) {
     const fs::path file = place.file;
     std::error_code ignored;
-    if (file.filename() == model_header_name || !fs::exists(file, ignored)) return false;
+    if (file.filename() == model_header_name || file.filename() == systemc_header_name) return false;
+    if (!fs::exists(file, ignored)) return false;
     return file.is_absolute() == model.is_absolute() && place.file.starts_with(model.parent_path().string());
 }
 
@@ -125,10 +126,13 @@ Error model_compile_error(const fs::path& file, const ProcessResult& compiler) {
         diagnostic.message += fmt::format(": {}", error->substr(error->find(marker) + marker.size(), line_length));
         if (contains(*error, "hilt::Inputs") || contains(*error, "hilt::Outputs")) {
             diagnostic.hint = "read inputs as in.NAME and assign outputs as out.NAME; the clock is not an input";
+        } else if (contains(*error, "systemc: No such file") || contains(*error, "systemc.h: No such file")) {
+            diagnostic.hint = "install SystemC, which is the package libsystemc-dev on Debian";
         }
     } else if (contains(compiler.output, "undefined reference to `hilt::detail::run_model")) {
         diagnostic.message += ": it does not name its class";
-        diagnostic.hint = "end the file with 'HILT_MODEL(YourClass);'";
+        diagnostic.hint =
+            "end the file with 'HILT_MODEL(YourClass);', 'HILT_RULES(...);' or 'HILT_SYSTEMC_MODEL(YourModule);'";
         diagnostic.detail.clear();
     } else if (contains(compiler.output, "multiple definition of `main'")) {
         diagnostic.message += ": it has a main function";
@@ -148,6 +152,10 @@ Error model_run_error(const fs::path& file, const std::string& test, const Model
         case ModelFailure::Kind::threw:
             diagnostic.message = fmt::format("the model threw an exception {}: {}", when, failure.exception);
             diagnostic.hint = "a model gets any inputs; leave the outputs unassigned where they are not specified";
+            break;
+        case ModelFailure::Kind::unfit:
+            diagnostic.message = "the model does not fit the design: " + failure.exception;
+            diagnostic.hint = "make each sc_in and sc_out a public member with the name of one of the design's ports";
             break;
         case ModelFailure::Kind::crashed: {
             const char* const name = sigdescr_np(failure.code);

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
+#include <string>
 #include <variant>
 
 #include "hil/core/deadline.hpp"
@@ -22,8 +24,12 @@ public:
     /// `timeout` is how long one step may take. Throws a tool error if the program cannot be started.
     ModelProcess(const ModelProgram& program, const Interface& interface, Deadline::Seconds timeout);
 
-    /// What the model expects of a test. After a failure the process is gone, and this object is of no more use.
-    std::variant<MaskedTrace, ModelFailure> run(const Test& test);
+    /// What the model expects of the tests, end to end. After a failure the process is gone, and this object is of no
+    /// more use.
+    std::variant<MaskedTrace, ModelFailure> run(std::span<const Test> tests, bool wants_rule);
+
+    /// After a run with `wants_rule`, the name of the rule that applied in its last step.
+    [[nodiscard]] std::string last_rule() const { return message(); }
 
 private:
     class Descriptor {
@@ -39,6 +45,7 @@ private:
         void operator()(mailbox::Mailbox* box) const;
     };
 
+    [[nodiscard]] std::string message() const;
     /// Has the model run the batch in the mailbox.
     std::optional<ModelFailure> exchange();
     /// Waits while the model makes progress. False if it stops making any.
@@ -53,6 +60,7 @@ private:
     std::unique_ptr<mailbox::Mailbox, Unmap> box_;
     /// The mailbox's arrays. A model with a stray pointer can overwrite the sizes in there, so they are read once.
     std::uint64_t* inputs_ = nullptr;
+    std::uint64_t* ends_ = nullptr;
     const std::uint64_t* value_ = nullptr;
     const std::uint64_t* care_ = nullptr;
     Descriptor socket_;

@@ -10,7 +10,9 @@
 #include "embedded/model_header_hpp_in.hpp"
 #include "embedded/model_link_hpp_in.hpp"
 #include "embedded/model_output_hpp_in.hpp"
+#include "embedded/model_rules_hpp_in.hpp"
 #include "embedded/model_skeleton_cpp_in.hpp"
+#include "embedded/model_systemc_hpp_in.hpp"
 #include "embedded/model_wide_hpp_in.hpp"
 #include "hil/core/template.hpp"
 #include "host/oracle/identifiers.hpp"
@@ -73,11 +75,32 @@ std::string model_header(const Interface& interface) {
     return render_template(embedded::model_header_hpp_in, {{"top", quoted_for_comment(interface.top)},
                                                            {"wide", std::string(embedded::model_wide_hpp_in)},
                                                            {"output", std::string(embedded::model_output_hpp_in)},
+                                                           {"rules", std::string(embedded::model_rules_hpp_in)},
                                                            {"link", std::string(embedded::model_link_hpp_in)},
                                                            {"inputs", port_data(interface.inputs)},
                                                            {"outputs", port_data(interface.outputs)},
                                                            {"input_words", words_for(interface.input_width())},
                                                            {"output_words", words_for(interface.output_width())}});
+}
+
+std::string systemc_header(const Interface& interface) {
+    std::vector<TemplateData> inputs = port_data(interface.inputs);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        const bool low_reset = std::ranges::any_of(interface.resets, [&](const Reset& reset) {
+            return reset.offset == interface.inputs[i].offset && !reset.active_high;
+        });
+        inputs[i].emplace_back("rests_high", low_reset);
+    }
+    std::vector<TemplateData> clocks;
+    clocks.reserve(interface.clocks.size());
+    for (const Clock& clock : interface.clocks) {
+        clocks.push_back({{"member", cpp_identifiers({clock.name}).front()}, {"rising", clock.rising}});
+    }
+    return render_template(embedded::model_systemc_hpp_in, {{"top", quoted_for_comment(interface.top)},
+                                                            {"header", std::string(model_header_name)},
+                                                            {"clocks", clocks},
+                                                            {"inputs", inputs},
+                                                            {"outputs", port_data(interface.outputs)}});
 }
 
 std::string model_skeleton(const Interface& interface) {
