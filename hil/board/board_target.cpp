@@ -45,6 +45,7 @@ std::size_t BoardTarget::restarts_for(std::span<const Test> tests) const {
 
 void BoardTarget::run(std::span<const Test> tests, const Observer& observer) {
     if (observer.on_step && !probes_) throw std::logic_error("this target has no probes");
+    unbroken_.clear();
     for (auto first = tests.begin(); first != tests.end();) {
         if (!at_power_up_ && needs_power_up_(*first)) {
             connection_.restart();

@@ -25,7 +25,7 @@ public:
     /// How often run() would reconfigure the FPGA for these tests.
     [[nodiscard]] std::size_t restarts_for(std::span<const Test> tests) const;
     [[nodiscard]] std::size_t restarts() const { return restarts_; }
-    /// For each test that has finished: whether it ran on consecutive cycles of the design's clock.
+    /// For each finished test of the latest batch: whether it ran on consecutive cycles of the design's clock.
     [[nodiscard]] const std::vector<bool>& unbroken() const { return unbroken_; }
     [[nodiscard]] const Connection& connection() const { return connection_; }
 

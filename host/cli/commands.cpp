@@ -52,6 +52,7 @@ ExitStatus dispatch(std::vector<std::string> words) {
     if (!invocation.note.empty()) print_message("hilt: " + invocation.note);
     print_warnings(invocation.warnings);
     if (name == "init") return init_command(invocation);
+    if (name == "classes") return classes_command(invocation.project);
     if (name == "board build") return board_build_command(invocation.project);
     if (name == "board program") return board_program_command(invocation.project);
     if (name == "board selftest") return board_selftest_command(invocation.project);

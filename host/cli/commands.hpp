@@ -15,6 +15,8 @@ ExitStatus run_command_line(const std::vector<std::string>& words);
 ExitStatus mcdc_command(const Project& project);
 /// `hilt run`.
 ExitStatus run_command(const Project& project);
+/// `hilt classes`.
+ExitStatus classes_command(const Project& project);
 /// `hilt init`.
 ExitStatus init_command(const Invocation& invocation);
 /// `hilt board list`, with the words after it.

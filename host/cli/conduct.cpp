@@ -19,6 +19,7 @@ Report with_progress(const Project& project, const std::function<Report(const Se
                  .model = project.model,
                  .model_timeout = project.model_timeout,
                  .jobs = project.jobs,
+                 .simulator = project.simulator,
                  .board = project.on_board ? std::optional(project.board) : std::nullopt,
                  .progress = [&](std::string_view text) { progress.show(text); },
                  .note = [&](std::string_view text) { progress.note(text); }});

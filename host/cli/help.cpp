@@ -21,6 +21,10 @@ constexpr auto commands = std::to_array<CommandInfo>({
      "Runs the tests in a vector file, checks the outputs against its expected values and the\n"
      "model, and measures coverage.",
      "hilt run uart.v --vectors tests.csv"},
+    {"classes", "[DESIGN...] [OPTION...]", "run sequences of equivalence classes of the inputs",
+     "Divides the inputs into classes by propositions, or by the design's own conditions. Applies\n"
+     "each class in each state, runs sequences of classes, and checks the outputs against the model.",
+     "hilt classes fifo.sv --proposition 'push: push' --state 'empty: level == 0' --length 3"},
     {"init", "DESIGN... [OPTION...]", "write hilt.toml and the skeleton of a model",
      "Writes hilt.toml, with the files and options given and the inferred top, clock and resets,\n"
      "and TOP_model.cpp, a model to fill in. It overwrites neither.",

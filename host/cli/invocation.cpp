@@ -133,7 +133,7 @@ void check_board(std::string_view command, const Project& project, const Setting
                                                         "probes", "bitstream", "no-program"};
     for (const Setting& flag : flags) {
         if (std::ranges::find(of_boards, flag.option->name) == of_boards.end()) continue;
-        throw input_error({}, fmt::format("--{} is for boards, but the target is Verilator", flag.option->name),
+        throw input_error({}, fmt::format("--{} is for boards, but the target is a simulator", flag.option->name),
                           "add --target board");
     }
 }
@@ -168,6 +168,8 @@ Invocation load_invocation(std::string_view command, const std::vector<std::stri
     const Settings flags = expand_file_lists(invocation.arguments.settings, invocation.warnings);
 
     const auto apply = [&](const Setting& setting) {
+        // Propositions and states would cost other commands a build of their own.
+        if (setting.option->only_for == "classes" && !setting.option->is_for(command)) return;
         setting.option->apply(invocation.project, setting);
         check_path(command, setting, invocation.warnings);
     };

@@ -2,112 +2,22 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <charconv>
-#include <cstring>
 #include <limits>
 #include <ranges>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include "host/cli/values.hpp"
 #include "host/vectors/text.hpp"
 
 namespace hilt::cli {
 namespace {
 
-Error bad_value(const Setting& setting, std::string_view wanted, std::string hint = {}) {
-    const Option& option = *setting.option;
-    const bool is_flag = setting.place.file.empty();
-    if (hint.empty()) {
-        std::string example(option.example);
-        std::erase_if(example, [](char c) { return c == '"' || c == '[' || c == ']'; });
-        hint = is_flag ? fmt::format("for example, --{} {}", option.name, example)
-                       : fmt::format("for example, {}", example);
-    }
-    return input_error(
-        setting.place,
-        fmt::format("{}{} takes {}, not {}", is_flag ? "--" : "", option.name, wanted, excerpt(setting.text)), hint);
-}
-
-template <typename T>
-bool parse(std::string_view text, T& value) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc() && end == text.data() + text.size();
-}
-
-std::uint64_t whole_number(const Setting& setting, std::uint64_t least, std::uint64_t most) {
-    std::uint64_t value = 0;
-    if (parse(setting.text, value) && value >= least && value <= most) return value;
-    throw bad_value(setting, fmt::format("a whole number from {} to {}", least, most));
-}
-
-double seconds(const Setting& setting) {
-    double value = 0;
-    if (parse(setting.text, value) && value > 0 && value <= 1e6) return value;
-    throw bad_value(setting, "a number of seconds, above 0 and up to 1000000");
-}
-
-double percentage(const Setting& setting) {
-    std::string_view text = setting.text;
-    if (text.ends_with('%')) text.remove_suffix(1);
-    double value = 0;
-    if (parse(text, value) && value >= 0 && value <= 100) return value;
-    throw bad_value(setting, "a percentage from 0 to 100");
-}
-
-/// A bare number is in MHz, as it is for FPGA tools.
-double hertz(const Setting& setting) {
-    std::string text;
-    for (const unsigned char letter : setting.text) {
-        if (letter != ' ') text += static_cast<char>(std::tolower(letter));
-    }
-    for (const auto& [unit, scale] :
-         {std::pair("mhz", 1e6), {"khz", 1e3}, {"hz", 1.0}, {"m", 1e6}, {"k", 1e3}, {"", 1e6}}) {
-        double value = 0;
-        const bool is_number =
-            text.ends_with(unit) && parse(std::string_view(text).substr(0, text.size() - std::strlen(unit)), value);
-        if (is_number && value * scale >= 1 && value * scale <= 1e9) return value * scale;
-    }
-    throw bad_value(setting, "a frequency with Hz, kHz or MHz after it");
-}
-
-/// The index of the setting's value among `names`, which are in the order of the enumeration that they name.
-std::size_t choice(const Setting& setting, const std::vector<std::string>& names) {
-    const auto found = std::ranges::find(names, setting.text);
-    if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
-    throw bad_value(setting, fmt::format("'{}'", fmt::join(names, "' or '")), did_you_mean(setting.text, names, ""));
-}
-
-void assign(std::vector<std::string>& assignments, const Setting& setting, bool needs_value) {
-    const auto name_in = [](std::string_view text) { return text.substr(0, text.find('=')); };
-    const std::string_view name = name_in(setting.text);
-    if (name.empty() || name.find_first_of(" \t\n") != std::string_view::npos ||
-        (needs_value && name.size() + 1 >= setting.text.size())) {
-        throw bad_value(setting, needs_value ? "NAME=VALUE" : "NAME or NAME=VALUE");
-    }
-    std::erase_if(assignments, [&](const std::string& earlier) { return name_in(earlier) == name; });
-    assignments.push_back(setting.text);
-}
-
-void add_name(std::vector<std::string>& names, const Setting& setting) {
-    if (std::ranges::find(names, setting.text) == names.end()) names.push_back(setting.text);
-}
-
-/// File lists often name a file twice, which would declare its modules twice.
-void add_path(std::vector<fs::path>& paths, const Setting& setting) {
-    const fs::path path = setting.path();
-    const auto is_same = [&](const fs::path& other) {
-        std::error_code ignored;
-        return other.filename() == path.filename() && fs::equivalent(other, path, ignored);
-    };
-    if (std::ranges::none_of(paths, is_same)) paths.push_back(path);
-}
-
-constexpr std::string_view testing = "mcdc,run";
+constexpr std::string_view testing = "mcdc,run,classes";
 
 using enum Option::Type;
 using enum Option::Count;
+using Role = Predicate::Role;
 
 // clang-format off
 constexpr auto options = std::to_array<Option>({
@@ -165,28 +75,65 @@ constexpr auto options = std::to_array<Option>({
     {.name = "vectors", .value = "FILE", .type = path, .of_design = true, .only_for = "run",
      .help = "the tests that 'hilt run' runs", .example = R"("tests.csv")",
      .apply = [](Project& p, const Setting& s) { p.vectors = s.path(); }},
+    {.name = "assume", .value = "EXPR", .count = search, .of_design = true, .only_for = testing,
+     .help = "what every step of a test keeps to", .example = R"(["full -> !push"])",
+     .apply = [](Project& p, const Setting& s) { add_predicate(p.design.predicates, s, Role::assumption); }},
+    {.name = "monitor", .value = "FILE", .type = path, .of_design = true, .only_for = testing,
+     .help = "a module that remembers history for states", .example = R"("monitor.sv")",
+     .apply = [](Project& p, const Setting& s) { p.design.monitor = s.path(); }},
+    {.name = "proposition", .value = "'NAME: EXPR'", .count = list, .of_design = true, .only_for = "classes",
+     .help = "a fact about the inputs that divides classes", .example = R"(["small: size < 16"])",
+     .apply = [](Project& p, const Setting& s) { add_predicate(p.design.predicates, s, Role::proposition); }},
+    {.name = "state", .value = "'NAME: EXPR'", .count = list, .of_design = true, .only_for = "classes",
+     .help = "a state in which to apply every class", .example = R"(["empty: level == 0"])",
+     .apply = [](Project& p, const Setting& s) { add_predicate(p.design.predicates, s, Role::state); }},
+    {.name = "representative", .value = "VALUES", .count = list, .of_design = true, .only_for = "classes",
+     .help = "values to use in each class that has them", .example = R"(["size=3, mode=1"])",
+     .apply = [](Project& p, const Setting& s) { p.classes.representatives.push_back(assignment(s)); }},
+    {.name = "boundaries", .type = flag, .only_for = "classes",
+     .help = "also apply each class's boundary values", .example = "false", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.classes.boundaries = s.text == "true"; }},
+    {.name = "random-members", .value = "N", .type = number, .only_for = "classes",
+     .help = "also apply N random members of each class", .example = "0", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.classes.random_members = whole_number(s, 0, 1000); }},
+    {.name = "length", .value = "K", .type = number, .only_for = "classes",
+     .help = "run all sequences of K classes", .example = "1", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.classes.length = whole_number(s, 1, 10'000); }},
+    {.name = "strength", .value = "T", .type = number, .only_for = "classes",
+     .help = "run only enough that any T steps see all classes", .example = "2",
+     .apply = [](Project& p, const Setting& s) { p.classes.strength = whole_number(s, 1, 30); }},
+    {.name = "write-all", .type = flag, .only_for = "classes",
+     .help = "write every sequence to vectors.csv", .example = "false", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.classes.write_all = s.text == "true"; }},
+    {.name = "classify", .value = "VALUES", .of_design = true, .only_for = "classes",
+     .help = "show the class of one vector, and run nothing", .example = R"("size=3, mode=1")",
+     .apply = [](Project& p, const Setting& s) { p.classify = assignment(s); }},
     {.name = "criterion", .value = "NAME", .only_for = testing,
      .help = "MC/DC by masking or unique-cause", .example = R"("masking")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) {
          p.criterion = static_cast<Criterion>(choice(s, {"masking", "unique-cause"}));
      }},
-    {.name = "target", .value = "verilator|board", .only_for = testing,
-     .help = "what runs the tests", .example = R"("verilator")", .example_is_default = true,
-     .apply = [](Project& p, const Setting& s) { p.on_board = choice(s, {"verilator", "board"}) == 1; }},
-    {.name = "board", .value = "NAME", .only_for = "mcdc,run,board build,board program,board selftest",
+    {.name = "target", .value = "NAME", .only_for = testing,
+     .help = "verilator, systemc or board", .example = R"("verilator")", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) {
+         const std::size_t target = choice(s, {"verilator", "systemc", "board"});
+         p.simulator = target == 1 ? SimulatorKind::systemc : SimulatorKind::verilator;
+         p.on_board = target == 2;
+     }},
+    {.name = "board", .value = "NAME", .only_for = "mcdc,run,classes,board build,board program,board selftest",
      .help = "one from 'hilt board list', or a .toml file", .example = R"("icebreaker")",
      .apply = [](Project& p, const Setting& s) { p.board.name = s.text.ends_with(".toml") ? s.path().string() : s.text; }},
-    {.name = "serial", .value = "TEXT", .only_for = "mcdc,run,board program,board selftest",
+    {.name = "serial", .value = "TEXT", .only_for = "mcdc,run,classes,board program,board selftest",
      .help = "the board's USB serial number, if there are several", .example = R"("FT1234AB")",
      .apply = [](Project& p, const Setting& s) { p.board.serial = s.text; }},
-    {.name = "frequency", .value = "FREQUENCY", .only_for = "mcdc,run,board build,board program,board selftest",
+    {.name = "frequency", .value = "FREQUENCY", .only_for = "mcdc,run,classes,board build,board program,board selftest",
      .help = "the design's clock on the board; 12MHz if it can be", .example = R"("6MHz")",
      .apply = [](Project& p, const Setting& s) { p.board.frequency = hertz(s); }},
-    {.name = "probes", .type = flag, .only_for = "mcdc,run,board build,board program",
+    {.name = "probes", .type = flag, .only_for = "mcdc,run,classes,board build,board program",
      .help = "measure coverage on the FPGA itself", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.board.probes = s.text == "true"; }},
     {.name = "bitstream", .value = "FILE", .type = path, .of_design = true,
-     .only_for = "mcdc,run,board program,board selftest",
+     .only_for = "mcdc,run,classes,board program,board selftest",
      .help = "one that you built from 'hilt board build'", .example = R"("top.bit")",
      .apply = [](Project& p, const Setting& s) { p.board.bitstream = s.path(); }},
     {.name = "no-program", .type = flag, .only_for = testing,
@@ -195,7 +142,7 @@ constexpr auto options = std::to_array<Option>({
     {.name = "timeout", .value = "SECONDS", .type = number, .only_for = testing,
      .help = "how long the whole search may take", .example = "60", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.timeout = seconds(s); }},
-    {.name = "seed", .value = "N", .type = number, .only_for = "mcdc",
+    {.name = "seed", .value = "N", .type = number, .only_for = "mcdc,classes",
      .help = "the seed of the search", .example = "1", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) {
          p.seed = whole_number(s, 0, std::numeric_limits<std::uint64_t>::max());
@@ -206,10 +153,10 @@ constexpr auto options = std::to_array<Option>({
     {.name = "fail-under", .value = "PERCENT", .type = number, .only_for = testing,
      .help = "exit with status 1 if closure is below this", .example = "100",
      .apply = [](Project& p, const Setting& s) { p.fail_under = percentage(s); }},
-    {.name = "out", .value = "DIR", .type = path, .only_for = "mcdc,run,board build",
+    {.name = "out", .value = "DIR", .type = path, .only_for = "mcdc,run,classes,board build",
      .help = "the folder for the results", .example = R"("hilt-out")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.out = s.path(); }},
-    {.name = "quiet", .letter = 'q', .type = flag, .only_for = "mcdc,run,board build,board program,board selftest",
+    {.name = "quiet", .letter = 'q', .type = flag, .only_for = "mcdc,run,classes,board build,board program,board selftest",
      .help = "show no progress and list no holes", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.quiet = s.text == "true"; }},
 });

@@ -5,9 +5,11 @@
 #include <optional>
 #include <thread>
 
+#include "host/classes/options.hpp"
 #include "host/design/objectives.hpp"
 #include "host/design/options.hpp"
 #include "host/run/board_options.hpp"
+#include "host/run/simulator_kind.hpp"
 
 namespace hilt {
 
@@ -18,6 +20,9 @@ struct Project {
     fs::path model;
     double model_timeout = 10;
     fs::path vectors;
+    ClassOptions classes;
+    std::optional<Assignment> classify;
+    SimulatorKind simulator = SimulatorKind::verilator;
     bool on_board = false;
     BoardOptions board;
     double timeout = 60;

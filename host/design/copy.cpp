@@ -9,6 +9,7 @@
 
 #include "host/design/hierarchy.hpp"
 #include "host/design/normalise.hpp"
+#include "host/design/predicates.hpp"
 
 namespace hilt {
 namespace {
@@ -75,7 +76,7 @@ std::string parameter_code(const Elaboration& design, const std::string& assignm
 
 }  // namespace
 
-Copies make_copies(const DesignOptions& options) {
+Copies make_copies(const DesignOptions& options, bool rising) {
     const Elaboration design(options);
     Copies copies{.top = std::string(design.top().name),
                   .top_code = identifier(design.top().name),
@@ -89,7 +90,8 @@ Copies make_copies(const DesignOptions& options) {
         copies.ports.push_back(describe_port(design, *port));
 
     const Edits normal = normalise(design, copies);
-    const Edits probes = instrument(design, copies);
+    Edits probes = instrument(design, copies);
+    probe_predicates(design, options, rising, copies, probes);
     copies.plain = print_design(design, normal, {});
     copies.instrumented = print_design(design, normal, probes);
     return copies;

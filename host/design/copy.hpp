@@ -44,9 +44,14 @@ struct Copies {
     std::vector<Skipped> skipped;
     std::vector<Diagnostic> warnings;
     std::vector<std::string> files;
+
+    std::size_t predicate_count = 0;
+    /// The predicates are reported as the conditions of one more point, which is not in the table.
+    [[nodiscard]] PointId predicate_point() const { return static_cast<PointId>(points.size()); }
 };
 
-/// Runs slang on the sources. Throws an input error if they have one.
-Copies make_copies(const DesignOptions& options);
+/// Runs slang on the sources. Throws an input error if they have one. Both copies hold the options' predicates, if
+/// there are any; `rising` is then the active edge of the options' clock.
+Copies make_copies(const DesignOptions& options, bool rising = true);
 
 }  // namespace hilt

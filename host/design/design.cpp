@@ -1,5 +1,9 @@
 #include "host/design/design.hpp"
 
+#include <stdexcept>
+#include <utility>
+
+#include "host/design/assumptions.hpp"
 #include "host/design/equivalence.hpp"
 #include "host/design/resets.hpp"
 #include "host/design/stepping.hpp"
@@ -7,7 +11,10 @@
 
 namespace hilt {
 
-Design load_design(const DesignOptions& options) {
+namespace {
+
+Design load_without_predicates(DesignOptions options) {
+    options.predicates.clear();
     Design design{.copies = make_copies(options), .power_up = options.power_up};
     const Copies& copies = design.copies;
     const SourceSet sources = sources_for_synthesis(copies, Variant::instrumented);
@@ -24,6 +31,42 @@ Design load_design(const DesignOptions& options) {
     interface.resets = find_resets(design.netlist, interface.inputs, options, copies.top_place);
     interface.reset_steps = options.reset_steps;
     design.registers_without_reset = registers_without_reset(design.netlist, interface);
+    return design;
+}
+
+/// Predicates go into the instrumented copy alone, and only once the clock is known. So they have no say in the
+/// interface, and the proof of equivalence shows that they leave the design as it is.
+void add_predicates(Design& design, DesignOptions options) {
+    const std::vector<Clock>& clocks = design.interface.clocks;
+    options.clock = clocks.empty() ? "" : clocks.front().name;
+    Copies with = make_copies(options, clocks.empty() || clocks.front().rising);
+    Copies& copies = design.copies;
+    copies.instrumented = std::move(with.instrumented);
+    copies.keys = std::move(with.keys);
+    copies.files = std::move(with.files);
+    copies.predicate_count = with.predicate_count;
+
+    const SourceSet sources = sources_for_synthesis(copies, Variant::instrumented);
+    const Cells cells = synthesise(sources);
+    const Wiring wiring(cells, sources);
+    const std::optional<Clock> clock = find_clock(wiring, copies, options.clock);
+    if (clock && (clocks.empty() || clock->rising != clocks.front().rising)) {
+        throw input_error(
+            {options.monitor.string()}, "the monitor has a clock or an edge that the design has not",
+            "clock it as the design is clocked; for a design without registers, name a port with --clock");
+    }
+    design.netlist = build_netlist(wiring, copies, clock, options.power_up);
+    design.predicates = std::move(options.predicates);
+    if (design.netlist.predicates.size() != design.predicates.size())
+        throw std::logic_error("synthesis has lost the probe of the predicates");
+    settle_assumptions(design);
+}
+
+}  // namespace
+
+Design load_design(const DesignOptions& options) {
+    Design design = load_without_predicates(options);
+    if (!options.predicates.empty()) add_predicates(design, options);
     return design;
 }
 

@@ -11,6 +11,12 @@
 
 namespace hilt {
 
+/// A predicate that every step of a test must make true.
+struct Assumption {
+    std::size_t predicate = 0;
+    bool in_opening = true;  ///< False if no opening could make it true, as for `!rst`. It then holds from there on.
+};
+
 /// A user's design, in every form that generators and targets need.
 struct Design {
     Copies copies;
@@ -18,6 +24,15 @@ struct Design {
     Netlist netlist;  ///< Of the instrumented copy.
     PowerUp power_up = PowerUp::zero;
     std::vector<std::string> registers_without_reset;
+    std::vector<Predicate> predicates;
+    std::vector<Assumption> assumptions;
+
+    [[nodiscard]] const std::string& text_of(const Assumption& assumption) const {
+        return predicates[assumption.predicate].text;
+    }
+    [[nodiscard]] bool binds(const Assumption& assumption, std::uint64_t step) const {
+        return assumption.in_opening || step >= interface.opening_steps();
+    }
 };
 
 /// Throws an input error, with its place, for sources that hilt cannot test.

@@ -109,6 +109,7 @@ Elaboration::Elaboration(const DesignOptions& options) {
         }
     }
     top_name_ = infer_top(options);
+    add_predicates(options);
     select_declarations(top_name_);
     elaborate(options, top_name_);
 
@@ -236,7 +237,10 @@ void Elaboration::throw_errors(const slang::Diagnostics& diagnostics) const {
     if (errors.empty()) return;
     const slang::DiagnosticEngine engine(*sources_);
     const slang::Diagnostic& first = *errors.front();
-    Diagnostic shown = error(first.location, engine.formatMessage(first), hint_for(first)).diagnostic();
+    const std::string hint = is_added(first.location)
+                                 ? fmt::format("write SystemVerilog that would be right inside module '{}'", top_name_)
+                                 : hint_for(first);
+    Diagnostic shown = error(first.location, engine.formatMessage(first), hint).diagnostic();
     constexpr std::size_t most_shown = 5;
     for (std::size_t i = 1; i < std::min(errors.size(), most_shown); ++i) {
         shown.detail +=

@@ -44,7 +44,21 @@ public:
     /// An input error that shows the source line.
     [[nodiscard]] Error error(slang::SourceLocation location, std::string message, std::string hint) const;
 
+    /// Whether this is in the text that was added to the top module, for the predicates and the monitor's instance.
+    [[nodiscard]] bool is_added(slang::SourceLocation location) const;
+
 private:
+    /// The user's text, which begins on the second line of its buffer.
+    struct Addition {
+        Place origin;
+        std::string text;
+        [[nodiscard]] Place place(std::size_t line, std::size_t column) const;
+    };
+
+    void add_predicates(const DesignOptions& options);
+    syntax::MemberSyntax& add_monitor(const fs::path& file);
+    syntax::MemberSyntax& parse_addition(const std::string& opening, const std::string& text,
+                                         const std::string& closing, const Place& origin);
     void parse(const DesignOptions& options, bool verilog_keywords);
     void elaborate(const DesignOptions& options, const std::string& top);
     [[nodiscard]] std::string infer_top(const DesignOptions& options) const;
@@ -56,11 +70,16 @@ private:
     std::unique_ptr<slang::SourceManager> sources_;
     std::map<fs::path, std::string> given_names_;  ///< From a file's full path to the name that the user gave.
     std::vector<std::shared_ptr<syntax::SyntaxTree>> trees_;
+    std::vector<std::shared_ptr<syntax::SyntaxTree>> added_trees_;
+    std::map<slang::BufferID, Addition> additions_;
     std::string top_name_;
     std::unique_ptr<ast::Compilation> compilation_;
     const ast::InstanceSymbol* top_ = nullptr;
     std::vector<const syntax::SyntaxNode*> declarations_;
     std::map<slang::SourceLocation, std::size_t> macro_sizes_;  ///< The tokens that each use of a macro gives.
 };
+
+/// The net of the top module that holds a predicate's value.
+std::string predicate_net(std::size_t index);
 
 }  // namespace hilt

@@ -89,6 +89,7 @@ private:
     void scope(const ast::Scope& members, const Region& region) {
         behaviour_.enter(members, region);
         for (const ast::Symbol& symbol : members.members()) {
+            if (design_.is_added(symbol.location)) continue;
             if (const auto* generated = symbol.as_if<ast::GenerateBlockSymbol>()) {
                 if (!generated->isUninstantiated) scope(*generated, inner_region(*generated, region));
             } else if (const auto* array = symbol.as_if<ast::GenerateBlockArraySymbol>()) {

@@ -32,6 +32,7 @@ struct Netlist {
     std::size_t input_width = 0;
     std::vector<Lit> outputs;
     std::vector<Probe> probes;
+    std::vector<Lit> predicates;      ///< As in DesignOptions.
     std::vector<Register> registers;  ///< By latch.
     std::vector<Bits> constants;      ///< What the design compares with.
 
@@ -48,6 +49,12 @@ struct Netlist {
     [[nodiscard]] std::vector<Lit> observed() const {
         std::vector<Lit> lits = probed();
         lits.insert(lits.end(), outputs.begin(), outputs.end());
+        return lits;
+    }
+    /// Those, and the predicates.
+    [[nodiscard]] std::vector<Lit> everything() const {
+        std::vector<Lit> lits = observed();
+        lits.insert(lits.end(), predicates.begin(), predicates.end());
         return lits;
     }
 };

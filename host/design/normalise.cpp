@@ -82,7 +82,8 @@ public:
         for (std::size_t i = 0; i < node.getChildCount(); ++i) {
             if (const syntax::SyntaxNode* child = node.childNode(i)) {
                 visit(*child);
-            } else if (const auto token = node.childToken(i); token && token.rawText().starts_with("hilt__")) {
+            } else if (const auto token = node.childToken(i);
+                       token && token.rawText().starts_with("hilt__") && !design_.is_added(token.location())) {
                 throw design_.error(token.location(), "names that begin with 'hilt__' are kept for hilt's probes",
                                     "rename it");
             }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "host/design/points.hpp"
+#include "host/engine/goal.hpp"
 
 namespace hilt {
 
@@ -30,13 +31,22 @@ struct Objectives {
     std::vector<Branch> branches;
 };
 
+enum class Status : std::uint8_t { covered, unreachable, unknown };
+
 /// From the simplest to the most involved.
 enum class ProofMethod : std::uint8_t { none, combinational, induction, pdr };
+
+constexpr ProofMethod proof_of(GoalStatus status) {
+    if (status == GoalStatus::impossible_in_one_step) return ProofMethod::combinational;
+    if (status == GoalStatus::impossible_by_induction) return ProofMethod::induction;
+    return status == GoalStatus::impossible_by_pdr ? ProofMethod::pdr : ProofMethod::none;
+}
 
 /// What a generator says of a condition or branch that it has no test for.
 struct Finding {
     ProofMethod proof = ProofMethod::none;  ///< `none` means that it may well be reachable.
     std::string reason;
+    std::vector<std::string> assumptions;  ///< Those on which the proof rests.
 };
 
 /// A generator expects its tests to cover whatever is not listed here.

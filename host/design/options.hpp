@@ -5,12 +5,24 @@
 #include <string>
 #include <vector>
 
+#include "hil/core/error.hpp"
 #include "hil/core/files.hpp"
 
 namespace hilt {
 
 /// What registers hold at power-up when they have no declared initial value.
 enum class PowerUp : std::uint8_t { zero, unknown };
+
+/// A SystemVerilog expression of the user's, in the scope of the top module. It is true or false in each step.
+struct Predicate {
+    enum class Role : std::uint8_t { assumption, proposition, state };
+
+    Role role = Role::assumption;
+    std::string text;
+    Place place;         ///< Of its first character.
+    std::string name;    ///< Empty for an assumption.
+    std::string parent;  ///< The proposition that it refines, if any.
+};
 
 /// Everything that decides what the design is. Paths are absolute or relative to the current folder, and are shown
 /// as they are given here.
@@ -28,6 +40,8 @@ struct DesignOptions {
     bool no_reset = false;  ///< Infer no reset: every input is an ordinary one.
     std::size_t reset_steps = 1;
     PowerUp power_up = PowerUp::zero;
+    std::vector<Predicate> predicates;
+    fs::path monitor;  ///< A module that predicates may read, as `monitor`. Empty for none.
 };
 
 }  // namespace hilt

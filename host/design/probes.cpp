@@ -11,6 +11,7 @@
 
 #include "hil/core/cache.hpp"
 #include "host/design/queries.hpp"
+#include "host/engine/random.hpp"
 
 namespace hilt {
 namespace {
@@ -43,11 +44,7 @@ void apply(Edits& edits, Anchor anchor, const std::string& code) {
 }  // namespace
 
 std::uint64_t Probes::salt(const syntax::SyntaxNode& node, const std::string& variant) {
-    // The finaliser of SplitMix64, over a counter.
-    std::uint64_t mixed = (salts_.size() + 1) * 0x9e37'79b9'7f4a'7c15;
-    mixed = (mixed ^ (mixed >> 30U)) * 0xbf58'476d'1ce4'e5b9;
-    mixed = (mixed ^ (mixed >> 27U)) * 0x94d0'49bb'1331'11eb;
-    return salts_.try_emplace({&node, variant}, mixed ^ (mixed >> 31U)).first->second;
+    return salts_.try_emplace({&node, variant}, scrambled((salts_.size() + 1) * 0x9e37'79b9'7f4a'7c15)).first->second;
 }
 
 Probes::Added Probes::add(const Context& context, const syntax::SyntaxNode& node, Point point,

@@ -43,6 +43,8 @@ std::vector<std::string> Elaboration::files() const {
 Place Elaboration::place(slang::SourceLocation location) const {
     if (!location.valid() || location == slang::SourceLocation::NoLocation) return {};
     location = written_at(location);
+    if (const auto added = additions_.find(location.buffer()); added != additions_.end())
+        return added->second.place(sources_->getLineNumber(location), sources_->getColumnNumber(location));
     // A `line directive renames the file along with the lines.
     const std::string_view claimed = sources_->getFileName(location);
     const bool renamed = claimed != sources_->getRawFileName(location.buffer());
@@ -90,10 +92,17 @@ std::string Elaboration::text(const syntax::SyntaxNode& node) const {
 Error Elaboration::error(slang::SourceLocation location, std::string message, std::string hint) const {
     const Place where = place(location);
     std::string line = line_at(location);
+    std::size_t column = line.empty() ? 0 : sources_->getColumnNumber(written_at(location));
+    if (is_added(location) && line.ends_with(" endmodule")) {
+        // The user's text ended too soon, and the error is in what follows it.
+        const std::string& text = additions_.at(written_at(location).buffer()).text;
+        line = text.substr(text.rfind('\n') + 1);
+        column = line.size() + 1;
+    }
     std::string excerpt;
     if (!line.empty() && line.size() <= 200) {
         std::ranges::replace_if(line, [](unsigned char character) { return character < ' '; }, ' ');
-        excerpt = fmt::format("  {}\n  {:>{}}\n", line, "^", where.column);
+        excerpt = fmt::format("  {}\n  {:>{}}\n", line, "^", column);
     }
     return input_error(where, std::move(message), std::move(hint), excerpt);
 }

@@ -30,12 +30,16 @@ std::vector<TriggerSource> trace_triggers(const Wiring& wiring) {
     return sources;
 }
 
-void add_probe(Netlist& netlist, const ProbeKeys& keys, Lit enable, const Word& arguments, Connector& connect) {
-    const std::optional<ProbedPoint> point = probed_point(keys, arguments, connect);
+void add_probe(Netlist& netlist, const Copies& copies, Lit enable, const Word& arguments, Connector& connect) {
+    const std::optional<ProbedPoint> point = probed_point(copies.keys, arguments, connect);
     if (!point) return;
     Probe probe{point->id, enable, connect(arguments.at(64))};
     for (std::size_t i = 0; i < point->conditions; ++i) probe.conditions.push_back(connect(arguments.at(65 + i)));
-    netlist.probes.push_back(std::move(probe));
+    if (point->id == copies.predicate_point()) {
+        netlist.predicates = std::move(probe.conditions);
+    } else {
+        netlist.probes.push_back(std::move(probe));
+    }
 }
 
 }  // namespace
@@ -141,7 +145,7 @@ Netlist build_netlist(const Wiring& wiring, const Copies& copies, const std::opt
     if (!outputs.empty()) std::ranges::transform(wiring.outputs, std::back_inserter(netlist.outputs), std::ref(before));
     for (const Print& print : wiring.prints) {
         const Lit enable = print.trigger && !ticks(print.trigger) ? never : before(print.enable);
-        if (enable != never) add_probe(netlist, copies.keys, enable, print.arguments, before);
+        if (enable != never) add_probe(netlist, copies, enable, print.arguments, before);
     }
     return netlist;
 }

@@ -15,6 +15,7 @@ namespace {
 std::string prelude(const Copies& copies, bool simulated) {
     std::set<std::size_t> sizes;
     for (const Point& point : copies.points) sizes.insert(words_for(point.conditions.size() + 1));
+    if (copies.predicate_count > 0) sizes.insert(words_for(copies.predicate_count + 1));
     std::vector<TemplateData> probes;
     probes.reserve(sizes.size());
     for (const std::size_t words : sizes) probes.push_back({{"words", words}});

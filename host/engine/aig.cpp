@@ -69,7 +69,7 @@ Lit Aig::any(std::span<const Lit> operands) {
     return either(low, any(operands.subspan(operands.size() / 2)));
 }
 
-std::vector<bool> Aig::cone(std::span<const Lit> roots) const {
+std::vector<bool> Aig::cone(std::span<const Lit> roots, Reach reach) const {
     std::vector<bool> marked(size());
     std::vector<Lit> pending(roots.begin(), roots.end());
     while (!pending.empty()) {
@@ -79,7 +79,7 @@ std::vector<bool> Aig::cone(std::span<const Lit> roots) const {
         marked[lit.node()] = true;
         const Node& current = node(lit);
         if (current.kind == Kind::gate) pending.insert(pending.end(), {current.left, current.right});
-        if (current.kind == Kind::latch) pending.push_back(latches_[current.index].next);
+        if (current.kind == Kind::latch && reach == Reach::all_steps) pending.push_back(latches_[current.index].next);
     }
     return marked;
 }

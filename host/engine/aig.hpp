@@ -72,8 +72,9 @@ public:
     [[nodiscard]] const std::vector<Lit>& inputs() const { return inputs_; }
     [[nodiscard]] const std::vector<Latch>& latches() const { return latches_; }
 
-    /// Marks the nodes that the roots depend on, in this step or through latches in earlier ones.
-    [[nodiscard]] std::vector<bool> cone(std::span<const Lit> roots) const;
+    enum class Reach : std::uint8_t { one_step, all_steps };
+    /// Marks the nodes that the roots depend on, in this step or through latches in earlier ones too.
+    [[nodiscard]] std::vector<bool> cone(std::span<const Lit> roots, Reach reach = Reach::all_steps) const;
 
 private:
     std::uint32_t& slot(Lit left, Lit right);

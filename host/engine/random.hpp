@@ -7,6 +7,13 @@
 
 namespace hilt {
 
+/// The finaliser of SplitMix64: near numbers give unrelated ones.
+constexpr std::uint64_t scrambled(std::uint64_t number) {
+    number = (number ^ (number >> 30U)) * 0xbf58'476d'1ce4'e5b9;
+    number = (number ^ (number >> 27U)) * 0x94d0'49bb'1331'11eb;
+    return number ^ (number >> 31U);
+}
+
 /// Random numbers that are the same for a seed with every standard library, which its distributions are not.
 class Random {
 public:

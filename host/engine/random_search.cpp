@@ -2,7 +2,9 @@
 // long wait. Runs start from kept states as well as from power-up, so depth adds up from one batch to the next.
 
 #include <algorithm>
+#include <optional>
 
+#include "host/engine/legaliser.hpp"
 #include "host/engine/techniques.hpp"
 
 namespace hilt {
@@ -31,6 +33,9 @@ void simulate_randomly(Frontier& frontier, const Round& round, const InputShape&
     std::vector<std::uint64_t> spent;
     for (std::uint64_t length = 16; length <= patience; length *= 4) spent.push_back(0);
 
+    std::optional<Legaliser> legaliser;
+    if (!shape.rules.empty()) legaliser.emplace(frontier.aig(), shape.interface.input_width(), shape.rules);
+
     for (std::uint64_t idle = 0; idle < patience && !round.deadline.expired() && !frontier.open_goals().empty();) {
         const auto least = std::ranges::min_element(spent);
         const std::uint64_t length = std::uint64_t{16} << (2 * (least - spent.begin()));
@@ -41,6 +46,13 @@ void simulate_randomly(Frontier& frontier, const Round& round, const InputShape&
         for (std::size_t lane = 0; lane < lane_count; ++lane) {
             starts.push_back(pick_start(frontier.states(), random));
             sequences.push_back(random_sequence(shape, frontier.states()[starts.back()].inputs, length, random));
+        }
+        if (legaliser) {
+            std::vector<Legaliser::Start> from;
+            from.reserve(starts.size());
+            for (const StateId id : starts)
+                from.push_back({frontier.states()[id].latches, frontier.states()[id].inputs});
+            legaliser->mend(from, sequences, random);
         }
         const std::size_t states_before = frontier.states().size();
         const bool reached = frontier.play(starts, sequences, round.deadline) != 0;

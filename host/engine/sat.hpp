@@ -16,11 +16,16 @@ enum class Answer : std::uint8_t { yes, no, unknown };
 /// needs is encoded, and the graph may grow between questions.
 class Sat {
 public:
+    /// As a number of conflicts.
+    static constexpr int no_limit = -1;
+
     Sat(const Aig& aig, const Deadline& deadline);
     Sat(const Sat&) = delete;
     Sat& operator=(const Sat&) = delete;
     ~Sat();
 
+    /// Makes sure that every solution has a value for `lit`.
+    void know(Lit lit) { encode(lit); }
     /// Holds from now on.
     void require(Lit lit);
     /// Can all of `assumed` be true at once? Gives up after `conflicts`, or at the deadline.

@@ -33,6 +33,7 @@ public:
     [[nodiscard]] Bits state(std::size_t lane) const;
     /// Sets the graph's first inputs, until they are set again.
     void set_inputs(std::size_t lane, const Bits& inputs);
+    [[nodiscard]] const Bits& inputs(std::size_t lane) const { return inputs_[lane]; }
 
     /// Settles the logic, after which values can be read.
     void evaluate();

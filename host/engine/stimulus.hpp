@@ -16,6 +16,7 @@ namespace hilt {
 struct InputShape {
     Interface interface;
     std::vector<Bits> constants;  ///< Values that the design compares something with.
+    std::vector<Lit> rules;       ///< What must be true in every step.
 };
 
 /// A random run of `steps` steps that carries on from the inputs `previous`.

@@ -132,6 +132,7 @@ void add_status(Json& json, Status status, const Finding& finding) {
     json["status"] = to_text(status);
     if (status == Status::unreachable) json["proof"] = to_text(finding.proof);
     if (status != Status::covered) json["reason"] = finding.reason;
+    if (!finding.assumptions.empty()) json["assumptions"] = finding.assumptions;
 }
 
 Json point_json(const Point& point) {
@@ -225,6 +226,7 @@ Json mismatch_json(const Mismatch& mismatch) {
     json["expected"] = to_text(mismatch.expected);
     json["actual"] = to_text(mismatch.actual);
     json["source"] = mismatch.source;
+    if (!mismatch.rule.empty()) json["rule"] = mismatch.rule;
     return json;
 }
 
@@ -267,6 +269,36 @@ Json board_json(const Report& report, const BoardRun& board) {
     return json;
 }
 
+Json classes_json(const Report& report, const ClassResults& results) {
+    const auto proposition_json = [](const ClassResults::Proposition& proposition) -> Json {
+        return {{"name", proposition.name}, {"text", proposition.text}, {"refines", or_null(proposition.parent)}};
+    };
+    const auto class_json = [](const ClassResults::Class& each) -> Json {
+        return {{"name", each.name}, {"truth", each.truth}, {"members", each.members}};
+    };
+    const auto cell_json = [&](const ClassResults::Cell& cell) {
+        Json json;
+        add_status(json, cell.status, cell.finding);
+        if (cell.status == Status::covered)
+            json.update({{"test", report.tests.at(cell.test).name}, {"step", cell.step}});
+        return json;
+    };
+    const auto state_json = [&](const ClassResults::State& state) -> Json {
+        return {{"name", state.name}, {"text", state.text}, {"classes", array_of(state.cells, cell_json)}};
+    };
+    Json json{{"count", results.classes.size()}, {"sequences", results.sequences.run}};
+    json["steps"] = results.sequences.steps;
+    json["excluded"] = results.sequences.excluded;
+    json["planned"] = results.planned;
+    json["length"] = results.length;
+    json["strength"] = results.strength == 0 ? Json() : Json(results.strength);
+    json["pairs"] = tally_json("total", totals_of(report).state_pairs);
+    json["propositions"] = array_of(results.propositions, proposition_json);
+    json["table"] = array_of(results.classes, class_json);
+    json["states"] = array_of(results.states, state_json);
+    return json;
+}
+
 }  // namespace
 
 std::string to_json(const Report& report, const OutputFiles& files) {
@@ -283,6 +315,10 @@ std::string to_json(const Report& report, const OutputFiles& files) {
     json["summary"] = summary_json(report);
     json["design"] = design_json(report);
     json["search"] = report.search ? search_json(*report.search) : Json();
+    json["assumptions"] = array_of(report.assumptions, [](const Assumed& assumed) -> Json {
+        return {{"text", assumed.text}, {"in_opening", assumed.in_opening}};
+    });
+    json["classes"] = report.classes ? classes_json(report, *report.classes) : Json();
     json["vectors"] = or_null(files.vectors);
     json["tests"] = array_of(report.tests, test_json);
     json["decisions"] = decisions_json(report);

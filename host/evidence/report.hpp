@@ -14,11 +14,10 @@
 #include "host/design/objectives.hpp"
 #include "host/design/options.hpp"
 #include "host/design/points.hpp"
+#include "host/evidence/class_results.hpp"
 #include "host/oracle/mismatch.hpp"
 
 namespace hilt {
-
-enum class Status : std::uint8_t { covered, unreachable, unknown };
 
 /// Where a target measured an evaluation.
 struct Sighting {
@@ -101,8 +100,13 @@ struct BoardRun {
     std::optional<Diagnostic> failure;  ///< Why the other tests did not finish.
 };
 
+struct Assumed {
+    std::string text;
+    bool in_opening = true;
+};
+
 struct Report {
-    std::string command;  ///< "mcdc" or "run".
+    std::string command;  ///< "mcdc", "run" or "classes".
     std::string run;      ///< Names this run: a hash of the design, the tests and the target.
     TargetInfo target;
     std::optional<BoardRun> board;
@@ -117,6 +121,8 @@ struct Report {
     std::vector<std::string> registers_without_reset;  ///< No initial value, and the opening steps do not define them.
     Equivalence equivalence = Equivalence::undecided;
     std::optional<SearchSummary> search;  ///< Absent when the tests were given.
+    std::vector<Assumed> assumptions;
+    std::optional<ClassResults> classes;
 
     std::vector<Point> points;
     std::vector<Skipped> skipped;

@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "host/evidence/board_notes.hpp"
+#include "host/evidence/class_table.hpp"
 #include "host/evidence/holes.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/evidence/totals.hpp"
@@ -41,6 +42,10 @@ public:
     std::string render() && {
         if (!options_.brief) {
             add_design();
+            if (report_.classes) {
+                for (const std::string& text : class_table(*report_.classes)) line(text);
+                line();
+            }
             const std::vector<Hole> holes = holes_of(report_);
             const auto proved = std::ranges::find(holes, Status::unreachable, &Hole::status);
             add_holes({holes.begin(), proved}, listed_unknown, Colour::yellow);
@@ -92,6 +97,8 @@ private:
                               report_.power_up == PowerUp::zero ? "assumed to start at 0" : "taken as unknown",
                               some_of(registers)));
         }
+        for (const auto& [text, in_opening] : report_.assumptions)
+            field("assuming", in_opening ? text : text + ", once the opening reset is over");
         line();
     }
 
@@ -125,9 +132,11 @@ private:
     void add_failure(const Failure& failure, const FailureFiles& files) {
         const std::size_t shown = std::min(failure.mismatches.size(), listed_mismatches);
         for (const Mismatch& mismatch : std::span(failure.mismatches).first(shown)) {
+            const std::string source =
+                mismatch.rule.empty() ? mismatch.source : fmt::format("{}, rule '{}'", mismatch.source, mismatch.rule);
             add("mismatch", Colour::red);
             line(fmt::format(": test {}, step {}, port {}: expected {} ({}), actual {}", mismatch.test, mismatch.step,
-                             mismatch.port, to_text(mismatch.expected), mismatch.source, to_text(mismatch.actual)));
+                             mismatch.port, to_text(mismatch.expected), source, to_text(mismatch.actual)));
         }
         if (failure.mismatch_count > shown)
             line(fmt::format("  and {} more in this test", failure.mismatch_count - shown));
@@ -167,16 +176,22 @@ private:
               all.unknown == 0 ? Colour::none : Colour::yellow);
     }
 
+    void add_note(const Note& note) {
+        field(note.label, note.text, note.needs_attention ? Colour::yellow : Colour::none);
+    }
+
     void add_notes() {
         if (!report_.skipped.empty()) {
             field("skipped",
                   counted(report_.skipped.size(), "construct") + " not analysed and not counted; see report.json");
         }
-        field("tests",
-              fmt::format("{}, {}, run on {}{}", counted(report_.tests.size(), "test"), counted(totals_.steps, "step"),
-                          report_.target.is_virtual ? "a virtual " : "", report_.target.kind));
-        for (const Note& note : board_notes(report_))
-            field(note.label, note.text, note.needs_attention ? Colour::yellow : Colour::none);
+        if (const std::size_t count = report_.assumptions.size(); count != 0)
+            field("assumed", fmt::format("tests and proofs hold under {}", counted(count, "assumption")));
+        for (const Note& note : class_notes(report_)) add_note(note);
+        field("tests", fmt::format("{}{}, {}, run on {}{}", counted(report_.tests.size(), "test"),
+                                   report_.classes ? " kept" : "", counted(totals_.steps, "step"),
+                                   report_.target.is_virtual ? "a virtual " : "", report_.target.kind));
+        for (const Note& note : board_notes(report_)) add_note(note);
         if (report_.search && report_.search->end == SearchEnd::time_out) {
             field("search",
                   fmt::format("cut short by the time-out of {} s; a longer --timeout may find more",
@@ -202,7 +217,8 @@ private:
         switch (verdict_of(report_)) {
             case Checks::failed:
                 return fmt::format("{} in {} of {}", counted(totals_.mismatches, "mismatch", "mismatches"),
-                                   report_.failures.size(), counted(report_.tests.size(), "test"));
+                                   report_.failures.size(),
+                                   counted(report_.tests.size(), report_.classes ? "kept test" : "test"));
             case Checks::passed:
                 return fmt::format("{} matched {}", counted(report_.checked_bits, "output bit"),
                                    has_model ? "the model" : "the expected values");
@@ -245,6 +261,9 @@ private:
                 text += fmt::format(", but {} unknown",
                                     counted(totals_.objectives.unknown, "objective is", "objectives are"));
             }
+            if (totals_.state_pairs.unknown > 0)
+                text += fmt::format("; {} unknown", counted(totals_.state_pairs.unknown, "state and class pair is",
+                                                            "state and class pairs are"));
         } else {
             add("UNCHECKED", Colour::yellow);
         }

@@ -21,6 +21,9 @@ Totals totals_of(const Report& report) {
         count(totals.branches, result.status);
         count(totals.objectives, result.status);
     }
+    for (std::size_t i = 0; report.classes && i < report.classes->states.size(); ++i) {
+        for (const ClassResults::Cell& cell : report.classes->states[i].cells) count(totals.state_pairs, cell.status);
+    }
     for (const Test& test : report.tests) totals.steps += test.steps();
     for (const Failure& failure : report.failures) totals.mismatches += failure.mismatch_count;
     return totals;

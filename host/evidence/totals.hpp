@@ -23,7 +23,8 @@ struct Tally {
 struct Totals {
     Tally conditions;
     Tally branches;
-    Tally objectives;  ///< Both together.
+    Tally objectives;   ///< Both together.
+    Tally state_pairs;  ///< Classes in abstract states.
     std::uint64_t steps = 0;
     std::uint64_t mismatches = 0;
 };

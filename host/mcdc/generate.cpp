@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "host/design/assumptions.hpp"
 #include "host/engine/compact.hpp"
+#include "host/engine/legaliser.hpp"
 #include "host/mcdc/minimum.hpp"
 #include "host/mcdc/redundancy.hpp"
 #include "host/mcdc/tracker.hpp"
@@ -10,11 +12,10 @@
 namespace hilt {
 namespace {
 
-/// The share of the time that the search may take. The rest is for compaction.
-constexpr double search_share = 0.9;
-
-InputShape input_shape(const Design& design) {
-    return {design.interface, design.netlist.constants};
+/// The share of the time that the search may take. The rest is for compaction, and for telling which assumptions each
+/// proof needs.
+double search_share(const Design& design) {
+    return design.assumptions.empty() ? 0.9 : 0.8;
 }
 
 Objectives all_objectives(const Design& design) {
@@ -31,7 +32,7 @@ Objectives all_objectives(const Design& design) {
 struct Searched {
     Searched(const Design& design, const Objectives& objectives, const GeneratorOptions& options)
         : problem(design),
-          search(problem.aig(), input_shape(design), problem.landmarks(), options.search),
+          search(problem.aig(), problem.graph().shape(), problem.graph().landmarks(), options.search),
           tracker(problem, search, objectives, options.criterion, options.search.deadline) {
         const std::size_t total = objectives.conditions.size() + objectives.branches.size();
         tracker.review();
@@ -46,19 +47,38 @@ struct Searched {
     Tracker tracker;
 };
 
-/// The search's graph forces the resets in the opening steps, whatever the sequence says. A test must spell that out.
-Test to_test(std::string name, const Sequence& sequence, const Interface& interface) {
-    Test test{std::move(name)};
-    const auto add = [&](const Bits& inputs, std::uint64_t steps) {
-        test.append({inputs, Masked::unchecked(interface.output_width()), steps});
-    };
-    const Sequence opening = sequence.slice(0, interface.opening_steps());
-    for (const Sequence::Hold& hold : opening.holds()) add(interface.with_reset(hold.inputs, true), hold.steps);
-    const Sequence rest = sequence.slice(interface.opening_steps(), sequence.steps());
-    for (const Sequence::Hold& hold : rest.holds()) add(hold.inputs, hold.steps);
-    // One more step shows what the last edge did. An asynchronous reset would hide that.
-    if (!interface.clocks.empty()) add(interface.with_reset(test.rows.back().inputs, false), 1);
-    return test;
+Findings prove_briefly(const Design& design, const Objectives& objectives, GeneratorOptions options) {
+    options.search.most_effort = std::min(options.search.most_effort, 1);
+    options.progress = [](std::string_view) {};
+    return Searched(design, objectives, options).tracker.findings("");
+}
+
+/// Says of each proof which assumptions it rests on, by trying it again with fewer.
+void attribute(Findings& findings, const Design& design, const GeneratorOptions& options) {
+    if (design.assumptions.empty()) return;
+    Objectives left;
+    for (const auto& [condition, finding] : findings.conditions) {
+        if (finding.proof != ProofMethod::none) left.conditions.push_back(condition);
+    }
+    for (const auto& [branch, finding] : findings.branches) {
+        if (finding.proof != ProofMethod::none) left.branches.push_back(branch);
+    }
+    for (const Design& weaker : with_fewer_assumptions(design)) {
+        const bool has_all = weaker.assumptions.size() == design.assumptions.size();
+        if (!has_all && (options.search.deadline.expired() || (left.conditions.empty() && left.branches.empty())))
+            continue;
+        const Findings again = has_all ? findings : prove_briefly(weaker, left, options);
+        const auto settle = [&](auto& objectives, auto& into, const auto& from) {
+            std::erase_if(objectives, [&](auto objective) {
+                const auto found = from.find(objective);
+                if (found == from.end() || found->second.proof == ProofMethod::none) return false;
+                into[objective] = resting_on(found->second, weaker);
+                return true;
+            });
+        };
+        settle(left.conditions, findings.conditions, again.conditions);
+        settle(left.branches, findings.branches, again.branches);
+    }
 }
 
 std::vector<Sequence> make_suite(Searched& searched, const GeneratorOptions& options) {
@@ -84,23 +104,22 @@ std::vector<Sequence> make_suite(Searched& searched, const GeneratorOptions& opt
 Generated generate_mcdc(const Design& design, const GeneratorOptions& options) {
     const Deadline& deadline = options.search.deadline;
     GeneratorOptions for_search = options;
-    for_search.search.deadline = deadline.within(deadline.remaining() * search_share);
+    for_search.search.deadline = deadline.within(deadline.remaining() * search_share(design));
     Searched searched(design, all_objectives(design), for_search);
 
     options.progress("compacting");
     std::vector<Sequence> suite = make_suite(searched, options);
-    if (suite.empty()) {
-        // With nothing to cover, a model is still checked against the first step.
-        const Bits quiet = design.interface.with_reset(Bits(design.interface.input_width()), false);
-        suite.emplace_back().append(quiet, design.interface.opening_steps() + 1);
-    }
+    const TestGraph& graph = searched.problem.graph();
+    // With nothing to cover, a model is still checked against the first step.
+    if (suite.empty()) suite.push_back(graph.quiet_start(1));
     Generated generated{.was_cut = searched.search.was_cut() || deadline.expired()};
     for (const Sequence& sequence : suite) {
-        generated.tests.push_back(to_test(fmt::format("t{}", generated.tests.size()), sequence, design.interface));
+        generated.tests.push_back(graph.to_test(fmt::format("t{}", generated.tests.size()), sequence));
     }
     generated.findings = searched.tracker.findings(deadline.interrupted()
                                                        ? "the search was interrupted before it found a test or a proof"
                                                        : "no test and no proof within the time-out");
+    attribute(generated.findings, design, options);
     return generated;
 }
 
@@ -112,17 +131,23 @@ Findings explain_holes(const Design& design, const Objectives& holes, const Gene
     const Objectives reachable = searched.tracker.reached();
     for (const ConditionId condition : reachable.conditions) findings.conditions[condition] = missed;
     for (const Branch branch : reachable.branches) findings.branches[branch] = missed;
+    attribute(findings, design, options);
     return findings;
 }
 
 std::vector<Test> random_tests(const Design& design, std::size_t count, std::uint64_t steps, std::uint64_t seed) {
-    const InputShape shape = input_shape(design);
-    const Bits quiet(design.interface.input_width());
+    TestGraph graph(design, {});
+    const InputShape shape = graph.shape();
+    const Legaliser::Start start{initial_state(graph.aig()), Bits(design.interface.input_width())};
+    Legaliser legaliser(graph.aig(), start.inputs.width(), shape.rules);
+    const std::uint64_t opening = design.interface.opening_steps();
     Random random(seed);
     std::vector<Test> tests;
     while (tests.size() < count) {
-        const Sequence sequence = random_sequence(shape, quiet, design.interface.opening_steps() + steps, random);
-        tests.push_back(to_test(fmt::format("random{}", tests.size()), sequence, design.interface));
+        Sequence sequence = random_sequence(shape, start.inputs, opening + steps, random);
+        if (!shape.rules.empty()) legaliser.mend(std::span(&start, 1), std::span(&sequence, 1), random);
+        if (sequence.steps() <= opening) sequence = graph.quiet_start(1);
+        tests.push_back(graph.to_test(fmt::format("random{}", tests.size()), sequence));
     }
     return tests;
 }

@@ -29,7 +29,7 @@ Generated generate_mcdc(const Design& design, const GeneratorOptions& options);
 /// A finding for each of the holes that other tests left: a proof, or what is known without one.
 Findings explain_holes(const Design& design, const Objectives& holes, const GeneratorOptions& options);
 
-/// Seeded tests that open with reset and aim at nothing.
+/// Seeded tests that open with reset and aim at nothing. Assumptions may cut one short.
 std::vector<Test> random_tests(const Design& design, std::size_t count, std::uint64_t steps, std::uint64_t seed);
 
 }  // namespace hilt

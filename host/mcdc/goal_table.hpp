@@ -39,18 +39,7 @@ public:
     [[nodiscard]] bool is_reached(GoalId id) const { return search_.status(id) == GoalStatus::reached; }
     [[nodiscard]] bool is_reached(PairGoals pair) const { return is_reached(pair[0]) && is_reached(pair[1]); }
 
-    [[nodiscard]] ProofMethod proof(GoalId id) const {
-        switch (search_.status(id)) {
-            case GoalStatus::impossible_in_one_step:
-                return ProofMethod::combinational;
-            case GoalStatus::impossible_by_induction:
-                return ProofMethod::induction;
-            case GoalStatus::impossible_by_pdr:
-                return ProofMethod::pdr;
-            default:
-                return ProofMethod::none;
-        }
-    }
+    [[nodiscard]] ProofMethod proof(GoalId id) const { return proof_of(search_.status(id)); }
 
     /// Which half of the pair has the simplest proof of being impossible; the first if neither has any.
     [[nodiscard]] std::size_t refuted_half(PairGoals pair) const {

@@ -1,8 +1,5 @@
 #include "host/mcdc/problem.hpp"
 
-#include "host/engine/copier.hpp"
-#include "host/engine/rails.hpp"
-
 namespace hilt {
 
 TreeLogic::TreeLogic(Aig& aig, const Tree& tree, const Word& conditions)
@@ -46,43 +43,22 @@ Lit Half::in(Aig& aig, const Tree& tree, const Word& conditions) const {
     return aig.both(decides, logic.outcome.is(outcome));
 }
 
-Problem::Problem(const Design& design) : design_(design), watches_(design.copies.points.size()) {
-    const Netlist& netlist = design.netlist;
-    Copier copy(netlist.aig, aig_);
-    copy.copy_inputs(netlist.input_width);
-    Lit opened = always;
-    for (std::size_t step = 0; step < design.interface.opening_steps(); ++step) {
-        const Lit later = aig_.add_latch(false);
-        aig_.set_next(later, opened);
-        opened = later;
-    }
-    for (const Reset& reset : design.interface.resets) {
-        const Lit forced = aig_.choose(opened, aig_.inputs()[reset.offset], Lit::constant(reset.active_high));
-        copy.bind(netlist.aig.inputs()[reset.offset], forced);
-    }
-    const std::vector<Lit> roots = copy(netlist.probed());
-    copy.finish();
-
-    const Rails rails(aig_, netlist.input_width, roots);
-    const auto is_known = [&](Lit lit) { return aig_.either(rails.surely(lit), rails.surely(!lit)); };
-    for (const Probe& probe : netlist.probes) {
-        const Lit outcome = copy(probe.outcome);
-        const Lit executed = aig_.both(opened, rails.surely(copy(probe.enable)));
-        Watch watch{{probe.point, aig_.both(opened, copy(probe.enable)), outcome, copy(probe.conditions)},
-                    {probe.point, aig_.both(executed, is_known(outcome)), rails.surely(outcome)},
-                    aig_.both(executed, rails.surely(outcome)),
-                    aig_.both(executed, rails.surely(!outcome))};
-        for (const Lit condition : watch.as_is.conditions) {
+Problem::Problem(const Design& design)
+    : graph_(design, design.netlist.probed()), aig_(graph_.aig()), watches_(design.copies.points.size()) {
+    const auto surely = [&](Lit lit) { return graph_.goal(lit).surely; };
+    const auto is_known = [&](Lit lit) { return aig_.either(surely(lit), surely(!lit)); };
+    for (const Probe& probe : design.netlist.probes) {
+        const Goal executed = graph_.both(graph_.counts(), graph_.goal(probe.enable));
+        Watch watch{{probe.point, executed.possibly, graph_.goal(probe.outcome).possibly},
+                    {probe.point, aig_.both(executed.surely, is_known(probe.outcome)), surely(probe.outcome)},
+                    aig_.both(executed.surely, surely(probe.outcome)),
+                    aig_.both(executed.surely, surely(!probe.outcome))};
+        for (const Lit condition : probe.conditions) {
+            watch.as_is.conditions.push_back(graph_.goal(condition).possibly);
             watch.known.enable = aig_.both(watch.known.enable, is_known(condition));
-            watch.known.conditions.push_back(rails.surely(condition));
+            watch.known.conditions.push_back(surely(condition));
         }
         watches_[probe.point].push_back(std::move(watch));
-    }
-
-    for (std::size_t i = 0; i < netlist.registers.size(); ++i) {
-        const Lit latch = copy.image(netlist.aig.latches()[i].value);
-        if (latch == unset || rails.surely(latch) == unset || netlist.registers[i].in_memory) continue;
-        landmarks_.insert(landmarks_.end(), {rails.surely(latch), rails.surely(!latch)});
     }
 }
 

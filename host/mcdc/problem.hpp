@@ -1,13 +1,13 @@
 #pragma once
 
-// MC/DC in the engine's terms: the netlist with a test's opening built in, and the goals that evaluations make.
+// MC/DC in the engine's terms: the goals that evaluations make.
 
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "host/design/design.hpp"
 #include "host/design/objectives.hpp"
+#include "host/design/test_graph.hpp"
 #include "host/engine/goal.hpp"
 #include "host/engine/words.hpp"
 
@@ -47,12 +47,11 @@ public:
     /// The design must outlive it.
     explicit Problem(const Design& design);
 
-    [[nodiscard]] const Design& design() const { return design_; }
-    [[nodiscard]] const Point& point(PointId id) const { return design_.copies.points[id]; }
+    [[nodiscard]] const Design& design() const { return graph_.design(); }
+    [[nodiscard]] const TestGraph& graph() const { return graph_; }
+    [[nodiscard]] const Point& point(PointId id) const { return design().copies.points[id]; }
     [[nodiscard]] Aig& aig() { return aig_; }
     [[nodiscard]] std::span<const Watch> watches(PointId id) const { return watches_[id]; }
-    /// Each register bit at each value: worth keeping a state for, when first seen.
-    [[nodiscard]] const std::vector<Lit>& landmarks() const { return landmarks_; }
 
     Goal goal(Branch branch);
     Goal goal(Half half);
@@ -67,10 +66,9 @@ private:
     template <typename Test>
     Goal any_evaluation(PointId id, const Test& test);
 
-    const Design& design_;
-    Aig aig_;
+    TestGraph graph_;
+    Aig& aig_;
     std::vector<std::vector<Watch>> watches_;
-    std::vector<Lit> landmarks_;
 };
 
 }  // namespace hilt

@@ -62,6 +62,19 @@ void Counter::add(PointId point, const Sighting& sighting, bool conditions_known
     }
 }
 
+std::set<std::size_t> Counter::witnesses() const {
+    std::set<std::size_t> tests;
+    for (const Seen& seen : seen_) {
+        for (const std::optional<Sighting>& branch : seen.branches) {
+            if (branch) tests.insert(branch->test);
+        }
+        for (const std::optional<Pair>& pair : seen.pairs) {
+            if (pair) tests.insert({pair->front().test, pair->back().test});
+        }
+    }
+    return tests;
+}
+
 Objectives Counter::holes() const {
     Objectives holes;
     for (PointId id = 0; id < seen_.size(); ++id) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -19,6 +20,13 @@ public:
     /// Credits the branch, and with `conditions_known` the conditions too.
     void add(PointId point, const Sighting& sighting, bool conditions_known);
 
+    /// Whether nothing more could be credited to the point.
+    [[nodiscard]] bool is_complete(PointId point) const {
+        const Seen& seen = seen_[point];
+        return seen.open == 0 && seen.branches[1] && (seen.branches[0] || points_[point].is_arm());
+    }
+    /// The tests in which the pairs and the branches were seen.
+    [[nodiscard]] std::set<std::size_t> witnesses() const;
     /// What has no pair, or was never taken.
     [[nodiscard]] Objectives holes() const;
     /// The status of everything. Throws a tool error if a proof contradicts a measurement, or a hole has no finding.

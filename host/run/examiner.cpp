@@ -121,6 +121,9 @@ void Examiner::examine(const Expectation& expectation, const Trace& actual) {
     if (failure.mismatches.empty()) return;
     std::ranges::stable_sort(failure.mismatches, {}, &Mismatch::step);
     failure.mismatches.resize(std::min(failure.mismatches.size(), listed_mismatches));
+    for (Mismatch& mismatch : failure.mismatches) {
+        if (mismatch.source == "model") mismatch.rule = model_->rule_at(test, mismatch.step);
+    }
     if (to_shrink_.size() < most_shrunk) {
         const Mismatch& first = failure.mismatches.front();
         MaskedTrace expected =

@@ -30,6 +30,8 @@ public:
     void examine(const Expectation& expectation, const Trace& actual);
     /// Judges a board's response. It must also equal the simulation, in the bits of `comparable`.
     void examine_board(Expectation expectation, MaskedTrace simulated, const Trace& comparable, const Trace& actual);
+    /// Counts more bits that the model expected and the design left unknown. An examined test must have had some.
+    void add_uncompared(std::uint64_t bits) { of_model_.bits += bits; }
     /// Warns of what could not be compared, and shrinks the first few failures. The target must be idle.
     void finish();
 

@@ -1,18 +1,49 @@
 #include "host/run/meter.hpp"
 
+#include <fmt/format.h>
+
+#include "host/evidence/terminal.hpp"
+
 namespace hilt {
 
-void Meter::operator()(std::size_t test, std::uint64_t step, std::span<const Evaluation> measured) {
-    if (step == 0) opened_ = opens_with_reset(tests_[test], interface_);
-    const bool earns = opened_ && step >= interface_.opening_steps();
-    if (!earns && !from_power_up_) {
-        predictor_.skip_step(tests_[test], step);
-        return;
+void Meter::check_assumptions(const Test& test, std::uint64_t step) {
+    for (const Assumption& assumption : design_.assumptions) {
+        if (!legal_ || !design_.binds(assumption, step) || predictor_.predicates().value[assumption.predicate])
+            continue;
+        legal_ = false;
+        if (breaches_++ != 0) return;
+        const bool is_known = predictor_.predicates().care[assumption.predicate];
+        first_breach_ = {
+            design_.predicates[assumption.predicate].place,
+            fmt::format("test '{}' {} the assumption `{}` in step {}", test.name, is_known ? "breaks" : "may break",
+                        design_.text_of(assumption), step),
+            "a test earns no coverage from the step in which it breaks one; its outputs are still checked"};
     }
-    const auto known = predictor_.check_step(tests_[test], step, measured);
-    if (!earns || counter_ == nullptr) return;
+}
+
+std::optional<Diagnostic> Meter::breaches() const {
+    if (breaches_ == 0) return std::nullopt;
+    Diagnostic warning = first_breach_;
+    if (breaches_ > 1)
+        warning.message += fmt::format(", and {} one", counted(breaches_ - 1, "more test breaks", "more tests break"));
+    return warning;
+}
+
+void Meter::operator()(std::size_t test, std::uint64_t step, std::span<const Evaluation> measured) {
+    if (step == 0) legal_ = opened_ = opens_with_reset(tests_[test], design_.interface);
+    const bool is_open = opened_ && step >= design_.interface.opening_steps();
+    std::span<const Predictor::Known> known;
+    if (is_open || from_power_up_) {
+        known = predictor_.check_step(tests_[test], step, measured);
+    } else {
+        predictor_.skip_step(tests_[test], step);
+    }
+    check_assumptions(tests_[test], step);
+    if (!is_open || !legal_) return;
+    if (on_credited_step) on_credited_step(test, step, predictor_.inputs(), predictor_.predicates());
+    if (counter_ == nullptr) return;
     std::uint32_t ordinal = 0;
-    for (std::size_t i = 0; i < measured.size(); ++i) {
+    for (std::size_t i = 0; i < known.size(); ++i) {
         ordinal = i > 0 && measured[i - 1].point == measured[i].point ? ordinal + 1 : 0;
         if (known[i] == Predictor::Known::nothing) continue;
         counter_->add(measured[i].point, {test, step, ordinal, measured[i].conditions, measured[i].outcome},

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
 
 #include "host/run/counter.hpp"
@@ -12,24 +14,32 @@ class Meter {
 public:
     /// With `from_power_up` false, the target may have run other tests before, so the steps that earn no coverage are
     /// not checked either. A null `counter` credits nothing. Everything must outlive the meter.
-    Meter(const Interface& interface, Predictor& predictor, std::span<const Test> tests, Counter* counter,
+    Meter(const Design& design, Predictor& predictor, std::span<const Test> tests, Counter* counter,
           bool from_power_up = true)
-        : interface_(interface),
-          predictor_(predictor),
-          tests_(tests),
-          counter_(counter),
-          from_power_up_(from_power_up) {}
+        : design_(design), predictor_(predictor), tests_(tests), counter_(counter), from_power_up_(from_power_up) {}
 
     /// As Observer::on_step.
     void operator()(std::size_t test, std::uint64_t step, std::span<const Evaluation> measured);
+    /// A warning, if any test has broken an assumption. It earned nothing from there on.
+    [[nodiscard]] std::optional<Diagnostic> breaches() const;
+
+    using OnStep =
+        std::function<void(std::size_t test, std::uint64_t step, const Bits& inputs, const Masked& predicates)>;
+    /// Receives each step that earns coverage, with the known values of the design's predicates.
+    OnStep on_credited_step;
 
 private:
-    const Interface& interface_;
+    void check_assumptions(const Test& test, std::uint64_t step);
+
+    const Design& design_;
     Predictor& predictor_;
     std::span<const Test> tests_;
     Counter* counter_;
     bool from_power_up_;
     bool opened_ = false;
+    bool legal_ = true;
+    std::size_t breaches_ = 0;
+    Diagnostic first_breach_;
 };
 
 }  // namespace hilt

@@ -19,14 +19,20 @@ std::string digits(const Masked& conditions) {
     return text.empty() ? "" : " with conditions " + text;
 }
 
+std::vector<Lit> measurable(const Netlist& netlist) {
+    std::vector<Lit> lits = netlist.probed();
+    lits.insert(lits.end(), netlist.predicates.begin(), netlist.predicates.end());
+    return lits;
+}
+
 }  // namespace
 
 Predictor::Predictor(const Design& design)
     : design_(design),
       aig_(design.netlist.aig),
-      rails_(aig_, design.netlist.input_width, design.netlist.observed()),
+      rails_(aig_, design.netlist.input_width, design.netlist.everything()),
       of_outputs_(aig_, rails_.both(design.netlist.outputs)),
-      of_probes_(aig_, rails_.both(design.netlist.probed())),
+      of_probes_(aig_, rails_.both(measurable(design.netlist))),
       tree_checked_(design.copies.points.size()) {}
 
 std::optional<bool> Predictor::value(const Simulator& simulator, Lit lit) const {
@@ -97,6 +103,7 @@ void Predictor::settle(const Test& test, std::uint64_t step) {
         row_end_ += test.rows[rows_begun_++].repeat;
     }
     of_probes_.evaluate();
+    predicates_ = values(of_probes_, design_.netlist.predicates);
 }
 
 void Predictor::skip_step(const Test& test, std::uint64_t step) {
@@ -107,6 +114,16 @@ void Predictor::skip_step(const Test& test, std::uint64_t step) {
 std::span<const Predictor::Known> Predictor::check_step(const Test& test, std::uint64_t step,
                                                         std::span<const Evaluation> measured) {
     settle(test, step);
+    for (; !measured.empty() && measured.back().point == design_.copies.predicate_point();
+         measured = measured.first(measured.size() - 1)) {
+        const Bits wrong = (predicates_.value ^ measured.back().conditions) & predicates_.care;
+        for (std::size_t i = 0; i < wrong.width(); ++i) {
+            if (!wrong[i]) continue;
+            throw disagreement(design_.predicates[i].place,
+                               fmt::format("in test {}, step {}, `{}` is {} in the netlist and not on the target",
+                                           test.name, step, design_.predicates[i].text, predicates_.value[i]));
+        }
+    }
     known_.assign(measured.size(), Known::nothing);
     possible_.assign(measured.size(), false);
     for (const Probe& probe : design_.netlist.probes) check_probe(probe, measured, test.name, step);

@@ -27,10 +27,14 @@ public:
     enum class Known : std::uint8_t { nothing, outcome, everything };
 
     /// Moves to a step of a test; they come in order, from 0. Throws a tool error unless the target measured exactly
-    /// what the netlist evaluates in it, and each outcome is the one that its tree gives.
+    /// what the netlist evaluates in it, and each outcome is the one that its tree gives. The result has an entry
+    /// for each evaluation but that of the predicates, which comes last if the target measures it.
     std::span<const Known> check_step(const Test& test, std::uint64_t step, std::span<const Evaluation> measured);
     /// Moves to a step like check_step(), and checks nothing.
     void skip_step(const Test& test, std::uint64_t step);
+    /// Of the step that it has moved to. Unknown bits are 0 in the value.
+    [[nodiscard]] const Masked& predicates() const { return predicates_; }
+    [[nodiscard]] const Bits& inputs() const { return of_probes_.inputs(0); }
 
 private:
     void settle(const Test& test, std::uint64_t step);
@@ -46,6 +50,7 @@ private:
     Simulator of_probes_;
     std::size_t rows_begun_ = 0;
     std::uint64_t row_end_ = 0;
+    Masked predicates_;
     std::vector<Known> known_;
     std::vector<bool> possible_;
     std::vector<Evaluation> tree_checked_;  ///< By point: the last evaluation that was compared with its tree.

@@ -7,9 +7,11 @@
 #include <functional>
 #include <string_view>
 
+#include "host/classes/options.hpp"
 #include "host/design/options.hpp"
 #include "host/evidence/report.hpp"
 #include "host/run/board_options.hpp"
+#include "host/run/simulator_kind.hpp"
 
 namespace hilt {
 
@@ -19,7 +21,8 @@ struct SessionOptions {
     fs::path model;  ///< Empty for none.
     double model_timeout = 10;
     std::size_t jobs = 1;
-    std::optional<BoardOptions> board;  ///< The target, if it is not Verilator.
+    SimulatorKind simulator = SimulatorKind::verilator;
+    std::optional<BoardOptions> board;  ///< The target, if it is not the simulator.
     /// Receives "phase" or "phase: detail".
     std::function<void(std::string_view)> progress = [](std::string_view) {};
     /// Receives a line that should stay on the screen.
@@ -38,6 +41,18 @@ Report run_mcdc(const SessionOptions& options, const SearchLimits& limits);
 /// Runs and judges the tests in a file. A search of little effort, and of at most `timeout` seconds, then tells which
 /// of their holes no test could close.
 Report run_vectors(const SessionOptions& options, const fs::path& vectors, double timeout = SearchLimits().timeout);
+
+/// Applies every class of inputs in every state, runs the sequences of classes, and judges them all.
+Report run_classes(const SessionOptions& options, const ClassOptions& wanted, const SearchLimits& limits);
+
+struct Classified {
+    ClassResults results;  ///< With just the one class.
+    std::size_t class_count = 0;
+};
+
+/// The class of a vector.
+Classified classify(const SessionOptions& options, const ClassOptions& wanted, const Assignment& vector,
+                    double timeout);
 
 /// The top module's ports, clock and resets.
 Interface inspect_design(const DesignOptions& options);

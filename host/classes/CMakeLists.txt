@@ -1,0 +1,1 @@
+hilt_library(classes . PUBLIC hilt_design hilt_engine PRIVATE hilt_vectors)

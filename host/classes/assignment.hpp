@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "hil/core/interface.hpp"
+#include "host/classes/options.hpp"
+
+namespace hilt {
+
+/// The bits that an assignment gives, among all inputs. Throws an input error.
+Masked read_assignment(const Assignment& assignment, const Interface& interface);
+
+/// The same form, for every input but the resets that are released.
+std::string write_assignment(const Bits& inputs, const Interface& interface);
+
+}  // namespace hilt

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "host/classes/members.hpp"
+#include "host/classes/schedule.hpp"
+#include "host/design/test_source.hpp"
+
+namespace hilt {
+
+/// The tests of a schedule: the opening, a step for each class, and with a clock the last one again. They are made of
+/// representatives. If classes have further members, the schedule then runs a second time, with members drawn by seed.
+class ClassSequences final : public TestSource {
+public:
+    /// The design and the classes must outlive it.
+    ClassSequences(const Design& design, const std::vector<InputClass>& classes, Schedule schedule, std::uint64_t seed);
+
+    [[nodiscard]] const Schedule& schedule() const { return schedule_; }
+    [[nodiscard]] std::uint64_t count() const override { return schedule_.count() * (has_members_ ? 2 : 1); }
+    [[nodiscard]] std::size_t needed_rows() const override { return opening_rows_ + schedule_.length(); }
+    void fill(std::uint64_t index, Test& test) const override;
+
+private:
+    const std::vector<InputClass>& classes_;
+    Schedule schedule_;
+    std::uint64_t seed_;
+    const Interface& interface_;
+    bool has_members_;
+    std::vector<std::string> names_;
+    Test pattern_;
+    std::size_t opening_rows_ = 0;
+};
+
+}  // namespace hilt

@@ -1,0 +1,32 @@
+#pragma once
+
+// Every class in every abstract state.
+
+#include <vector>
+
+#include "hil/core/test.hpp"
+#include "host/classes/members.hpp"
+#include "host/design/objectives.hpp"
+#include "host/engine/search.hpp"
+
+namespace hilt {
+
+struct StateTests {
+    std::vector<Test> tests;
+    /// For each of the design's states, then each class: why no test applies that class there. Absent where one does.
+    std::vector<std::vector<std::optional<Finding>>> findings;
+    bool was_cut = false;
+};
+
+/// The indices of the design's predicates that are states.
+std::vector<std::size_t> states_of(const Design& design);
+
+/// Finds a way into each state, and makes a test of it for each member of each class. Where the members cannot follow
+/// that way, it searches for any member in that state, or for a proof that there is none.
+StateTests apply_in_states(const InputSpace& space, const std::vector<InputClass>& classes,
+                           const SearchSettings& settings);
+
+/// A test for each member beside the representatives, straight after the opening, where the assumptions allow it.
+std::vector<Test> apply_members(const Design& design, const std::vector<InputClass>& classes);
+
+}  // namespace hilt

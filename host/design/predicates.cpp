@@ -1,0 +1,135 @@
+#include "host/design/predicates.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <slang/ast/ASTVisitor.h>
+#include <slang/syntax/AllSyntax.h>
+
+#include "host/design/queries.hpp"
+
+namespace hilt {
+namespace {
+
+constexpr std::uint64_t probe_key = 0x7072'6564'6963'6174;
+constexpr std::int64_t deepest_past = 1000;
+
+class PredicateWalk : public ast::ASTVisitor<PredicateWalk, ast::VisitFlags::AllGood> {
+public:
+    PredicateWalk(const Elaboration& design, const std::string& clock, bool rising, const Copies& copies, Edits& edits)
+        : design_(design), clock_(clock), rising_(rising), copies_(copies), edits_(edits) {}
+
+    void walk(const ast::NetSymbol& net, Predicate::Role role) {
+        role_ = role;
+        net.getInitializer()->visit(*this);
+    }
+
+    void handle(const ast::ValueExpressionBase& value) {
+        const ast::ValueSymbol& symbol = value.symbol;
+        if (symbol.kind != ast::SymbolKind::Net && symbol.kind != ast::SymbolKind::Variable) return;
+        const auto port = std::ranges::find(copies_.ports, symbol.name, &TopPort::name);
+        const bool is_port = port != copies_.ports.end() && symbol.getParentScope() == &design_.top().body;
+        if (is_port && port->name == clock_) {
+            throw design_.error(value.sourceRange.start(), fmt::format("'{}' is the clock", clock_),
+                                "leave it out: the expression is evaluated once in each step");
+        }
+        if (role_ != Predicate::Role::proposition || (is_port && port->is_input)) return;
+        throw design_.error(value.sourceRange.start(),
+                            fmt::format("a proposition is about inputs alone, but '{}' is {}", symbol.name,
+                                        is_port ? "an output" : "inside the design"),
+                            "make this a 'state', in which every class is then applied");
+    }
+
+    void handle(const ast::CallExpression& call) {
+        visitDefault(call);
+        constexpr std::array<std::string_view, 5> sampled{"$past", "$stable", "$changed", "$rose", "$fell"};
+        const std::string_view name = call.getSubroutineName();
+        if (!call.isSystemCall() || std::ranges::find(sampled, name) == sampled.end()) return;
+        const std::int64_t steps = steps_back(call);
+        const ast::Expression& argument = bare(*call.arguments().front());
+        const std::string type = fmt::format("logic {}[{}:0]", argument.type->isSigned() ? "signed " : "",
+                                             argument.type->getBitstreamWidth() - 1);
+        const std::string now = next_name();
+        registers += fmt::format(" wire {} {} = {};", type, now, print_code(*argument.syntax, &edits_));
+        std::string then = now;
+        for (std::int64_t step = 0; step < steps; ++step) {
+            const std::string later = std::exchange(then, next_name());
+            registers += fmt::format(" {0} {1} = '0; always @({2} {3}) {1} <= {4};", type, then,
+                                     rising_ ? "posedge" : "negedge", identifier(clock_), later);
+        }
+        edits_[*call.syntax].instead = name == "$past"      ? fmt::format("({})", then)
+                                       : name == "$stable"  ? fmt::format("({} == {})", now, then)
+                                       : name == "$changed" ? fmt::format("({} != {})", now, then)
+                                       : name == "$rose"    ? fmt::format("({}[0] && !{}[0])", now, then)
+                                                            : fmt::format("(!{}[0] && {}[0])", now, then);
+    }
+
+    std::string registers;  ///< What the predicates walked so far need declared before them.
+
+private:
+    std::string next_name() { return fmt::format("hilt__past{}", names_++); }
+
+    [[nodiscard]] std::int64_t steps_back(const ast::CallExpression& call) const {
+        const std::string_view name = call.getSubroutineName();
+        const auto refuse = [&](std::string_view what, std::string hint) {
+            return design_.error(call.sourceRange.start(), fmt::format("{} {}", name, what), std::move(hint));
+        };
+        if (role_ == Predicate::Role::proposition)
+            throw refuse("looks at an earlier step, and a proposition is about one", "make this a 'state'");
+        if (clock_.empty()) throw refuse("needs a clock, and the design has none", "leave it out");
+        if (!bare(*call.arguments().front()).type->isIntegral())
+            throw refuse("takes a vector of bits here", "name one element or member");
+        if (call.arguments().size() == 1) return 1;
+        const slang::ConstantValue count = constant_value(design_, *call.arguments().back());
+        const std::int64_t steps = count.isInteger() ? count.integer().as<std::int64_t>().value_or(0) : 0;
+        if (name == "$past" && call.arguments().size() == 2 && steps >= 1 && steps <= deepest_past) return steps;
+        throw refuse("takes no clock or gate here",
+                     fmt::format("give it a value, and for $past at most a number of steps up to {}", deepest_past));
+    }
+
+    const Elaboration& design_;
+    const std::string& clock_;
+    bool rising_;
+    const Copies& copies_;
+    Edits& edits_;
+    Predicate::Role role_ = Predicate::Role::assumption;
+    int names_ = 0;
+};
+
+void check_monitor(const Elaboration& design) {
+    for (const ast::Symbol* symbol : design.top().body.find("monitor")->as<ast::InstanceSymbol>().body.getPortList()) {
+        const auto* port = symbol->as_if<ast::PortSymbol>();
+        if (port != nullptr && port->direction == ast::ArgumentDirection::In) continue;
+        throw design.error(symbol->location, fmt::format("a monitor only watches, but '{}' is no input", symbol->name),
+                           fmt::format("make it a variable of the monitor, and read it as monitor.{}", symbol->name));
+    }
+}
+
+}  // namespace
+
+void probe_predicates(const Elaboration& design, const DesignOptions& options, bool rising, Copies& copies,
+                      Edits& edits) {
+    const std::size_t count = options.predicates.size();
+    if (count == 0) return;
+    if (!options.monitor.empty()) check_monitor(design);
+    PredicateWalk walk(design, options.clock, rising, copies, edits);
+    std::string bits = "1'b1";
+    for (std::size_t i = 0; i < count; ++i) {
+        const auto& net = design.top().body.find(predicate_net(i))->as<ast::NetSymbol>();
+        walk.walk(net, options.predicates[i].role);
+        bits.insert(0, predicate_net(i) + ", ");
+        Edit& edit = edits[*net.getSyntax()->parent];
+        edit.before = std::exchange(walk.registers, {});
+        if (i + 1 < count) continue;
+        // A module that instantiates itself has this text in every instance.
+        edit.after =
+            fmt::format("`HILT__COMB if (hilt__sample && hilt__scope == 0) hilt__probes::probe{}(64'h{:x}, {{{}}});",
+                        words_for(count + 1), probe_key, bits);
+    }
+    copies.predicate_count = count;
+    copies.keys[probe_key] = ProbedPoint{copies.predicate_point(), count};
+}
+
+}  // namespace hilt

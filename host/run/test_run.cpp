@@ -1,0 +1,177 @@
+#include "host/run/test_run.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "hil/core/cache.hpp"
+#include "hil/core/parallel.hpp"
+#include "host/oracle/model.hpp"
+#include "host/vectors/vector_file.hpp"
+
+namespace hilt {
+namespace {
+
+Design read_design(const SessionOptions& options) {
+    options.progress("reading the design");
+    return load_design(options.design);
+}
+
+bool expects_anything(const Test& test) {
+    return std::ranges::any_of(test.rows, [](const Row& row) { return row.expected.care.any(); });
+}
+
+}  // namespace
+
+TestRun::TestRun(const SessionOptions& options, std::string command)
+    : options_(options),
+      design_(read_design(options)),
+      predictor_(design_),
+      counter_(design_.copies.points, options.criterion) {
+    report_ = {.command = std::move(command),
+               .criterion = options.criterion,
+               .interface = design_.interface,
+               .sources = design_.copies.files,
+               .defines = options.design.defines,
+               .parameters = options.design.parameters,
+               .power_up = design_.power_up,
+               .registers_without_reset = design_.registers_without_reset,
+               .points = design_.copies.points,
+               .skipped = design_.copies.skipped,
+               .warnings = design_.copies.warnings};
+    for (const Assumption& assumption : design_.assumptions)
+        report_.assumptions.push_back({design_.text_of(assumption), assumption.in_opening});
+}
+
+void TestRun::prepare() {
+    if (!options_.model.empty()) {
+        options_.progress("compiling the model");
+        model_ = load_model({options_.model, Deadline::Seconds(options_.model_timeout)}, design_.interface);
+    }
+    if (options_.board) board_.emplace(design_, options_, report_);
+    rig_ = in_background(options_.jobs, [this] { return open_rig(design_, options_.jobs, options_.simulator); });
+}
+
+GeneratorOptions TestRun::generator_options(const SearchLimits& limits) const {
+    const auto progress = [this](std::string_view text) {
+        // A build that has failed need not wait for the search to end.
+        throw_if_failed(rig_);
+        if (board_) board_->check_build();
+        options_.progress(text);
+    };
+    return {options_.criterion,
+            {limits.seed, Deadline(Deadline::Seconds(limits.timeout), limits.interrupt), options_.jobs},
+            progress};
+}
+
+const Rig& TestRun::rig() {
+    options_.progress("building the simulator");
+    const Rig& rig = rig_.get();
+    if (!report_.board) report_.target = rig.responder().info();
+    report_.equivalence = rig.equivalence;
+    return rig;
+}
+
+Swept TestRun::sweep(const TestSource& source) {
+    return hilt::sweep(source, {design_, options_.criterion, model_.get(), rig().responder(),
+                                board_ ? &*board_ : nullptr, options_.jobs, options_.progress});
+}
+
+void TestRun::run(const std::vector<Test>& tests, const Swept& swept, const Meter::OnStep& on_step) {
+    const Rig& rig = this->rig();
+    report_.oracle = std::ranges::any_of(tests, expects_anything) ? OracleKind::vectors : OracleKind::recorded;
+    if (model_) report_.oracle = OracleKind::model;
+
+    Examiner examiner(design_.interface, predictor_, model_.get(), rig.responder(), report_);
+    std::vector<Simulated> for_board;
+    const auto examine = [&](std::size_t index, const Trace& actual) {
+        options_.progress(fmt::format("running: test {} of {}", index + 1, tests.size()));
+        MaskedTrace response = checked_response(tests[index], actual);
+        Expectation expectation = examiner.expect(tests[index], response);
+        if (board_) {
+            for_board.push_back({std::move(expectation), std::move(response)});
+        } else {
+            examiner.examine(expectation, actual);
+        }
+    };
+    const bool board_measures = board_ && options_.board->probes;
+    Meter meter(design_, predictor_, tests, board_measures ? nullptr : &counter_);
+    meter.on_credited_step = on_step;
+    Observer observer{std::ref(meter)};
+    if (!rig.judged) observer.on_response = examine;
+    rig.measuring->run(tests, observer);
+    if (rig.judged) rig.judged->run(tests, {.on_response = examine});
+    if (board_) board_->run(std::move(for_board), examiner, Meter(design_, predictor_, tests, &counter_, false));
+    if (const std::optional<Diagnostic> breach = meter.breaches()) report_.warnings.push_back(*breach);
+    add_failures(swept, examiner);
+
+    if (!report_.failures.empty()) options_.progress("shrinking the failures");
+    examiner.finish();
+    report_.run = sha256(fmt::format("{}\n{}\n{}\n{}", design_.copies.plain.text, design_.copies.top_code,
+                                     write_vectors(tests, design_.interface), report_.target.kind))
+                      .substr(0, 16);
+}
+
+// They are judged by the responses that they had in the sweep, since a board may not repeat itself.
+void TestRun::add_failures(const Swept& swept, Examiner& examiner) {
+    report_.checked_bits += swept.checked_bits;
+    if (report_.board) report_.board->compared_bits += swept.compared_bits;
+    examiner.add_uncompared(swept.uncompared_bits);
+    std::set<std::string> have_failed;
+    for (const Failure& failure : report_.failures) have_failed.insert(failure.mismatches.front().test);
+    for (auto [test, actual, comparable] : swept.failed) {
+        if (have_failed.contains(test.name)) continue;
+        if (std::ranges::find(report_.tests, test.name, &Test::name) != report_.tests.end()) test.name += ".first";
+        MaskedTrace simulated = predictor_.outputs(test);
+        Expectation expectation = examiner.expect(test, simulated);
+        const std::size_t failures_before = report_.failures.size();
+        if (board_) {
+            examiner.examine_board(std::move(expectation), std::move(simulated), comparable, actual);
+            if (!report_.ended_early()) report_.board->unbroken.push_back(false);
+        } else {
+            examiner.examine(expectation, actual);
+        }
+        if (report_.failures.size() > failures_before) continue;
+        throw tool_error(fmt::format("the model gave two answers for test '{}'", test.name),
+                         "make it depend on its inputs alone, and not on time, files or addresses");
+    }
+}
+
+Report TestRun::conclude(Findings findings) {
+    if (report_.ended_early()) {
+        const Finding cut_short{.reason = "the board failed before the test for it had run"};
+        const Objectives missing = counter_.holes();
+        for (const ConditionId condition : missing.conditions) findings.conditions.try_emplace(condition, cut_short);
+        for (const Branch branch : missing.branches) findings.branches.try_emplace(branch, cut_short);
+    }
+    report_.coverage = counter_.conclude(findings);
+    audit(findings);
+    return std::move(report_);
+}
+
+Report TestRun::conclude_briefly(double timeout) {
+    GeneratorOptions brief = generator_options({.timeout = timeout});
+    brief.search.most_effort = 1;
+    return conclude(explain_holes(design_, counter_.holes(), brief));
+}
+
+MaskedTrace TestRun::checked_response(const Test& test, const Trace& actual) {
+    MaskedTrace predicted = predictor_.outputs(test);
+    check_response(design_, test, predicted, actual);
+    return predicted;
+}
+
+// Proofs are about the netlist, and generated tests stay on the paths that the netlist has. Random ones may show that
+// the simulator has others, or reach what a proof rules out. They earn no coverage.
+void TestRun::audit(const Findings& findings) {
+    const std::vector<Test> tests = random_tests(design_, 16, 100, 1);
+    const auto check = [&](std::size_t test, const Trace& actual) { checked_response(tests[test], actual); };
+    const Rig& rig = rig_.get();
+    Counter with_random = counter_;
+    rig.measuring->run(tests, {Meter(design_, predictor_, tests, &with_random), check});
+    if (rig.judged) rig.judged->run(tests, {.on_response = check});
+    std::ignore = with_random.conclude(findings);
+}
+
+}  // namespace hilt

@@ -1,0 +1,56 @@
+#pragma once
+
+// What every command that runs tests has in common: from sources, through a target and an oracle, to a report.
+
+#include <future>
+#include <memory>
+#include <optional>
+
+#include "host/mcdc/generate.hpp"
+#include "host/run/board_session.hpp"
+#include "host/run/rig.hpp"
+#include "host/run/session.hpp"
+#include "host/run/sweep.hpp"
+
+namespace hilt {
+
+class TestRun {
+public:
+    /// Reads the design. The options must outlive it.
+    TestRun(const SessionOptions& options, std::string command);
+
+    [[nodiscard]] const Design& design() const { return design_; }
+    [[nodiscard]] Report& report() { return report_; }
+
+    /// Compiles the model, and starts to build the targets while the caller goes on.
+    void prepare();
+    [[nodiscard]] GeneratorOptions generator_options(const SearchLimits& limits) const;
+
+    /// Runs tests that are too many to keep. Pass the result to run(), with its tests to measure among the others.
+    Swept sweep(const TestSource& source);
+    /// Runs, measures and judges the tests that the report keeps. Call it once.
+    void run(const std::vector<Test>& tests, const Swept& swept = {}, const Meter::OnStep& on_step = {});
+
+    /// `findings` must explain every hole that the tests left.
+    Report conclude(Findings findings);
+    /// The same for tests that did not aim at coverage: a search of little effort tells which holes no test could
+    /// close.
+    Report conclude_briefly(double timeout);
+
+private:
+    const Rig& rig();
+    MaskedTrace checked_response(const Test& test, const Trace& actual);
+    void add_failures(const Swept& swept, Examiner& examiner);
+    void audit(const Findings& findings);
+
+    const SessionOptions& options_;
+    Design design_;
+    Predictor predictor_;
+    Counter counter_;
+    Report report_;
+    std::unique_ptr<Oracle> model_;
+    std::shared_future<Rig> rig_;
+    std::optional<BoardSession> board_;
+};
+
+}  // namespace hilt
