@@ -12,15 +12,14 @@ ExitStatus doctor_command() {
     fmt::print("hilt {}\n", hilt_version());
     const std::vector<Check> checks = check_health();
     for (const Check& check : checks) {
-        fmt::print("{:<8}{:<11}{}{}\n", check.problem ? (check.only_for_boards ? "missing" : "FAILED") : "ok",
-                   check.name, printable(check.path.string()),
-                   check.version.empty() ? "" : ": " + printable(check.version));
+        fmt::print("{:<8}{:<11}{}{}\n", check.problem ? (check.is_optional ? "missing" : "FAILED") : "ok", check.name,
+                   printable(check.path.string()), check.version.empty() ? "" : ": " + printable(check.version));
     }
     ExitStatus status = ExitStatus::passed;
     for (const Check& check : checks) {
         if (!check.problem) continue;
-        print_message(to_text(*check.problem, check.only_for_boards ? "warning" : "error"));
-        if (!check.only_for_boards) status = ExitStatus::tool_failed;
+        print_message(to_text(*check.problem, check.is_optional ? "warning" : "error"));
+        if (!check.is_optional) status = ExitStatus::tool_failed;
     }
     return status;
 }

@@ -8,6 +8,7 @@
 #include "hil/core/cache.hpp"
 #include "hil/core/tools.hpp"
 #include "host/vectors/text.hpp"
+#include "sim/systemc/systemc_target.hpp"
 
 namespace hilt::cli {
 namespace {
@@ -54,7 +55,7 @@ Check check_board_tool(std::string name, Tool tool, const std::string& version_f
             run_process(tool_command(tool, {version_flag}), Deadline(Deadline::Seconds(120))).output;
         if (tool != Tool::icepack) check.version = output.substr(0, output.find('\n'));
     };
-    return attempt({.name = std::move(name), .path = tool_path(tool), .only_for_boards = true},
+    return attempt({.name = std::move(name), .path = tool_path(tool), .is_optional = true},
                    "only boards need it; scripts/setup installs it", probe);
 }
 
@@ -64,6 +65,10 @@ void probe_compiler(Check& check) {
     write_file(scratch.path() / "probe.cpp", "#include <bit>\nint main() { return std::popcount(0U); }\n");
     first_line(tool_command(Tool::compiler, {"-std=c++20", "probe.cpp", "-o", "probe"}, scratch.path()));
     first_line({.arguments = {(scratch.path() / "probe").string()}});
+}
+
+void probe_systemc(Check& check) {
+    check.path = find_systemc();
 }
 
 void probe_cache(Check& check) {
@@ -81,6 +86,9 @@ std::vector<Check> check_health() {
             attempt({"compiler", tool_path(Tool::compiler)},
                     "install g++ 12 or later, or set HILT_CXX to the full path of a C++20 compiler", probe_compiler),
             attempt({"cache"}, "set HILT_CACHE to a folder that you can write to", probe_cache),
+            attempt({.name = "systemc", .is_optional = true},
+                    "only --target systemc and SystemC models need it; scripts/setup installs it (libsystemc-dev)",
+                    probe_systemc),
             check_board_tool("nextpnr", Tool::nextpnr, "--version"),
             check_board_tool("icepack", Tool::icepack, "-h"),
             check_board_tool("loader", Tool::loader, "--Version")};

@@ -15,7 +15,7 @@ struct Check {
     fs::path path;
     std::string version;                ///< As the tool itself gives it.
     std::optional<Diagnostic> problem;  ///< Absent if it works.
-    bool only_for_boards = false;       ///< Simulation works without it.
+    bool is_optional = false;           ///< The Verilator target works without it.
 };
 
 /// Starts each tool, compiles and runs a small program, and writes to the cache.

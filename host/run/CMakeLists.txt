@@ -1,1 +1,2 @@
-hilt_library(run . PUBLIC hilt_board hilt_design hilt_evidence hilt_mcdc hilt_oracle hilt_vectors hilt_verilator)
+hilt_library(run . PUBLIC hilt_board hilt_design hilt_evidence hilt_mcdc hilt_oracle hilt_vectors hilt_verilator
+  hilt_systemc)

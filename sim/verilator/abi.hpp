@@ -15,15 +15,27 @@ struct Listener {
     void (*probe)(void* self, std::uint64_t key, std::uint64_t last_word);
 };
 
-/// The functions throw std::runtime_error if Verilator's runtime gives up.
+/// Steps with the same inputs.
+struct Stretch {
+    const std::uint64_t* inputs;
+    std::uint64_t steps;
+};
+
+/// A test, or the next part of one.
+struct Request {
+    bool from_power_up;
+    const Stretch* stretches;
+    std::size_t count;
+    std::uint64_t* outputs;    ///< Receives each step's outputs, in 64-bit words.
+    const Listener* listener;  ///< Without one the probes stay disarmed.
+    std::uint64_t* step;       ///< Incremented after each step.
+};
+
+/// The functions throw std::runtime_error if the simulator gives up. After that a design can only be destroyed.
 struct Simulation {
-    /// A design at power-up.
     void* (*create)();
     void (*destroy)(void* design);
-    /// Runs `steps` steps with the same inputs, and writes each step's outputs, in 64-bit words. Without a listener
-    /// the probes stay disarmed.
-    void (*run)(void* design, const std::uint64_t* inputs, std::uint64_t steps, std::uint64_t* outputs,
-                const Listener* listener);
+    void (*run)(void* design, const Request& request);
 };
 
 }  // namespace hilt::abi

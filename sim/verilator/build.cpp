@@ -4,16 +4,13 @@
 #include "sim/verilator/build.hpp"
 
 #include <algorithm>
-#include <sstream>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "embedded/abi_hpp.hpp"
-#include "embedded/harness_cpp_in.hpp"
 #include "hil/core/cache.hpp"
 #include "hil/core/parallel.hpp"
-#include "hil/core/template.hpp"
 #include "hil/core/tools.hpp"
 
 namespace hilt {
@@ -84,23 +81,26 @@ fs::path build_runtime(std::size_t jobs, const Deadline& deadline) {
     });
 }
 
+/// The header that every unit begins with, precompiled.
+fs::path build_header(const VerilatedRecipe& recipe, const fs::path& runtime, const Deadline& deadline) {
+    if (recipe.library.header.empty()) return runtime / "runtime.hpp";
+    const std::string text = read_file(runtime / "runtime.hpp") + recipe.library.header;
+    const auto build = [&](const fs::path& folder) {
+        write_file(folder / "header.hpp", text);
+        compile(compiler_flags() + Arguments{"-x", "c++-header", "header.hpp"}, folder, deadline);
+    };
+    return cached_build("header", {runtime.filename(), text, recipe.library.stamp}, build) / "header.hpp";
+}
+
 void verilate(const VerilatedRecipe& recipe, const fs::path& folder, const Deadline& deadline) {
-    const ProcessResult result =
-        run_process(tool_command(Tool::verilator, verilator_flags() + recipe.verilator_arguments, folder), deadline);
+    Command command = tool_command(Tool::verilator, verilator_flags() + recipe.verilator_arguments, folder);
+    // --sc insists on these, though only the makefiles use them.
+    for (const char* name : {"SYSTEMC_INCLUDE", "SYSTEMC_LIBDIR"}) command.environment.emplace_back(name, ".");
+    const ProcessResult result = run_process(command, deadline);
     if (result.ok()) return;
     if (recipe.diagnose) recipe.diagnose(result.output);
     throw tool_error("Verilator failed on this design", "run 'hilt doctor' to check the tools",
                      result.output.substr(0, 3000));
-}
-
-void blame_sources(const SourceSet& sources, const std::string& output) {
-    std::istringstream lines(output);
-    for (std::string line; std::getline(lines, line);) {
-        const std::size_t place = line.find(".sv:");
-        if (!line.starts_with("%Error") || line.starts_with("%Error: Internal") || place == std::string::npos) continue;
-        throw input_error(sources.trace(line), "Verilator cannot simulate this:" + line.substr(line.find(' ', place)),
-                          "rewrite it, or put simulation-only code inside `ifndef SYNTHESIS");
-    }
 }
 
 /// Gathers the C++ files into a few units of about equal size, since each unit pays for the headers again.
@@ -131,42 +131,30 @@ Arguments write_units(const fs::path& folder, std::size_t jobs) {
 
 fs::path build_library(const VerilatedRecipe& recipe, std::size_t jobs, const Deadline& deadline) {
     const Arguments flags = compiler_flags() + recipe.compiler_arguments;
-    Arguments key = flags + verilator_flags() + recipe.verilator_arguments +
-                    Arguments{tool_stamp(Tool::verilator), tool_stamp(Tool::compiler)};
+    Arguments key =
+        flags + verilator_flags() + recipe.verilator_arguments + recipe.library.linker_arguments +
+        Arguments{tool_stamp(Tool::verilator), tool_stamp(Tool::compiler), recipe.library.header, recipe.library.stamp};
     for (const SourceFile& file : recipe.files) key.insert(key.end(), {file.name, file.text});
     const auto build = [&](const fs::path& entry) {
         const ScratchFolder work(entry);
         for (const SourceFile& file : recipe.files) write_file(work.path() / file.name, file.text);
         verilate(recipe, work.path(), deadline);
+        if (recipe.inspect) recipe.inspect(work.path());
         const fs::path runtime = build_runtime(jobs, deadline);
         // GCC accepts a header that was precompiled with other optimisations, and then crashes.
-        const Arguments header =
-            recipe.compiler_arguments.empty() ? Arguments{"-include", runtime / "runtime.hpp"} : Arguments{};
+        const Arguments header = recipe.compiler_arguments.empty()
+                                     ? Arguments{"-include", build_header(recipe, runtime, deadline)}
+                                     : Arguments{};
         Arguments units = write_units(work.path(), jobs);
         parallel_for(units.size(), jobs, [&](std::size_t i) {
             compile(flags + header + Arguments{"-c", units[i] + ".cpp"}, work.path(), deadline);
             units[i] += ".o";
         });
-        compile(units + Arguments{runtime / "runtime.o", "-shared", "-pthread", "-o", entry / "design.so"}, work.path(),
-                deadline);
+        compile(units + Arguments{runtime / "runtime.o", "-shared", "-pthread", "-o", entry / "design.so"} +
+                    recipe.library.linker_arguments,
+                work.path(), deadline);
     };
     return cached_build("verilator", key, build) / "design.so";
-}
-
-fs::path build_verilated(const SourceSet& sources, const Interface& interface, std::size_t jobs) {
-    const std::string harness = render_template(
-        embedded::harness_cpp_in, {{"has_clock", !interface.clocks.empty()},
-                                   {"rising", interface.clocks.empty() || interface.clocks.front().rising},
-                                   {"input_words", words_for(interface.input_width())},
-                                   {"output_words", words_for(interface.output_width())}});
-    VerilatedRecipe recipe{.files = {{"harness.cpp", harness}, {"abi.hpp", std::string(embedded::abi_hpp)}},
-                           .verilator_arguments = {"--top-module", "hilt__top"},
-                           .diagnose = [&](const std::string& output) { blame_sources(sources, output); }};
-    for (const SourceFile& file : sources.files) {
-        recipe.files.push_back({file.name, file.text});
-        recipe.verilator_arguments.push_back(file.name);
-    }
-    return build_library(recipe, jobs);
 }
 
 }  // namespace hilt

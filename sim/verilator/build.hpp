@@ -6,10 +6,16 @@
 #include <vector>
 
 #include "hil/core/deadline.hpp"
-#include "hil/core/interface.hpp"
 #include "hil/core/source_set.hpp"
 
 namespace hilt {
+
+/// An installed library that a model needs, beside Verilator's runtime.
+struct InstalledLibrary {
+    std::string header;  ///< Lines that include its headers. They are precompiled once for all designs.
+    std::vector<std::string> linker_arguments;
+    std::string stamp;  ///< Changes when the library is replaced.
+};
 
 /// What goes into a shared library around a Verilated model, whose class is `Vtop`.
 struct VerilatedRecipe {
@@ -18,13 +24,13 @@ struct VerilatedRecipe {
     std::vector<std::string> compiler_arguments;
     /// Sees Verilator's output if it fails, and may throw a better error than the general one.
     std::function<void(const std::string& output)> diagnose;
+    /// Sees the folder with Verilator's C++ before that is compiled, and may add to it.
+    std::function<void(const fs::path& folder)> inspect;
+    InstalledLibrary library;
 };
 
 /// The recipe's library, from the cache or built with up to `jobs` compilers at once. Throws a tool error if the
 /// build fails or the deadline comes.
 fs::path build_library(const VerilatedRecipe& recipe, std::size_t jobs, const Deadline& deadline = {});
-
-/// The shared library that simulates the sources, from the cache or built with up to `jobs` compilers at once.
-fs::path build_verilated(const SourceSet& sources, const Interface& interface, std::size_t jobs);
 
 }  // namespace hilt

@@ -38,6 +38,8 @@ TEST_CASE("the installed tools are healthy, and give their versions") {
     CHECK_THAT(checks.at(0).version, ContainsSubstring("Verilator 5."));
     CHECK_THAT(checks.at(1).version, ContainsSubstring("Yosys 0."));
     CHECK_THAT(checks.at(2).version, ContainsSubstring("ABC"));
+    CHECK_THAT(checks.at(5).path.string(), ContainsSubstring("libsystemc"));
+    CHECK(checks.at(5).is_optional);
 }
 
 TEST_CASE("missing tools, a compiler that makes nothing and an unusable cache are each found") {
@@ -49,7 +51,7 @@ TEST_CASE("missing tools, a compiler that makes nothing and an unusable cache ar
     for (const Check& check : check_health()) {
         INFO(check.name);
         REQUIRE(check.problem);
-        CHECK_THAT(check.problem->hint, ContainsSubstring(check.only_for_boards ? "scripts/setup" : "set HILT_"));
+        CHECK_THAT(check.problem->hint, ContainsSubstring(check.is_optional ? "scripts/setup" : "set HILT_"));
     }
 }
 

@@ -1,0 +1,76 @@
+#include "sim/verilator/harness.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <sstream>
+#include <string>
+
+#include "embedded/abi_hpp.hpp"
+#include "embedded/harness_cpp_in.hpp"
+#include "embedded/snapshot_hpp_in.hpp"
+#include "hil/core/template.hpp"
+
+namespace hilt {
+namespace {
+
+void blame_sources(const SourceSet& sources, const std::string& output) {
+    std::istringstream lines(output);
+    for (std::string line; std::getline(lines, line);) {
+        const std::size_t place = line.find(".sv:");
+        if (!line.starts_with("%Error") || line.starts_with("%Error: Internal") || place == std::string::npos) continue;
+        throw input_error(sources.trace(line), "Verilator cannot simulate this:" + line.substr(line.find(' ', place)),
+                          "rewrite it, or put simulation-only code inside `ifndef SYNTHESIS");
+    }
+}
+
+/// Whether a generated header names a type of Verilator's or of the standard library that may own memory. Any that is
+/// not known to be harmless counts.
+bool may_own_memory(std::string_view header) {
+    constexpr std::array<std::string_view, 4> harmless{"VlWide<", "VlUnpacked<", "VlIsCustomStruct<", "std::true_type"};
+    for (const std::string_view prefix : {"Vl", "std::"}) {
+        for (std::size_t at = header.find(prefix); at != std::string_view::npos; at = header.find(prefix, at + 1)) {
+            if (at > 0 && (std::isalnum(static_cast<unsigned char>(header[at - 1])) != 0 || header[at - 1] == '_'))
+                continue;
+            const auto is_here = [&](std::string_view name) { return header.substr(at).starts_with(name); };
+            if (std::ranges::none_of(harmless, is_here)) return true;
+        }
+    }
+    return false;
+}
+
+/// Whether the variables of all the design's modules, packages and classes can be copied as bytes.
+bool has_plain_state(const fs::path& folder) {
+    return std::ranges::none_of(fs::directory_iterator(folder), [](const fs::directory_entry& entry) {
+        const std::string name = entry.path().filename();
+        return name.starts_with("Vtop_") && name.ends_with(".h") && name != "Vtop__Syms.h" &&
+               may_own_memory(read_file(entry.path()));
+    });
+}
+
+}  // namespace
+
+VerilatedRecipe harness_recipe(const SourceSet& sources, const Interface& interface, std::string_view bench) {
+    const std::string harness = render_template(
+        embedded::harness_cpp_in, {{"has_clock", !interface.clocks.empty()},
+                                   {"rising", interface.clocks.empty() || interface.clocks.front().rising},
+                                   {"input_words", words_for(interface.input_width())},
+                                   {"output_words", words_for(interface.output_width())}});
+    VerilatedRecipe recipe{.files = {{"harness.cpp", harness},
+                                     {"abi.hpp", std::string(embedded::abi_hpp)},
+                                     {"snapshot.hpp", std::string(embedded::snapshot_hpp_in)},
+                                     {"bench.hpp", std::string(bench)}},
+                           .verilator_arguments = {"--top-module", "hilt__top"},
+                           .diagnose = [&sources](const std::string& output) { blame_sources(sources, output); },
+                           .inspect =
+                               [](const fs::path& folder) {
+                                   if (has_plain_state(folder)) write_file(folder / "plain_state", "");
+                               }};
+    for (const SourceFile& file : sources.files) {
+        recipe.files.push_back({file.name, file.text});
+        recipe.verilator_arguments.push_back(file.name);
+    }
+    return recipe;
+}
+
+}  // namespace hilt
