@@ -5,6 +5,7 @@
 #include "hil/core/target.hpp"
 #include "host/design/design.hpp"
 #include "host/evidence/report.hpp"
+#include "host/run/simulator_kind.hpp"
 
 namespace hilt {
 
@@ -18,7 +19,7 @@ struct Rig {
     [[nodiscard]] Target& responder() const { return judged ? *judged : *measuring; }
 };
 
-/// Builds what the cache lacks, and proves that the probes change nothing.
-Rig open_rig(const Design& design, std::size_t jobs);
+/// Builds what the cache lacks, and proves that the probes change nothing, unless the cache has that proof.
+Rig open_rig(const Design& design, std::size_t jobs, SimulatorKind kind = SimulatorKind::verilator);
 
 }  // namespace hilt

@@ -1,9 +1,11 @@
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 
 #include "host/run/board_image.hpp"
 #include "host/run/rig.hpp"
 #include "tests/support/virtual_board.hpp"
 #include "tests/support/workspace.hpp"
+#include "tests/target/results.hpp"
 
 using namespace hilt;
 using namespace hilt::testing;
@@ -25,24 +27,6 @@ Row row(bool rst_n, bool add, const Bits& value, std::uint64_t repeat = 1) {
     Bits inputs(72, (rst_n ? 1U : 0U) | (add ? 2U : 0U));
     inputs.assign(2, value);
     return {inputs, Masked::unchecked(71), repeat};
-}
-
-struct Results {
-    std::vector<Trace> responses;
-    std::vector<std::vector<Evaluation>> steps;
-};
-
-Results run(Target& target, const std::vector<Test>& tests, bool measure) {
-    Results results;
-    Observer observer{
-        .on_response = [&](std::size_t, Trace outputs) { results.responses.push_back(std::move(outputs)); }};
-    if (measure) {
-        observer.on_step = [&](std::size_t, std::uint64_t, auto seen) {
-            results.steps.emplace_back(seen.begin(), seen.end());
-        };
-    }
-    target.run(tests, observer);
-    return results;
 }
 
 /// A target samples before the edge, starts each test from power-up, and measures each step once.
@@ -73,10 +57,12 @@ void check_contract(Target& target) {
 
 }  // namespace
 
-TEST_CASE("Verilator keeps the contract") {
+TEST_CASE("Verilator and SystemC keep the contract") {
+    const SimulatorKind kind = GENERATE(SimulatorKind::verilator, SimulatorKind::systemc);
     const Workspace work;
     const Design design = load_design({.files = {work.write("accumulator.sv", accumulator)}});
-    const Rig rig = open_rig(design, 2);
+    const Rig rig = open_rig(design, 2, kind);
+    CHECK(rig.measuring->info().kind == (kind == SimulatorKind::systemc ? "systemc" : "verilator"));
     CHECK(rig.equivalence == Equivalence::proved);
     CHECK(rig.measuring->info().can_measure);
     check_contract(*rig.measuring);
@@ -103,7 +89,12 @@ TEST_CASE("a board keeps the contract, with probes and without") {
 TEST_CASE("the proof that guards the verdicts refutes a planted change") {
     const Workspace work;
     Design design = load_design({.files = {work.write("accumulator.sv", accumulator)}});
+    CHECK(open_rig(design, 2).equivalence == Equivalence::proved);
     std::string& text = design.copies.plain.text;
     text.replace(text.find("total + value"), 13, "total - value");
-    CHECK(error_from([&] { prove_instrumentation(design, {}); }).status() == ExitStatus::tool_failed);
+    // Neither the original's proof nor the failure may be recalled.
+    for (int attempt = 0; attempt < 2; ++attempt) {
+        CHECK(error_from([&] { open_rig(design, 2); }).diagnostic().message.find("not equivalent") !=
+              std::string::npos);
+    }
 }

@@ -1,0 +1,179 @@
+#include <algorithm>
+#include <cstdlib>
+#include <future>
+#include <random>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "hil/core/tools.hpp"
+#include "host/mcdc/generate.hpp"
+#include "host/run/rig.hpp"
+#include "sim/systemc/systemc_target.hpp"
+#include "sim/verilator/verilator_target.hpp"
+#include "tests/support/workspace.hpp"
+#include "tests/target/results.hpp"
+
+using namespace hilt;
+using namespace hilt::testing;
+using Catch::Matchers::ContainsSubstring;
+
+namespace {
+
+// Every kind of state that could outlive a test, on the falling edge.
+constexpr std::string_view stateful = R"(
+`timescale 1ns/1ns
+module stateful (input logic clk, rst_n, write, open, input logic [1:0] address, input logic [7:0] value,
+                 output logic [7:0] word, held, count, output logic [39:0] sum);
+  logic [7:0] memory [4];
+  initial $readmemh("memory.hex", memory);
+  initial count = 8'd7;
+  always @(negedge clk) count <= count + 8'd1;
+  always @(negedge clk) if (write && address != 0) memory[address] <= value;
+  always_latch if (open) held = value;
+  always_ff @(negedge clk or negedge rst_n)
+    if (!rst_n) sum <= 40'hff_ffff_ff00;
+    else sum <= sum + 40'(word);
+  assign word = memory[address];
+endmodule
+)";
+
+constexpr std::string_view clockless = R"(
+module clockless (input logic a, b, output logic y);
+  assign y = !a || b;
+endmodule
+)";
+
+Design load(std::string_view text) {
+    const Workspace work;
+    work.write("memory.hex", "11 22 33 44\n");
+    return load_design({.files = {work.write("design.sv", text)}});
+}
+
+/// Unlike generated tests, these need not open with reset, which would hide what an earlier test left behind.
+std::vector<Test> raw_tests(std::size_t width) {
+    std::mt19937_64 random(width);
+    std::vector<Test> tests(40);
+    for (Test& test : tests) {
+        test.rows.resize(random() % 6);
+        for (Row& row : test.rows) row = {.inputs = Bits(width, random()), .repeat = 1 + (random() % 2)};
+    }
+    return tests;
+}
+
+/// Each test gives in a batch, in any order, what it gives as the first test of a new target.
+void check_independence(const std::function<std::unique_ptr<Target>()>& open, std::size_t input_width) {
+    std::vector<Test> tests = raw_tests(input_width);
+    const std::unique_ptr<Target> target = open();
+    const bool measure = target->info().can_measure;
+    std::mt19937_64 random(input_width);
+    for (int round = 0; round < 2; ++round) {
+        std::ranges::shuffle(tests, random);
+        Results alone;
+        for (const Test& test : tests) {
+            const Results one = run(*open(), {test}, measure);
+            alone.responses.push_back(one.responses.at(0));
+            alone.steps.insert(alone.steps.end(), one.steps.begin(), one.steps.end());
+        }
+        CHECK(run(*target, tests, measure) == alone);
+        CHECK(run(*target, tests, false).responses == alone.responses);
+    }
+}
+
+/// Opens Verilog that the front end would refuse. It has two inputs and eight outputs.
+std::unique_ptr<Target> open_raw(SimulatorKind kind, const std::string& body) {
+    const SourceSet sources{{{"design.sv",
+                              "module hilt__top (input wire hilt_powered, hilt_clock, hilt_sample, hilt_tick,\n"
+                              "  input wire [1:0] hilt_in, output logic [7:0] hilt_out);\n" +
+                                  body + "\nendmodule\n"}}};
+    const Interface interface{.inputs = {{"in", 2}}, .outputs = {{"out", 8}}, .clocks = {{"clk"}}};
+    return (kind == SimulatorKind::systemc ? open_systemc : open_verilator)(sources, interface, std::nullopt, 2);
+}
+
+}  // namespace
+
+TEST_CASE("a test starts from power-up, whatever ran before it") {
+    const SimulatorKind kind = GENERATE(SimulatorKind::verilator, SimulatorKind::systemc);
+    const Design design = load(GENERATE(stateful, clockless));
+    check_independence([&] { return open_rig(design, 2, kind).measuring; }, design.interface.input_width());
+}
+
+TEST_CASE("variables that own memory start from power-up too") {
+    const SimulatorKind kind = GENERATE(SimulatorKind::verilator, SimulatorKind::systemc);
+    const std::string body = R"(
+      string text = "too long to lie inside the string itself";
+      int queue [$];
+      always @(posedge hilt_clock) begin
+        if (hilt_in[0]) text = {text, text}; else queue.push_back(1);
+        hilt_out <= 8'(text.len() + queue.size());
+      end)";
+    check_independence([&] { return open_raw(kind, body); }, 2);
+    const Test test{"t", {{.inputs = Bits(2, 1)}, {.inputs = Bits(2, 0), .repeat = 2}}};
+    CHECK(run(*open_raw(kind, body), {test, test}, false).responses.at(1).at(2) == Bits(8, 81));
+}
+
+TEST_CASE("a target goes on from power-up after a test that never settled") {
+    const SimulatorKind kind = GENERATE(SimulatorKind::verilator, SimulatorKind::systemc);
+    const std::unique_ptr<Target> target = open_raw(kind, R"(
+      wire ring = hilt_in[0] & !ring;
+      initial hilt_out = 8'd3;
+      always @(posedge hilt_clock) hilt_out <= hilt_out + 8'd1 + 8'(ring);)");
+    const Test calm{"calm", {{.inputs = Bits(2, 0), .repeat = 2}}};
+    const Test wild{"wild", {calm.rows[0], {.inputs = Bits(2, 1)}}};
+    for (int round = 0; round < 2; ++round) {
+        CHECK_THROWS_WITH(run(*target, {calm, wild}, false),
+                          ContainsSubstring("test wild, from step 2") && ContainsSubstring("did not converge"));
+        CHECK(run(*target, {calm}, false).responses.at(0).at(1) == Bits(8, 4));
+    }
+}
+
+TEST_CASE("an observer that throws leaves nothing behind") {
+    const SimulatorKind kind = GENERATE(SimulatorKind::verilator, SimulatorKind::systemc);
+    const Design design = load(stateful);
+    const std::vector<Test> tests = raw_tests(design.interface.input_width());
+    const Rig rig = open_rig(design, 2, kind);
+    const Results before = run(*rig.measuring, tests, true);
+    const auto stop = [](std::size_t, std::uint64_t step, auto) {
+        if (step == 2) throw std::runtime_error("enough");
+    };
+    CHECK_THROWS_WITH(rig.measuring->run(tests, {.on_step = stop}), "enough");
+    CHECK(run(*rig.measuring, tests, true) == before);
+}
+
+TEST_CASE("two threads use two targets of one design at once") {
+    const SimulatorKind kind = GENERATE(SimulatorKind::verilator, SimulatorKind::systemc);
+    const Design design = load(stateful);
+    const std::vector<Test> tests = random_tests(design, 2000, 5, 1);
+    const auto work = [&] { return run(*open_rig(design, 2, kind).measuring, tests, true); };
+    const Results expected = work();
+    std::future<Results> other = std::async(std::launch::async, work);
+    CHECK(work() == expected);
+    CHECK(other.get() == expected);
+}
+
+TEST_CASE("SystemC agrees with Verilator in responses and evaluations") {
+    const fs::path cases = source_folder() / "tests" / "cases";
+    std::vector<std::unique_ptr<Target>> still_open;
+    for (const Design& design : {load_design({.files = {cases / "uart.v"}}),
+                                 load_design({.files = {cases / "guards.sv"}}), load(stateful), load(clockless)}) {
+        INFO(design.interface.top);
+        const std::vector<Test> tests = random_tests(design, 20, 100, 1);
+        const Results expected = run(*open_rig(design, 2).measuring, tests, true);
+        CHECK(std::ranges::any_of(expected.steps, [](const auto& step) { return !step.empty(); }));
+        still_open.push_back(open_rig(design, 2, SimulatorKind::systemc).measuring);
+        CHECK(run(*still_open.back(), tests, true) == expected);
+    }
+}
+
+TEST_CASE("without SystemC, the error names its package") {
+    const Workspace work;
+    const fs::path compiler = work.write("compiler", "#!/bin/sh\necho libsystemc.so\n");
+    fs::permissions(compiler, fs::perms::owner_all);
+    const fs::path before = tool_path(Tool::compiler);
+    setenv("HILT_CXX", compiler.c_str(), 1);
+    const Error error = error_from([] { open_raw(SimulatorKind::systemc, ""); });
+    setenv("HILT_CXX", before.c_str(), 1);
+    CHECK(error.status() == ExitStatus::tool_failed);
+    CHECK_THAT(error.diagnostic().hint, ContainsSubstring("libsystemc-dev"));
+}
