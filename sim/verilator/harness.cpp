@@ -48,6 +48,16 @@ bool has_plain_state(const fs::path& folder) {
     });
 }
 
+/// Allows snapshots. Without classes there is no garbage either, so an evaluation need not take a lock to collect it.
+void exploit_plain_state(const fs::path& folder) {
+    if (!has_plain_state(folder)) return;
+    write_file(folder / "plain_state", "");
+    constexpr std::string_view collect = "vlSymsp->__Vm_deleter.deleteAll();";
+    std::string model = read_file(folder / "Vtop.cpp");
+    if (const std::size_t at = model.find(collect); at != std::string::npos) model.erase(at, collect.size());
+    write_file(folder / "Vtop.cpp", model);
+}
+
 }  // namespace
 
 VerilatedRecipe harness_recipe(const SourceSet& sources, const Interface& interface, std::string_view bench) {
@@ -62,10 +72,7 @@ VerilatedRecipe harness_recipe(const SourceSet& sources, const Interface& interf
                                      {"bench.hpp", std::string(bench)}},
                            .verilator_arguments = {"--top-module", "hilt__top"},
                            .diagnose = [&sources](const std::string& output) { blame_sources(sources, output); },
-                           .inspect =
-                               [](const fs::path& folder) {
-                                   if (has_plain_state(folder)) write_file(folder / "plain_state", "");
-                               }};
+                           .inspect = exploit_plain_state};
     for (const SourceFile& file : sources.files) {
         recipe.files.push_back({file.name, file.text});
         recipe.verilator_arguments.push_back(file.name);

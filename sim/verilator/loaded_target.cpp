@@ -1,5 +1,6 @@
 #include "sim/verilator/loaded_target.hpp"
 
+#include <ranges>
 #include <stdexcept>
 #include <utility>
 
@@ -48,6 +49,14 @@ private:
     std::vector<Evaluation> evaluations_;
 };
 
+/// A batch of short tests outgrows the processor's cache, and waiting for their rows would take a quarter of the time.
+[[gnu::always_inline]] inline void prefetch(const Test& test) {
+    for (const Row& row : test.rows | std::views::take(8)) {
+        __builtin_prefetch(&row.inputs);
+        __builtin_prefetch(&row.repeat);
+    }
+}
+
 class LoadedTarget : public Target {
 public:
     LoadedTarget(const fs::path& library, Kernel kernel, std::size_t output_width, std::optional<ProbeKeys> keys)
@@ -76,6 +85,7 @@ public:
         if (observer.on_step && !can_measure_) throw std::logic_error("this target has no probes");
         for (std::size_t index = 0; index < tests.size(); ++index) {
             const Test& test = tests[index];
+            if (index + 1 < tests.size()) prefetch(tests[index + 1]);
             Trace outputs(output_width_, test.steps());
             if (observer.on_step) {
                 measure(test, index, observer, outputs);
