@@ -42,6 +42,8 @@ target_compile_definitions(test_run PRIVATE HILT_IVERILOG="${IVERILOG}" HILT_VVP
 
 # hilt_verilated(NAME ARGUMENTS...) makes a library of our own gateware. The arguments are those of verilate().
 find_package(verilator CONFIG REQUIRED HINTS "${HILT_ENV}/share/verilator")
+# verilate() would put a second ccache in front of every compiler call, which turns off both.
+set(OBJCACHE_ENABLED OFF CACHE BOOL "" FORCE)
 function(hilt_verilated name)
   add_library(${name} STATIC)
   set_target_properties(${name} PROPERTIES COMPILE_WARNING_AS_ERROR OFF SYSTEM ON)
