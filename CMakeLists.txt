@@ -20,6 +20,7 @@ include(cmake/targets.cmake)
 add_subdirectory(hil)
 add_subdirectory(sim)
 add_subdirectory(host)
+include(cmake/install.cmake)
 
 option(HILT_TESTS "Build the tests" ON)
 if(HILT_TESTS)

@@ -50,6 +50,6 @@ function(hilt_verilated name)
   verilate(${name} INCLUDE_DIRS "${PROJECT_SOURCE_DIR}/rtl" ${ARGN})
 endfunction()
 
-foreach(folder IN ITEMS hil/link hil/player hil/usb hil/bitstream sim/virtual_board)
+foreach(folder IN ITEMS hil/link hil/player hil/usb hil/bitstream sim/virtual_board library)
   add_subdirectory(${folder})
 endforeach()

@@ -1,0 +1,18 @@
+# hilt_add_test(NAME SOURCES...) makes the Catch2 program NAME, and registers each of its test cases with CTest. They
+# run in the current source folder, so they can name designs by relative paths.
+function(hilt_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" SOURCES)
+  if(NOT TARGET hilt::catch2)
+    message(FATAL_ERROR "hilt_add_test() needs Catch2 3. Find it, or set Catch2_DIR, before find_package(hilt).")
+  endif()
+  if(NOT arg_UNPARSED_ARGUMENTS AND NOT arg_SOURCES)
+    message(FATAL_ERROR "hilt_add_test(${name}) has no sources. Write hilt_add_test(${name} FILE.cpp...).")
+  endif()
+  if(NOT COMMAND catch_discover_tests)
+    list(APPEND CMAKE_MODULE_PATH "${Catch2_DIR}" "${Catch2_SOURCE_DIR}/extras")
+    include(Catch)
+  endif()
+  add_executable(${name} ${arg_UNPARSED_ARGUMENTS} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE hilt::catch2 Catch2::Catch2WithMain)
+  catch_discover_tests(${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+endfunction()

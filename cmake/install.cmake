@@ -1,0 +1,54 @@
+# Installs the programs, the public headers, one archive of all that the library needs, and a CMake package. All go on
+# using the conda prefix, which they find by its path.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set_target_properties(hilt hilt-virtual-board PROPERTIES INSTALL_RPATH "${HILT_ENV}/lib" BUILD_WITH_INSTALL_RPATH ON)
+
+# hilt_link_closure(TARGET OWN FOREIGN) lists what a target links, at any depth: our own libraries as targets, and the
+# others as files or flags, so that a user of the package needs none of their packages.
+function(hilt_link_closure root own_variable foreign_variable)
+  set(pending ${root})
+  while(pending)
+    list(POP_FRONT pending item)
+    string(REGEX REPLACE "^\\$<LINK_ONLY:(.*)>$" "\\1" item "${item}")
+    if(NOT item OR item IN_LIST seen)
+      continue()
+    endif()
+    list(APPEND seen "${item}")
+    if(NOT TARGET "${item}")
+      list(APPEND foreign "${item}")
+      continue()
+    endif()
+    get_target_property(type ${item} TYPE)
+    get_target_property(imported ${item} IMPORTED)
+    if(type STREQUAL "INTERFACE_LIBRARY")
+    elseif(imported)
+      list(APPEND foreign "$<TARGET_LINKER_FILE:${item}>")
+    else()
+      list(APPEND own ${item})
+    endif()
+    get_property(linked TARGET ${item} PROPERTY INTERFACE_LINK_LIBRARIES)
+    list(APPEND pending ${linked})
+  endwhile()
+  set(${own_variable} ${own} PARENT_SCOPE)
+  set(${foreign_variable} ${foreign} PARENT_SCOPE)
+endfunction()
+
+hilt_link_closure(hilt_library hilt_own_libraries hilt_foreign_libraries)
+list(TRANSFORM hilt_own_libraries REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE hilt_objects)
+add_library(hilt_archive STATIC ${hilt_objects})
+add_dependencies(hilt_archive ${hilt_own_libraries})
+set_target_properties(hilt_archive PROPERTIES OUTPUT_NAME hilt LINKER_LANGUAGE CXX)
+
+set(hilt_package "${PROJECT_BINARY_DIR}/package")
+set(hilt_package_destination "${CMAKE_INSTALL_LIBDIR}/cmake/hilt")
+configure_package_config_file(cmake/hilt-config.cmake.in "${hilt_package}/hilt-config.cmake.in"
+  INSTALL_DESTINATION "${hilt_package_destination}" PATH_VARS CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR)
+file(GENERATE OUTPUT "${hilt_package}/hilt-config.cmake" INPUT "${hilt_package}/hilt-config.cmake.in")
+write_basic_package_version_file("${hilt_package}/hilt-config-version.cmake" COMPATIBILITY SameMajorVersion)
+
+install(TARGETS hilt hilt-virtual-board hilt_archive)
+install(DIRECTORY include/hilt TYPE INCLUDE)
+install(FILES "${hilt_package}/hilt-config.cmake" "${hilt_package}/hilt-config-version.cmake" cmake/hilt-add-test.cmake
+        DESTINATION "${hilt_package_destination}")

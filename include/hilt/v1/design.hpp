@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <hilt/v1/error.hpp>
+
+namespace hilt::v1 {
+
+/// A port of the top module.
+struct Port {
+    std::string name;
+    std::size_t width = 1;
+    bool is_signed = false;
+    bool is_reset = false;
+};
+
+/// A design that has been read, with its options. Copies share it.
+class Design {
+public:
+    /// One source file, or a project's `.toml` file.
+    explicit Design(const std::filesystem::path& file);
+    /// The words that would follow `hilt mcdc`, as in {"fifo.sv", "-G", "DEPTH=4"}. The first may be a `.toml` file.
+    explicit Design(std::initializer_list<std::string> words);
+    explicit Design(std::vector<std::string> words);
+
+    /// The top module's name.
+    [[nodiscard]] const std::string& top() const;
+    /// In the order of their declarations. Resets are among them, and the clock is not.
+    [[nodiscard]] const std::vector<Port>& inputs() const;
+    /// In the order of their declarations.
+    [[nodiscard]] const std::vector<Port>& outputs() const;
+
+private:
+    friend detail::Access;
+    struct State;
+    std::shared_ptr<State> state_;
+};
+
+}  // namespace hilt::v1

@@ -1,0 +1,7 @@
+hilt_tests(library . hilt_library)
+add_dependencies(test_library hilt hilt_archive)
+
+# A project that links a sanitized library must be sanitized too.
+string(REGEX MATCH "-fsanitize=[^ ]+" sanitizers "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}")
+set_source_files_properties(install_test.cpp PROPERTIES COMPILE_DEFINITIONS
+  "HILT_CMAKE=\"${CMAKE_COMMAND}\";HILT_CTEST=\"${CMAKE_CTEST_COMMAND}\";HILT_COMPILER=\"${CMAKE_CXX_COMPILER}\";HILT_SANITIZERS=\"${sanitizers}\"")
