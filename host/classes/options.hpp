@@ -8,6 +8,8 @@
 
 namespace hilt {
 
+inline constexpr std::size_t longest_sequence = 10'000;
+
 /// Values for some or all inputs, as `address=3, mode=0b101`.
 struct Assignment {
     std::string text;

@@ -98,7 +98,7 @@ constexpr auto options = std::to_array<Option>({
      .apply = [](Project& p, const Setting& s) { p.classes.random_members = whole_number(s, 0, 1000); }},
     {.name = "length", .value = "K", .type = number, .only_for = "classes",
      .help = "run all sequences of K classes", .example = "1", .example_is_default = true,
-     .apply = [](Project& p, const Setting& s) { p.classes.length = whole_number(s, 1, 10'000); }},
+     .apply = [](Project& p, const Setting& s) { p.classes.length = whole_number(s, 1, longest_sequence); }},
     {.name = "strength", .value = "T", .type = number, .only_for = "classes",
      .help = "run only enough that any T steps see all classes", .example = "2",
      .apply = [](Project& p, const Setting& s) { p.classes.strength = whole_number(s, 1, 30); }},

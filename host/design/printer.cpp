@@ -14,7 +14,8 @@ using syntax::SyntaxKind;
 
 /// These are several tokens to the parser, or one, but must not come apart when they are read again.
 bool is_glued(const syntax::SyntaxNode& node) {
-    return node.kind == SyntaxKind::IntegerVectorExpression || node.kind == SyntaxKind::ImplicitEventControl;
+    return node.kind == SyntaxKind::IntegerVectorExpression || node.kind == SyntaxKind::ImplicitEventControl ||
+           node.kind == SyntaxKind::WildcardPortConnection;
 }
 
 std::string spelling(Token token) {

@@ -12,7 +12,7 @@ namespace {
 
 /// The only place that chooses a simulator.
 Rig open_simulator(const Design& design, const Project& project) {
-    return open_rig(design, project.jobs);
+    return open_rig(design, project.jobs, project.simulator);
 }
 
 /// The test with every bit checked that its caller may go on to read. What the opening steps show is left over from
@@ -63,7 +63,7 @@ std::vector<Bench::Outcome> Bench::simulate(std::span<const Test> tests, Counter
         check_response(design_, tests[index], predicted, actual);
         outcomes[index].outputs = {std::move(actual), std::move(predicted.care)};
     };
-    if (counter != nullptr) rig_.measuring->run(tests, {Meter(design_.interface, predictor_, tests, counter), keep});
+    if (counter != nullptr) rig_.measuring->run(tests, {Meter(design_, predictor_, tests, counter), keep});
     if (counter == nullptr || rig_.judged) simulator().run(tests, {.on_response = keep});
     return outcomes;
 }
@@ -79,7 +79,7 @@ void Bench::replay_on_board(std::span<const Test> tests, std::span<Outcome> outc
     };
 
     Observer observer;
-    if (counter != nullptr) observer.on_step = Meter(design_.interface, predictor_, tests, counter, false);
+    if (counter != nullptr) observer.on_step = Meter(design_, predictor_, tests, counter, false);
     observer.on_response = [&](std::size_t index, Trace actual) {
         Outcome& outcome = outcomes[index];
         outcome.simulated = outcome.outputs;

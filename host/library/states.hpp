@@ -40,8 +40,8 @@ struct Response::State {
     std::optional<MaskedTrace> simulated;  ///< For a board's response.
 };
 
-/// The command whose options the library takes.
-inline constexpr std::string_view options_of = "mcdc";
+/// The command whose options the library takes. It has all those of `mcdc`.
+inline constexpr std::string_view options_of = "classes";
 
 inline const Interface& interface_of(const Design& design) {
     return Access::state(design).design.interface;

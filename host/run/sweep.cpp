@@ -181,13 +181,20 @@ Swept sweep(const TestSource& source, const SweepSetup& setup) {
     return Sweep(source, setup).run();
 }
 
-Swept keep_all(const TestSource& source, const Design& design) {
+void for_each_legal(const TestSource& source, const Design& design, const std::function<void(const Test&)>& visit) {
     Screen screen(design, Criterion::masking);
-    Batch batch;
-    gather(batch, source, screen, 0, source.count());
-    Swept swept{.totals = {.run = batch.tests.size(), .excluded = source.count() - batch.tests.size()}};
-    for (const Test& test : batch.tests) swept.totals.steps += test.steps();
-    swept.to_measure = std::move(batch.tests);
+    for (Batch batch; batch.end < source.count();) {
+        gather(batch, source, screen, batch.end, std::min(batch.end + lane_count, source.count()));
+        std::ranges::for_each(batch.tests, visit);
+    }
+}
+
+Swept keep_all(const TestSource& source, const Design& design) {
+    Swept swept;
+    for_each_legal(source, design,
+                   [&](const Test& test) { swept.totals.steps += swept.to_measure.emplace_back(test).steps(); });
+    swept.totals.run = swept.to_measure.size();
+    swept.totals.excluded = source.count() - swept.totals.run;
     return swept;
 }
 

@@ -48,7 +48,9 @@ struct SweepSetup {
 /// Throws a tool error if the simulator and the netlist disagree.
 Swept sweep(const TestSource& source, const SweepSetup& setup);
 
-/// Every test of the source that keeps to the assumptions, without running any.
+/// Makes every test of the source that keeps to the assumptions, and runs none.
+void for_each_legal(const TestSource& source, const Design& design, const std::function<void(const Test&)>& visit);
+/// The same, with all of them kept to be measured.
 Swept keep_all(const TestSource& source, const Design& design);
 
 }  // namespace hilt

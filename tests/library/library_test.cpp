@@ -191,3 +191,22 @@ endmodule
     CHECK_THAT(coverage, reaches_coverage(100));
     CHECK(coverage.measured_on == "board");
 }
+
+TEST_CASE("classes give their representatives and sequences and states") {
+    const Design design{fixture::accumulator(),   "--proposition", "adds: add",        "--proposition",
+                        "low if adds: level < 0", "--state",       "five: total == 5", "--assume",
+                        "$past(add) -> !add"};
+    const Classes classes(design);
+    REQUIRE(classes.size() == 3);
+    CHECK(classes.truth(2) == "TT");
+    CHECK(Test(design).step(classes.representative(2)).input(1, "level").signed_number() < 0);
+    CHECK_THAT(message_of([&] { return classes.truth(3); }), ContainsSubstring("there is no class 3"));
+
+    // Of the 27 sequences, these have no two additions in a row.
+    std::vector<Test> tests;
+    classes.for_each_sequence(3, [&](const Test& test) { tests.push_back(test); });
+    CHECK(tests.size() == 1 + (3 * 2) + 4);
+    for (const Test& test : classes.state_tests()) tests.push_back(test);
+    CHECK(tests.size() == 11 + 3);
+    CHECK_THAT(Target(design).run(tests), matches(total_model(design)));
+}

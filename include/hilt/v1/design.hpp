@@ -24,7 +24,7 @@ class Design {
 public:
     /// One source file, or a project's `.toml` file.
     explicit Design(const std::filesystem::path& file);
-    /// The words that would follow `hilt mcdc`, as in {"fifo.sv", "-G", "DEPTH=4"}. The first may be a `.toml` file.
+    /// The words that would follow `hilt classes`, as in {"fifo.sv", "-G", "DEPTH=4"}. The first may be a `.toml` file.
     explicit Design(std::initializer_list<std::string> words);
     explicit Design(std::vector<std::string> words);
 
