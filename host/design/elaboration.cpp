@@ -93,7 +93,7 @@ void collect_uses(const syntax::SyntaxNode& node, Binds binds, std::set<std::str
 }  // namespace
 
 Elaboration::Elaboration(const DesignOptions& options) {
-    if (options.files.empty())
+    if (options.files.empty() && options.texts.empty())
         throw input_error({}, "no design files were given", "name them, as in 'hilt mcdc top.sv'");
     const auto check_syntax = [&] {
         for (const auto& tree : trees_) throw_errors(tree->diagnostics());
@@ -126,19 +126,21 @@ void Elaboration::parse(const DesignOptions& options, bool verilog_keywords) {
     given_names_.clear();
     sources_ = std::make_unique<slang::SourceManager>();
     const auto load = [&](const std::vector<fs::path>& files) {
-        std::vector<slang::SourceBuffer> buffers;
+        std::vector<slang::SourceBuffer> loaded;
         for (const fs::path& file : files) {
             const std::string text = read_text(file) + "\n";
             const fs::path full = fs::weakly_canonical(file);
             if (!given_names_.emplace(full, file.string()).second || sources_->isCached(full)) continue;
-            buffers.push_back(sources_->assignText(full.string(), text));
+            loaded.push_back(sources_->assignText(full.string(), text));
         }
-        return buffers;
+        return loaded;
     };
 
     // The files form one compilation unit, so that a macro from one is seen in the next.
     const slang::Bag bag = parse_options(options, verilog_keywords);
-    trees_.push_back(syntax::SyntaxTree::fromBuffers(load(options.files), *sources_, bag));
+    std::vector<slang::SourceBuffer> buffers = load(options.files);
+    for (const SourceText& source : options.texts) buffers.push_back(sources_->assignText(source.name, source.text));
+    trees_.push_back(syntax::SyntaxTree::fromBuffers(buffers, *sources_, bag));
     const auto macros = trees_.front()->getDefinedMacros();
     if (const auto libraries = load(options.library_files); !libraries.empty()) {
         trees_.push_back(syntax::SyntaxTree::fromBuffers(libraries, *sources_, bag, macros));
@@ -147,8 +149,8 @@ void Elaboration::parse(const DesignOptions& options, bool verilog_keywords) {
         for (const fs::path& folder : options.library_folders) {
             for (const char* extension : {".sv", ".v"}) {
                 const fs::path file = folder / (std::string(name) + extension);
-                const auto buffers = fs::exists(file) ? load({file}) : std::vector<slang::SourceBuffer>();
-                if (!buffers.empty()) return buffers.front();
+                const auto found = fs::exists(file) ? load({file}) : std::vector<slang::SourceBuffer>();
+                if (!found.empty()) return found.front();
             }
         }
         return slang::SourceBuffer();
@@ -166,7 +168,7 @@ std::string Elaboration::infer_top(const DesignOptions& options) const {
         uses.erase(name_of(*member));
         used.merge(uses);
     }
-    const Place first_file{options.files.front().string()};
+    const Place first_file{options.files.empty() ? options.texts.front().name : options.files.front().string()};
     if (modules.empty()) throw input_error(first_file, "no module is declared here", "name the files of your design");
 
     std::vector<std::string> names;

@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "hil/core/error.hpp"
 #include "hil/core/files.hpp"
+#include "host/design/points.hpp"
 
 namespace hilt {
 
@@ -15,7 +17,7 @@ enum class PowerUp : std::uint8_t { zero, unknown };
 
 /// A SystemVerilog expression of the user's, in the scope of the top module. It is true or false in each step.
 struct Predicate {
-    enum class Role : std::uint8_t { assumption, proposition, state };
+    enum class Role : std::uint8_t { assumption, proposition, state, assertion, target };
 
     Role role = Role::assumption;
     std::string text;
@@ -24,10 +26,25 @@ struct Predicate {
     std::string parent;  ///< The proposition that it refines, if any.
 };
 
+/// Verilog that is in no file.
+struct SourceText {
+    std::string name;  ///< What places call it.
+    std::string text;
+};
+
+/// A decision that a diagram names. Its logic may read a condition more than once, and may hold constants.
+struct GivenDecision {
+    Point point;                    ///< With its place, instance, text, conditions and tree.
+    std::vector<std::string> nets;  ///< For each condition, one bit of Verilog in the scope of the top module.
+    std::string outcome;            ///< The same for the decision itself.
+    std::uint64_t start = 0;        ///< The first step that counts, from 0 after the opening.
+};
+
 /// Everything that decides what the design is. Paths are absolute or relative to the current folder, and are shown
 /// as they are given here.
 struct DesignOptions {
     std::vector<fs::path> files;
+    std::vector<SourceText> texts;  ///< Read after the files.
     std::vector<fs::path> include_folders;
     std::vector<fs::path> library_folders;  ///< Searched for MODULE.v and MODULE.sv when a module is missing.
     std::vector<fs::path> library_files;    ///< Their modules are used where needed, and are never the top.
@@ -42,6 +59,10 @@ struct DesignOptions {
     PowerUp power_up = PowerUp::zero;
     std::vector<Predicate> predicates;
     fs::path monitor;  ///< A module that predicates may read, as `monitor`. Empty for none.
+    /// In place of the decisions that the source has. They become the design's points, in this order.
+    std::optional<std::vector<GivenDecision>> decisions;
+    /// The last step, from 0 after the opening, at which generators aim. Proofs are not bounded by it.
+    std::optional<std::uint64_t> depth;
 };
 
 }  // namespace hilt

@@ -15,6 +15,9 @@ std::vector<bool> Tree::values(const Bits& conditions) const {
             case Op::condition:
                 value[i] = conditions[left];
                 break;
+            case Op::constant:
+                value[i] = left != 0;
+                break;
             case Op::negation:
                 value[i] = !value[left];
                 break;

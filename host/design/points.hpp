@@ -13,13 +13,14 @@
 
 namespace hilt {
 
-/// A decision's logic. Operands come before their operators, and the last node is the root.
+/// A decision's logic. Operands come before their operators, and the last node is the root. A node may
+/// be the operand of several others, though not in the decisions of a source file.
 class Tree {
 public:
-    enum class Op : std::uint8_t { condition, negation, conjunction, disjunction, exclusion };
+    enum class Op : std::uint8_t { condition, negation, conjunction, disjunction, exclusion, constant };
     struct Node {
         Op op = Op::condition;
-        std::uint32_t left = 0;  ///< The first operand, or the condition's number.
+        std::uint32_t left = 0;  ///< The first operand, the condition's number, or the constant's value.
         std::uint32_t right = 0;
     };
 

@@ -7,13 +7,6 @@
 
 namespace hilt {
 
-/// A labelled line of the summary.
-struct Note {
-    std::string label;
-    std::string text;
-    bool needs_attention = false;
-};
-
 /// What the summary says of a run on a board. Nothing for another target.
 std::vector<Note> board_notes(const Report& report);
 

@@ -5,15 +5,13 @@
 #include <set>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "hil/core/tools.hpp"
+#include "host/evidence/json_text.hpp"
 #include "host/evidence/totals.hpp"
 
 namespace hilt {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 template <typename Item, typename Convert>
 Json array_of(const std::vector<Item>& items, const Convert& convert) {
@@ -319,6 +317,8 @@ std::string to_json(const Report& report, const OutputFiles& files) {
         return {{"text", assumed.text}, {"in_opening", assumed.in_opening}};
     });
     json["classes"] = report.classes ? classes_json(report, *report.classes) : Json();
+    for (const Section& section : report.sections) json[section.key] = Json::parse(section.json);
+    json["attachments"] = files.attachments;
     json["vectors"] = or_null(files.vectors);
     json["tests"] = array_of(report.tests, test_json);
     json["decisions"] = decisions_json(report);
@@ -333,7 +333,7 @@ std::string to_json(const Report& report, const OutputFiles& files) {
         json["failures"].push_back(failure_json(report.failures[i], files.failure(i)));
     }
     json["warnings"] = array_of(report.warnings, warning_json);
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    return json_text(json) + '\n';
 }
 
 }  // namespace hilt

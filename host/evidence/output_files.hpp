@@ -19,7 +19,8 @@ struct OutputFiles {
     std::string report;
     std::string vectors;
     std::vector<FailureFiles> failures;  ///< In the order of Report::failures.
-    std::vector<std::string> kept;       ///< Files whose names hilt wanted, and which it left as they were.
+    std::vector<std::string> attachments;
+    std::vector<std::string> kept;  ///< Files whose names hilt wanted, and which it left as they were.
 
     /// The files of the failure with this index.
     [[nodiscard]] FailureFiles failure(std::size_t index) const {

@@ -179,6 +179,8 @@ OutputFiles publish(const Report& report, const fs::path& folder, const fs::path
         names.waveform =
             publication.add(fs::path(names.vectors).replace_extension().string(), ".vcd", failure.waveform);
     }
+    for (const Attachment& attachment : report.attachments)
+        files.attachments.push_back(publication.add(safe_name(attachment.stem), attachment.extension, attachment.text));
     files.kept = publication.kept();
     publication.commit(to_json(report, files));
     return files;

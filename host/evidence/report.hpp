@@ -15,6 +15,7 @@
 #include "host/design/options.hpp"
 #include "host/design/points.hpp"
 #include "host/evidence/class_results.hpp"
+#include "host/evidence/section.hpp"
 #include "host/oracle/mismatch.hpp"
 
 namespace hilt {
@@ -112,6 +113,7 @@ struct Report {
     std::optional<BoardRun> board;
     Criterion criterion = Criterion::masking;
     OracleKind oracle = OracleKind::recorded;
+    std::string model_name = "the model";  ///< For the summary.
 
     Interface interface;
     std::vector<std::string> sources;     ///< The files that were read, includes too.
@@ -123,6 +125,8 @@ struct Report {
     std::optional<SearchSummary> search;  ///< Absent when the tests were given.
     std::vector<Assumed> assumptions;
     std::optional<ClassResults> classes;
+    std::vector<Section> sections;
+    std::vector<Attachment> attachments;
 
     std::vector<Point> points;
     std::vector<Skipped> skipped;

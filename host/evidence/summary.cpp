@@ -52,6 +52,10 @@ public:
             add_holes({proved, holes.end()}, listed_unreachable, Colour::cyan);
         }
         add_failures();
+        for (const Section& section : report_.sections) {
+            for (const std::string& text : section.lines) line(text);
+            if (!section.lines.empty()) line();
+        }
         add_table();
         add_notes();
         add_verdict();
@@ -188,6 +192,9 @@ private:
         if (const std::size_t count = report_.assumptions.size(); count != 0)
             field("assumed", fmt::format("tests and proofs hold under {}", counted(count, "assumption")));
         for (const Note& note : class_notes(report_)) add_note(note);
+        for (const Section& section : report_.sections) {
+            for (const Note& note : section.notes) add_note(note);
+        }
         field("tests", fmt::format("{}{}, {}, run on {}{}", counted(report_.tests.size(), "test"),
                                    report_.classes ? " kept" : "", counted(totals_.steps, "step"),
                                    report_.target.is_virtual ? "a virtual " : "", report_.target.kind));
@@ -208,20 +215,34 @@ private:
         }
         const OutputFiles& files = options_.files;
         for (const std::string& name : files.kept) field("kept", path_of(name) + " is yours, so it was not replaced");
+        for (const std::string& name : files.attachments) field("written", path_of(name));
         if (!files.report.empty())
             field("results", fmt::format("{}, {}", path_of(files.report), path_of(files.vectors)));
     }
 
     [[nodiscard]] std::string checks() const {
         const bool has_model = report_.oracle == OracleKind::model;
+        std::vector<std::string> parts;
+        const auto with_sections = [&](std::string Section::* what) {
+            for (const Section& section : report_.sections) {
+                if (!(section.*what).empty()) parts.push_back(section.*what);
+            }
+            return fmt::format("{}", fmt::join(parts, "; "));
+        };
         switch (verdict_of(report_)) {
             case Checks::failed:
-                return fmt::format("{} in {} of {}", counted(totals_.mismatches, "mismatch", "mismatches"),
-                                   report_.failures.size(),
-                                   counted(report_.tests.size(), report_.classes ? "kept test" : "test"));
+                if (!report_.failures.empty()) {
+                    parts.push_back(fmt::format("{} in {} of {}", counted(totals_.mismatches, "mismatch", "mismatches"),
+                                                report_.failures.size(),
+                                                counted(report_.tests.size(), report_.classes ? "kept test" : "test")));
+                }
+                return with_sections(&Section::failed);
             case Checks::passed:
-                return fmt::format("{} matched {}", counted(report_.checked_bits, "output bit"),
-                                   has_model ? "the model" : "the expected values");
+                if (report_.checked_bits != 0) {
+                    parts.push_back(fmt::format("{} matched {}", counted(report_.checked_bits, "output bit"),
+                                                has_model ? report_.model_name : "the expected values"));
+                }
+                return with_sections(&Section::passed);
             case Checks::incomplete:
                 return fmt::format("the board failed after {} of {}, with no mismatch until then",
                                    report_.board->unbroken.size(), counted(report_.tests.size(), "test"));

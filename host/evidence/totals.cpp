@@ -1,5 +1,7 @@
 #include "host/evidence/totals.hpp"
 
+#include <algorithm>
+
 namespace hilt {
 namespace {
 
@@ -30,8 +32,12 @@ Totals totals_of(const Report& report) {
 }
 
 Checks verdict_of(const Report& report) {
-    if (!report.failures.empty()) return Checks::failed;
+    const auto says = [&](std::string Section::* what) {
+        return std::ranges::any_of(report.sections, [&](const Section& section) { return !(section.*what).empty(); });
+    };
+    if (!report.failures.empty() || says(&Section::failed)) return Checks::failed;
     if (report.ended_early()) return Checks::incomplete;
+    if (says(&Section::passed)) return Checks::passed;
     return report.oracle == OracleKind::recorded || report.checked_bits == 0 ? Checks::unchecked : Checks::passed;
 }
 

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "host/classes/options.hpp"
-#include "host/design/options.hpp"
+#include "host/design/emitted.hpp"
 #include "host/evidence/report.hpp"
 #include "host/run/board_options.hpp"
 #include "host/run/simulator_kind.hpp"
@@ -17,6 +17,8 @@ namespace hilt {
 
 struct SessionOptions {
     DesignOptions design;
+    /// Set if the design is a circuit or an automaton. Its interpreter is the model, unless another is named.
+    std::optional<Emitted> emitted;
     Criterion criterion = Criterion::masking;
     fs::path model;  ///< Empty for none.
     double model_timeout = 10;

@@ -7,6 +7,8 @@
 
 #include "hil/core/cache.hpp"
 #include "hil/core/parallel.hpp"
+#include "host/evidence/emitted_section.hpp"
+#include "host/oracle/judge.hpp"
 #include "host/oracle/model.hpp"
 #include "host/vectors/vector_file.hpp"
 
@@ -42,12 +44,22 @@ TestRun::TestRun(const SessionOptions& options, std::string command)
                .warnings = design_.copies.warnings};
     for (const Assumption& assumption : design_.assumptions)
         report_.assumptions.push_back({design_.text_of(assumption), assumption.in_opening});
+    if (!options.emitted) return;
+    const Emitted& emitted = *options.emitted;
+    if (!emitted.source.empty()) report_.sources.insert(report_.sources.begin(), emitted.source.string());
+    report_.warnings.insert(report_.warnings.end(), emitted.warnings.begin(), emitted.warnings.end());
+    const SourceText& verilog = emitted.design.texts.front();
+    report_.attachments.push_back({fs::path(verilog.name).stem().string(), ".v", verilog.text});
+    report_.sections.push_back(emitted_section(emitted));
 }
 
 void TestRun::prepare() {
     if (!options_.model.empty()) {
         options_.progress("compiling the model");
         model_ = load_model({options_.model, Deadline::Seconds(options_.model_timeout)}, design_.interface);
+    } else if (options_.emitted && options_.emitted->interpreter) {
+        model_ = options_.emitted->interpreter(design_.interface);
+        report_.model_name = "the interpreter";
     }
     if (options_.board) board_.emplace(design_, options_, report_);
     rig_ = in_background(options_.jobs, [this] { return open_rig(design_, options_.jobs, options_.simulator); });
@@ -78,6 +90,34 @@ Swept TestRun::sweep(const TestSource& source) {
                                 board_ ? &*board_ : nullptr, options_.jobs, options_.progress});
 }
 
+std::vector<MaskedTrace> TestRun::respond(std::span<const Test> tests) {
+    std::vector<MaskedTrace> responses;
+    const auto without_opening = [&](MaskedTrace trace) {
+        for (std::uint64_t step = 0; step < design_.interface.opening_steps(); ++step)
+            trace.care.set(step, Bits(trace.care.width()));
+        return trace;
+    };
+    Target& simulator = rig().responder();
+    simulator.run(tests, {.on_response = [&](std::size_t index, const Trace& actual) {
+                      responses.push_back(without_opening(checked_response(tests[index], actual)));
+                  }});
+    if (!board_) return responses;
+    std::vector<Test> checked;
+    for (const MaskedTrace& response : responses) checked.push_back(with_expected(tests[checked.size()], response));
+    std::size_t finished = 0;
+    board_->play(checked, [&](std::size_t index, const Trace& actual, const Trace& comparable) {
+        const Verdict verdict = judge(tests[index], design_.interface, responses[index], actual, "simulation");
+        if (verdict.mismatch_count == 0) {
+            responded_.compared_bits += verdict.checked_bits;
+        } else if (responded_.failed.size() < most_failures) {
+            responded_.failed.push_back({tests[index], actual, comparable});
+        }
+        responses[finished++].value = actual;
+    });
+    responses.resize(finished);
+    return responses;
+}
+
 void TestRun::run(const std::vector<Test>& tests, const Swept& swept, const Meter::OnStep& on_step) {
     const Rig& rig = this->rig();
     report_.oracle = std::ranges::any_of(tests, expects_anything) ? OracleKind::vectors : OracleKind::recorded;
@@ -105,6 +145,7 @@ void TestRun::run(const std::vector<Test>& tests, const Swept& swept, const Mete
     if (board_) board_->run(std::move(for_board), examiner, Meter(design_, predictor_, tests, &counter_, false));
     if (const std::optional<Diagnostic> breach = meter.breaches()) report_.warnings.push_back(*breach);
     add_failures(swept, examiner);
+    add_failures(responded_, examiner);
 
     if (!report_.failures.empty()) options_.progress("shrinking the failures");
     examiner.finish();
@@ -122,7 +163,7 @@ void TestRun::add_failures(const Swept& swept, Examiner& examiner) {
     for (const Failure& failure : report_.failures) have_failed.insert(failure.mismatches.front().test);
     for (auto [test, actual, comparable] : swept.failed) {
         if (have_failed.contains(test.name)) continue;
-        if (std::ranges::find(report_.tests, test.name, &Test::name) != report_.tests.end()) test.name += ".first";
+        while (std::ranges::find(report_.tests, test.name, &Test::name) != report_.tests.end()) test.name += ".first";
         MaskedTrace simulated = predictor_.outputs(test);
         Expectation expectation = examiner.expect(test, simulated);
         const std::size_t failures_before = report_.failures.size();

@@ -28,6 +28,10 @@ public:
 
     /// Runs tests that are too many to keep. Pass the result to run(), with its tests to measure among the others.
     Swept sweep(const TestSource& source);
+    /// The responses of tests that open with reset, on the chosen target, with unknown bits and the opening steps left
+    /// out of `care`. Call it before run(), as often as needed. It measures nothing, and gives fewer responses than
+    /// tests only if the board has failed. A board's response that differs from simulation also fails the run.
+    std::vector<MaskedTrace> respond(std::span<const Test> tests);
     /// Runs, measures and judges the tests that the report keeps. Call it once.
     void run(const std::vector<Test>& tests, const Swept& swept = {}, const Meter::OnStep& on_step = {});
 
@@ -51,6 +55,7 @@ private:
     std::unique_ptr<Oracle> model_;
     std::shared_future<Rig> rig_;
     std::optional<BoardSession> board_;
+    Swept responded_;
 };
 
 }  // namespace hilt
