@@ -8,7 +8,7 @@ module writes_to_a (
     input wire       error,
     input wire       rst
 );
-  logic [1:0] writes_q = '0;
+  logic [1:0] writes_q;
 
   wire       emptied = !mode[3] && mode[2] && !(error && mode[0]);
   wire       writes_a = !error && mode[1] && address == 3'd1;

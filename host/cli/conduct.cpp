@@ -15,6 +15,7 @@ namespace {
 Report with_progress(const Project& project, const std::function<Report(const SessionOptions&)>& work) {
     Progress progress(project.quiet ? nullptr : stderr);
     return work({.design = project.design,
+                 .emitted = project.emitted,
                  .criterion = project.criterion,
                  .model = project.model,
                  .model_timeout = project.model_timeout,

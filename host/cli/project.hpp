@@ -6,8 +6,8 @@
 #include <thread>
 
 #include "host/classes/options.hpp"
+#include "host/design/emitted.hpp"
 #include "host/design/objectives.hpp"
-#include "host/design/options.hpp"
 #include "host/run/board_options.hpp"
 #include "host/run/simulator_kind.hpp"
 
@@ -16,6 +16,7 @@ namespace hilt {
 /// What the flags and hilt.toml say, together. Paths are absolute or relative to the current folder.
 struct Project {
     DesignOptions design;
+    std::optional<Emitted> emitted;  ///< Set if the design is a circuit or an automaton.
     Criterion criterion = Criterion::masking;
     fs::path model;
     double model_timeout = 10;

@@ -7,6 +7,7 @@
 #include <slang/ast/symbols/PortSymbols.h>
 #include <slang/ast/types/AllTypes.h>
 
+#include "host/design/given_decisions.hpp"
 #include "host/design/hierarchy.hpp"
 #include "host/design/normalise.hpp"
 #include "host/design/predicates.hpp"
@@ -90,7 +91,7 @@ Copies make_copies(const DesignOptions& options, bool rising) {
         copies.ports.push_back(describe_port(design, *port));
 
     const Edits normal = normalise(design, copies);
-    Edits probes = instrument(design, copies);
+    Edits probes = options.decisions ? probe_given_decisions(design, options, copies) : instrument(design, copies);
     probe_predicates(design, options, rising, copies, probes);
     copies.plain = print_design(design, normal, {});
     copies.instrumented = print_design(design, normal, probes);

@@ -15,7 +15,7 @@ namespace {
 
 Design load_without_predicates(DesignOptions options) {
     options.predicates.clear();
-    Design design{.copies = make_copies(options), .power_up = options.power_up};
+    Design design{.copies = make_copies(options), .power_up = options.power_up, .depth = options.depth};
     const Copies& copies = design.copies;
     const SourceSet sources = sources_for_synthesis(copies, Variant::instrumented);
     const Cells cells = synthesise(sources);

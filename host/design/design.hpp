@@ -26,6 +26,7 @@ struct Design {
     std::vector<std::string> registers_without_reset;
     std::vector<Predicate> predicates;
     std::vector<Assumption> assumptions;
+    std::optional<std::uint64_t> depth;  ///< As in DesignOptions.
 
     [[nodiscard]] const std::string& text_of(const Assumption& assumption) const {
         return predicates[assumption.predicate].text;

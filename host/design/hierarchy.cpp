@@ -33,24 +33,6 @@ bool is_bound(const ast::InstanceSymbol& instance) {
     return instance.getSyntax()->parent->parent->kind == SyntaxKind::BindDirective;
 }
 
-void add_ports(const syntax::ModuleHeaderSyntax& header, Edits& edits) {
-    const std::string declared = "input wire hilt__sample, input wire hilt__edge, input wire [63:0] hilt__scope";
-    if (header.ports == nullptr) {
-        edits[header.semi].before = "(" + declared + ")";
-        return;
-    }
-    Edit& opening = edits[header.ports->getFirstToken()];
-    const auto* named_only = header.ports->as_if<syntax::NonAnsiPortListSyntax>();
-    if (header.ports->getChildCount() == 2) {
-        opening.after = declared;
-    } else if (named_only == nullptr) {
-        opening.after = declared + ",";
-    } else {
-        opening.after = "hilt__sample, hilt__edge, hilt__scope,";
-        edits[header.semi].after = "input wire hilt__sample, hilt__edge; input wire [63:0] hilt__scope;";
-    }
-}
-
 std::string size_code(const syntax::VariableDimensionSyntax& dimension) {
     const syntax::SelectorSyntax& selector = *dimension.specifier->as<syntax::RangeDimensionSpecifierSyntax>().selector;
     const auto* range = selector.as_if<syntax::RangeSelectSyntax>();
@@ -82,7 +64,7 @@ private:
     };
 
     void body(const ast::InstanceSymbol& instance, std::uint64_t key) {
-        add_ports(*instance.getDefinition().getSyntax()->as<syntax::ModuleDeclarationSyntax>().header, edits_);
+        add_probe_ports(*instance.getDefinition().getSyntax()->as<syntax::ModuleDeclarationSyntax>().header, edits_);
         scope(instance.body, probes_.add_region({instance.getHierarchicalPath(), true, key}));
     }
 
@@ -251,6 +233,24 @@ private:
 };
 
 }  // namespace
+
+void add_probe_ports(const syntax::ModuleHeaderSyntax& header, Edits& edits) {
+    const std::string declared = "input wire hilt__sample, input wire hilt__edge, input wire [63:0] hilt__scope";
+    if (header.ports == nullptr) {
+        edits[header.semi].before = "(" + declared + ")";
+        return;
+    }
+    Edit& opening = edits[header.ports->getFirstToken()];
+    const auto* named_only = header.ports->as_if<syntax::NonAnsiPortListSyntax>();
+    if (header.ports->getChildCount() == 2) {
+        opening.after = declared;
+    } else if (named_only == nullptr) {
+        opening.after = declared + ",";
+    } else {
+        opening.after = "hilt__sample, hilt__edge, hilt__scope,";
+        edits[header.semi].after = "input wire hilt__sample, hilt__edge; input wire [63:0] hilt__scope;";
+    }
+}
 
 Edits instrument(const Elaboration& design, Copies& copies) {
     // A walk may meet a call with constant arguments before it learns that the subroutine is live.

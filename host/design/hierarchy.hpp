@@ -2,10 +2,17 @@
 
 #include "host/design/printer.hpp"
 
+namespace slang::syntax {
+struct ModuleHeaderSyntax;
+}  // namespace slang::syntax
+
 namespace hilt {
 
 /// Walks every instance and generate block. Fills the points, keys and skipped logic of `copies`, and returns the
 /// edits that add the probes.
 Edits instrument(const Elaboration& design, Copies& copies);
+
+/// Gives a module the ports that arm its probes and tell its instances apart.
+void add_probe_ports(const syntax::ModuleHeaderSyntax& header, Edits& edits);
 
 }  // namespace hilt

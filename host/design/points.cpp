@@ -3,6 +3,14 @@
 namespace hilt {
 
 std::uint32_t Tree::add(Node node) {
+    const auto read = [&](std::vector<bool>& marks, std::uint32_t index) {
+        if (marks.size() <= index) marks.resize(index + 1);
+        is_shared_ = is_shared_ || marks[index];
+        marks[index] = true;
+    };
+    if (node.op != Op::constant) read(node.op == Op::condition ? conditions_read_ : nodes_read_, node.left);
+    if (node.op == Op::conjunction || node.op == Op::disjunction || node.op == Op::exclusion)
+        read(nodes_read_, node.right);
     nodes_.push_back(node);
     return static_cast<std::uint32_t>(nodes_.size() - 1);
 }
@@ -43,6 +51,14 @@ Bits Tree::deciding(const Bits& conditions) const {
     Bits result(conditions.width());
     if (nodes_.empty()) return result;
     const std::vector<bool> value = values(conditions);
+    if (is_shared_) {
+        for (std::size_t i = 0; i < conditions.width(); ++i) {
+            Bits flipped = conditions;
+            flipped.flip(i);
+            result.set(i, outcome(flipped) != value.back());
+        }
+        return result;
+    }
     std::vector<bool> decides(nodes_.size());
     decides.back() = true;
     for (std::size_t i = nodes_.size(); i-- > 0;) {
@@ -52,7 +68,7 @@ Bits Tree::deciding(const Bits& conditions) const {
             result.set(left, true);
         } else if (op == Op::negation) {
             decides[left] = true;
-        } else {
+        } else if (op != Op::constant) {
             const bool transparent = op == Op::conjunction;
             decides[left] = op == Op::exclusion || value[right] == transparent;
             decides[right] = op == Op::exclusion || value[left] == transparent;

@@ -27,6 +27,8 @@ public:
     /// Adds a node, and returns its index.
     std::uint32_t add(Node node);
     [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
+    /// Whether a node or a condition is read more than once.
+    [[nodiscard]] bool is_shared() const { return is_shared_; }
 
     [[nodiscard]] bool outcome(const Bits& conditions) const;
     /// The conditions that would each flip the outcome if flipped alone.
@@ -36,6 +38,9 @@ private:
     [[nodiscard]] std::vector<bool> values(const Bits& conditions) const;
 
     std::vector<Node> nodes_;
+    std::vector<bool> nodes_read_;
+    std::vector<bool> conditions_read_;
+    bool is_shared_ = false;
 };
 
 struct Condition {

@@ -1,13 +1,15 @@
 #include "host/design/test_graph.hpp"
 
+#include <bit>
 #include <utility>
 
 #include "host/engine/sat.hpp"
 #include "host/engine/unroller.hpp"
+#include "host/engine/words.hpp"
 
 namespace hilt {
 
-TestGraph::TestGraph(const Design& design, std::vector<Lit> roots)
+TestGraph::TestGraph(const Design& design, std::vector<Lit> roots, std::optional<std::uint64_t> depth)
     : design_(design), copy_(design.netlist.aig, aig_), rails_(copy_logic(std::move(roots))) {
     for (const Assumption& assumption : design.assumptions) {
         Goal rule = goal(design.netlist.predicates[assumption.predicate]);
@@ -27,6 +29,13 @@ TestGraph::TestGraph(const Design& design, std::vector<Lit> roots)
         legal_.possibly = is_two_valued ? legal_.surely : so_far(legal_.possibly);
     }
     counts_ = both(legal_, {opened_, opened_});
+    if (!depth || aig_.latches().empty()) return;
+    Word age;
+    while (age.size() < std::bit_width(*depth + 1)) age.push_back(aig_.add_latch(false));
+    const Lit in_time = !equal(aig_, age, constant_word(*depth + 1, age.size()));
+    const Word next = sum(aig_, age, constant_word(0, age.size()), aig_.both(opened_, in_time));
+    for (std::size_t i = 0; i < age.size(); ++i) aig_.set_next(age[i], next[i]);
+    counts_.surely = aig_.both(counts_.surely, in_time);
 }
 
 Rails TestGraph::copy_logic(std::vector<Lit> roots) {

@@ -18,8 +18,9 @@ namespace hilt {
 
 class TestGraph {
 public:
-    /// Takes over the logic of `roots`, which are literals of the netlist. The design must outlive it.
-    TestGraph(const Design& design, std::vector<Lit> roots);
+    /// Takes over the logic of `roots`, which are literals of the netlist. With a `depth`, tests may aim
+    /// no later than that many steps past the first that counts. The design must outlive it.
+    TestGraph(const Design& design, std::vector<Lit> roots, std::optional<std::uint64_t> depth = {});
     TestGraph(const TestGraph&) = delete;
     TestGraph& operator=(const TestGraph&) = delete;
 

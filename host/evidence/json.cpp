@@ -146,10 +146,13 @@ Json point_json(const Point& point) {
 /// The decision's logic in terms of its conditions' numbers, so that a reader can check a pair without the source.
 std::string logic_of(const Tree& tree) {
     std::vector<std::string> texts;
+    std::string named;
     for (const Tree::Node& node : tree.nodes()) {
         std::string text;
         if (node.op == Tree::Op::condition) {
             text = "c" + std::to_string(node.left);
+        } else if (node.op == Tree::Op::constant) {
+            text = std::to_string(node.left);
         } else if (node.op == Tree::Op::negation) {
             text = "!" + texts.at(node.left);
         } else {
@@ -158,9 +161,14 @@ std::string logic_of(const Tree& tree) {
                                                                 : " ^ ";
             text = "(" + texts.at(node.left) + op + texts.at(node.right) + ")";
         }
+        // Written out in full, shared logic could double with each level.
+        if (tree.is_shared() && text.front() != 'c' && texts.size() + 1 < tree.nodes().size()) {
+            named += fmt::format("n{} = {}; ", texts.size(), text);
+            text = fmt::format("n{}", texts.size());
+        }
         texts.push_back(std::move(text));
     }
-    return texts.empty() ? "" : texts.back();
+    return texts.empty() ? "" : named + texts.back();
 }
 
 Json condition_json(const Report& report, const Condition& condition, const ConditionResult& result) {

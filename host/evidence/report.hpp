@@ -132,7 +132,8 @@ struct Report {
     std::vector<Skipped> skipped;
     std::vector<Test> tests;  ///< With their expected values, as vectors.csv holds them.
     Coverage coverage;
-    std::uint64_t checked_bits = 0;  ///< Output bits that the oracle compared, over all steps. 0 if `recorded`.
+    std::uint64_t checked_bits = 0;     ///< Output bits that the oracle compared, over all steps. 0 if `recorded`.
+    std::uint64_t uncompared_bits = 0;  ///< That the oracle expected, and the design left unknown.
     std::vector<Failure> failures;
     std::vector<Diagnostic> warnings;
 

@@ -288,6 +288,9 @@ private:
         } else {
             add("UNCHECKED", Colour::yellow);
         }
+        for (const Section& section : report_.sections) {
+            if (verdict != Checks::failed && !section.caveat.empty()) text += "; " + section.caveat;
+        }
         line(": " + text);
     }
 

@@ -143,6 +143,7 @@ Verdict judge(std::span<const Response> responses) {
     const Design& design = design_of(responses.front());
     auto& state = Access::state(design);
     if (!state.model && !state.project.model.empty()) state.model = compiled_model(design, state.project.model);
+    if (!state.model && state.project.emitted) state.model = state.project.emitted->interpreter(interface_of(design));
     return guarded([&] { return examine(responses, state.model.get(), true); });
 }
 

@@ -2,27 +2,49 @@
 
 namespace hilt {
 
-TreeLogic::TreeLogic(Aig& aig, const Tree& tree, const Word& conditions)
-    : outcome(always), deciding(conditions.size()) {
+namespace {
+
+/// The value of each node, or just `always` for a tree without any.
+Word node_values(Aig& aig, const Tree& tree, const Word& conditions) {
+    using enum Tree::Op;
+    Word value;
+    for (const auto [op, left, right] : tree.nodes()) {
+        if (op == condition) value.push_back(conditions[left]);
+        if (op == constant) value.push_back(Lit::constant(left != 0));
+        if (op == negation) value.push_back(!value[left]);
+        if (op == conjunction) value.push_back(aig.both(value[left], value[right]));
+        if (op == disjunction) value.push_back(aig.either(value[left], value[right]));
+        if (op == exclusion) value.push_back(aig.differ(value[left], value[right]));
+    }
+    return value.empty() ? Word{always} : value;
+}
+
+}  // namespace
+
+TreeLogic::TreeLogic(Aig& aig, const Tree& tree, const Word& conditions, std::optional<std::uint32_t> only)
+    : deciding(conditions.size()) {
     using enum Tree::Op;
     const std::vector<Tree::Node>& nodes = tree.nodes();
-    Word value;
-    for (const auto [op, left, right] : nodes) {
-        if (op == condition) outcome = conditions[left];
-        if (op == negation) outcome = !value[left];
-        if (op == conjunction) outcome = aig.both(value[left], value[right]);
-        if (op == disjunction) outcome = aig.either(value[left], value[right]);
-        if (op == exclusion) outcome = aig.differ(value[left], value[right]);
-        value.push_back(outcome);
+    const Word value = node_values(aig, tree, conditions);
+    outcome = value.back();
+    if (tree.is_shared()) {
+        for (std::uint32_t i = 0; i < conditions.size(); ++i) {
+            if (only && only != i) continue;
+            Word flipped = conditions;
+            flipped[i] = !flipped[i];
+            deciding[i] = aig.differ(outcome, node_values(aig, tree, flipped).back());
+        }
+        return;
     }
-    Word decides(nodes.size(), always);
+    Word decides(value.size(), never);
+    decides.back() = always;
     for (std::size_t i = nodes.size(); i-- > 0;) {
         const auto [op, left, right] = nodes[i];
         if (op == condition) {
             deciding[left] = decides[i];
         } else if (op == negation) {
             decides[left] = decides[i];
-        } else {
+        } else if (op != constant) {
             decides[left] = aig.both(decides[i], op == exclusion ? always : value[right].is(op == conjunction));
             decides[right] = aig.both(decides[i], op == exclusion ? always : value[left].is(op == conjunction));
         }
@@ -38,13 +60,13 @@ Lit matches(Aig& aig, const Word& word, const Masked& pattern) {
 }
 
 Lit Half::in(Aig& aig, const Tree& tree, const Word& conditions) const {
-    const TreeLogic logic(aig, tree, conditions);
+    const TreeLogic logic(aig, tree, conditions, condition.index);
     const Lit decides = aig.both(logic.deciding[condition.index], conditions[condition.index].is(value));
     return aig.both(decides, logic.outcome.is(outcome));
 }
 
 Problem::Problem(const Design& design)
-    : graph_(design, design.netlist.probed()), aig_(graph_.aig()), watches_(design.copies.points.size()) {
+    : graph_(design, design.netlist.probed(), design.depth), aig_(graph_.aig()), watches_(design.copies.points.size()) {
     const auto surely = [&](Lit lit) { return graph_.goal(lit).surely; };
     const auto is_known = [&](Lit lit) { return aig_.either(surely(lit), surely(!lit)); };
     for (const Probe& probe : design.netlist.probes) {
@@ -94,11 +116,13 @@ Goal Problem::goal(PointId id, const Masked& conditions) {
 std::vector<Half> Problem::pairings(ConditionId id) const {
     using enum Tree::Op;
     const std::vector<Tree::Node>& nodes = point(id.point).tree.nodes();
+    if (point(id.point).tree.is_shared()) return {{id, false, false}, {id, false, true}};
     std::optional<std::uint32_t> on_path;
     bool inverted = false;
     for (std::uint32_t i = 0; i < nodes.size(); ++i) {
         const auto [op, left, right] = nodes[i];
-        const bool is_above = op != condition && (left == on_path || (op != negation && right == on_path));
+        const bool is_above =
+            op != condition && op != constant && (left == on_path || (op != negation && right == on_path));
         if (!is_above && (op != condition || left != id.index)) continue;
         if (op == exclusion) return {{id, false, false}, {id, false, true}};
         if (op == negation) inverted = !inverted;

@@ -15,7 +15,8 @@ namespace hilt {
 
 /// A decision's tree over literals.
 struct TreeLogic {
-    TreeLogic(Aig& aig, const Tree& tree, const Word& conditions);
+    /// With `only`, the other entries of `deciding` may be left out.
+    TreeLogic(Aig& aig, const Tree& tree, const Word& conditions, std::optional<std::uint32_t> only = {});
 
     Lit outcome;
     Word deciding;  ///< By condition: flipping it alone would flip the outcome.
@@ -59,7 +60,7 @@ public:
     Goal goal(PointId id, const Masked& conditions);
 
     /// The half with the condition false, for each way to make a masking pair. Only an exclusive or above the
-    /// condition gives two.
+    /// condition, or shared logic, gives two.
     [[nodiscard]] std::vector<Half> pairings(ConditionId id) const;
 
 private:

@@ -95,6 +95,8 @@ std::string Reasons::contradiction(PointId id, const Demand& demand, std::option
     }
     if (is_false(demand(with_parameters))) {
         const std::vector<std::uint32_t> constants = core(demand, with_parameters);
+        if (constants.empty())
+            return subject ? "redundant logic: the decision never depends on it" : "the decision's own logic fixes it";
         if (constants.size() != 1) return fmt::format("constant parameters: {} fix it", quoted(point, constants));
         return fmt::format("{}constant parameter: {} is always {}",
                            subject && subject != constants.front() ? "masked by a " : "", quoted(point, constants),

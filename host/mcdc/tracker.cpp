@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <fmt/format.h>
+
 #include "host/mcdc/reasons.hpp"
 
 namespace hilt {
@@ -110,6 +112,8 @@ Findings Tracker::findings(const std::string& cut_short) {
         const std::string& blind_spot = problem_.point(id).blind_spot;
         if (proof != ProofMethod::none && blind_spot.empty()) return {proof, explain()};
         if (proof != ProofMethod::none) return {.reason = "no measured call can reach it, and " + blind_spot};
+        if (const auto depth = problem_.design().depth; depth && rests_on_unknown)
+            return {.reason = fmt::format("it can be reached, but no test was found within the depth of {}", *depth)};
         return {.reason =
                     rests_on_unknown ? "it was reached only with unknown (x) bits, which earn no credit" : cut_short};
     };

@@ -83,6 +83,7 @@ void Examiner::leave_out_unknown(MaskedTrace& expected, const Trace& known, cons
 
 void Examiner::warn(const Uncompared& tally, std::string_view who) {
     if (tally.bits == 0) return;
+    report_.uncompared_bits += tally.bits;
     report_.warnings.push_back(
         {{},
          fmt::format("{} expects a value where the design gives x, first for {}; {} not compared", who, tally.first,

@@ -12,7 +12,11 @@ Report run_mcdc(const SessionOptions& options, const SearchLimits& limits) {
     session.prepare();
     const auto start = std::chrono::steady_clock::now();
     const GeneratorOptions generator = session.generator_options(limits);
-    const Generated generated = generate_mcdc(session.design(), generator);
+    SearchSettings for_properties = generator.search;
+    for_properties.deadline = generator.search.deadline.within(generator.search.deadline.remaining() / 2);
+    const std::vector<Test> of_properties = session.properties().search(for_properties);
+    Generated generated = generate_mcdc(session.design(), generator);
+    generated.tests.insert(generated.tests.end(), of_properties.begin(), of_properties.end());
     SearchSummary search{limits.seed, limits.timeout,
                          Deadline::Seconds(std::chrono::steady_clock::now() - start).count()};
     if (generated.was_cut)

@@ -30,7 +30,8 @@ TestRun::TestRun(const SessionOptions& options, std::string command)
     : options_(options),
       design_(read_design(options)),
       predictor_(design_),
-      counter_(design_.copies.points, options.criterion) {
+      counter_(design_.copies.points, options.criterion),
+      properties_(design_) {
     report_ = {.command = std::move(command),
                .criterion = options.criterion,
                .interface = design_.interface,
@@ -137,7 +138,10 @@ void TestRun::run(const std::vector<Test>& tests, const Swept& swept, const Mete
     };
     const bool board_measures = board_ && options_.board->probes;
     Meter meter(design_, predictor_, tests, board_measures ? nullptr : &counter_);
-    meter.on_credited_step = on_step;
+    meter.on_credited_step = [&](std::size_t test, std::uint64_t step, const Bits& inputs, const Masked& predicates) {
+        properties_.measure(test, step, predicates);
+        if (on_step) on_step(test, step, inputs, predicates);
+    };
     Observer observer{std::ref(meter)};
     if (!rig.judged) observer.on_response = examine;
     rig.measuring->run(tests, observer);
@@ -187,6 +191,7 @@ Report TestRun::conclude(Findings findings) {
         for (const Branch branch : missing.branches) findings.branches.try_emplace(branch, cut_short);
     }
     report_.coverage = counter_.conclude(findings);
+    if (!properties_.empty()) report_.sections.push_back(properties_.section(report_.tests));
     audit(findings);
     return std::move(report_);
 }
@@ -210,7 +215,12 @@ void TestRun::audit(const Findings& findings) {
     const auto check = [&](std::size_t test, const Trace& actual) { checked_response(tests[test], actual); };
     const Rig& rig = rig_.get();
     Counter with_random = counter_;
-    rig.measuring->run(tests, {Meter(design_, predictor_, tests, &with_random), check});
+    Meter meter(design_, predictor_, tests, &with_random);
+    meter.on_credited_step = [properties = properties_](std::size_t test, std::uint64_t step, const Bits&,
+                                                        const Masked& predicates) mutable {
+        properties.measure(test, step, predicates);
+    };
+    rig.measuring->run(tests, {std::ref(meter), check});
     if (rig.judged) rig.judged->run(tests, {.on_response = check});
     std::ignore = with_random.conclude(findings);
 }

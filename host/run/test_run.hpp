@@ -8,6 +8,7 @@
 
 #include "host/mcdc/generate.hpp"
 #include "host/run/board_session.hpp"
+#include "host/run/properties.hpp"
 #include "host/run/rig.hpp"
 #include "host/run/session.hpp"
 #include "host/run/sweep.hpp"
@@ -21,6 +22,7 @@ public:
 
     [[nodiscard]] const Design& design() const { return design_; }
     [[nodiscard]] Report& report() { return report_; }
+    [[nodiscard]] Properties& properties() { return properties_; }
 
     /// Compiles the model, and starts to build the targets while the caller goes on.
     void prepare();
@@ -51,6 +53,7 @@ private:
     Design design_;
     Predictor predictor_;
     Counter counter_;
+    Properties properties_;
     Report report_;
     std::unique_ptr<Oracle> model_;
     std::shared_future<Rig> rig_;

@@ -1,0 +1,66 @@
+#include "host/design/given_decisions.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <slang/ast/symbols/CompilationUnitSymbols.h>
+#include <slang/ast/symbols/InstanceSymbols.h>
+#include <slang/syntax/AllSyntax.h>
+
+#include "hil/core/cache.hpp"
+#include "host/design/hierarchy.hpp"
+#include "host/engine/random.hpp"
+
+namespace hilt {
+namespace {
+
+/// It changes with the names and the logic, and not with the layout of the file.
+std::string signature_of(const Point& point) {
+    std::string signature = point.instance + '\n' + point.text;
+    for (const Condition& condition : point.conditions) signature += '\n' + condition.text;
+    for (const auto [op, left, right] : point.tree.nodes())
+        signature += fmt::format("\n{} {} {}", static_cast<int>(op), left, right);
+    return signature;
+}
+
+/// Counts the steps since the reset, as far as any decision waits.
+std::string age_counter(const DesignOptions& options, std::uint64_t latest) {
+    const std::string reset = options.resets_high.empty() ? "1'b0" : identifier(options.resets_high.front());
+    return fmt::format(
+        "logic [{0}:0] hilt__age = '0; always @(posedge {1}) if ({2}) hilt__age <= '0; "
+        "else if (hilt__age != 64'd{3}) hilt__age <= hilt__age + 1'b1;",
+        std::bit_width(latest) - 1, identifier(options.clock), reset, latest);
+}
+
+}  // namespace
+
+Edits probe_given_decisions(const Elaboration& design, const DesignOptions& options, Copies& copies) {
+    const auto& module = design.top().getDefinition().getSyntax()->as<syntax::ModuleDeclarationSyntax>();
+    Edits edits;
+    add_probe_ports(*module.header, edits);
+    std::map<std::string, int> occurrences;
+    std::uint64_t latest = 0;
+    std::string code;
+    for (const GivenDecision& given : options.decisions.value()) {
+        const auto id = static_cast<PointId>(copies.points.size());
+        Point& point = copies.points.emplace_back(given.point);
+        const std::string signature = signature_of(point);
+        point.id = sha256(fmt::format("{}\n{}", signature, occurrences[signature]++)).substr(0, 16);
+        if (point.instance.empty()) point.instance = copies.top;
+        const std::uint64_t key = scrambled(id + 1);
+        copies.keys[key] = ProbedPoint{id, given.nets.size()};
+
+        std::string bits = fmt::format("1'({} )", given.outcome);
+        for (const std::string& net : given.nets) bits.insert(0, fmt::format("1'({} ), ", net));
+        // Without state, every step is like the first.
+        const std::uint64_t start = options.clock.empty() ? 0 : given.start;
+        latest = std::max(latest, start);
+        code += fmt::format(" `HILT__COMB if (hilt__sample{}) hilt__probes::probe{}(64'h{:x}, {{{}}});",
+                            start == 0 ? "" : fmt::format(" && hilt__age >= 64'd{}", start),
+                            words_for(given.nets.size() + 1), key, bits);
+    }
+    edits[module.endmodule].before = (latest == 0 ? "" : age_counter(options, latest)) + code;
+    return edits;
+}
+
+}  // namespace hilt

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "host/design/design.hpp"
+#include "host/design/objectives.hpp"
+#include "host/engine/search.hpp"
+#include "host/engine/words.hpp"
+
+namespace hilt {
+
+struct Reached {
+    /// Short, from power-up, for TestGraph::to_test(). Its last step meets the aim.
+    std::optional<Sequence> way;
+    Finding finding;  ///< If there is none.
+    bool was_cut = false;
+};
+
+/// An aim is literals of the netlist that are to be true together, in a step that earns coverage. Finds a way to each,
+/// or a proof, whose reason is `impossible` unless it needs an assumption.
+std::vector<Reached> reach(const Design& design, const std::vector<Word>& aims, const std::string& impossible,
+                           const SearchSettings& settings);
+
+}  // namespace hilt
