@@ -11,10 +11,10 @@
 
 namespace hilt {
 
-Masked read_assignment(const Assignment& assignment, const Interface& interface) {
-    std::vector<std::string> names(interface.inputs.size());
-    std::ranges::transform(interface.inputs, names.begin(), &Port::name);
-    Masked vector = Masked::unchecked(interface.input_width());
+Masked read_assignment(const Assignment& assignment, const std::vector<Port>& ports, std::string_view side) {
+    std::vector<std::string> names(ports.size());
+    std::ranges::transform(ports, names.begin(), &Port::name);
+    Masked vector = Masked::unchecked(ports.empty() ? 0 : ports.back().offset + ports.back().width);
     for (const auto part : std::views::split(assignment.text, ',')) {
         const std::string_view text = trimmed({part.begin(), part.end()});
         const std::size_t equals = text.rfind('=');
@@ -24,10 +24,10 @@ Masked read_assignment(const Assignment& assignment, const Interface& interface)
                               "put commas between the ports, as in 'address=3, mode=0b101'");
         }
         const std::string_view name = trimmed(text.substr(0, equals));
-        const auto port = std::ranges::find(interface.inputs, name, &Port::name);
-        if (port == interface.inputs.end()) {
-            throw input_error(assignment.place, fmt::format("there is no input {}", excerpt(name)),
-                              did_you_mean(name, names, fmt::format("the inputs are: {}", fmt::join(names, ", "))));
+        const auto port = std::ranges::find(ports, name, &Port::name);
+        if (port == ports.end()) {
+            throw input_error(assignment.place, fmt::format("there is no {} {}", side, excerpt(name)),
+                              did_you_mean(name, names, fmt::format("the {}s are: {}", side, fmt::join(names, ", "))));
         }
         if (vector.care.slice(port->offset, port->width).any())
             throw input_error(assignment.place, fmt::format("'{}' is given twice", name), "leave out one of them");

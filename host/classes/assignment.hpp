@@ -1,14 +1,15 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "hil/core/interface.hpp"
 #include "host/classes/options.hpp"
 
 namespace hilt {
 
-/// The bits that an assignment gives, among all inputs. Throws an input error.
-Masked read_assignment(const Assignment& assignment, const Interface& interface);
+/// The bits that an assignment gives, among all of `ports`. `side` is "input" or "output". Throws an input error.
+Masked read_assignment(const Assignment& assignment, const std::vector<Port>& ports, std::string_view side);
 
 /// The same form, for every input but the resets that are released.
 std::string write_assignment(const Bits& inputs, const Interface& interface);

@@ -137,7 +137,7 @@ std::vector<Preference> read_preferences(const ClassOptions& options, const Inte
     std::vector<Preference> preferences;
     preferences.reserve(options.representatives.size());
     for (const Assignment& given : options.representatives)
-        preferences.push_back({&given, read_assignment(given, interface)});
+        preferences.push_back({&given, read_assignment(given, interface.inputs, "input")});
     std::ranges::stable_sort(preferences, std::greater{}, [&](const Preference& preference) {
         return std::ranges::count_if(interface.inputs, [&](const Port& port) {
             return preference.vector.care.slice(port.offset, port.width).any();

@@ -1,11 +1,14 @@
 #include "host/cli/arguments.hpp"
 
+#include <algorithm>
+
 #include <boost/program_options/errors.hpp>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/value_semantic.hpp>
 #include <fmt/format.h>
 
+#include "host/automata/load.hpp"
 #include "host/vectors/text.hpp"
 
 namespace hilt::cli {
@@ -62,6 +65,15 @@ void check_spelling(std::string_view command, const po::option& parsed) {
     }
 }
 
+/// The option that a word without a flag is a value of.
+std::string operand_name(std::string_view command, const std::string& word, const Arguments& so_far) {
+    if (command == "relations" && lower_case(word).ends_with(".mrdsl")) return "relations";
+    const bool has_specification = std::ranges::any_of(so_far.settings, [](const Setting& setting) {
+        return setting.option->name == "specification" || setting.option->name == "regex";
+    });
+    return command == "conform" && !has_specification && automata::is_automaton_file(word) ? "specification" : "design";
+}
+
 }  // namespace
 
 Arguments parse_arguments(std::string_view command, const std::vector<std::string>& words) {
@@ -69,8 +81,9 @@ Arguments parse_arguments(std::string_view command, const std::vector<std::strin
     for (const po::option& parsed : split(command, words)) {
         check_spelling(command, parsed);
         const std::string text = parsed.value.empty() ? "true" : parsed.value.front();
-        const std::string name = parsed.string_key.empty() ? "design" : parsed.string_key;
-        if (text.empty()) throw input_error({}, fmt::format("the value for '{}' is empty", name), see_help(command));
+        const std::string name = parsed.string_key.empty() ? operand_name(command, text, arguments) : parsed.string_key;
+        if (text.empty() && name != "word" && name != "regex")
+            throw input_error({}, fmt::format("the value for '{}' is empty", name), see_help(command));
         if (name == "project") {
             arguments.project_file = text;
         } else if (parsed.string_key.empty() && text.starts_with('+')) {

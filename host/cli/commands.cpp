@@ -53,6 +53,9 @@ ExitStatus dispatch(std::vector<std::string> words) {
     print_warnings(invocation.warnings);
     if (name == "init") return init_command(invocation);
     if (name == "classes") return classes_command(invocation.project);
+    if (name == "relations") return relations_command(invocation.project);
+    if (name == "conform") return conform_command(invocation.project);
+    if (name == "emit") return emit_command(invocation.project);
     if (name == "board build") return board_build_command(invocation.project);
     if (name == "board program") return board_program_command(invocation.project);
     if (name == "board selftest") return board_selftest_command(invocation.project);

@@ -17,6 +17,12 @@ ExitStatus mcdc_command(const Project& project);
 ExitStatus run_command(const Project& project);
 /// `hilt classes`.
 ExitStatus classes_command(const Project& project);
+/// `hilt relations`.
+ExitStatus relations_command(const Project& project);
+/// `hilt conform`.
+ExitStatus conform_command(const Project& project);
+/// `hilt emit`.
+ExitStatus emit_command(const Project& project);
 /// `hilt init`.
 ExitStatus init_command(const Invocation& invocation);
 /// `hilt board list`, with the words after it.

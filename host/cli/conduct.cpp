@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "host/circuit/diagram.hpp"
 #include "host/cli/console.hpp"
 #include "host/cli/progress.hpp"
 #include "host/evidence/publish.hpp"
@@ -37,7 +38,8 @@ ExitStatus conduct(const Project& project, const std::function<Report(const Sess
                                  .fail_under = project.fail_under,
                                  .colour = wants_colour(stdout),
                                  .brief = project.quiet};
-    fmt::print("{}", to_summary(report, options));
+    fmt::print("{}",
+               project.prints_intrepyd ? to_intrepyd_json(*project.diagram, report) : to_summary(report, options));
     return exit_status(report, project.fail_under);
 }
 

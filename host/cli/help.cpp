@@ -25,6 +25,17 @@ constexpr auto commands = std::to_array<CommandInfo>({
      "Divides the inputs into classes by propositions, or by the design's own conditions. Applies\n"
      "each class in each state, runs sequences of classes, and checks the outputs against the model.",
      "hilt classes fifo.sv --proposition 'push: push' --state 'empty: level == 0' --length 3"},
+    {"relations", "FILE.mrdsl [DESIGN...] [OPTION...]", "check metamorphic relations",
+     "Makes source cases, derives follow-ups from each relation's precondition, runs both on the\n"
+     "target, and checks that their results relate as the file says. It needs no model.",
+     "hilt relations even.mrdsl --regex '(0|1)*0'"},
+    {"conform", "SPECIFICATION [DESIGN...] [OPTION...]", "test a design against an automaton",
+     "Runs the Wp method's suite for an automaton on the design. It finds every fault of a design\n"
+     "that has at most --extra-states more states.",
+     "hilt conform protocol.dot client.sv --extra-states 1"},
+    {"emit", "FILE [OPTION...]", "write a circuit or an automaton as Verilog",
+     "Writes a diagram, an automaton or a regular expression as Verilog-2005, or draws an automaton.",
+     "hilt emit --regex '(ab)*c' -o matcher.v"},
     {"init", "DESIGN... [OPTION...]", "write hilt.toml and the skeleton of a model",
      "Writes hilt.toml, with the files and options given and the inferred top, clock and resets,\n"
      "and TOP_model.cpp, a model to fill in. It overwrites neither.",
@@ -115,7 +126,7 @@ std::string command_help(const CommandInfo& command) {
                                                     ? "the project file to write (default: hilt.toml)"
                                                     : "the project file (default: hilt.toml, if there is one)");
         text += help_line("-h, --help", "show this help");
-        text += command.operands.starts_with("--") ? "\n" : "\n+define+NAME=VALUE and +incdir+DIR work too. ";
+        text += !find_option("define")->is_for(command.name) ? "\n" : "\n+define+NAME=VALUE and +incdir+DIR work too. ";
         text += "In hilt.toml, each key is named as its long flag.\n";
     }
     return text + fmt::format("\nexample:\n  {}\n", command.example);

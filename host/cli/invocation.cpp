@@ -9,6 +9,7 @@
 
 #include "host/cli/file_list.hpp"
 #include "host/cli/project_file.hpp"
+#include "host/cli/sources.hpp"
 #include "host/vectors/text.hpp"
 
 namespace hilt::cli {
@@ -17,17 +18,19 @@ namespace {
 using Settings = std::vector<Setting>;
 
 /// Options that answer one question together, so that a flag for one replaces the keys of all.
-std::string_view group_of(const Option& option) {
+std::string_view group_of(std::string_view command, const Option& option) {
+    if (option.name == "regex") return command == "conform" ? "specification" : "design";
     if (option.name.ends_with("file-list")) return "design";
+    if (option.name == "word" || option.name == "words") return "vectors";
     if (option.name == "reset-low" || option.name == "no-reset") return "reset";
     return option.name;
 }
 
-std::set<fs::path> sources_in(const Settings& settings) {
+std::set<fs::path> sources_in(std::string_view command, const Settings& settings) {
     std::set<fs::path> sources;
     std::error_code ignored;
     for (const Setting& setting : settings) {
-        if (group_of(*setting.option) == "design")
+        if (group_of(command, *setting.option) == "design")
             sources.insert(fs::weakly_canonical(fs::absolute(setting.path()), ignored));
     }
     return sources;
@@ -46,12 +49,12 @@ Settings project_keys(std::string_view command, Invocation& invocation) {
     if (command == "board selftest") std::erase_if(keys, [](const Setting& key) { return key.option->of_design; });
 
     // Another design must not be judged by this project's model, or be built with its parameters.
-    const std::set<fs::path> named = sources_in(flags);
-    const std::set<fs::path> own = sources_in(keys);
+    const std::set<fs::path> named = sources_in(command, flags);
+    const std::set<fs::path> own = sources_in(command, keys);
     if (!is_named && !named.empty() && !own.empty() && named != own) {
         std::set<std::string_view> dropped;
         for (const Setting& key : keys) {
-            if (key.option->of_design && group_of(*key.option) != "design") dropped.insert(key.option->name);
+            if (key.option->of_design && group_of(command, *key.option) != "design") dropped.insert(key.option->name);
         }
         // A key that a flag would have replaced is not missed.
         for (const Setting& flag : flags) {
@@ -68,8 +71,9 @@ Settings project_keys(std::string_view command, Invocation& invocation) {
     std::erase_if(keys, [&](const Setting& key) {
         const Option::Count count = key.option->count;
         if (count == Option::Count::named || count == Option::Count::search) return false;
-        return std::ranges::any_of(
-            flags, [&](const Setting& flag) { return group_of(*flag.option) == group_of(*key.option); });
+        return std::ranges::any_of(flags, [&](const Setting& flag) {
+            return group_of(command, *flag.option) == group_of(command, *key.option);
+        });
     });
     // Unless it says otherwise, a project keeps its results beside its file.
     const Option* out = find_option("out");
@@ -111,11 +115,12 @@ void check_path(std::string_view command, const Setting& setting, std::vector<Di
                           hint_for_missing(setting));
     } else if (option.name == "design") {
         const fs::path extension = path.extension();
-        const char* flag = extension == ".cpp"    ? "--model"
-                           : extension == ".csv"  ? "--vectors"
-                           : extension == ".f"    ? "-f"
-                           : extension == ".toml" ? "--project"
-                                                  : nullptr;
+        const char* flag = extension == ".cpp"     ? "--model"
+                           : extension == ".csv"   ? "--vectors"
+                           : extension == ".f"     ? "-f"
+                           : extension == ".toml"  ? "--project"
+                           : extension == ".mrdsl" ? "'hilt relations'"
+                                                   : nullptr;
         if (flag == nullptr) return;
         throw input_error(setting.place, fmt::format("'{}' is not a Verilog file", path.string()),
                           fmt::format("name it with {}", flag));
@@ -140,12 +145,19 @@ void check_board(std::string_view command, const Project& project, const Setting
 
 void check_project(std::string_view command, const Project& project) {
     const DesignOptions& design = project.design;
-    if (design.files.empty() && command != "board selftest") {
+    if (design.files.empty() && command != "board selftest" && (!project.reading.regex || command == "conform")) {
         throw input_error({}, "there are no design files",
                           fmt::format("name them, as in 'hilt {} top.sv'{}", command,
                                       command == "init" ? "" : ", or list them under 'design' in hilt.toml"));
     }
-    if (command == "run" && project.vectors.empty()) {
+    if (command == "relations" && project.relations.file.empty())
+        throw input_error({}, "there are no relations to check", "name a .mrdsl file before the design");
+    if (command == "conform" && project.conform.specification.empty() == !project.reading.regex)
+        throw input_error({}, "'hilt conform' needs one specification",
+                          "name a .dot, .jff or .kiss2 file before the design, or give --regex");
+    if (!project.vectors.empty() && !project.words.empty() && command == "run")
+        throw input_error({}, "there are both vectors and words to run", "run one kind at a time");
+    if (command == "run" && project.vectors.empty() && project.words.empty()) {
         throw input_error({}, "there are no tests to run",
                           "name a vector file with --vectors, or generate tests with 'hilt mcdc'");
     }
@@ -168,8 +180,8 @@ Invocation load_invocation(std::string_view command, const std::vector<std::stri
     const Settings flags = expand_file_lists(invocation.arguments.settings, invocation.warnings);
 
     const auto apply = [&](const Setting& setting) {
-        // Propositions and states would cost other commands a build of their own.
-        if (setting.option->only_for == "classes" && !setting.option->is_for(command)) return;
+        // A key for another command has no effect on this one. Propositions would cost it a build of their own.
+        if (!setting.option->is_for(command)) return;
         setting.option->apply(invocation.project, setting);
         check_path(command, setting, invocation.warnings);
     };
@@ -182,6 +194,7 @@ Invocation load_invocation(std::string_view command, const std::vector<std::stri
     }
     check_project(command, invocation.project);
     check_board(command, invocation.project, flags);
+    if (command != "board selftest") resolve_sources(invocation.project, command != "conform");
     return invocation;
 }
 

@@ -13,7 +13,9 @@
 namespace hilt::cli {
 namespace {
 
-constexpr std::string_view testing = "mcdc,run,classes";
+constexpr std::string_view testing = "mcdc,run,classes,relations,conform";
+constexpr std::string_view reading = "mcdc,run,classes,relations,conform,emit,board build,board program";
+constexpr std::string_view with_classes = "classes,conform";
 
 using enum Option::Type;
 using enum Option::Count;
@@ -66,34 +68,54 @@ constexpr auto options = std::to_array<Option>({
      .apply = [](Project& p, const Setting& s) {
          p.design.power_up = static_cast<PowerUp>(choice(s, {"zero", "unknown"}));
      }},
-    {.name = "model", .value = "FILE.cpp", .type = path, .of_design = true, .only_for = testing,
+    {.name = "regex", .value = "EXPR", .of_design = true, .only_for = reading,
+     .help = "a regular expression, in place of an automaton's file", .example = R"("(0|1)*0")",
+     .apply = [](Project& p, const Setting& s) { p.reading.regex = s.text; }},
+    {.name = "alphabet", .value = "SYMBOLS", .of_design = true, .only_for = reading,
+     .help = "further symbols of the automaton", .example = R"("a-z")",
+     .apply = [](Project& p, const Setting& s) { p.reading.alphabet = s.text; }},
+    {.name = "labels", .value = "list|sequence|name", .of_design = true, .only_for = reading,
+     .help = "what a JFLAP label such as a,b stands for", .example = R"("list")",
+     .apply = [](Project& p, const Setting& s) {
+         p.reading.labels = static_cast<automata::Labels>(1 + choice(s, {"list", "sequence", "name"}));
+     }},
+    {.name = "initial", .value = "STATE", .of_design = true, .only_for = reading,
+     .help = "the automaton's initial state, if it has none", .example = R"("q0")",
+     .apply = [](Project& p, const Setting& s) { p.reading.initial = s.text; }},
+    {.name = "model", .value = "FILE.cpp", .type = path, .of_design = true, .only_for = "mcdc,run,classes,relations",
      .help = "a C++ model that says what the outputs should be", .example = R"("top_model.cpp")",
      .apply = [](Project& p, const Setting& s) { p.model = s.path(); }},
-    {.name = "model-timeout", .value = "SECONDS", .type = number, .only_for = testing,
+    {.name = "model-timeout", .value = "SECONDS", .type = number, .only_for = "mcdc,run,classes,relations",
      .help = "how long the model may take for a step", .example = "10", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.model_timeout = seconds(s); }},
     {.name = "vectors", .value = "FILE", .type = path, .of_design = true, .only_for = "run",
      .help = "the tests that 'hilt run' runs", .example = R"("tests.csv")",
      .apply = [](Project& p, const Setting& s) { p.vectors = s.path(); }},
+    {.name = "word", .value = "WORD", .count = list, .of_design = true, .only_for = "run",
+     .help = "a word to run on an automaton", .example = R"(["0110"])",
+     .apply = [](Project& p, const Setting& s) { p.words.words.push_back(s.text); }},
+    {.name = "words", .value = "FILE", .type = path, .of_design = true, .only_for = "run",
+     .help = "a file of such words", .example = R"("words.txt")",
+     .apply = [](Project& p, const Setting& s) { p.words.file = s.path(); }},
     {.name = "assume", .value = "EXPR", .count = search, .of_design = true, .only_for = testing,
      .help = "what every step of a test keeps to", .example = R"(["full -> !push"])",
      .apply = [](Project& p, const Setting& s) { add_predicate(p.design.predicates, s, Role::assumption); }},
     {.name = "monitor", .value = "FILE", .type = path, .of_design = true, .only_for = testing,
      .help = "a module that remembers history for states", .example = R"("monitor.sv")",
      .apply = [](Project& p, const Setting& s) { p.design.monitor = s.path(); }},
-    {.name = "proposition", .value = "'NAME: EXPR'", .count = list, .of_design = true, .only_for = "classes",
+    {.name = "proposition", .value = "'NAME: EXPR'", .count = list, .of_design = true, .only_for = with_classes,
      .help = "a fact about the inputs that divides classes", .example = R"(["small: size < 16"])",
      .apply = [](Project& p, const Setting& s) { add_predicate(p.design.predicates, s, Role::proposition); }},
     {.name = "state", .value = "'NAME: EXPR'", .count = list, .of_design = true, .only_for = "classes",
      .help = "a state in which to apply every class", .example = R"(["empty: level == 0"])",
      .apply = [](Project& p, const Setting& s) { add_predicate(p.design.predicates, s, Role::state); }},
-    {.name = "representative", .value = "VALUES", .count = list, .of_design = true, .only_for = "classes",
+    {.name = "representative", .value = "VALUES", .count = list, .of_design = true, .only_for = with_classes,
      .help = "values to use in each class that has them", .example = R"(["size=3, mode=1"])",
      .apply = [](Project& p, const Setting& s) { p.classes.representatives.push_back(assignment(s)); }},
-    {.name = "boundaries", .type = flag, .only_for = "classes",
+    {.name = "boundaries", .type = flag, .only_for = with_classes,
      .help = "also apply each class's boundary values", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.classes.boundaries = s.text == "true"; }},
-    {.name = "random-members", .value = "N", .type = number, .only_for = "classes",
+    {.name = "random-members", .value = "N", .type = number, .only_for = with_classes,
      .help = "also apply N random members of each class", .example = "0", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.classes.random_members = whole_number(s, 0, 1000); }},
     {.name = "length", .value = "K", .type = number, .only_for = "classes",
@@ -108,6 +130,30 @@ constexpr auto options = std::to_array<Option>({
     {.name = "classify", .value = "VALUES", .of_design = true, .only_for = "classes",
      .help = "show the class of one vector, and run nothing", .example = R"("size=3, mode=1")",
      .apply = [](Project& p, const Setting& s) { p.classify = assignment(s); }},
+    {.name = "relations", .value = "FILE.mrdsl", .type = path, .only_for = "relations",
+     .help = "the relations; the flag can be left out", .example = R"("rules.mrdsl")",
+     .apply = [](Project& p, const Setting& s) { p.relations.file = s.path(); }},
+    {.name = "cases", .value = "N", .type = number, .only_for = "relations",
+     .help = "random sources for each relation", .example = "200", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.relations.cases = whole_number(s, 0, 1'000'000); }},
+    {.name = "specification", .value = "FILE", .type = path, .only_for = "conform",
+     .help = "the automaton; the flag can be left out", .example = R"("protocol.dot")",
+     .apply = [](Project& p, const Setting& s) { p.conform.specification = s.path(); }},
+    {.name = "symbol", .value = "'NAME: VALUES'", .count = list, .of_design = true, .only_for = "conform",
+     .help = "a symbol's inputs, or 'NAME: class CLASS'", .example = R"(["go: start=1"])",
+     .apply = [](Project& p, const Setting& s) { p.conform.symbols.push_back(assignment(s)); }},
+    {.name = "response", .value = "'NAME: VALUES'", .count = list, .of_design = true, .only_for = "conform",
+     .help = "what an output of the automaton is on the ports", .example = R"(["ok: done=1"])",
+     .apply = [](Project& p, const Setting& s) { p.conform.responses.push_back(assignment(s)); }},
+    {.name = "idle", .value = "VALUES", .of_design = true, .only_for = "conform",
+     .help = "inputs that are not 0 when no symbol sets them", .example = R"("enable=1")",
+     .apply = [](Project& p, const Setting& s) { p.conform.idle = assignment(s); }},
+    {.name = "delay", .value = "N", .type = number, .of_design = true, .only_for = "conform",
+     .help = "steps by which the design's outputs are late", .example = "0", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.conform.delay = whole_number(s, 0, 1000); }},
+    {.name = "extra-states", .value = "N", .type = number, .only_for = "conform",
+     .help = "how many more states the design may have", .example = "0", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.conform.extra_states = whole_number(s, 0, 100); }},
     {.name = "criterion", .value = "NAME", .only_for = testing,
      .help = "MC/DC by masking or unique-cause", .example = R"("masking")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) {
@@ -120,20 +166,20 @@ constexpr auto options = std::to_array<Option>({
          p.simulator = target == 1 ? SimulatorKind::systemc : SimulatorKind::verilator;
          p.on_board = target == 2;
      }},
-    {.name = "board", .value = "NAME", .only_for = "mcdc,run,classes,board build,board program,board selftest",
+    {.name = "board", .value = "NAME", .only_for = "mcdc,run,classes,relations,conform,board build,board program,board selftest",
      .help = "one from 'hilt board list', or a .toml file", .example = R"("icebreaker")",
      .apply = [](Project& p, const Setting& s) { p.board.name = s.text.ends_with(".toml") ? s.path().string() : s.text; }},
-    {.name = "serial", .value = "TEXT", .only_for = "mcdc,run,classes,board program,board selftest",
+    {.name = "serial", .value = "TEXT", .only_for = "mcdc,run,classes,relations,conform,board program,board selftest",
      .help = "the board's USB serial number, if there are several", .example = R"("FT1234AB")",
      .apply = [](Project& p, const Setting& s) { p.board.serial = s.text; }},
-    {.name = "frequency", .value = "FREQUENCY", .only_for = "mcdc,run,classes,board build,board program,board selftest",
+    {.name = "frequency", .value = "FREQUENCY", .only_for = "mcdc,run,classes,relations,conform,board build,board program,board selftest",
      .help = "the design's clock on the board; 12MHz if it can be", .example = R"("6MHz")",
      .apply = [](Project& p, const Setting& s) { p.board.frequency = hertz(s); }},
-    {.name = "probes", .type = flag, .only_for = "mcdc,run,classes,board build,board program",
+    {.name = "probes", .type = flag, .only_for = "mcdc,run,classes,relations,conform,board build,board program",
      .help = "measure coverage on the FPGA itself", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.board.probes = s.text == "true"; }},
     {.name = "bitstream", .value = "FILE", .type = path, .of_design = true,
-     .only_for = "mcdc,run,classes,board program,board selftest",
+     .only_for = "mcdc,run,classes,relations,conform,board program,board selftest",
      .help = "one that you built from 'hilt board build'", .example = R"("top.bit")",
      .apply = [](Project& p, const Setting& s) { p.board.bitstream = s.path(); }},
     {.name = "no-program", .type = flag, .only_for = testing,
@@ -142,7 +188,7 @@ constexpr auto options = std::to_array<Option>({
     {.name = "timeout", .value = "SECONDS", .type = number, .only_for = testing,
      .help = "how long the whole search may take", .example = "60", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.timeout = seconds(s); }},
-    {.name = "seed", .value = "N", .type = number, .only_for = "mcdc,classes",
+    {.name = "seed", .value = "N", .type = number, .only_for = "mcdc,classes,relations,conform",
      .help = "the seed of the search", .example = "1", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) {
          p.seed = whole_number(s, 0, std::numeric_limits<std::uint64_t>::max());
@@ -153,10 +199,16 @@ constexpr auto options = std::to_array<Option>({
     {.name = "fail-under", .value = "PERCENT", .type = number, .only_for = testing,
      .help = "exit with status 1 if closure is below this", .example = "100",
      .apply = [](Project& p, const Setting& s) { p.fail_under = percentage(s); }},
-    {.name = "out", .value = "DIR", .type = path, .only_for = "mcdc,run,classes,board build",
+    {.name = "out", .value = "DIR", .type = path, .only_for = "mcdc,run,classes,relations,conform,board build",
      .help = "the folder for the results", .example = R"("hilt-out")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.out = s.path(); }},
-    {.name = "quiet", .letter = 'q', .type = flag, .only_for = "mcdc,run,classes,board build,board program,board selftest",
+    {.name = "output", .letter = 'o', .value = "FILE", .type = path, .only_for = "emit",
+     .help = "a .v, .dot or .svg file; else standard output", .example = R"("top.v")",
+     .apply = [](Project& p, const Setting& s) { p.output = s.path(); }},
+    {.name = "format", .value = "summary|intrepyd", .only_for = "mcdc",
+     .help = "what to print for a diagram", .example = R"("summary")", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.prints_intrepyd = choice(s, {"summary", "intrepyd"}) == 1; }},
+    {.name = "quiet", .letter = 'q', .type = flag, .only_for = "mcdc,run,classes,relations,conform,board build,board program,board selftest",
      .help = "show no progress and list no holes", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.quiet = s.text == "true"; }},
 });
@@ -166,7 +218,7 @@ constexpr auto options = std::to_array<Option>({
 
 bool Option::is_for(std::string_view command) const {
     if (command == "init") return true;
-    if (only_for.empty()) return command != "board selftest";
+    if (only_for.empty()) return command != "board selftest" && (command != "emit" || name == "design");
     return fmt::format(",{},", only_for).find(fmt::format(",{},", command)) != std::string::npos;
 }
 

@@ -2,21 +2,39 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <thread>
 
+#include "host/automata/given_words.hpp"
+#include "host/automata/options.hpp"
 #include "host/classes/options.hpp"
+#include "host/conform/options.hpp"
 #include "host/design/emitted.hpp"
 #include "host/design/objectives.hpp"
+#include "host/relations/options.hpp"
 #include "host/run/board_options.hpp"
 #include "host/run/simulator_kind.hpp"
+
+namespace hilt::automata {
+struct Loaded;
+}
+namespace hilt::circuit {
+struct Loaded;
+}
 
 namespace hilt {
 
 /// What the flags and hilt.toml say, together. Paths are absolute or relative to the current folder.
 struct Project {
     DesignOptions design;
-    std::optional<Emitted> emitted;  ///< Set if the design is a circuit or an automaton.
+    std::optional<Emitted> emitted;                     ///< Set if the design is a circuit or an automaton,
+    std::shared_ptr<const automata::Loaded> automaton;  ///< and so is one of these.
+    std::shared_ptr<const circuit::Loaded> diagram;
+    automata::ReadOptions reading;
+    automata::GivenWords words;
+    relations::Options relations;
+    conform::Options conform;
     Criterion criterion = Criterion::masking;
     fs::path model;
     double model_timeout = 10;
@@ -31,6 +49,8 @@ struct Project {
     std::size_t jobs = std::max(1U, std::thread::hardware_concurrency());
     std::optional<double> fail_under;
     fs::path out = "hilt-out";
+    fs::path output;  ///< Of `hilt emit`. Empty for standard output.
+    bool prints_intrepyd = false;
     bool quiet = false;
 };
 

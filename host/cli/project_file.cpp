@@ -52,7 +52,7 @@ std::string text_of(const toml::node& node, const Option& option, const Place& p
     if (option.type == Option::Type::flag) {
         if (node.is_boolean()) return node.as_boolean()->get() ? "true" : "false";
     } else if (node.is_string()) {
-        if (!node.as_string()->get().empty()) return node.as_string()->get();
+        if (!node.as_string()->get().empty() || option.name == "word") return node.as_string()->get();
     } else if (option.type == Option::Type::number) {
         if (node.is_integer()) return std::to_string(node.as_integer()->get());
         if (node.is_floating_point()) return fmt::format("{}", node.as_floating_point()->get());

@@ -4,8 +4,12 @@
 namespace hilt::cli {
 
 ExitStatus run_command(const Project& project) {
-    return conduct(
-        project, [&](const SessionOptions& options) { return run_vectors(options, project.vectors, project.timeout); });
+    if (!project.words.empty() && !project.automaton)
+        throw input_error({}, "words are for automata, and this design is none", "give its tests with --vectors");
+    return conduct(project, [&](const SessionOptions& options) {
+        return project.words.empty() ? run_vectors(options, project.vectors, project.timeout)
+                                     : run_words(options, *project.automaton, project.words, project.timeout);
+    });
 }
 
 }  // namespace hilt::cli

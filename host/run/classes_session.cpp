@@ -133,7 +133,7 @@ Classified classify(const SessionOptions& options, const ClassOptions& wanted, c
                     double timeout) {
     const Design design = load_design(options.design);
     InputSpace space(design);
-    const Masked given = read_assignment(vector, design.interface);
+    const Masked given = read_assignment(vector, design.interface.inputs, "input");
     const Bits quiet = design.interface.with_reset(Bits(given.care.width()), false);
     const Bits inputs = (given.value & given.care) | (quiet & ~given.care);
     for (const Port& port : design.interface.inputs) {

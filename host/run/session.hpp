@@ -7,11 +7,16 @@
 #include <functional>
 #include <string_view>
 
+#include "host/automata/given_words.hpp"
 #include "host/classes/options.hpp"
 #include "host/design/emitted.hpp"
 #include "host/evidence/report.hpp"
 #include "host/run/board_options.hpp"
 #include "host/run/simulator_kind.hpp"
+
+namespace hilt::automata {
+struct Loaded;
+}
 
 namespace hilt {
 
@@ -43,6 +48,10 @@ Report run_mcdc(const SessionOptions& options, const SearchLimits& limits);
 /// Runs and judges the tests in a file. A search of little effort, and of at most `timeout` seconds, then tells which
 /// of their holes no test could close.
 Report run_vectors(const SessionOptions& options, const fs::path& vectors, double timeout = SearchLimits().timeout);
+
+/// Runs words on an automaton, as run_vectors() runs tests, and lists its responses.
+Report run_words(const SessionOptions& options, const automata::Loaded& automaton, const automata::GivenWords& given,
+                 double timeout);
 
 /// Applies every class of inputs in every state, runs the sequences of classes, and judges them all.
 Report run_classes(const SessionOptions& options, const ClassOptions& wanted, const SearchLimits& limits);

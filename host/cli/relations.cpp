@@ -1,0 +1,14 @@
+#include "host/cli/commands.hpp"
+#include "host/cli/conduct.hpp"
+#include "host/relations/session.hpp"
+
+namespace hilt::cli {
+
+ExitStatus relations_command(const Project& project) {
+    return conduct(project, [&](const SessionOptions& options) {
+        return run_relations(options, project.relations, project.automaton.get(),
+                             {.seed = project.seed, .timeout = project.timeout});
+    });
+}
+
+}  // namespace hilt::cli

@@ -1,0 +1,1 @@
+hilt_library(conform . PUBLIC hilt_automata hilt_run PRIVATE nlohmann_json::nlohmann_json)
