@@ -19,7 +19,12 @@ ClassSequences::ClassSequences(const Design& design, const std::vector<InputClas
     for (std::size_t i = 0; i < classes.size(); ++i) names_.push_back(class_name(i));
     const Bits quiet = interface_.with_reset(Bits(interface_.input_width()), false);
     const Masked nothing = Masked::unchecked(interface_.output_width());
-    const Sequence start = TestGraph(design, {}).quiet_start(0);
+    const TestGraph graph(design, {});
+    const Sequence start = graph.quiet_start(0);
+    for (std::size_t i = 0; i < classes.size() && start.steps() != 0 && !design.assumptions.empty(); ++i) {
+        const std::optional<Sequence> own = graph.start_with(classes[i].members.front());
+        fills_opening_.push_back(own && own->holds().size() == 1);
+    }
     for (const Sequence::Hold& hold : start.holds())
         pattern_.append({interface_.with_reset(hold.inputs, true), nothing, hold.steps});
     opening_rows_ = pattern_.rows.size();
@@ -41,6 +46,11 @@ void ClassSequences::fill(std::uint64_t index, Test& test) const {
         const std::uint64_t member = draws ? scrambled(scrambled(seed_ + index) + step) % members.size() : 0;
         test.rows[opening_rows_ + step].inputs = members[member];
         if (by_classes) test.name.append(step == 0 ? "" : "-").append(names_[steps[step]]);
+    }
+    for (std::size_t row = 0; row < opening_rows_ && !fills_opening_.empty(); ++row) {
+        test.rows[row].inputs = fills_opening_[steps.front()]
+                                    ? interface_.with_reset(test.rows[opening_rows_].inputs, true)
+                                    : pattern_.rows[row].inputs;
     }
     if (test.rows.size() > needed_rows())
         test.rows.back().inputs = interface_.with_reset(test.rows[needed_rows() - 1].inputs, false);

@@ -28,6 +28,7 @@ private:
     const Interface& interface_;
     bool has_members_;
     std::vector<std::string> names_;
+    std::vector<bool> fills_opening_;  ///< By class: a sequence that begins with it has its inputs in the opening too.
     Test pattern_;
     std::size_t opening_rows_ = 0;
 };

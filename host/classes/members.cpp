@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "host/classes/assignment.hpp"
+#include "host/design/test_graph.hpp"
 #include "host/engine/random.hpp"
 #include "host/engine/sat.hpp"
 #include "host/vectors/text.hpp"
@@ -31,6 +32,28 @@ Bits ordinary_wish(const Interface& interface) {
         for (std::size_t i = 0; port.width > 1 && i < port.width; ++i) wish.set(port.offset + i, random.one_in(2));
     }
     return interface.with_reset(wish, false);
+}
+
+/// The registers that the assumptions read, as a quiet opening leaves them.
+Word first_state(const Design& design) {
+    Word rules;
+    for (const Assumption& assumption : design.assumptions)
+        rules.push_back(design.netlist.predicates[assumption.predicate]);
+    if (rules.empty()) return {};
+    Simulator simulator(design.netlist.aig, rules);
+    const Sequence opening = TestGraph(design, {}).quiet_start(0);
+    for (const Sequence::Hold& hold : opening.holds()) {
+        simulator.set_inputs(0, design.interface.with_reset(hold.inputs, true));
+        for (std::uint64_t step = 0; step < hold.steps; ++step) {
+            simulator.evaluate();
+            simulator.advance();
+        }
+    }
+    Word lits;
+    for (const Aig::Latch& latch : design.netlist.aig.latches()) {
+        if (simulator.simulates(latch.value)) lits.push_back(latch.value.is(simulator.in_lane(0, latch.value)));
+    }
+    return lits;
 }
 
 class Chooser {
@@ -158,6 +181,7 @@ std::vector<InputClass> choose_members(const InputSpace& space, const std::vecto
     for (const Port& port : interface.inputs) {
         for (std::size_t i = port.width; i-- > 0;) order.push_back(port.offset + i);
     }
+    const Word after_reset = first_state(space.design());
     Chooser chooser(space, deadline);
     Random random(seed);
     std::vector<InputClass> chosen;
@@ -170,6 +194,7 @@ std::vector<InputClass> choose_members(const InputSpace& space, const std::vecto
             preferred = std::move(more);
             preference.taken = true;
         }
+        if (!after_reset.empty() && chooser.is_possible(preferred + after_reset)) preferred = preferred + after_reset;
         const Bits representative = chooser.nearest(preferred, ordinary, order);
         std::vector<Bits>& members = chosen.emplace_back(truth, std::vector{representative}).members;
         const auto add = [&](const Bits& member) {

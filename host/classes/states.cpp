@@ -117,19 +117,27 @@ StateTests apply_in_states(const InputSpace& space, const std::vector<InputClass
     return result;
 }
 
-std::vector<Test> apply_members(const Design& design, const std::vector<InputClass>& classes) {
-    TestGraph graph(design, {});
-    const Sequence opening = graph.quiet_start(0);
-    const Lit legal = graph.legal().surely;
-    Simulator simulator(graph.aig(), std::span(&legal, 1));
+std::vector<Test> apply_members(const Design& design, const std::vector<InputClass>& classes,
+                                std::vector<Diagnostic>& warnings) {
+    const TestGraph graph(design, {});
     std::vector<Test> tests;
+    std::vector<std::string> left_out;
     for (std::size_t index = 0; index < classes.size(); ++index) {
         for (std::size_t member = 1; member < classes[index].members.size(); ++member) {
-            Sequence sequence = opening;
-            sequence.append(classes[index].members[member]);
-            if (ends_in(simulator, sequence, legal))
-                tests.push_back(graph.to_test(member_name(index, member), sequence));
+            const std::string name = member_name(index, member);
+            if (const std::optional<Sequence> start = graph.start_with(classes[index].members[member])) {
+                tests.push_back(graph.to_test(name, *start));
+            } else {
+                left_out.push_back(name);
+            }
         }
+    }
+    if (!left_out.empty()) {
+        warnings.push_back(
+            {{},
+             fmt::format("an assumption keeps {} of the further members from following the reset, first {}",
+                         left_out.size(), left_out.front()),
+             "they are applied only in those states and sequences that allow them"});
     }
     return tests;
 }

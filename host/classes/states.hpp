@@ -26,7 +26,9 @@ std::vector<std::size_t> states_of(const Design& design);
 StateTests apply_in_states(const InputSpace& space, const std::vector<InputClass>& classes,
                            const SearchSettings& settings);
 
-/// A test for each member beside the representatives, straight after the opening, where the assumptions allow it.
-std::vector<Test> apply_members(const Design& design, const std::vector<InputClass>& classes);
+/// A test for each member beside the representatives, straight after the opening, where the assumptions allow it. Adds
+/// a warning if they do not.
+std::vector<Test> apply_members(const Design& design, const std::vector<InputClass>& classes,
+                                std::vector<Diagnostic>& warnings);
 
 }  // namespace hilt

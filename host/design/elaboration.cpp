@@ -239,6 +239,11 @@ void Elaboration::throw_errors(const slang::Diagnostics& diagnostics) const {
     if (errors.empty()) return;
     const slang::DiagnosticEngine engine(*sources_);
     const slang::Diagnostic& first = *errors.front();
+    if (is_added(first.location) && first.code == slang::diag::Redefinition) {
+        throw input_error(place(first.location),
+                          "the monitor is called 'monitor' in the top module, which has that name already",
+                          "rename the design's own");
+    }
     const std::string hint = is_added(first.location)
                                  ? fmt::format("write SystemVerilog that would be right inside module '{}'", top_name_)
                                  : hint_for(first);

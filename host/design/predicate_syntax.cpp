@@ -35,7 +35,12 @@ std::string expression_text(const Predicate& predicate) {
         throw input_error(predicate.place, "hilt takes an expression here, not a property over several steps",
                           "write 'a |=> b' as '$past(a) -> b'");
     }
-    for (std::size_t at = text.find("|->"); at != std::string::npos; at = text.find("|->")) text[at] = ' ';
+    const std::size_t at = text.find("|->");
+    if (at == std::string::npos) return text;
+    if (text.find("->") != text.rfind("->"))
+        throw input_error(predicate.place, "'|->' is mixed with another implication here",
+                          "write each as '->', with parentheses");
+    text[at] = ' ';
     return text;
 }
 

@@ -52,24 +52,36 @@ public:
         const std::string type = fmt::format("logic {}[{}:0]", argument.type->isSigned() ? "signed " : "",
                                              argument.type->getBitstreamWidth() - 1);
         const std::string now = next_name();
-        registers += fmt::format(" wire {} {} = {};", type, now, print_code(*argument.syntax, &edits_));
+        // The value is held from the moment of sampling, so that a blocking assignment in the design cannot race the
+        // edge.
+        registers += fmt::format(" {0} {1}; `HILT__COMB if (hilt__sample) {1} = {2};", type, now,
+                                 print_code(*argument.syntax, &edits_));
         std::string then = now;
-        for (std::int64_t step = 0; step < steps; ++step) {
-            const std::string later = std::exchange(then, next_name());
-            registers += fmt::format(" {0} {1} = '0; always @({2} {3}) {1} <= {4};", type, then,
-                                     rising_ ? "posedge" : "negedge", identifier(clock_), later);
+        for (std::int64_t step = 0; step < steps; ++step) then = delayed(type, then);
+        if (name == "$past") {
+            edits_[*call.syntax].instead = fmt::format("({})", then);
+            return;
         }
-        edits_[*call.syntax].instead = name == "$past"      ? fmt::format("({})", then)
-                                       : name == "$stable"  ? fmt::format("({} == {})", now, then)
-                                       : name == "$changed" ? fmt::format("({} != {})", now, then)
-                                       : name == "$rose"    ? fmt::format("({}[0] && !{}[0])", now, then)
-                                                            : fmt::format("(!{}[0] && {}[0])", now, then);
+        // Nothing has changed in the first step. Else `$stable(mode)` would hold `mode` at 0 for good.
+        const std::string change = name == "$rose"   ? fmt::format("{}[0] && !{}[0]", now, then)
+                                   : name == "$fell" ? fmt::format("!{}[0] && {}[0]", now, then)
+                                                     : fmt::format("{} != {}", now, then);
+        edits_[*call.syntax].instead =
+            fmt::format("({}({} && {}))", name == "$stable" ? "!" : "", delayed("logic", "1'b1"), change);
     }
 
     std::string registers;  ///< What the predicates walked so far need declared before them.
 
 private:
     std::string next_name() { return fmt::format("hilt__past{}", names_++); }
+
+    /// Declares a register that holds the value of the step before.
+    std::string delayed(const std::string& type, const std::string& value) {
+        std::string name = next_name();
+        registers += fmt::format(" {0} {1} = '0; always @({2} {3}) {1} <= {4};", type, name,
+                                 rising_ ? "posedge" : "negedge", identifier(clock_), value);
+        return name;
+    }
 
     [[nodiscard]] std::int64_t steps_back(const ast::CallExpression& call) const {
         const std::string_view name = call.getSubroutineName();

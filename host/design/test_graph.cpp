@@ -115,6 +115,16 @@ Sequence TestGraph::quiet_start(std::uint64_t steps) const {
     return continuation({}, interface.opening_steps() + 1, quiet).value().slice(0, interface.opening_steps() + steps);
 }
 
+std::optional<Sequence> TestGraph::start_with(const Bits& inputs) const {
+    Sequence held;
+    held.append(inputs, design_.interface.opening_steps());
+    for (Sequence start : {quiet_start(0), held}) {
+        start.append(inputs);
+        if (legal_steps(start).steps() == start.steps()) return start;
+    }
+    return std::nullopt;
+}
+
 Sequence TestGraph::legal_steps(const Sequence& sequence) const {
     if (rules_.empty()) return sequence;
     Simulator simulator(aig_, std::span(&legal_.surely, 1));

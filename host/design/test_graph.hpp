@@ -44,6 +44,9 @@ public:
 
     /// The opening and `steps` more, which may be 0 or 1, with inputs as near to zero as the assumptions allow.
     [[nodiscard]] Sequence quiet_start(std::uint64_t steps) const;
+    /// The opening and one step with these inputs, if the assumptions allow that. The opening is quiet, or else has the
+    /// same inputs, as one about `$stable` needs.
+    [[nodiscard]] std::optional<Sequence> start_with(const Bits& inputs) const;
     /// A test that spells out the opening. With a clock, one more step shows what the last edge did, if the assumptions
     /// allow any.
     [[nodiscard]] Test to_test(std::string name, const Sequence& sequence) const;

@@ -79,6 +79,15 @@ private:
     std::vector<ClassResults::State> rows_;
 };
 
+/// Assumptions may keep a class out of every sequence. With a state, each class is applied, or is shown not to be.
+SessionOptions with_a_state(SessionOptions options) {
+    std::vector<Predicate>& predicates = options.design.predicates;
+    const auto has = [&](Predicate::Role role) { return std::ranges::count(predicates, role, &Predicate::role) != 0; };
+    if (has(Predicate::Role::assumption) && !has(Predicate::Role::state))
+        predicates.push_back({.role = Predicate::Role::state, .text = "1", .name = "anywhere"});
+    return options;
+}
+
 void check_size(const ClassSequences& sequences, const ClassOptions& options) {
     if (!options.write_all || sequences.count() * options.length <= most_written_steps) return;
     throw input_error({},
@@ -89,7 +98,8 @@ void check_size(const ClassSequences& sequences, const ClassOptions& options) {
 
 }  // namespace
 
-Report run_classes(const SessionOptions& options, const ClassOptions& wanted, const SearchLimits& limits) {
+Report run_classes(const SessionOptions& given, const ClassOptions& wanted, const SearchLimits& limits) {
+    const SessionOptions options = with_a_state(given);
     TestRun run(options, "classes");
     const Design& design = run.design();
     Report& report = run.report();
@@ -102,7 +112,7 @@ Report run_classes(const SessionOptions& options, const ClassOptions& wanted, co
     const auto classes = choose_members(space, truths, wanted, limits.seed, search.deadline, report.warnings);
     const ClassSequences sequences(design, classes, std::move(schedule), limits.seed);
     check_size(sequences, wanted);
-    options.note(fmt::format("{} make {} of {}", counted(classes.size(), "class", "classes"),
+    options.note(fmt::format("{} {} of {}", counted(classes.size(), "class makes", "classes make"),
                              counted(sequences.count(), "sequence"), counted(wanted.length, "step")));
 
     const StateTests in_states = apply_in_states(space, classes, search);
@@ -111,11 +121,14 @@ Report run_classes(const SessionOptions& options, const ClassOptions& wanted, co
     run.prepare();
     Swept swept = wanted.write_all ? keep_all(sequences, design) : run.sweep(sequences);
     if (swept.totals.run == 0 && swept.totals.is_complete) {
-        throw input_error({}, "every sequence of representatives breaks an assumption",
-                          "choose others with --representative, or loosen the assumptions");
+        const Diagnostic none{{},
+                              "every sequence of representatives breaks an assumption",
+                              "choose others with --representative, or loosen the assumptions"};
+        if (in_states.tests.empty()) throw Error(ExitStatus::bad_input, none);
+        report.warnings.push_back(none);
     }
     std::vector<Test> tests = in_states.tests;
-    std::ranges::move(apply_members(design, classes), std::back_inserter(tests));
+    std::ranges::move(apply_members(design, classes, report.warnings), std::back_inserter(tests));
     std::ranges::move(std::exchange(swept.to_measure, {}), std::back_inserter(tests));
     Matrix matrix(space, classes);
     run.run(tests, swept, std::ref(matrix));

@@ -97,3 +97,25 @@ TEST_CASE("assumptions that leave no test are an error, which names those at fau
     CHECK_THAT(user.type({"mcdc", "counter.sv", "--assume", "enable |=> wraps"}, 2),
                ContainsSubstring("$past(a) -> b"));
 }
+
+TEST_CASE("a stable input may have any value, in tests and in sequences") {
+    const User user;
+    user.type({"mcdc", "counter.sv", "--assume", "$stable(enable)"});
+    CHECK(condition(user.report(), 4, 0)["status"] == "covered");
+    user.type({"classes", "counter.sv", "--assume", "$stable(enable)", "--length", "3"});
+    CHECK(user.report()["classes"]["sequences"] == 2);
+}
+
+TEST_CASE("a class that no sequence may hold is still applied, and representatives suit the first step") {
+    const User user;
+    user.write("q.sv", R"(module q(input clk, rst, pop, input [3:0] index, output logic [3:0] level);
+    always @(posedge clk) level = rst ? 0 : level + 1 - pop;
+endmodule
+)");
+    user.type({"classes", "q.sv", "--proposition", "pops: pop", "--assume", "level == 0 -> !pop", "--assume",
+               "index <= level", "--assume", "$changed(level) || 1"});
+    const Json classes = user.report()["classes"];
+    CHECK(classes["sequences"] == 1);
+    CHECK(classes["pairs"]["covered"] == 2);
+    CHECK(classes["states"][0]["classes"][1]["step"] == 2);
+}
