@@ -1,0 +1,45 @@
+#pragma once
+
+// intrepyd's diagram files, version 3, and the results that its `mcdc` command prints.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hil/core/files.hpp"
+#include "host/circuit/circuit.hpp"
+#include "host/design/emitted.hpp"
+
+namespace hilt {
+struct Report;
+}
+
+namespace hilt::circuit {
+
+/// A diagram's `testgen` section. Its decisions are the circuit's.
+struct Testgen {
+    std::optional<std::uint64_t> depth;  ///< The longest test, in steps after the first.
+    std::optional<double> timeout;       ///< In seconds for each condition.
+};
+
+struct Loaded {
+    Circuit circuit;
+    Testgen testgen;
+    Emitted emitted;
+    /// By block id, the net of each output. A `?` constant has none.
+    std::map<std::int64_t, std::vector<std::optional<NetId>>> blocks;
+    std::map<std::int64_t, NetId> inputs;  ///< The input blocks at the top level.
+};
+
+/// Whether the name is that of a diagram.
+bool is_diagram_file(const fs::path& path);
+
+/// Throws an input error that names the block at fault and its place.
+Loaded load(const fs::path& path);
+
+/// The report of a run on `loaded.emitted`, as one line with its line end.
+std::string to_intrepyd_json(const Loaded& loaded, const Report& report);
+
+}  // namespace hilt::circuit
