@@ -24,12 +24,17 @@ struct Testgen {
     std::optional<double> timeout;       ///< In seconds for each condition.
 };
 
+/// What a block became.
+struct BlockNets {
+    std::string name;
+    std::vector<std::optional<NetId>> outputs;  ///< That of a `?` constant with no type has no one net.
+};
+
 struct Loaded {
     Circuit circuit;
     Testgen testgen;
     Emitted emitted;
-    /// By block id, the net of each output. A `?` constant has none.
-    std::map<std::int64_t, std::vector<std::optional<NetId>>> blocks;
+    std::map<std::int64_t, BlockNets> blocks;  ///< By id.
     std::map<std::int64_t, NetId> inputs;  ///< The input blocks at the top level.
 };
 

@@ -1,0 +1,92 @@
+#include "host/circuit/emit.hpp"
+
+#include <memory>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "host/circuit/decisions.hpp"
+#include "host/circuit/interpreter.hpp"
+#include "host/circuit/verilog.hpp"
+
+namespace hilt::circuit {
+namespace {
+
+/// Decisions may share logic, so that a small circuit has very many nodes in them.
+constexpr std::size_t most_tree_nodes = 1'000'000;
+
+std::vector<GivenDecision> decisions_of(const Circuit& circuit, const Verilog& verilog, std::vector<Diagnostic>& warnings) {
+    std::vector<GivenDecision> decisions;
+    std::size_t nodes = 0;
+    for (const Decision& decision : circuit.decisions) {
+        const Origin& origin = decision.origin;
+        Logic logic = logic_of(circuit, decision);
+        if ((nodes += logic.tree.nodes().size()) > most_tree_nodes) {
+            throw input_error(origin.place,
+                              fmt::format("{}: the decisions up to this one have more than {} operators and conditions",
+                                          origin.label(), most_tree_nodes),
+                              "name fewer decisions, or give them stops");
+        }
+        if (logic.conditions.empty()) {
+            warnings.push_back({origin.place, fmt::format("{} has no conditions, so it is no decision", origin.label()),
+                                "only constants are behind it"});
+            continue;
+        }
+        GivenDecision given{.point = {.place = origin.place, .instance = verilog.top, .text = origin.title(), .tree = std::move(logic.tree)},
+                            .outcome = verilog.nets[decision.net],
+                            .start = decision.start};
+        for (const NetId id : logic.conditions) {
+            const Origin& source = circuit.nets[id].origin;
+            const bool is_known = !source.name.empty() || source.block;
+            given.point.conditions.push_back({is_known ? source.title() : verilog.nets[id], source.place.file.empty() ? origin.place : source.place});
+            given.nets.push_back(verilog.nets[id]);
+        }
+        decisions.push_back(std::move(given));
+    }
+    return decisions;
+}
+
+std::vector<Predicate> predicates_of(const Circuit& circuit, const Verilog& verilog) {
+    std::vector<Predicate> predicates;
+    if (!verilog.reset.empty()) predicates.push_back({.role = Predicate::Role::assumption, .text = "!" + verilog.reset});
+    for (std::size_t i = 0; i < circuit.sinks.size(); ++i) {
+        const Sink& sink = circuit.sinks[i];
+        if (sink.role == Sink::Role::output) continue;
+        const auto role = sink.role == Sink::Role::assertion ? Predicate::Role::assertion
+                          : sink.role == Sink::Role::target  ? Predicate::Role::target
+                                                             : Predicate::Role::assumption;
+        predicates.push_back({role, verilog.sinks[i], sink.origin.place, sink.origin.title()});
+    }
+    return predicates;
+}
+
+std::string count_of(std::size_t count, std::string_view one, std::string_view several) {
+    return fmt::format("{} {}", count, count == 1 ? one : several);
+}
+
+}  // namespace
+
+Emitted emit(const Circuit& circuit) {
+    Verilog verilog = to_verilog(circuit);
+    Emitted emitted;
+    DesignOptions& design = emitted.design;
+    design.top = verilog.top;
+    design.clock = verilog.clock;
+    design.no_reset = verilog.reset.empty();
+    if (!design.no_reset) design.resets_high = {verilog.reset};
+    design.predicates = predicates_of(circuit, verilog);
+    design.decisions = decisions_of(circuit, verilog, emitted.warnings);
+    design.texts = {{verilog.top + ".v", std::move(verilog.text)}};
+
+    emitted.notes.push_back(fmt::format("a circuit with {}, {} and {}", count_of(circuit.nets_of(Op::input).size(), "input", "inputs"),
+                                        count_of(circuit.nets_of(Op::latch).size(), "latch", "latches"),
+                                        count_of(design.decisions->size(), "decision", "decisions")));
+    if (!design.no_reset) {
+        emitted.notes.push_back(fmt::format("{} and {} were added: the circuit's step 0 is a test's step 1", verilog.clock, verilog.reset));
+    }
+    if (!verilog.renamed.empty()) emitted.notes.push_back(fmt::format("ports renamed: {}", fmt::join(verilog.renamed, ", ")));
+    emitted.interpreter = [kept = std::make_shared<const Circuit>(circuit)](const Interface&) { return make_oracle(kept); };
+    return emitted;
+}
+
+}  // namespace hilt::circuit
