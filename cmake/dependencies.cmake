@@ -14,9 +14,11 @@ find_library(ICONV_LIBRARY iconv REQUIRED) # The prefix's iconv.h hides the C li
 find_package(inja CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(pugixml CONFIG REQUIRED)
 find_package(slang CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 find_library(CADICAL_LIBRARY cadical REQUIRED)
+find_library(CGRAPH_LIBRARY cgraph REQUIRED) # Graphviz's reader of DOT.
 
 # slang's target adds SLANG_DEBUG in Debug builds, which does not match the packaged library.
 set_target_properties(slang::slang PROPERTIES INTERFACE_COMPILE_DEFINITIONS SLANG_USE_THREADS)

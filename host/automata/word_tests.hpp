@@ -30,7 +30,8 @@ struct WordTest {
     Test test;  ///< Named after its line, and with the expected values that the line gives.
 };
 
-/// A file with a word on each line, and optionally `->` and `accept`, `reject` or the outputs. `#` opens a comment line.
+/// A file with a word on each line, and optionally `->` and `accept`, `reject` or the outputs. `#` opens a comment
+/// line.
 std::vector<WordTest> read_words(const fs::path& file, const Loaded& loaded, const Interface& interface);
 
 }  // namespace hilt::automata
