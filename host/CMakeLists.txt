@@ -1,3 +1,4 @@
-foreach(folder IN ITEMS engine design vectors oracle circuit mcdc classes evidence run cli library)
+foreach(folder IN ITEMS engine design vectors oracle automata circuit mcdc classes evidence run conform relations cli
+                        library)
   add_subdirectory(${folder})
 endforeach()
