@@ -41,6 +41,7 @@ endforeach()
 find_program(IVERILOG iverilog REQUIRED)
 find_program(VVP vvp REQUIRED)
 target_compile_definitions(test_run PRIVATE HILT_IVERILOG="${IVERILOG}" HILT_VVP="${VVP}")
+target_compile_definitions(test_circuit PRIVATE HILT_IVERILOG="${IVERILOG}" HILT_VVP="${VVP}")
 
 # hilt_verilated(NAME ARGUMENTS...) makes a library of our own gateware. The arguments are those of verilate().
 find_package(verilator CONFIG REQUIRED HINTS "${HILT_ENV}/share/verilator")

@@ -107,8 +107,9 @@ NetId Builder::typed(NetId net, Type type, const Origin& user, std::string_view 
     if (has_type(net) && circuit_.nets[net].type == type) return net;
     if (has_type(net) || type == boolean) {
         const std::string actual = has_type(net) ? to_text(circuit_.nets[net].type) : "a number";
-        throw error_at(user, fmt::format("its input '{}' must be {}, but {} is {}", port, to_text(type), source.label(), actual),
-                       type == boolean ? "compare the number with another" : fmt::format("cast it to {}", to_text(type)));
+        throw error_at(
+            user, fmt::format("its input '{}' must be {}, but {} is {}", port, to_text(type), source.label(), actual),
+            type == boolean ? "compare the number with another" : fmt::format("cast it to {}", to_text(type)));
     }
     const auto [least, most] = untyped_.at(net);
     require_fit(least, type, user);
@@ -129,7 +130,8 @@ Builder::Range Builder::range_of(const Net& net) const {
         const auto [c, d] = untyped_.at(net.operands[i]);
         // Whole numbers and bit vectors divide alike only there.
         if ((net.op == Op::div || net.op == Op::mod) && (a < 0 || c <= 0)) {
-            throw error_at(net.origin, "numbers without a type divide only if neither is negative and the divisor is not 0",
+            throw error_at(net.origin,
+                           "numbers without a type divide only if neither is negative and the divisor is not 0",
                            "give one of them a type");
         }
         if (net.op == Op::ite) all = {std::min(a, c), std::max(b, d)};
@@ -171,11 +173,13 @@ NetId Builder::gate(Op op, std::vector<NetId> operands, Origin origin) {
         if (model == net.operands.end()) return untyped_gate(std::move(net), first);
         type = circuit_.nets[*model].type;
         if (type == boolean && !is_logic(op) && op != Op::eq && op != Op::neq) {
-            throw error_at(net.origin, fmt::format("it needs numbers, but {} is bool", circuit_.nets[*model].origin.label()),
+            throw error_at(net.origin,
+                           fmt::format("it needs numbers, but {} is bool", circuit_.nets[*model].origin.label()),
                            "cast that to an integer type");
         }
     }
-    for (std::size_t i = first; i < ports.size(); ++i) net.operands[i] = typed(net.operands[i], type, net.origin, ports[i]);
+    for (std::size_t i = first; i < ports.size(); ++i)
+        net.operands[i] = typed(net.operands[i], type, net.origin, ports[i]);
     net.type = is_comparison(op) ? boolean : type;
     return add(std::move(net));
 }
@@ -207,7 +211,8 @@ void Builder::sink(Sink::Role role, NetId net, Origin origin) {
 
 void Builder::decision(Decision decision) {
     if (!has_type(decision.net) || circuit_.nets[decision.net].type != boolean) {
-        throw error_at(decision.origin, "it is not a boolean, so it cannot be a decision", "choose a gate or a comparison");
+        throw error_at(decision.origin, "it is not a boolean, so it cannot be a decision",
+                       "choose a gate or a comparison");
     }
     circuit_.decisions.push_back(std::move(decision));
 }

@@ -40,7 +40,7 @@ public:
     NetId typed(NetId net, Type type, const Origin& user, std::string_view port);
     /// Decisions will not look behind the nets from `first` on.
     void seal_component(NetId first);
-    void rename(NetId net, std::string name) { circuit_.nets[net].origin.name = std::move(name); }
+    Origin& origin_of(NetId net) { return circuit_.nets[net].origin; }
 
     [[nodiscard]] bool is_undefined(NetId net) const { return undefined_.contains(net); }
     [[nodiscard]] const Circuit& so_far() const { return circuit_; }

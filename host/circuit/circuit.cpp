@@ -23,9 +23,9 @@ std::optional<Type> type_named(std::string_view name) {
 }
 
 std::string_view to_text(Op op) {
-    static constexpr std::array names{"input",   "const", "latch", "wire", "not", "and", "or",    "xor",
-                                      "iff",     "implies", "ite", "eq",   "neq", "lt",  "leq",   "gt",
-                                      "geq",     "add",   "sub",   "mul",  "div", "mod", "minus", "cast"};
+    static constexpr std::array names{"input", "const",   "latch", "wire", "not", "and", "or",    "xor",
+                                      "iff",   "implies", "ite",   "eq",   "neq", "lt",  "leq",   "gt",
+                                      "geq",   "add",     "sub",   "mul",  "div", "mod", "minus", "cast"};
     return names.at(static_cast<std::size_t>(op));
 }
 

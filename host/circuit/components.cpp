@@ -18,7 +18,8 @@ NetId inverse(Expansion& x, NetId net) {
 /// Whether a pin is true and was not a step ago. It counts as false before step 0.
 NetId rising(Expansion& x, const std::string& pin) {
     const NetId now = x.flag(pin);
-    return x.gate(conjunction, {now, inverse(x, x.latch(pin + "_before", x.truth(false), [now](NetId) { return now; }))});
+    return x.gate(conjunction,
+                  {now, inverse(x, x.latch(pin + "_before", x.truth(false), [now](NetId) { return now; }))});
 }
 
 /// `count` plus or minus one if `moves`, else `otherwise`.
@@ -45,7 +46,8 @@ Nets counter(Expansion& x) {
     const NetId limit = x.value("limit");
     const NetId count = x.latch("count", init, [=, &x](NetId now) {
         const NetId moves = x.gate(conjunction, {x.flag("enable", 1), x.gate(lt, {now, limit})});
-        return x.gate(ite, {x.flag("reset"), init, x.gate(ite, {moves, x.gate(add, {now, x.value("increment", 1)}), now})});
+        return x.gate(ite,
+                      {x.flag("reset"), init, x.gate(ite, {moves, x.gate(add, {now, x.value("increment", 1)}), now})});
     });
     return {count, x.gate(geq, {count, limit})};
 }
@@ -122,13 +124,15 @@ Nets up_down_counter(Expansion& x) {
 
 Nets on_delay(Expansion& x) {
     const NetId in = x.flag("in");
-    const NetId elapsed = x.latch("elapsed", x.number(0), [=, &x](NetId now) { return x.gate(ite, {in, ticked(x, now), x.number(0)}); });
+    const NetId elapsed =
+        x.latch("elapsed", x.number(0), [=, &x](NetId now) { return x.gate(ite, {in, ticked(x, now), x.number(0)}); });
     return {elapsed, x.gate(conjunction, {in, x.gate(geq, {elapsed, x.value("pt")})})};
 }
 
 Nets off_delay(Expansion& x) {
     const NetId in = x.flag("in");
-    const NetId elapsed = x.latch("elapsed", x.value("pt"), [=, &x](NetId now) { return x.gate(ite, {in, x.number(0), ticked(x, now)}); });
+    const NetId elapsed = x.latch("elapsed", x.value("pt"),
+                                  [=, &x](NetId now) { return x.gate(ite, {in, x.number(0), ticked(x, now)}); });
     return {elapsed, x.gate(disjunction, {in, x.gate(lt, {elapsed, x.value("pt")})})};
 }
 
@@ -148,12 +152,44 @@ std::span<const Component> components() {
     static const std::vector<Component> all{
         {"mk_mux", "", boolean, {"sel", "in0", "in1"}, {}, {}, {"out"}, 0, multiplexer},
         {"mk_clock", "", boolean, {}, {}, {}, {"clk", "in"}, 0, toggling_clock},
-        {"mk_counter", "t", int8, {"limit", "init"}, {"increment", "enable", "reset"}, {"init", "increment", "enable", "reset"}, {"counter", "Q"}, 1, counter},
+        {"mk_counter",
+         "t",
+         int8,
+         {"limit", "init"},
+         {"increment", "enable", "reset"},
+         {"init", "increment", "enable", "reset"},
+         {"counter", "Q"},
+         1,
+         counter},
         {"LatchD", "t", boolean, {"init"}, {"d", "e"}, {}, {"q"}, 0, enabled_latch},
         {"Delay", "t", boolean, {"init"}, {"d"}, {}, {"q"}, 0, [](Expansion& x) { return shifted(x, 2); }},
-        {"FlipFlopD", "t", boolean, {"c", "init"}, {"d"}, {}, {"q"}, 0, [](Expansion& x) { return flip_flop(x, false); }},
-        {"FlipFlopDE", "t", boolean, {"c", "init"}, {"d", "e"}, {}, {"q"}, 0, [](Expansion& x) { return flip_flop(x, true); }},
-        {"ShiftRegister", "t", boolean, {"init"}, {"d"}, {}, {"q"}, 0, [](Expansion& x) { return shifted(x, x.length()); }},
+        {"FlipFlopD",
+         "t",
+         boolean,
+         {"c", "init"},
+         {"d"},
+         {},
+         {"q"},
+         0,
+         [](Expansion& x) { return flip_flop(x, false); }},
+        {"FlipFlopDE",
+         "t",
+         boolean,
+         {"c", "init"},
+         {"d", "e"},
+         {},
+         {"q"},
+         0,
+         [](Expansion& x) { return flip_flop(x, true); }},
+        {"ShiftRegister",
+         "t",
+         boolean,
+         {"init"},
+         {"d"},
+         {},
+         {"q"},
+         0,
+         [](Expansion& x) { return shifted(x, x.length()); }},
         {"mk_r_trig", "", boolean, {"clk"}, {}, {}, {"Q"}, 0, [](Expansion& x) { return Nets{rising(x, "clk")}; }},
         {"mk_f_trig", "", boolean, {"clk"}, {}, {}, {"Q"}, 0, falling},
         {"mk_sr", "", boolean, {}, {"s", "r"}, {}, {"Q"}, 0, set_dominant},
@@ -175,7 +211,8 @@ std::vector<NetId> Expansion::open(const Component& component) {
     const auto first = static_cast<NetId>(builder_.so_far().nets.size());
     const Nets outputs = component.expand(*this);
     for (std::size_t i = 0; i < outputs.size(); ++i) {
-        builder_.rename(outputs[i], outputs.size() == 1 ? origin_.name : origin_.title() + "." + component.outputs[i]);
+        builder_.origin_of(outputs[i]).name =
+            outputs.size() == 1 ? origin_.name : origin_.title() + "." + component.outputs[i];
     }
     builder_.seal_component(first);
     return outputs;
@@ -194,7 +231,7 @@ void Expansion::close() {
 
 NetId Expansion::gate(Op op, std::vector<NetId> operands) {
     const NetId net = builder_.gate(op, std::move(operands), origin_);
-    builder_.rename(net, part(to_text(op)).name);
+    builder_.origin_of(net) = part(to_text(op));
     return net;
 }
 
@@ -206,7 +243,8 @@ NetId Expansion::latch(std::string_view name, NetId init, std::function<NetId(Ne
 
 Origin Expansion::part(std::string_view name) const {
     Origin origin = origin_;
-    const std::string whole = origin.name.empty() ? fmt::format("{}_{}", origin.kind, origin.block.value_or(0)) : origin.name;
+    const std::string whole =
+        origin.name.empty() ? fmt::format("{}_{}", origin.kind, origin.block.value_or(0)) : origin.name;
     origin.name = fmt::format("{}_{}", whole, name);
     return origin;
 }

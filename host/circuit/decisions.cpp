@@ -42,7 +42,8 @@ Logic logic_of(const Circuit& circuit, const Decision& decision) {
         if (net.op == Op::constant) {
             nodes[visit.net] = logic.tree.add({Tree::Op::constant, static_cast<std::uint32_t>(net.value)});
         } else if (!is_logic(net.op) || net.in_component || stops.contains(visit.net)) {
-            nodes[visit.net] = logic.tree.add({Tree::Op::condition, static_cast<std::uint32_t>(logic.conditions.size())});
+            nodes[visit.net] =
+                logic.tree.add({Tree::Op::condition, static_cast<std::uint32_t>(logic.conditions.size())});
             logic.conditions.push_back(visit.net);
         } else if (visit.operands.size() == net.operands.size()) {
             nodes[visit.net] = add_operator(logic.tree, net.op, visit.operands);

@@ -21,7 +21,8 @@ std::string circuit_name(const fs::path& path) {
 
 class Assembler {
 public:
-    Assembler(std::string name, const Drawing& drawing) : drawing_(drawing), wiring_(wire_up(drawing)), builder_(std::move(name)) {}
+    Assembler(std::string name, const Drawing& drawing)
+        : drawing_(drawing), wiring_(wire_up(drawing)), builder_(std::move(name)) {}
 
     Loaded run(std::vector<Diagnostic>& warnings) {
         for (const BlockId id : wiring_.order) nets_[id] = make(id, wiring_.blocks.at(id));
@@ -37,7 +38,8 @@ public:
             if (block.kind == Kind::input) loaded.inputs[id] = nets[0];
             if (block.is_shown && !nets.empty()) builder_.sink(Sink::Role::output, nets[0], block.origin);
             BlockNets& made = loaded.blocks[id] = {block.origin.title()};
-            for (const NetId net : nets) made.outputs.push_back(builder_.is_undefined(net) ? std::nullopt : std::optional(net));
+            for (const NetId net : nets)
+                made.outputs.push_back(builder_.is_undefined(net) ? std::nullopt : std::optional(net));
         }
         for (const WantedDecision& decision : drawing_.decisions) add_decision(decision, warnings);
         loaded.circuit = builder_.finish();
@@ -55,40 +57,54 @@ private:
     std::vector<NetId> make(BlockId id, const Block& block) {
         const Origin& origin = block.origin;
         switch (block.kind) {
-            case Kind::input: return {builder_.input(*block.type, origin)};
-            case Kind::constant: return {builder_.constant(block.type, block.value, origin)};
-            case Kind::undefined: return {block.type ? builder_.input(*block.type, origin) : builder_.undefined(origin)};
-            case Kind::latch: return {builder_.latch(*block.type, *input(id, "init"), origin)};
+            case Kind::input:
+                return {builder_.input(*block.type, origin)};
+            case Kind::constant:
+                return {builder_.constant(block.type, block.value, origin)};
+            case Kind::undefined:
+                return {block.type ? builder_.input(*block.type, origin) : builder_.undefined(origin)};
+            case Kind::latch:
+                return {builder_.latch(*block.type, *input(id, "init"), origin)};
             case Kind::component: {
                 const auto pins = [this, id](const std::string& port) { return input(id, port); };
-                return expansions_.emplace_back(builder_, origin, *block.type, static_cast<std::size_t>(block.value), pins).open(*block.component);
+                return expansions_
+                    .emplace_back(builder_, origin, *block.type, static_cast<std::size_t>(block.value), pins)
+                    .open(*block.component);
             }
             case Kind::gate: {
                 std::vector<NetId> operands;
                 operands.reserve(block.ports.size());
                 for (const std::string& port : block.ports) operands.push_back(*input(id, port));
-                return {block.op == Op::cast ? builder_.cast(*block.type, operands[0], origin) : builder_.gate(block.op, std::move(operands), origin)};
+                return {block.op == Op::cast ? builder_.cast(*block.type, operands[0], origin)
+                                             : builder_.gate(block.op, std::move(operands), origin)};
             }
-            default: return {};
+            default:
+                return {};
         }
     }
 
     void add_decision(const WantedDecision& wanted, std::vector<Diagnostic>& warnings) {
         const auto found = wiring_.blocks.find(wanted.block);
         if (found == wiring_.blocks.end()) {
-            throw input_error(wanted.place, fmt::format("the decision is block {}, and there is none", wanted.block), "give the id of a block with a boolean output");
+            throw input_error(wanted.place, fmt::format("the decision is block {}, and there is none", wanted.block),
+                              "give the id of a block with a boolean output");
         }
         const Block& block = found->second;
         if (block.kind == Kind::subsystem) {
-            throw input_error(wanted.place, fmt::format("{}: a sub-system cannot be a decision", block.origin.label()), "choose one of its output blocks");
+            throw input_error(wanted.place, fmt::format("{}: a sub-system cannot be a decision", block.origin.label()),
+                              "choose one of its output blocks");
         }
         const std::size_t output = block.kind == Kind::component ? block.component->primary : 0;
-        Decision decision{.net = block.kind == Kind::sink ? *input(wanted.block, "in") : nets_[wanted.block][output], .start = wanted.start, .origin = block.origin};
+        Decision decision{.net = block.kind == Kind::sink ? *input(wanted.block, "in") : nets_[wanted.block][output],
+                          .start = wanted.start,
+                          .origin = block.origin};
         for (const BlockId stop : wanted.stops) {
             if (const auto nets = nets_.find(stop); nets != nets_.end()) {
                 decision.stops.insert(decision.stops.end(), nets->second.begin(), nets->second.end());
             } else {
-                warnings.push_back({wanted.place, fmt::format("{} stops at block {}, and there is none", block.origin.label(), stop), "remove the stop"});
+                warnings.push_back({wanted.place,
+                                    fmt::format("{} stops at block {}, and there is none", block.origin.label(), stop),
+                                    "remove the stop"});
             }
         }
         builder_.decision(std::move(decision));

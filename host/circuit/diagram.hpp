@@ -35,7 +35,7 @@ struct Loaded {
     Testgen testgen;
     Emitted emitted;
     std::map<std::int64_t, BlockNets> blocks;  ///< By id.
-    std::map<std::int64_t, NetId> inputs;  ///< The input blocks at the top level.
+    std::map<std::int64_t, NetId> inputs;      ///< The input blocks at the top level.
 };
 
 /// Whether the name is that of a diagram.

@@ -41,10 +41,12 @@ public:
         const Value& root = file_.root();
         const Value* format = JsonFile::find(root, "format");
         if (format == nullptr || spelling(*format) != "intrepyd-diagram") {
-            throw error(format != nullptr ? *format : root, "this is not an intrepyd diagram", R"(a diagram has "format": "intrepyd-diagram")");
+            throw error(format != nullptr ? *format : root, "this is not an intrepyd diagram",
+                        R"(a diagram has "format": "intrepyd-diagram")");
         }
         if (const Value& version = need(root, "version"); whole_number(spelling(version)) != 3) {
-            throw error(version, fmt::format("the diagram has version {}, and hilt reads version 3", excerpt(spelling(version))),
+            throw error(version,
+                        fmt::format("the diagram has version {}, and hilt reads version 3", excerpt(spelling(version))),
                         "save it with an editor that writes version 3");
         }
         const Value& circuit = object(need(root, "circuit"));
@@ -52,7 +54,10 @@ public:
         subject_.clear();
         if (drawing_.blocks.empty()) throw error(circuit, "the circuit has no blocks", R"(list them under "nodes")");
         for (const Value& edge : list(circuit, "edges")) {
-            Wire wire{.from = id(need(object(edge), "from")), .to = id(need(edge, "to")), .port = text(need(edge, "port")), .place = file_.place_of(edge)};
+            Wire wire{.from = id(need(object(edge), "from")),
+                      .to = id(need(edge, "to")),
+                      .port = text(need(edge, "port")),
+                      .place = file_.place_of(edge)};
             if (const Value* port = JsonFile::find(edge, "fromPort")) wire.from_port = number(*port, 0, most_nets);
             drawing_.wires.push_back(std::move(wire));
         }
@@ -66,10 +71,12 @@ private:
     }
 
     [[nodiscard]] Error unexpected(const Value& value, std::string_view wanted) const {
-        return error(value, fmt::format("expected {}, but found {}", wanted, excerpt(spelling(value))), "correct the value");
+        return error(value, fmt::format("expected {}, but found {}", wanted, excerpt(spelling(value))),
+                     "correct the value");
     }
 
-    [[nodiscard]] Error unknown(const Value& value, std::string_view what, const std::vector<std::string>& known) const {
+    [[nodiscard]] Error unknown(const Value& value, std::string_view what,
+                                const std::vector<std::string>& known) const {
         return error(value, fmt::format("there is no {} {}", what, excerpt(text(value))),
                      did_you_mean(text(value), known, fmt::format("choose from {}", fmt::join(known, ", "))));
     }
@@ -99,7 +106,8 @@ private:
 
     [[nodiscard]] std::int64_t number(const Value& value, std::int64_t least, std::int64_t most) const {
         const std::optional<Number> n = whole_number(spelling(value));
-        if (!n || *n < least || *n > most) throw unexpected(value, fmt::format("a whole number from {} to {}", least, most));
+        if (!n || *n < least || *n > most)
+            throw unexpected(value, fmt::format("a whole number from {} to {}", least, most));
         return static_cast<std::int64_t>(*n);
     }
 
@@ -113,9 +121,11 @@ private:
         if (const std::optional<Type> known = type_named(name)) return *known;
         if (name == "real" || name == "int" || name.starts_with("float")) {
             throw error(value, fmt::format("the type {} has no Verilog form", excerpt(name)),
-                        name == "int" ? "only constants may be unbounded: choose a width, as in int32" : "scale its values to an integer type, such as int32");
+                        name == "int" ? "only constants may be unbounded: choose a width, as in int32"
+                                      : "scale its values to an integer type, such as int32");
         }
-        throw error(value, fmt::format("there is no type {}", excerpt(name)), "choose from bool, int8 to int64 and uint8 to uint64");
+        throw error(value, fmt::format("there is no type {}", excerpt(name)),
+                    "choose from bool, int8 to int64 and uint8 to uint64");
     }
 
     Type type_under(const Value& parent, const char* key, Type otherwise) const {
@@ -133,7 +143,8 @@ private:
             block.value = written == "true" ? 1 : 0;
             return;
         }
-        if (const Value* name = JsonFile::find(node, "type"); name != nullptr && *name != "int") block.type = type(*name, text(*name));
+        if (const Value* name = JsonFile::find(node, "type"); name != nullptr && *name != "int")
+            block.type = type(*name, text(*name));
         if (written == "?") {
             block.kind = Block::Kind::undefined;
             block.origin.kind = "undefined";
@@ -191,14 +202,17 @@ private:
     }
 
     void read_block(const Value& node) {
-        static const std::map<std::string, Sink::Role> roles{{"output", Sink::Role::output}, {"assertion", Sink::Role::assertion},
-                                                             {"target", Sink::Role::target}, {"assumption", Sink::Role::assumption}};
+        static const std::map<std::string, Sink::Role> roles{{"output", Sink::Role::output},
+                                                             {"assertion", Sink::Role::assertion},
+                                                             {"target", Sink::Role::target},
+                                                             {"assumption", Sink::Role::assumption}};
         subject_.clear();
         Block block{.origin = {.kind = "block", .place = file_.place_of(node), .block = id(need(node, "id"))}};
         if (const Value* name = JsonFile::find(node, "name")) block.origin.name = text(*name);
         subject_ = block.origin.label();
         if (drawing_.blocks.size() >= most_nets) {
-            throw error(node, fmt::format("the diagram has more than {} blocks", most_nets), "test its parts one at a time");
+            throw error(node, fmt::format("the diagram has more than {} blocks", most_nets),
+                        "test its parts one at a time");
         }
         if (const Value* parent = JsonFile::find(node, "parent")) block.parent = id(*parent);
         const Value* shown = JsonFile::find(node, "output");
@@ -226,11 +240,14 @@ private:
             block.ports = {"in"};
         } else {
             throw unknown(need(node, "kind"), "kind of block",
-                          {"input", "const", "gate", "latch", "output", "subsystem", "component", "assertion", "target", "assumption"});
+                          {"input", "const", "gate", "latch", "output", "subsystem", "component", "assertion", "target",
+                           "assumption"});
         }
         const auto [first, is_new] = drawing_.blocks.try_emplace(*block.origin.block, block);
         if (is_new) return;
-        throw error(node, fmt::format("its id {} is also that of {}, on line {}", first->first, first->second.origin.label(), first->second.origin.place.line),
+        throw error(node,
+                    fmt::format("its id {} is also that of {}, on line {}", first->first, first->second.origin.label(),
+                                first->second.origin.place.line),
                     "give each block an id of its own");
     }
 
@@ -246,11 +263,15 @@ private:
             testgen.timeout = seconds;
         }
         for (const Value& entry : list(section, "decisions")) {
-            WantedDecision decision{.block = id(entry.is_object() ? need(entry, "block") : entry), .place = file_.place_of(entry)};
+            WantedDecision decision{.block = id(entry.is_object() ? need(entry, "block") : entry),
+                                    .place = file_.place_of(entry)};
             for (const Value& stop : list(entry, "stops")) decision.stops.push_back(id(stop));
-            if (const Value* start = JsonFile::find(entry, "start")) decision.start = static_cast<std::uint64_t>(number(*start, 0, latest_step));
+            if (const Value* start = JsonFile::find(entry, "start"))
+                decision.start = static_cast<std::uint64_t>(number(*start, 0, latest_step));
             if (testgen.depth && decision.start > *testgen.depth) {
-                throw error(entry, fmt::format("the decision of block {} starts at step {}, but tests end at step {}", decision.block, decision.start, *testgen.depth),
+                throw error(entry,
+                            fmt::format("the decision of block {} starts at step {}, but tests end at step {}",
+                                        decision.block, decision.start, *testgen.depth),
                             R"(raise "depth")");
             }
             drawing_.decisions.push_back(std::move(decision));

@@ -15,7 +15,8 @@ namespace {
 /// Decisions may share logic, so that a small circuit has very many nodes in them.
 constexpr std::size_t most_tree_nodes = 1'000'000;
 
-std::vector<GivenDecision> decisions_of(const Circuit& circuit, const Verilog& verilog, std::vector<Diagnostic>& warnings) {
+std::vector<GivenDecision> decisions_of(const Circuit& circuit, const Verilog& verilog,
+                                        std::vector<Diagnostic>& warnings) {
     std::vector<GivenDecision> decisions;
     std::size_t nodes = 0;
     for (const Decision& decision : circuit.decisions) {
@@ -32,13 +33,17 @@ std::vector<GivenDecision> decisions_of(const Circuit& circuit, const Verilog& v
                                 "only constants are behind it"});
             continue;
         }
-        GivenDecision given{.point = {.place = origin.place, .instance = verilog.top, .text = origin.title(), .tree = std::move(logic.tree)},
+        GivenDecision given{.point = {.place = origin.place,
+                                      .instance = verilog.top,
+                                      .text = origin.title(),
+                                      .tree = std::move(logic.tree)},
                             .outcome = verilog.nets[decision.net],
                             .start = decision.start};
         for (const NetId id : logic.conditions) {
             const Origin& source = circuit.nets[id].origin;
             const bool is_known = !source.name.empty() || source.block;
-            given.point.conditions.push_back({is_known ? source.title() : verilog.nets[id], source.place.file.empty() ? origin.place : source.place});
+            given.point.conditions.push_back({is_known ? source.title() : verilog.nets[id],
+                                              source.place.file.empty() ? origin.place : source.place});
             given.nets.push_back(verilog.nets[id]);
         }
         decisions.push_back(std::move(given));
@@ -48,7 +53,8 @@ std::vector<GivenDecision> decisions_of(const Circuit& circuit, const Verilog& v
 
 std::vector<Predicate> predicates_of(const Circuit& circuit, const Verilog& verilog) {
     std::vector<Predicate> predicates;
-    if (!verilog.reset.empty()) predicates.push_back({.role = Predicate::Role::assumption, .text = "!" + verilog.reset});
+    if (!verilog.reset.empty())
+        predicates.push_back({.role = Predicate::Role::assumption, .text = "!" + verilog.reset});
     for (std::size_t i = 0; i < circuit.sinks.size(); ++i) {
         const Sink& sink = circuit.sinks[i];
         if (sink.role == Sink::Role::output) continue;
@@ -78,14 +84,19 @@ Emitted emit(const Circuit& circuit) {
     design.decisions = decisions_of(circuit, verilog, emitted.warnings);
     design.texts = {{verilog.top + ".v", std::move(verilog.text)}};
 
-    emitted.notes.push_back(fmt::format("a circuit with {}, {} and {}", count_of(circuit.nets_of(Op::input).size(), "input", "inputs"),
+    emitted.notes.push_back(fmt::format("a circuit with {}, {} and {}",
+                                        count_of(circuit.nets_of(Op::input).size(), "input", "inputs"),
                                         count_of(circuit.nets_of(Op::latch).size(), "latch", "latches"),
                                         count_of(design.decisions->size(), "decision", "decisions")));
     if (!design.no_reset) {
-        emitted.notes.push_back(fmt::format("{} and {} were added: the circuit's step 0 is a test's step 1", verilog.clock, verilog.reset));
+        emitted.notes.push_back(
+            fmt::format("{} and {} were added: the circuit's step 0 is a test's step 1", verilog.clock, verilog.reset));
     }
-    if (!verilog.renamed.empty()) emitted.notes.push_back(fmt::format("ports renamed: {}", fmt::join(verilog.renamed, ", ")));
-    emitted.interpreter = [kept = std::make_shared<const Circuit>(circuit)](const Interface&) { return make_oracle(kept); };
+    if (!verilog.renamed.empty())
+        emitted.notes.push_back(fmt::format("ports renamed: {}", fmt::join(verilog.renamed, ", ")));
+    emitted.interpreter = [kept = std::make_shared<const Circuit>(circuit)](const Interface&) {
+        return make_oracle(kept);
+    };
     return emitted;
 }
 

@@ -21,22 +21,36 @@ std::uint64_t wrapped(Whole value, Type type) {
 Whole binary(Op op, Whole a, Whole b) {
     const auto truth = [](bool holds) { return holds ? 1 : 0; };
     switch (op) {
-        case Op::conjunction: return a & b;
-        case Op::disjunction: return a | b;
-        case Op::exclusion: return a ^ b;
+        case Op::conjunction:
+            return a & b;
+        case Op::disjunction:
+            return a | b;
+        case Op::exclusion:
+            return a ^ b;
         case Op::iff:
-        case Op::eq: return truth(a == b);
-        case Op::neq: return truth(a != b);
-        case Op::lt: return truth(a < b);
+        case Op::eq:
+            return truth(a == b);
+        case Op::neq:
+            return truth(a != b);
+        case Op::lt:
+            return truth(a < b);
         case Op::implies:
-        case Op::leq: return truth(a <= b);
-        case Op::gt: return truth(a > b);
-        case Op::geq: return truth(a >= b);
-        case Op::add: return a + b;
-        case Op::sub: return a - b;
-        case Op::mul: return Whole{static_cast<std::uint64_t>(a) * static_cast<std::uint64_t>(b)};
-        case Op::div: return b != 0 ? a / b : a < 0 ? 1 : -1;
-        default: return b != 0 ? (a % b + b) % b : a;
+        case Op::leq:
+            return truth(a <= b);
+        case Op::gt:
+            return truth(a > b);
+        case Op::geq:
+            return truth(a >= b);
+        case Op::add:
+            return a + b;
+        case Op::sub:
+            return a - b;
+        case Op::mul:
+            return Whole{static_cast<std::uint64_t>(a) * static_cast<std::uint64_t>(b)};
+        case Op::div:
+            return b != 0 ? a / b : a < 0 ? 1 : -1;
+        default:
+            return b != 0 ? (a % b + b) % b : a;
     }
 }
 

@@ -26,7 +26,8 @@ public:
     explicit JsonFile(const fs::path& path) : name_(path.string()) {
         constexpr std::uintmax_t most_megabytes = 32;
         if (std::error_code failed; fs::file_size(path, failed) > most_megabytes << 20U && !failed) {
-            throw input_error({name_}, fmt::format("the file is larger than {} MB", most_megabytes), "is it a diagram?");
+            throw input_error({name_}, fmt::format("the file is larger than {} MB", most_megabytes),
+                              "is it a diagram?");
         }
         text_ = read_text(path);
         for (std::size_t i = 0; i < text_.size(); ++i) {
@@ -56,13 +57,16 @@ private:
         offset = std::min(offset, text_.size());
         const auto line = std::ranges::upper_bound(line_starts_, offset);
         const std::size_t start = *(line - 1);
-        const auto extra = std::ranges::lower_bound(continuations_, offset) - std::ranges::lower_bound(continuations_, start);
-        return {name_, static_cast<std::size_t>(line - line_starts_.begin()), offset - start - static_cast<std::size_t>(extra) + 1};
+        const auto extra =
+            std::ranges::lower_bound(continuations_, offset) - std::ranges::lower_bound(continuations_, start);
+        return {name_, static_cast<std::size_t>(line - line_starts_.begin()),
+                offset - start - static_cast<std::size_t>(extra) + 1};
     }
 
     /// The library's own message starts after `separator`.
     static Error malformed(Place place, const std::string& message, std::string_view separator) {
-        return input_error(std::move(place), "this is not JSON: " + message.substr(message.find(separator) + separator.size(), 200),
+        return input_error(std::move(place),
+                           "this is not JSON: " + message.substr(message.find(separator) + separator.size(), 200),
                            "look for a missing or extra comma, quote or bracket just before this place");
     }
 

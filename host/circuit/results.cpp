@@ -56,12 +56,16 @@ Json test_json(const Loaded& loaded, const Decision& decision, const Logic& logi
     }
     for (const auto& [id, block] : loaded.blocks) {
         for (std::size_t i = 0; i < block.outputs.size(); ++i) {
-            values.emplace_back(fmt::format("{}.{}", id, i), values_of(run, loaded.circuit, block.outputs[i], "T", "F"));
+            values.emplace_back(fmt::format("{}.{}", id, i),
+                                values_of(run, loaded.circuit, block.outputs[i], "T", "F"));
         }
     }
     for (const NetId net : logic.conditions) conditions.push_back(last(net));
-    return {{"steps", run.size()}, {"stimuli", std::move(stimuli)}, {"values", std::move(values)},
-            {"conditions", std::move(conditions)}, {"decision", last(decision.net)}};
+    return {{"steps", run.size()},
+            {"stimuli", std::move(stimuli)},
+            {"values", std::move(values)},
+            {"conditions", std::move(conditions)},
+            {"decision", last(decision.net)}};
 }
 
 Json decision_json(const Loaded& loaded, const Report& report, const Decision& decision, const Logic& logic,
@@ -85,8 +89,11 @@ Json decision_json(const Loaded& loaded, const Report& report, const Decision& d
                  {"name", block.name},
                  {"engine", status == Status::unknown ? Json() : Json("hilt")},
                  {"time", report.search ? std::round(report.search->seconds * 1000) / 1000 : 0.0},
-                 {"status", status == Status::covered ? "covered" : status == Status::unreachable ? "unreachable" : "unknown"}};
-        if (const auto& pair = results[i].pair) row["pair"] = Json::array({number_of((*pair)[0]), number_of((*pair)[1])});
+                 {"status", status == Status::covered       ? "covered"
+                            : status == Status::unreachable ? "unreachable"
+                                                            : "unknown"}};
+        if (const auto& pair = results[i].pair)
+            row["pair"] = Json::array({number_of((*pair)[0]), number_of((*pair)[1])});
         rows.push_back(std::move(row));
     }
     const std::int64_t id = *decision.origin.block;

@@ -59,11 +59,13 @@ public:
         }
         for (NetId id = 0; id < circuit_.nets.size(); ++id) add_net(id);
         for (std::size_t i = 0; i < circuit_.sinks.size(); ++i) add_sink(circuit_.sinks[i], out_.sinks[i]);
-        for (std::size_t i = 0; i < ports_.size(); ++i) ports_[i].emplace_back("comma", i + 1 < ports_.size() ? "," : "");
+        for (std::size_t i = 0; i < ports_.size(); ++i)
+            ports_[i].emplace_back("comma", i + 1 < ports_.size() ? "," : "");
         for (NetId id = 0; id < circuit_.nets.size(); ++id) {
             if (!is_read_[id] && circuit_.nets[id].op != Op::constant) unread_.push_back({{"name", out_.nets[id]}});
         }
-        const bool orders = std::ranges::any_of(circuit_.nets, [](const Net& n) { return n.op >= Op::lt && n.op <= Op::geq; });
+        const bool orders =
+            std::ranges::any_of(circuit_.nets, [](const Net& n) { return n.op >= Op::lt && n.op <= Op::geq; });
         out_.text = render_template(embedded::circuit_v_in, {{"title", quoted_for_comment(circuit_.name)},
                                                              {"top", out_.top},
                                                              {"has_state", !out_.clock.empty()},
@@ -90,7 +92,8 @@ private:
                 const auto offer = [&](std::string& name, const Origin& origin, bool is_port) {
                     if (!name.empty() || is_port != ports || origin.name.empty() == named) return;
                     const std::string wanted = wanted_name(origin);
-                    if (!exact || (verilog_spelling(wanted) == wanted && !names_.is_taken(wanted))) name = names_.take(wanted);
+                    if (!exact || (verilog_spelling(wanted) == wanted && !names_.is_taken(wanted)))
+                        name = names_.take(wanted);
                 };
                 const auto offer_nets = [&] {
                     for (NetId id = 0; id < circuit_.nets.size(); ++id) {
@@ -120,15 +123,20 @@ private:
     void add_port(std::string direction, Type type, const std::string& name, const Origin& origin) {
         const std::string remark = comment(origin, name);
         if (!remark.empty()) out_.renamed.push_back(fmt::format("{} is {}", excerpt(origin.name), name));
-        ports_.push_back({{"direction", std::move(direction)}, {"type", declared(type)}, {"name", name}, {"comment", remark}});
+        ports_.push_back(
+            {{"direction", std::move(direction)}, {"type", declared(type)}, {"name", name}, {"comment", remark}});
     }
 
     void add_wire(Type type, const std::string& name, std::string value, std::string remark) {
-        wires_.push_back({{"type", declared(type)}, {"name", name}, {"value", std::move(value)}, {"comment", std::move(remark)}});
+        wires_.push_back(
+            {{"type", declared(type)}, {"name", name}, {"value", std::move(value)}, {"comment", std::move(remark)}});
     }
 
     void add_register(Type type, const std::string& name, std::string init, std::string next, std::string remark) {
-        registers_.push_back({{"type", declared(type)}, {"name", name}, {"init", std::move(init)}, {"next", std::move(next)},
+        registers_.push_back({{"type", declared(type)},
+                              {"name", name},
+                              {"init", std::move(init)},
+                              {"next", std::move(next)},
                               {"comment", std::move(remark)}});
     }
 
@@ -157,7 +165,8 @@ private:
             }
             const std::string held = names_.take(name + "_q");
             add_register(net.type, held, literal(0, net.type), read(*net.next), "");
-            add_wire(net.type, name, fmt::format("{} ? {} : {}", first_step_, read(net.operands[0]), held), comment(net.origin, name));
+            add_wire(net.type, name, fmt::format("{} ? {} : {}", first_step_, read(net.operands[0]), held),
+                     comment(net.origin, name));
         }
     }
 
@@ -168,7 +177,8 @@ private:
             outputs_.push_back({{"name", name}, {"value", read(sink.net)}});
             return;
         }
-        add_wire(type, name, read(sink.net), fmt::format("  // The {} {}.", sink.origin.kind, quoted_for_comment(sink.origin.title())));
+        add_wire(type, name, read(sink.net),
+                 fmt::format("  // The {} {}.", sink.origin.kind, quoted_for_comment(sink.origin.title())));
         unread_.push_back({{"name", name}});
     }
 
@@ -190,7 +200,10 @@ private:
         std::string& name = function_names_[{op, type}];
         if (!name.empty()) return name;
         name = names_.take(fmt::format("{}_{}", to_text(op), to_text(type)));
-        functions_.push_back({{"name", name}, {"type", declared(type)}, {"signed", type.is_signed}, {"divides", op == Op::div},
+        functions_.push_back({{"name", name},
+                              {"type", declared(type)},
+                              {"signed", type.is_signed},
+                              {"divides", op == Op::div},
                               {"ones", fmt::format("{}'h{:x}", type.width, mask_of(type))}});
         return name;
     }
@@ -198,8 +211,8 @@ private:
     std::string expression(const Net& net) {
         static const std::map<Op, std::string_view> infix{
             {Op::conjunction, "&&"}, {Op::disjunction, "||"}, {Op::exclusion, "^"}, {Op::iff, "~^"}, {Op::eq, "=="},
-            {Op::neq, "!="}, {Op::lt, "<"}, {Op::leq, "<="}, {Op::gt, ">"}, {Op::geq, ">="}, {Op::add, "+"},
-            {Op::sub, "-"}, {Op::mul, "*"}};
+            {Op::neq, "!="},         {Op::lt, "<"},           {Op::leq, "<="},      {Op::gt, ">"},   {Op::geq, ">="},
+            {Op::add, "+"},          {Op::sub, "-"},          {Op::mul, "*"}};
         if (net.op == Op::cast) return cast(net.operands[0], net.type);
         const auto operand = [&](std::size_t index) { return read(net.operands[index]); };
         std::string text = operand(0);
@@ -207,7 +220,8 @@ private:
         if (net.op == Op::minus) return "-" + text;
         if (net.op == Op::implies) return fmt::format("!{} || {}", text, operand(1));
         if (net.op == Op::ite) return fmt::format("{} ? {} : {}", text, operand(1), operand(2));
-        if (net.op == Op::div || net.op == Op::mod) return fmt::format("{}({}, {})", function_for(net.op, net.type), text, operand(1));
+        if (net.op == Op::div || net.op == Op::mod)
+            return fmt::format("{}({}, {})", function_for(net.op, net.type), text, operand(1));
         for (std::size_t i = 1; i < net.operands.size(); ++i) {
             text += fmt::format("{}{} {}", i % 6 == 0 ? "\n      " : " ", infix.at(net.op), operand(i));
         }

@@ -19,7 +19,8 @@ Error error_at(const Place& place, const Block& block, std::string_view message,
 }
 
 Error unwired(const Block& block, const std::string& port) {
-    return error_at(block.origin.place, block, fmt::format("its input {} is not wired", excerpt(port)), "wire it, or delete the block");
+    return error_at(block.origin.place, block, fmt::format("its input {} is not wired", excerpt(port)),
+                    "wire it, or delete the block");
 }
 
 std::string full_name(const Drawing& drawing, const Block& block) {
@@ -28,15 +29,21 @@ std::string full_name(const Drawing& drawing, const Block& block) {
     for (std::size_t depth = 1; inner->parent; ++depth) {
         const auto outer = drawing.blocks.find(*inner->parent);
         if (outer == drawing.blocks.end() || outer->second.kind != Kind::subsystem) {
-            throw error_at(inner->origin.place, *inner, fmt::format("its parent {} is no sub-system", *inner->parent), "give the id of one");
+            throw error_at(inner->origin.place, *inner, fmt::format("its parent {} is no sub-system", *inner->parent),
+                           "give the id of one");
         }
         inner = &outer->second;
         if (inner == &block) throw error_at(block.origin.place, block, "it is inside itself", "correct its parent");
         if (depth > deepest_nesting) {
-            throw error_at(block.origin.place, block, fmt::format("it is inside more than {} sub-systems", deepest_nesting), "nest them less deeply, and not in a circle");
+            throw error_at(block.origin.place, block,
+                           fmt::format("it is inside more than {} sub-systems", deepest_nesting),
+                           "nest them less deeply, and not in a circle");
         }
         if (name.empty()) continue;
-        name = fmt::format("{}.{}", inner->origin.name.empty() ? fmt::format("subsystem_{}", outer->first) : inner->origin.name.substr(0, 100), name);
+        name = fmt::format(
+            "{}.{}",
+            inner->origin.name.empty() ? fmt::format("subsystem_{}", outer->first) : inner->origin.name.substr(0, 100),
+            name);
     }
     return name;
 }
@@ -57,7 +64,8 @@ Pins open_subsystems(const Drawing& drawing, Wiring& wiring) {
         } else if (pins[*block.parent].try_emplace(own, id).second) {
             outer.ports.push_back(own);
         } else {
-            throw error_at(block.origin.place, outer, fmt::format("it has two inputs named {}", excerpt(own)), "rename one");
+            throw error_at(block.origin.place, outer, fmt::format("it has two inputs named {}", excerpt(own)),
+                           "rename one");
         }
         block.kind = Kind::gate;
         block.ports = {"in"};
@@ -74,24 +82,30 @@ Source source_of(const Wire& wire, Wiring& wiring) {
                                                               : 1;
     const std::size_t output = wire.from_port.value_or(block.kind == Kind::component ? block.component->primary : 0);
     if (output >= count) {
-        throw error_at(wire.place, block, fmt::format("it has no output {}", output),
-                       count == 0 ? "start the wire at another block" : fmt::format(R"("fromPort" goes from 0 to {})", count - 1));
+        throw error_at(
+            wire.place, block, fmt::format("it has no output {}", output),
+            count == 0 ? "start the wire at another block" : fmt::format(R"("fromPort" goes from 0 to {})", count - 1));
     }
     return block.kind == Kind::subsystem ? Source{wiring.outputs[wire.from][output]} : Source{wire.from, output};
 }
 
 void connect(const Wire& wire, Pins& pins, Wiring& wiring) {
     if (!wiring.blocks.contains(wire.to)) {
-        throw input_error(wire.place, fmt::format("the wire ends at block {}, and there is none", wire.to), "delete the wire");
+        throw input_error(wire.place, fmt::format("the wire ends at block {}, and there is none", wire.to),
+                          "delete the wire");
     }
     const Block& block = wiring.blocks.at(wire.to);
     if (!wiring.blocks.contains(wire.from)) {
-        throw error_at(wire.place, block, fmt::format("its input {} comes from block {}, and there is none", excerpt(wire.port), wire.from), "wire it again");
+        throw error_at(
+            wire.place, block,
+            fmt::format("its input {} comes from block {}, and there is none", excerpt(wire.port), wire.from),
+            "wire it again");
     }
     const bool enters = block.kind == Kind::subsystem;
     if (enters ? !pins[wire.to].contains(wire.port) : std::ranges::find(block.ports, wire.port) == block.ports.end()) {
-        throw error_at(wire.place, block, fmt::format("it has no input {}", excerpt(wire.port)),
-                       block.ports.empty() ? "it has none" : fmt::format("its inputs are {}", fmt::join(block.ports, ", ")));
+        throw error_at(
+            wire.place, block, fmt::format("it has no input {}", excerpt(wire.port)),
+            block.ports.empty() ? "it has none" : fmt::format("its inputs are {}", fmt::join(block.ports, ", ")));
     }
     auto& inputs = wiring.inputs[enters ? pins[wire.to][wire.port] : wire.to];
     if (!inputs.try_emplace(enters ? "in" : wire.port, source_of(wire, wiring)).second) {
@@ -109,7 +123,8 @@ void require_wires(const Pins& pins, Wiring& wiring) {
         if (block.kind == Kind::subsystem) continue;
         const auto& wired = wiring.inputs[id];
         for (const std::string& port : block.ports) {
-            const bool is_optional = block.kind == Kind::component && std::ranges::count(block.component->optional_pins, port) != 0;
+            const bool is_optional =
+                block.kind == Kind::component && std::ranges::count(block.component->optional_pins, port) != 0;
             if (!is_optional && !wired.contains(port)) throw unwired(block, port);
         }
     }
@@ -129,14 +144,16 @@ struct Visit {
 Error cycle_error(const Wiring& wiring, const std::vector<Visit>& path, BlockId again) {
     constexpr std::size_t listed = 8;
     std::vector<std::string> labels;
-    for (auto visit = path.rbegin(); visit->block != again; ++visit) labels.push_back(wiring.blocks.at(visit->block).origin.label());
+    for (auto visit = path.rbegin(); visit->block != again; ++visit)
+        labels.push_back(wiring.blocks.at(visit->block).origin.label());
     if (labels.size() > listed) {
         labels[listed - 1] = fmt::format("{} more", labels.size() - listed + 1);
         labels.resize(listed);
     }
     const Block& block = wiring.blocks.at(again);
     return error_at(block.origin.place, block,
-                    fmt::format("it is in a cycle without a latch{}{}", labels.empty() ? "" : ", through ", fmt::join(labels, ", ")),
+                    fmt::format("it is in a cycle without a latch{}{}", labels.empty() ? "" : ", through ",
+                                fmt::join(labels, ", ")),
                     "pass the cycle through the 'next' input of a latch");
 }
 
