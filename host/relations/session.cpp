@@ -1,0 +1,65 @@
+#include "host/relations/session.hpp"
+
+#include "host/automata/algorithms.hpp"
+#include "host/automata/emit.hpp"
+#include "host/automata/load.hpp"
+#include "host/relations/findings.hpp"
+#include "host/run/screen.hpp"
+#include "host/run/test_run.hpp"
+
+namespace hilt::relations {
+namespace {
+
+using automata::Automaton;
+
+/// A complete DFA. Features may name states, so a file's own states are kept if they can be.
+Automaton acceptor_of(const automata::Loaded& loaded) {
+    const bool keeps_states = !loaded.emitted.source.empty() && is_deterministic(loaded.as_read);
+    return completed(determinised(keeps_states ? loaded.as_read : loaded.automaton));
+}
+
+SessionOptions with_finals_input(SessionOptions options, const Automaton& acceptor, const automata::Loaded& loaded) {
+    Emitted emitted = emit(acceptor, {.final_states_as_input = true});
+    emitted.source = loaded.emitted.source;
+    emitted.warnings = loaded.emitted.warnings;
+    emitted.notes = {"a complete DFA of " + std::to_string(acceptor.states.size()) + " states, with its final states as an input"};
+    options.design.texts = emitted.design.texts;
+    options.design.top = emitted.design.top;
+    options.emitted = std::move(emitted);
+    return options;
+}
+
+}  // namespace
+
+Report run_relations(const SessionOptions& options, const Options& wanted, const automata::Loaded* automaton,
+                     const SearchLimits& limits) {
+    Program program = read_program(read_text(wanted.file), wanted.file.string());
+    // A KISS2 table has bit vectors in place of symbols, so its relations are over its ports.
+    const bool has_words = automaton != nullptr && !automaton->table;
+    const bool is_acceptor = has_words && automaton->automaton.kind == Automaton::Kind::acceptor;
+    const Automaton machine = is_acceptor ? acceptor_of(*automaton) : has_words ? automaton->automaton : Automaton();
+    const SessionOptions session = is_acceptor ? with_finals_input(options, machine, *automaton) : options;
+
+    TestRun run(session, "relations");
+    const auto subject = has_words ? automaton_subject(run.design().interface, machine) : port_subject(run.design());
+    check_program(program, subject->metamodel());
+    run.prepare();
+
+    Screen screen(run.design(), options.criterion);
+    Runner runner(*subject, {[&](std::span<const Test> tests) { return screen.legal_rows(tests); },
+                             [&](std::span<const Test> tests) { return run.respond(tests); }});
+    const TrialSettings settings{wanted.cases, limits.seed, [&] { return Deadline(Deadline::Seconds(limits.timeout), limits.interrupt); }};
+    std::vector<Outcome> outcomes;
+    for (const Relation& relation : program.relations) {
+        options.progress("checking the relations: " + relation.name);
+        outcomes.push_back(try_relation(relation, *subject, runner, settings));
+    }
+
+    std::vector<Test> tests = tests_to_keep(outcomes, *subject);
+    if (tests.empty()) tests = random_tests(run.design(), 1, 1, limits.seed);
+    run.run(tests);
+    run.report().sections.push_back(relations_section(outcomes, *subject, runner, run.report().ended_early()));
+    return run.conclude_briefly(limits.timeout);
+}
+
+}  // namespace hilt::relations
