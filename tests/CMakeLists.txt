@@ -29,6 +29,7 @@ hilt_tests(circuit host/circuit hilt_circuit hilt_run nlohmann_json::nlohmann_js
 hilt_tests(mcdc host/mcdc hilt_mcdc hilt_run)
 hilt_tests(classes host/classes hilt_classes)
 hilt_tests(automata host/automata hilt_automata hilt_run)
+hilt_tests(conform host/conform hilt_conform)
 hilt_tests(evidence host/evidence hilt_evidence hilt_design nlohmann_json::nlohmann_json)
 hilt_tests(run host/run hilt_run)
 hilt_tests(cli host/cli hilt_cli)
