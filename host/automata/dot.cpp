@@ -156,7 +156,7 @@ private:
             const std::size_t arrow = line.find("->");
             if (arrow == std::string_view::npos) continue;
             const std::size_t head = line.find(graph_.nodes[edge.to].id, arrow);
-            if (line.find(graph_.nodes[edge.from].id) < arrow &&
+            if (line.find(graph_.nodes[edge.from].id) < line.rfind("->") &&
                 line.find(edge.label.text, head) != std::string::npos) {
                 return number;
             }

@@ -53,7 +53,8 @@ void check_tools(const Emitted& emitted) {
           Command{{"/usr/bin/env", "iverilog", "-g2005", "-tnull", "x.v"}, workspace.path()}}) {
         const ProcessResult result = run_process(command);
         INFO(emitted.design.texts[0].text);
-        CHECK(result.output == std::string());
+        INFO(result.output);
+        CHECK(result.output.empty());
         CHECK(result.ok());
     }
 }
