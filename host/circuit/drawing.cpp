@@ -15,7 +15,6 @@ using Value = JsonFile::Value;
 constexpr std::int64_t most_gate_inputs = 1000;
 constexpr std::int64_t longest_shift_register = 10'000;
 constexpr std::int64_t latest_step = 1'000'000'000;
-constexpr std::size_t longest_name = 1000;
 
 /// A number's or a boolean's spelling, or a string's content. People write numbers both ways.
 std::string spelling(const Value& value) {

@@ -16,6 +16,8 @@ namespace hilt::circuit {
 
 using BlockId = std::int64_t;
 
+inline constexpr std::size_t longest_name = 1000;
+
 struct Block {
     enum class Kind : std::uint8_t { input, constant, undefined, gate, latch, component, subsystem, sink };
 

@@ -22,7 +22,8 @@ std::vector<GivenDecision> decisions_of(const Circuit& circuit, const Verilog& v
     for (const Decision& decision : circuit.decisions) {
         const Origin& origin = decision.origin;
         Logic logic = logic_of(circuit, decision);
-        if ((nodes += logic.tree.nodes().size()) > most_tree_nodes) {
+        nodes += logic.tree.nodes().size();
+        if (nodes > most_tree_nodes) {
             throw input_error(origin.place,
                               fmt::format("{}: the decisions up to this one have more than {} operators and conditions",
                                           origin.label(), most_tree_nodes),

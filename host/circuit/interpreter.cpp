@@ -46,7 +46,8 @@ Whole binary(Op op, Whole a, Whole b) {
         case Op::sub:
             return a - b;
         case Op::mul:
-            return Whole{static_cast<std::uint64_t>(a) * static_cast<std::uint64_t>(b)};
+            // The product of two 64-bit numbers may not fit, and only its low half counts.
+            return static_cast<Whole>(static_cast<std::uint64_t>(a) * static_cast<std::uint64_t>(b));
         case Op::div:
             return b != 0 ? a / b : a < 0 ? 1 : -1;
         default:

@@ -47,6 +47,11 @@ std::string verilog_spelling(std::string_view name) {
     bool gap = false;
     for (std::size_t i = 0; i < name.size() && plain.size() < longest_name; ++i) {
         char c = name[i];
+        // An accent may also follow its letter, as U+0300 to U+033F.
+        if (c == '\xcc') {
+            ++i;
+            continue;
+        }
         if (c == '\xc3' && i + 1 < name.size()) c = without_accent[static_cast<unsigned char>(name[++i]) % 64];
         if (is_plain(c)) {
             if (gap && !plain.empty() && !plain.ends_with('_')) plain += '_';

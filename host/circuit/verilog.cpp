@@ -9,7 +9,6 @@
 #include "embedded/circuit_v_in.hpp"
 #include "hil/core/template.hpp"
 #include "host/circuit/names.hpp"
-#include "host/oracle/identifiers.hpp"
 #include "host/vectors/text.hpp"
 
 namespace hilt::circuit {
@@ -40,8 +39,14 @@ std::string wanted_name(const Origin& origin) {
     return origin.block ? fmt::format("{}_{}", origin.kind, *origin.block) : origin.kind + "_1";
 }
 
+/// In quotes and on one line, so that no tool takes it for code or a directive.
+std::string in_comment(std::string name) {
+    std::ranges::replace_if(name, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+    return excerpt(name);
+}
+
 std::string comment(const Origin& origin, const std::string& name) {
-    return origin.name.empty() || origin.name == name ? "" : "  // " + quoted_for_comment(origin.name.substr(0, 200));
+    return origin.name.empty() || origin.name == name ? "" : "  // " + in_comment(origin.name);
 }
 
 class Emitter {
@@ -66,7 +71,7 @@ public:
         }
         const bool orders =
             std::ranges::any_of(circuit_.nets, [](const Net& n) { return n.op >= Op::lt && n.op <= Op::geq; });
-        out_.text = render_template(embedded::circuit_v_in, {{"title", quoted_for_comment(circuit_.name)},
+        out_.text = render_template(embedded::circuit_v_in, {{"title", in_comment(circuit_.name)},
                                                              {"top", out_.top},
                                                              {"has_state", !out_.clock.empty()},
                                                              {"orders", orders},
@@ -74,6 +79,7 @@ public:
                                                              {"reset", out_.reset},
                                                              {"x", names_.take("dividend")},
                                                              {"y", names_.take("divisor")},
+                                                             {"rest", names_.take("remainder")},
                                                              {"unused", names_.take("unused")},
                                                              {"ports", std::move(ports_)},
                                                              {"functions", std::move(functions_)},
@@ -178,7 +184,7 @@ private:
             return;
         }
         add_wire(type, name, read(sink.net),
-                 fmt::format("  // The {} {}.", sink.origin.kind, quoted_for_comment(sink.origin.title())));
+                 fmt::format("  // The {} {}.", sink.origin.kind, in_comment(sink.origin.title())));
         unread_.push_back({{"name", name}});
     }
 
@@ -190,7 +196,7 @@ private:
             return literal((source.value | extension) & mask_of(to), to);
         }
         if (to.width < from.width) return fmt::format("{}[{}:0]", out_.nets[id], to.width - 1);
-        const std::string name = read(id);
+        std::string name = read(id);
         if (to.width == from.width) return name;
         if (!from.is_signed) return fmt::format("{{{}'d0, {}}}", to.width - from.width, name);
         return fmt::format("{{{{{0}{{{1}[{2}]}}}}, {1}}}", to.width - from.width, name, from.width - 1);

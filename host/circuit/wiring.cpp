@@ -41,9 +41,12 @@ std::string full_name(const Drawing& drawing, const Block& block) {
         }
         if (name.empty()) continue;
         name = fmt::format(
-            "{}.{}",
-            inner->origin.name.empty() ? fmt::format("subsystem_{}", outer->first) : inner->origin.name.substr(0, 100),
-            name);
+            "{}.{}", inner->origin.name.empty() ? fmt::format("subsystem_{}", outer->first) : inner->origin.name, name);
+    }
+    if (name.size() > longest_name) {
+        throw error_at(block.origin.place, block,
+                       fmt::format("with those of its sub-systems, its name has more than {} bytes", longest_name),
+                       "shorten the names");
     }
     return name;
 }

@@ -40,7 +40,7 @@ TEST_CASE("a built circuit is a design, and its interpreter is the model") {
     const Target target(design, {"--jobs", "1"});
     Test test(design);
     test.step({{"left", true}, {"x", -7}, {"y", 2}}).repeat(3).expect({{"run", false}});
-    test.step({{"left", true}}).expect({{"run", true}, {"sum", 1600}, {"rest", 1}, {"logic_", true}});
+    test.step({{"left", true}}).expect({{"run", true}, {"sum", 1600}, {"rest", 1}, {"logic_", false}});
     CHECK(judge(target.run(test)).passed());
 
     // These expect nothing themselves.

@@ -27,8 +27,8 @@ public:
         : Net(static_cast<std::uint64_t>(+number), std::is_signed_v<Number>, std::same_as<Number, bool>) {}
 
     /// Names the net, for the Verilog and for reports, and returns it.
-    Net named(const std::string& name,
-              std::source_location where = std::source_location::current()) const;  // NOLINT(modernize-use-nodiscard)
+    // NOLINTNEXTLINE(modernize-use-nodiscard)
+    Net named(const std::string& name, std::source_location where = std::source_location::current()) const;
     /// Its low bits, or its bits extended by its own sign.
     [[nodiscard]] Net cast(NetType type) const;
 

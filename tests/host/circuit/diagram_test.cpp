@@ -100,7 +100,8 @@ TEST_CASE("any name is emitted safely, and a plain one is kept") {
                              "a.b",
                              "module",
                              "logic",
-                             "größe",
+                             "arrêt",
+                             "re\u0301gle",
                              "温度",
                              "hilt__top",
                              "hilt_in",
@@ -125,7 +126,8 @@ TEST_CASE("any name is emitted safely, and a plain one is kept") {
     std::string names;
     for (const Port& port : load_design(emitted.design).interface.inputs) names += port.name + " ";
     CHECK(names ==
-          "rst_2 a_b_2 a_b a_b_3 module_ logic_ grose net n_hilt_top n_hilt_in n_2nd clk rst set sheet process_ unused "
+          "rst_2 a_b_2 a_b a_b_3 module_ logic_ arret regle net n_hilt_top n_hilt_in n_2nd clk rst set sheet process_ "
+          "unused "
           "divisor "
           "x_define_y verilator_lint_on a_b_4 ");
     CHECK(emitted.design.top == "sheet_circuit");

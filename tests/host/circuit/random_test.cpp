@@ -175,7 +175,10 @@ TEST_CASE("the netlists of random circuits agree with their interpreters, and ha
         for (int i = 0; i < 24; ++i) sheet.add_any();
         const Emitted emitted = sheet.finish();
         CAPTURE(seed, emitted.design.texts[0].text);
-        if (seed % 4 == 0) require_clean(emitted);
+        if (seed % 4 == 0) {
+            require_clean(emitted);
+            CHECK_NOTHROW(load_design({.texts = emitted.design.texts, .resets_high = emitted.design.resets_high}));
+        }
         const Design design = load_design(emitted.design);
         const Test test = random_test(design.interface, seed, 100);
         const MaskedTrace actual = Predictor(design).outputs(test);
