@@ -46,8 +46,8 @@ Whole binary(Op op, Whole a, Whole b) {
         case Op::sub:
             return a - b;
         case Op::mul:
-            // The product of two 64-bit numbers may not fit, and only its low half counts.
-            return static_cast<Whole>(static_cast<std::uint64_t>(a) * static_cast<std::uint64_t>(b));
+            // Only the low 64 bits count, and two signed factors cannot overflow.
+            return Whole{static_cast<std::int64_t>(a)} * static_cast<std::int64_t>(b);
         case Op::div:
             return b != 0 ? a / b : a < 0 ? 1 : -1;
         default:
