@@ -46,7 +46,8 @@ Whole binary(Op op, Whole a, Whole b) {
         case Op::sub:
             return a - b;
         case Op::mul:
-            return Whole{static_cast<std::uint64_t>(a) * static_cast<std::uint64_t>(b)};
+            // Only the low 64 bits count, and two signed factors cannot overflow.
+            return Whole{static_cast<std::int64_t>(a)} * static_cast<std::int64_t>(b);
         case Op::div:
             return b != 0 ? a / b : a < 0 ? 1 : -1;
         default:
