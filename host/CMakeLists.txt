@@ -1,3 +1,3 @@
-foreach(folder IN ITEMS engine design vectors oracle mcdc classes automata evidence run cli library)
+foreach(folder IN ITEMS engine design vectors oracle mcdc classes automata evidence run relations cli library)
   add_subdirectory(${folder})
 endforeach()

@@ -87,7 +87,7 @@ Value by_position(Op op, const Items& operands) {
 
 }  // namespace
 
-Value apply(Op op, const Items& operands) {
+Value operate(Op op, const Items& operands) {
     if (!std::ranges::all_of(operands, &Value::is_defined)) return {};
     const Value& source = operands[0];
     const Items& items = source.items();

@@ -109,7 +109,7 @@ Value evaluate(const Expression& expression, Frame& frame) {
     for (std::size_t i = 1; i < expression.operands.size(); ++i) operands.push_back(evaluate(expression.operands[i], frame));
     if (op <= Op::modulo) return calculate(op, first, operands[1]);
     if (op <= Op::at_least) return Value::of_truth(comparison(op, first, operands[1]));
-    return apply(op, operands);
+    return operate(op, operands);
 }
 
 std::string to_text(const Value& value, const Type& type) {

@@ -14,7 +14,7 @@ Value evaluate(const Expression& expression, Frame& frame);
 Value evaluate_for(const Expression& iteration, const Value& item, Frame& frame);
 
 /// The result of a collection operation that does not iterate. The first operand is the collection.
-Value apply(Op op, const Items& operands);
+Value operate(Op op, const Items& operands);
 
 /// The result of an operator from `plus` to `modulo`.
 Value calculate(Op op, const Value& left, const Value& right);

@@ -98,7 +98,7 @@ bool Solver::undo_query(const Expression& expression, const Value& wanted, Items
         }
         case Op::sum: {
             Value& item = any_item();
-            item = calculate(Op::plus, item, calculate(Op::minus, wanted, apply(Op::sum, {Value(Shape::list, items)})));
+            item = calculate(Op::plus, item, calculate(Op::minus, wanted, operate(Op::sum, {Value(Shape::list, items)})));
             return true;
         }
         case Op::for_all:

@@ -78,7 +78,7 @@ private:
             for (std::size_t i = 0; i < cases.size(); ++i) {
                 Case& each = cases[i];
                 if (each.samples.size() != variable) continue;
-                if (deadline.has_passed()) {
+                if (deadline.expired()) {
                     was_cut_ = true;
                     break;
                 }
@@ -152,7 +152,7 @@ private:
     void shrink(Case& violation) {
         const Deadline deadline = settings_.deadline();
         std::vector<Starts> starts = simpler_starts(violation);
-        for (std::size_t next = 0; next < starts.size() && !deadline.has_passed();) {
+        for (std::size_t next = 0; next < starts.size() && !deadline.expired();) {
             const Cost before = cost(violation);
             const std::size_t count = std::min(shrink_batch, starts.size() - next);
             for (Case& each : cases_from(std::span(starts).subspan(next, count))) {

@@ -5,6 +5,7 @@
 #include <hilt/v1/classes.hpp>
 #include <hilt/v1/design.hpp>
 #include <hilt/v1/error.hpp>
+#include <hilt/v1/relations.hpp>
 #include <hilt/v1/target.hpp>
 #include <hilt/v1/test.hpp>
 #include <hilt/v1/value.hpp>
