@@ -175,9 +175,9 @@ Test Mapping::test_for(const automata::Word& word, std::string name) {
     if (interface.opening_steps() != 0)
         test.append({interface.with_reset(idle_, true), nothing, interface.opening_steps()});
     for (std::size_t step = 0; step < outputs.size() + delay_; ++step) {
-        const std::optional<std::size_t> due = step < delay_ ? std::nullopt : outputs[step - delay_];
-        test.append(
-            {step < word.size() ? random_.pick(members_[word[step]]) : idle_, due ? responses_[*due] : nothing});
+        const bool is_due = step >= delay_ && outputs[step - delay_].has_value();
+        test.append({step < word.size() ? random_.pick(members_[word[step]]) : idle_,
+                     is_due ? responses_[*outputs[step - delay_]] : nothing});
     }
     return test;
 }

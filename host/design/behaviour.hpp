@@ -50,6 +50,7 @@ private:
         std::vector<PointId> points;
         std::set<const ast::SubroutineSymbol*> callees;
         std::set<std::optional<Branch>> call_sites;  ///< The branch that encloses each.
+        Edits renames;
         bool has_probes = false;
         bool twin_is_called = false;
         std::string blind_spot;

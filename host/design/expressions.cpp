@@ -79,10 +79,10 @@ const syntax::SyntaxNode* syntax_of(const ast::Expression& node, const Context& 
 /// One bit: whether the expression is true.
 std::string truth_code(const ast::Expression& node, const Context& context) {
     const syntax::SyntaxNode& written = *syntax_of(node, context);
-    if (!is_compound_root(node, context)) return fmt::format("!(!({}))", print_code(written));
+    if (!is_compound_root(node, context)) return fmt::format("!(!({}))", print_code(written, context.renames));
     const auto& assignment = written.as<syntax::BinaryExpressionSyntax>();
-    return fmt::format("!(!(({}) {} ({})))", print_code(*assignment.left), assignment.operatorToken.rawText().front(),
-                       print_code(*assignment.right));
+    return fmt::format("!(!(({}) {} ({})))", print_code(*assignment.left, context.renames),
+                       assignment.operatorToken.rawText().front(), print_code(*assignment.right, context.renames));
 }
 
 bool is_printable(const ast::Expression& node, const Context& context) {

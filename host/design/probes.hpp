@@ -48,6 +48,7 @@ struct Context {
     std::string armed;  ///< An expression that is true while evaluations count.
     std::optional<Branch> enclosing;
     const ast::SubroutineSymbol* subroutine = nullptr;
+    const Edits* renames = nullptr;  ///< In a function: its result is a variable of another name in the twin.
     const syntax::SyntaxNode* construct = nullptr;        ///< The statement or item that is being probed.
     const ast::AssignmentExpression* compound = nullptr;  ///< The `x |= ...` that is being probed, if it is one.
 

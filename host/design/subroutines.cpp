@@ -25,10 +25,9 @@ const ast::SubroutineSymbol& symbol_of(const ast::CallExpression& call) {
     return *std::get<0>(call.subroutine);
 }
 
-void declare_twin(const ast::SubroutineSymbol& subroutine, Edits& edits) {
-    const auto& declaration = subroutine.getSyntax()->as<syntax::FunctionDeclarationSyntax>();
-    edits.twins.insert(&declaration);
-    // The name is also the variable that holds the result, and the label at the end.
+/// The name is also the variable that holds the result, and the label at the end.
+void rename(const ast::SubroutineSymbol& subroutine, Edits& edits) {
+    const syntax::SyntaxNode& declaration = *subroutine.getSyntax();
     TokenKind previous = TokenKind::Unknown;
     for (auto token = declaration.tokens_begin(); token != declaration.tokens_end(); previous = (*token++).kind) {
         const bool is_member = previous == TokenKind::Dot || previous == TokenKind::DoubleColon;
@@ -36,6 +35,12 @@ void declare_twin(const ast::SubroutineSymbol& subroutine, Edits& edits) {
             edits[*token].instead = twin_name(subroutine.name);
         }
     }
+}
+
+void declare_twin(const ast::SubroutineSymbol& subroutine, Edits& edits) {
+    const auto& declaration = subroutine.getSyntax()->as<syntax::FunctionDeclarationSyntax>();
+    edits.twins.insert(&declaration);
+    rename(subroutine, edits);
     if (const syntax::FunctionPortListSyntax* ports = declaration.prototype->portList) {
         edits[ports->openParen].after = ports->ports.empty() ? "input logic hilt__armed" : "input logic hilt__armed,";
     } else {
@@ -67,7 +72,11 @@ Behaviour::Subroutine* Behaviour::callee(const ast::CallExpression& node, const 
             const std::string path = scope->asSymbol().getLexicalPath();
             enter(*scope, probes_.add_region({.instance = path.empty() ? "$unit" : path}));
         }
-        statement(symbol.getBody(), {.region = regions_[scope], .armed = "hilt__armed", .subroutine = &symbol});
+        if (!is_recursive(symbol)) rename(symbol, entry->second.renames);
+        statement(symbol.getBody(), {.region = regions_[scope],
+                                     .armed = "hilt__armed",
+                                     .subroutine = &symbol,
+                                     .renames = &entry->second.renames});
     }
     return &entry->second;
 }
@@ -107,7 +116,7 @@ std::string Behaviour::call(const ast::CallExpression& node, const Context& cont
     std::string arguments = context.armed;
     if (invocation != nullptr && invocation->arguments != nullptr) {
         for (const syntax::ArgumentSyntax* argument : invocation->arguments->parameters) {
-            arguments += "," + print_code(*argument);
+            arguments += "," + print_code(*argument, context.renames);
         }
     }
     const std::string twin_call = fmt::format("{}({})", twin, arguments);

@@ -2,6 +2,7 @@
 
 // hilt as a library: designs, tests, targets, models and coverage. Use each object from one thread at a time.
 
+#include <hilt/v1/circuit.hpp>
 #include <hilt/v1/classes.hpp>
 #include <hilt/v1/design.hpp>
 #include <hilt/v1/error.hpp>

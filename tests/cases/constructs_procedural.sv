@@ -60,7 +60,11 @@ module constructs_procedural (
     end
     return 1'b0;
   endfunction
-  assign y[5] = a && any_set(data);  // expect covered covered
+  function automatic logic [3:0] limited(input logic [3:0] bits);
+    limited = bits + 4'd1;
+    if (limited > 4'd9) limited = 4'd9;  // expect covered
+  endfunction
+  assign y[5] = a && any_set(limited(data));  // expect covered covered
 
   logic held;
   always_latch if (a && !b) held = data[1];  // expect covered covered
