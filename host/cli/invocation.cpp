@@ -180,8 +180,9 @@ Invocation load_invocation(std::string_view command, const std::vector<std::stri
     const Settings flags = expand_file_lists(invocation.arguments.settings, invocation.warnings);
 
     const auto apply = [&](const Setting& setting) {
-        // A key for another command has no effect on this one. Propositions would cost it a build of their own.
-        if (!setting.option->is_for(command)) return;
+        // These keys would change the results of commands that have no use for them.
+        const std::string_view name = setting.option->name;
+        if ((name == "proposition" || name == "state" || name == "format") && !setting.option->is_for(command)) return;
         setting.option->apply(invocation.project, setting);
         check_path(command, setting, invocation.warnings);
     };

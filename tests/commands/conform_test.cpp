@@ -50,8 +50,10 @@ TEST_CASE("a bad mapping is refused with a hint") {
         {{"--symbol", "psh: push=1"}, "did you mean 'push'?"},
         {{"--symbol", "push: coin=1", "--symbol", "small coin: coin=1", "--symbol", "large coin: coin=60"},
          "have the same values"},
-        {{"--symbol", "small coin: class TTTT"}, "there is no class"},
-        {{"--response", "wait: alarm=0", "--response", "unlock: unlock=1"}, "no port tells"},
+        {{"--symbol", "large coin: class TTTT"}, "there is no class"},
+        {{"--response", "alarm: alarm=1", "--response", "unlock: unlock=1", "--response", "refund: refund=1",
+          "--response", "wait: alarm=0"},
+         "no port tells"},
         {{"--regex", "a", "--specification", "counter.sv"}, "needs one specification"}};
     for (const auto& [words, expected] : cases) CHECK_THAT(user.type(turnstile(words), 2), ContainsSubstring(expected));
 }
