@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "host/circuit/diagram.hpp"
 #include "host/cli/console.hpp"
 #include "host/cli/progress.hpp"
 #include "host/evidence/publish.hpp"
@@ -15,6 +16,7 @@ namespace {
 Report with_progress(const Project& project, const std::function<Report(const SessionOptions&)>& work) {
     Progress progress(project.quiet ? nullptr : stderr);
     return work({.design = project.design,
+                 .emitted = project.emitted,
                  .criterion = project.criterion,
                  .model = project.model,
                  .model_timeout = project.model_timeout,
@@ -36,7 +38,8 @@ ExitStatus conduct(const Project& project, const std::function<Report(const Sess
                                  .fail_under = project.fail_under,
                                  .colour = wants_colour(stdout),
                                  .brief = project.quiet};
-    fmt::print("{}", to_summary(report, options));
+    fmt::print("{}",
+               project.prints_intrepyd ? to_intrepyd_json(*project.diagram, report) : to_summary(report, options));
     return exit_status(report, project.fail_under);
 }
 
