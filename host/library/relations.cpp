@@ -38,7 +38,10 @@ relations::Cost cost(const Violation& violation) {
 class Checker {
 public:
     Checker(const Target& target, const Relation& relation)
-        : target_(target), relation_(relation), design_(Access::state(target).design), interface_(interface_of(design_)) {
+        : target_(target),
+          relation_(relation),
+          design_(Access::state(target).design),
+          interface_(interface_of(design_)) {
         const hilt::Design& design = Access::state(design_).design;
         if (!design.assumptions.empty()) screen_.emplace(design, Criterion::masking);
     }

@@ -31,7 +31,8 @@ automata::Word word_of(const Sample& sample) {
 std::vector<Sample> transition_tour(const Automaton& automaton) {
     std::multimap<std::size_t, const Automaton::Transition*> moves;
     for (const Automaton::Transition& move : automaton.transitions) moves.emplace(move.from, &move);
-    const auto start = std::ranges::find(automaton.states, true, &Automaton::State::is_initial) - automaton.states.begin();
+    const auto start =
+        std::ranges::find(automaton.states, true, &Automaton::State::is_initial) - automaton.states.begin();
     std::vector<std::size_t> reached{static_cast<std::size_t>(start)};
     std::map<std::size_t, Sample> access{{reached.front(), {}}};
     std::vector<Sample> tour;
@@ -134,7 +135,8 @@ public:
     [[nodiscard]] Value response_of(std::span<const Sample> samples, const MaskedTrace& outputs) const override {
         if (is_acceptor()) {
             const bool is_known = automata::verdict_of(interface_, outputs.care);
-            return {Shape::object, {is_known ? Value::of_truth(automata::verdict_of(interface_, outputs.value)) : Value()}};
+            return {Shape::object,
+                    {is_known ? Value::of_truth(automata::verdict_of(interface_, outputs.value)) : Value()}};
         }
         const std::vector<Bits> codes = automata::outputs_of(automaton_.kind, interface_, outputs.value);
         const std::vector<Bits> known = automata::outputs_of(automaton_.kind, interface_, outputs.care);
@@ -143,7 +145,8 @@ public:
         Items symbols(codes.size());
         for (std::size_t i = 0; i < codes.size(); ++i) {
             const std::size_t code = codes[i].words().front();
-            if (specified[i] && known[i].all() && code < automaton_.outputs.size()) symbols[i] = Value(automaton_.outputs[code]);
+            if (specified[i] && known[i].all() && code < automaton_.outputs.size())
+                symbols[i] = Value(automaton_.outputs[code]);
         }
         return {Shape::object, {Value(Shape::list, std::move(symbols))}};
     }
@@ -164,8 +167,9 @@ private:
         Items moves;
         for (const Automaton::Transition& move : automaton_.transitions)
             moves.emplace_back(Shape::object, Items{states[move.from], states[move.to], alphabet[*move.symbol]});
-        return {Shape::object, {Value(Shape::list, std::move(states)), Value(Shape::list, std::move(moves)),
-                                Value(Shape::list, std::move(alphabet))}};
+        return {Shape::object,
+                {Value(Shape::list, std::move(states)), Value(Shape::list, std::move(moves)),
+                 Value(Shape::list, std::move(alphabet))}};
     }
 
     const Interface& interface_;

@@ -1,4 +1,5 @@
-// Checks features and relations against a metamodel. Variables are not declared: their places in calls give their types.
+// Checks features and relations against a metamodel. Variables are not declared: their places in calls give their
+// types.
 
 #include <algorithm>
 #include <tuple>
@@ -45,10 +46,12 @@ const Class* class_of(const Feature& feature, const Metamodel& metamodel, std::s
     for (const Class* each : classes) {
         names.push_back(each->name);
         const bool has_property = std::ranges::count(each->properties, feature.name.name, &Property::name) != 0;
-        if (each->name == context || (context.empty() && (classes.size() == 1 || (is_plain && has_property)))) return each;
+        if (each->name == context || (context.empty() && (classes.size() == 1 || (is_plain && has_property))))
+            return each;
     }
     if (!context.empty()) {
-        throw input_error(feature.context.place, fmt::format("this design has no class '{}' for such a feature", context),
+        throw input_error(feature.context.place,
+                          fmt::format("this design has no class '{}' for such a feature", context),
                           hint_among(context, names));
     }
     for (const Feature& other : earlier) {
@@ -60,20 +63,25 @@ const Class* class_of(const Feature& feature, const Metamodel& metamodel, std::s
 }
 
 Expression as_declared(Expression definition, const Feature& feature) {
-    const std::vector<std::string> names{"Boolean", "Int", "Integer", "Long", "Double", "Real", "String", "Set", "List"};
+    const std::vector<std::string> names{"Boolean", "Int",    "Integer", "Long", "Double",
+                                         "Real",    "String", "Set",     "List"};
     const std::string& declared = feature.type.name;
     if (std::ranges::find(names, declared) == names.end())
-        throw input_error(feature.type.place, fmt::format("there is no type '{}'", declared), hint_among(declared, names));
+        throw input_error(feature.type.place, fmt::format("there is no type '{}'", declared),
+                          hint_among(declared, names));
     const Type& type = definition.type;
-    if (type.is_collection() && declared == "Set") return type.kind == Kind::set ? definition : applied(Op::as_set, definition);
-    if (type.is_collection() && declared == "List") return type.kind == Kind::set ? applied(Op::as_list, definition) : definition;
+    if (type.is_collection() && declared == "Set")
+        return type.kind == Kind::set ? definition : applied(Op::as_set, definition);
+    if (type.is_collection() && declared == "List")
+        return type.kind == Kind::set ? applied(Op::as_list, definition) : definition;
     if ((declared == "Boolean" && type.is_truth()) || (declared == "String" && type.kind == Kind::string) ||
         ((declared.starts_with("Int") || declared == "Long") && type.is_integer()) ||
         ((declared == "Double" || declared == "Real") && type.is_number()))
         return definition;
-    throw input_error(feature.type.place,
-                      fmt::format("'{}' is declared as {}, and its value is {}", feature.name.name, declared, to_text(type)),
-                      "change its type or its definition");
+    throw input_error(
+        feature.type.place,
+        fmt::format("'{}' is declared as {}, and its value is {}", feature.name.name, declared, to_text(type)),
+        "change its type or its definition");
 }
 
 class RelationChecker {
@@ -84,7 +92,8 @@ public:
     void check() {
         find_variables(relation_.expectation, false);
         if (!reads_output_) {
-            throw input_error(relation_.place, fmt::format("the relation '{}' expects nothing of an output", relation_.name),
+            throw input_error(relation_.place,
+                              fmt::format("the relation '{}' expects nothing of an output", relation_.name),
                               "use an output feature after 'implies'");
         }
         find_variables(relation_.precondition, true);
@@ -127,9 +136,10 @@ private:
         if (expression.operands.size() != wanted.size() || !std::ranges::all_of(expression.operands, is_name)) {
             std::vector<std::string> types;
             for (const Class* each : wanted) types.push_back(to_text(Type::object(*each)));
-            throw input_error(expression.place,
-                              fmt::format("'{}' takes {} variable{}", expression.name, wanted.size(), wanted.size() == 1 ? "" : "s"),
-                              fmt::format("give it {}", fmt::join(types, " and then ")));
+            throw input_error(
+                expression.place,
+                fmt::format("'{}' takes {} variable{}", expression.name, wanted.size(), wanted.size() == 1 ? "" : "s"),
+                fmt::format("give it {}", fmt::join(types, " and then ")));
         }
         for (std::size_t i = 0; i < wanted.size(); ++i) {
             add_variable(expression.operands[i], *wanted[i]);
@@ -139,7 +149,8 @@ private:
 
     void add_variable(const Expression& name, const Class& of) {
         std::vector<Variable>& variables = relation_.variables;
-        const auto input = static_cast<std::size_t>(std::ranges::find(metamodel_.inputs, &of) - metamodel_.inputs.begin());
+        const auto input =
+            static_cast<std::size_t>(std::ranges::find(metamodel_.inputs, &of) - metamodel_.inputs.begin());
         const auto known = std::ranges::find(variables, name.name, &Variable::name);
         if (known == variables.end()) {
             if (variables.size() == most_variables) {
@@ -148,22 +159,27 @@ private:
             }
             variables.push_back({name.name, input});
         } else if (known->input != input) {
-            throw input_error(name.place,
-                              fmt::format("'{}' is {} here, and {} elsewhere in the relation", name.name,
-                                          to_text(Type::object(of)), to_text(Type::object(*metamodel_.inputs[known->input]))),
-                              "check the order of the arguments");
+            throw input_error(
+                name.place,
+                fmt::format("'{}' is {} here, and {} elsewhere in the relation", name.name, to_text(Type::object(of)),
+                            to_text(Type::object(*metamodel_.inputs[known->input]))),
+                "check the order of the arguments");
         }
     }
 
     // Unless outputs, the header or names such as x1 and x2 say otherwise, the expectation uses the source first.
     void order_variables() {
         const std::vector<Variable> as_used = relation_.variables;
-        const auto stem = [](const std::string& name) { return name.substr(0, name.find_last_not_of("0123456789") + 1); };
+        const auto stem = [](const std::string& name) {
+            return name.substr(0, name.find_last_not_of("0123456789") + 1);
+        };
         const auto rank = [&](const Variable& variable) {
             const bool is_design = metamodel_.inputs.size() > 1 && variable.input == 0;
-            const auto family = std::ranges::find_if(as_used, [&](const Variable& other) { return stem(other.name) == stem(variable.name); });
+            const auto family = std::ranges::find_if(
+                as_used, [&](const Variable& other) { return stem(other.name) == stem(variable.name); });
             return std::tuple(variable.input, !is_design && std::ranges::count(staged_, variable.name) == 0,
-                              std::ranges::find(program_.declared, variable.name), family, variable.name.size(), variable.name);
+                              std::ranges::find(program_.declared, variable.name), family, variable.name.size(),
+                              variable.name);
         };
         std::ranges::sort(relation_.variables, {}, rank);
     }
@@ -189,7 +205,8 @@ private:
         if (expression.operands[0].index >= 4 * most_variables)
             throw input_error(expression.place, "this relation runs the design too many times", "split it");
         const std::string text = fmt::format("{}({})", expression.name, fmt::join(names, ", "));
-        if (std::ranges::count(relation_.readings, text, &Reading::text) == 0) relation_.readings.push_back({text, expression});
+        if (std::ranges::count(relation_.readings, text, &Reading::text) == 0)
+            relation_.readings.push_back({text, expression});
     }
 
     Relation& relation_;

@@ -52,7 +52,8 @@ std::optional<Sample> derive(const Relation& relation, const Stage& stage, std::
             for (const Expression* condition : stage.conditions) {
                 if (!solver.put(*condition, Value::of_truth(true), unknown)) solver.stir(*condition, unknown);
             }
-            if (stage.source) frame[variable] = with_unnamed_of(frame[*stage.source], frame[variable], of, stage.footprint);
+            if (stage.source)
+                frame[variable] = with_unnamed_of(frame[*stage.source], frame[variable], of, stage.footprint);
             std::optional<Sample> sample = subject.sample_of(input, frame[variable]);
             if (!sample) break;
             frame[variable] = subject.model_of(input, *sample);

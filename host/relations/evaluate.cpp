@@ -47,7 +47,8 @@ Value iterate(const Expression& expression, Frame& frame) {
     if (op == Op::collect) return {Shape::list, std::move(results)};
     if (op == Op::for_all || op == Op::exists) {
         Truth all = op == Op::for_all;
-        for (const Value& result : results) all = op == Op::for_all ? both(all, result.truth()) : either(all, result.truth());
+        for (const Value& result : results)
+            all = op == Op::for_all ? both(all, result.truth()) : either(all, result.truth());
         return Value::of_truth(all);
     }
     if (!std::ranges::all_of(results, &Value::is_whole)) return {};
@@ -78,7 +79,8 @@ Number calculated(Op op, const Number& left, const Number& right) {
 Value calculate(Op op, const Value& left, const Value& right) {
     if (!left.is_defined() || !right.is_defined()) return {};
     if (!left.is_integer() || !right.is_integer()) {
-        return Value::of_real(op == Op::modulo ? std::fmod(left.real(), right.real()) : calculated(op, left.real(), right.real()));
+        return Value::of_real(op == Op::modulo ? std::fmod(left.real(), right.real())
+                                               : calculated(op, left.real(), right.real()));
     }
     if ((op == Op::divide || op == Op::modulo) && right.integer().is_zero()) return {};
     return Value(op == Op::modulo ? left.integer() % right.integer() : calculated(op, left.integer(), right.integer()));
@@ -106,7 +108,8 @@ Value evaluate(const Expression& expression, Frame& frame) {
     if (op == Op::negate) return calculate(Op::minus, Value(Integer()), first);
     Items operands{first};
     if (op == Op::call) return evaluate(*expression.definition, operands);
-    for (std::size_t i = 1; i < expression.operands.size(); ++i) operands.push_back(evaluate(expression.operands[i], frame));
+    for (std::size_t i = 1; i < expression.operands.size(); ++i)
+        operands.push_back(evaluate(expression.operands[i], frame));
     if (op <= Op::modulo) return calculate(op, first, operands[1]);
     if (op <= Op::at_least) return Value::of_truth(comparison(op, first, operands[1]));
     return operate(op, operands);
@@ -121,7 +124,8 @@ std::string to_text(const Value& value, const Type& type) {
     std::vector<std::string> parts;
     for (const Value& item : value.items()) {
         const Property* property = type.of == nullptr ? nullptr : &type.of->properties[parts.size()];
-        parts.push_back(property == nullptr ? to_text(item, *type.item) : property->name + "=" + to_text(item, property->type));
+        parts.push_back(property == nullptr ? to_text(item, *type.item)
+                                            : property->name + "=" + to_text(item, property->type));
     }
     if (value.shape() == Shape::list) return fmt::format("[{}]", fmt::join(parts, ", "));
     return fmt::format("{{{}}}", fmt::join(parts, ", "));

@@ -31,7 +31,8 @@ std::string tally(const Outcome& outcome, bool ended_early) {
     if (outcome.violations != 0) {
         text = fmt::format("violated in {} of {}", outcome.violations, counted(outcome.checked, "case"));
     } else if (outcome.is_vacuous()) {
-        text = outcome.checked == 0 ? "vacuous: no case met its precondition" : "vacuous: every follow-up equals its source";
+        text = outcome.checked == 0 ? "vacuous: no case met its precondition"
+                                    : "vacuous: every follow-up equals its source";
     } else if (ended_early) {
         text = "stopped by the board";
     }
@@ -54,7 +55,8 @@ Json violation(const Outcome& outcome, const Subject& subject, std::vector<std::
         json["variables"].push_back({{"name", variable.name}, {"role", role}, {"value", text}});
         lines.push_back(fmt::format("  {:<9} {}: {}", role, variable.name, clipped(text, widest_value)));
         if (!metamodel.has_steps) continue;
-        const auto run = static_cast<std::size_t>(std::ranges::find(relation.runs, std::vector{i}) - relation.runs.begin());
+        const auto run =
+            static_cast<std::size_t>(std::ranges::find(relation.runs, std::vector{i}) - relation.runs.begin());
         const bool has_run = run < relation.runs.size();
         const Items& steps = shrunk.frame[has_run ? relation.variables.size() + run : i].items().front().items();
         const Type& type = *(has_run ? metamodel.response : metamodel.inputs.front())->properties.front().type.item;
@@ -83,19 +85,22 @@ std::vector<Test> tests_to_keep(std::span<const Outcome> outcomes, const Subject
     };
     for (const Outcome& outcome : outcomes) {
         if (!outcome.shrunk) continue;
-        for (const auto& run : outcome.relation->runs) keep(outcome.shrunk->stimulus(run), test_name(*outcome.relation, run));
+        for (const auto& run : outcome.relation->runs)
+            keep(outcome.shrunk->stimulus(run), test_name(*outcome.relation, run));
     }
     for (const Outcome& outcome : outcomes) {
         for (const Case& example : outcome.examples) {
             for (const auto& run : outcome.relation->runs) {
-                if (!kept.contains(example.stimulus(run))) keep(example.stimulus(run), fmt::format("t{}", tests.size()));
+                if (!kept.contains(example.stimulus(run)))
+                    keep(example.stimulus(run), fmt::format("t{}", tests.size()));
             }
         }
     }
     return tests;
 }
 
-Section relations_section(std::span<const Outcome> outcomes, const Subject& subject, const Runner& runner, bool ended_early) {
+Section relations_section(std::span<const Outcome> outcomes, const Subject& subject, const Runner& runner,
+                          bool ended_early) {
     Section section{"relations"};
     Json all = Json::array();
     std::size_t cases = 0;
@@ -106,26 +111,39 @@ Section relations_section(std::span<const Outcome> outcomes, const Subject& subj
         if (!section.lines.empty() && (outcome.shrunk || outcome.is_vacuous())) section.lines.emplace_back();
         if (outcome.is_vacuous()) {
             ++vacuous;
-            section.lines.push_back(fmt::format("{}: relation '{}' tested nothing in {}", to_text(relation.place), relation.name, counted(outcome.sources, "source")));
-            section.lines.emplace_back("  hint: see that its precondition can hold, and write it as equalities between features");
+            section.lines.push_back(fmt::format("{}: relation '{}' tested nothing in {}", to_text(relation.place),
+                                                relation.name, counted(outcome.sources, "source")));
+            section.lines.emplace_back(
+                "  hint: see that its precondition can hold, and write it as equalities between features");
         }
         if (outcome.violations != 0) ++violated;
         cases += outcome.checked;
         const std::string_view status = status_of(outcome, ended_early);
-        all.push_back({{"name", relation.name}, {"file", relation.place.file}, {"line", relation.place.line}, {"status", status},
-                       {"checked", outcome.checked}, {"violations", outcome.violations}, {"identical", outcome.identical},
-                       {"excluded", outcome.excluded}, {"timed_out", outcome.was_cut},
+        all.push_back({{"name", relation.name},
+                       {"file", relation.place.file},
+                       {"line", relation.place.line},
+                       {"status", status},
+                       {"checked", outcome.checked},
+                       {"violations", outcome.violations},
+                       {"identical", outcome.identical},
+                       {"excluded", outcome.excluded},
+                       {"timed_out", outcome.was_cut},
                        {"shrunk", outcome.shrunk ? violation(outcome, subject, section.lines) : Json()}});
-        section.notes.push_back({section.notes.empty() ? "relations" : "", fmt::format("{}: {}", relation.name, tally(outcome, ended_early)), status != "held" || outcome.was_cut});
+        section.notes.push_back({section.notes.empty() ? "relations" : "",
+                                 fmt::format("{}: {}", relation.name, tally(outcome, ended_early)),
+                                 status != "held" || outcome.was_cut});
     }
-    section.notes.push_back({"", fmt::format("these took {} of {} in all", counted(runner.tests_run(), "test"), counted(runner.steps_run(), "step"))});
+    section.notes.push_back({"", fmt::format("these took {} of {} in all", counted(runner.tests_run(), "test"),
+                                             counted(runner.steps_run(), "step"))});
     for (std::string& line : section.lines) line = printable(line);
     for (Note& note : section.notes) note.text = printable(note.text);
     section.json = json_text(all);
 
     std::vector<std::string> faults;
     for (const auto& [count, what] : {std::pair(violated, "violated"), std::pair(vacuous, "vacuous")}) {
-        if (count != 0) faults.push_back(fmt::format("{} of {} {} {}", count, counted(outcomes.size(), "relation"), count == 1 ? "was" : "were", what));
+        if (count != 0)
+            faults.push_back(fmt::format("{} of {} {} {}", count, counted(outcomes.size(), "relation"),
+                                         count == 1 ? "was" : "were", what));
     }
     section.failed = fmt::format("{}", fmt::join(faults, "; "));
     if (faults.empty() && !ended_early)

@@ -11,6 +11,7 @@ namespace hilt::relations {
 std::vector<Test> tests_to_keep(std::span<const Outcome> outcomes, const Subject& subject);
 
 /// With `ended_early`, nothing is said to hold.
-Section relations_section(std::span<const Outcome> outcomes, const Subject& subject, const Runner& runner, bool ended_early);
+Section relations_section(std::span<const Outcome> outcomes, const Subject& subject, const Runner& runner,
+                          bool ended_early);
 
 }  // namespace hilt::relations

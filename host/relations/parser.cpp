@@ -20,10 +20,23 @@ struct Infix {
 constexpr int of_comparisons = 4;
 constexpr int of_signs = 7;
 constexpr auto infixes = std::to_array<Infix>({
-    {"implies", Op::implication, 1}, {"or", Op::disjunction, 2}, {"xor", Op::exclusion, 2}, {"and", Op::conjunction, 3},
-    {"==", Op::equals, 4}, {"=", Op::equals, 4}, {"<>", Op::differs, 4}, {"!=", Op::differs, 4}, {"<", Op::less, 4},
-    {"<=", Op::at_most, 4}, {">", Op::greater, 4}, {">=", Op::at_least, 4}, {"+", Op::plus, 5}, {"-", Op::minus, 5},
-    {"*", Op::times, 6}, {"/", Op::divide, 6}, {"%", Op::modulo, 6},
+    {"implies", Op::implication, 1},
+    {"or", Op::disjunction, 2},
+    {"xor", Op::exclusion, 2},
+    {"and", Op::conjunction, 3},
+    {"==", Op::equals, 4},
+    {"=", Op::equals, 4},
+    {"<>", Op::differs, 4},
+    {"!=", Op::differs, 4},
+    {"<", Op::less, 4},
+    {"<=", Op::at_most, 4},
+    {">", Op::greater, 4},
+    {">=", Op::at_least, 4},
+    {"+", Op::plus, 5},
+    {"-", Op::minus, 5},
+    {"*", Op::times, 6},
+    {"/", Op::divide, 6},
+    {"%", Op::modulo, 6},
 });
 
 Error too_deep(const Place& place) {
@@ -98,8 +111,8 @@ private:
         Expression left = primary();
         while (tokens_.at("->") || tokens_.at(".")) {
             const bool is_arrow = tokens_.take().text == "->";
-            Expression step = parse_name(tokens_, is_arrow ? "an operation" : "a property",
-                                         "write it as in steps->last().valid");
+            Expression step =
+                parse_name(tokens_, is_arrow ? "an operation" : "a property", "write it as in steps->last().valid");
             step.op = is_arrow ? Op::arrow : tokens_.at("(") ? Op::method : Op::property;
             std::vector<Expression> operands;
             operands.push_back(std::move(left));

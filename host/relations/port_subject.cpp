@@ -34,7 +34,9 @@ Bits bits_of(const Port& port, Integer number) {
 class PortSubject : public Subject {
 public:
     explicit PortSubject(const Design& design)
-        : design_(design), interface_(design.interface), ports_(data_inputs(interface_)),
+        : design_(design),
+          interface_(design.interface),
+          ports_(data_inputs(interface_)),
           idle_(interface_.with_reset(Bits(interface_.input_width()), false)),
           opening_(interface_.opening_steps(), interface_.with_reset(idle_, true)) {
         for (const Port& port : ports_) step_.properties.push_back(property_for(port, true));
@@ -81,7 +83,8 @@ public:
         Sample sample;
         for (const Value& step : model.items().front().items()) {
             Bits& row = sample.emplace_back(idle_);
-            for (std::size_t i = 0; i < ports_.size(); ++i) row.assign(ports_[i].offset, bits_of(ports_[i], step.items()[i].integer()));
+            for (std::size_t i = 0; i < ports_.size(); ++i)
+                row.assign(ports_[i].offset, bits_of(ports_[i], step.items()[i].integer()));
         }
         return sample.empty() ? std::nullopt : std::optional(std::move(sample));
     }
@@ -114,7 +117,8 @@ private:
     [[nodiscard]] Test test_with(const Sample& sample) const {
         Test test;
         for (const Sample* rows : {&opening_, &sample}) {
-            for (const Bits& inputs : *rows) test.rows.push_back({inputs, Masked::unchecked(interface_.output_width())});
+            for (const Bits& inputs : *rows)
+                test.rows.push_back({inputs, Masked::unchecked(interface_.output_width())});
         }
         return test;
     }
@@ -131,7 +135,8 @@ private:
         for (std::uint64_t code = 0; code < (1U << widest); ++code) {
             Bits step = idle_;
             std::uint64_t left = code;
-            for (const Port& port : ports_) step.assign(port.offset, Bits(port.width, std::exchange(left, left >> port.width)));
+            for (const Port& port : ports_)
+                step.assign(port.offset, Bits(port.width, std::exchange(left, left >> port.width)));
             steps.insert(step);
         }
         return {steps.begin(), steps.end()};
@@ -151,7 +156,8 @@ private:
             if (outputs != nullptr) {
                 const Masked all = outputs->at(opening_.size() + steps.size());
                 for (const Port& port : interface_.outputs)
-                    properties.push_back(all.care.slice(port.offset, port.width).all() ? value_of(port, all.value) : Value());
+                    properties.push_back(all.care.slice(port.offset, port.width).all() ? value_of(port, all.value)
+                                                                                       : Value());
             }
             steps.emplace_back(Shape::object, std::move(properties));
         }

@@ -18,7 +18,8 @@ public:
 
     Program read() && {
         while (tokens_.peek().kind != Token::Kind::end) {
-            if (tokens_.at("Features") || tokens_.at("Features", 1) || (tokens_.at_name(1) && tokens_.at("Features", 2))) {
+            if (tokens_.at("Features") || tokens_.at("Features", 1) ||
+                (tokens_.at_name(1) && tokens_.at("Features", 2))) {
                 features();
             } else if (tokens_.accept("metamodel")) {
                 metamodel();
@@ -29,8 +30,9 @@ public:
             } else if (tokens_.accept("MetamorphicRelations")) {
                 block([&] { relation(); });
             } else {
-                throw tokens_.unexpected("a block", "a file has 'input Features', 'output Features' and "
-                                                    "'MetamorphicRelations', each with its content in braces");
+                throw tokens_.unexpected("a block",
+                                         "a file has 'input Features', 'output Features' and "
+                                         "'MetamorphicRelations', each with its content in braces");
             }
         }
         if (program_.relations.empty()) {
@@ -46,7 +48,8 @@ private:
         const std::size_t line = tokens_.peek().place.line;
         tokens_.expect("{", "a block's content goes in braces");
         while (!tokens_.accept("}")) {
-            if (tokens_.peek().kind == Token::Kind::end || tokens_.at("MetamorphicRelations") || tokens_.at("Features", 1))
+            if (tokens_.peek().kind == Token::Kind::end || tokens_.at("MetamorphicRelations") ||
+                tokens_.at("Features", 1))
                 throw tokens_.unexpected("'}'", fmt::format("close the block that starts on line {}", line));
             if (!tokens_.accept(";") && !tokens_.accept(",")) entry();
         }
@@ -123,7 +126,8 @@ private:
         Expression whole = parse_expression(tokens_);
         tokens_.expect("]", relation_form);
         if (whole.op != Op::implication) {
-            throw input_error(read.place, fmt::format("the relation '{}' has no 'implies' between two sides", read.name),
+            throw input_error(read.place,
+                              fmt::format("the relation '{}' has no 'implies' between two sides", read.name),
                               relation_form);
         }
         read.precondition = std::move(whole.operands[0]);

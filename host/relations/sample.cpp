@@ -34,7 +34,8 @@ std::vector<Sample> simpler(const Sample& sample, std::span<const Port> fields, 
     for (const Port& field : fields) {
         for (std::size_t width = field.width; width > 0; width /= 2) {
             for (std::size_t row = 0; row < sample.size(); ++row) {
-                for (std::size_t end = field.width; end >= width; end -= width) clear(row, row + 1, field.offset + end - width, width);
+                for (std::size_t end = field.width; end >= width; end -= width)
+                    clear(row, row + 1, field.offset + end - width, width);
             }
         }
     }
@@ -43,7 +44,8 @@ std::vector<Sample> simpler(const Sample& sample, std::span<const Port> fields, 
 
 std::vector<Port> data_inputs(const Interface& interface) {
     std::vector<Port> ports = interface.inputs;
-    std::erase_if(ports, [&](const Port& port) { return std::ranges::count(interface.resets, port.name, &Reset::name) != 0; });
+    std::erase_if(ports,
+                  [&](const Port& port) { return std::ranges::count(interface.resets, port.name, &Reset::name) != 0; });
     return ports;
 }
 

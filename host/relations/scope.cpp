@@ -34,8 +34,9 @@ Expression Scope::checked(Expression expression) {
             return arrow(std::move(expression));
         case Op::call:
             if (expression.operands.size() != 1 || expression.operands[0].op != Op::slot) {
-                throw input_error(expression.place, "only a relation can give a feature arguments",
-                                  fmt::format("to use an earlier feature of this class, write {} alone", expression.name));
+                throw input_error(
+                    expression.place, "only a relation can give a feature arguments",
+                    fmt::format("to use an earlier feature of this class, write {} alone", expression.name));
             }
             return *member(checked(expression.operands[0]), expression);
         default:
@@ -49,7 +50,12 @@ Expression Scope::checked(Expression expression) {
 }
 
 Expression Scope::slot(std::size_t index, const Expression& at) const {
-    return {.op = Op::slot, .place = at.place, .name = at.name, .type = slots_[index].type, .index = index, .reads = slot_bit(index)};
+    return {.op = Op::slot,
+            .place = at.place,
+            .name = at.name,
+            .type = slots_[index].type,
+            .index = index,
+            .reads = slot_bit(index)};
 }
 
 std::optional<Expression> Scope::member(const Expression& object, const Expression& name) const {
@@ -97,7 +103,8 @@ Expression Scope::named(const Expression& name) const {
         has_properties = true;
     }
     if (has_properties)
-        throw input_error(name.place, fmt::format("there is no property '{}' here", name.name), hint_among(name.name, names));
+        throw input_error(name.place, fmt::format("there is no property '{}' here", name.name),
+                          hint_among(name.name, names));
     throw input_error(name.place, fmt::format("'{}' is not a variable of this relation", name.name),
                       did_you_mean(name.name, names, "a feature needs arguments, and a symbol needs quotes"));
 }
@@ -127,16 +134,19 @@ Expression Scope::method(Expression expression) {
     const bool asks_defined = name == "oclIsUndefined" || name == "oclIsInvalid";
     if (!asks_defined && name != "oclAsType" && name != "oclIsKindOf" && name != "oclIsTypeOf")
         return arrow(std::move(expression));
-    if (expression.operands.size() != (asks_defined ? 1 : 2) || (!asks_defined && expression.operands[1].op != Op::name)) {
-        throw input_error(expression.place, fmt::format("'{}' takes {}", name, asks_defined ? "no argument" : "a class"),
+    if (expression.operands.size() != (asks_defined ? 1 : 2) ||
+        (!asks_defined && expression.operands[1].op != Op::name)) {
+        throw input_error(expression.place,
+                          fmt::format("'{}' takes {}", name, asks_defined ? "no argument" : "a class"),
                           fmt::format("write {}({})", name, asks_defined ? "" : "CLASS"));
     }
     Expression object = checked(std::move(expression.operands[0]));
     if (asks_defined) {
         for (std::size_t index = 0; index < slots_.size(); ++index) {
             if (!slots_[index].is_response || (object.reads & slot_bit(index)) == 0) continue;
-            throw input_error(expression.place, fmt::format("'{}' cannot be asked of an output", name),
-                              "an unknown bit must not make a relation hold; to test for an empty list, use ->isEmpty()");
+            throw input_error(
+                expression.place, fmt::format("'{}' cannot be asked of an output", name),
+                "an unknown bit must not make a relation hold; to test for an empty list, use ->isEmpty()");
         }
         return with_operands({Op::is_undefined, expression.place, name}, {std::move(object)});
     }

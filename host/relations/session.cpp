@@ -22,7 +22,8 @@ SessionOptions with_finals_input(SessionOptions options, const Automaton& accept
     Emitted emitted = emit(acceptor, {.final_states_as_input = true});
     emitted.source = loaded.emitted.source;
     emitted.warnings = loaded.emitted.warnings;
-    emitted.notes = {"a complete DFA of " + std::to_string(acceptor.states.size()) + " states, with its final states as an input"};
+    emitted.notes = {"a complete DFA of " + std::to_string(acceptor.states.size()) +
+                     " states, with its final states as an input"};
     options.design.texts = emitted.design.texts;
     options.design.top = emitted.design.top;
     options.emitted = std::move(emitted);
@@ -48,7 +49,8 @@ Report run_relations(const SessionOptions& options, const Options& wanted, const
     Screen screen(run.design(), options.criterion);
     Runner runner(*subject, {[&](std::span<const Test> tests) { return screen.legal_rows(tests); },
                              [&](std::span<const Test> tests) { return run.respond(tests); }});
-    const TrialSettings settings{wanted.cases, limits.seed, [&] { return Deadline(Deadline::Seconds(limits.timeout), limits.interrupt); }};
+    const TrialSettings settings{wanted.cases, limits.seed,
+                                 [&] { return Deadline(Deadline::Seconds(limits.timeout), limits.interrupt); }};
     std::vector<Outcome> outcomes;
     for (const Relation& relation : program.relations) {
         options.progress("checking the relations: " + relation.name);

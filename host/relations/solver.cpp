@@ -36,8 +36,10 @@ bool Solver::put(const Expression& expression, const Value& wanted, Unknown unkn
             return put(*expression.definition, wanted, {&self, 0}) && put(operands[0], self[0], unknown);
         }
         case Op::choice: {
-            const bool is_first = unknown.is_in(operands[0]) ? random_.one_in(2) : unknown.value_of(operands[0]).truth() == true;
-            return put(operands[0], Value::of_truth(is_first), unknown) && put(operands[is_first ? 1 : 2], wanted, unknown);
+            const bool is_first =
+                unknown.is_in(operands[0]) ? random_.one_in(2) : unknown.value_of(operands[0]).truth() == true;
+            return put(operands[0], Value::of_truth(is_first), unknown) &&
+                   put(operands[is_first ? 1 : 2], wanted, unknown);
         }
         case Op::is_undefined:
             return false;
@@ -60,12 +62,14 @@ void Solver::stir(const Expression& expression, Unknown unknown) {
         put(expression, varied(unknown.value_of(expression), expression.type), unknown);
     } else {
         std::vector<const Expression*> open;
-        for (const Expression& operand : std::span(expression.operands).first(iterates(op) ? 1 : expression.operands.size())) {
+        for (const Expression& operand :
+             std::span(expression.operands).first(iterates(op) ? 1 : expression.operands.size())) {
             if (unknown.is_in(operand)) open.push_back(&operand);
         }
         if (!open.empty()) {
             stir(*random_.pick(open), unknown);
-        } else if (const Value source = unknown.value_of(expression.operands[0]); source.is_defined() && !source.items().empty()) {
+        } else if (const Value source = unknown.value_of(expression.operands[0]);
+                   source.is_defined() && !source.items().empty()) {
             unknown.frame->push_back(random_.pick(source.items()));
             stir(expression.operands[1], unknown);
             unknown.frame->pop_back();
@@ -112,9 +116,12 @@ bool Solver::put_comparison(const Expression& expression, bool wanted, Unknown u
 
     const bool is_strict = (op == Op::less || op == Op::greater) == wanted;
     const bool is_above = ((op == Op::greater || op == Op::at_least) == wanted) == (open == 0);
-    const std::uint64_t reach = operand.type.width == 0 ? 8 : std::uint64_t{1} << std::min<std::size_t>(operand.type.width, 62);
+    const std::uint64_t reach =
+        operand.type.width == 0 ? 8 : std::uint64_t{1} << std::min<std::size_t>(operand.type.width, 62);
     const auto beyond = [&](std::uint64_t gap) {
-        return put(operand, calculate(is_above ? Op::plus : Op::minus, other, Value(Integer(is_strict ? gap : gap - 1))), unknown);
+        return put(operand,
+                   calculate(is_above ? Op::plus : Op::minus, other, Value(Integer(is_strict ? gap : gap - 1))),
+                   unknown);
     };
     return beyond(random_.any_scale(reach)) || beyond(1);
 }
@@ -139,7 +146,8 @@ bool Solver::put_arithmetic(const Expression& expression, const Value& wanted, U
         default: {
             if (open == 1) return false;
             const Value whole_part = calculate(Op::minus, unknown.value_of(operands[0]), unknown.value_of(expression));
-            return solve(Op::plus, whole_part, wanted) || put(operands[0], wanted, unknown) || solve(Op::plus, other, wanted);
+            return solve(Op::plus, whole_part, wanted) || put(operands[0], wanted, unknown) ||
+                   solve(Op::plus, other, wanted);
         }
     }
 }

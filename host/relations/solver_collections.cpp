@@ -27,13 +27,17 @@ bool has_fixed_items(const Expression& expression) {
 
 Items arguments_of(const Expression& expression, Unknown unknown) {
     const Value argument = unknown.value_of(expression.operands[1]);
-    const bool is_many = expression.op == Op::includes_all || expression.op == Op::excludes_all || expression.op == Op::add_all;
+    const bool is_many =
+        expression.op == Op::includes_all || expression.op == Op::excludes_all || expression.op == Op::add_all;
     return is_many && argument.is_defined() ? argument.items() : Items{argument};
 }
 
 Value collection_for(const Expression& expression, Items items) {
     const Type::Kind kind = expression.type.kind;
-    return {kind == Type::Kind::set ? Shape::set : kind == Type::Kind::bag ? Shape::bag : Shape::list, std::move(items)};
+    return {kind == Type::Kind::set   ? Shape::set
+            : kind == Type::Kind::bag ? Shape::bag
+                                      : Shape::list,
+            std::move(items)};
 }
 
 }  // namespace
@@ -43,8 +47,10 @@ bool Solver::put_collection(const Expression& expression, const Value& wanted, U
     if (!unknown.is_in(source)) return put_argument(expression, wanted, unknown);
     const Value now = unknown.value_of(source);
     Items items = now.is_defined() ? now.items() : Items();
-    const bool is_edit = expression.type.is_collection() && expression.op != Op::first && expression.op != Op::last && expression.op != Op::get;
-    const bool is_undone = is_edit ? undo_edit(expression, wanted.items(), items, unknown) : undo_query(expression, wanted, items, unknown);
+    const bool is_edit = expression.type.is_collection() && expression.op != Op::first && expression.op != Op::last &&
+                         expression.op != Op::get;
+    const bool is_undone = is_edit ? undo_edit(expression, wanted.items(), items, unknown)
+                                   : undo_query(expression, wanted, items, unknown);
     return is_undone && put(source, collection_for(source, std::move(items)), unknown);
 }
 
@@ -98,7 +104,8 @@ bool Solver::undo_query(const Expression& expression, const Value& wanted, Items
         }
         case Op::sum: {
             Value& item = any_item();
-            item = calculate(Op::plus, item, calculate(Op::minus, wanted, operate(Op::sum, {Value(Shape::list, items)})));
+            item =
+                calculate(Op::plus, item, calculate(Op::minus, wanted, operate(Op::sum, {Value(Shape::list, items)})));
             return true;
         }
         case Op::for_all:
@@ -144,7 +151,8 @@ bool Solver::undo_edit(const Expression& expression, const Items& wanted, Items&
             items.erase(first, first + static_cast<std::ptrdiff_t>(added.size()));
         }
     }
-    if (op == Op::excluding) items.insert(position(items, random_.below(items.size() + 1)), arguments_of(expression, unknown).front());
+    if (op == Op::excluding)
+        items.insert(position(items, random_.below(items.size() + 1)), arguments_of(expression, unknown).front());
     if (op != Op::sub_list && op != Op::remove && op != Op::insert && op != Op::replace) return true;
 
     // A position may count from the end of the list, so it is evaluated with the list about as long as it will be.
@@ -152,14 +160,16 @@ bool Solver::undo_edit(const Expression& expression, const Items& wanted, Items&
         items.push_back(new_item(items, items.size(), *source.item));
         return true;
     }
-    const auto index = unknown.value_of(expression.operands[1]).index_below(op == Op::sub_list ? most_items : items.size() + (op == Op::remove ? 1 : 0));
+    const auto index = unknown.value_of(expression.operands[1])
+                           .index_below(op == Op::sub_list ? most_items : items.size() + (op == Op::remove ? 1 : 0));
     if (!index) return false;
     if (op == Op::remove) items.insert(position(items, *index), new_item(items, *index, *source.item));
     if (op == Op::insert) items.erase(position(items, *index));
     if (op == Op::replace) items[*index] = new_item(items, *index + 1, *source.item);
     if (op == Op::sub_list) {
         for (std::size_t i = 0; i < *index; ++i) items.insert(items.begin(), new_item(items, 0, *source.item));
-        for (auto more = random_.below(3); more > 0; --more) items.push_back(new_item(items, items.size(), *source.item));
+        for (auto more = random_.below(3); more > 0; --more)
+            items.push_back(new_item(items, items.size(), *source.item));
     }
     return true;
 }
@@ -172,7 +182,8 @@ bool Solver::undo_collect(const Expression& expression, const Items& wanted, Ite
     while (items.size() > wanted.size()) items.erase(position(items, at));
     while (items.size() < wanted.size()) items.insert(position(items, at), new_item(items, at, *source.type.item));
     bool is_put = !has_fixed_items(expression) || values.size() == wanted.size();
-    for (std::size_t i = 0; is_put && i < items.size(); ++i) is_put = put_item(expression, wanted[i], items[i], unknown);
+    for (std::size_t i = 0; is_put && i < items.size(); ++i)
+        is_put = put_item(expression, wanted[i], items[i], unknown);
     if (is_put || !has_fixed_items(expression)) return is_put;
 
     // A state cannot be given another name, so the states that have the names are chosen.
@@ -182,7 +193,8 @@ bool Solver::undo_collect(const Expression& expression, const Items& wanted, Ite
     if (!candidates.is_defined()) return false;
     const std::set<Value> names(wanted.begin(), wanted.end());
     items = candidates.items();
-    std::erase_if(items, [&](const Value& item) { return !names.contains(evaluate_for(expression, item, *unknown.frame)); });
+    std::erase_if(items,
+                  [&](const Value& item) { return !names.contains(evaluate_for(expression, item, *unknown.frame)); });
     return true;
 }
 
@@ -193,7 +205,8 @@ bool Solver::undo_select(const Expression& expression, const Items& wanted, Item
     if (has_fixed_items(expression)) {
         std::set<Value> names;
         for (const Value& item : wanted) names.insert(item.items().front());
-        return std::ranges::all_of(items, [&](Value& item) { return choose(item, names.contains(item.items().front())); });
+        return std::ranges::all_of(items,
+                                   [&](Value& item) { return choose(item, names.contains(item.items().front())); });
     }
     std::vector<std::size_t> places;
     Items chosen;
@@ -214,7 +227,8 @@ bool Solver::undo_select(const Expression& expression, const Items& wanted, Item
         }
     }
     for (std::size_t i = lacking; i-- > 0;) {
-        if (!choose(*items.insert(position(items, at == 0 ? 0 : places[at - 1] + 1), wanted[at + i]), true)) return false;
+        if (!choose(*items.insert(position(items, at == 0 ? 0 : places[at - 1] + 1), wanted[at + i]), true))
+            return false;
     }
     return true;
 }

@@ -20,7 +20,12 @@ Cost cost(const Case& one) {
 class Trial {
 public:
     Trial(const Relation& relation, Subject& subject, Runner& runner, const TrialSettings& settings)
-        : relation_(relation), subject_(subject), runner_(runner), settings_(settings), random_(settings.seed), stages_(plan(relation)) {}
+        : relation_(relation),
+          subject_(subject),
+          runner_(runner),
+          settings_(settings),
+          random_(settings.seed),
+          stages_(plan(relation)) {}
 
     Outcome run() {
         const std::vector<Starts> starts = sources();
@@ -92,7 +97,8 @@ private:
         std::erase_if(cases, [&](const Case& each) { return !seen.insert(each.samples).second; });
         respond(cases, stages_.size(), ~Slots{0});
         std::erase_if(cases, [&](Case& each) {
-            return each.samples.size() != stages_.size() || evaluate(relation_.precondition, each.frame).truth() != true;
+            return each.samples.size() != stages_.size() ||
+                   evaluate(relation_.precondition, each.frame).truth() != true;
         });
         for (Case& each : cases) each.holds = evaluate(relation_.expectation, each.frame).truth();
         return cases;
@@ -123,7 +129,8 @@ private:
     [[nodiscard]] bool is_wholly_named(std::size_t variable) const {
         const Footprint& footprint = stages_[variable].footprint;
         const std::size_t input = input_of(variable);
-        return footprint.has_length && subject_.fields(input, &footprint).size() == subject_.fields(input, nullptr).size();
+        return footprint.has_length &&
+               subject_.fields(input, &footprint).size() == subject_.fields(input, nullptr).size();
     }
 
     [[nodiscard]] std::vector<Starts> simpler_starts(const Case& violation) const {

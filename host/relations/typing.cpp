@@ -59,7 +59,8 @@ void require_like(const Expression& given, const Type& type, std::string_view by
     if (given.op != Op::literal || type.symbols.empty()) return;
     if (std::ranges::find(type.symbols, given.name) != type.symbols.end()) return;
     throw input_error(given.place, fmt::format("the symbol {} is not in the alphabet", excerpt(given.name)),
-                      fmt::format("the symbols are {}{}", fmt::join(type.symbols.first(std::min<std::size_t>(type.symbols.size(), 20)), ", "),
+                      fmt::format("the symbols are {}{}",
+                                  fmt::join(type.symbols.first(std::min<std::size_t>(type.symbols.size(), 20)), ", "),
                                   type.symbols.size() > 20 ? ", ..." : ""));
 }
 
@@ -71,7 +72,8 @@ void check_arguments(const Expression& expression) {
         const Type& type = given.type;
         const std::string& by = expression.name;
         if (letters[i] == 'c') require(given, type.is_truth(), "a Boolean", by);
-        if (letters[i] == 'o') require(given, type.is_number() || type.kind == Kind::string, "a number or a String", by);
+        if (letters[i] == 'o')
+            require(given, type.is_number() || type.kind == Kind::string, "a number or a String", by);
         if (letters[i] == 'n') require(given, type.is_integer(), "a position", by);
         if (letters[i] == 'i') require_like(given, item, by);
         if (letters[i] == 's') {
@@ -127,7 +129,8 @@ Op operation_of(const Expression& arrow) {
     }
     const std::size_t count = named->arguments.size();
     if (count + 1 != arrow.operands.size() || (!arrow.iterator.empty() && !iterates(named->op))) {
-        throw input_error(arrow.place, fmt::format("'{}' takes {} argument{}", arrow.name, count, count == 1 ? "" : "s"),
+        throw input_error(arrow.place,
+                          fmt::format("'{}' takes {} argument{}", arrow.name, count, count == 1 ? "" : "s"),
                           "docs/relations.md lists the operations");
     }
     const Expression& source = arrow.operands[0];
@@ -145,15 +148,30 @@ void type_operation(Expression& expression) {
     const Type& item = *source.type.item;
     expression.type = [&]() -> Type {
         switch (expression.op) {
-            case Op::for_all: case Op::exists: case Op::one: case Op::is_unique: case Op::is_empty: case Op::not_empty:
-            case Op::includes: case Op::excludes: case Op::includes_all: case Op::excludes_all:
+            case Op::for_all:
+            case Op::exists:
+            case Op::one:
+            case Op::is_unique:
+            case Op::is_empty:
+            case Op::not_empty:
+            case Op::includes:
+            case Op::excludes:
+            case Op::includes_all:
+            case Op::excludes_all:
                 return {Kind::boolean};
-            case Op::size: case Op::count: case Op::index_of:
+            case Op::size:
+            case Op::count:
+            case Op::index_of:
                 return {Kind::integer};
-            case Op::sum: case Op::min: case Op::max:
+            case Op::sum:
+            case Op::min:
+            case Op::max:
                 require(source, item.is_number(), "numbers", expression.name);
                 return {item.is_integer() ? Kind::integer : Kind::real};
-            case Op::any: case Op::first: case Op::last: case Op::get:
+            case Op::any:
+            case Op::first:
+            case Op::last:
+            case Op::get:
                 return item;
             case Op::collect:
                 return Type::list_of(expression.operands[1].type);
@@ -168,7 +186,10 @@ void type_operation(Expression& expression) {
                 while (inner->is_collection()) inner = inner->item.get();
                 return Type::list_of(*inner);
             }
-            case Op::sorted_by: case Op::as_list: case Op::reverse: case Op::sub_list:
+            case Op::sorted_by:
+            case Op::as_list:
+            case Op::reverse:
+            case Op::sub_list:
                 return Type::list_of(item);
             default:
                 return source.type;

@@ -16,7 +16,8 @@ Json planted(const User& user, const std::string& name) {
     const std::string stem = source_folder() / "examples/relations" / name;
     user.type({"relations", stem + ".mrdsl", stem + ".sv"});
     CHECK(user.report()["relations"][0]["checked"] > 100);
-    CHECK_THAT(user.type({"relations", stem + ".mrdsl", stem + ".sv", "-G", "BUG=1"}, 1), ContainsSubstring("follow-up t2"));
+    CHECK_THAT(user.type({"relations", stem + ".mrdsl", stem + ".sv", "-G", "BUG=1"}, 1),
+               ContainsSubstring("follow-up t2"));
     return user.report()["relations"][0]["shrunk"];
 }
 
@@ -56,7 +57,8 @@ TEST_CASE("odd binary numbers violate the word relations alone") {
 
 TEST_CASE("a Mealy machine's outputs are a list, in which one that is not specified is undefined") {
     const User user;
-    user.write("m.dot", R"(digraph { __start0 -> s; s -> t [label="a/p"]; s -> s [label="b/q"]; t -> s [label="a/q"]; })");
+    user.write("m.dot",
+               R"(digraph { __start0 -> s; s -> t [label="a/p"]; s -> s [label="b/q"]; t -> s [label="a/q"]; })");
     user.write("m.mrdsl", R"(input Features { symbol : List } output Features { Out : List }
         MetamorphicRelations {
           [ symbol(v)->excludes('b') and symbol(w) == symbol(v)->prepend('b') implies Out(m, w) == Out(m, v)->prepend('q') ]
@@ -86,5 +88,6 @@ TEST_CASE("a decoder that does not undo its encoder is caught") {
 }
 
 TEST_CASE("relations about a class that the design lacks are refused") {
-    CHECK_THAT(User().type({"relations", even_binary(), "counter.sv"}, 2), ContainsSubstring("even_binary.mrdsl:3:11: error"));
+    CHECK_THAT(User().type({"relations", even_binary(), "counter.sv"}, 2),
+               ContainsSubstring("even_binary.mrdsl:3:11: error"));
 }

@@ -58,8 +58,9 @@ TEST_CASE("a relation in C++ does not pass on no cases, on copies, or on unknown
     const hilt::Design encoder = coder({"--assume", "!decode"});
     CHECK_THAT(verdict_on(encoder, round_trip(encoder)).text(), ContainsSubstring("vacuous: no source"));
 
-    hilt::Relation copy{"copy", [](const hilt::Response& source) { return source.test(); },
-                        [](const hilt::Response& a, const hilt::Response& b) { return a.last("result") == b.last("result"); }};
+    hilt::Relation copy{
+        "copy", [](const hilt::Response& source) { return source.test(); },
+        [](const hilt::Response& a, const hilt::Response& b) { return a.last("result") == b.last("result"); }};
     CHECK_FALSE(verdict_on(coder(), copy).passed());
     copy.holds = [](const hilt::Response& a, const hilt::Response& b) { return a.last("maybe") == b.last("maybe"); };
     CHECK_THAT(fixture::message_of([&] { verdict_on(coder(), copy); }), ContainsSubstring("unknown"));

@@ -29,13 +29,16 @@ TEST_CASE("follow-up words are derived in either direction, and plain string cod
         {"W(w1) == W(w2)->add('b')", [](Word a, Word b) { return a == b + "b"; }},
         {"W(w2)->remove(0) == W(w1)", [](Word a, Word b) { return a == b.substr(1); }},
         {"W(w2)->remove(W(w2)->size() - 1) == W(w1)", [](Word a, Word b) { return a + b.back() == b; }},
-        {"W(w1)->equals(W(w2)->reverse()->prepend('c'))", [](Word a, Word b) { return a == "c" + std::string(b.rbegin(), b.rend()); }},
+        {"W(w1)->equals(W(w2)->reverse()->prepend('c'))",
+         [](Word a, Word b) { return a == "c" + std::string(b.rbegin(), b.rend()); }},
         {"W(w2)->subList(2, W(w1)->size() + 2) == W(w1)", [](Word a, Word b) { return a == b.substr(2, a.size()); }},
         {"W(w1)->addAll(W(w1)) == W(w2)", [](Word a, Word b) { return a + a == b; }},
         {"W(w1)->shuffle() == W(w2)", [](Word a, Word b) { return sorted(a) == sorted(b); }},
         {"W(w2)->size() == 2 * W(w1)->size() + 30", [](Word a, Word b) { return b.size() == (2 * a.size()) + 30; }},
         {"Counted(w1) == Counted(w2) and W(w2)->size() > W(w1)->size()",
-         [](Word a, Word b) { return std::ranges::count(a, 'a') == std::ranges::count(b, 'a') && b.size() > a.size(); }},
+         [](Word a, Word b) {
+             return std::ranges::count(a, 'a') == std::ranges::count(b, 'a') && b.size() > a.size();
+         }},
         {"W(w2)->count('c') == W(w1)->count('c') + 1",
          [](Word a, Word b) { return std::ranges::count(b, 'c') == std::ranges::count(a, 'c') + 1; }},
         {"W(w1)->get(9) == 'c' and (W(w2)->last() <> W(w1)->last() or false)",
@@ -64,7 +67,8 @@ TEST_CASE("follow-up automata are derived from sets of final states") {
 
 TEST_CASE("a violation is shrunk, and still meets its precondition") {
     Counting counting;
-    const Outcome outcome = counting.outcome_of("W(w1)->size() > 6 and W(w1)->add('a') == W(w2) implies R(x, w1) or not R(x, w2)");
+    const Outcome outcome =
+        counting.outcome_of("W(w1)->size() > 6 and W(w1)->add('a') == W(w2) implies R(x, w1) or not R(x, w2)");
     REQUIRE(outcome.shrunk);
     CHECK(outcome.violations < outcome.checked);
     CHECK(counting.text_of(*outcome.shrunk, "w1") == "aaaaaaa");
@@ -72,15 +76,16 @@ TEST_CASE("a violation is shrunk, and still meets its precondition") {
 }
 
 TEST_CASE("a relation that tests nothing is vacuous") {
-    const std::string precondition = GENERATE("W(w1)->size() < 0", "W(w1) == W(w2)", "(w1) == (w2)", "Final(x)->isEmpty()",
-                                              "W(w1)->isEmpty() and not (W(w1)->last() == 'a')");
+    const std::string precondition = GENERATE("W(w1)->size() < 0", "W(w1) == W(w2)", "(w1) == (w2)",
+                                              "Final(x)->isEmpty()", "W(w1)->isEmpty() and not (W(w1)->last() == 'a')");
     CAPTURE(precondition);
     CHECK(Counting().outcome_of(precondition + " implies R(x, w1) == R(x, w2)").is_vacuous());
 }
 
 TEST_CASE("an undefined expectation is a violation") {
     Counting counting;
-    const Outcome outcome = counting.outcome_of("true implies W(w)->last() <> 'a' or W(w)->last() == 'a' or not R(x, w)");
+    const Outcome outcome =
+        counting.outcome_of("true implies W(w)->last() <> 'a' or W(w)->last() == 'a' or not R(x, w)");
     REQUIRE(outcome.violations == 1);
     CHECK_FALSE(outcome.shrunk->holds.has_value());
 }

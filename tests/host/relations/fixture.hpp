@@ -41,7 +41,8 @@ public:
                   context Automaton def: Other: Set = self.states->reject(s : State | s.isFinal).name
                 }
                 output Features { R : Boolean }
-                MetamorphicRelations { [ )" + relation + " ] }");
+                MetamorphicRelations { [ )" +
+             relation + " ] }");
         Runner runner(*subject_, {all_rows, respond});
         return try_relation(program_.relations.front(), *subject_, runner, {20, 1, [] { return Deadline(); }});
     }

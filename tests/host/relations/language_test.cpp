@@ -21,20 +21,37 @@ std::string value_of(const std::string& text) {
 
 TEST_CASE("operators and operations have their documented values") {
     const auto [text, expected] = GENERATE(table<std::string, std::string>({
-        {"1 + 2 * 3 - ~4 % 3", "8"}, {"7 / 2", "3"}, {"7 / 2.0", "3.5"}, {"010 + 0x1_0 + 0b11", "29"},
-        {"0xffffffffffffffff * 16", "295147905179352825840"}, {"1 / 0", "undefined"},
-        {"not 1 == 2 and 1 <> 2", "true"}, {"true or false and false", "true"}, {"true xor true", "false"},
+        {"1 + 2 * 3 - ~4 % 3", "8"},
+        {"7 / 2", "3"},
+        {"7 / 2.0", "3.5"},
+        {"010 + 0x1_0 + 0b11", "29"},
+        {"0xffffffffffffffff * 16", "295147905179352825840"},
+        {"1 / 0", "undefined"},
+        {"not 1 == 2 and 1 <> 2", "true"},
+        {"true or false and false", "true"},
+        {"true xor true", "false"},
         {"if 0.15 * 10 <= 1 then 'a' else \"b\" endif", "'b'"},
-        {"n->get(9) = 1 or true", "true"}, {"n->get(9) = 1 and false", "false"}, {"not (n->get(9) = 1)", "undefined"},
-        {"n->select(x | x > 5)->last()", "undefined"}, {"n->get(-1).oclIsUndefined()", "true"},
-        {"n->reject(x | x = 1)->collect(x | x * x)", "[9, 4]"}, {"n->asSet()->remove(3)", "{1, 2}"},
-        {"n->remove(3)->add(7)->add(0, 8)->prepend(9)", "[9, 8, 3, 1, 2, 7]"}, {"n->subList(1, 3)->reverse()", "[2, 1]"},
-        {"n->distinct()", "[3, 1, 2]"}, {"n->sortedBy(x | -x)", "[3, 2, 1, 1]"}, {"n->excluding(1)", "[3, 2]"},
-        {"n->replace(0, 5)->replaceAll(1, 0)", "[5, 0, 2, 0]"}, {"n->removeAll(n->subList(0, 2))", "[2]"},
+        {"n->get(9) = 1 or true", "true"},
+        {"n->get(9) = 1 and false", "false"},
+        {"not (n->get(9) = 1)", "undefined"},
+        {"n->select(x | x > 5)->last()", "undefined"},
+        {"n->get(-1).oclIsUndefined()", "true"},
+        {"n->reject(x | x = 1)->collect(x | x * x)", "[9, 4]"},
+        {"n->asSet()->remove(3)", "{1, 2}"},
+        {"n->remove(3)->add(7)->add(0, 8)->prepend(9)", "[9, 8, 3, 1, 2, 7]"},
+        {"n->subList(1, 3)->reverse()", "[2, 1]"},
+        {"n->distinct()", "[3, 1, 2]"},
+        {"n->sortedBy(x | -x)", "[3, 2, 1, 1]"},
+        {"n->excluding(1)", "[3, 2]"},
+        {"n->replace(0, 5)->replaceAll(1, 0)", "[5, 0, 2, 0]"},
+        {"n->removeAll(n->subList(0, 2))", "[2]"},
         {"n->sum() + n->min() + n->max() + n->count(1) + n->indexOf(2) + n->indexOf(9)", "14"},
-        {"n->shuffle() == n->reverse()", "true"}, {"n->equals(n->reverse())", "false"},
-        {"n->collect(x | n->subList(0, x))->size()", "7"}, {"n->collectNested(x | n)->size()", "4"},
-        {"n->one(x | x = 1) or n->isUnique(x | x) or n->isEmpty()", "false"}, {"n->any(x | x < 3)", "1"},
+        {"n->shuffle() == n->reverse()", "true"},
+        {"n->equals(n->reverse())", "false"},
+        {"n->collect(x | n->subList(0, x))->size()", "7"},
+        {"n->collectNested(x | n)->size()", "4"},
+        {"n->one(x | x = 1) or n->isUnique(x | x) or n->isEmpty()", "false"},
+        {"n->any(x | x < 3)", "1"},
         {"n->forAll(x | n->exists(y | y >= x)) and n->includesAll(n->asSet()) and n->excludes(4)", "true"},
         {"n->product(n)->size()", "9"},
     }));
@@ -98,7 +115,8 @@ TEST_CASE("a damaged file is read or refused, and nothing else") {
     for (int round = 0; round < 500; ++round) {
         std::string text = whole;
         std::ranges::replace(text, '0', 'a');
-        text.replace(random.below(text.size()), random.below(12), whole.substr(random.below(whole.size()), random.below(12)));
+        text.replace(random.below(text.size()), random.below(12),
+                     whole.substr(random.below(whole.size()), random.below(12)));
         try {
             counting.read(text);
         } catch (const Error& error) {

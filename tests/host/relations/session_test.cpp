@@ -60,7 +60,8 @@ TEST_CASE("an unknown output never makes a relation hold") {
 TEST_CASE("cases that break an assumption are not counted") {
     const Report report = report_on(R"(
         Some = [ mode(t2) == mode(t1) + 1 implies Echoes(t2)->last() < 4 ]
-        None = [ mode(t2) == mode(t1) + 4 implies sum(t1) == sum(t2) ])", "mode < 4");
+        None = [ mode(t2) == mode(t1) + 4 implies sum(t1) == sum(t2) ])",
+                                    "mode < 4");
     const auto results = results_in(report);
     CHECK(results[0]["status"] == "held");
     CHECK(results[0]["excluded"] > 0);
