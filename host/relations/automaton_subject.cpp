@@ -53,7 +53,9 @@ public:
         const Type symbol{.kind = Type::Kind::string, .symbols = automaton_.alphabet};
         const Type output{.kind = Type::Kind::string, .symbols = automaton_.outputs};
         const Type state = Type::object(state_);
-        state_.properties = {{"name", {Type::Kind::string}}, {"isInitial", {}}, {"isFinal", {}, is_acceptor()}};
+        for (const Automaton::State& each : automaton_.states) names_.push_back(each.name);
+        const Type state_name{.kind = Type::Kind::string, .symbols = names_, .is_name = true};
+        state_.properties = {{"name", state_name}, {"isInitial", {}}, {"isFinal", {}, is_acceptor()}};
         transition_.properties = {{"src", state}, {"tar", state}, {"symbol", symbol}};
         machine_.properties = {{"states", Type::list_of(state), true},
                                {"transitions", Type::list_of(Type::object(transition_))},
@@ -176,6 +178,7 @@ private:
     Automaton automaton_;
     mutable Automaton with_finals_;  ///< Only its states, to be rewritten for each test.
     std::map<std::string, Bits> codes_;
+    std::vector<std::string> names_;
     Value as_designed_;
     Class state_{"State", {}, true};
     Class transition_{"Transition"};

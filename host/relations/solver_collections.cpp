@@ -85,8 +85,15 @@ bool Solver::undo_query(const Expression& expression, const Value& wanted, Items
     switch (op) {
         case Op::size: {
             const auto size = wanted.index_below(most_items + 1);
-            if (size) resize(items, *size, type);
-            return size.has_value();
+            if (!size) return false;
+            // A set drops the new items that it has already.
+            for (int tries = 0; tries < 16 && items.size() != *size; ++tries) {
+                resize(items, *size, type);
+                const Value resized = collection_for(expression.operands[0], items);
+                if (!resized.is_defined()) return false;
+                items = resized.items();
+            }
+            return true;
         }
         case Op::is_empty:
         case Op::not_empty:

@@ -56,7 +56,7 @@ void require_like(const Expression& given, const Type& type, std::string_view by
                           fmt::format("put it in quotes: '{}'", given.name));
     }
     require(given, can_compare(given.type, type), to_text(type), by);
-    if (given.op != Op::literal || type.symbols.empty()) return;
+    if (given.op != Op::literal || type.symbols.empty() || type.is_name) return;
     if (std::ranges::find(type.symbols, given.name) != type.symbols.end()) return;
     throw input_error(given.place, fmt::format("the symbol {} is not in the alphabet", excerpt(given.name)),
                       fmt::format("the symbols are {}{}",
