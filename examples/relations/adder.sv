@@ -1,4 +1,4 @@
-// Adds two bytes, a nibble at a time. With BUG=1, the carry between the nibbles ignores b's lowest bit.
+// Adds two bytes, a nibble at a time. With BUG=1, the carry between the nibbles ignores bit 1 of b.
 module adder #(
     parameter bit BUG = 0
 ) (
@@ -7,7 +7,7 @@ module adder #(
     output logic [8:0] sum
 );
   logic carry;
-  assign carry = 5'(a[3:0]) + 5'({b[3:1], b[0] & ~BUG}) > 5'd15;
+  assign carry = 5'(a[3:0]) + 5'({b[3:2], b[1] & ~BUG, b[0]}) > 5'd15;
   assign sum[3:0] = a[3:0] + b[3:0];
   assign sum[8:4] = 5'(a[7:4]) + 5'(b[7:4]) + 5'(carry);
 endmodule

@@ -22,7 +22,7 @@ struct Type {
     std::size_t width = 0;                 ///< For a port's value, else 0.
     bool is_signed = false;                ///< The same.
     std::span<const std::string> symbols;  ///< For a string that is one of a known few.
-    bool is_name = false;  ///< Whether those are names of states, and no alphabet.
+    bool is_name = false;                  ///< Whether those are names of states, and no alphabet.
 
     static Type collection(Kind kind, const Type& item) { return {kind, nullptr, std::make_shared<Type>(item)}; }
     static Type list_of(const Type& item) { return collection(Kind::list, item); }

@@ -3,6 +3,7 @@
 #include "host/automata/algorithms.hpp"
 #include "host/automata/emit.hpp"
 #include "host/automata/load.hpp"
+#include "host/evidence/terminal.hpp"
 #include "host/relations/findings.hpp"
 #include "host/run/screen.hpp"
 #include "host/run/test_run.hpp"
@@ -22,8 +23,8 @@ SessionOptions with_finals_input(SessionOptions options, const Automaton& accept
     Emitted emitted = emit(acceptor, {.final_states_as_input = true});
     emitted.source = loaded.emitted.source;
     emitted.warnings = loaded.emitted.warnings;
-    emitted.notes = {"a complete DFA of " + std::to_string(acceptor.states.size()) +
-                     " states, with its final states as an input"};
+    emitted.notes = {"a complete DFA of " + counted(acceptor.states.size(), "state") +
+                     ", with its final states as an input"};
     options.design.texts = emitted.design.texts;
     options.design.top = emitted.design.top;
     options.emitted = std::move(emitted);

@@ -17,6 +17,14 @@ Cost cost(const Case& one) {
     return cost_of(one.samples);
 }
 
+/// `source` with the changes that made `follow_up` from `old_source`. None unless all have one length.
+std::optional<Sample> rebased(const Sample& follow_up, const Sample& old_source, std::optional<Sample> source) {
+    if (!source || source->size() != follow_up.size() || old_source.size() != follow_up.size()) return std::nullopt;
+    for (std::size_t row = 0; row < follow_up.size(); ++row)
+        (*source)[row] = (*source)[row] ^ old_source[row] ^ follow_up[row];
+    return source;
+}
+
 class Trial {
 public:
     Trial(const Relation& relation, Subject& subject, Runner& runner, const TrialSettings& settings)
@@ -42,7 +50,8 @@ public:
         }
         const std::size_t examples = std::min(cases.size(), most_examples);
         for (std::size_t i = 0; i < examples; ++i) outcome.examples.push_back(cases[i * cases.size() / examples]);
-        if (outcome.shrunk) shrink(*outcome.shrunk);
+        // Follow-ups are partly random, so a further pass may get further.
+        for (int pass = 0; outcome.shrunk && pass < 3; ++pass) shrink(*outcome.shrunk);
         return outcome;
     }
 
@@ -147,7 +156,12 @@ private:
                 for (std::size_t later = variable + 1; later < stages_.size(); ++later) {
                     if (!stages_[later].source) continue;
                     anew[later].reset();
-                    if (!is_wholly_named(later)) kept[later].reset();
+                    if (is_wholly_named(later)) continue;
+                    const std::size_t source = *stages_[later].source;
+                    // The bits of ports can be combined like this, and the codes of symbols cannot.
+                    kept[later] = subject_.metamodel().has_steps
+                                      ? rebased(violation.samples[later], violation.samples[source], kept[source])
+                                      : std::nullopt;
                 }
                 found.push_back(std::move(kept));
                 if (variable + 1 < stages_.size()) found.push_back(std::move(anew));
