@@ -31,7 +31,8 @@ automata::Word word_of(const Sample& sample) {
 std::vector<Sample> transition_tour(const Automaton& automaton) {
     std::multimap<std::size_t, const Automaton::Transition*> moves;
     for (const Automaton::Transition& move : automaton.transitions) moves.emplace(move.from, &move);
-    const auto start = std::ranges::find(automaton.states, true, &Automaton::State::is_initial) - automaton.states.begin();
+    const auto start =
+        std::ranges::find(automaton.states, true, &Automaton::State::is_initial) - automaton.states.begin();
     std::vector<std::size_t> reached{static_cast<std::size_t>(start)};
     std::map<std::size_t, Sample> access{{reached.front(), {}}};
     std::vector<Sample> tour;
@@ -52,7 +53,9 @@ public:
         const Type symbol{.kind = Type::Kind::string, .symbols = automaton_.alphabet};
         const Type output{.kind = Type::Kind::string, .symbols = automaton_.outputs};
         const Type state = Type::object(state_);
-        state_.properties = {{"name", {Type::Kind::string}}, {"isInitial", {}}, {"isFinal", {}, is_acceptor()}};
+        for (const Automaton::State& each : automaton_.states) names_.push_back(each.name);
+        const Type state_name{.kind = Type::Kind::string, .symbols = names_, .is_name = true};
+        state_.properties = {{"name", state_name}, {"isInitial", {}}, {"isFinal", {}, is_acceptor()}};
         transition_.properties = {{"src", state}, {"tar", state}, {"symbol", symbol}};
         machine_.properties = {{"states", Type::list_of(state), true},
                                {"transitions", Type::list_of(Type::object(transition_))},
@@ -134,7 +137,8 @@ public:
     [[nodiscard]] Value response_of(std::span<const Sample> samples, const MaskedTrace& outputs) const override {
         if (is_acceptor()) {
             const bool is_known = automata::verdict_of(interface_, outputs.care);
-            return {Shape::object, {is_known ? Value::of_truth(automata::verdict_of(interface_, outputs.value)) : Value()}};
+            return {Shape::object,
+                    {is_known ? Value::of_truth(automata::verdict_of(interface_, outputs.value)) : Value()}};
         }
         const std::vector<Bits> codes = automata::outputs_of(automaton_.kind, interface_, outputs.value);
         const std::vector<Bits> known = automata::outputs_of(automaton_.kind, interface_, outputs.care);
@@ -143,7 +147,8 @@ public:
         Items symbols(codes.size());
         for (std::size_t i = 0; i < codes.size(); ++i) {
             const std::size_t code = codes[i].words().front();
-            if (specified[i] && known[i].all() && code < automaton_.outputs.size()) symbols[i] = Value(automaton_.outputs[code]);
+            if (specified[i] && known[i].all() && code < automaton_.outputs.size())
+                symbols[i] = Value(automaton_.outputs[code]);
         }
         return {Shape::object, {Value(Shape::list, std::move(symbols))}};
     }
@@ -164,14 +169,16 @@ private:
         Items moves;
         for (const Automaton::Transition& move : automaton_.transitions)
             moves.emplace_back(Shape::object, Items{states[move.from], states[move.to], alphabet[*move.symbol]});
-        return {Shape::object, {Value(Shape::list, std::move(states)), Value(Shape::list, std::move(moves)),
-                                Value(Shape::list, std::move(alphabet))}};
+        return {Shape::object,
+                {Value(Shape::list, std::move(states)), Value(Shape::list, std::move(moves)),
+                 Value(Shape::list, std::move(alphabet))}};
     }
 
     const Interface& interface_;
     Automaton automaton_;
     mutable Automaton with_finals_;  ///< Only its states, to be rewritten for each test.
     std::map<std::string, Bits> codes_;
+    std::vector<std::string> names_;
     Value as_designed_;
     Class state_{"State", {}, true};
     Class transition_{"Transition"};
