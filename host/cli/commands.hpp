@@ -21,6 +21,12 @@ ExitStatus classes_command(const Project& project);
 ExitStatus relations_command(const Project& project);
 /// `hilt conform`.
 ExitStatus conform_command(const Project& project);
+/// `hilt explain`.
+ExitStatus explain_command(const Project& project);
+/// `hilt explain --influence`.
+ExitStatus influence_command(const Project& project);
+/// `hilt mutate`.
+ExitStatus mutate_command(const Project& project);
 /// `hilt emit`.
 ExitStatus emit_command(const Project& project);
 /// `hilt init`.

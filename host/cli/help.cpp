@@ -33,6 +33,14 @@ constexpr auto commands = std::to_array<CommandInfo>({
      "Runs the Wp method's suite for an automaton on the design. It finds every fault of a design\n"
      "that has at most --extra-states more states.",
      "hilt conform protocol.dot client.sv --extra-states 1"},
+    {"explain", "[DESIGN...] --vectors FILE [OPTION...]", "show what a test really tested",
+     "Shows a test with every input bit left free that its checked outputs do not depend on. With\n"
+     "--influence, shows which conditions, branches and assignments reached a checked output.",
+     "hilt explain uart.v --vectors hilt-out/vectors.csv --test t0 --step 12 --port tx"},
+    {"mutate", "[DESIGN...] [OPTION...]", "score tests against faults planted in decisions",
+     "Plants faults in the design's decisions, and counts those that the tests' checked outputs\n"
+     "show. Without --vectors, it scores the suite that 'hilt mcdc' would generate.",
+     "hilt mutate uart.v --vectors tests.csv --kill"},
     {"emit", "FILE [OPTION...]", "write a circuit or an automaton as Verilog",
      "Writes a diagram, an automaton or a regular expression as Verilog-2005, or draws an automaton.",
      "hilt emit --regex '(ab)*c' -o matcher.v"},

@@ -157,7 +157,7 @@ void check_project(std::string_view command, const Project& project) {
                           "name a .dot, .jff or .kiss2 file before the design, or give --regex");
     if (!project.vectors.empty() && !project.words.empty() && command == "run")
         throw input_error({}, "there are both vectors and words to run", "run one kind at a time");
-    if (command == "run" && project.vectors.empty() && project.words.empty()) {
+    if ((command == "run" || command == "explain") && project.vectors.empty() && project.words.empty()) {
         throw input_error({}, "there are no tests to run",
                           "name a vector file with --vectors, or generate tests with 'hilt mcdc'");
     }

@@ -13,8 +13,8 @@
 namespace hilt::cli {
 namespace {
 
-constexpr std::string_view testing = "mcdc,run,classes,relations,conform";
-constexpr std::string_view reading = "mcdc,run,classes,relations,conform,emit,board build,board program";
+constexpr std::string_view testing = "mcdc,run,classes,relations,conform,explain,mutate";
+constexpr std::string_view reading = "mcdc,run,classes,relations,conform,explain,mutate,emit,board build,board program";
 constexpr std::string_view with_classes = "classes,conform";
 
 using enum Option::Type;
@@ -82,19 +82,19 @@ constexpr auto options = std::to_array<Option>({
     {.name = "initial", .value = "STATE", .of_design = true, .only_for = reading,
      .help = "the automaton's initial state, if it has none", .example = R"("q0")",
      .apply = [](Project& p, const Setting& s) { p.reading.initial = s.text; }},
-    {.name = "model", .value = "FILE.cpp", .type = path, .of_design = true, .only_for = "mcdc,run,classes,relations",
+    {.name = "model", .value = "FILE.cpp", .type = path, .of_design = true, .only_for = "mcdc,run,classes,relations,explain,mutate",
      .help = "a C++ model that says what the outputs should be", .example = R"("top_model.cpp")",
      .apply = [](Project& p, const Setting& s) { p.model = s.path(); }},
-    {.name = "model-timeout", .value = "SECONDS", .type = number, .only_for = "mcdc,run,classes,relations",
+    {.name = "model-timeout", .value = "SECONDS", .type = number, .only_for = "mcdc,run,classes,relations,explain,mutate",
      .help = "how long the model may take for a step", .example = "10", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.model_timeout = seconds(s); }},
-    {.name = "vectors", .value = "FILE", .type = path, .of_design = true, .only_for = "run",
-     .help = "the tests that 'hilt run' runs", .example = R"("tests.csv")",
+    {.name = "vectors", .value = "FILE", .type = path, .of_design = true, .only_for = "run,explain,mutate",
+     .help = "the tests to run", .example = R"("tests.csv")",
      .apply = [](Project& p, const Setting& s) { p.vectors = s.path(); }},
-    {.name = "word", .value = "WORD", .count = list, .of_design = true, .only_for = "run",
+    {.name = "word", .value = "WORD", .count = list, .of_design = true, .only_for = "run,explain",
      .help = "a word to run on an automaton", .example = R"(["0110"])",
      .apply = [](Project& p, const Setting& s) { p.words.words.push_back(s.text); }},
-    {.name = "words", .value = "FILE", .type = path, .of_design = true, .only_for = "run",
+    {.name = "words", .value = "FILE", .type = path, .of_design = true, .only_for = "run,explain",
      .help = "a file of such words", .example = R"("words.txt")",
      .apply = [](Project& p, const Setting& s) { p.words.file = s.path(); }},
     {.name = "assume", .value = "EXPR", .count = search, .of_design = true, .only_for = testing,
@@ -154,10 +154,28 @@ constexpr auto options = std::to_array<Option>({
     {.name = "extra-states", .value = "N", .type = number, .only_for = "conform",
      .help = "how many more states the design may have", .example = "0", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.conform.extra_states = whole_number(s, 0, 100); }},
+    {.name = "test", .value = "NAME", .of_design = true, .only_for = "explain",
+     .help = "the test to explain; all if not given", .example = R"("t0")",
+     .apply = [](Project& p, const Setting& s) { p.question.test = s.text; }},
+    {.name = "step", .value = "N", .type = number, .of_design = true, .only_for = "explain",
+     .help = "the step to explain; all that are checked", .example = "3",
+     .apply = [](Project& p, const Setting& s) { p.question.step = whole_number(s, 0, 1'000'000'000); }},
+    {.name = "port", .value = "OUTPUT", .count = list, .of_design = true, .only_for = "explain",
+     .help = "the output to explain; all that are checked", .example = R"(["data"])",
+     .apply = [](Project& p, const Setting& s) { add_name(p.question.ports, s); }},
+    {.name = "influence", .type = flag, .only_for = "explain",
+     .help = "show what the tests used of the design", .example = "false", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.influence = s.text == "true"; }},
+    {.name = "vary-free", .value = "N", .type = number, .only_for = "run",
+     .help = "also run each test N times with its free bits refilled", .example = "0", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.vary_free = whole_number(s, 0, 100'000); }},
+    {.name = "kill", .type = flag, .only_for = "mutate",
+     .help = "generate a test for each mutant that survives", .example = "false", .example_is_default = true,
+     .apply = [](Project& p, const Setting& s) { p.kill = s.text == "true"; }},
     {.name = "criterion", .value = "NAME", .only_for = testing,
-     .help = "MC/DC by masking or unique-cause", .example = R"("masking")", .example_is_default = true,
+     .help = "masking, unique-cause or observable", .example = R"("masking")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) {
-         p.criterion = static_cast<Criterion>(choice(s, {"masking", "unique-cause"}));
+         p.criterion = static_cast<Criterion>(choice(s, {"masking", "unique-cause", "observable"}));
      }},
     {.name = "target", .value = "NAME", .only_for = testing,
      .help = "verilator, systemc or board", .example = R"("verilator")", .example_is_default = true,
@@ -166,20 +184,20 @@ constexpr auto options = std::to_array<Option>({
          p.simulator = target == 1 ? SimulatorKind::systemc : SimulatorKind::verilator;
          p.on_board = target == 2;
      }},
-    {.name = "board", .value = "NAME", .only_for = "mcdc,run,classes,relations,conform,board build,board program,board selftest",
+    {.name = "board", .value = "NAME", .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board build,board program,board selftest",
      .help = "one from 'hilt board list', or a .toml file", .example = R"("icebreaker")",
      .apply = [](Project& p, const Setting& s) { p.board.name = s.text.ends_with(".toml") ? s.path().string() : s.text; }},
-    {.name = "serial", .value = "TEXT", .only_for = "mcdc,run,classes,relations,conform,board program,board selftest",
+    {.name = "serial", .value = "TEXT", .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board program,board selftest",
      .help = "the board's USB serial number, if there are several", .example = R"("FT1234AB")",
      .apply = [](Project& p, const Setting& s) { p.board.serial = s.text; }},
-    {.name = "frequency", .value = "FREQUENCY", .only_for = "mcdc,run,classes,relations,conform,board build,board program,board selftest",
+    {.name = "frequency", .value = "FREQUENCY", .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board build,board program,board selftest",
      .help = "the design's clock on the board; 12MHz if it can be", .example = R"("6MHz")",
      .apply = [](Project& p, const Setting& s) { p.board.frequency = hertz(s); }},
-    {.name = "probes", .type = flag, .only_for = "mcdc,run,classes,relations,conform,board build,board program",
+    {.name = "probes", .type = flag, .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board build,board program",
      .help = "measure coverage on the FPGA itself", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.board.probes = s.text == "true"; }},
     {.name = "bitstream", .value = "FILE", .type = path, .of_design = true,
-     .only_for = "mcdc,run,classes,relations,conform,board program,board selftest",
+     .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board program,board selftest",
      .help = "one that you built from 'hilt board build'", .example = R"("top.bit")",
      .apply = [](Project& p, const Setting& s) { p.board.bitstream = s.path(); }},
     {.name = "no-program", .type = flag, .only_for = testing,
@@ -188,7 +206,7 @@ constexpr auto options = std::to_array<Option>({
     {.name = "timeout", .value = "SECONDS", .type = number, .only_for = testing,
      .help = "how long the whole search may take", .example = "60", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.timeout = seconds(s); }},
-    {.name = "seed", .value = "N", .type = number, .only_for = "mcdc,classes,relations,conform",
+    {.name = "seed", .value = "N", .type = number, .only_for = testing,
      .help = "the seed of the search", .example = "1", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) {
          p.seed = whole_number(s, 0, std::numeric_limits<std::uint64_t>::max());
@@ -199,7 +217,7 @@ constexpr auto options = std::to_array<Option>({
     {.name = "fail-under", .value = "PERCENT", .type = number, .only_for = testing,
      .help = "exit with status 1 if closure is below this", .example = "100",
      .apply = [](Project& p, const Setting& s) { p.fail_under = percentage(s); }},
-    {.name = "out", .value = "DIR", .type = path, .only_for = "mcdc,run,classes,relations,conform,board build",
+    {.name = "out", .value = "DIR", .type = path, .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board build",
      .help = "the folder for the results", .example = R"("hilt-out")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.out = s.path(); }},
     {.name = "output", .letter = 'o', .value = "FILE", .type = path, .only_for = "emit",
@@ -208,7 +226,7 @@ constexpr auto options = std::to_array<Option>({
     {.name = "format", .value = "summary|intrepyd", .only_for = "mcdc",
      .help = "what to print for a diagram", .example = R"("summary")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.prints_intrepyd = choice(s, {"summary", "intrepyd"}) == 1; }},
-    {.name = "quiet", .letter = 'q', .type = flag, .only_for = "mcdc,run,classes,relations,conform,board build,board program,board selftest",
+    {.name = "quiet", .letter = 'q', .type = flag, .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board build,board program,board selftest",
      .help = "show no progress and list no holes", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.quiet = s.text == "true"; }},
 });

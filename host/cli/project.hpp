@@ -12,6 +12,7 @@
 #include "host/conform/options.hpp"
 #include "host/design/emitted.hpp"
 #include "host/design/objectives.hpp"
+#include "host/neighborhood/options.hpp"
 #include "host/relations/options.hpp"
 #include "host/run/board_options.hpp"
 #include "host/run/simulator_kind.hpp"
@@ -35,6 +36,10 @@ struct Project {
     automata::GivenWords words;
     relations::Options relations;
     conform::Options conform;
+    neighborhood::Question question;
+    bool influence = false;
+    std::size_t vary_free = 0;
+    bool kill = false;
     Criterion criterion = Criterion::masking;
     fs::path model;
     double model_timeout = 10;

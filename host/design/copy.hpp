@@ -2,6 +2,7 @@
 
 // What the front end makes of the user's sources: two copies for the tools, and the table of what was probed.
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,39 @@ struct TopPort {
     std::vector<std::string> elements;  ///< and the subscripts of each element.
 };
 
+/// Where a fault can be put: a decision or an assignment, in one instance.
+struct FaultSite {
+    std::optional<std::uint64_t> key;  ///< What selects it. None if it takes no fault.
+    /// For each condition of a decision that compares with `<`, `<=`, `>` or `>=`: its text with the other of the two.
+    std::vector<std::string> shifted;
+};
+
+struct AssignmentSite {
+    Place place;
+    std::string instance;
+    std::string text;
+    std::optional<Branch> enclosing;
+    FaultSite site;
+};
+
+/// The input that selects a fault holds, from bit 0: its kind, an index, the low bits of a key, and a pattern.
+struct FaultLayout {
+    static constexpr std::size_t kind_width = 3;
+    std::size_t index_width = 1;
+    std::size_t key_width = 1;
+    std::size_t pattern_width = 1;
+
+    [[nodiscard]] std::size_t width() const { return kind_width + index_width + key_width + pattern_width; }
+};
+
+/// What a copy with faults has beside its probes.
+struct FaultTable {
+    FaultLayout layout;
+    std::vector<FaultSite> decisions;  ///< By point.
+    std::vector<AssignmentSite> assignments;
+    std::string package;  ///< The Verilog functions that its hooks call.
+};
+
 struct Copies {
     std::string top;
     std::string top_code;  ///< The module's name and parameter values, as an instantiation begins.
@@ -45,6 +79,7 @@ struct Copies {
     std::vector<Diagnostic> warnings;
     std::vector<std::string> files;
 
+    std::optional<FaultTable> faults;
     std::size_t predicate_count = 0;
     /// The predicates are reported as the conditions of one more point, which is not in the table.
     [[nodiscard]] PointId predicate_point() const { return static_cast<PointId>(points.size()); }

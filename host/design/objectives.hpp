@@ -12,10 +12,11 @@
 
 namespace hilt {
 
-enum class Criterion : std::uint8_t { masking, unique_cause };
+enum class Criterion : std::uint8_t { masking, unique_cause, observable };
 
 /// The name in options and reports.
 inline std::string to_text(Criterion criterion) {
+    if (criterion == Criterion::observable) return "observable";
     return criterion == Criterion::masking ? "masking" : "unique-cause";
 }
 

@@ -63,6 +63,8 @@ struct DesignOptions {
     std::optional<std::vector<GivenDecision>> decisions;
     /// The last step, from 0 after the opening, at which generators aim. Proofs are not bounded by it.
     std::optional<std::uint64_t> depth;
+    /// What a further, last input of the design can put a fault into.
+    enum class Faults : std::uint8_t { none, decisions, assignments_too } faults = Faults::none;
 };
 
 }  // namespace hilt
