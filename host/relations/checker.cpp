@@ -102,6 +102,7 @@ public:
         bind(relation_.expectation);
 
         std::vector<Binding> slots;
+        slots.reserve(relation_.variables.size() + relation_.runs.size());
         for (const Variable& variable : relation_.variables)
             slots.push_back({variable.name, Type::object(*metamodel_.inputs[variable.input])});
         slots.resize(slots.size() + relation_.runs.size(), {"", Type::object(*metamodel_.response), false, true});
@@ -135,6 +136,7 @@ private:
         const auto is_name = [](const Expression& operand) { return operand.op == Op::name; };
         if (expression.operands.size() != wanted.size() || !std::ranges::all_of(expression.operands, is_name)) {
             std::vector<std::string> types;
+            types.reserve(wanted.size());
             for (const Class* each : wanted) types.push_back(to_text(Type::object(*each)));
             throw input_error(
                 expression.place,

@@ -32,7 +32,7 @@ Value Solver::any_value(const Type& type, const Value& near) {
     if (type.is_truth()) return Value::of_truth(random_.one_in(2));
     if (type.is_number()) return Value(any_integer(type, random_));
     if (!type.symbols.empty()) return Value(random_.pick(type.symbols));
-    const Value like = near.is_defined() ? near : plain_value(type);
+    Value like = near.is_defined() ? near : plain_value(type);
     if (type.of == nullptr) return like;
     Items properties = like.items();
     for (std::size_t i = 0; i < properties.size(); ++i) {
