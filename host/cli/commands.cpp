@@ -55,7 +55,8 @@ ExitStatus dispatch(std::vector<std::string> words) {
     if (name == "classes") return classes_command(invocation.project);
     if (name == "relations") return relations_command(invocation.project);
     if (name == "conform") return conform_command(invocation.project);
-    if (name == "explain") return explain_command(invocation.project);
+    if (name == "mutate") return mutate_command(invocation.project);
+    if (name == "explain") return (invocation.project.influence ? influence_command : explain_command)(invocation.project);
     if (name == "emit") return emit_command(invocation.project);
     if (name == "board build") return board_build_command(invocation.project);
     if (name == "board program") return board_program_command(invocation.project);

@@ -2,6 +2,7 @@
 
 // Finds the decisions and case arms in expressions, statements and subroutines, and probes them.
 
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -10,7 +11,7 @@
 #include <slang/ast/Expression.h>
 #include <slang/ast/Statement.h>
 
-#include "host/design/probes.hpp"
+#include "host/design/fault_hooks.hpp"
 
 namespace slang::ast {
 class CaseStatement;
@@ -28,6 +29,20 @@ class Behaviour {
 public:
     Behaviour(const Elaboration& design, Probes& probes, Edits& edits, LiveSubroutines& live)
         : design_(design), probes_(probes), edits_(edits), live_(live) {}
+
+    /// From now on, decisions get hooks for faults, and with `assignments` those do too. Hooks change `plain_edits`.
+    void hook_with(FaultHooks& hooks, bool assignments, Edits& plain_edits) {
+        hooks_ = &hooks;
+        hooks_assignments_ = assignments;
+        plain_edits_ = &plain_edits;
+    }
+    /// What Context::fault is in a module.
+    [[nodiscard]] std::string fault_input() const { return hooks_ != nullptr ? fault_in_module : ""; }
+
+    // fault_sites.cpp
+    /// `target` is Verilog for what `value` is assigned to.
+    void hook_assignment(const syntax::SyntaxNode& whole, const std::string& target, const ast::Expression& value,
+                         const ast::Type& type, const Context& context);
 
     /// Says which region a scope is. Subroutines take theirs from the scope that declares them.
     void enter(const ast::Scope& scope, const Region& region) { regions_[&scope] = &region; }
@@ -55,6 +70,18 @@ private:
         bool twin_is_called = false;
         std::string blind_spot;
     };
+
+    /// A decision as it stands in the source.
+    struct Written {
+        const syntax::SyntaxNode* whole = nullptr;
+        bool is_compound = false;  ///< It is all of an assignment such as `x |= y`.
+        std::vector<const syntax::SyntaxNode*> conditions;
+        std::vector<std::string> truths;  ///< One bit of Verilog for each.
+    };
+
+    // fault_sites.cpp
+    void hook_decision(const Written& decision, const Point& point, const Probes::Key& key, const Context& context);
+    void hook_reset(const syntax::SyntaxNode& test, const std::function<std::string()>& flip, const Context& context);
 
     // statements.cpp
     void statement(const ast::Statement& node, Context context);
@@ -84,6 +111,11 @@ private:
     Probes& probes_;
     Edits& edits_;
     LiveSubroutines& live_;
+    FaultHooks* hooks_ = nullptr;
+    bool hooks_assignments_ = false;
+    Edits* plain_edits_ = nullptr;
+    const ast::ProceduralBlockSymbol* block_ = nullptr;  ///< The one that is being walked.
+    int reset_wires_ = 0;
     std::map<const ast::Scope*, const Region*> regions_;
     std::map<const ast::SubroutineSymbol*, Subroutine> subroutines_;
     std::vector<const ast::SubroutineSymbol*> call_order_;

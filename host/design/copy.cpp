@@ -90,10 +90,11 @@ Copies make_copies(const DesignOptions& options, bool rising) {
     for (const ast::Symbol* port : design.top().body.getPortList())
         copies.ports.push_back(describe_port(design, *port));
 
-    const Edits normal = normalise(design, copies);
-    Edits probes = options.decisions ? probe_given_decisions(design, options, copies) : instrument(design, copies);
-    probe_predicates(design, options, rising, copies, probes);
+    Edits normal = normalise(design, copies);
     copies.plain = print_design(design, normal, {});
+    Edits probes = options.decisions ? probe_given_decisions(design, options, copies)
+                                     : instrument(design, copies, options.faults, normal);
+    probe_predicates(design, options, rising, copies, probes);
     copies.instrumented = print_design(design, normal, probes);
     return copies;
 }

@@ -13,8 +13,9 @@ namespace hilt {
 
 namespace {
 
-Design load_without_predicates(DesignOptions options) {
+Design load_bare(DesignOptions options) {
     options.predicates.clear();
+    options.faults = DesignOptions::Faults::none;
     Design design{.copies = make_copies(options), .power_up = options.power_up, .depth = options.depth};
     const Copies& copies = design.copies;
     const SourceSet sources = sources_for_synthesis(copies, Variant::instrumented);
@@ -34,9 +35,9 @@ Design load_without_predicates(DesignOptions options) {
     return design;
 }
 
-/// Predicates go into the instrumented copy alone, and only once the clock is known. So they have no say in the
-/// interface, and the proof of equivalence shows that they leave the design as it is.
-void add_predicates(Design& design, DesignOptions options) {
+/// Predicates and faults go into the instrumented copy alone, and only once the clock is known. So they have no say in
+/// the interface, and the proof of equivalence shows that they leave the design as it is.
+void add_extras(Design& design, DesignOptions options) {
     const std::vector<Clock>& clocks = design.interface.clocks;
     options.clock = clocks.empty() ? "" : clocks.front().name;
     Copies with = make_copies(options, clocks.empty() || clocks.front().rising);
@@ -45,6 +46,11 @@ void add_predicates(Design& design, DesignOptions options) {
     copies.keys = std::move(with.keys);
     copies.files = std::move(with.files);
     copies.predicate_count = with.predicate_count;
+    copies.faults = std::move(with.faults);
+    if (copies.faults) {
+        copies.ports.push_back({.name = "hilt__fault", .width = copies.faults->layout.width()});
+        design.interface.inputs = pack_ports(copies.ports, true, options.clock);
+    }
 
     const SourceSet sources = sources_for_synthesis(copies, Variant::instrumented);
     const Cells cells = synthesise(sources);
@@ -65,8 +71,8 @@ void add_predicates(Design& design, DesignOptions options) {
 }  // namespace
 
 Design load_design(const DesignOptions& options) {
-    Design design = load_without_predicates(options);
-    if (!options.predicates.empty()) add_predicates(design, options);
+    Design design = load_bare(options);
+    if (!options.predicates.empty() || options.faults != DesignOptions::Faults::none) add_extras(design, options);
     return design;
 }
 

@@ -135,6 +135,12 @@ std::string Behaviour::root(const ast::Expression& expression, Context context) 
 
     std::string code = acts ? call(*outermost, context, true) : this->expression(*value, context);
     for (const ast::Expression* part : pure) code += this->expression(*part, context);
+    if (const auto* assignment = bare(expression).as_if<ast::AssignmentExpression>();
+        assignment != nullptr && assignment->syntax != nullptr && assignment->left().syntax != nullptr) {
+        if (assignment->isCompound() || acts) context.fault.clear();
+        hook_assignment(*assignment->syntax, print_code(*assignment->left().syntax, context.renames),
+                        assignment->right(), *assignment->left().type, context);
+    }
     return code;
 }
 
@@ -189,15 +195,20 @@ std::optional<Probes::Added> Behaviour::decision(const ast::Expression& node, Po
     std::vector<const ast::Expression*> leaves;
     build_tree(node, point.tree, leaves);
     std::string bits = truth_code(node, context);
+    Written hooked{&written, is_compound_root(node, context)};
     for (const ast::Expression* leaf : leaves) {
         const syntax::SyntaxNode& own = *syntax_of(*leaf, context);
         const bool is_target = leaf->kind == ast::ExpressionKind::LValueReference;
         point.conditions.push_back(
             {design_.text(own), design_.place(own), is_target ? std::nullopt : constant_truth(design_, *leaf)});
-        bits.insert(0, truth_code(*leaf, context) + ", ");
+        hooked.conditions.push_back(&own);
+        bits.insert(0, hooked.truths.emplace_back(truth_code(*leaf, context)) + ", ");
     }
-    Probes::Added added = add(context, written, std::move(point), bits);
-    added.code += inside_conditions(node, context);
+    Probes::Added added = add(context, written, point, bits);
+    Context inner = context;
+    if (std::exchange(inner.reset_block, nullptr) != nullptr) inner.fault.clear();
+    added.code += inside_conditions(node, inner);
+    hook_decision(hooked, point, probes_.key(context, written, bits), context);
     return added;
 }
 

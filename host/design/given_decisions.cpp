@@ -8,6 +8,7 @@
 #include <slang/syntax/AllSyntax.h>
 
 #include "hil/core/cache.hpp"
+#include "host/design/fault_hooks.hpp"
 #include "host/design/hierarchy.hpp"
 #include "host/engine/random.hpp"
 
@@ -32,6 +33,20 @@ std::string age_counter(const DesignOptions& options, std::uint64_t latest) {
         std::bit_width(latest) - 1, identifier(options.clock), reset, latest);
 }
 
+/// What drives the net that a decision's outcome is, if that is one plain assignment.
+const syntax::ExpressionSyntax* driver_of(const syntax::ModuleDeclarationSyntax& module, std::string_view net) {
+    for (const syntax::MemberSyntax* member : module.members) {
+        if (const auto* nets = member->as_if<syntax::NetDeclarationSyntax>()) {
+            const syntax::DeclaratorSyntax& first = *nets->declarators[0];
+            if (first.initializer != nullptr && first.name.valueText() == net) return first.initializer->expr;
+        } else if (const auto* assign = member->as_if<syntax::ContinuousAssignSyntax>()) {
+            const auto& first = assign->assignments[0]->as<syntax::BinaryExpressionSyntax>();
+            if (print_code(*first.left) == fmt::format(" {}", net)) return first.right;
+        }
+    }
+    return nullptr;
+}
+
 }  // namespace
 
 Edits probe_given_decisions(const Elaboration& design, const DesignOptions& options, Copies& copies) {
@@ -41,6 +56,7 @@ Edits probe_given_decisions(const Elaboration& design, const DesignOptions& opti
     std::map<std::string, int> occurrences;
     std::uint64_t latest = 0;
     std::string code;
+    FaultHooks hooks;
     for (const GivenDecision& given : options.decisions.value()) {
         const auto id = static_cast<PointId>(copies.points.size());
         Point& point = copies.points.emplace_back(given.point);
@@ -52,6 +68,15 @@ Edits probe_given_decisions(const Elaboration& design, const DesignOptions& opti
 
         std::string bits = fmt::format("1'({} )", given.outcome);
         for (const std::string& net : given.nets) bits.insert(0, fmt::format("1'({} ), ", net));
+        const bool takes_fault =
+            options.faults != DesignOptions::Faults::none && std::ranges::count(given.nets, given.outcome) == 0;
+        if (const auto* driver = takes_fault ? driver_of(module, given.outcome) : nullptr) {
+            const std::size_t count = given.nets.size();
+            edits.wrap(*driver, "((",
+                       fmt::format(") ^ {})", hooks.flip({.fault = fault_in_module},
+                                                         {key, fmt::format("64'h{:x}", key)}, point.tree, given.nets,
+                                                         {count, "1'b0"}, std::vector<std::string>(count))));
+        }
         // Without state, every step is like the first.
         const std::uint64_t start = options.clock.empty() ? 0 : given.start;
         latest = std::max(latest, start);
@@ -60,6 +85,7 @@ Edits probe_given_decisions(const Elaboration& design, const DesignOptions& opti
                             words_for(given.nets.size() + 1), key, bits);
     }
     edits[module.endmodule].before = (latest == 0 ? "" : age_counter(options, latest)) + code;
+    if (options.faults != DesignOptions::Faults::none) copies.faults = hooks.finish(copies, {});
     return edits;
 }
 

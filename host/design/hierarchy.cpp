@@ -43,15 +43,20 @@ std::string size_code(const syntax::VariableDimensionSyntax& dimension) {
 
 class Hierarchy {
 public:
-    Hierarchy(const Elaboration& design, Copies& copies, LiveSubroutines& live)
-        : design_(design), copies_(copies), probes_(design), behaviour_(design, probes_, edits_, live) {}
+    Hierarchy(const Elaboration& design, Copies& copies, LiveSubroutines& live, DesignOptions::Faults faults,
+              Edits& plain_edits)
+        : design_(design), copies_(copies), probes_(design), behaviour_(design, probes_, edits_, live) {
+        if (faults != DesignOptions::Faults::none)
+            behaviour_.hook_with(hooks_.emplace(), faults == DesignOptions::Faults::assignments_too, plain_edits);
+    }
 
     Edits run() {
         body(design_.top(), 0);
         // Only now, since a call may reach into any scope, and a subroutine's keys depend on its region.
         for (const auto& [symbol, region] : members_) member(*symbol, *region);
         behaviour_.finish();
-        probes_.finish(copies_, edits_);
+        const std::vector<PointId> renumbered = probes_.finish(copies_, edits_);
+        if (hooks_) copies_.faults = hooks_->finish(copies_, renumbered);
         for (const auto& [written, instantiation] : instantiations_) connect(*written, instantiation);
         for (const auto& [written, declaration] : loops_) declare_loop_key(*written, declaration);
         return std::move(edits_);
@@ -117,8 +122,11 @@ private:
         const syntax::SyntaxNode& item = item_around(*symbol.getSyntax());
         // A value in the list of ports is a constant default.
         if (item.kind == SyntaxKind::ImplicitAnsiPort) return;
-        const Context context{.region = &region, .armed = "hilt__sample", .construct = &item};
+        const Context context{
+            .region = &region, .armed = "hilt__sample", .fault = behaviour_.fault_input(), .construct = &item};
         probes_.place(context, {&item, Anchor::Kind::beside_item}, behaviour_.root(expression, context));
+        if (const auto* net = symbol.as_if<ast::NetSymbol>())
+            behaviour_.hook_assignment(*net->getSyntax(), identifier(net->name), expression, net->getType(), context);
     }
 
     void primitive(const ast::PrimitiveInstanceSymbol& gate, const Region& region) {
@@ -225,6 +233,7 @@ private:
     Copies& copies_;
     Edits edits_;
     Probes probes_;
+    std::optional<FaultHooks> hooks_;
     Behaviour behaviour_;
     std::vector<std::pair<const ast::Symbol*, const Region*>> members_;
     std::map<const syntax::HierarchicalInstanceSyntax*, Instantiation> instantiations_;
@@ -252,14 +261,16 @@ void add_probe_ports(const syntax::ModuleHeaderSyntax& header, Edits& edits) {
     }
 }
 
-Edits instrument(const Elaboration& design, Copies& copies) {
+Edits instrument(const Elaboration& design, Copies& copies, DesignOptions::Faults faults, Edits& plain_edits) {
     // A walk may meet a call with constant arguments before it learns that the subroutine is live.
     for (LiveSubroutines live;;) {
         const std::size_t live_before = live.size();
         Copies result = copies;
-        Edits edits = Hierarchy(design, result, live).run();
+        Edits plain = plain_edits;
+        Edits edits = Hierarchy(design, result, live, faults, plain).run();
         if (live.size() > live_before) continue;
         copies = std::move(result);
+        plain_edits = std::move(plain);
         return edits;
     }
 }

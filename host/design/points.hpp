@@ -43,6 +43,12 @@ private:
     bool is_shared_ = false;
 };
 
+/// The operator that a mutant has in place of a binary one. Any other stays.
+constexpr Tree::Op swapped(Tree::Op op) {
+    using enum Tree::Op;
+    return op == disjunction ? conjunction : op == conjunction || op == exclusion ? disjunction : op;
+}
+
 struct Condition {
     std::string text;
     Place place;

@@ -47,14 +47,20 @@ std::uint64_t Probes::salt(const syntax::SyntaxNode& node, const std::string& va
     return salts_.try_emplace({&node, variant}, scrambled((salts_.size() + 1) * 0x9e37'79b9'7f4a'7c15)).first->second;
 }
 
+Probes::Key Probes::key(const Context& context, const syntax::SyntaxNode& node, const std::string& variant) {
+    const Region& region = *context.region;
+    const std::uint64_t own_salt = salt(node, variant);
+    return {key_of(region, own_salt),
+            fmt::format("{}{} ^ 64'h{:016x}", region.in_module ? "hilt__scope ^ " : "", region.loop_code, own_salt)};
+}
+
 Probes::Added Probes::add(const Context& context, const syntax::SyntaxNode& node, Point point,
                           const std::string& bits) {
     const Region& region = *context.region;
     const std::uint64_t own_salt = salt(node, bits);
     sites_[context.construct].salts.insert(own_salt);
-    const std::string code =
-        fmt::format("hilt__probes::probe{}({}{} ^ 64'h{:016x}, {{{}}});", words_for(point.conditions.size() + 1),
-                    region.in_module ? "hilt__scope ^ " : "", region.loop_code, own_salt, bits);
+    const std::string code = fmt::format("hilt__probes::probe{}({}, {{{}}});", words_for(point.conditions.size() + 1),
+                                         key(context, node, bits).code, bits);
 
     const auto [entry, is_new] = known_.try_emplace({&region, own_salt}, static_cast<PointId>(points_.size()));
     if (is_new) {
@@ -83,7 +89,7 @@ void Probes::skip(const Context& context, const syntax::SyntaxNode& node, const 
     skipped_.push_back({design_.place(node), context.region->instance, design_.text(node), reason});
 }
 
-void Probes::finish(Copies& copies, Edits& edits) {
+std::vector<PointId> Probes::finish(Copies& copies, Edits& edits) {
     for (const auto& [anchor, placed] : placed_) {
         apply(edits, anchor,
               fmt::format("begin if ({}) begin {} end end", placed.armed, fmt::join(placed.variants, " ")));
@@ -119,6 +125,7 @@ void Probes::finish(Copies& copies, Edits& edits) {
     }
     std::ranges::stable_sort(skipped_, {}, &Skipped::place);
     copies.skipped = std::move(skipped_);
+    return renumbered;
 }
 
 }  // namespace hilt

@@ -18,6 +18,7 @@
 #include "host/design/printer.hpp"
 
 namespace slang::ast {
+class ProceduralBlockSymbol;
 class AssignmentExpression;
 }  // namespace slang::ast
 
@@ -46,6 +47,8 @@ struct Anchor {
 struct Context {
     const Region* region = nullptr;
     std::string armed;  ///< An expression that is true while evaluations count.
+    std::string fault;  ///< An expression for the input that selects a fault. Empty where there are to be no hooks.
+    const ast::ProceduralBlockSymbol* reset_block = nullptr;  ///< Set for the test of an asynchronous reset.
     std::optional<Branch> enclosing;
     const ast::SubroutineSymbol* subroutine = nullptr;
     const Edits* renames = nullptr;  ///< In a function: its result is a variable of another name in the twin.
@@ -63,6 +66,12 @@ class Probes {
 public:
     explicit Probes(const Elaboration& design) : design_(design) {}
 
+    struct Key {
+        std::uint64_t value = 0;  ///< In the context's region.
+        std::string code;         ///< An expression for it.
+    };
+    Key key(const Context& context, const syntax::SyntaxNode& node, const std::string& variant);
+
     struct Added {
         PointId id = 0;
         std::string code;  ///< The statement that reports an evaluation.
@@ -79,8 +88,8 @@ public:
     Region& add_region(Region region) { return regions_.emplace_back(std::move(region)); }
     Point& point(PointId id) { return points_[id]; }
 
-    /// Moves the tables into `copies`, and adds the probe statements to `edits`.
-    void finish(Copies& copies, Edits& edits);
+    /// Moves the tables into `copies`, and adds the probe statements to `edits`. Returns each point's new id.
+    std::vector<PointId> finish(Copies& copies, Edits& edits);
 
 private:
     struct Placed {

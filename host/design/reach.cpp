@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint64_t shortening_budget = 200'000'000;
 
 std::vector<Reached> search_for(const Design& design, const std::vector<Word>& aims, const std::string& impossible,
-                                const SearchSettings& settings) {
+                                const SearchSettings& settings, std::span<const Sequence> leads = {}) {
     if (aims.empty()) return {};
     Word roots;
     for (const Word& aim : aims) roots.insert(roots.end(), aim.begin(), aim.end());
@@ -24,12 +24,14 @@ std::vector<Reached> search_for(const Design& design, const std::vector<Word>& a
         for (const Lit lit : aim) goal = graph.both(goal, graph.goal(lit));
         search.add(goal);
     }
+    for (const Sequence& lead : leads) search.follow(lead);
     search.run([](std::string_view) {});
 
     Random random(settings.seed);
     std::vector<Reached> results;
     for (GoalId id = 0; id < aims.size(); ++id) {
-        Reached& result = results.emplace_back(std::nullopt, Finding{proof_of(search.status(id))}, search.was_cut());
+        Reached& result = results.emplace_back(std::nullopt, Finding{proof_of(search.status(id))}, search.was_cut(),
+                                               search.status(id) == GoalStatus::needs_unknown);
         if (search.status(id) == GoalStatus::reached) {
             result.way = shorten(graph.aig(), search.witness(id), std::span(&search.goal(id).surely, 1),
                                  shortening_budget / aims.size(), random, settings.deadline);
@@ -46,8 +48,8 @@ std::vector<Reached> search_for(const Design& design, const std::vector<Word>& a
 }  // namespace
 
 std::vector<Reached> reach(const Design& design, const std::vector<Word>& aims, const std::string& impossible,
-                           const SearchSettings& settings) {
-    std::vector<Reached> results = search_for(design, aims, impossible, settings);
+                           const SearchSettings& settings, std::span<const Sequence> leads) {
+    std::vector<Reached> results = search_for(design, aims, impossible, settings, leads);
     std::vector<std::size_t> proved;
     for (std::size_t i = 0; i < aims.size(); ++i) {
         if (results[i].finding.proof != ProofMethod::none) proved.push_back(i);

@@ -15,11 +15,13 @@ struct Reached {
     std::optional<Sequence> way;
     Finding finding;  ///< If there is none.
     bool was_cut = false;
+    bool needs_unknown = false;  ///< It can be met only through unknown bits, so more effort is of no use.
 };
 
 /// An aim is literals of the netlist that are to be true together, in a step that earns coverage. Finds a way to each,
-/// or a proof, whose reason is `impossible` unless it needs an assumption.
+/// or a proof, whose reason is `impossible` unless it needs an assumption. The search may go on from where `leads` get
+/// to.
 std::vector<Reached> reach(const Design& design, const std::vector<Word>& aims, const std::string& impossible,
-                           const SearchSettings& settings);
+                           const SearchSettings& settings, std::span<const Sequence> leads = {});
 
 }  // namespace hilt

@@ -53,7 +53,9 @@ void Behaviour::process(const ast::ProceduralBlockSymbol& block, const Region& r
     if (block.isFromAssertion || block.procedureKind == Initial || block.procedureKind == Final) return;
     const auto* timed = block.getBody().as_if<ast::TimedStatement>();
     const std::size_t edges = timed != nullptr ? count_edges(design_, timed->timing) : 0;
-    const Context context{.region = &region, .armed = edges > 0 ? "hilt__edge" : "hilt__sample"};
+    const Context context{
+        .region = &region, .armed = edges > 0 ? "hilt__edge" : "hilt__sample", .fault = fault_input()};
+    block_ = &block;
     const bool is_procedure = block.procedureKind == Always || block.procedureKind == AlwaysFF;
     if (is_procedure && (timed == nullptr || timed->timing.kind == ast::TimingControlKind::Delay)) {
         throw design_.error(block.location, "this block does not begin with an event control, so it is not hardware",
@@ -146,7 +148,9 @@ void Behaviour::conditional(const ast::ConditionalStatement& node, const Context
     const ast::Expression& test = bare(*node.conditions.front().expr);
     std::optional<Probes::Added> added;
     if (node.conditions.size() == 1 && node.conditions.front().pattern == nullptr && !has_side_effects(test)) {
-        added = decision(test, PointKind::if_statement, context);
+        Context of_test = context;
+        if (is_asynchronous_reset) of_test.reset_block = block_;
+        added = decision(test, PointKind::if_statement, of_test);
     } else {
         const std::string reason = "it matches patterns or has side effects, which a probe would repeat";
         probes_.skip(context, *written.predicate, reason);
@@ -160,7 +164,10 @@ void Behaviour::conditional(const ast::ConditionalStatement& node, const Context
     } else {
         probes_.place(context, {&written}, code);
     }
-    statement(node.ifTrue, added ? context.under({added->id, true}) : context);
+    Context when_true = added ? context.under({added->id, true}) : context;
+    // What an asynchronous reset loads must stay constant.
+    if (is_asynchronous_reset) when_true.fault.clear();
+    statement(node.ifTrue, when_true);
     if (node.ifFalse != nullptr) statement(*node.ifFalse, added ? context.under({added->id, false}) : context);
 }
 

@@ -37,14 +37,17 @@ void rename(const ast::SubroutineSymbol& subroutine, Edits& edits) {
     }
 }
 
-void declare_twin(const ast::SubroutineSymbol& subroutine, Edits& edits) {
+void declare_twin(const ast::SubroutineSymbol& subroutine, bool takes_fault, Edits& edits) {
     const auto& declaration = subroutine.getSyntax()->as<syntax::FunctionDeclarationSyntax>();
     edits.twins.insert(&declaration);
     rename(subroutine, edits);
     if (const syntax::FunctionPortListSyntax* ports = declaration.prototype->portList) {
-        edits[ports->openParen].after = ports->ports.empty() ? "input logic hilt__armed" : "input logic hilt__armed,";
+        edits[ports->openParen].after =
+            fmt::format("input logic hilt__armed{}{}", takes_fault ? ", input `HILT__FAULT hilt__fault" : "",
+                        ports->ports.empty() ? "" : ",");
     } else {
-        edits[declaration.semi].after = "input logic hilt__armed;";
+        edits[declaration.semi].after =
+            takes_fault ? "input logic hilt__armed; input `HILT__FAULT hilt__fault;" : "input logic hilt__armed;";
     }
 }
 
@@ -75,6 +78,7 @@ Behaviour::Subroutine* Behaviour::callee(const ast::CallExpression& node, const 
         if (!is_recursive(symbol)) rename(symbol, entry->second.renames);
         statement(symbol.getBody(), {.region = regions_[scope],
                                      .armed = "hilt__armed",
+                                     .fault = hooks_ != nullptr ? "hilt__fault" : "",
                                      .subroutine = &symbol,
                                      .renames = &entry->second.renames});
     }
@@ -109,21 +113,26 @@ std::string Behaviour::call(const ast::CallExpression& node, const Context& cont
         return code;
     }
 
+    if (hooks_ != nullptr && context.fault.empty()) unwatched_call(node, context, "it takes no fault there");
     subroutine->twin_is_called = true;
     if (context.subroutine != nullptr) subroutines_[context.subroutine].has_probes = true;
     const bool from_outside = in_package && !is_inside(*name, *owner.getSyntax());
     const std::string twin = (from_outside ? identifier(owner.name) + "::" : "") + twin_name(symbol.name);
-    std::string arguments = context.armed;
-    if (invocation != nullptr && invocation->arguments != nullptr) {
-        for (const syntax::ArgumentSyntax* argument : invocation->arguments->parameters) {
-            arguments += "," + print_code(*argument, context.renames);
-        }
+    const auto own_arguments = [&](const std::string& armed) {
+        return hooks_ == nullptr ? armed : fmt::format("{}, {}", armed, context.fault.empty() ? "'0" : context.fault);
+    };
+    const syntax::ArgumentListSyntax* given = invocation != nullptr ? invocation->arguments : nullptr;
+    // Only the twin has hooks, so with faults the design's own value comes from it too.
+    if (in_place || !context.fault.empty()) {
+        const std::string own = own_arguments(in_place ? context.armed : "1'b0");
+        edits_[*name].instead = given != nullptr ? twin : fmt::format("{}({})", twin, own);
+        if (given != nullptr) edits_[given->openParen].after = given->parameters.empty() ? own : own + ",";
     }
+    if (in_place) return code;
+    std::string arguments = own_arguments(context.armed);
+    for (std::size_t i = 0; given != nullptr && i < given->parameters.size(); ++i)
+        arguments += "," + print_code(*given->parameters[i], context.renames);
     const std::string twin_call = fmt::format("{}({})", twin, arguments);
-    if (in_place) {
-        edits_[*written].instead = twin_call;
-        return code;
-    }
     return code + (symbol.getReturnType().isVoid() ? twin_call + ";" : fmt::format("void'({});", twin_call));
 }
 
@@ -143,7 +152,7 @@ void Behaviour::finish() {
     for (const ast::SubroutineSymbol* symbol : call_order_) {
         const Subroutine& subroutine = subroutines_[symbol];
         edits_.originals.insert(symbol->getSyntax());
-        if (subroutine.twin_is_called) declare_twin(*symbol, edits_);
+        if (subroutine.twin_is_called) declare_twin(*symbol, hooks_ != nullptr, edits_);
         for (const PointId id : subroutine.points) {
             Point& point = probes_.point(id);
             point.blind_spot = subroutine.blind_spot;

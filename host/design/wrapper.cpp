@@ -19,7 +19,8 @@ std::string prelude(const Copies& copies, bool simulated) {
     std::vector<TemplateData> probes;
     probes.reserve(sizes.size());
     for (const std::size_t words : sizes) probes.push_back({{"words", words}});
-    return render_template(embedded::prelude_sv_in, {{"simulated", simulated}, {"probes", probes}});
+    return render_template(embedded::prelude_sv_in, {{"simulated", simulated}, {"probes", probes}}) +
+           (copies.faults ? copies.faults->package : "");
 }
 
 std::string wrapper(const Copies& copies, Variant variant, bool simulated, const Clock& clock) {
@@ -30,6 +31,7 @@ std::string wrapper(const Copies& copies, Variant variant, bool simulated, const
         connections.push_back({{"name", "hilt__scope"}, {"value", "64'd0"}});
     }
     std::vector<TemplateData> arrays;
+    std::string fault;
     std::size_t input_width = 0;
     std::size_t output_width = 0;
     for (const TopPort& port : copies.ports) {
@@ -39,6 +41,10 @@ std::string wrapper(const Copies& copies, Variant variant, bool simulated, const
             return fmt::format("hilt_{}[{}:{}]", port.is_input ? "in" : "out", offset - 1, offset - width);
         };
         std::string value = fmt::format("hilt__array{}", arrays.size());
+        if (copies.faults && &port == &copies.ports.back()) {
+            fault = take(port.width);
+            continue;
+        }
         if (port.name == clock.name) {
             value = "hilt_clock";
         } else if (port.elements.empty()) {
@@ -63,6 +69,7 @@ std::string wrapper(const Copies& copies, Variant variant, bool simulated, const
                                                      {"input_width", std::max<std::size_t>(input_width, 1)},
                                                      {"output_width", std::max<std::size_t>(output_width, 1)},
                                                      {"arrays", arrays},
+                                                     {"fault", fault},
                                                      {"top", copies.top_code},
                                                      {"connections", connections}});
 }

@@ -41,6 +41,11 @@ void Search::drop(GoalId id) {
     if (status(id) == GoalStatus::open) frontier_.goals()[id].status = GoalStatus::dropped;
 }
 
+void Search::follow(const Sequence& sequence) {
+    frontier_.focus(reserved_);
+    frontier_.play(0, sequence);
+}
+
 void Search::run(const std::function<void(std::string_view)>& review) {
     const Deadline& deadline = settings_.deadline;
     const Deadline::Seconds slice = std::max(deadline.remaining() / 100, Deadline::Seconds(0.5));

@@ -31,6 +31,9 @@ public:
     /// Names logic on which goals may yet be added. Each call must name less than the one before, or the same.
     void reserve(std::vector<Lit> lits) { reserved_ = std::move(lits); }
 
+    /// Plays inputs from power-up, so that the search can go on from the states that they reach.
+    void follow(const Sequence& sequence);
+
     /// Works until no goal is open, or until the deadline. After each technique it calls `review` with that
     /// technique's name, which may add and drop goals.
     void run(const std::function<void(std::string_view)>& review);

@@ -33,6 +33,7 @@ struct Half {
 
     [[nodiscard]] Half partner() const { return {condition, !value, !outcome}; }
     [[nodiscard]] Lit in(Aig& aig, const Tree& tree, const Word& conditions) const;
+    friend std::strong_ordering operator<=>(const Half&, const Half&) = default;
 };
 
 class Problem {

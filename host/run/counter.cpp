@@ -30,7 +30,7 @@ Counter::Counter(const std::vector<Point>& points, Criterion criterion)
     for (std::size_t id = 0; id < points.size(); ++id) {
         seen_[id].open = points[id].conditions.size();
         seen_[id].pairs.resize(seen_[id].open);
-        if (criterion == Criterion::masking) seen_[id].halves.resize(seen_[id].open);
+        if (criterion != Criterion::unique_cause) seen_[id].halves.resize(seen_[id].open);
     }
 }
 
@@ -38,6 +38,7 @@ void Counter::add(PointId point, const Sighting& sighting, bool conditions_known
     Seen& seen = seen_[point];
     if (std::optional<Sighting>& branch = seen.branches[sighting.outcome ? 1 : 0]; !branch) branch = sighting;
     if (!conditions_known || seen.open == 0 || seen.latest == sighting.conditions) return;
+    if (criterion_ == Criterion::observable && !(is_observed && is_observed(point, sighting))) return;
     seen.latest = sighting.conditions;
 
     const Bits deciding = points_[point].tree.deciding(sighting.conditions);
@@ -47,7 +48,7 @@ void Counter::add(PointId point, const Sighting& sighting, bool conditions_known
         if (!deciding[index] || seen.pairs[index]) continue;
         const bool value = sighting.conditions[index];
         std::optional<Sighting> partner;
-        if (criterion_ == Criterion::masking) {
+        if (criterion_ != Criterion::unique_cause) {
             const std::size_t slot = (value ? 2 : 0) + (sighting.outcome ? 1 : 0);
             if (!seen.halves[index][slot]) seen.halves[index][slot] = sighting;
             partner = seen.halves[index][3 - slot];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -16,6 +17,9 @@ class Counter {
 public:
     /// The points must outlive it.
     Counter(const std::vector<Point>& points, Criterion criterion);
+
+    /// Under the observable criterion: whether flipping an evaluation changes a checked output. Until it is set, none does.
+    std::function<bool(PointId point, const Sighting& sighting)> is_observed;
 
     /// Credits the branch, and with `conditions_known` the conditions too.
     void add(PointId point, const Sighting& sighting, bool conditions_known);

@@ -45,7 +45,7 @@ Screen::Screen(const Design& design, Criterion criterion)
       rails_(aig_, design.netlist.input_width, design.netlist.everything()),
       simulator_(aig_, rails_.both(design.netlist.observed())),
       of_predicates_(aig_, rails_.both(design.netlist.predicates)),
-      counter_(design.copies.points, criterion),
+      counter_(design.copies.points, criterion == Criterion::observable ? Criterion::masking : criterion),
       counted_(design.copies.points.size()) {}
 
 std::vector<std::size_t> Screen::legal_rows(std::span<const Test> tests) {

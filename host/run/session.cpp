@@ -3,7 +3,6 @@
 #include <chrono>
 
 #include "host/run/test_run.hpp"
-#include "host/vectors/vector_file.hpp"
 
 namespace hilt {
 
@@ -15,7 +14,7 @@ Report run_mcdc(const SessionOptions& options, const SearchLimits& limits) {
     SearchSettings for_properties = generator.search;
     for_properties.deadline = generator.search.deadline.within(generator.search.deadline.remaining() / 2);
     const std::vector<Test> of_properties = session.properties().search(for_properties);
-    Generated generated = generate_mcdc(session.design(), generator);
+    Generated generated = session.generate(generator);
     generated.tests.insert(generated.tests.end(), of_properties.begin(), of_properties.end());
     SearchSummary search{limits.seed, limits.timeout,
                          Deadline::Seconds(std::chrono::steady_clock::now() - start).count()};
@@ -28,12 +27,9 @@ Report run_mcdc(const SessionOptions& options, const SearchLimits& limits) {
 
 Report run_vectors(const SessionOptions& options, const fs::path& vectors, double timeout) {
     TestRun session(options, "run");
-    const Interface& interface = session.design().interface;
-    const VectorFile file = read_vectors(vectors, interface);
-    std::vector<Diagnostic>& warnings = session.report().warnings;
-    warnings.insert(warnings.end(), file.warnings.begin(), file.warnings.end());
+    const std::vector<Test> tests = session.read_tests(vectors);
     session.prepare();
-    session.run(file.tests);
+    session.run(tests);
     return session.conclude_briefly(timeout);
 }
 

@@ -8,6 +8,7 @@
 #include "hil/core/cache.hpp"
 #include "hil/core/parallel.hpp"
 #include "host/evidence/emitted_section.hpp"
+#include "host/faults/observable.hpp"
 #include "host/oracle/judge.hpp"
 #include "host/oracle/model.hpp"
 #include "host/vectors/vector_file.hpp"
@@ -86,6 +87,54 @@ const Rig& TestRun::rig() {
     return rig;
 }
 
+Generated TestRun::generate(const GeneratorOptions& options) {
+    if (options.criterion != Criterion::observable) return generate_mcdc(design_, options);
+    ObservableSuite suite = generate_observable(design_, faulty(), options);
+    likely_observed_ = std::move(suite.observed);
+    return std::move(suite.generated);
+}
+
+std::vector<Test> TestRun::read_tests(const fs::path& file) {
+    VectorFile read = read_vectors(file, design_.interface);
+    report_.warnings.insert(report_.warnings.end(), read.warnings.begin(), read.warnings.end());
+    return std::move(read.tests);
+}
+
+FaultyDesign& TestRun::faulty() {
+    if (!faulty_) {
+        options_.progress("putting faults into the design");
+        faulty_.emplace(options_.design, design_, DesignOptions::Faults::decisions, Deadline(Deadline::Seconds(60)));
+    }
+    return *faulty_;
+}
+
+OracleKind TestRun::oracle_for(const std::vector<Test>& tests) const {
+    if (model_) return OracleKind::model;
+    return std::ranges::any_of(tests, expects_anything) ? OracleKind::vectors : OracleKind::recorded;
+}
+
+std::vector<Test> TestRun::with_checks(const std::vector<Test>& tests) {
+    Report scratch{.oracle = oracle_for(tests)};
+    Examiner examiner(design_.interface, predictor_, model_.get(), rig().responder(), scratch);
+    for (const Test& test : tests) examiner.expect(test, predictor_.outputs(test));
+    return std::move(scratch.tests);
+}
+
+void TestRun::observe(const std::vector<Test>& tests) {
+    constexpr std::uint64_t budget = 10'000'000'000;
+    options_.progress("flipping evaluations");
+    const std::vector<Test> checked = with_checks(tests);
+    FaultSimulator simulator(faulty());
+    Observations seen(design_, faulty(), simulator, Observations::Wanted::pairs);
+    // A generated suite has been looked through already.
+    const std::uint64_t each = (likely_observed_.empty() ? budget : budget / 10) / std::max<std::size_t>(tests.size(), 1);
+    for (std::size_t index = 0; index < checked.size(); ++index) seen.add(index, checked[index], each, likely_observed_);
+    confirm(seen, faulty(), checked, options_.jobs);
+    counter_.is_observed = [observed = seen.observed()](PointId point, const Sighting& sighting) {
+        return observed.contains({sighting.test, sighting.step, {point, sighting.conditions, sighting.outcome}});
+    };
+}
+
 Swept TestRun::sweep(const TestSource& source) {
     return hilt::sweep(source, {design_, options_.criterion, model_.get(), rig().responder(),
                                 board_ ? &*board_ : nullptr, options_.jobs, options_.progress});
@@ -121,8 +170,8 @@ std::vector<MaskedTrace> TestRun::respond(std::span<const Test> tests) {
 
 void TestRun::run(const std::vector<Test>& tests, const Swept& swept, const Meter::OnStep& on_step) {
     const Rig& rig = this->rig();
-    report_.oracle = std::ranges::any_of(tests, expects_anything) ? OracleKind::vectors : OracleKind::recorded;
-    if (model_) report_.oracle = OracleKind::model;
+    report_.oracle = oracle_for(tests);
+    if (options_.criterion == Criterion::observable) observe(tests);
 
     Examiner examiner(design_.interface, predictor_, model_.get(), rig.responder(), report_);
     std::vector<Simulated> for_board;
@@ -190,6 +239,12 @@ Report TestRun::conclude(Findings findings) {
         for (const ConditionId condition : missing.conditions) findings.conditions.try_emplace(condition, cut_short);
         for (const Branch branch : missing.branches) findings.branches.try_emplace(branch, cut_short);
     }
+    if (options_.criterion == Criterion::observable) {
+        const Finding unchecked{.reason = "its effect reaches only outputs that the model leaves unchecked in these tests"};
+        for (const ConditionId condition : counter_.holes().conditions) {
+            if (model_) findings.conditions.try_emplace(condition, unchecked);
+        }
+    }
     report_.coverage = counter_.conclude(findings);
     if (!properties_.empty()) report_.sections.push_back(properties_.section(report_.tests));
     audit(findings);
@@ -199,6 +254,7 @@ Report TestRun::conclude(Findings findings) {
 Report TestRun::conclude_briefly(double timeout) {
     GeneratorOptions brief = generator_options({.timeout = timeout});
     brief.search.most_effort = 1;
+    if (options_.criterion == Criterion::observable) return conclude(explain_unobserved(design_, faulty(), counter_.holes(), brief));
     return conclude(explain_holes(design_, counter_.holes(), brief));
 }
 
@@ -215,6 +271,7 @@ void TestRun::audit(const Findings& findings) {
     const auto check = [&](std::size_t test, const Trace& actual) { checked_response(tests[test], actual); };
     const Rig& rig = rig_.get();
     Counter with_random = counter_;
+    with_random.is_observed = nullptr;
     Meter meter(design_, predictor_, tests, &with_random);
     meter.on_credited_step = [properties = properties_](std::size_t test, std::uint64_t step, const Bits&,
                                                         const Masked& predicates) mutable {

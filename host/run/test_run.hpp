@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 
+#include "host/faults/observer.hpp"
 #include "host/mcdc/generate.hpp"
 #include "host/run/board_session.hpp"
 #include "host/run/properties.hpp"
@@ -28,6 +29,15 @@ public:
     void prepare();
     [[nodiscard]] GeneratorOptions generator_options(const SearchLimits& limits) const;
 
+    /// A suite for the options' criterion.
+    Generated generate(const GeneratorOptions& options);
+    /// The tests in a vector file. Its warnings go into the report.
+    std::vector<Test> read_tests(const fs::path& file);
+    /// The design with faults in its decisions, which is loaded when it is first needed.
+    FaultyDesign& faulty();
+    /// The tests with the expected values that run() would give them. Call prepare() first.
+    std::vector<Test> with_checks(const std::vector<Test>& tests);
+
     /// Runs tests that are too many to keep. Pass the result to run(), with its tests to measure among the others.
     Swept sweep(const TestSource& source);
     /// The responses of tests that open with reset, on the chosen target, with unknown bits and the opening steps left
@@ -45,6 +55,8 @@ public:
 
 private:
     const Rig& rig();
+    [[nodiscard]] OracleKind oracle_for(const std::vector<Test>& tests) const;
+    void observe(const std::vector<Test>& tests);
     MaskedTrace checked_response(const Test& test, const Trace& actual);
     void add_failures(const Swept& swept, Examiner& examiner);
     void audit(const Findings& findings);
@@ -59,6 +71,8 @@ private:
     std::shared_future<Rig> rig_;
     std::optional<BoardSession> board_;
     Swept responded_;
+    std::optional<FaultyDesign> faulty_;
+    std::vector<Occurrence> likely_observed_;  ///< As the generator proposes.
 };
 
 }  // namespace hilt

@@ -8,6 +8,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
 
+#include "host/faults/observable.hpp"
 #include "host/mcdc/generate.hpp"
 #include "host/run/session.hpp"
 #include "tests/host/mcdc/interpreter.hpp"
@@ -184,6 +185,31 @@ TEST_CASE("the generator agrees with brute force on random designs") {
         const Generated generated = generate_mcdc(design, {criterion, {.seed = seed}});
         check_same(proved_in(design.copies.points, generated.findings), without(all, coverable));
         check_same(earned(program, replay(program, design.interface, generated.tests), criterion), coverable);
+    }
+}
+
+TEST_CASE("observability agrees with brute force on random designs") {
+    const std::uint64_t seed = GENERATE(range(first_seed, first_seed + (seed_count + 1) / 2));
+    const Program program = random_program(seed);
+    // The interpreter has no flip for what an asynchronous reset does before the edge.
+    if (program.timing == Timing::asynchronous_reset) return;
+    CAPTURE(seed);
+    const Workspace workspace;
+    const DesignOptions options = options_for(program, workspace);
+    const Design design = load_design(options);
+    const FaultyDesign faulty(options, design, DesignOptions::Faults::decisions, {});
+    const ObservableSuite suite = generate_observable(design, faulty, {Criterion::observable, {.seed = seed}});
+    const Names coverable = covered_by(program, explore(program, true), false);
+    for (PointId id = 0; id < design.copies.points.size(); ++id) {
+        const Point& point = design.copies.points[id];
+        for (std::uint32_t i = 0; i < point.conditions.size(); ++i) {
+            const std::string name = condition_name(point.place.line, i);
+            const auto finding = suite.generated.findings.conditions.find({id, i});
+            const bool is_covered = finding == suite.generated.findings.conditions.end();
+            CAPTURE(name, is_covered ? "" : finding->second.reason);
+            CHECK(is_covered == coverable.contains(name));
+            if (!is_covered && std::ranges::count(design.netlist.probes, id, &Probe::point) <= 1) CHECK(finding->second.proof != ProofMethod::none);
+        }
     }
 }
 

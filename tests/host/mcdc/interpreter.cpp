@@ -37,6 +37,7 @@ struct Machine {
     const Program* program;
     Values values;
     Stepped* stepped;
+    const Executed* flipped;
     unsigned returned = 0;
 
     bool tree(const Expr& expr, bool live, std::vector<bool>& conditions) {
@@ -55,7 +56,8 @@ struct Machine {
         std::vector<bool> conditions;
         const bool outcome = tree(expr, live, conditions);
         if (live) stepped->executed.insert({expr.line, conditions, outcome});
-        return outcome ? 1 : 0;
+        const bool flips = flipped != nullptr && flipped->line == expr.line && flipped->conditions == conditions;
+        return outcome != flips ? 1 : 0;
     }
 
     unsigned operand(const Expr& expr, bool live) {
@@ -69,7 +71,7 @@ struct Machine {
         if (expr.kind == add) return (left + right) % 8;
         if (expr.kind == compare)
             return (expr.text == "<" ? left < right : (left == right) == (expr.text == "==")) ? 1 : 0;
-        Machine callee{program, {{"x", left}, {"w", right}, {"K", values.at("K")}}, stepped};
+        Machine callee{program, {{"x", left}, {"w", right}, {"K", values.at("K")}}, stepped, flipped};
         callee.run(program->function, live);
         return callee.returned;
     }
@@ -122,12 +124,12 @@ bool is_resetting(const Program& program, const Values& inputs) {
 
 }  // namespace
 
-Stepped interpret(const Program& program, const Values& state, const Values& inputs) {
+Stepped interpret(const Program& program, const Values& state, const Values& inputs, const Executed* flipped) {
     Stepped stepped{.next_state = state};
     if (program.timing == Timing::asynchronous_reset && is_resetting(program, inputs)) {
         for (const auto& [name, value] : program.reset_values) stepped.next_state[name] = value;
     }
-    Machine machine{&program, stepped.next_state, &stepped};
+    Machine machine{&program, stepped.next_state, &stepped, flipped};
     Values& values = machine.values;
     values.insert(inputs.begin(), inputs.end());
     values["K"] = program.parameter ? 1 : 0;
@@ -138,7 +140,7 @@ Stepped interpret(const Program& program, const Values& state, const Values& inp
     return stepped;
 }
 
-Executions explore(const Program& program) {
+Executions explore(const Program& program, bool observable) {
     const std::vector<Values> inputs = all_inputs(program);
     std::set<Values> reached;
     if (!program.has_reset()) reached.insert(program.power_up);
@@ -151,7 +153,11 @@ Executions explore(const Program& program) {
         waiting.pop_back();
         for (const Values& input : inputs) {
             Stepped stepped = interpret(program, state, input);
-            executions.merge(stepped.executed);
+            for (const Executed& executed : stepped.executed) {
+                if (executions.contains(executed)) continue;
+                const Stepped other = observable ? interpret(program, state, input, &executed) : stepped;
+                if (!observable || other.outputs != stepped.outputs || other.next_state != stepped.next_state) executions.insert(executed);
+            }
             if (reached.insert(stepped.next_state).second) waiting.push_back(stepped.next_state);
         }
     }

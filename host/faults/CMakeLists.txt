@@ -1,0 +1,1 @@
+hilt_library(faults . PUBLIC hilt_mcdc PRIVATE hilt_verilator)

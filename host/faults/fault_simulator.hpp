@@ -1,0 +1,47 @@
+#pragma once
+
+// Three-valued simulation of a test with 63 faults at a time, beside the run without any.
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "host/engine/rails.hpp"
+#include "host/engine/simulator.hpp"
+#include "host/faults/faulty_design.hpp"
+
+namespace hilt {
+
+class FaultSimulator {
+public:
+    /// The design must outlive it.
+    explicit FaultSimulator(const FaultyDesign& faulty);
+
+    /// Each fault's effect on the outputs that the test's rows check. A bit counts only where it is known both with
+    /// the fault and without.
+    std::vector<std::optional<Effect>> effects(const Test& test, std::span<const Injection> injections);
+    /// All work so far, in the units of Simulator::cost().
+    [[nodiscard]] std::uint64_t work() const { return work_; }
+
+private:
+    struct Checkpoint {
+        std::uint64_t step = 0;
+        Bits state;
+    };
+    void run_pass(const Test& test, std::span<const Injection> all, std::span<const std::size_t> chosen,
+                  std::vector<std::optional<Effect>>& effects, Checkpoint& checkpoint);
+    [[nodiscard]] Lanes changed(std::size_t output) const;
+    [[nodiscard]] Lanes in_other_states() const;
+
+    const FaultyDesign& faulty_;
+    Aig aig_;
+    Rails rails_;
+    Simulator simulator_;
+    std::vector<Lit> latches_;  ///< Those that are simulated.
+    std::uint64_t work_ = 0;
+};
+
+/// The test with every output checked after the opening, as a generated one has.
+Test fully_checked(const Test& test, const Interface& interface);
+
+}  // namespace hilt
