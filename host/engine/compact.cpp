@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "host/engine/merge.hpp"
 #include "host/engine/sat.hpp"
 #include "host/engine/shorten.hpp"
 #include "host/engine/unroller.hpp"
@@ -43,18 +44,30 @@ public:
     }
 
     std::vector<Sequence> finish() {
-        // A test that was cut may reach new goals, and so make another one needless.
-        for (std::uint64_t budget = shortening_budget; prune(budget); budget = 0) {
-            for (std::set<std::size_t>& tests : reached_by_) tests.clear();
-            for (const Sequence& test : std::exchange(tests_, {})) {
-                begin_test();
-                append(test);
-            }
+        trim(shortening_budget);
+        if (const std::vector<Sequence> merged = merge(aig_, tests_, goals_, deadline_);
+            merged.size() < tests_.size()) {
+            replay(merged);
+            trim(0);
         }
         return tests_;
     }
 
 private:
+    void trim(std::uint64_t budget) {
+        // A test that was cut may reach new goals, and so make another one needless.
+        for (; prune(budget); budget = 0) replay(std::exchange(tests_, {}));
+    }
+
+    void replay(const std::vector<Sequence>& suite) {
+        tests_.clear();
+        for (std::set<std::size_t>& tests : reached_by_) tests.clear();
+        for (const Sequence& test : suite) {
+            begin_test();
+            append(test);
+        }
+    }
+
     void begin_test() {
         tests_.emplace_back();
         simulator_.restart();

@@ -2,7 +2,8 @@
 
 // A search ends with one witness for each goal, and they overlap almost entirely. Compaction builds a new suite. Each
 // test starts as the deepest witness that is still needed, and SAT then extends it, a few steps at a time, each time
-// towards as many of the remaining goals as fit into one step. Last, whatever no goal depends on is cut out.
+// towards as many of the remaining goals as fit into one step. Last, whatever no goal depends on is cut out,
+// and tests are merged where their free bits allow.
 
 #include <cstdint>
 #include <vector>
