@@ -1,5 +1,6 @@
 #include "host/cli/commands.hpp"
 #include "host/cli/conduct.hpp"
+#include "host/run/neighborhood_session.hpp"
 
 namespace hilt::cli {
 
@@ -7,6 +8,10 @@ ExitStatus run_command(const Project& project) {
     if (!project.words.empty() && !project.automaton)
         throw input_error({}, "words are for automata, and this design is none", "give its tests with --vectors");
     return conduct(project, [&](const SessionOptions& options) {
+        if (project.vary_free > 0) {
+            return run_varied(options, {project.vectors, project.words, project.automaton.get()}, project.vary_free,
+                              {project.seed, project.timeout});
+        }
         return project.words.empty() ? run_vectors(options, project.vectors, project.timeout)
                                      : run_words(options, *project.automaton, project.words, project.timeout);
     });

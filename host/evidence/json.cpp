@@ -243,6 +243,8 @@ Json failure_json(const Failure& failure, const FailureFiles& files) {
                           {"vectors", or_null(files.vectors)},
                           {"waveform", or_null(files.waveform)}};
     }
+    const std::string& marked = failure.mismatches.front().inputs.json;
+    json["neighborhood"] = marked.empty() ? Json() : Json::parse(marked);
     return json;
 }
 

@@ -148,6 +148,7 @@ private:
             line(fmt::format("  shrunk to {}: {}", counted(failure.shrunk->steps(), "step"), path_of(files.vectors)));
         }
         if (!files.waveform.empty()) line("  waveform: " + path_of(files.waveform));
+        for (const std::string& text : failure.mismatches.front().inputs.lines) line("  " + text);
         line();
     }
 

@@ -2,10 +2,17 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "hil/core/bits.hpp"
 
 namespace hilt {
+
+/// The inputs that mattered for a wrong output, ready to be shown.
+struct MarkedInputs {
+    std::vector<std::string> lines;  ///< For the summary.
+    std::string json;                ///< For report.json. Empty if nothing was marked.
+};
 
 /// An output port that did not have its expected value in one step.
 struct Mismatch {
@@ -14,8 +21,9 @@ struct Mismatch {
     std::string port;
     Masked expected;
     Bits actual;
-    std::string source;  ///< Who expected it: "model", "vectors" or, for a board, "simulation".
-    std::string rule;    ///< The rule that gave the expectation, if the model has rules.
+    std::string source;   ///< Who expected it: "model", "vectors" or, for a board, "simulation".
+    std::string rule;     ///< The rule that gave the expectation, if the model has rules.
+    MarkedInputs inputs;  ///< Only for the first mismatch of a test.
 };
 
 }  // namespace hilt

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "host/neighborhood/explain.hpp"
 #include "host/run/test_run.hpp"
 #include "host/vectors/vector_file.hpp"
 
@@ -23,6 +24,7 @@ Report run_mcdc(const SessionOptions& options, const SearchLimits& limits) {
         search.end = generator.search.deadline.interrupted() ? SearchEnd::interrupted : SearchEnd::time_out;
     session.report().search = search;
     session.run(generated.tests);
+    neighborhood::mark_failures(session.design(), session.report());
     return session.conclude(generated.findings);
 }
 
@@ -34,6 +36,7 @@ Report run_vectors(const SessionOptions& options, const fs::path& vectors, doubl
     warnings.insert(warnings.end(), file.warnings.begin(), file.warnings.end());
     session.prepare();
     session.run(file.tests);
+    neighborhood::mark_failures(session.design(), session.report());
     return session.conclude_briefly(timeout);
 }
 
