@@ -1,66 +1,31 @@
-// The part of explain.hpp that is about words. An acceptor's verdict is fixed once no continuation, of any length, can
-// change it. A machine with outputs answers each symbol, so its netlist tells how many of them the answers need.
+// The part of explain.hpp that is about words.
 
 #include <algorithm>
-#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "host/automata/moves.hpp"
 #include "host/automata/ports.hpp"
 #include "host/automata/words.hpp"
 #include "host/evidence/json_text.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/neighborhood/analysis.hpp"
 #include "host/neighborhood/explain.hpp"
+#include "host/neighborhood/prefix.hpp"
 #include "host/neighborhood/question.hpp"
 
 namespace hilt::neighborhood {
 namespace {
 
-using automata::StateSet;
-
 constexpr std::size_t listed_words = 50;
 constexpr std::size_t listed_characters = 100;
-constexpr std::size_t most_sets = 200'000;
 
-struct Prefix {
-    std::size_t length = 0;
-    bool minimal = true;
-};
-
-Prefix deciding_prefix(const automata::Automaton& automaton, const automata::Moves& moves,
-                       std::span<const std::size_t> word, const Deadline& deadline) {
-    const auto accepts = [&](const StateSet& states) {
-        return std::ranges::any_of(states, [&](std::size_t state) { return automaton.states[state].is_final; });
-    };
-    std::vector<StateSet> path{moves.start()};
-    for (const std::size_t symbol : word) path.push_back(moves.after(path.back(), symbol));
-    const bool verdict = accepts(path.back());
-    // What is fixed stays fixed, so one search from the end backwards serves all prefixes.
-    std::set<StateSet> seen;
-    for (std::size_t length = word.size(); length > 0; --length) {
-        for (std::vector<StateSet> pending{path[length - 1]}; !pending.empty();) {
-            const auto [states, is_new] = seen.insert(std::move(pending.back()));
-            pending.pop_back();
-            if (!is_new) continue;
-            if (accepts(*states) != verdict) return {length};
-            if (seen.size() > most_sets || deadline.expired()) return {length, false};
-            for (std::size_t symbol = 0; symbol < automaton.alphabet.size(); ++symbol)
-                pending.push_back(moves.after(*states, symbol));
-        }
-    }
-    return {};
-}
-
-Prefix answering_prefix(const Analysis& analysis, const Interface& interface, const automata::WordTest& word,
-                        const Question& question, std::uint64_t budget, const Deadline& deadline) {
-    const Port* named = automata::find_port(interface.inputs, "symbol");
-    const Port& symbol = named != nullptr ? *named : *automata::find_port(interface.inputs, "in");
+/// A table has no automaton to ask, and every value of its input is a symbol, so the netlist answers for it.
+Prefix table_prefix(const Analysis& analysis, const Interface& interface, const automata::WordTest& word,
+                    const Trace& explained, std::uint64_t budget, const Deadline& deadline) {
+    const Port& symbol = *automata::find_port(interface.inputs, "in");
     Bits held = Bits::ones(interface.input_width());
     held.assign(symbol.offset, Bits(symbol.width));
-    const Trace explained = asked_bits(question, word.test, analysis.outputs(word.test).care, interface);
     const Pattern pattern = analysis.pattern(word.test, explained, budget, deadline, held);
     std::size_t length = word.word.size();
     while (length > 0 && !(pattern.inputs.care.at(interface.opening_steps() + length - 1) & ~held).any()) --length;
@@ -81,17 +46,28 @@ Section explain_words(const Design& design, const automata::Loaded& loaded, std:
     std::vector<Test> tests(words.size());
     std::ranges::transform(words, tests.begin(), &automata::WordTest::test);
 
+    const auto prefix_of = [&](const automata::WordTest& each) {
+        const auto& [word, test] = each;
+        const std::uint64_t opening = interface.opening_steps();
+        if (loaded.automaton.kind == automata::Automaton::Kind::acceptor) {
+            const std::uint64_t step = std::max(question.step.value_or(test.steps() - 1), opening);
+            return deciding_prefix(loaded.automaton, moves, std::span(word).first(step - opening), deadline);
+        }
+        MaskedTrace outputs = analysis.outputs(test);
+        outputs.care = asked_bits(question, test, outputs.care, interface);
+        if (loaded.table)
+            return table_prefix(analysis, interface, each, outputs.care, share_of_work(test, tests), deadline);
+        std::vector<Masked> answers;
+        for (std::uint64_t step = opening; step < test.steps(); ++step) answers.push_back(outputs.at(step));
+        return answering_prefix(loaded.automaton, moves, word, answers);
+    };
+
     Section section{"neighborhood"};
     Json json{{"used", Json::array()}, {"free", Json::array()}, {"minimal", true}, {"tests", Json::array()}};
     for (const automata::WordTest& each : words) {
         const auto& [word, test] = each;
         if (!is_asked(question, test)) continue;
-        const std::uint64_t step = std::max(question.step.value_or(test.steps() - 1), interface.opening_steps());
-        const Prefix prefix =
-            loaded.automaton.kind == automata::Automaton::Kind::acceptor
-                ? deciding_prefix(loaded.automaton, moves, std::span(word).first(step - interface.opening_steps()),
-                                  deadline)
-                : answering_prefix(analysis, interface, each, question, share_of_work(test, tests), deadline);
+        const Prefix prefix = prefix_of(each);
         std::vector<std::string> used;
         std::vector<std::string> free;
         for (std::size_t i = 0; i < word.size(); ++i) {

@@ -93,6 +93,13 @@ TEST_CASE("a machine with outputs uses a word until its answers are fixed") {
     const User user;
     user.write("once.kiss2", ".i 1\n.o 1\n0 wait wait 0\n1 wait done 1\n- done done 0\n");
     CHECK_THAT(user.type({"explain", "once.kiss2", "--word", "0 1 0 1"}), ContainsSubstring("used 0, 1; free 0, 1"));
+    // Two bits carry these three symbols, and the fourth code would change the answer.
+    user.write("sink.dot", R"(digraph sink {
+  __start0 -> s;
+  s -> s [label="a/no"]; s -> t [label="b/no"]; s -> s [label="c/no"];
+  t -> t [label="a/yes"]; t -> t [label="b/yes"]; t -> t [label="c/yes"];
+})");
+    CHECK_THAT(user.type({"explain", "sink.dot", "--word", "abca"}), ContainsSubstring("used a, b; free c, a"));
 }
 
 TEST_CASE("a mismatch marks the inputs that mattered for the wrong bits") {
