@@ -36,10 +36,12 @@ void measure(const Project& project) {
     const auto options = [&] {
         return GeneratorOptions{.search = {project.seed, Deadline(Deadline::Seconds(project.timeout)), project.jobs}};
     };
-    std::array suites{generate_mcdc(design, options()).tests, generate_observable(design, faulty, options()).generated.tests, std::vector<Test>()};
+    std::array suites{generate_mcdc(design, options()).tests,
+                      generate_observable(design, faulty, options()).generated.tests, std::vector<Test>()};
     for (const Test& test : suites[1]) {
         const std::uint64_t overhead = design.interface.opening_steps() + design.interface.clocks.size();
-        suites[2].push_back(random_tests(design, 1, std::max(test.steps(), overhead + 1) - overhead, suites[2].size()).front());
+        suites[2].push_back(
+            random_tests(design, 1, std::max(test.steps(), overhead + 1) - overhead, suites[2].size()).front());
     }
 
     FaultSimulator simulator(faulty);
@@ -55,9 +57,12 @@ void measure(const Project& project) {
     hunt_survivors(of_all, faulty, simulator, suites[1], options());
     const std::size_t equivalent = count(of_all, Mutant::Fate::equivalent);
     const auto share = [&](std::size_t suite) {
-        return fmt::format("{:.1f}%", 100.0 * static_cast<double>(killed[suite]) / static_cast<double>(of_all.size() - equivalent));
+        return fmt::format(
+            "{:.1f}%", 100.0 * static_cast<double>(killed[suite]) / static_cast<double>(of_all.size() - equivalent));
     };
-    const auto with_steps = [&](std::size_t suite) { return fmt::format("{} in {}", share(suite), steps_in(suites.at(suite))); };
+    const auto with_steps = [&](std::size_t suite) {
+        return fmt::format("{} in {}", share(suite), steps_in(suites.at(suite)));
+    };
     fmt::print(layout, design.interface.top, of_all.size(), equivalent, with_steps(0), with_steps(1), share(2));
     std::fflush(stdout);
 }

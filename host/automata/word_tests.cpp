@@ -132,4 +132,14 @@ std::vector<WordTest> read_words(const fs::path& file, const Loaded& loaded, con
     return tests;
 }
 
+std::vector<WordTest> word_tests(const GivenWords& given, const Loaded& loaded, const Interface& interface) {
+    std::vector<WordTest> words;
+    for (const std::string& text : given.words) {
+        const Word word = parse_word(loaded, text, {"--word", 1, 1});
+        words.push_back({word, word_test(interface, word, fmt::format("word{}", words.size()))});
+    }
+    if (!given.file.empty()) std::ranges::move(read_words(given.file, loaded, interface), std::back_inserter(words));
+    return words;
+}
+
 }  // namespace hilt::automata

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hil/core/test.hpp"
+#include "host/automata/given_words.hpp"
 #include "host/automata/load.hpp"
 
 namespace hilt::automata {
@@ -33,5 +34,8 @@ struct WordTest {
 /// A file with a word on each line, and optionally `->` and `accept`, `reject` or the outputs. `#` opens a comment
 /// line.
 std::vector<WordTest> read_words(const fs::path& file, const Loaded& loaded, const Interface& interface);
+
+/// The words from flags, then those from the file.
+std::vector<WordTest> word_tests(const GivenWords& given, const Loaded& loaded, const Interface& interface);
 
 }  // namespace hilt::automata

@@ -18,7 +18,8 @@ public:
     /// The points must outlive it.
     Counter(const std::vector<Point>& points, Criterion criterion);
 
-    /// Under the observable criterion: whether flipping an evaluation changes a checked output. Until it is set, none does.
+    /// Under the observable criterion: whether flipping an evaluation changes a checked output. Until it is set, none
+    /// does.
     std::function<bool(PointId point, const Sighting& sighting)> is_observed;
 
     /// Credits the branch, and with `conditions_known` the conditions too.

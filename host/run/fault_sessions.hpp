@@ -11,6 +11,7 @@ namespace hilt {
 Report run_mutation(const SessionOptions& options, const fs::path& vectors, bool kill, const SearchLimits& limits);
 
 /// Runs the tests in `vectors`, or the one named `only`, and tells what each has used of the design.
-Report run_influence(const SessionOptions& options, const fs::path& vectors, const std::string& only, const SearchLimits& limits);
+Report run_influence(const SessionOptions& options, const fs::path& vectors, const std::string& only,
+                     const SearchLimits& limits);
 
 }  // namespace hilt

@@ -9,6 +9,7 @@
 #include "hil/core/parallel.hpp"
 #include "host/evidence/emitted_section.hpp"
 #include "host/faults/observable.hpp"
+#include "host/neighborhood/explain.hpp"
 #include "host/oracle/judge.hpp"
 #include "host/oracle/model.hpp"
 #include "host/vectors/vector_file.hpp"
@@ -127,8 +128,10 @@ void TestRun::observe(const std::vector<Test>& tests) {
     FaultSimulator simulator(faulty());
     Observations seen(design_, faulty(), simulator, Observations::Wanted::pairs);
     // A generated suite has been looked through already.
-    const std::uint64_t each = (likely_observed_.empty() ? budget : budget / 10) / std::max<std::size_t>(tests.size(), 1);
-    for (std::size_t index = 0; index < checked.size(); ++index) seen.add(index, checked[index], each, likely_observed_);
+    const std::uint64_t each =
+        (likely_observed_.empty() ? budget : budget / 10) / std::max<std::size_t>(tests.size(), 1);
+    for (std::size_t index = 0; index < checked.size(); ++index)
+        seen.add(index, checked[index], each, likely_observed_);
     confirm(seen, faulty(), checked, options_.jobs);
     counter_.is_observed = [observed = seen.observed()](PointId point, const Sighting& sighting) {
         return observed.contains({sighting.test, sighting.step, {point, sighting.conditions, sighting.outcome}});
@@ -202,6 +205,7 @@ void TestRun::run(const std::vector<Test>& tests, const Swept& swept, const Mete
 
     if (!report_.failures.empty()) options_.progress("shrinking the failures");
     examiner.finish();
+    neighborhood::mark_failures(design_, report_);
     report_.run = sha256(fmt::format("{}\n{}\n{}\n{}", design_.copies.plain.text, design_.copies.top_code,
                                      write_vectors(tests, design_.interface), report_.target.kind))
                       .substr(0, 16);
@@ -240,7 +244,8 @@ Report TestRun::conclude(Findings findings) {
         for (const Branch branch : missing.branches) findings.branches.try_emplace(branch, cut_short);
     }
     if (options_.criterion == Criterion::observable) {
-        const Finding unchecked{.reason = "its effect reaches only outputs that the model leaves unchecked in these tests"};
+        const Finding unchecked{.reason =
+                                    "its effect reaches only outputs that the model leaves unchecked in these tests"};
         for (const ConditionId condition : counter_.holes().conditions) {
             if (model_) findings.conditions.try_emplace(condition, unchecked);
         }
@@ -254,7 +259,8 @@ Report TestRun::conclude(Findings findings) {
 Report TestRun::conclude_briefly(double timeout) {
     GeneratorOptions brief = generator_options({.timeout = timeout});
     brief.search.most_effort = 1;
-    if (options_.criterion == Criterion::observable) return conclude(explain_unobserved(design_, faulty(), counter_.holes(), brief));
+    if (options_.criterion == Criterion::observable)
+        return conclude(explain_unobserved(design_, faulty(), counter_.holes(), brief));
     return conclude(explain_holes(design_, counter_.holes(), brief));
 }
 

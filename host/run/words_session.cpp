@@ -19,12 +19,7 @@ Report run_words(const SessionOptions& options, const automata::Loaded& automato
                  double timeout) {
     TestRun run(options, "run");
     const Interface& interface = run.design().interface;
-    std::vector<automata::WordTest> words;
-    for (const std::string& text : given.words) {
-        const automata::Word word = parse_word(automaton, text, {"--word", 1, 1});
-        words.push_back({word, automata::word_test(interface, word, fmt::format("word{}", words.size()))});
-    }
-    if (!given.file.empty()) std::ranges::move(read_words(given.file, automaton, interface), std::back_inserter(words));
+    const std::vector<automata::WordTest> words = word_tests(given, automaton, interface);
     std::vector<Test> tests(words.size());
     std::ranges::transform(words, tests.begin(), &automata::WordTest::test);
     run.prepare();

@@ -26,7 +26,8 @@ endmodule
 
     [[nodiscard]] Json conditions(int line) const {
         const Json all = report();
-        return (*std::ranges::find_if(all["decisions"], [&](const Json& decision) { return decision["line"] == line; }))["conditions"];
+        return (*std::ranges::find_if(all["decisions"],
+                                      [&](const Json& decision) { return decision["line"] == line; }))["conditions"];
     }
 };
 
@@ -38,12 +39,14 @@ TEST_CASE("an observable suite carries each effect to an output, or proves that 
     for (const Json& condition : user.conditions(5)) CHECK(condition["status"] == "covered");
 
     user.type({"mcdc", "delay.sv", "--criterion", "observable", "--fail-under", "100"});
-    for (const Json& condition : user.conditions(5)) CHECK(Json{condition["status"], condition["reason"]} == Json{"unreachable", "it reaches no output"});
+    for (const Json& condition : user.conditions(5))
+        CHECK(Json{condition["status"], condition["reason"]} == Json{"unreachable", "it reaches no output"});
     CHECK(user.conditions(4)[0]["status"] == "covered");
     const Json report = user.report();
     for (const Json& condition : user.conditions(6)) {
         for (const Json& half : condition["pair"]) {
-            const auto test = std::ranges::find_if(report["tests"], [&](const Json& each) { return each["name"] == half["test"]; });
+            const auto test =
+                std::ranges::find_if(report["tests"], [&](const Json& each) { return each["name"] == half["test"]; });
             CHECK((*test)["steps"].get<int>() > half["step"].get<int>() + 10);
         }
     }
@@ -52,7 +55,10 @@ TEST_CASE("an observable suite carries each effect to an output, or proves that 
 TEST_CASE("given tests are observable only in the outputs that they check") {
     const Delay user;
     const auto status_with = [&](const std::string& ending) {
-        user.write("t.csv", "test,repeat,rst_n,a,b,read,level,out,low\nt,1,0,0,0,0,0,x,x\n,1,1,1,1,0,0,x,1\n,1,1,0,1,0,0,x,1\n,8,1,0,0,0,0,x,1\n" + ending);
+        user.write("t.csv",
+                   "test,repeat,rst_n,a,b,read,level,out,low\nt,1,0,0,0,0,0,x,x\n,1,1,1,1,0,0,x,1\n,1,1,0,1,0,0,x,1\n,"
+                   "8,1,0,0,0,0,x,1\n" +
+                       ending);
         user.type({"run", "delay.sv", "--vectors", "t.csv", "--criterion", "observable"});
         return user.conditions(6)[0]["status"];
     };
@@ -66,10 +72,12 @@ TEST_CASE("mutants are killed or proved equivalent as the edited source would be
     const Delay user;
     user.write("t.csv", "test,rst_n,a,b,read,level,low\nt,0,0,0,0,0,x\n,1,0,0,0,3,1\n,1,0,0,0,10,0\n");
     CHECK_THAT(user.type({"mutate", "delay.sv", "--vectors", "t.csv", "--kill"}),
-               ContainsSubstring("survived: level < 9 && (level < 12 || read)  ->  level <= 9 && (level < 12 || read)  (test kill"));
+               ContainsSubstring(
+                   "survived: level < 9 && (level < 12 || read)  ->  level <= 9 && (level < 12 || read)  (test kill"));
     const Json mutation = user.report()["mutation"];
     user.write("kill.csv", user.read("hilt-out/kill.csv"));
-    CHECK(mutation["total"] == mutation["killed"].get<int>() + mutation["equivalent"].get<int>() + mutation["survived"].get<int>());
+    CHECK(mutation["total"] ==
+          mutation["killed"].get<int>() + mutation["equivalent"].get<int>() + mutation["survived"].get<int>());
 
     const std::string source = user.read("delay.sv");
     std::map<std::string, int> tried;
@@ -80,7 +88,8 @@ TEST_CASE("mutants are killed or proved equivalent as the edited source would be
         const std::string from = mutant["from"];
         user.write("edited.sv", std::string(source).replace(source.find(from), from.size(), mutant["to"]));
         user.type({"run", "edited.sv", "--vectors", "t.csv"}, mutant["status"] == "killed" ? 1 : 0);
-        if (mutant["status"] != "killed") user.type({"run", "edited.sv", "--vectors", "kill.csv"}, mutant["status"] == "survived" ? 1 : 0);
+        if (mutant["status"] != "killed")
+            user.type({"run", "edited.sv", "--vectors", "kill.csv"}, mutant["status"] == "survived" ? 1 : 0);
     }
     CHECK(tried.size() == 3);
 }
@@ -95,7 +104,8 @@ TEST_CASE("influence tells what a test used from what it only executed") {
     for (const Json& element : influence["elements"]) {
         if (element["status"] == "used") used.insert(element["text"]);
     }
-    CHECK(used == std::set<std::string>{"level < 9", "level < 12", "level < 9 && (level < 12 || read) is true", "low = level < 9 && (level < 12 || read)"});
+    CHECK(used == std::set<std::string>{"level < 9", "level < 12", "level < 9 && (level < 12 || read) is true",
+                                        "low = level < 9 && (level < 12 || read)"});
     CHECK(influence["needless"] == Json{"same"});
 }
 

@@ -208,7 +208,8 @@ TEST_CASE("observability agrees with brute force on random designs") {
             const bool is_covered = finding == suite.generated.findings.conditions.end();
             CAPTURE(name, is_covered ? "" : finding->second.reason);
             CHECK(is_covered == coverable.contains(name));
-            if (!is_covered && std::ranges::count(design.netlist.probes, id, &Probe::point) <= 1) CHECK(finding->second.proof != ProofMethod::none);
+            if (!is_covered && std::ranges::count(design.netlist.probes, id, &Probe::point) <= 1)
+                CHECK(finding->second.proof != ProofMethod::none);
         }
     }
 }
@@ -236,7 +237,8 @@ TEST_CASE("reports on random designs agree with brute force, and their evidence 
     const Executions possible = explore(program);
     for (const Criterion criterion : {Criterion::masking, Criterion::unique_cause}) {
         INFO(to_text(criterion));
-        const Report report = run_mcdc({options_for(program, workspace), criterion}, {.seed = seed, .timeout = 600});
+        const Report report = run_mcdc({.design = options_for(program, workspace), .criterion = criterion},
+                                       {.seed = seed, .timeout = 600});
         CHECK(report.equivalence == Equivalence::proved);
         CHECK(report.tests.back().rows.back().expected.care.all());
         check_same(confirmed_in(program, report), covered_by(program, possible, criterion == Criterion::unique_cause));

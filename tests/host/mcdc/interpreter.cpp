@@ -156,7 +156,8 @@ Executions explore(const Program& program, bool observable) {
             for (const Executed& executed : stepped.executed) {
                 if (executions.contains(executed)) continue;
                 const Stepped other = observable ? interpret(program, state, input, &executed) : stepped;
-                if (!observable || other.outputs != stepped.outputs || other.next_state != stepped.next_state) executions.insert(executed);
+                if (!observable || other.outputs != stepped.outputs || other.next_state != stepped.next_state)
+                    executions.insert(executed);
             }
             if (reached.insert(stepped.next_state).second) waiting.push_back(stepped.next_state);
         }
