@@ -10,7 +10,7 @@
 namespace hilt {
 namespace {
 
-constexpr std::uint64_t shortening_budget = 200'000'000;
+constexpr std::uint64_t shortening_budget = 50'000'000;
 
 std::vector<Reached> search_for(const Design& design, const std::vector<Word>& aims, const std::string& impossible,
                                 const SearchSettings& settings, std::span<const Sequence> leads = {}) {

@@ -65,6 +65,7 @@ void Search::run(const std::function<void(std::string_view)>& review) {
             review(name);
         };
         attempt("simulation", [&] { simulate_randomly(frontier_, round, shape_, random_); });
+        if (settings_.only_simulates) continue;
         attempt("one-step proofs", [&] { prove_in_one_step(frontier_, round); });
         const auto prove = [&] {
             const Deadline::Seconds limit = slice * (1 << std::min(round.effort, 8));

@@ -17,6 +17,7 @@ struct SearchSettings {
     Deadline deadline;
     std::size_t jobs = 1;
     int most_effort = std::numeric_limits<int>::max();  ///< Goals that need more are left open.
+    bool only_simulates = false;
 };
 
 /// Reaches goals or proves them impossible, in rounds of growing effort with the cheapest technique first.

@@ -12,20 +12,37 @@ Lanes as_in_first(Lanes lanes) {
     return Lanes{0} - (lanes & 1U);
 }
 
+Circuit outputs_of(const FaultyDesign& faulty, std::optional<Fault::Kind> only) {
+    const Netlist& netlist = faulty.design().netlist;
+    Circuit circuit;
+    Copier copy(netlist.aig, circuit.aig);
+    copy.copy_inputs(netlist.input_width);
+    if (only) {
+        // One bit of the kind stands for all, so the logic for the other kinds folds away.
+        const auto kind = static_cast<unsigned>(*only);
+        const Lit is_on = circuit.aig.inputs()[faulty.offset() + static_cast<std::size_t>(std::countr_zero(kind))];
+        for (std::size_t i = 0; i < FaultLayout::kind_width; ++i)
+            copy.bind(netlist.aig.inputs()[faulty.offset() + i], ((kind >> i) & 1U) != 0 ? is_on : never);
+    }
+    circuit.outputs = copy(netlist.outputs);
+    copy.finish();
+    return circuit;
+}
+
 }  // namespace
 
-FaultSimulator::FaultSimulator(const FaultyDesign& faulty)
+FaultSimulator::FaultSimulator(const FaultyDesign& faulty, std::optional<Fault::Kind> only)
     : faulty_(faulty),
-      aig_(faulty.design().netlist.aig),
-      rails_(aig_, faulty.design().netlist.input_width, faulty.design().netlist.outputs),
-      simulator_(aig_, rails_.both(faulty.design().netlist.outputs)) {
-    for (const Aig::Latch& latch : aig_.latches()) {
+      circuit_(outputs_of(faulty, only)),
+      rails_(circuit_.aig, faulty.design().netlist.input_width, circuit_.outputs),
+      simulator_(circuit_.aig, rails_.both(circuit_.outputs)) {
+    for (const Aig::Latch& latch : circuit_.aig.latches()) {
         if (simulator_.simulates(latch.value)) latches_.push_back(latch.value);
     }
 }
 
 Lanes FaultSimulator::changed(std::size_t output) const {
-    const Lit lit = faulty_.design().netlist.outputs[output];
+    const Lit lit = circuit_.outputs[output];
     const Lanes ones = simulator_[rails_.surely(lit)];
     const Lanes zeros = simulator_[rails_.surely(!lit)];
     return (as_in_first(ones) & zeros) | (as_in_first(zeros) & ones);
@@ -43,7 +60,7 @@ std::vector<std::optional<Effect>> FaultSimulator::effects(const Test& test, std
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](std::size_t i) { return injections[i].step; });
     std::vector<std::optional<Effect>> effects(injections.size());
-    Checkpoint checkpoint{0, initial_state(aig_)};
+    Checkpoint checkpoint{0, initial_state(circuit_.aig)};
     for (std::size_t first = 0; first < order.size(); first += lane_count - 1)
         run_pass(test, injections, std::span(order).subspan(first, std::min(lane_count - 1, order.size() - first)),
                  effects, checkpoint);

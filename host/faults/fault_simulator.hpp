@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "host/engine/copier.hpp"
 #include "host/engine/rails.hpp"
 #include "host/engine/simulator.hpp"
 #include "host/faults/faulty_design.hpp"
@@ -14,8 +15,8 @@ namespace hilt {
 
 class FaultSimulator {
 public:
-    /// The design must outlive it.
-    explicit FaultSimulator(const FaultyDesign& faulty);
+    /// It takes faults of the kind `only`, if that is given, and is then much quicker. The design must outlive it.
+    explicit FaultSimulator(const FaultyDesign& faulty, std::optional<Fault::Kind> only = {});
 
     /// Each fault's effect on the outputs that the test's rows check. A bit counts only where it is known both with
     /// the fault and without.
@@ -34,7 +35,7 @@ private:
     [[nodiscard]] Lanes in_other_states() const;
 
     const FaultyDesign& faulty_;
-    Aig aig_;
+    Circuit circuit_;
     Rails rails_;
     Simulator simulator_;
     std::vector<Lit> latches_;  ///< Those that are simulated.

@@ -85,6 +85,15 @@ public:
             if (reached[i]) first.push_back(from_.aig.latches()[i].next);
         }
         diverges = !equal(aig_, good_(first), from_same_state(first));
+        // Once a flip has died away there may be another, since the test is then as if it had not been.
+        if (aim.half) {
+            Lit lingers = never;
+            for (std::size_t i = 0; i < reached.size(); ++i) {
+                const Aig::Latch& latch = from_.aig.latches()[i];
+                if (reached[i] && bad.image(latch.value) != unset) lingers = aig_.either(lingers, aig_.differ(good_(latch.next), bad(latch.next)));
+            }
+            aig_.set_next(has_flipped_, aig_.both(aig_.either(has_flipped_, flips), lingers));
+        }
         good_.finish();
 
         design.netlist.registers.resize(aig_.latches().size());
@@ -119,9 +128,8 @@ private:
             const Lit later = aig_.add_latch(false);
             aig_.set_next(later, std::exchange(opened, later));
         }
-        const Lit has_flipped = aig_.add_latch(false);
-        flips = aig_.all(Word{occurs, now, opened, !has_flipped});
-        aig_.set_next(has_flipped, aig_.either(has_flipped, flips));
+        has_flipped_ = aig_.add_latch(false);
+        flips = aig_.all(Word{occurs, now, opened, !has_flipped_});
     }
 
     Copier copy_with_fault(const std::vector<bool>& own_latches) {
@@ -140,6 +148,7 @@ private:
     Copier good_;
     Bits code_;
     Word pattern_;
+    Lit has_flipped_;
 };
 
 Sequence sequence_of(const Lead& lead, std::size_t width) {
@@ -159,6 +168,12 @@ Sequence sequence_of(const Lead& lead, std::size_t width) {
 }
 
 }  // namespace
+
+SearchSettings pass_settings(const SearchSettings& whole, int pass) {
+    const bool only_simulates = pass < 2 || pass % 2 == 1;
+    const int effort = pass < 2 ? pass : only_simulates ? (pass + 1) / 2 : (pass / 2) - 1;
+    return {whole.seed + static_cast<std::uint64_t>(pass), whole.deadline, 1, effort, only_simulates};
+}
 
 Exposure expose(const FaultyDesign& faulty, const FaultAim& aim, const std::vector<Lead>& leads,
                 const SearchSettings& settings) {

@@ -34,6 +34,9 @@ struct Lead {
     std::optional<std::uint64_t> step;
 };
 
+/// The settings for each pass over many faults. Simulation costs so much less that it stays one effort ahead.
+SearchSettings pass_settings(const SearchSettings& whole, int pass);
+
 /// Finds a test in which the fault changes a known output after the opening, or a proof that there is none.
 Exposure expose(const FaultyDesign& faulty, const FaultAim& aim, const std::vector<Lead>& leads,
                 const SearchSettings& settings);

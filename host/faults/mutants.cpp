@@ -11,7 +11,7 @@ namespace hilt {
 namespace {
 
 constexpr std::size_t batch_size = 4;
-constexpr std::uint64_t most_lead_steps = 50'000;
+constexpr std::uint64_t most_lead_steps = 200'000;
 
 /// The decision from its tree, with the parentheses that keep its shape.
 std::string text_with(const Point& point, const Fault& fault, const std::string& changed) {
@@ -114,7 +114,7 @@ bool hunt_survivors(std::vector<Mutant>& mutants, const FaultyDesign& faulty, Fa
         return mutant.fate == Mutant::Fate::survived && !mutant.killer && !given_up.contains(&mutant);
     };
     std::size_t killers = 0;
-    for (int effort = 0; effort <= search.most_effort && std::ranges::any_of(mutants, is_open); ++effort) {
+    for (int pass = 0; std::ranges::any_of(mutants, is_open); ++pass) {
         for (auto next = mutants.begin(); next != mutants.end();) {
             if (search.deadline.expired()) return false;
             options.progress(fmt::format("examining the survivors: {} left", std::ranges::count_if(mutants, is_open)));
@@ -124,8 +124,7 @@ bool hunt_survivors(std::vector<Mutant>& mutants, const FaultyDesign& faulty, Fa
             }
             std::vector<Exposure> results(batch.size());
             parallel_for(batch.size(), search.jobs, [&](std::size_t i) {
-                results[i] = expose(faulty, {batch[i]->fault}, leads,
-                                    {search.seed + static_cast<std::uint64_t>(effort), search.deadline, 1, effort});
+                results[i] = expose(faulty, {batch[i]->fault}, leads, pass_settings(search, pass));
             });
             for (std::size_t i = 0; i < batch.size(); ++i) {
                 if (std::optional<Test>& test = results[i].test; test && is_open(*batch[i])) {

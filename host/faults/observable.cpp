@@ -25,7 +25,7 @@ public:
         : design_(design),
           faulty_(faulty),
           options_(options),
-          simulator_(faulty),
+          simulator_(faulty, Fault::Kind::flipped),
           seen(design, faulty, simulator_, Observations::Wanted::pairs) {}
 
     void add(Test test, std::uint64_t budget, std::optional<std::uint64_t> likely_step = {}) {
@@ -36,12 +36,12 @@ public:
     /// Works on the conditions until each has a pair or a proof, or effort or time runs out.
     void settle(const std::vector<ConditionId>& conditions) {
         const SearchSettings& search = options_.search;
-        for (int effort = 0; effort <= search.most_effort && !search.deadline.expired(); ++effort) {
+        for (int pass = 0; (pass - 1) / 2 <= search.most_effort && !search.deadline.expired(); ++pass) {
             std::set<Half> tried;
             for (std::vector<Half> batch;
                  !(batch = next_batch(conditions, tried)).empty() && !search.deadline.expired();) {
                 std::vector<Exposure> results(batch.size());
-                parallel_for(batch.size(), search.jobs, [&](std::size_t i) { results[i] = attempt(batch[i], effort); });
+                parallel_for(batch.size(), search.jobs, [&](std::size_t i) { results[i] = attempt(batch[i], pass); });
                 for (std::size_t i = 0; i < batch.size(); ++i) take(batch[i], std::move(results[i]));
                 const auto open = std::ranges::count_if(
                     conditions, [&](ConditionId id) { return !seen.pair_of(id) && !is_refuted(id); });
@@ -114,12 +114,11 @@ private:
         return batch;
     }
 
-    [[nodiscard]] Exposure attempt(const Half& half, int effort) const {
+    [[nodiscard]] Exposure attempt(const Half& half, int pass) const {
         std::vector<Lead> leads;
         if (const Occurrence* first = seen.first_occurrence(half)) leads.push_back({&tests[first->test], first->step});
         const Fault flip{Fault::Kind::flipped, faulty_.table().decisions[half.condition.point].key.value()};
-        return expose(faulty_, {flip, half}, leads,
-                      {options_.search.seed + static_cast<std::uint64_t>(effort), options_.search.deadline, 1, effort});
+        return expose(faulty_, {flip, half}, leads, pass_settings(options_.search, pass));
     }
 
     void take(const Half& half, Exposure exposure) {

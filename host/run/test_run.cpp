@@ -125,7 +125,7 @@ void TestRun::observe(const std::vector<Test>& tests) {
     constexpr std::uint64_t budget = 10'000'000'000;
     options_.progress("flipping evaluations");
     const std::vector<Test> checked = with_checks(tests);
-    FaultSimulator simulator(faulty());
+    FaultSimulator simulator(faulty(), Fault::Kind::flipped);
     Observations seen(design_, faulty(), simulator, Observations::Wanted::pairs);
     // A generated suite has been looked through already.
     const std::uint64_t each =
