@@ -13,18 +13,23 @@ namespace {
 constexpr std::uint64_t shortening_budget = 50'000'000;
 
 std::vector<Reached> search_for(const Design& design, const std::vector<Word>& aims, const std::string& impossible,
-                                const SearchSettings& settings, std::span<const Sequence> leads = {}) {
+                                const SearchSettings& settings, const Guidance& guidance = {}) {
     if (aims.empty()) return {};
-    Word roots;
+    Word roots = guidance.landmarks;
     for (const Word& aim : aims) roots.insert(roots.end(), aim.begin(), aim.end());
     TestGraph graph(design, roots);
-    Search search(graph.aig(), graph.shape(), graph.landmarks(), settings);
+    Word marks;
+    for (const Lit lit : guidance.landmarks) marks.push_back(graph.both(graph.legal(), graph.goal(lit)).surely);
+    Word landmarks = graph.landmarks();
+    landmarks.insert(landmarks.end(), marks.begin(), marks.end());
+    Search search(graph.aig(), graph.shape(), landmarks, settings);
+    search.reserve(marks);
     for (const Word& aim : aims) {
         Goal goal = graph.counts();
         for (const Lit lit : aim) goal = graph.both(goal, graph.goal(lit));
         search.add(goal);
     }
-    for (const Sequence& lead : leads) search.follow(lead);
+    for (const Sequence& lead : guidance.leads) search.follow(lead);
     search.run([](std::string_view) {});
 
     Random random(settings.seed);
@@ -48,8 +53,8 @@ std::vector<Reached> search_for(const Design& design, const std::vector<Word>& a
 }  // namespace
 
 std::vector<Reached> reach(const Design& design, const std::vector<Word>& aims, const std::string& impossible,
-                           const SearchSettings& settings, std::span<const Sequence> leads) {
-    std::vector<Reached> results = search_for(design, aims, impossible, settings, leads);
+                           const SearchSettings& settings, const Guidance& guidance) {
+    std::vector<Reached> results = search_for(design, aims, impossible, settings, guidance);
     std::vector<std::size_t> proved;
     for (std::size_t i = 0; i < aims.size(); ++i) {
         if (results[i].finding.proof != ProofMethod::none) proved.push_back(i);

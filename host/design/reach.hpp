@@ -18,10 +18,15 @@ struct Reached {
     bool needs_unknown = false;  ///< It can be met only through unknown bits, so more effort is of no use.
 };
 
+/// What the caller knows of where to search.
+struct Guidance {
+    std::vector<Sequence> leads;  ///< The search may go on from the states that these reach.
+    Word landmarks;               ///< In the netlist. A state is worth keeping when one is first true.
+};
+
 /// An aim is literals of the netlist that are to be true together, in a step that earns coverage. Finds a way to each,
-/// or a proof, whose reason is `impossible` unless it needs an assumption. The search may go on from where `leads` get
-/// to.
+/// or a proof, whose reason is `impossible` unless it needs an assumption.
 std::vector<Reached> reach(const Design& design, const std::vector<Word>& aims, const std::string& impossible,
-                           const SearchSettings& settings, std::span<const Sequence> leads = {});
+                           const SearchSettings& settings, const Guidance& guidance = {});
 
 }  // namespace hilt

@@ -1,6 +1,7 @@
 #include "host/faults/miter.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "host/design/test_graph.hpp"
@@ -56,7 +57,7 @@ std::vector<bool> reached_latches(const FaultyDesign& faulty, const Bits& code, 
 /// The two as one design, whose last input says when to flip.
 class Miter {
 public:
-    Miter(const FaultyDesign& faulty, const FaultAim& aim)
+    Miter(const FaultyDesign& faulty, const FaultAim& aim, bool is_led)
         : faulty_(faulty),
           from_(faulty.design().netlist),
           aig_(design.netlist.aig),
@@ -85,24 +86,25 @@ public:
             if (reached[i]) first.push_back(from_.aig.latches()[i].next);
         }
         diverges = !equal(aig_, good_(first), from_same_state(first));
-        // Once a flip has died away there may be another, since the test is then as if it had not been.
-        if (aim.half) {
-            Lit lingers = never;
-            for (std::size_t i = 0; i < reached.size(); ++i) {
-                const Aig::Latch& latch = from_.aig.latches()[i];
-                if (reached[i] && bad.image(latch.value) != unset) lingers = aig_.either(lingers, aig_.differ(good_(latch.next), bad(latch.next)));
-            }
-            aig_.set_next(has_flipped_, aig_.both(aig_.either(has_flipped_, flips), lingers));
+        Lit lingers = never;
+        std::map<std::string, Lit> by_register;
+        for (std::size_t i = 0; i < reached.size(); ++i) {
+            const Aig::Latch& latch = from_.aig.latches()[i];
+            if (!reached[i] || bad.image(latch.value) == unset) continue;
+            if (aim.half) lingers = aig_.either(lingers, aig_.differ(good_(latch.next), bad(latch.next)));
+            Lit& differs_here = by_register[from_.registers[i].name];
+            differs_here = aig_.either(differs_here, aig_.differ(good_(latch.value), bad(latch.value)));
         }
+        for (const auto& entry : by_register) spreads.push_back(entry.second);
+        // Once a flip has died away there may be another, since the test is then as if it had not been.
+        if (aim.half) aig_.set_next(has_flipped_, aig_.both(aig_.either(has_flipped_, flips), lingers));
         good_.finish();
 
-        design.netlist.registers.resize(aig_.latches().size());
-        for (std::size_t i = 0; i < reached.size(); ++i) {
-            for (const Lit copy :
-                 {good_.image(from_.aig.latches()[i].value), bad.image(from_.aig.latches()[i].value)}) {
-                if (copy != unset)
-                    design.netlist.registers[aig_.node(copy).index].in_memory = from_.registers[i].in_memory;
-            }
+        // Where a lead shows the way to the fault, only its spread is worth following.
+        design.netlist.registers.resize(aig_.latches().size(), {.in_memory = true});
+        for (std::size_t i = 0; i < reached.size() && !is_led; ++i) {
+            const Lit copy = good_.image(from_.aig.latches()[i].value);
+            if (copy != unset) design.netlist.registers[aig_.node(copy).index] = from_.registers[i];
         }
     }
 
@@ -110,6 +112,7 @@ public:
     Lit flips = always;
     Lit differs;   ///< An output does.
     Lit diverges;  ///< From one state, an output or a register that matters would.
+    Word spreads;  ///< For each register that the fault can reach: it differs.
 
 private:
     void flip_once(const Half& half, Lit now) {
@@ -177,17 +180,17 @@ SearchSettings pass_settings(const SearchSettings& whole, int pass) {
 
 Exposure expose(const FaultyDesign& faulty, const FaultAim& aim, const std::vector<Lead>& leads,
                 const SearchSettings& settings) {
-    const Miter miter(faulty, aim);
+    const Miter miter(faulty, aim, aim.half && !leads.empty());
     const Design& design = miter.design;
     if (miter.differs == never ||
         Sat(design.netlist.aig, settings.deadline).solve(miter.diverges, conflict_limit) == Answer::no)
         return {.finding = {ProofMethod::combinational},
                 .reaches_no_output = miter.differs == never && miter.flips != never};
 
-    std::vector<Sequence> known;
-    known.reserve(leads.size());
-    for (const Lead& lead : leads) known.push_back(sequence_of(lead, design.netlist.input_width));
-    const Reached reached = reach(design, {{miter.differs}}, "", settings, known).front();
+    Guidance guidance{.landmarks = miter.spreads};
+    if (aim.half) guidance.landmarks.push_back(miter.flips);
+    for (const Lead& lead : leads) guidance.leads.push_back(sequence_of(lead, design.netlist.input_width));
+    const Reached reached = reach(design, {{miter.differs}}, "", settings, guidance).front();
     Exposure exposure{.finding = reached.finding, .was_cut = reached.was_cut, .needs_unknown = reached.needs_unknown};
     if (!reached.way) return exposure;
 
