@@ -105,6 +105,7 @@ private:
     std::string call(const ast::CallExpression& node, const Context& context, bool in_place);
     void unwatched_call(const ast::CallExpression& node, const Context& context, const std::string& reason);
     Subroutine* callee(const ast::CallExpression& node, const Context& context);
+    void find_calls_without_faults(const syntax::SyntaxNode& node, std::string_view inside);
     void spread_blind_spot(const Subroutine& subroutine);
 
     const Elaboration& design_;

@@ -208,6 +208,13 @@ std::optional<Probes::Added> Behaviour::decision(const ast::Expression& node, Po
     Context inner = context;
     if (std::exchange(inner.reset_block, nullptr) != nullptr) inner.fault.clear();
     added.code += inside_conditions(node, inner);
+    // Widened by its context, `~a` has upper bits that the tree says nothing of.
+    const auto is_inversion = [](slang::parsing::Token token) {
+        return token.rawText().find('~') != std::string_view::npos;
+    };
+    if (is_bitwise(node) && is_logic(node) && node.type->getBitWidth() > 1 &&
+        std::any_of(written.tokens_begin(), written.tokens_end(), is_inversion))
+        return added;
     hook_decision(hooked, point, probes_.key(context, written, bits), context);
     return added;
 }

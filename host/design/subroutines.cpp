@@ -145,7 +145,28 @@ void Behaviour::spread_blind_spot(const Subroutine& subroutine) {
     }
 }
 
+// A call in an `initial` block or in a parameter's value goes to the original, which has no hooks, and yet may reach
+// an output. Any use of the name that was not sent to the twin is taken for such a call.
+void Behaviour::find_calls_without_faults(const syntax::SyntaxNode& node, std::string_view inside) {
+    const auto edit = edits_.nodes.find(&node);
+    if ((edit != edits_.nodes.end() && edit->second.instead) || is_simulation_only(node)) return;
+    if (const auto* declaration = node.as_if<syntax::FunctionDeclarationSyntax>())
+        inside = declaration->prototype->name->getLastToken().valueText();
+    if (node.kind == SyntaxKind::IdentifierName && node.getFirstToken().valueText() != inside) {
+        for (auto& [symbol, subroutine] : subroutines_) {
+            if (symbol->name == node.getFirstToken().valueText() && subroutine.blind_spot.empty())
+                subroutine.blind_spot = fmt::format("the call at {} takes no fault", to_text(design_.place(node)));
+        }
+    }
+    for (std::size_t i = 0; i < node.getChildCount(); ++i) {
+        if (const syntax::SyntaxNode* child = node.childNode(i)) find_calls_without_faults(*child, inside);
+    }
+}
+
 void Behaviour::finish() {
+    for (const syntax::SyntaxNode* declaration : design_.declarations()) {
+        if (hooks_ != nullptr) find_calls_without_faults(*declaration, {});
+    }
     for (const ast::SubroutineSymbol* symbol : call_order_) {
         if (!subroutines_[symbol].blind_spot.empty()) spread_blind_spot(subroutines_[symbol]);
     }

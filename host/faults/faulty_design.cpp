@@ -20,7 +20,7 @@ Design load_with_faults(DesignOptions options, DesignOptions::Faults faults) {
         Diagnostic diagnostic = error.diagnostic();
         diagnostic.message = "hilt cannot put faults into this design: " + diagnostic.message;
         diagnostic.hint =
-            "a decision that is constant here may guard logic that is no hardware; other criteria still work";
+            "a decision on a clock, or on the index of a loop, may have to stay constant; other criteria still work";
         throw Error(error.status(), diagnostic);
     }
 }

@@ -78,8 +78,15 @@ Influence influence_in(const Design& design, FaultyDesign& faulty, FaultSimulato
 
 std::vector<Element> elements_of(const FaultyDesign& faulty) {
     const std::vector<Point>& points = faulty.design().copies.points;
+    // An arm is judged by what is in it, so it is not analysed if a part of that is not.
+    std::set<Branch> unanalysed_arms;
+    for (const AssignmentSite& assignment : faulty.table().assignments) {
+        if (!assignment.site.key) mark(unanalysed_arms, assignment.enclosing, points);
+    }
     const auto takes_fault = [&](PointId id) {
-        return points[id].is_arm() || faulty.table().decisions[id].key.has_value();
+        if (!points[id].blind_spot.empty()) return false;
+        return points[id].is_arm() ? !unanalysed_arms.contains({id, true})
+                                   : faulty.table().decisions[id].key.has_value();
     };
     std::vector<Element> elements;
     for (PointId id = 0; id < points.size(); ++id) {

@@ -73,7 +73,7 @@ public:
             result.reason += fmt::format(", assuming `{}`", fmt::join(result.assumptions, "` and `"));
         // Equal evaluations in one step are flipped together, which says nothing of flipping one of them.
         const bool is_alone = std::ranges::count(design_.netlist.probes, id.point, &Probe::point) <= 1;
-        if (faulty_.is_faithful() && faulty_.design().copies.points[id.point].blind_spot.empty() && (is_alone || has_no_path))
+        if (faulty_.is_faithful() && faulty_.design().copies.points[id.point].blind_spot.empty() && is_alone)
             return result;
         return {.reason = "no flip that hilt can make reaches an output, but it cannot flip each execution alone"};
     }

@@ -27,9 +27,17 @@ std::vector<std::size_t> indices_of(const std::vector<bool>& marks) {
     return indices;
 }
 
-/// Tests that can all be left out together without anything going unused. Later ones go first.
-std::vector<std::string> needless_tests(const std::vector<Influence>& results, const std::vector<Test>& tests,
-                                        std::vector<std::size_t> users) {
+/// Tests that can all be left out together without anything going unused. Later ones go first. What was executed and
+/// not analysed may have been used.
+std::vector<std::string> needless_tests(const std::vector<Element>& elements, std::vector<Influence> results,
+                                        const std::vector<Test>& tests) {
+    std::vector<std::size_t> users(elements.size());
+    for (Influence& result : results) {
+        for (std::size_t i = 0; i < elements.size(); ++i) {
+            if (result.executed[i] && !elements[i].is_analysed) result.used[i] = true;
+            users[i] += result.used[i] ? 1 : 0;
+        }
+    }
     std::vector<std::string> names;
     for (std::size_t test = results.size(); test-- > 0;) {
         const std::vector<std::size_t> used = indices_of(results[test].used);
@@ -77,14 +85,14 @@ Section describe(const std::vector<Element>& elements, const std::vector<Influen
                                     {"instance", element.instance},
                                     {"text", element.text},
                                     {"status", status}});
-        unanalysed += element.is_analysed ? 0 : 1;
+        unanalysed += element.is_analysed || users[i] != 0 ? 0 : 1;
         if (users[i] != 0 || !element.is_analysed || ++unused.at(executed[i] ? 1 : 0) > most_listed) continue;
         section.lines.push_back(fmt::format("{}: {}: {} `{}`{}", to_text(element.place), status, kind,
                                             clipped(element.text, 80),
                                             element.instance == top ? "" : " in " + element.instance));
     }
     if (std::ranges::max(unused) > most_listed) section.lines.emplace_back("... and more in report.json");
-    const std::vector<std::string> needless = needless_tests(results, tests, users);
+    const std::vector<std::string> needless = needless_tests(elements, results, tests);
     json["needless"] = needless;
     section.json = json_text(json);
     section.notes.push_back(

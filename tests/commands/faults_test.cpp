@@ -119,3 +119,35 @@ TEST_CASE("every construct takes its faults") {
         user.type({"explain", file, "--vectors", "t.csv", "--influence"});
     }
 }
+
+TEST_CASE("nothing is proved of a fault that hilt cannot put everywhere") {
+    const User user;
+    user.write("partly.sv",
+               R"(module partly(input p, q, input [3:0] x, output [3:0] y, z, output differs, output [1:0] w);
+    function automatic logic [3:0] limit(logic [3:0] u); return u > 9 ? 4'd9 : u; endfunction
+    function automatic logic both(logic u, logic v); return u & v; endfunction
+    logic [3:0] rom[16];
+    initial for (int i = 0; i < 16; i++) rom[i] = limit(4'(i));
+    assign y = rom[x], z = limit({1'b0, x[2:0]});
+    assign differs = both(p, q) != both(p, q);
+    assign w = ~p ^ ~(p == 0);
+endmodule
+)");
+    user.type({"mutate", "partly.sv", "--criterion", "observable", "--timeout", "5"});
+    const Json report = user.report();
+    CHECK(report["mutation"]["survived"] > 0);
+    for (const Json& mutant : report["mutation"]["mutants"])
+        CHECK((mutant["line"] == 3 || mutant["status"] != "equivalent"));
+    for (const Json& condition : report["decisions"][1]["conditions"]) CHECK(condition["status"] == "unknown");
+}
+
+TEST_CASE("a test is not needless for what was not analysed") {
+    const User user;
+    user.write("sum.sv",
+               "module sum(input op, input [3:0] a, output logic [3:0] y);\n"
+               "always_comb begin y = 5; case (op) 0: y += a; 1: y -= a; endcase end endmodule\n");
+    user.write("t.csv", "test,op,a,y\nadd,0,1,6\nsub,1,1,4\n");
+    CHECK_THAT(user.type({"explain", "sum.sv", "--vectors", "t.csv", "--influence"}),
+               !ContainsSubstring("executed but not used"));
+    CHECK(user.report()["influence"]["needless"].empty());
+}
