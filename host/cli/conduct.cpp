@@ -9,6 +9,7 @@
 #include "host/evidence/summary.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/evidence/totals.hpp"
+#include "host/exports/exports.hpp"
 
 namespace hilt::cli {
 namespace {
@@ -31,7 +32,9 @@ Report with_progress(const Project& project, const std::function<Report(const Se
 
 ExitStatus conduct(const Project& project, const std::function<Report(const SessionOptions&)>& work) {
     check_output_folder(project.out);
-    const Report report = with_progress(project, work);
+    Report report = with_progress(project, work);
+    for (const exports::Format format : project.exports)
+        report.attachments.push_back(exports::export_as(format, report, project.fail_under));
     print_warnings(report.warnings);
     if (report.ended_early()) print_message(to_text(*report.board->failure, "error"));
     const SummaryOptions options{.files = publish(report, project.out, project.vectors),

@@ -21,6 +21,19 @@ using enum Option::Type;
 using enum Option::Count;
 using Role = Predicate::Role;
 
+void add_exports(Project& project, const Setting& setting) {
+    std::string_view rest = setting.text;
+    for (bool more = true; more;) {
+        const std::size_t comma = rest.find(',');
+        Setting one = setting;
+        one.text = trimmed(rest.substr(0, comma));
+        const std::size_t format = choice(one, {"junit", "lcov", "ucis", "markdown", "testbench"});
+        project.exports.insert(static_cast<exports::Format>(format));
+        more = comma != std::string_view::npos;
+        if (more) rest.remove_prefix(comma + 1);
+    }
+}
+
 // clang-format off
 constexpr auto options = std::to_array<Option>({
     {.name = "design", .value = "FILE", .type = path, .count = list, .of_design = true,
@@ -220,6 +233,9 @@ constexpr auto options = std::to_array<Option>({
     {.name = "out", .value = "DIR", .type = path, .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board build",
      .help = "the folder for the results", .example = R"("hilt-out")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.out = s.path(); }},
+    {.name = "export", .value = "NAME", .count = list, .only_for = testing,
+     .help = "junit, lcov, ucis, markdown or testbench", .example = R"(["junit", "lcov"])",
+     .apply = add_exports},
     {.name = "output", .letter = 'o', .value = "FILE", .type = path, .only_for = "emit",
      .help = "a .v, .dot or .svg file; else standard output", .example = R"("top.v")",
      .apply = [](Project& p, const Setting& s) { p.output = s.path(); }},

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <thread>
 
 #include "host/automata/given_words.hpp"
@@ -12,6 +13,7 @@
 #include "host/conform/options.hpp"
 #include "host/design/emitted.hpp"
 #include "host/design/objectives.hpp"
+#include "host/exports/format.hpp"
 #include "host/neighborhood/options.hpp"
 #include "host/relations/options.hpp"
 #include "host/run/board_options.hpp"
@@ -54,6 +56,7 @@ struct Project {
     std::size_t jobs = std::max(1U, std::thread::hardware_concurrency());
     std::optional<double> fail_under;
     fs::path out = "hilt-out";
+    std::set<exports::Format> exports;
     fs::path output;  ///< Of `hilt emit`. Empty for standard output.
     bool prints_intrepyd = false;
     bool quiet = false;

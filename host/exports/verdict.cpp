@@ -1,0 +1,52 @@
+#include "host/exports/verdict.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "host/evidence/terminal.hpp"
+
+namespace hilt::exports {
+
+Verdict run_verdict(const Report& report, std::optional<double> fail_under) {
+    Checks checks = verdict_of(report);
+    std::vector<std::string> reasons;
+    if (misses_closure(report, fail_under))
+        reasons.push_back(fmt::format("closure does not meet --fail-under {}", *fail_under));
+    if (!report.failures.empty()) reasons.push_back(counted(report.failures.size(), "test") + " had a mismatch");
+    if (report.ended_early()) reasons.push_back("the run ended early: " + report.board->failure->message);
+    if (checks == Checks::unchecked) reasons.emplace_back("nothing judged the outputs");
+    if (checks == Checks::passed && report.checked_bits > 0)
+        reasons.push_back(counted(report.checked_bits, "output bit") + " matched");
+    for (const Section& section : report.sections) {
+        if (!section.failed.empty()) reasons.push_back(section.failed);
+        if (checks == Checks::passed && !section.passed.empty()) reasons.push_back(section.passed);
+        if (!section.caveat.empty()) reasons.push_back(section.caveat);
+    }
+    if (checks != Checks::incomplete && misses_closure(report, fail_under)) checks = Checks::failed;
+    return {checks, fmt::format("{}", fmt::join(reasons, "; "))};
+}
+
+bool is_judged(const Report& report, const Test& test) {
+    if (report.oracle == OracleKind::recorded || report.checked_bits == 0) return false;
+    std::uint64_t expected = 0;
+    for (const Row& row : test.rows) expected += row.expected.care.count() * row.repeat;
+    // The report does not say in which tests the design left expected bits unknown. It may have been all in this one.
+    return expected > report.uncompared_bits;
+}
+
+std::string describe(const Mismatch& mismatch) {
+    return fmt::format("step {}: {} is {}, but {} was expected ({})", mismatch.step, mismatch.port,
+                       to_text(mismatch.actual), to_text(mismatch.expected), mismatch.source);
+}
+
+std::string describe(const Finding& finding) {
+    if (finding.assumptions.empty()) return finding.reason;
+    return fmt::format("{} (assuming {})", finding.reason, fmt::join(finding.assumptions, "; "));
+}
+
+std::string outcome_name(const Report& report, Branch branch) {
+    if (report.points[branch.point].is_arm()) return "arm";
+    return branch.outcome ? "true" : "false";
+}
+
+}  // namespace hilt::exports
