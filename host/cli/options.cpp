@@ -234,7 +234,7 @@ constexpr auto options = std::to_array<Option>({
      .help = "the folder for the results", .example = R"("hilt-out")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.out = s.path(); }},
     {.name = "export", .value = "NAME", .count = list, .only_for = testing,
-     .help = "junit, lcov, ucis, markdown or testbench", .example = R"(["junit", "lcov"])",
+     .help = "junit, lcov, ucis, markdown or testbench", .example = R"(["junit"])",
      .apply = add_exports},
     {.name = "output", .letter = 'o', .value = "FILE", .type = path, .only_for = "emit",
      .help = "a .v, .dot or .svg file; else standard output", .example = R"("top.v")",
