@@ -1,4 +1,4 @@
-foreach(folder IN ITEMS engine design vectors oracle automata circuit mcdc faults classes evidence neighborhood run
-                        conform relations cli library)
+foreach(folder IN ITEMS engine design vectors oracle automata circuit mcdc faults classes html evidence neighborhood
+                        run conform relations cli library)
   add_subdirectory(${folder})
 endforeach()

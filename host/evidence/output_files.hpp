@@ -21,6 +21,7 @@ struct OutputFiles {
     std::vector<FailureFiles> failures;  ///< In the order of Report::failures.
     std::vector<std::string> attachments;
     std::vector<std::string> kept;  ///< Files whose names hilt wanted, and which it left as they were.
+    std::string page;               ///< The HTML report.
 
     /// The files of the failure with this index.
     [[nodiscard]] FailureFiles failure(std::size_t index) const {

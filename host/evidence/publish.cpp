@@ -15,6 +15,7 @@
 
 #include "hil/core/cache.hpp"
 #include "host/evidence/json.hpp"
+#include "host/html/html.hpp"
 #include "host/vectors/text.hpp"
 #include "host/vectors/vector_file.hpp"
 
@@ -181,8 +182,10 @@ OutputFiles publish(const Report& report, const fs::path& folder, const fs::path
     }
     for (const Attachment& attachment : report.attachments)
         files.attachments.push_back(publication.add(safe_name(attachment.stem), attachment.extension, attachment.text));
+    const std::string json = to_json(report, files);
+    files.page = publication.add("report", ".html", to_html(report, json));
     files.kept = publication.kept();
-    publication.commit(to_json(report, files));
+    publication.commit(json);
     return files;
 }
 

@@ -217,8 +217,9 @@ private:
         const OutputFiles& files = options_.files;
         for (const std::string& name : files.kept) field("kept", path_of(name) + " is yours, so it was not replaced");
         for (const std::string& name : files.attachments) field("written", path_of(name));
-        if (!files.report.empty())
-            field("results", fmt::format("{}, {}", path_of(files.report), path_of(files.vectors)));
+        if (files.report.empty()) return;
+        const std::string page = files.page.empty() ? "" : ", " + path_of(files.page);
+        field("results", fmt::format("{}, {}{}", path_of(files.report), path_of(files.vectors), page));
     }
 
     [[nodiscard]] std::string checks() const {

@@ -35,13 +35,14 @@ TEST_CASE("failures get safe names of their own, and go when they are fixed") {
     const Workspace work;
     const fs::path out = work.path() / "new/out";
     publish(failing({"../a b", "T", "t"}), out);
-    CHECK(files_in(out) == Names{"report.json", "vectors.csv", "failures", "failures/___a_b.csv", "failures/___a_b.vcd",
-                                 "failures/T.csv", "failures/T.vcd", "failures/t-2.csv", "failures/t-2.vcd"});
+    CHECK(files_in(out) == Names{"report.json", "report.html", "vectors.csv", "failures", "failures/___a_b.csv",
+                                 "failures/___a_b.vcd", "failures/T.csv", "failures/T.vcd", "failures/t-2.csv",
+                                 "failures/t-2.vcd"});
     CHECK(read_file(out / "failures/t-2.csv") == "test,requirement,repeat,rst_n,a,c,y\nt,,1,0,0,0,0b1x0x\n");
     CHECK(read_file(out / "failures/t-2.vcd") == "wave of t");
     CHECK_THAT(read_file(out / "report.json"), ContainsSubstring("failures/t-2.vcd"));
     publish(sample_report(), out);
-    CHECK(files_in(out) == Names{"report.json", "vectors.csv"});
+    CHECK(files_in(out) == Names{"report.json", "report.html", "vectors.csv"});
 }
 
 TEST_CASE("files that the user wrote or edited stay") {
@@ -53,8 +54,8 @@ TEST_CASE("files that the user wrote or edited stay") {
         CHECK(files.vectors == "vectors-2.csv");
         CHECK(files.kept == std::vector<std::string>{"vectors.csv"});
     }
-    CHECK(files_in(work.path()) ==
-          Names{"report.json", "vectors.csv", "vectors-2.csv", "failures", "failures/t0.csv", "failures/mine.vcd"});
+    CHECK(files_in(work.path()) == Names{"report.json", "report.html", "vectors.csv", "vectors-2.csv", "failures",
+                                         "failures/t0.csv", "failures/mine.vcd"});
     CHECK(work.read("vectors.csv") == "mine");
 }
 
@@ -70,7 +71,7 @@ TEST_CASE("the input of a run is neither replaced nor removed, even if hilt wrot
     CHECK(work.read("vectors.csv") == before);
 
     publish(sample_report(), work.path(), work.path() / "failures/t0.csv");
-    CHECK(files_in(work.path()) == Names{"report.json", "vectors.csv", "failures", "failures/t0.csv"});
+    CHECK(files_in(work.path()) == Names{"report.json", "report.html", "vectors.csv", "failures", "failures/t0.csv"});
 }
 
 TEST_CASE("a report that cannot be rendered leaves the earlier results") {
