@@ -77,6 +77,7 @@ List truth_table(const Point& point, const std::vector<ConditionResult>& results
             cells += line.pairs.contains(c) ? fmt::format("<b>{}</b>", values[c]) : std::string(1, values[c]);
         }
         std::vector<std::string> links;
+        links.reserve(line.links.size());
         for (const auto& [where, link] : line.links) links.push_back(link);
         rows.push_back({{"cells", std::move(cells)},
                         {"outcome", line.outcome ? "T" : "F"},

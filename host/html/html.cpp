@@ -10,6 +10,7 @@
 
 #include "embedded/report_css.hpp"
 #include "embedded/report_html.hpp"
+#include "host/evidence/totals.hpp"
 #include "host/html/parts.hpp"
 
 namespace hilt {
@@ -34,9 +35,10 @@ std::string text_of(const Json& value) {  // NOLINT(misc-no-recursion)
     if (value.is_number()) return value.dump();
     std::string text;
     for (auto item = value.begin(); item != value.end(); ++item) {
-        const std::string part = text_of(*item);
+        std::string part = text_of(*item);
         if (part.empty()) continue;
-        if (!text.empty()) text += value.is_array() && item->is_structured() ? "<br>" : ", ";
+        if (item->is_structured()) part = fmt::format("<div class=\"nested\">{}</div>", part);
+        if (!text.empty() && !text.ends_with("</div>")) text += item->is_structured() ? "<br>" : ", ";
         // A key this deep may be the name of a port, so it stays as it is.
         text += value.is_object() ? escape(item.key()) + ": " + part : part;
     }
@@ -68,11 +70,23 @@ std::vector<std::pair<std::string, std::string>> cells_of(const Json& row, Wavef
     return cells;
 }
 
-TemplateData table_of(const std::string& title, const Json& rows, Waveforms& waveforms) {
+bool needs_attention(const Json& row) {
+    const Json status = row.value("status", Json());
+    return status == "survived" || status == "violated" || status == "refuted" || status == "unknown";
+}
+
+/// Rows that need attention come first, so that they are the last to be cut.
+TemplateData table_of(const std::string& title, const Json& list, Waveforms& waveforms) {
+    std::vector<const Json*> rows;
+    for (const bool first : {true, false}) {
+        for (const Json& row : list) {
+            if (needs_attention(row) == first) rows.push_back(&row);
+        }
+    }
     std::vector<std::string> keys;
     std::vector<std::map<std::string, std::string>> shown(std::min(rows.size(), most_rows));
     for (std::size_t i = 0; i < shown.size(); ++i) {
-        for (auto& [key, text] : cells_of(rows[i], waveforms)) {
+        for (auto& [key, text] : cells_of(*rows[i], waveforms)) {
             if (std::ranges::find(keys, key) == keys.end()) keys.push_back(key);
             shown[i][key] = std::move(text);
         }
@@ -136,6 +150,11 @@ List caveats_of(const Report& report) {
     if (report.board && report.board->failure) add("The run ended early: " + report.board->failure->message);
     if (report.oracle == OracleKind::recorded)
         add("The expected values are the design's own outputs, and check nothing.");
+    const Totals totals = totals_of(report);
+    if (totals.objectives.unknown > 0)
+        add(fmt::format("Conditions and branches that are unknown: {}", totals.objectives.unknown));
+    if (totals.state_pairs.unknown > 0)
+        add(fmt::format("Pairs of a state and a class that are unknown: {}", totals.state_pairs.unknown));
     for (const Assumed& assumed : report.assumptions) add("Assumed: " + assumed.text);
     if (report.power_up == PowerUp::zero && !report.registers_without_reset.empty())
         add("Assumed: registers with no reset and no initial value start at zero.");
@@ -150,7 +169,7 @@ List caveats_of(const Report& report) {
     for (const Section& section : report.sections) {
         add(section.caveat);
         for (const Note& note : section.notes) {
-            if (note.needs_attention) add(note.label + ": " + note.text);
+            if (note.needs_attention) add(note.label.empty() ? note.text : note.label + ": " + note.text);
         }
     }
     return caveats;

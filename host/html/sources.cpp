@@ -127,7 +127,8 @@ List sources(const Report& report) {
         std::size_t count = 0;
         for (const auto& [number, line] : file.lines) {
             text += render(number, line);
-            if (++count % group_lines == 0 || count == file.lines.size())
+            ++count;
+            if (count % group_lines == 0 || count == file.lines.size())
                 groups.push_back({{"text", std::exchange(text, {})}});
         }
         list.push_back({{"name", escape(name)}, {"is_whole", file.is_whole}, {"groups", std::move(groups)}});
