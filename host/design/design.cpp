@@ -48,6 +48,7 @@ void add_extras(Design& design, DesignOptions options) {
     copies.predicate_count = with.predicate_count;
     copies.faults = std::move(with.faults);
     if (copies.faults) {
+        copies.points = std::move(with.points);  // They have further blind spots.
         copies.ports.push_back({.name = "hilt__fault", .width = copies.faults->layout.width()});
         design.interface.inputs = pack_ports(copies.ports, true, options.clock);
     }

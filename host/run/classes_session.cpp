@@ -98,9 +98,9 @@ void check_size(const ClassSequences& sequences, const ClassOptions& options) {
 
 }  // namespace
 
-Report run_classes(const SessionOptions& given, const ClassOptions& wanted, const SearchLimits& limits) {
-    const SessionOptions options = with_a_state(given);
-    TestRun run(options, "classes");
+Report run_classes(const SessionOptions& options, const ClassOptions& wanted, const SearchLimits& limits) {
+    const SessionOptions completed = with_a_state(options);
+    TestRun run(completed, "classes");
     const Design& design = run.design();
     Report& report = run.report();
     options.progress("finding the classes");
