@@ -156,6 +156,7 @@ std::vector<MaskedTrace> TestRun::respond(std::span<const Test> tests) {
                   }});
     if (!board_) return responses;
     std::vector<Test> checked;
+    checked.reserve(responses.size());
     for (const MaskedTrace& response : responses) checked.push_back(with_expected(tests[checked.size()], response));
     std::size_t finished = 0;
     board_->play(checked, [&](std::size_t index, const Trace& actual, const Trace& comparable) {
