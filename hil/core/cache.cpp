@@ -3,11 +3,14 @@
 #include <array>
 #include <cerrno>
 #include <cstdlib>
+#include <fstream>
+#include <memory>
 #include <system_error>
 
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <openssl/evp.h>
 #include <openssl/sha.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -36,6 +39,20 @@ private:
 std::string sha256(std::string_view bytes) {
     std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
     SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+    return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+std::string sha256_of_file(const fs::path& path) {
+    const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+    EVP_DigestInit_ex(context.get(), EVP_sha256(), nullptr);
+    std::ifstream file(path, std::ios::binary);
+    for (std::vector<char> block(1U << 16U); file;) {
+        file.read(block.data(), static_cast<std::streamsize>(block.size()));
+        EVP_DigestUpdate(context.get(), block.data(), static_cast<std::size_t>(file.gcount()));
+    }
+    if (file.bad() || !file.eof()) throw input_error({path.string()}, "cannot read this file", "check the path");
+    std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+    EVP_DigestFinal_ex(context.get(), digest.data(), nullptr);
     return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 

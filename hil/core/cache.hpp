@@ -12,6 +12,9 @@ namespace hilt {
 /// SHA-256, in lower-case hex.
 std::string sha256(std::string_view bytes);
 
+/// The same for a file of any size. Throws an input error if it cannot be read.
+std::string sha256_of_file(const fs::path& path);
+
 /// $HILT_CACHE, else `hilt` in $XDG_CACHE_HOME or in ~/.cache.
 fs::path cache_folder();
 

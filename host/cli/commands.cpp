@@ -43,6 +43,8 @@ ExitStatus dispatch(std::vector<std::string> words) {
     find_command(name);
     if (name == "virtual-board") return virtual_board_command(words);
     if (name == "board list") return board_list_command(words);
+    if (name == "check") return check_command(words);
+    if (name == "assess") return assess_command(words);
     if (name == "doctor") {
         if (words.empty()) return doctor_command();
         throw input_error({}, "'hilt doctor' takes no arguments", fmt::format("leave out {}", excerpt(words.front())));
@@ -58,6 +60,8 @@ ExitStatus dispatch(std::vector<std::string> words) {
     if (name == "mutate") return mutate_command(invocation.project);
     if (name == "explain")
         return (invocation.project.influence ? influence_command : explain_command)(invocation.project);
+    if (name == "measure") return measure_command(invocation.project);
+    if (name == "merge") return merge_command(invocation.project);
     if (name == "emit") return emit_command(invocation.project);
     if (name == "board build") return board_build_command(invocation.project);
     if (name == "board program") return board_program_command(invocation.project);

@@ -27,6 +27,14 @@ ExitStatus explain_command(const Project& project);
 ExitStatus influence_command(const Project& project);
 /// `hilt mutate`.
 ExitStatus mutate_command(const Project& project);
+/// `hilt measure`.
+ExitStatus measure_command(const Project& project);
+/// `hilt merge`.
+ExitStatus merge_command(const Project& project);
+/// `hilt check`, with the words after it.
+ExitStatus check_command(const std::vector<std::string>& words);
+/// `hilt assess`, with the words after it.
+ExitStatus assess_command(const std::vector<std::string>& words);
 /// `hilt emit`.
 ExitStatus emit_command(const Project& project);
 /// `hilt init`.

@@ -24,6 +24,7 @@ Report with_progress(const Project& project, const std::function<Report(const Se
                  .jobs = project.jobs,
                  .simulator = project.simulator,
                  .board = project.on_board ? std::optional(project.board) : std::nullopt,
+                 .shard = project.shard,
                  .progress = [&](std::string_view text) { progress.show(text); },
                  .note = [&](std::string_view text) { progress.note(text); }});
 }

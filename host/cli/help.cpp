@@ -21,6 +21,10 @@ constexpr auto commands = std::to_array<CommandInfo>({
      "Runs the tests in a vector file, checks the outputs against its expected values and the\n"
      "model, and measures coverage.",
      "hilt run uart.v --vectors tests.csv"},
+    {"measure", "[DESIGN...] --vcd FILE | --testbench FILE [OPTION...]", "measure the coverage of a testbench",
+     "Replays the ports' activity in a waveform from any simulator, or in a run of your testbench,\n"
+     "checks the recorded outputs, and measures coverage.",
+     "hilt measure uart.v --vcd smoke.vcd --scope tb.dut"},
     {"classes", "[DESIGN...] [OPTION...]", "run sequences of equivalence classes of the inputs",
      "Divides the inputs into classes by propositions, or by the design's own conditions. Applies\n"
      "each class in each state, runs sequences of classes, and checks the outputs against the model.",
@@ -41,6 +45,16 @@ constexpr auto commands = std::to_array<CommandInfo>({
      "Plants faults in the design's decisions, and counts those that the tests' checked outputs\n"
      "show. Without --vectors, it scores the suite that 'hilt mcdc' would generate.",
      "hilt mutate uart.v --vectors tests.csv --kill"},
+    {"merge", "DIR... [OPTION...]", "unite the results of several runs",
+     "Unites runs or shards of one design, from any targets, and forms pairs across them.",
+     "hilt merge measured on-board --waivers waivers.toml --out evidence"},
+    {"check", "[DIR]", "check a folder of results independently",
+     "Verifies the hashes, rebuilds the design from the folder's own sources, simulates the vectors\n"
+     "again, and re-checks every pair and proof that report.json claims.",
+     "hilt check hilt-out", "  -q, --quiet                    show only what does not hold\n"},
+    {"assess", "[--out DIR]", "run known-answer cases on this installation",
+     "Runs small designs whose right results are known, and compares what hilt reports with them.",
+     "hilt assess --out assessment", "      --out DIR                  keep the cases and their results here\n"},
     {"emit", "FILE [OPTION...]", "write a circuit or an automaton as Verilog",
      "Writes a diagram, an automaton or a regular expression as Verilog-2005, or draws an automaton.",
      "hilt emit --regex '(ab)*c' -o matcher.v"},

@@ -22,6 +22,7 @@ std::string_view group_of(std::string_view command, const Option& option) {
     if (option.name == "regex") return command == "conform" ? "specification" : "design";
     if (option.name.ends_with("file-list")) return "design";
     if (option.name == "word" || option.name == "words") return "vectors";
+    if (option.name == "testbench") return "vcd";
     if (option.name == "reset-low" || option.name == "no-reset") return "reset";
     return option.name;
 }
@@ -144,6 +145,10 @@ void check_board(std::string_view command, const Project& project, const Setting
 }
 
 void check_project(std::string_view command, const Project& project) {
+    if (command == "merge") {
+        if (!project.results.empty()) return;
+        throw input_error({}, "there are no results to merge", "name their folders, as in 'hilt merge a b --out all'");
+    }
     const DesignOptions& design = project.design;
     if (design.files.empty() && command != "board selftest" && (!project.reading.regex || command == "conform")) {
         throw input_error({}, "there are no design files",
@@ -182,8 +187,10 @@ Invocation load_invocation(std::string_view command, const std::vector<std::stri
     const auto apply = [&](const Setting& setting) {
         // These keys would change the results of commands that have no use for them.
         const std::string_view name = setting.option->name;
-        if ((name == "proposition" || name == "state" || name == "format") && !setting.option->is_for(command)) return;
+        const bool is_used = setting.option->is_for(command);
+        if (!is_used && (name == "proposition" || name == "state" || name == "format" || name == "shard")) return;
         setting.option->apply(invocation.project, setting);
+        if (is_used) invocation.project.settings.emplace_back(name, setting.text);
         check_path(command, setting, invocation.warnings);
     };
     for (const Setting& key : keys) {
@@ -195,7 +202,7 @@ Invocation load_invocation(std::string_view command, const std::vector<std::stri
     }
     check_project(command, invocation.project);
     check_board(command, invocation.project, flags);
-    if (command != "board selftest") resolve_sources(invocation.project, command != "conform");
+    if (command != "board selftest" && command != "merge") resolve_sources(invocation.project, command != "conform");
     return invocation;
 }
 

@@ -14,6 +14,8 @@ namespace hilt::cli {
 namespace {
 
 constexpr std::string_view testing = "mcdc,run,classes,relations,conform,explain,mutate";
+constexpr std::string_view measuring = "mcdc,run,measure,classes,relations,conform,explain,mutate";
+constexpr std::string_view reporting = "mcdc,run,measure,merge,classes,relations,conform,explain,mutate";
 constexpr std::string_view reading = "mcdc,run,classes,relations,conform,explain,mutate,emit,board build,board program";
 constexpr std::string_view with_classes = "classes,conform";
 
@@ -110,10 +112,10 @@ constexpr auto options = std::to_array<Option>({
     {.name = "words", .value = "FILE", .type = path, .of_design = true, .only_for = "run,explain",
      .help = "a file of such words", .example = R"("words.txt")",
      .apply = [](Project& p, const Setting& s) { p.words.file = s.path(); }},
-    {.name = "assume", .value = "EXPR", .count = search, .of_design = true, .only_for = testing,
+    {.name = "assume", .value = "EXPR", .count = search, .of_design = true, .only_for = measuring,
      .help = "what every step of a test keeps to", .example = R"(["full -> !push"])",
      .apply = [](Project& p, const Setting& s) { add_predicate(p.design.predicates, s, Role::assumption); }},
-    {.name = "monitor", .value = "FILE", .type = path, .of_design = true, .only_for = testing,
+    {.name = "monitor", .value = "FILE", .type = path, .of_design = true, .only_for = measuring,
      .help = "a module that remembers history for states", .example = R"("monitor.sv")",
      .apply = [](Project& p, const Setting& s) { p.design.monitor = s.path(); }},
     {.name = "proposition", .value = "'NAME: EXPR'", .count = list, .of_design = true, .only_for = with_classes,
@@ -185,7 +187,37 @@ constexpr auto options = std::to_array<Option>({
     {.name = "kill", .type = flag, .only_for = "mutate",
      .help = "generate a test for each mutant that survives", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.kill = s.text == "true"; }},
-    {.name = "criterion", .value = "NAME", .only_for = testing,
+    {.name = "vcd", .value = "FILE", .type = path, .count = list, .of_design = true, .only_for = "measure",
+     .help = "the waveform of one test", .example = R"(["smoke.vcd"])",
+     .apply = [](Project& p, const Setting& s) { add_path(p.measure.waveforms, s); }},
+    {.name = "testbench", .value = "FILE", .type = path, .count = list, .of_design = true, .only_for = "measure",
+     .help = "a source of your testbench", .example = R"(["tb.sv"])",
+     .apply = [](Project& p, const Setting& s) { add_path(p.measure.testbench, s); }},
+    {.name = "testbench-top", .value = "MODULE", .of_design = true, .only_for = "measure",
+     .help = "its top module; inferred if not given", .example = R"("tb")",
+     .apply = [](Project& p, const Setting& s) { p.measure.testbench_top = s.text; }},
+    {.name = "plusarg", .value = "TEXT", .count = list, .of_design = true, .only_for = "measure",
+     .help = "an argument for it, without the +", .example = R"(["case=3"])",
+     .apply = [](Project& p, const Setting& s) { p.measure.plusargs.push_back(s.text); }},
+    {.name = "scope", .value = "PATH", .of_design = true, .only_for = "measure",
+     .help = "the design's instance; inferred if not given", .example = R"("tb.dut")",
+     .apply = [](Project& p, const Setting& s) { p.measure.scope = s.text; }},
+    {.name = "requirement", .value = "ID", .count = list, .of_design = true, .only_for = "measure",
+     .help = "a requirement that these tests verify", .example = R"(["REQ-1"])",
+     .apply = [](Project& p, const Setting& s) { add_name(p.measure.requirements, s); }},
+    {.name = "from", .value = "DIR", .type = path, .count = list, .only_for = "mcdc,merge",
+     .help = "earlier results to build on", .example = R"(["measured"])",
+     .apply = [](Project& p, const Setting& s) { add_path(p.results, s); }},
+    {.name = "requirements", .value = "FILE.csv", .type = path, .of_design = true, .only_for = reporting,
+     .help = "the requirements to trace", .example = R"("requirements.csv")",
+     .apply = [](Project& p, const Setting& s) { p.requirements = s.path(); }},
+    {.name = "waivers", .value = "FILE.toml", .type = path, .of_design = true, .only_for = reporting,
+     .help = "reasons why holes may stay", .example = R"("waivers.toml")",
+     .apply = [](Project& p, const Setting& s) { p.waivers = s.path(); }},
+    {.name = "shard", .value = "I/N", .only_for = "mcdc,run,measure,classes,relations,conform,mutate",
+     .help = "do only part I of N, for 'hilt merge' to unite", .example = R"("1/4")",
+     .apply = [](Project& p, const Setting& s) { p.shard = shard(s); }},
+    {.name = "criterion", .value = "NAME", .only_for = measuring,
      .help = "masking, unique-cause or observable", .example = R"("masking")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) {
          p.criterion = static_cast<Criterion>(choice(s, {"masking", "unique-cause", "observable"}));
@@ -216,7 +248,7 @@ constexpr auto options = std::to_array<Option>({
     {.name = "no-program", .type = flag, .only_for = testing,
      .help = "refuse a board that holds another design", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.board.no_program = s.text == "true"; }},
-    {.name = "timeout", .value = "SECONDS", .type = number, .only_for = testing,
+    {.name = "timeout", .value = "SECONDS", .type = number, .only_for = measuring,
      .help = "how long the whole search may take", .example = "60", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.timeout = seconds(s); }},
     {.name = "seed", .value = "N", .type = number, .only_for = testing,
@@ -224,16 +256,16 @@ constexpr auto options = std::to_array<Option>({
      .apply = [](Project& p, const Setting& s) {
          p.seed = whole_number(s, 0, std::numeric_limits<std::uint64_t>::max());
      }},
-    {.name = "jobs", .letter = 'j', .value = "N", .type = number, .only_for = testing,
+    {.name = "jobs", .letter = 'j', .value = "N", .type = number, .only_for = measuring,
      .help = "how many cores to use; all if not given", .example = "4",
      .apply = [](Project& p, const Setting& s) { p.jobs = whole_number(s, 1, 1024); }},
-    {.name = "fail-under", .value = "PERCENT", .type = number, .only_for = testing,
+    {.name = "fail-under", .value = "PERCENT", .type = number, .only_for = reporting,
      .help = "exit with status 1 if closure is below this", .example = "100",
      .apply = [](Project& p, const Setting& s) { p.fail_under = percentage(s); }},
-    {.name = "out", .value = "DIR", .type = path, .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board build",
+    {.name = "out", .value = "DIR", .type = path, .only_for = "mcdc,run,measure,merge,classes,relations,conform,explain,mutate,board build",
      .help = "the folder for the results", .example = R"("hilt-out")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.out = s.path(); }},
-    {.name = "export", .value = "NAME", .count = list, .only_for = testing,
+    {.name = "export", .value = "NAME", .count = list, .only_for = reporting,
      .help = "junit, lcov, ucis, markdown or testbench", .example = R"(["junit"])",
      .apply = add_exports},
     {.name = "output", .letter = 'o', .value = "FILE", .type = path, .only_for = "emit",
@@ -242,7 +274,7 @@ constexpr auto options = std::to_array<Option>({
     {.name = "format", .value = "summary|intrepyd", .only_for = "mcdc",
      .help = "what to print for a diagram", .example = R"("summary")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.prints_intrepyd = choice(s, {"summary", "intrepyd"}) == 1; }},
-    {.name = "quiet", .letter = 'q', .type = flag, .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board build,board program,board selftest",
+    {.name = "quiet", .letter = 'q', .type = flag, .only_for = "mcdc,run,measure,merge,classes,relations,conform,explain,mutate,board build,board program,board selftest",
      .help = "show no progress and list no holes", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.quiet = s.text == "true"; }},
 });
@@ -252,7 +284,7 @@ constexpr auto options = std::to_array<Option>({
 
 bool Option::is_for(std::string_view command) const {
     if (command == "init") return true;
-    if (only_for.empty()) return command != "board selftest" && (command != "emit" || name == "design");
+    if (only_for.empty()) return command != "board selftest" && command != "merge" && (command != "emit" || name == "design");
     return fmt::format(",{},", only_for).find(fmt::format(",{},", command)) != std::string::npos;
 }
 

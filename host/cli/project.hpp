@@ -13,7 +13,9 @@
 #include "host/conform/options.hpp"
 #include "host/design/emitted.hpp"
 #include "host/design/objectives.hpp"
+#include "host/evidence/provenance.hpp"
 #include "host/exports/format.hpp"
+#include "host/measure/options.hpp"
 #include "host/neighborhood/options.hpp"
 #include "host/relations/options.hpp"
 #include "host/run/board_options.hpp"
@@ -39,6 +41,12 @@ struct Project {
     relations::Options relations;
     conform::Options conform;
     neighborhood::Question question;
+    measure::Options measure;
+    std::vector<fs::path> results;  ///< Earlier output folders, to merge or to go on from.
+    fs::path requirements;
+    fs::path waivers;
+    Shard shard;
+    std::vector<std::pair<std::string, std::string>> settings;  ///< As in Provenance::options.
     bool influence = false;
     std::size_t vary_free = 0;
     bool kill = false;

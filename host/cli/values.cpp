@@ -113,6 +113,19 @@ void add_path(std::vector<fs::path>& paths, const Setting& setting) {
     if (std::ranges::none_of(paths, is_same)) paths.push_back(path);
 }
 
+Shard shard(const Setting& setting) {
+    const std::size_t slash = setting.text.find('/');
+    if (slash == std::string::npos) {
+        throw input_error(setting.place, fmt::format("{} is not a shard", excerpt(setting.text)),
+                          "write 2/4 for the second of four");
+    }
+    Setting part = setting;
+    part.text = setting.text.substr(slash + 1);
+    const std::size_t count = whole_number(part, 1, 100'000);
+    part.text = setting.text.substr(0, slash);
+    return {whole_number(part, 1, count) - 1, count};
+}
+
 Assignment assignment(const Setting& setting) {
     return {setting.text, text_place(setting)};
 }

@@ -17,6 +17,8 @@ double percentage(const Setting& setting);
 double hertz(const Setting& setting);
 /// The index of the setting's value among `names`, which are in the order of the enumeration that they name.
 std::size_t choice(const Setting& setting, const std::vector<std::string>& names);
+/// `I/N`, with I from 1.
+Shard shard(const Setting& setting);
 /// Values for ports. They are read once the ports are known.
 Assignment assignment(const Setting& setting);
 

@@ -32,7 +32,7 @@ slang::Bag parse_options(const DesignOptions& options, bool verilog_keywords) {
     for (const fs::path& file : options.files) {
         preprocessor.additionalIncludePaths.push_back(fs::absolute(file).parent_path());
     }
-    preprocessor.additionalIncludePaths.push_back(fs::current_path());
+    preprocessor.additionalIncludePaths.push_back(options.folder.empty() ? fs::current_path() : options.folder);
     if (verilog_keywords)
         preprocessor.keywordMapping.emplace_back("/.../*.v", slang::parsing::KeywordVersion::v1364_2005);
 
@@ -92,7 +92,7 @@ void collect_uses(const syntax::SyntaxNode& node, Binds binds, std::set<std::str
 
 }  // namespace
 
-Elaboration::Elaboration(const DesignOptions& options) {
+Elaboration::Elaboration(const DesignOptions& options) : folder_(options.folder) {
     if (options.files.empty() && options.texts.empty())
         throw input_error({}, "no design files were given", "name them, as in 'hilt mcdc top.sv'");
     const auto check_syntax = [&] {

@@ -31,6 +31,8 @@ public:
     [[nodiscard]] const slang::SourceManager& sources() const { return *sources_; }
     /// What the files declare, in order, without the modules that the top one has no use for.
     [[nodiscard]] const std::vector<const syntax::SyntaxNode*>& declarations() const { return declarations_; }
+    /// As in DesignOptions.
+    [[nodiscard]] const fs::path& folder() const { return folder_; }
     /// Every file that was read, includes too.
     [[nodiscard]] std::vector<std::string> files() const;
 
@@ -67,6 +69,7 @@ private:
     [[nodiscard]] slang::SourceLocation written_at(slang::SourceLocation location) const;
     [[nodiscard]] std::string file_name(slang::BufferID buffer) const;
 
+    fs::path folder_;
     std::unique_ptr<slang::SourceManager> sources_;
     std::map<fs::path, std::string> given_names_;  ///< From a file's full path to the name that the user gave.
     std::vector<std::shared_ptr<syntax::SyntaxTree>> trees_;

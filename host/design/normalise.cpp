@@ -191,8 +191,9 @@ public:
         if (!name || argument.syntax == nullptr) {
             throw design_.error(location, "the name of this memory image is not a constant", "make it a parameter");
         }
-        fs::path file = name.convertToStr().str();
-        const fs::path beside = fs::path(design_.place(location).file).parent_path() / file;
+        const fs::path given = name.convertToStr().str();
+        const fs::path beside = fs::path(design_.place(location).file).parent_path() / given;
+        fs::path file = design_.folder() / given;
         if (!fs::is_regular_file(file) && fs::is_regular_file(beside)) file = beside;
         if (!fs::is_regular_file(file)) {
             throw design_.error(location, fmt::format("cannot find the memory image '{}'", file.string()),

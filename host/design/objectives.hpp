@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,7 +33,7 @@ struct Objectives {
     std::vector<Branch> branches;
 };
 
-enum class Status : std::uint8_t { covered, unreachable, unknown };
+enum class Status : std::uint8_t { covered, unreachable, unknown, waived };
 
 /// From the simplest to the most involved.
 enum class ProofMethod : std::uint8_t { none, combinational, induction, pdr };
@@ -43,11 +44,19 @@ constexpr ProofMethod proof_of(GoalStatus status) {
     return status == GoalStatus::impossible_by_pdr ? ProofMethod::pdr : ProofMethod::none;
 }
 
+/// A person's reason why a hole may stay.
+struct Justification {
+    std::string category;
+    std::string reason;
+    std::string author;
+};
+
 /// What a generator says of a condition or branch that it has no test for.
 struct Finding {
     ProofMethod proof = ProofMethod::none;  ///< `none` means that it may well be reachable.
     std::string reason;
     std::vector<std::string> assumptions;  ///< Those on which the proof rests.
+    std::optional<Justification> waiver;
 };
 
 /// A generator expects its tests to cover whatever is not listed here.

@@ -43,6 +43,7 @@ struct GivenDecision {
 /// Everything that decides what the design is. Paths are absolute or relative to the current folder, and are shown
 /// as they are given here.
 struct DesignOptions {
+    fs::path folder;  ///< Stands for the current one in the search for includes and memory images, unless empty.
     std::vector<fs::path> files;
     std::vector<SourceText> texts;  ///< Read after the files.
     std::vector<fs::path> include_folders;

@@ -4,7 +4,9 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,6 +17,7 @@
 #include "host/design/options.hpp"
 #include "host/design/points.hpp"
 #include "host/evidence/class_results.hpp"
+#include "host/evidence/provenance.hpp"
 #include "host/evidence/section.hpp"
 #include "host/oracle/mismatch.hpp"
 
@@ -28,6 +31,14 @@ struct Sighting {
     std::uint32_t ordinal = 0;
     Bits conditions;
     bool outcome = true;
+    std::size_t run = 0;  ///< In a merged report, an index into Report::runs.
+};
+
+/// An evaluation in a step that can earn coverage.
+struct Measured {
+    PointId point = 0;
+    Sighting sighting;
+    bool is_known = true;  ///< False if a condition is unknown, so that it shows the outcome alone.
 };
 
 struct ConditionResult {
@@ -56,6 +67,26 @@ struct Failure {
     /// Both are empty for a failure past the number that one run shrinks.
     std::optional<Test> shrunk;
     std::string waveform;
+};
+
+/// How a test fared, beside any mismatch.
+struct TestResult {
+    std::uint64_t checked_bits = 0;  ///< That an oracle compared.
+    bool has_finished = true;
+    bool has_failed = false;  ///< By a mismatch or otherwise. It then earns no coverage.
+    /// Those of its rows, and those that were given to it by name.
+    std::set<std::string> requirements;
+    std::uint64_t position = 0;     ///< In the whole suite, of which a shard has a part.
+    std::vector<std::size_t> runs;  ///< In a merged report: indices into Report::runs.
+};
+
+/// Tests that are too long for memory. Report::tests then has only the first rows of each.
+struct Spool {
+    ScratchFolder folder;
+    std::vector<std::uint64_t> steps;  ///< By test.
+
+    /// All of them, as a vector file.
+    [[nodiscard]] fs::path vectors() const { return folder.path() / "vectors.csv"; }
 };
 
 enum class OracleKind : std::uint8_t {
@@ -87,6 +118,7 @@ struct BoardRun {
     std::string name;
     std::string serial;
     std::uint64_t image = 0;                  ///< The hash of design and harness that the board gave.
+    std::string bitstream;                    ///< Its SHA-256.
     double frequency = 0;                     ///< Of the design's clock, in Hz.
     std::optional<double> highest_frequency;  ///< What timing analysis allows the design, if hilt built the image.
     std::uint32_t baud = 0;
@@ -106,9 +138,21 @@ struct Assumed {
     bool in_opening = true;
 };
 
+/// One of the runs that a merged report unites.
+struct MergedRun {
+    std::string id;
+    std::string measured_on;
+    std::string json;               ///< Its entry in report.json.
+    std::vector<Attachment> files;  ///< What is needed to merge it again.
+};
+
 struct Report {
-    std::string command;  ///< "mcdc", "run" or "classes".
-    std::string run;      ///< Names this run: a hash of the design, the tests and the target.
+    std::string command;
+    std::string run;  ///< Names this run: a hash of the design, the tests, the target and the results.
+    Provenance provenance;
+    Shard shard;
+    std::string suite;  ///< A hash of all that the shards share out.
+    std::vector<MergedRun> runs;
     TargetInfo target;
     std::optional<BoardRun> board;
     Criterion criterion = Criterion::masking;
@@ -131,7 +175,13 @@ struct Report {
     std::vector<Point> points;
     std::vector<Skipped> skipped;
     std::vector<Test> tests;  ///< With their expected values, as vectors.csv holds them.
+    std::vector<TestResult> results;  ///< By test.
+    std::shared_ptr<const Spool> spool;
+    /// What each test showed for the first time, in the order of tests and steps. Pairs are formed from these.
+    std::vector<Measured> evaluations;
     Coverage coverage;
+    std::string certificates;           ///< The text of proofs.json.
+    bool has_stale_waivers = false;
     std::uint64_t checked_bits = 0;     ///< Output bits that the oracle compared, over all steps. 0 if `recorded`.
     std::uint64_t uncompared_bits = 0;  ///< That the oracle expected, and the design left unknown.
     std::vector<Failure> failures;
@@ -139,6 +189,9 @@ struct Report {
 
     /// The kind of target that measured the coverage.
     [[nodiscard]] std::string measured_on() const { return board && !board->probes ? "verilator" : target.kind; }
+    [[nodiscard]] std::uint64_t steps_of(std::size_t test) const {
+        return spool ? spool->steps.at(test) : tests.at(test).steps();
+    }
     [[nodiscard]] bool ended_early() const { return board && board->failure; }
 };
 

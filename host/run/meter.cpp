@@ -41,13 +41,15 @@ void Meter::operator()(std::size_t test, std::uint64_t step, std::span<const Eva
     check_assumptions(tests_[test], step);
     if (!is_open || !legal_) return;
     if (on_credited_step) on_credited_step(test, step, predictor_.inputs(), predictor_.predicates());
-    if (counter_ == nullptr) return;
+    if (counter_ == nullptr && !on_credit) return;
     std::uint32_t ordinal = 0;
     for (std::size_t i = 0; i < known.size(); ++i) {
         ordinal = i > 0 && measured[i - 1].point == measured[i].point ? ordinal + 1 : 0;
         if (known[i] == Predictor::Known::nothing) continue;
-        counter_->add(measured[i].point, {test, step, ordinal, measured[i].conditions, measured[i].outcome},
-                      known[i] == Predictor::Known::everything);
+        const Sighting sighting{test, step, ordinal, measured[i].conditions, measured[i].outcome};
+        const bool is_known = known[i] == Predictor::Known::everything;
+        if (counter_ != nullptr) counter_->add(measured[i].point, sighting, is_known);
+        if (on_credit) on_credit(measured[i].point, sighting, is_known);
     }
 }
 

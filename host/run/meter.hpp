@@ -27,6 +27,8 @@ public:
         std::function<void(std::size_t test, std::uint64_t step, const Bits& inputs, const Masked& predicates)>;
     /// Receives each step that earns coverage, with the known values of the design's predicates.
     OnStep on_credited_step;
+    /// Receives what the counter does, whether there is one or not.
+    std::function<void(PointId point, const Sighting& sighting, bool conditions_known)> on_credit;
 
 private:
     void check_assumptions(const Test& test, std::uint64_t step);

@@ -6,7 +6,7 @@
 
 namespace hilt {
 
-Report run_mcdc(const SessionOptions& options, const SearchLimits& limits) {
+Report run_mcdc(const SessionOptions& options, const SearchLimits& limits, const Report* /*earlier*/) {
     TestRun session(options, "mcdc");
     session.prepare();
     const auto start = std::chrono::steady_clock::now();

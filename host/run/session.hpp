@@ -30,6 +30,7 @@ struct SessionOptions {
     std::size_t jobs = 1;
     SimulatorKind simulator = SimulatorKind::verilator;
     std::optional<BoardOptions> board;  ///< The target, if it is not the simulator.
+    Shard shard;
     /// Receives "phase" or "phase: detail".
     std::function<void(std::string_view)> progress = [](std::string_view) {};
     /// Receives a line that should stay on the screen.
@@ -42,8 +43,8 @@ struct SearchLimits {
     const std::atomic<bool>* interrupt = nullptr;  ///< Ends the search, but not the run.
 };
 
-/// Generates tests, runs them, and judges them.
-Report run_mcdc(const SessionOptions& options, const SearchLimits& limits);
+/// Generates tests, runs them, and judges them. With `earlier` results, it aims only at what those leave open.
+Report run_mcdc(const SessionOptions& options, const SearchLimits& limits, const Report* earlier = nullptr);
 
 /// Runs and judges the tests in a file. A search of little effort, and of at most `timeout` seconds, then tells which
 /// of their holes no test could close.

@@ -7,6 +7,7 @@
 
 #include "hil/core/cache.hpp"
 #include "hil/core/parallel.hpp"
+#include "host/certificates/certify.hpp"
 #include "host/evidence/emitted_section.hpp"
 #include "host/faults/observable.hpp"
 #include "host/neighborhood/explain.hpp"
@@ -32,6 +33,7 @@ TestRun::TestRun(const SessionOptions& options, std::string command)
     : options_(options),
       design_(read_design(options)),
       predictor_(design_),
+      ledger_(design_.copies.points, options.criterion),
       counter_(design_.copies.points, options.criterion),
       properties_(design_) {
     report_ = {.command = std::move(command),
@@ -237,7 +239,16 @@ void TestRun::add_failures(const Swept& swept, Examiner& examiner) {
     }
 }
 
+void TestRun::credit() {
+    for (const Measured& measured : ledger_.take()) {
+        report_.evaluations.push_back(measured);
+        if (!report_.results.at(measured.sighting.test).has_failed)
+            counter_.add(measured.point, measured.sighting, measured.is_known);
+    }
+}
+
 Report TestRun::conclude(Findings findings) {
+    credit();
     if (report_.ended_early()) {
         const Finding cut_short{.reason = "the board failed before the test for it had run"};
         const Objectives missing = counter_.holes();
@@ -254,10 +265,12 @@ Report TestRun::conclude(Findings findings) {
     report_.coverage = counter_.conclude(findings);
     if (!properties_.empty()) report_.sections.push_back(properties_.section(report_.tests));
     audit(findings);
+    certify(design_, options_.design, report_, Deadline(Deadline::Seconds(300)));
     return std::move(report_);
 }
 
 Report TestRun::conclude_briefly(double timeout) {
+    credit();
     GeneratorOptions brief = generator_options({.timeout = timeout});
     brief.search.most_effort = 1;
     if (options_.criterion == Criterion::observable)

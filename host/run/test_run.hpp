@@ -9,6 +9,7 @@
 #include "host/faults/observer.hpp"
 #include "host/mcdc/generate.hpp"
 #include "host/run/board_session.hpp"
+#include "host/run/ledger.hpp"
 #include "host/run/properties.hpp"
 #include "host/run/rig.hpp"
 #include "host/run/session.hpp"
@@ -24,6 +25,12 @@ public:
     [[nodiscard]] const Design& design() const { return design_; }
     [[nodiscard]] Report& report() { return report_; }
     [[nodiscard]] Properties& properties() { return properties_; }
+    /// For a caller that runs tests itself, in place of run(). It fills the report's tests, results and failures, and
+    /// gives this what its meter credits.
+    [[nodiscard]] Ledger& ledger() { return ledger_; }
+    [[nodiscard]] Predictor& predictor() { return predictor_; }
+    /// Waits for the targets. Call prepare() first.
+    const Rig& rig();
 
     /// Compiles the model, and starts to build the targets while the caller goes on.
     void prepare();
@@ -54,7 +61,7 @@ public:
     Report conclude_briefly(double timeout);
 
 private:
-    const Rig& rig();
+    void credit();
     [[nodiscard]] OracleKind oracle_for(const std::vector<Test>& tests) const;
     void observe(const std::vector<Test>& tests);
     MaskedTrace checked_response(const Test& test, const Trace& actual);
@@ -64,6 +71,7 @@ private:
     const SessionOptions& options_;
     Design design_;
     Predictor predictor_;
+    Ledger ledger_;
     Counter counter_;
     Properties properties_;
     Report report_;

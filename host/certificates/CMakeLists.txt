@@ -1,0 +1,1 @@
+hilt_library(certificates . PUBLIC hilt_design hilt_evidence)
