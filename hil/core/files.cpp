@@ -8,9 +8,9 @@
 #include <system_error>
 
 #include <fmt/format.h>
-#include <iconv.h>
 #include <unistd.h>
 
+#include "hil/core/encoding.hpp"
 #include "hil/core/error.hpp"
 
 namespace hilt {
@@ -23,31 +23,6 @@ std::string last_system_error() {
 Error write_error(const fs::path& path, const std::string& cause) {
     return tool_error(fmt::format("cannot write '{}': {}", path.string(), cause),
                       "check the folder's permissions and the free disk space");
-}
-
-std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-    std::string text(bytes.size() * 3, '\0');
-    char* from = bytes.data();
-    char* to = text.data();
-    std::size_t from_left = bytes.size();
-    std::size_t to_left = text.size();
-    iconv(converter, &from, &from_left, &to, &to_left);
-    iconv_close(converter);
-    if (from_left != 0) return std::nullopt;
-    text.resize(text.size() - to_left);
-    return text;
-}
-
-const char* encoding_of(std::string_view bytes) {
-    using namespace std::string_view_literals;
-    if (bytes.starts_with("\xff\xfe\0\0"sv)) return "UTF-32LE";
-    if (bytes.starts_with("\0\0\xfe\xff"sv)) return "UTF-32BE";
-    // Without a mark, UTF-16 shows by the zero byte in its first character.
-    if (bytes.starts_with("\xff\xfe") || (bytes.size() >= 2 && bytes[1] == '\0')) return "UTF-16LE";
-    if (bytes.starts_with("\xfe\xff") || bytes.starts_with('\0')) return "UTF-16BE";
-    return "UTF-8";
 }
 
 }  // namespace
@@ -68,27 +43,9 @@ std::string read_file(const fs::path& path) {
 }
 
 std::string read_text(const fs::path& path) {
-    const std::string bytes = read_file(path);
-    const char* encoding = encoding_of(bytes);
-    std::optional<std::string> decoded = to_utf8(bytes, encoding);
-    if (!decoded && std::string_view(encoding) == "UTF-8") {
-        decoded = to_utf8(bytes, "WINDOWS-1252");
-        if (!decoded) decoded = to_utf8(bytes, "ISO-8859-1");
-    }
-    if (!decoded) throw input_error({path.string()}, "this is not a text file", "save it as UTF-8 text");
-
-    std::string_view rest = *decoded;
-    while (rest.starts_with("\xef\xbb\xbf")) rest.remove_prefix(3);
-    std::string text;
-    text.reserve(rest.size());
-    for (std::size_t i = 0; i < rest.size(); ++i) {
-        if (rest[i] != '\r') {
-            text += rest[i];
-        } else if (i + 1 == rest.size() || rest[i + 1] != '\n') {
-            text += '\n';
-        }
-    }
-    return text;
+    std::optional<std::string> text = as_text(read_file(path));
+    if (!text) throw input_error({path.string()}, "this is not a text file", "save it as UTF-8 text");
+    return std::move(*text);
 }
 
 void write_file(const fs::path& path, std::string_view content) {

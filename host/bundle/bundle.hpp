@@ -8,14 +8,15 @@
 #include <vector>
 
 #include "host/design/design.hpp"
-#include "host/evidence/provenance.hpp"
+#include "host/evidence/section.hpp"
 
 namespace hilt {
 
 inline constexpr const char* manifest_name = "bundle.json";
 
 struct BundledFile {
-    /// As in InputFile; or, for what the run wrote, "suite", "evaluations", "proofs" or "run".
+    /// As in InputFile; or, for what the run wrote, "suite", "evaluations", "proofs", "result" for any other
+    /// file, or "run" for a file of a merged run. The Verilog of a circuit or an automaton is "emitted".
     std::string role;
     std::string given;  ///< What the user called it. Empty for what the run wrote.
     std::string name;   ///< Within the folder. Empty if only its hash was recorded.
@@ -28,6 +29,8 @@ struct Bundle {
     std::string design_hash;
     DesignOptions design;  ///< Its paths lead into the folder.
     std::vector<BundledFile> files;
+    std::vector<std::string> runs;  ///< The folders within it of the runs that were merged into it.
+    std::vector<Section> sections;  ///< Without their JSON, which the report has.
 
     /// The first file with this role that the folder holds.
     [[nodiscard]] std::optional<fs::path> find(std::string_view role) const;

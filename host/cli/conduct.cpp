@@ -2,14 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "host/bundle/publish.hpp"
 #include "host/circuit/diagram.hpp"
 #include "host/cli/console.hpp"
 #include "host/cli/progress.hpp"
-#include "host/evidence/publish.hpp"
 #include "host/evidence/summary.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/evidence/totals.hpp"
 #include "host/exports/exports.hpp"
+#include "host/review/review.hpp"
 
 namespace hilt::cli {
 namespace {
@@ -33,9 +34,19 @@ Report with_progress(const Project& project, const std::function<Report(const Se
 
 ExitStatus conduct(const Project& project, const std::function<Report(const SessionOptions&)>& work) {
     check_output_folder(project.out);
+    const review::Review review(project.requirements, project.waivers);
     Report report = with_progress(project, work);
-    for (const exports::Format format : project.exports)
+    review.apply(report);
+    report.provenance.options = project.settings;
+    report.provenance.seed = project.seed;
+    for (const exports::Format format : project.exports) {
+        if (format == exports::Format::testbench && report.spool) {
+            report.warnings.push_back(
+                {{}, "these tests are too long to export as a testbench", "measure a shorter waveform"});
+            continue;
+        }
         report.attachments.push_back(exports::export_as(format, report, project.fail_under));
+    }
     print_warnings(report.warnings);
     if (report.ended_early()) print_message(to_text(*report.board->failure, "error"));
     const SummaryOptions options{.files = publish(report, project.out, project.vectors),

@@ -1,9 +1,15 @@
+#include "host/merge/merge.hpp"
+
 #include "host/cli/commands.hpp"
+#include "host/cli/conduct.hpp"
 
 namespace hilt::cli {
 
-ExitStatus merge_command(const Project&) {
-    throw tool_error("this command is not built yet", "");
+ExitStatus merge_command(const Project& project) {
+    return conduct(project, [&](const SessionOptions& options) {
+        options.progress("merging");
+        return merge::merge_folders(project.results);
+    });
 }
 
 }  // namespace hilt::cli

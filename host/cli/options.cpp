@@ -29,7 +29,7 @@ void add_exports(Project& project, const Setting& setting) {
         const std::size_t comma = rest.find(',');
         Setting one = setting;
         one.text = trimmed(rest.substr(0, comma));
-        const std::size_t format = choice(one, {"junit", "lcov", "ucis", "markdown", "testbench"});
+        const std::size_t format = choice(one, {"junit", "lcov", "ucis", "markdown", "testbench", "waivers"});
         project.exports.insert(static_cast<exports::Format>(format));
         more = comma != std::string_view::npos;
         if (more) rest.remove_prefix(comma + 1);
@@ -266,7 +266,7 @@ constexpr auto options = std::to_array<Option>({
      .help = "the folder for the results", .example = R"("hilt-out")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.out = s.path(); }},
     {.name = "export", .value = "NAME", .count = list, .only_for = reporting,
-     .help = "junit, lcov, ucis, markdown or testbench", .example = R"(["junit"])",
+     .help = "junit, lcov, ucis, markdown, testbench or waivers", .example = R"(["junit"])",
      .apply = add_exports},
     {.name = "output", .letter = 'o', .value = "FILE", .type = path, .only_for = "emit",
      .help = "a .v, .dot or .svg file; else standard output", .example = R"("top.v")",
@@ -284,7 +284,8 @@ constexpr auto options = std::to_array<Option>({
 
 bool Option::is_for(std::string_view command) const {
     if (command == "init") return true;
-    if (only_for.empty()) return command != "board selftest" && command != "merge" && (command != "emit" || name == "design");
+    if (only_for.empty())
+        return command != "board selftest" && command != "merge" && (command != "emit" || name == "design");
     return fmt::format(",{},", only_for).find(fmt::format(",{},", command)) != std::string::npos;
 }
 

@@ -6,6 +6,7 @@
 
 #include "host/automata/algorithms.hpp"
 #include "host/automata/words.hpp"
+#include "host/bundle/inputs.hpp"
 #include "host/conform/mapping.hpp"
 #include "host/conform/wp.hpp"
 #include "host/evidence/json_text.hpp"
@@ -39,8 +40,9 @@ void describe_failure(Section& section, Json& json, const Report& report, const 
         if (own != failure.mismatches.end() && (first == nullptr || own->step < first->step)) first = &*own;
     }
     if (first == nullptr) return;
-    automata::Word word = suite.words.at(
-        static_cast<std::size_t>(std::ranges::find(report.tests, first->test, &Test::name) - report.tests.begin()));
+    const auto test = std::ranges::find(report.tests, first->test, &Test::name);
+    automata::Word word =
+        suite.words.at(report.results.at(static_cast<std::size_t>(test - report.tests.begin())).position);
     word.resize(mapping.symbols_before(first->step));
     const std::string text = automata::word_text(machine.alphabet, word);
     const std::string& expected = machine.outputs.at(outputs_for(machine, word).back().value());
@@ -58,7 +60,10 @@ Report run_conformance(SessionOptions options, const Job& job, const SearchLimit
     const Automaton machine = machine_of(job.specification);
     TestRun run(options, "conform");
     Report& report = run.report();
-    if (const fs::path& file = job.specification.emitted.source; !file.empty()) report.sources.push_back(file.string());
+    if (const fs::path& file = job.specification.emitted.source; !file.empty()) {
+        report.sources.push_back(file.string());
+        keep_input(report.provenance, "specification", file);
+    }
     const bool is_automaton = job.design != nullptr && !job.design->table;
     Mapping mapping(machine, run.design(),
                     {job.options, job.classes, is_automaton ? &job.design->automaton : nullptr, limits.seed,
@@ -75,8 +80,9 @@ Report run_conformance(SessionOptions options, const Job& job, const SearchLimit
     if (tests.empty())
         throw input_error({job.specification.emitted.source.string()},
                           "the specification has no move from its initial state", "add one");
+    const std::size_t word_count = tests.size();
     run.prepare();
-    run.run(tests);
+    run.run(run.share(std::move(tests)));
 
     const bool is_complete = suite.is_complete && mapping.is_exact();
     const std::size_t bound = machine.states.size() + job.options.extra_states;
@@ -84,7 +90,7 @@ Report run_conformance(SessionOptions options, const Job& job, const SearchLimit
               {"states", machine.states.size()},
               {"symbols", machine.alphabet.size()},
               {"extra_states", job.options.extra_states},
-              {"words", tests.size()},
+              {"words", word_count},
               {"complete", is_complete},
               {"counterexample", nullptr}};
     Section section{"conformance"};
@@ -92,12 +98,14 @@ Report run_conformance(SessionOptions options, const Job& job, const SearchLimit
     section.json = json_text(json);
     section.notes.push_back(
         {"conformance",
-         fmt::format("{} by the Wp method, for {} and {}", counted(tests.size(), "word"),
+         fmt::format("{} by the Wp method, for {} and {}", counted(word_count, "word"),
                      counted(machine.states.size(), "state"), counted(machine.alphabet.size(), "symbol"))});
     if (report.uncompared_bits != 0) {
         section.failed = "the design's outputs are unknown (x) where the specification has a value";
     } else if (is_complete && !report.ended_early()) {
-        section.caveat = fmt::format("the design conforms if it has at most {}", counted(bound, "state"));
+        section.caveat =
+            fmt::format("{}the design conforms if it has at most {}",
+                        options.shard.count > 1 ? "once every shard has passed, " : "", counted(bound, "state"));
     } else if (!is_complete) {
         section.caveat = "the specification leaves moves or outputs open, so a fault may remain";
     }

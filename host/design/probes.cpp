@@ -86,6 +86,10 @@ void Probes::place(const Context& context, Anchor anchor, const std::string& cod
 
 void Probes::skip(const Context& context, const syntax::SyntaxNode& node, const std::string& reason) {
     if (!already_skipped_.emplace(context.region, &node).second) return;
+    // The predicate of an `if` and the expression in it are two nodes for one piece of source.
+    if (!skipped_.empty() && skipped_.back().place == design_.place(node) &&
+        skipped_.back().instance == context.region->instance && skipped_.back().text == design_.text(node))
+        return;
     skipped_.push_back({design_.place(node), context.region->instance, design_.text(node), reason});
 }
 

@@ -1,1 +1,1 @@
-hilt_library(evidence . PUBLIC hilt_core PRIVATE hilt_html hilt_vectors nlohmann_json::nlohmann_json)
+hilt_library(evidence . PUBLIC hilt_core PRIVATE hilt_vectors nlohmann_json::nlohmann_json)

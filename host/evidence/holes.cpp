@@ -13,6 +13,10 @@
 namespace hilt {
 namespace {
 
+std::string shown_reason(Status status, const Finding& finding) {
+    return status == Status::waived && finding.waiver ? to_text(*finding.waiver) : finding.reason;
+}
+
 /// The holes of each point by itself.
 std::vector<std::vector<Hole>> holes_by_point(const Report& report) {
     std::vector<std::vector<Hole>> by_point(report.points.size());
@@ -30,12 +34,12 @@ std::vector<std::vector<Hole>> holes_by_point(const Report& report) {
         for (std::size_t i = 0; i < report.coverage.conditions[point].size(); ++i) {
             const ConditionResult& result = report.coverage.conditions[point][i];
             if (result.status == Status::covered) continue;
-            hole_for(point, result.status, result.finding.reason, false).conditions.push_back(i);
+            hole_for(point, result.status, shown_reason(result.status, result.finding), false).conditions.push_back(i);
         }
     }
     for (const BranchResult& result : report.coverage.branches) {
         if (result.status == Status::covered) continue;
-        hole_for(result.branch.point, result.status, result.finding.reason, true)
+        hole_for(result.branch.point, result.status, shown_reason(result.status, result.finding), true)
             .outcomes.push_back(result.branch.outcome);
     }
     return by_point;
@@ -64,14 +68,18 @@ void mark(std::string& marks, const Point& point, const Place& place, std::strin
 
 }  // namespace
 
+std::string to_text(const Justification& waiver) {
+    return fmt::format("{} ({}, by {})", waiver.reason, waiver.category, waiver.author);
+}
+
 std::vector<Hole> holes_of(const Report& report) {
-    using Key = std::tuple<bool, Place, std::string, std::vector<std::size_t>, std::vector<bool>, std::string>;
+    using Key = std::tuple<int, Place, std::string, std::vector<std::size_t>, std::vector<bool>, std::string>;
     std::map<Key, Hole> folded;
     for (const std::vector<Hole>& holes : holes_by_point(report)) {
         for (const Hole& hole : holes) {
             const Point& point = *hole.point;
-            const Key key{
-                hole.status != Status::unknown, point.place, point.text, hole.conditions, hole.outcomes, hole.reason};
+            const int rank = hole.status == Status::unknown ? 0 : hole.status == Status::waived ? 1 : 2;
+            const Key key{rank, point.place, point.text, hole.conditions, hole.outcomes, hole.reason};
             folded.try_emplace(key, hole).first->second.instances.push_back(point.instance);
         }
     }

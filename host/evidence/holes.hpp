@@ -19,7 +19,11 @@ struct Hole {
     std::vector<std::string> instances;
 };
 
-/// Unknown holes first, then in source order. A branch joins a condition's hole if it has the same status.
+/// "REASON (CATEGORY, by AUTHOR)".
+std::string to_text(const Justification& waiver);
+
+/// Unknown holes, waived ones and proved ones, each in source order. A branch joins a condition's hole if it has the
+/// same status.
 std::vector<Hole> holes_of(const Report& report);
 
 /// What is missing, as "condition 'a' and the true branch".

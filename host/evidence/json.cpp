@@ -2,7 +2,7 @@
 
 #include "host/evidence/json.hpp"
 
-#include <set>
+#include <algorithm>
 
 #include <fmt/format.h>
 
@@ -59,7 +59,7 @@ Json tally_json(const char* total_key, const Tally& tally) {
     return {{total_key, tally.total()},
             {"covered", tally.covered},
             {"unreachable", tally.unreachable},
-            {"waived", 0},
+            {"waived", tally.waived},
             {"unknown", tally.unknown}};
 }
 
@@ -74,7 +74,7 @@ Json summary_json(const Report& report) {
     json["steps"] = totals.steps;
     json["checked_bits"] = report.checked_bits;
     json["mismatches"] = totals.mismatches;
-    json["failed_tests"] = report.failures.size();
+    json["failed_tests"] = std::ranges::count(report.results, true, &TestResult::has_failed);
     json["verdict"] = to_text(verdict_of(report));
     return json;
 }
@@ -93,6 +93,7 @@ Json design_json(const Report& report) {
     const Interface& interface = report.interface;
     Json json;
     json["top"] = interface.top;
+    json["hash"] = report.provenance.design_hash;
     json["sources"] = report.sources;
     json["defines"] = report.defines;
     json["parameters"] = report.parameters;
@@ -118,8 +119,8 @@ Json sighting_json(const Report& report, const Sighting& sighting) {
     Json json;
     json["test"] = report.tests.at(sighting.test).name;
     json["step"] = sighting.step;
-    json["run"] = report.run;
-    json["target"] = report.measured_on();
+    json["run"] = report.runs.empty() ? report.run : report.runs.at(sighting.run).id;
+    json["target"] = report.runs.empty() ? report.measured_on() : report.runs.at(sighting.run).measured_on;
     json["evaluation"] = sighting.ordinal;
     json["values"] = std::move(values);
     json["outcome"] = sighting.outcome;
@@ -131,6 +132,20 @@ void add_status(Json& json, Status status, const Finding& finding) {
     if (status == Status::unreachable) json["proof"] = to_text(finding.proof);
     if (status != Status::covered) json["reason"] = finding.reason;
     if (!finding.assumptions.empty()) json["assumptions"] = finding.assumptions;
+    if (const std::optional<Justification>& waiver = finding.waiver)
+        json["waiver"] = {{"category", waiver->category}, {"reason", waiver->reason}, {"author", waiver->author}};
+}
+
+void add_pair(Json& json, const char* key, const Report& report, const ConditionResult& result) {
+    if (result.pair)
+        json[key] =
+            Json::array({sighting_json(report, result.pair->front()), sighting_json(report, result.pair->back())});
+}
+
+void add_trace(Json& json, const Report& report, std::size_t point) {
+    if (!report.trace) return;
+    json["requirements"] =
+        array_of(report.trace->by_point.at(point), [&](std::size_t i) { return report.trace->requirements[i].id; });
 }
 
 Json point_json(const Point& point) {
@@ -171,15 +186,16 @@ std::string logic_of(const Tree& tree) {
     return texts.empty() ? "" : named + texts.back();
 }
 
-Json condition_json(const Report& report, const Condition& condition, const ConditionResult& result) {
+Json condition_json(const Report& report, std::size_t point, std::size_t index) {
+    const Condition& condition = report.points[point].conditions[index];
+    const ConditionResult& result = report.coverage.conditions.at(point).at(index);
     Json json{{"text", condition.text}};
     json.update(place_json(condition.place));
     if (condition.constant) json["constant"] = *condition.constant;
     add_status(json, result.status, result.finding);
-    if (result.pair) {
-        json["pair"] =
-            Json::array({sighting_json(report, result.pair->front()), sighting_json(report, result.pair->back())});
-    }
+    add_pair(json, "pair", report, result);
+    if (report.by_requirements)
+        add_pair(json, "requirement_pair", report, report.by_requirements->conditions.at(point).at(index));
     return json;
 }
 
@@ -191,21 +207,30 @@ Json decisions_json(const Report& report) {
         Json json = point_json(point);
         json["logic"] = logic_of(point.tree);
         json["conditions"] = Json::array();
-        for (std::size_t c = 0; c < point.conditions.size(); ++c) {
-            json["conditions"].push_back(
-                condition_json(report, point.conditions[c], report.coverage.conditions.at(p).at(c)));
-        }
+        for (std::size_t c = 0; c < point.conditions.size(); ++c)
+            json["conditions"].push_back(condition_json(report, p, c));
+        add_trace(json, report, p);
         decisions.push_back(std::move(json));
     }
     return decisions;
 }
 
-Json branch_json(const Report& report, const BranchResult& result) {
-    Json json = point_json(report.points.at(result.branch.point));
-    json["outcome"] = result.branch.outcome;
-    add_status(json, result.status, result.finding);
-    if (result.sighting) json["taken"] = sighting_json(report, *result.sighting);
-    return json;
+Json branches_json(const Report& report) {
+    Json branches = Json::array();
+    for (const BranchResult& result : report.coverage.branches) {
+        const Point& point = report.points.at(result.branch.point);
+        Json json = point_json(point);
+        json["outcome"] = result.branch.outcome;
+        add_status(json, result.status, result.finding);
+        if (result.sighting) json["taken"] = sighting_json(report, *result.sighting);
+        if (report.by_requirements) {
+            if (const std::optional<Sighting>& taken = report.by_requirements->branches.at(branches.size()).sighting)
+                json["requirement_taken"] = sighting_json(report, *taken);
+        }
+        if (point.is_arm()) add_trace(json, report, result.branch.point);
+        branches.push_back(std::move(json));
+    }
+    return branches;
 }
 
 Json skipped_json(const Skipped& skipped) {
@@ -216,12 +241,19 @@ Json skipped_json(const Skipped& skipped) {
     return json;
 }
 
-Json test_json(const Test& test) {
-    std::set<std::string> requirements;
-    for (const Row& row : test.rows) {
-        if (!row.requirement.empty()) requirements.insert(row.requirement);
+Json tests_json(const Report& report) {
+    Json tests = Json::array();
+    for (std::size_t i = 0; i < report.tests.size(); ++i) {
+        const TestResult& result = report.results.at(i);
+        Json json{{"name", report.tests[i].name},     {"steps", report.steps_of(i)},
+                  {"verdict", verdict_of(result)},    {"checked_bits", result.checked_bits},
+                  {"generated", result.is_generated}, {"requirements", result.requirements}};
+        if (report.shard.count > 1) json["position"] = result.position;
+        if (!report.runs.empty())
+            json["runs"] = array_of(result.runs, [&](std::size_t run) { return report.runs.at(run).id; });
+        tests.push_back(std::move(json));
     }
-    return {{"name", test.name}, {"steps", test.steps()}, {"requirements", requirements}};
+    return tests;
 }
 
 Json mismatch_json(const Mismatch& mismatch) {
@@ -258,6 +290,7 @@ Json warning_json(const Diagnostic& warning) {
 
 Json board_json(const Report& report, const BoardRun& board) {
     Json json{{"name", board.name}, {"serial", board.serial}, {"image", fmt::format("{:016x}", board.image)}};
+    json["bitstream"] = or_null(board.bitstream);
     json["frequency"] = board.frequency;
     json["highest_frequency"] = or_null(board.highest_frequency);
     json["baud"] = board.baud;
@@ -316,6 +349,11 @@ std::string to_json(const Report& report, const OutputFiles& files) {
     json["hilt_version"] = hilt_version();
     json["command"] = report.command;
     json["run"] = report.run;
+    json["shard"] = nullptr;
+    if (report.shard.count > 1)
+        json["shard"] = {{"index", report.shard.index + 1}, {"count", report.shard.count}, {"suite", report.suite}};
+    if (!report.runs.empty())
+        json["runs"] = array_of(report.runs, [](const MergedRun& run) { return Json::parse(run.json); });
     json["target"] = {{"kind", report.target.kind}, {"virtual", report.target.is_virtual}};
     json["board"] = report.board ? board_json(report, *report.board) : Json();
     json["criterion"] = to_text(report.criterion);
@@ -330,10 +368,9 @@ std::string to_json(const Report& report, const OutputFiles& files) {
     for (const Section& section : report.sections) json[section.key] = Json::parse(section.json);
     json["attachments"] = files.attachments;
     json["vectors"] = or_null(files.vectors);
-    json["tests"] = array_of(report.tests, test_json);
+    json["tests"] = tests_json(report);
     json["decisions"] = decisions_json(report);
-    json["branches"] =
-        array_of(report.coverage.branches, [&](const auto& result) { return branch_json(report, result); });
+    json["branches"] = branches_json(report);
     json["skipped"] = array_of(report.skipped, skipped_json);
     json["mismatches"] = Json::array();
     json["failures"] = Json::array();

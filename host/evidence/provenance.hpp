@@ -30,6 +30,14 @@ struct Shard {
     std::size_t count = 1;
 
     [[nodiscard]] bool has(std::uint64_t position) const { return position % count == index; }
+    /// The items that are this shard's.
+    template <typename Item>
+    [[nodiscard]] std::vector<Item> of(std::vector<Item> all) const {
+        std::vector<Item> own;
+        for (std::size_t position = index; position < all.size(); position += count)
+            own.push_back(std::move(all[position]));
+        return own;
+    }
 };
 
 struct Provenance {

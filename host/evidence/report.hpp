@@ -19,6 +19,7 @@
 #include "host/evidence/class_results.hpp"
 #include "host/evidence/provenance.hpp"
 #include "host/evidence/section.hpp"
+#include "host/evidence/traceability.hpp"
 #include "host/oracle/mismatch.hpp"
 
 namespace hilt {
@@ -38,7 +39,7 @@ struct Sighting {
 struct Measured {
     PointId point = 0;
     Sighting sighting;
-    bool is_known = true;  ///< False if a condition is unknown, so that it shows the outcome alone.
+    bool is_known = true;  ///< False if it can be in no pair: a condition is unknown, or it is not observed.
 };
 
 struct ConditionResult {
@@ -73,6 +74,7 @@ struct Failure {
 struct TestResult {
     std::uint64_t checked_bits = 0;  ///< That an oracle compared.
     bool has_finished = true;
+    bool is_generated = false;
     bool has_failed = false;  ///< By a mismatch or otherwise. It then earns no coverage.
     /// Those of its rows, and those that were given to it by name.
     std::set<std::string> requirements;
@@ -174,15 +176,18 @@ struct Report {
 
     std::vector<Point> points;
     std::vector<Skipped> skipped;
-    std::vector<Test> tests;  ///< With their expected values, as vectors.csv holds them.
+    std::vector<Test> tests;          ///< With their expected values, as vectors.csv holds them.
     std::vector<TestResult> results;  ///< By test.
     std::shared_ptr<const Spool> spool;
     /// What each test showed for the first time, in the order of tests and steps. Pairs are formed from these.
     std::vector<Measured> evaluations;
     Coverage coverage;
-    std::string certificates;           ///< The text of proofs.json.
-    bool has_stale_waivers = false;
-    std::uint64_t checked_bits = 0;     ///< Output bits that the oracle compared, over all steps. 0 if `recorded`.
+    std::string certificates;  ///< The text of proofs.json.
+    /// What the requirements-based tests cover by themselves, and their trace. Both are absent without requirements.
+    std::optional<Coverage> by_requirements;
+    std::optional<Traceability> trace;
+    std::string blocker;             ///< Why no closure meets `--fail-under`, as "1 waiver is stale". Empty if one can.
+    std::uint64_t checked_bits = 0;  ///< Output bits that the oracle compared, over all steps. 0 if `recorded`.
     std::uint64_t uncompared_bits = 0;  ///< That the oracle expected, and the design left unknown.
     std::vector<Failure> failures;
     std::vector<Diagnostic> warnings;

@@ -46,9 +46,15 @@ public:
                 for (const std::string& text : class_table(*report_.classes)) line(text);
                 line();
             }
-            const std::vector<Hole> holes = holes_of(report_);
+            std::vector<Hole> holes = holes_of(report_);
+            // These go when the mismatch is mended, or the shards are merged.
+            std::erase_if(holes, [](const Hole& hole) {
+                return hole.reason == only_failing_tests || hole.reason == in_another_shard;
+            });
             const auto proved = std::ranges::find(holes, Status::unreachable, &Hole::status);
-            add_holes({holes.begin(), proved}, listed_unknown, Colour::yellow);
+            const auto waived = std::ranges::find(holes.begin(), proved, Status::waived, &Hole::status);
+            add_holes({holes.begin(), waived}, listed_unknown, Colour::yellow);
+            add_holes({waived, proved}, listed_unreachable, Colour::cyan);
             add_holes({proved, holes.end()}, listed_unreachable, Colour::cyan);
         }
         add_failures();
@@ -167,11 +173,13 @@ private:
             field("coverage", "nothing to measure: hilt found no decision or case arm in the design", Colour::yellow);
             return;
         }
-        constexpr std::string_view layout = "{:<12}{:>6}{:>10}{:>13}{:>10}";
+        constexpr std::string_view layout = "{:<12}{:>6}{:>10}{:>13}{}{:>10}";
+        const auto waived = [&](const auto& cell) { return all.waived == 0 ? "" : fmt::format("{:>9}", cell); };
         const auto row = [&](std::string_view label, const Tally& tally) {
-            line(fmt::format(layout, label, tally.total(), tally.covered, tally.unreachable, tally.unknown));
+            line(fmt::format(layout, label, tally.total(), tally.covered, tally.unreachable, waived(tally.waived),
+                             tally.unknown));
         };
-        line(fmt::format(layout, "", "total", "covered", "unreachable", "unknown"), Colour::bold);
+        line(fmt::format(layout, "", "total", "covered", "unreachable", waived("waived"), "unknown"), Colour::bold);
         row("conditions", totals_.conditions);
         row("branches", totals_.branches);
         line();
@@ -179,6 +187,10 @@ private:
               fmt::format("{} closure, {} covered ({} MC/DC and branches)", share(all.closed(), all.total()),
                           share(all.covered, all.total()), to_text(report_.criterion)),
               all.unknown == 0 ? Colour::none : Colour::yellow);
+        if (const auto failed = std::ranges::count(report_.results, true, &TestResult::has_failed); failed != 0) {
+            field("", counted(static_cast<std::uint64_t>(failed), "test") + " failed, and earned no coverage",
+                  Colour::yellow);
+        }
     }
 
     void add_note(const Note& note) {
@@ -196,9 +208,12 @@ private:
         for (const Section& section : report_.sections) {
             for (const Note& note : section.notes) add_note(note);
         }
-        field("tests", fmt::format("{}{}, {}, run on {}{}", counted(report_.tests.size(), "test"),
-                                   report_.classes ? " kept" : "", counted(totals_.steps, "step"),
-                                   report_.target.is_virtual ? "a virtual " : "", report_.target.kind));
+        const std::string where =
+            report_.runs.empty()
+                ? fmt::format("run on {}{}", report_.target.is_virtual ? "a virtual " : "", report_.target.kind)
+                : "from " + counted(report_.runs.size(), "run");
+        field("tests", fmt::format("{}{}, {}, {}", counted(report_.tests.size(), "test"),
+                                   report_.classes ? " kept" : "", counted(totals_.steps, "step"), where));
         for (const Note& note : board_notes(report_)) add_note(note);
         if (report_.search && report_.search->end == SearchEnd::time_out) {
             field("search",
@@ -246,6 +261,7 @@ private:
                 }
                 return with_sections(&Section::passed);
             case Checks::incomplete:
+                if (!report_.ended_early()) return with_sections(&Section::incomplete);
                 return fmt::format("the board failed after {} of {}, with no mismatch until then",
                                    report_.board->unbroken.size(), counted(report_.tests.size(), "test"));
             case Checks::unchecked:
@@ -265,7 +281,10 @@ private:
     void add_verdict() {
         const Checks verdict = verdict_of(report_);
         std::string text = checks();
-        if (misses_closure(report_, options_.fail_under)) {
+        const bool misses = misses_closure(report_, options_.fail_under);
+        if (misses && !report_.blocker.empty()) {
+            text = fmt::format("--fail-under cannot be met while {}; {}", report_.blocker, text);
+        } else if (misses) {
             const Tally& all = totals_.objectives;
             text =
                 fmt::format("{} --fail-under {}; {}",
@@ -291,8 +310,11 @@ private:
             add("UNCHECKED", Colour::yellow);
         }
         for (const Section& section : report_.sections) {
-            if (verdict != Checks::failed && !section.caveat.empty()) text += "; " + section.caveat;
+            const bool is_said = misses && section.caveat == report_.blocker;
+            if (verdict != Checks::failed && !section.caveat.empty() && !is_said) text += "; " + section.caveat;
         }
+        if (report_.shard.count > 1)
+            text += fmt::format("; this is only shard {} of {}", report_.shard.index + 1, report_.shard.count);
         line(": " + text);
     }
 

@@ -1,5 +1,7 @@
 #include "host/exports/exports.hpp"
 
+#include "host/review/waiving.hpp"
+
 namespace hilt::exports {
 
 Attachment export_as(Format format, const Report& report, std::optional<double> fail_under) {
@@ -12,6 +14,8 @@ Attachment export_as(Format format, const Report& report, std::optional<double> 
             return to_ucis(report, fail_under);
         case Format::markdown:
             return to_markdown(report, fail_under);
+        case Format::waivers:
+            return {"waivers-draft", ".toml", review::write_drafts(review::draft_waivers(report))};
         case Format::testbench:
             break;
     }

@@ -24,7 +24,7 @@ Attachment to_markdown(const Report& report, std::optional<double> fail_under);
 /// Verilog that runs the tests on the unmodified design and checks their expected values.
 Attachment to_testbench(const Report& report);
 
-/// One of the above.
+/// One of the above, or a draft of a waiver for each unknown hole.
 Attachment export_as(Format format, const Report& report, std::optional<double> fail_under);
 
 }  // namespace hilt::exports

@@ -5,6 +5,6 @@
 namespace hilt::exports {
 
 /// What `--export` can write.
-enum class Format : std::uint8_t { junit, lcov, ucis, markdown, testbench };
+enum class Format : std::uint8_t { junit, lcov, ucis, markdown, testbench, waivers };
 
 }  // namespace hilt::exports

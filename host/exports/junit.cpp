@@ -21,9 +21,10 @@ Case failed_case(const Failure& failure) {
     return failed;
 }
 
-Verdict without_mismatch(const Report& report, const Test& test) {
-    if (report.ended_early()) return {Checks::unchecked, "the run ended early"};
-    if (!is_judged(report, test)) return {Checks::unchecked, "no output of this test is known to have been judged"};
+Verdict without_mismatch(const TestResult& result) {
+    if (result.has_failed) return {Checks::failed, "a check other than that of its outputs failed"};
+    if (!result.has_finished) return {Checks::unchecked, "the run ended early"};
+    if (result.checked_bits == 0) return {Checks::unchecked, "no output of this test was judged"};
     return {Checks::passed};
 }
 
@@ -32,7 +33,7 @@ std::vector<Case> test_cases(const Report& report) {
     std::map<std::string, std::size_t> positions;
     for (const Test& test : report.tests) {
         positions.emplace(test.name, cases.size());
-        cases.push_back({"tests", test.name, without_mismatch(report, test)});
+        cases.push_back({"tests", test.name, without_mismatch(report.results.at(cases.size()))});
     }
     for (const Failure& failure : report.failures) {
         Case failed = failed_case(failure);
@@ -45,6 +46,7 @@ std::vector<Case> test_cases(const Report& report) {
 
 std::optional<Verdict> section_verdict(const Report& report, const Section& section) {
     if (!section.failed.empty()) return Verdict{Checks::failed, section.failed};
+    if (!section.incomplete.empty()) return Verdict{Checks::incomplete, section.incomplete};
     if (!section.caveat.empty()) return Verdict{Checks::unchecked, section.caveat};
     if (section.passed.empty()) return std::nullopt;
     if (report.ended_early()) return Verdict{Checks::unchecked, "the run ended early"};

@@ -31,6 +31,7 @@ TemplateData row(const std::string& name, const Tally& tally) {
             {"total", tally.total()},
             {"covered", tally.covered},
             {"unreachable", tally.unreachable},
+            {"waived", tally.waived},
             {"unknown", tally.unknown},
             {"closure", closure ? fmt::format("{:.1f}%", *closure) : "none"}};
 }
@@ -78,6 +79,7 @@ std::vector<TemplateData> lists(const Report& report) {
     }
     add("Other results", notes, code);
     add("Unknown", holes(report, Status::unknown), as_it_is);
+    add("Waived", holes(report, Status::waived), as_it_is);
     add("Proved unreachable", holes(report, Status::unreachable), as_it_is);
     add("Not analysed", report.skipped,
         [](const Skipped& skipped) { return code(to_text(skipped.place)) + ": " + code(skipped.reason); });
@@ -102,11 +104,11 @@ Attachment to_markdown(const Report& report, std::optional<double> fail_under) {
         {"top", code(report.interface.top)},
         {"reason", code(verdict.reason)},
         {"command", report.command},
-        {"target", report.target.kind + (report.board && report.target.is_virtual ? " (virtual)" : "")},
+        {"target", report.target.kind + (report.target.is_virtual ? " (virtual)" : "")},
         {"tests", counted(report.tests.size(), "test")},
         {"steps", counted(totals.steps, "step")},
         {"criterion", to_text(report.criterion)},
-        {"measured_on", report.measured_on()},
+        {"measured_on", report.runs.empty() ? report.measured_on() : counted(report.runs.size(), "run")},
         {"tallies", tallies},
         {"lists", lists(report)}};
     return {"summary", ".md", render_template(embedded::summary_md_in, data)};

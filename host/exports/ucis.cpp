@@ -29,8 +29,10 @@ const char* statement_type(const Point& point) {
 void add_bin(pugi::xml_node parent, const char* element, const std::string& name, Status status,
              const Finding& finding) {
     const pugi::xml_node bin = add_element(parent, element, {{"alias", name}});
-    if (status == Status::unreachable)
-        add_attributes(bin, {{"excluded", "true"}, {"excludedReason", "proved unreachable: " + describe(finding)}});
+    if (status == Status::unreachable || status == Status::waived) {
+        const char* how = status == Status::waived ? "waived: " : "proved unreachable: ";
+        add_attributes(bin, {{"excluded", "true"}, {"excludedReason", how + describe(finding)}});
+    }
     add_element(bin, "contents", {{"nameComponent", name}, {"coverageCount", status == Status::covered ? "1" : "0"}});
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "host/evidence/holes.hpp"
 #include "host/evidence/terminal.hpp"
 
 namespace hilt::exports {
@@ -18,20 +19,15 @@ Verdict run_verdict(const Report& report, std::optional<double> fail_under) {
     if (checks == Checks::passed && report.checked_bits > 0)
         reasons.push_back(counted(report.checked_bits, "output bit") + " matched");
     for (const Section& section : report.sections) {
+        if (!section.incomplete.empty()) reasons.push_back(section.incomplete);
         if (!section.failed.empty()) reasons.push_back(section.failed);
         if (checks == Checks::passed && !section.passed.empty()) reasons.push_back(section.passed);
         if (!section.caveat.empty()) reasons.push_back(section.caveat);
     }
+    if (const auto [index, count] = report.shard; count > 1)
+        reasons.push_back(fmt::format("this is only shard {} of {}", index + 1, count));
     if (checks != Checks::incomplete && misses_closure(report, fail_under)) checks = Checks::failed;
     return {checks, fmt::format("{}", fmt::join(reasons, "; "))};
-}
-
-bool is_judged(const Report& report, const Test& test) {
-    if (report.oracle == OracleKind::recorded || report.checked_bits == 0) return false;
-    std::uint64_t expected = 0;
-    for (const Row& row : test.rows) expected += row.expected.care.count() * row.repeat;
-    // The report does not say in which tests the design left expected bits unknown. It may have been all in this one.
-    return expected > report.uncompared_bits;
 }
 
 std::string describe(const Mismatch& mismatch) {
@@ -40,6 +36,7 @@ std::string describe(const Mismatch& mismatch) {
 }
 
 std::string describe(const Finding& finding) {
+    if (finding.waiver && finding.proof == ProofMethod::none) return to_text(*finding.waiver);
     if (finding.assumptions.empty()) return finding.reason;
     return fmt::format("{} (assuming {})", finding.reason, fmt::join(finding.assumptions, "; "));
 }

@@ -17,9 +17,6 @@ struct Verdict {
 /// The verdict of the whole run. As in the summary, closure under the limit is a failure.
 Verdict run_verdict(const Report& report, std::optional<double> fail_under);
 
-/// Whether some output bit of the test is sure to have been compared with a model or a given value.
-bool is_judged(const Report& report, const Test& test);
-
 /// "step 2: count is 0x1, but 0x2 was expected (vectors)".
 std::string describe(const Mismatch& mismatch);
 

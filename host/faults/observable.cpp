@@ -165,6 +165,9 @@ ObservableSuite generate_observable(const Design& design, const FaultyDesign& fa
             if (!generated.findings.conditions.contains({point, index})) conditions.push_back({point, index});
         }
     }
+    if (options.aims)
+        std::erase_if(conditions,
+                      [&](ConditionId id) { return !std::ranges::binary_search(options.aims->conditions, id); });
     hunt.settle(conditions);
     generated.was_cut = generated.was_cut || hunt.was_cut;
 

@@ -1,3 +1,2 @@
-# This is a view of hilt_evidence, whose publish() calls it. CMake links static libraries that need each other.
 hilt_library(html . PUBLIC hilt_core PRIVATE hilt_design hilt_evidence nlohmann_json::nlohmann_json
              EMBED report.html report.css)

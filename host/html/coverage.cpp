@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "host/evidence/holes.hpp"
 #include "host/evidence/totals.hpp"
 #include "host/html/parts.hpp"
 
@@ -27,20 +28,10 @@ std::string reason_of(Status status, const Finding& finding) {
     std::string text = finding.reason;
     if (status == Status::unreachable) text += fmt::format(" (proof: {})", to_text(finding.proof));
     if (!finding.assumptions.empty()) text += fmt::format("; assuming {}", fmt::join(finding.assumptions, ", "));
+    if (finding.waiver)
+        text = status == Status::waived ? to_text(*finding.waiver) : text + "; " + to_text(*finding.waiver);
     return escape(text);
 }
-
-struct Counts {
-    std::size_t covered = 0;
-    std::size_t unreachable = 0;
-    std::size_t total = 0;
-
-    void add(Status status) {
-        ++total;
-        if (status == Status::covered) ++covered;
-        if (status == Status::unreachable) ++unreachable;
-    }
-};
 
 List truth_table(const Point& point, const std::vector<ConditionResult>& results, Waveforms& waveforms) {
     struct Line {
@@ -91,12 +82,12 @@ List truth_table(const Point& point, const std::vector<ConditionResult>& results
 
 List hierarchy(const Report& report) {
     struct Instance {
-        Counts conditions;
-        Counts branches;
+        Tally conditions;
+        Tally branches;
         std::size_t first_point = 0;
     };
     std::map<std::vector<std::string>, Instance> instances;
-    const auto add = [&](std::size_t point, Counts Instance::* counts, Status status) {
+    const auto add = [&](std::size_t point, Tally Instance::* counts, Status status) {
         const std::string& name = report.points.at(point).instance;
         std::vector<std::string> path;
         for (std::size_t begin = 0; begin <= name.size();) {
@@ -118,25 +109,26 @@ List hierarchy(const Report& report) {
     List rows;
     for (const auto& [path, instance] : instances) {
         const auto& [conditions, branches, point] = instance;
-        const std::size_t total = conditions.total + branches.total;
+        const std::size_t total = conditions.total() + branches.total();
         const std::size_t covered = conditions.covered + branches.covered;
         const std::size_t unreachable = conditions.unreachable + branches.unreachable;
         rows.push_back({{"name", escape(path.back())},
                         {"depth", path.size() - 1},
                         {"point", point},
-                        {"conditions", fmt::format("{} of {}", conditions.covered, conditions.total)},
-                        {"branches", fmt::format("{} of {}", branches.covered, branches.total)},
+                        {"conditions", fmt::format("{} of {}", conditions.covered, conditions.total())},
+                        {"branches", fmt::format("{} of {}", branches.covered, branches.total())},
                         {"covered", covered},
                         {"unreachable", unreachable},
-                        {"unknown", total - covered - unreachable},
-                        {"closure", 100 * (covered + unreachable) / total}});
+                        {"waived", conditions.waived + branches.waived},
+                        {"unknown", conditions.unknown + branches.unknown},
+                        {"closure", 100 * (conditions.closed() + branches.closed()) / total}});
     }
     return rows;
 }
 
 List holes(const Report& report) {
     List rows;
-    for (const Status status : {Status::unknown, Status::unreachable}) {
+    for (const Status status : {Status::unknown, Status::waived, Status::unreachable}) {
         const auto add = [&](std::size_t point, const char* kind, const Place& place, const std::string& text,
                              const Finding& finding) {
             rows.push_back({{"status", std::string(to_text(status))},
@@ -165,13 +157,15 @@ List holes(const Report& report) {
 
 List decisions(const Report& report, Waveforms& waveforms) {
     std::vector<List> branches(report.points.size());
-    for (const BranchResult& result : report.coverage.branches) {
+    for (std::size_t index = 0; index < report.coverage.branches.size(); ++index) {
+        const BranchResult& result = report.coverage.branches[index];
         const auto& seen = result.sighting;
         branches.at(result.branch.point)
             .push_back(
                 {{"name", name_of(report.points.at(result.branch.point), result.branch)},
                  {"text", ""},
                  {"status", std::string(to_text(result.status))},
+                 {"is_extra", seen && report.by_requirements && !report.by_requirements->branches[index].sighting},
                  {"why", seen ? waveforms.link(seen->test, seen->step) : reason_of(result.status, result.finding)}});
     }
     List cards;
@@ -183,11 +177,13 @@ List decisions(const Report& report, Waveforms& waveforms) {
             const ConditionResult& result = report.coverage.conditions.at(p).at(c);
             const auto& pair = result.pair;
             const auto link = [&](const Sighting& seen) { return waveforms.link(seen.test, seen.step); };
-            items.push_back({{"name", fmt::format("c{}", c)},
-                             {"text", escape(point.conditions[c].text)},
-                             {"status", std::string(to_text(result.status))},
-                             {"why", pair ? fmt::format("F at {}, T at {}", link(pair->front()), link(pair->back()))
-                                          : reason_of(result.status, result.finding)}});
+            items.push_back(
+                {{"name", fmt::format("c{}", c)},
+                 {"text", escape(point.conditions[c].text)},
+                 {"status", std::string(to_text(result.status))},
+                 {"is_extra", pair && report.by_requirements && !report.by_requirements->conditions[p][c].pair},
+                 {"why", pair ? fmt::format("F at {}, T at {}", link(pair->front()), link(pair->back()))
+                              : reason_of(result.status, result.finding)}});
             heads += fmt::format("<th>c{}", c);
         }
         if (items.size() > most_columns) heads = fmt::format("<th>c0 to c{}", items.size() - 1);
@@ -198,6 +194,7 @@ List decisions(const Report& report, Waveforms& waveforms) {
              {"place", place_of(point.place)},
              {"instance", escape(point.instance)},
              {"blind_spot", escape(point.blind_spot)},
+             {"requirements", requirements_of(report, p)},
              {"items", std::move(items)},
              {"heads", std::move(heads)},
              {"rows", point.is_arm() ? List() : truth_table(point, report.coverage.conditions.at(p), waveforms)}});

@@ -64,7 +64,8 @@ std::vector<std::pair<std::string, std::string>> cells_of(const Json& row, Wavef
         if (has_step && key == "test")
             text = waveforms.link(item->get<std::string>(), row["step"].get<std::uint64_t>());
         if (has_place && key == "file" && row["line"] != 0) text += ":" + text_of(row["line"]);
-        if (key == "status" && item->is_string()) text = fmt::format("<span class=\"tag {0}\">{0}</span>", text);
+        if ((key == "status" || key == "verdict") && item->is_string())
+            text = fmt::format("<span class=\"tag {0}\">{0}</span>", text);
         cells.emplace_back(key, std::move(text));
     }
     return cells;
@@ -72,7 +73,8 @@ std::vector<std::pair<std::string, std::string>> cells_of(const Json& row, Wavef
 
 bool needs_attention(const Json& row) {
     const Json status = row.value("status", Json());
-    return status == "survived" || status == "violated" || status == "refuted" || status == "unknown";
+    return status == "survived" || status == "violated" || status == "refuted" || status == "unknown" ||
+           status == "stale";
 }
 
 /// Rows that need attention come first, so that they are the last to be cut.
@@ -148,6 +150,8 @@ List caveats_of(const Report& report) {
     if (report.target.is_virtual) add("The board was virtual: an emulator ran the tests, and no hardware did.");
     if (report.board && !report.board->probes) add("Coverage comes from simulation, not from the board.");
     if (report.board && report.board->failure) add("The run ended early: " + report.board->failure->message);
+    if (const auto [index, count] = report.shard; count > 1)
+        add(fmt::format("This is only shard {} of {}.", index + 1, count));
     if (report.oracle == OracleKind::recorded)
         add("The expected values are the design's own outputs, and check nothing.");
     const Totals totals = totals_of(report);
@@ -167,6 +171,7 @@ List caveats_of(const Report& report) {
         add(fmt::format("Pieces of logic skipped, and in no count: {}", report.skipped.size()));
     if (!report.warnings.empty()) add(fmt::format("Warnings: {}", report.warnings.size()));
     for (const Section& section : report.sections) {
+        add(section.incomplete);
         add(section.caveat);
         for (const Note& note : section.notes) {
             if (note.needs_attention) add(note.label.empty() ? note.text : note.label + ": " + note.text);
@@ -194,6 +199,8 @@ std::string to_html(const Report& report, std::string_view json_text) {
     flatten_states(json.at("classes"));
     for (Json& failure : json.at("failures")) failure.erase("neighborhood");  // A table does not fit in a cell.
 
+    if (report.trace) json.at("requirements").erase("list");  // It is drawn as a matrix.
+
     // Mismatches are first to claim room for waveforms.
     Waveforms waveforms(report);
     List results;
@@ -201,12 +208,13 @@ std::string to_html(const Report& report, std::string_view json_text) {
     for (const Section& section : report.sections) add_chapter(results, section.key, json.at(section.key), waveforms);
     List decisions = html::decisions(report, waveforms);
     List details;
+    if (!report.runs.empty()) add_chapter(details, "runs", json.at("runs"), waveforms);
     for (const char* key : {"tests", "skipped", "warnings", "assumptions", "board", "design", "search"})
         add_chapter(details, key, json.at(key), waveforms);
 
     TemplateData data{{"style", std::string(embedded::report_css)},
                       {"top", escape(report.interface.top)},
-                      {"target", escape(report.target.kind)},
+                      {"target", report.target.kind == "several" ? "several targets" : escape(report.target.kind)},
                       {"is_virtual", report.target.is_virtual},
                       {"model", escape(report.model_name)},
                       {"has_checks", report.checked_bits > 0},
@@ -215,10 +223,14 @@ std::string to_html(const Report& report, std::string_view json_text) {
         data.emplace_back(key, text_of(json.at(key)));
     const Json& summary = json.at("summary");
     for (auto item = summary.begin(); item != summary.end(); ++item) data.emplace_back(item.key(), text_of(*item));
-    for (const char* key : {"total", "covered", "unreachable", "unknown"})
+    for (const char* key : {"total", "covered", "unreachable", "waived", "unknown"})
         data.emplace_back(fmt::format("branches_{}", key), text_of(summary.at("branches").at(key)));
     data.emplace_back("findings", findings_of(report));
     data.emplace_back("caveats", caveats_of(report));
+    data.emplace_back("requirements", html::requirements(report));
+    data.emplace_back("requirement_heads", html::requirement_heads(report));
+    data.emplace_back("required_share",
+                      report.trace ? text_of(json["requirements"].at("coverage").at("covered_share")) : "");
     data.emplace_back("hierarchy", html::hierarchy(report));
     data.emplace_back("holes", html::holes(report));
     data.emplace_back("sources", html::sources(report));

@@ -48,6 +48,12 @@ List hierarchy(const Report& report);
 List holes(const Report& report);
 /// Each decision and case arm, with its truth table.
 List decisions(const Report& report, Waveforms& waveforms);
+/// Each requirement with its tests and decisions, as rows of a matrix.
+List requirements(const Report& report);
+/// The headings of that matrix's columns for tests. Empty if there are too many for columns.
+std::string requirement_heads(const Report& report);
+/// Links to the requirements of a decision or a case arm, or that it has none. Empty without requirements.
+std::string requirements_of(const Report& report, std::size_t point);
 /// Each file that has a decision or a case arm, coloured.
 List sources(const Report& report);
 

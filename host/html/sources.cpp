@@ -3,12 +3,10 @@
 
 #include <algorithm>
 #include <sstream>
-#include <system_error>
 
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include "hil/core/files.hpp"
+#include "hil/core/encoding.hpp"
 #include "host/evidence/totals.hpp"
 #include "host/html/parts.hpp"
 
@@ -24,7 +22,10 @@ struct Mark {
     std::size_t point = 0;
 
     void worsen(Status other, std::size_t other_point) {
-        const int other_rank = other == Status::covered ? 1 : other == Status::unreachable ? 2 : 3;
+        const int other_rank = other == Status::covered       ? 1
+                               : other == Status::unreachable ? 2
+                               : other == Status::waived      ? 3
+                                                              : 4;
         if (other_rank > rank) *this = {other_rank, other, other_point};
     }
     friend bool operator==(const Mark&, const Mark&) = default;
@@ -41,12 +42,19 @@ struct File {
     bool is_whole = false;
 };
 
-/// The file, if it still has the lines that the run saw. Otherwise only those lines.
-File load(const std::string& name, const std::vector<const Point*>& points) {
+std::optional<std::string> text_of(const Provenance& provenance, const std::string& name) {
+    for (const InputFile& input : provenance.inputs) {
+        if (input.name == name && input.bytes) return as_text(*input.bytes);
+    }
+    const auto emitted = std::ranges::find(provenance.design.texts, name, &SourceText::name);
+    return emitted == provenance.design.texts.end() ? std::nullopt : std::optional(emitted->text);
+}
+
+/// The file, if it has the lines that the front end saw. Otherwise only those lines.
+File load(const std::optional<std::string>& whole, const std::vector<const Point*>& points) {
     File file;
-    std::error_code ignored;
-    if (fs::is_regular_file(name, ignored) && access(name.c_str(), R_OK) == 0) {
-        std::istringstream text(read_text(name));
+    if (whole) {
+        std::istringstream text(*whole);
         std::size_t number = 0;
         for (std::string line; std::getline(text, line);) file.lines[++number].text = line;
         file.is_whole = std::ranges::all_of(points, [&](const Point* point) {
@@ -104,7 +112,7 @@ List sources(const Report& report) {
     std::map<std::string, std::vector<const Point*>> points;
     for (const Point& point : report.points) points[point.place.file].push_back(&point);
     std::map<std::string, File> files;
-    for (const auto& [name, held] : points) files[name] = load(name, held);
+    for (const auto& [name, held] : points) files[name] = load(text_of(report.provenance, name), held);
 
     const auto mark_line = [&](std::size_t p, Status status) {
         const Place& place = report.points.at(p).place;

@@ -105,13 +105,13 @@ Generated generate_mcdc(const Design& design, const GeneratorOptions& options) {
     const Deadline& deadline = options.search.deadline;
     GeneratorOptions for_search = options;
     for_search.search.deadline = deadline.within(deadline.remaining() * search_share(design));
-    Searched searched(design, all_objectives(design), for_search);
+    Searched searched(design, options.aims.value_or(all_objectives(design)), for_search);
 
     options.progress("compacting");
     std::vector<Sequence> suite = make_suite(searched, options);
     const TestGraph& graph = searched.problem.graph();
     // With nothing to cover, a model is still checked against the first step.
-    if (suite.empty()) suite.push_back(graph.quiet_start(1));
+    if (suite.empty() && !options.aims) suite.push_back(graph.quiet_start(1));
     Generated generated{.was_cut = searched.search.was_cut() || deadline.expired()};
     for (const Sequence& sequence : suite) {
         generated.tests.push_back(graph.to_test(fmt::format("t{}", generated.tests.size()), sequence));

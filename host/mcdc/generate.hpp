@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,7 @@ struct GeneratorOptions {
     Criterion criterion = Criterion::masking;
     SearchSettings search;
     std::function<void(std::string_view)> progress = [](std::string_view) {};
+    std::optional<Objectives> aims;  ///< What to make a suite for, in order, if not for everything.
 };
 
 struct Generated {

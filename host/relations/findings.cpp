@@ -146,7 +146,7 @@ Section relations_section(std::span<const Outcome> outcomes, const Subject& subj
                                          count == 1 ? "was" : "were", what));
     }
     section.failed = fmt::format("{}", fmt::join(faults, "; "));
-    if (faults.empty() && !ended_early)
+    if (faults.empty() && !ended_early && !outcomes.empty())
         section.passed = fmt::format("{} held in {}", counted(outcomes.size(), "relation"), counted(cases, "case"));
     return section;
 }

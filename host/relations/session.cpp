@@ -3,6 +3,7 @@
 #include "host/automata/algorithms.hpp"
 #include "host/automata/emit.hpp"
 #include "host/automata/load.hpp"
+#include "host/bundle/inputs.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/relations/findings.hpp"
 #include "host/run/screen.hpp"
@@ -45,6 +46,8 @@ Report run_relations(const SessionOptions& options, const Options& wanted, const
     TestRun run(session, "relations");
     const auto subject = has_words ? automaton_subject(run.design().interface, machine) : port_subject(run.design());
     check_program(program, subject->metamodel());
+    program.relations = options.shard.of(std::move(program.relations));
+    keep_input(run.report().provenance, "relations", wanted.file);
     run.prepare();
 
     Screen screen(run.design(), options.criterion);
@@ -61,6 +64,10 @@ Report run_relations(const SessionOptions& options, const Options& wanted, const
     std::vector<Test> tests = tests_to_keep(outcomes, *subject);
     if (tests.empty()) tests = random_tests(run.design(), 1, 1, limits.seed);
     run.run(tests);
+    // The cases that show a violation come first.
+    std::size_t violating = 0;
+    for (const Outcome& outcome : outcomes) violating += outcome.shrunk ? outcome.relation->runs.size() : 0;
+    for (std::size_t i = 0; i < violating; ++i) run.report().results.at(i).has_failed = true;
     run.report().sections.push_back(relations_section(outcomes, *subject, runner, run.report().ended_early()));
     return run.conclude_briefly(limits.timeout);
 }

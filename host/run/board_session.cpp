@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "hil/core/cache.hpp"
 #include "hil/core/parallel.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/run/disagreement.hpp"
@@ -46,6 +47,8 @@ void BoardSession::connect() {
                                                    .baud = board_.usb.baud,
                                                    .probes = board_options_.probes,
                                                    .programmed = target_->connection().was_programmed()});
+    if (const fs::path file = image.built ? image.built->bitstream : board_options_.bitstream; !file.empty())
+        run.bitstream = sha256_of_file(file);
     if (image.built) {
         run.highest_frequency = image.built->design_fmax;
         report_.warnings.insert(report_.warnings.end(), image.built->warnings.begin(), image.built->warnings.end());

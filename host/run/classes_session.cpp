@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "hil/core/cache.hpp"
 #include "host/classes/assignment.hpp"
 #include "host/classes/class_sequences.hpp"
 #include "host/classes/partition.hpp"
@@ -79,6 +80,24 @@ private:
     std::vector<ClassResults::State> rows_;
 };
 
+/// A shard's part of the sequences. Every shard also runs the few tests of the states and the members.
+class SharedSource : public TestSource {
+public:
+    SharedSource(const TestSource& all, Shard shard) : all_(all), shard_(shard) {}
+
+    [[nodiscard]] std::uint64_t count() const override {
+        return (all_.count() / shard_.count) + (all_.count() % shard_.count > shard_.index ? 1 : 0);
+    }
+    [[nodiscard]] std::size_t needed_rows() const override { return all_.needed_rows(); }
+    void fill(std::uint64_t index, Test& test) const override {
+        all_.fill((index * shard_.count) + shard_.index, test);
+    }
+
+private:
+    const TestSource& all_;
+    Shard shard_;
+};
+
 /// Assumptions may keep a class out of every sequence. With a state, each class is applied, or is shown not to be.
 SessionOptions with_a_state(SessionOptions options) {
     std::vector<Predicate>& predicates = options.design.predicates;
@@ -119,8 +138,9 @@ Report run_classes(const SessionOptions& options, const ClassOptions& wanted, co
     report.search = {limits.seed, limits.timeout, Deadline::Seconds(std::chrono::steady_clock::now() - start).count(),
                      in_states.was_cut ? SearchEnd::time_out : SearchEnd::finished};
     run.prepare();
-    Swept swept = wanted.write_all ? keep_all(sequences, design) : run.sweep(sequences);
-    if (swept.totals.run == 0 && swept.totals.is_complete) {
+    const SharedSource own(sequences, options.shard);
+    Swept swept = wanted.write_all ? keep_all(own, design) : own.count() == 0 ? Swept() : run.sweep(own);
+    if (swept.totals.run == 0 && swept.totals.is_complete && options.shard.count == 1) {
         const Diagnostic none{{},
                               "every sequence of representatives breaks an assumption",
                               "choose others with --representative, or loosen the assumptions"};
@@ -136,7 +156,10 @@ Report run_classes(const SessionOptions& options, const ClassOptions& wanted, co
     ClassResults& results = report.classes.emplace(describe(space, classes));
     results.length = wanted.length;
     results.strength = sequences.schedule().is_exhaustive() ? 0 : wanted.strength;
-    results.planned = sequences.count();
+    results.planned = own.count();
+    std::string suite = fmt::format("{} {} {} {}", sequences.count(), wanted.length, wanted.strength, limits.seed);
+    for (const ClassResults::Class& each : results.classes) suite += fmt::format("\n{}", fmt::join(each.members, ";"));
+    report.suite = sha256(suite).substr(0, 16);
     results.sequences = swept.totals;
     results.states = std::move(matrix).conclude(in_states);
     return run.conclude_briefly(limits.timeout);

@@ -93,6 +93,7 @@ void Examiner::warn(const Uncompared& tally, std::string_view who) {
 
 Expectation Examiner::expect(const Test& test, const MaskedTrace& simulated) {
     Expectation expectation{report_.tests.size()};
+    report_.results.emplace_back();
     if (report_.oracle == OracleKind::recorded) {
         MaskedTrace recorded = simulated;
         leave_opening_unchecked(recorded, test, interface_);
@@ -115,11 +116,15 @@ void Examiner::examine(const Expectation& expectation, const Trace& actual) {
     Failure failure;
     for (const auto& [source, expected] : expectation.checks) {
         const Verdict verdict = judge(test, interface_, expected, actual, source);
-        if (source != simulation) report_.checked_bits += verdict.checked_bits;
+        if (source != simulation) {
+            report_.checked_bits += verdict.checked_bits;
+            report_.results[expectation.test].checked_bits += verdict.checked_bits;
+        }
         failure.mismatch_count += verdict.mismatch_count;
         failure.mismatches.insert(failure.mismatches.end(), verdict.mismatches.begin(), verdict.mismatches.end());
     }
     if (failure.mismatches.empty()) return;
+    report_.results[expectation.test].has_failed = true;
     std::ranges::stable_sort(failure.mismatches, {}, &Mismatch::step);
     failure.mismatches.resize(std::min(failure.mismatches.size(), listed_mismatches));
     for (Mismatch& mismatch : failure.mismatches) {

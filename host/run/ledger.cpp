@@ -1,12 +1,17 @@
 #include "host/run/ledger.hpp"
 
+#include <tuple>
 #include <utility>
+
+#include "host/evidence/totals.hpp"
 
 namespace hilt {
 namespace {
 
 /// Of one decision in one test. Past it, a wide decision may lose unique-cause pairs, and gains none.
-constexpr std::size_t most_vectors = 4096;
+constexpr std::size_t most_vectors = 65536;
+/// Under the other criteria, vectors are remembered only to save work.
+constexpr std::size_t most_remembered = 256;
 
 }  // namespace
 
@@ -14,8 +19,8 @@ Ledger::Ledger(const std::vector<Point>& points, Criterion criterion)
     : points_(points), criterion_(criterion), seen_(points.size()) {}
 
 bool Ledger::is_new(Seen& seen, const Point& point, const Sighting& sighting) const {
-    if (seen.vectors.contains(sighting.conditions)) return false;
-    const bool has_room = seen.vectors.size() < most_vectors;
+    const bool has_room =
+        seen.vectors.size() < (criterion_ == Criterion::unique_cause ? most_vectors : most_remembered);
     if (has_room) seen.vectors.insert(sighting.conditions);
     const Bits deciding = point.tree.deciding(sighting.conditions);
     bool gives_more = criterion_ == Criterion::unique_cause && has_room && deciding.any();
@@ -32,13 +37,53 @@ void Ledger::add(PointId point, const Sighting& sighting, bool conditions_known)
     Seen& seen = seen_[point];
     if (!seen.is_used || seen.test != sighting.test) seen = {sighting.test, true};
     const bool is_new_outcome = !std::exchange(seen.outcomes[sighting.outcome ? 1 : 0], true);
-    if ((conditions_known && is_new(seen, points_[point], sighting)) || is_new_outcome)
-        kept_.push_back({point, sighting, conditions_known});
+    if (!is_new_outcome && (!conditions_known || seen.vectors.contains(sighting.conditions))) return;
+    const bool can_pair =
+        conditions_known && (criterion_ != Criterion::observable || (is_observed && is_observed(point, sighting)));
+    if ((can_pair && is_new(seen, points_[point], sighting)) || is_new_outcome)
+        kept_.push_back({point, sighting, can_pair});
 }
 
 std::vector<Measured> Ledger::take() {
     seen_.assign(points_.size(), {});
     return std::exchange(kept_, {});
+}
+
+Counter count(const Report& report, const std::function<bool(const TestResult&)>& wanted) {
+    Counter counter(report.points, report.criterion);
+    counter.is_observed = [](PointId, const Sighting&) { return true; };  // The ledger has seen to that.
+    for (const auto& [point, sighting, is_known] : report.evaluations) {
+        if (wanted(report.results.at(sighting.test))) counter.add(point, sighting, is_known);
+    }
+    return counter;
+}
+
+Counter count_passing(const Report& report) {
+    return count(report, [](const TestResult& result) { return !result.has_failed && result.has_finished; });
+}
+
+void explain_the_rest(const Objectives& holes, Findings& findings, std::string_view reason) {
+    const Finding finding{.reason = std::string(reason)};
+    for (const ConditionId condition : holes.conditions) findings.conditions.try_emplace(condition, finding);
+    for (const Branch branch : holes.branches) findings.branches.try_emplace(branch, finding);
+}
+
+void blame_failures(const Report& report, Findings& findings) {
+    const Counter all = count(report, [](const TestResult& result) { return result.has_finished; });
+    const Objectives missed = all.holes();
+    Findings of_all = findings;
+    explain_the_rest(missed, of_all, "");
+    std::ignore = all.conclude(of_all);
+
+    const Objectives holes = count_passing(report).holes();
+    const auto blame = [](const auto& open, const auto& anyway, auto& into) {
+        const std::set others(anyway.begin(), anyway.end());
+        for (const auto objective : open) {
+            if (!others.contains(objective)) into[objective] = {.reason = std::string(only_failing_tests)};
+        }
+    };
+    blame(holes.conditions, missed.conditions, findings.conditions);
+    blame(holes.branches, missed.branches, findings.branches);
 }
 
 }  // namespace hilt

@@ -3,10 +3,12 @@
 // What the target measured, kept until it is known which tests have passed. Of a test it keeps only the evaluations
 // that could give something which its earlier ones do not, so its size does not depend on the tests' length.
 
+#include <array>
+#include <functional>
 #include <set>
 #include <vector>
 
-#include "host/evidence/report.hpp"
+#include "host/run/counter.hpp"
 
 namespace hilt {
 
@@ -14,6 +16,9 @@ class Ledger {
 public:
     /// The points must outlive it.
     Ledger(const std::vector<Point>& points, Criterion criterion);
+
+    /// As in Counter. An evaluation that is not observed is kept for its outcome alone.
+    std::function<bool(PointId point, const Sighting& sighting)> is_observed;
 
     /// A test's evaluations come together, in the order of its steps.
     void add(PointId point, const Sighting& sighting, bool conditions_known);
@@ -36,5 +41,16 @@ private:
     std::vector<Seen> seen_;
     std::vector<Measured> kept_;
 };
+
+/// Forms pairs from those of the report's evaluations whose tests are `wanted`.
+Counter count(const Report& report, const std::function<bool(const TestResult&)>& wanted);
+/// The same for the tests that earn coverage.
+Counter count_passing(const Report& report);
+
+/// Gives its reason to each hole that only failed tests cover. Throws a tool error if one of those was proved
+/// unreachable.
+void blame_failures(const Report& report, Findings& findings);
+/// Gives a reason to each of the holes that has none.
+void explain_the_rest(const Objectives& holes, Findings& findings, std::string_view reason);
 
 }  // namespace hilt

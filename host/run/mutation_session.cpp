@@ -112,7 +112,7 @@ Report run_mutation(const SessionOptions& options, const fs::path& vectors, bool
     run.run(given);
 
     options.progress("scoring the mutants");
-    std::vector<Mutant> mutants = list_mutants(faulty);
+    std::vector<Mutant> mutants = options.shard.of(list_mutants(faulty));
     FaultSimulator simulator(faulty);
     score(mutants, simulator, report.tests);
     const bool is_whole = hunt_survivors(mutants, faulty, simulator, report.tests, run.generator_options(limits));

@@ -46,7 +46,7 @@ Report run_explained(const SessionOptions& options, const GivenTests& given, con
 Report run_varied(const SessionOptions& options, const GivenTests& given, std::size_t times,
                   const SearchLimits& limits) {
     TestRun run(options, "run");
-    const std::vector<Test> tests = read_tests(run, given).tests;
+    const std::vector<Test> tests = run.share(read_tests(run, given).tests);
     run.prepare();
     options.progress("freeing inputs");
     Section section =

@@ -7,8 +7,11 @@
 
 #include "hil/core/cache.hpp"
 #include "hil/core/parallel.hpp"
+#include "host/bundle/inputs.hpp"
+#include "host/bundle/run_name.hpp"
 #include "host/certificates/certify.hpp"
 #include "host/evidence/emitted_section.hpp"
+#include "host/evidence/totals.hpp"
 #include "host/faults/observable.hpp"
 #include "host/neighborhood/explain.hpp"
 #include "host/oracle/judge.hpp"
@@ -34,9 +37,10 @@ TestRun::TestRun(const SessionOptions& options, std::string command)
       design_(read_design(options)),
       predictor_(design_),
       ledger_(design_.copies.points, options.criterion),
-      counter_(design_.copies.points, options.criterion),
       properties_(design_) {
     report_ = {.command = std::move(command),
+               .provenance = provenance_of(design_, options.design),
+               .shard = options.shard,
                .criterion = options.criterion,
                .interface = design_.interface,
                .sources = design_.copies.files,
@@ -49,9 +53,13 @@ TestRun::TestRun(const SessionOptions& options, std::string command)
                .warnings = design_.copies.warnings};
     for (const Assumption& assumption : design_.assumptions)
         report_.assumptions.push_back({design_.text_of(assumption), assumption.in_opening});
+    are_tests_given_ = report_.command == "run" || report_.command == "measure" || report_.command == "explain";
     if (!options.emitted) return;
     const Emitted& emitted = *options.emitted;
-    if (!emitted.source.empty()) report_.sources.insert(report_.sources.begin(), emitted.source.string());
+    if (!emitted.source.empty()) {
+        report_.sources.insert(report_.sources.begin(), emitted.source.string());
+        keep_input(report_.provenance, "origin", emitted.source);
+    }
     report_.warnings.insert(report_.warnings.end(), emitted.warnings.begin(), emitted.warnings.end());
     const SourceText& verilog = emitted.design.texts.front();
     report_.attachments.push_back({fs::path(verilog.name).stem().string(), ".v", verilog.text});
@@ -61,6 +69,7 @@ TestRun::TestRun(const SessionOptions& options, std::string command)
 void TestRun::prepare() {
     if (!options_.model.empty()) {
         options_.progress("compiling the model");
+        keep_input(report_.provenance, "model", options_.model);
         model_ = load_model({options_.model, Deadline::Seconds(options_.model_timeout)}, design_.interface);
     } else if (options_.emitted && options_.emitted->interpreter) {
         model_ = options_.emitted->interpreter(design_.interface);
@@ -97,7 +106,23 @@ Generated TestRun::generate(const GeneratorOptions& options) {
     return std::move(suite.generated);
 }
 
+std::vector<Test> TestRun::share(std::vector<Test> suite) {
+    if (options_.shard.count == 1) return suite;
+    report_.suite = sha256(write_vectors(suite, design_.interface)).substr(0, 16);
+    std::vector<Test> own;
+    for (; suite_size_ < suite.size(); ++suite_size_) {
+        if (!options_.shard.has(suite_size_)) continue;
+        own.push_back(std::move(suite[suite_size_]));
+        positions_.push_back(suite_size_);
+    }
+    std::erase_if(likely_observed_, [&](const Occurrence& seen) { return !options_.shard.has(seen.test); });
+    for (Occurrence& seen : likely_observed_) seen.test /= options_.shard.count;
+    return own;
+}
+
 std::vector<Test> TestRun::read_tests(const fs::path& file) {
+    are_tests_given_ = true;
+    note_input(report_.provenance, "vectors", file);
     VectorFile read = read_vectors(file, design_.interface);
     report_.warnings.insert(report_.warnings.end(), read.warnings.begin(), read.warnings.end());
     return std::move(read.tests);
@@ -135,7 +160,7 @@ void TestRun::observe(const std::vector<Test>& tests) {
     for (std::size_t index = 0; index < checked.size(); ++index)
         seen.add(index, checked[index], each, likely_observed_);
     confirm(seen, faulty(), checked, options_.jobs);
-    counter_.is_observed = [observed = seen.observed()](PointId point, const Sighting& sighting) {
+    ledger_.is_observed = [observed = seen.observed()](PointId point, const Sighting& sighting) {
         return observed.contains({sighting.test, sighting.step, {point, sighting.conditions, sighting.outcome}});
     };
 }
@@ -174,6 +199,12 @@ std::vector<MaskedTrace> TestRun::respond(std::span<const Test> tests) {
     return responses;
 }
 
+Meter TestRun::meter_for(const std::vector<Test>& tests, bool earns, bool from_power_up) {
+    Meter meter(design_, predictor_, tests, nullptr, from_power_up);
+    if (earns) meter.on_credit = std::bind_front(&Ledger::add, &ledger_);
+    return meter;
+}
+
 void TestRun::run(const std::vector<Test>& tests, const Swept& swept, const Meter::OnStep& on_step) {
     const Rig& rig = this->rig();
     report_.oracle = oracle_for(tests);
@@ -192,7 +223,7 @@ void TestRun::run(const std::vector<Test>& tests, const Swept& swept, const Mete
         }
     };
     const bool board_measures = board_ && options_.board->probes;
-    Meter meter(design_, predictor_, tests, board_measures ? nullptr : &counter_);
+    Meter meter = meter_for(tests, !board_measures);
     meter.on_credited_step = [&](std::size_t test, std::uint64_t step, const Bits& inputs, const Masked& predicates) {
         properties_.measure(test, step, predicates);
         if (on_step) on_step(test, step, inputs, predicates);
@@ -201,7 +232,7 @@ void TestRun::run(const std::vector<Test>& tests, const Swept& swept, const Mete
     if (!rig.judged) observer.on_response = examine;
     rig.measuring->run(tests, observer);
     if (rig.judged) rig.judged->run(tests, {.on_response = examine});
-    if (board_) board_->run(std::move(for_board), examiner, Meter(design_, predictor_, tests, &counter_, false));
+    if (board_) board_->run(std::move(for_board), examiner, meter_for(tests, true, false));
     if (const std::optional<Diagnostic> breach = meter.breaches()) report_.warnings.push_back(*breach);
     add_failures(swept, examiner);
     add_failures(responded_, examiner);
@@ -209,9 +240,11 @@ void TestRun::run(const std::vector<Test>& tests, const Swept& swept, const Mete
     if (!report_.failures.empty()) options_.progress("shrinking the failures");
     examiner.finish();
     neighborhood::mark_failures(design_, report_);
-    report_.run = sha256(fmt::format("{}\n{}\n{}\n{}", design_.copies.plain.text, design_.copies.top_code,
-                                     write_vectors(tests, design_.interface), report_.target.kind))
-                      .substr(0, 16);
+    for (std::size_t i = 0; i < report_.results.size(); ++i) {
+        TestResult& result = report_.results[i];
+        result.position = i < positions_.size() ? positions_[i] : suite_size_ + i - positions_.size();
+        result.has_finished = !report_.ended_early() || i < report_.board->unbroken.size();
+    }
 }
 
 // They are judged by the responses that they had in the sweep, since a board may not repeat itself.
@@ -239,43 +272,44 @@ void TestRun::add_failures(const Swept& swept, Examiner& examiner) {
     }
 }
 
-void TestRun::credit() {
-    for (const Measured& measured : ledger_.take()) {
-        report_.evaluations.push_back(measured);
-        if (!report_.results.at(measured.sighting.test).has_failed)
-            counter_.add(measured.point, measured.sighting, measured.is_known);
+/// Completes what the report says of each test, once all have been judged.
+void TestRun::settle() {
+    if (std::exchange(is_settled_, true)) return;
+    report_.evaluations = ledger_.take();
+    for (std::size_t i = 0; i < report_.tests.size(); ++i) {
+        report_.results.at(i).is_generated = !are_tests_given_;
+        report_.results[i].requirements.merge(requirements_of(report_.tests[i]));
     }
 }
 
 Report TestRun::conclude(Findings findings) {
-    credit();
-    if (report_.ended_early()) {
-        const Finding cut_short{.reason = "the board failed before the test for it had run"};
-        const Objectives missing = counter_.holes();
-        for (const ConditionId condition : missing.conditions) findings.conditions.try_emplace(condition, cut_short);
-        for (const Branch branch : missing.branches) findings.branches.try_emplace(branch, cut_short);
+    settle();
+    blame_failures(report_, findings);
+    const Counter counter = count_passing(report_);
+    const Objectives holes = counter.holes();
+    if (report_.ended_early()) explain_the_rest(holes, findings, "the board failed before the test for it had run");
+    if (options_.shard.count > 1) explain_the_rest(holes, findings, in_another_shard);
+    if (options_.criterion == Criterion::observable && model_) {
+        explain_the_rest({holes.conditions}, findings,
+                         "its effect reaches only outputs that the model leaves unchecked in these tests");
     }
-    if (options_.criterion == Criterion::observable) {
-        const Finding unchecked{.reason =
-                                    "its effect reaches only outputs that the model leaves unchecked in these tests"};
-        for (const ConditionId condition : counter_.holes().conditions) {
-            if (model_) findings.conditions.try_emplace(condition, unchecked);
-        }
-    }
-    report_.coverage = counter_.conclude(findings);
+    report_.coverage = counter.conclude(findings);
     if (!properties_.empty()) report_.sections.push_back(properties_.section(report_.tests));
-    audit(findings);
+    audit(counter, findings);
+    options_.progress("certifying the proofs");
     certify(design_, options_.design, report_, Deadline(Deadline::Seconds(300)));
+    report_.run = name_of_run(report_);
     return std::move(report_);
 }
 
 Report TestRun::conclude_briefly(double timeout) {
-    credit();
+    settle();
     GeneratorOptions brief = generator_options({.timeout = timeout});
     brief.search.most_effort = 1;
+    const Objectives holes = count(report_, [](const TestResult& result) { return result.has_finished; }).holes();
     if (options_.criterion == Criterion::observable)
-        return conclude(explain_unobserved(design_, faulty(), counter_.holes(), brief));
-    return conclude(explain_holes(design_, counter_.holes(), brief));
+        return conclude(explain_unobserved(design_, faulty(), holes, brief));
+    return conclude(explain_holes(design_, holes, brief));
 }
 
 MaskedTrace TestRun::checked_response(const Test& test, const Trace& actual) {
@@ -286,11 +320,10 @@ MaskedTrace TestRun::checked_response(const Test& test, const Trace& actual) {
 
 // Proofs are about the netlist, and generated tests stay on the paths that the netlist has. Random ones may show that
 // the simulator has others, or reach what a proof rules out. They earn no coverage.
-void TestRun::audit(const Findings& findings) {
+void TestRun::audit(Counter with_random, const Findings& findings) {
     const std::vector<Test> tests = random_tests(design_, 16, 100, 1);
     const auto check = [&](std::size_t test, const Trace& actual) { checked_response(tests[test], actual); };
     const Rig& rig = rig_.get();
-    Counter with_random = counter_;
     with_random.is_observed = nullptr;
     Meter meter(design_, predictor_, tests, &with_random);
     meter.on_credited_step = [properties = properties_](std::size_t test, std::uint64_t step, const Bits&,

@@ -38,6 +38,8 @@ public:
 
     /// A suite for the options' criterion.
     Generated generate(const GeneratorOptions& options);
+    /// The tests of a suite that are this shard's.
+    std::vector<Test> share(std::vector<Test> suite);
     /// The tests in a vector file. Its warnings go into the report.
     std::vector<Test> read_tests(const fs::path& file);
     /// The design with faults in its decisions, which is loaded when it is first needed.
@@ -61,24 +63,28 @@ public:
     Report conclude_briefly(double timeout);
 
 private:
-    void credit();
+    void settle();
+    [[nodiscard]] Meter meter_for(const std::vector<Test>& tests, bool earns, bool from_power_up = true);
     [[nodiscard]] OracleKind oracle_for(const std::vector<Test>& tests) const;
     void observe(const std::vector<Test>& tests);
     MaskedTrace checked_response(const Test& test, const Trace& actual);
     void add_failures(const Swept& swept, Examiner& examiner);
-    void audit(const Findings& findings);
+    void audit(Counter with_random, const Findings& findings);
 
     const SessionOptions& options_;
     Design design_;
     Predictor predictor_;
     Ledger ledger_;
-    Counter counter_;
     Properties properties_;
     Report report_;
     std::unique_ptr<Oracle> model_;
     std::shared_future<Rig> rig_;
     std::optional<BoardSession> board_;
     Swept responded_;
+    std::vector<std::uint64_t> positions_;  ///< Of the tests that share() chose.
+    std::uint64_t suite_size_ = 0;
+    bool are_tests_given_ = false;
+    bool is_settled_ = false;
     std::optional<FaultyDesign> faulty_;
     std::vector<Occurrence> likely_observed_;  ///< As the generator proposes.
 };

@@ -19,9 +19,11 @@ Report run_words(const SessionOptions& options, const automata::Loaded& automato
                  double timeout) {
     TestRun run(options, "run");
     const Interface& interface = run.design().interface;
-    const std::vector<automata::WordTest> words = word_tests(given, automaton, interface);
+    std::vector<automata::WordTest> words = word_tests(given, automaton, interface);
     std::vector<Test> tests(words.size());
     std::ranges::transform(words, tests.begin(), &automata::WordTest::test);
+    tests = run.share(std::move(tests));
+    words = options.shard.of(std::move(words));
     run.prepare();
     const std::vector<MaskedTrace> responses = run.respond(tests);
     run.run(tests);

@@ -3,8 +3,10 @@
 // vectors.csv: tests as a table with one row for each step. docs/vectors.md describes the format.
 
 #include <cstdint>
+#include <set>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "hil/core/error.hpp"
@@ -29,5 +31,10 @@ VectorFile read_vectors(const fs::path& path, const Interface& interface);
 /// The text of a file that reads back as the same tests, but for the white space that the reader tidies: any around
 /// a name or a requirement, and no-break spaces.
 std::string write_vectors(std::span<const Test> tests, const Interface& interface);
+
+/// The requirement ids in a cell, between commas, semicolons or line ends.
+std::set<std::string> split_ids(std::string_view cell);
+/// Those in all the rows of a test.
+std::set<std::string> requirements_of(const Test& test);
 
 }  // namespace hilt

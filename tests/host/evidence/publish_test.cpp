@@ -1,4 +1,4 @@
-#include "host/evidence/publish.hpp"
+#include "host/bundle/publish.hpp"
 
 #include <set>
 

@@ -36,6 +36,7 @@ Report sample_report() {
     }
     report.tests = {
         {"t0", {{Bits(3, 0), Masked::unchecked(4)}, {Bits(3, 1), Masked::exactly(Bits(4, 3)), 2, "REQ-1"}}}};
+    report.results = {{.checked_bits = 8, .requirements = {"REQ-1"}}};
     const Sighting low{.step = 1, .conditions = Bits(3, 0b010), .outcome = false};
     const Sighting high{.step = 2, .ordinal = 1, .conditions = Bits(3, 0b110)};
     report.coverage.conditions = {
@@ -53,6 +54,7 @@ Report sample_report() {
 
 void add_failure(Report& report, const std::string& name) {
     const Masked expected{Bits(4, 0b1000), Bits(4, 0b1010)};
+    if (name == "t0") report.results.front().has_failed = true;
     report.failures.push_back({.mismatches = {{name, 2, "y", expected, Bits(4, 3), "model"}},
                                .mismatch_count = 5,
                                .shrunk = Test{name, {{Bits(3, 0), expected}}},

@@ -1,0 +1,50 @@
+#include "host/bundle/machine.hpp"
+
+#include <cadical.hpp>
+#include <fmt/format.h>
+#include <sys/utsname.h>
+
+#include "hil/core/cache.hpp"
+#include "hil/core/tools.hpp"
+
+namespace hilt {
+namespace {
+
+/// Asking takes longer than a small run, so the answer is kept for as long as the program is the same.
+std::string version_of(Tool tool, const std::vector<std::string>& arguments) {
+    if (std::error_code ignored; !fs::exists(tool_path(tool), ignored)) return "not installed";
+    const fs::path entry = cached_build("version", {tool_stamp(tool)}, [&](const fs::path& folder) {
+        std::string text = run_process(tool_command(tool, arguments), Deadline(Deadline::Seconds(120))).output;
+        text.erase(0, text.find_first_not_of('\n'));
+        write_file(folder / "version", text.substr(0, text.find('\n')));
+    });
+    return read_file(entry / "version");
+}
+
+}  // namespace
+
+Facts describe_host() {
+    utsname host{};
+    uname(&host);
+    const auto text = [](const auto& field) { return std::string(std::data(field)); };
+    return {{"name", text(host.nodename)},
+            {"system", fmt::format("{} {}", text(host.sysname), text(host.release))},
+            {"architecture", text(host.machine)}};
+}
+
+Facts tool_versions(bool with_board_tools) {
+    Facts versions{{"hilt", hilt_version()},
+                   {"slang", HILT_SLANG_VERSION},
+                   {"cadical", CaDiCaL::Solver::version()},
+                   {"yosys", version_of(Tool::yosys, {"-V"})},
+                   {"abc", version_of(Tool::abc, {"-s", "-q", "version"})},
+                   {"verilator", version_of(Tool::verilator, {"--version"})},
+                   {"compiler", version_of(Tool::compiler, {"--version"})}};
+    if (with_board_tools) {
+        versions.emplace_back("nextpnr", version_of(Tool::nextpnr, {"--version"}));
+        versions.emplace_back("openFPGALoader", version_of(Tool::loader, {"--Version"}));
+    }
+    return versions;
+}
+
+}  // namespace hilt

@@ -1,0 +1,24 @@
+#include "host/merge/continuation.hpp"
+
+#include "host/bundle/publish.hpp"
+#include "host/evidence/terminal.hpp"
+#include "host/merge/merge.hpp"
+#include "host/vectors/vector_file.hpp"
+
+namespace hilt::merge {
+
+Report continue_from(std::span<const fs::path> folders, const ScratchFolder& scratch,
+                     const std::function<Report(const Report& earlier)>& work) {
+    const Report own = work(merge_folders(folders));
+    publish(own, scratch.path());
+    std::vector<fs::path> all(folders.begin(), folders.end());
+    all.push_back(scratch.path());
+    Report report = merge_folders(all);
+    report.search = own.search;
+    if (!own.tests.empty())
+        report.attachments.push_back({"generated", ".csv", write_vectors(own.tests, own.interface)});
+    report.sections.back().notes.push_back({"generated", counted(own.tests.size(), "test") + " for the holes"});
+    return report;
+}
+
+}  // namespace hilt::merge
