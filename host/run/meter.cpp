@@ -30,13 +30,20 @@ std::optional<Diagnostic> Meter::breaches() const {
 }
 
 void Meter::operator()(std::size_t test, std::uint64_t step, std::span<const Evaluation> measured) {
+    const std::vector<Row>& rows = tests_[test].rows;
+    if (step == 0) row_end_ = rows_begun_ = 0;
+    if (step == row_end_) row_end_ += rows[rows_begun_++].repeat;
+    take(test, step, rows[rows_begun_ - 1].inputs, measured);
+}
+
+void Meter::take(std::size_t test, std::uint64_t step, const Bits& inputs, std::span<const Evaluation> measured) {
     if (step == 0) legal_ = opened_ = opens_with_reset(tests_[test], design_.interface);
     const bool is_open = opened_ && step >= design_.interface.opening_steps();
     std::span<const Predictor::Known> known;
     if (is_open || from_power_up_) {
-        known = predictor_.check_step(tests_[test], step, measured);
+        known = predictor_.check_step(tests_[test].name, step, inputs, measured);
     } else {
-        predictor_.skip_step(tests_[test], step);
+        predictor_.skip_step(step, inputs);
     }
     check_assumptions(tests_[test], step);
     if (!is_open || !legal_) return;

@@ -20,6 +20,8 @@ public:
 
     /// As Observer::on_step.
     void operator()(std::size_t test, std::uint64_t step, std::span<const Evaluation> measured);
+    /// The same for a step with these inputs. Of its test's rows, only those of the opening need to be there.
+    void take(std::size_t test, std::uint64_t step, const Bits& inputs, std::span<const Evaluation> measured);
     /// A warning, if any test has broken an assumption. It earned nothing from there on.
     [[nodiscard]] std::optional<Diagnostic> breaches() const;
 
@@ -38,6 +40,8 @@ private:
     std::span<const Test> tests_;
     Counter* counter_;
     bool from_power_up_;
+    std::size_t rows_begun_ = 0;
+    std::uint64_t row_end_ = 0;
     bool opened_ = false;
     bool legal_ = true;
     std::size_t breaches_ = 0;

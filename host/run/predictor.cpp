@@ -68,6 +68,15 @@ MaskedTrace Predictor::outputs(const Test& test) {
     return trace;
 }
 
+Masked Predictor::outputs(std::uint64_t step, const Bits& inputs) {
+    if (step == 0) of_outputs_.restart();
+    of_outputs_.set_inputs(0, inputs);
+    of_outputs_.evaluate();
+    Masked sampled = values(of_outputs_, design_.netlist.outputs);
+    of_outputs_.advance();
+    return sampled;
+}
+
 void Predictor::check_probe(const Probe& probe, std::span<const Evaluation> measured, const std::string& test,
                             std::uint64_t step) {
     const std::optional<bool> enabled = value(of_probes_, probe.enable);
@@ -92,28 +101,21 @@ void Predictor::check_probe(const Probe& probe, std::span<const Evaluation> meas
     }
 }
 
-void Predictor::settle(const Test& test, std::uint64_t step) {
-    if (step == 0) {
-        of_probes_.restart();
-        rows_begun_ = 0;
-        row_end_ = 0;
-    }
-    if (step == row_end_) {
-        of_probes_.set_inputs(0, test.rows[rows_begun_].inputs);
-        row_end_ += test.rows[rows_begun_++].repeat;
-    }
+void Predictor::settle(std::uint64_t step, const Bits& inputs) {
+    if (step == 0) of_probes_.restart();
+    of_probes_.set_inputs(0, inputs);
     of_probes_.evaluate();
     predicates_ = values(of_probes_, design_.netlist.predicates);
 }
 
-void Predictor::skip_step(const Test& test, std::uint64_t step) {
-    settle(test, step);
+void Predictor::skip_step(std::uint64_t step, const Bits& inputs) {
+    settle(step, inputs);
     of_probes_.advance();
 }
 
-std::span<const Predictor::Known> Predictor::check_step(const Test& test, std::uint64_t step,
+std::span<const Predictor::Known> Predictor::check_step(const std::string& test, std::uint64_t step, const Bits& inputs,
                                                         std::span<const Evaluation> measured) {
-    settle(test, step);
+    settle(step, inputs);
     for (; !measured.empty() && measured.back().point == design_.copies.predicate_point();
          measured = measured.first(measured.size() - 1)) {
         const Bits wrong = (predicates_.value ^ measured.back().conditions) & predicates_.care;
@@ -121,12 +123,12 @@ std::span<const Predictor::Known> Predictor::check_step(const Test& test, std::u
             if (!wrong[i]) continue;
             throw disagreement(design_.predicates[i].place,
                                fmt::format("in test {}, step {}, `{}` is {} in the netlist and not on the target",
-                                           test.name, step, design_.predicates[i].text, predicates_.value[i]));
+                                           test, step, design_.predicates[i].text, predicates_.value[i]));
         }
     }
     known_.assign(measured.size(), Known::nothing);
     possible_.assign(measured.size(), false);
-    for (const Probe& probe : design_.netlist.probes) check_probe(probe, measured, test.name, step);
+    for (const Probe& probe : design_.netlist.probes) check_probe(probe, measured, test, step);
     of_probes_.advance();
 
     for (std::size_t i = 0; i < measured.size(); ++i) {
@@ -134,7 +136,7 @@ std::span<const Predictor::Known> Predictor::check_step(const Test& test, std::u
         const Point& point = design_.copies.points[evaluation.point];
         const auto fail = [&](std::string_view what) {
             return disagreement(
-                point, fmt::format("in test {}, step {}, the target executed it{} and outcome {:d}, {}", test.name,
+                point, fmt::format("in test {}, step {}, the target executed it{} and outcome {:d}, {}", test,
                                    step, digits(Masked::exactly(evaluation.conditions)), evaluation.outcome, what));
         };
         if (known_[i] == Known::everything && tree_checked_[evaluation.point] != evaluation) {
@@ -150,11 +152,21 @@ std::span<const Predictor::Known> Predictor::check_step(const Test& test, std::u
 void check_response(const Design& design, const Test& test, const MaskedTrace& predicted, const Trace& actual) {
     const Verdict verdict = judge(test, design.interface, predicted, actual, "netlist");
     if (verdict.mismatches.empty()) return;
-    const Mismatch& first = verdict.mismatches.front();
-    const auto port = std::ranges::find(design.copies.ports, first.port, &TopPort::name);
-    throw disagreement(port->place,
-                       fmt::format("in test {}, step {}, output '{}' is {} in the netlist and {} on the target",
-                                   first.test, first.step, first.port, to_text(first.expected), to_text(first.actual)));
+    const std::uint64_t step = verdict.mismatches.front().step;
+    check_response(design, test.name, step, predicted.at(step), actual.at(step));
+}
+
+void check_response(const Design& design, const std::string& test, std::uint64_t step, const Masked& predicted,
+                    const Bits& actual) {
+    if (predicted.matches(actual)) return;
+    for (const Port& port : design.interface.outputs) {
+        const Masked wanted = predicted.slice(port.offset, port.width);
+        const Bits seen = actual.slice(port.offset, port.width);
+        if (wanted.matches(seen)) continue;
+        throw disagreement(std::ranges::find(design.copies.ports, port.name, &TopPort::name)->place,
+                           fmt::format("in test {}, step {}, output '{}' is {} in the netlist and {} on the target",
+                                       test, step, port.name, to_text(wanted), to_text(seen)));
+    }
 }
 
 }  // namespace hilt

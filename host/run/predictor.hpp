@@ -20,6 +20,8 @@ public:
 
     /// The outputs in each step, with the unknown bits left out of `care`.
     MaskedTrace outputs(const Test& test);
+    /// The same for the next step of a test that is in no Test. Steps come in order, from 0.
+    Masked outputs(std::uint64_t step, const Bits& inputs);
     /// What one step of outputs() costs, as in Simulator.
     [[nodiscard]] std::uint64_t step_cost() const { return of_outputs_.cost(); }
 
@@ -29,15 +31,16 @@ public:
     /// Moves to a step of a test; they come in order, from 0. Throws a tool error unless the target measured exactly
     /// what the netlist evaluates in it, and each outcome is the one that its tree gives. The result has an entry
     /// for each evaluation but that of the predicates, which comes last if the target measures it.
-    std::span<const Known> check_step(const Test& test, std::uint64_t step, std::span<const Evaluation> measured);
+    std::span<const Known> check_step(const std::string& test, std::uint64_t step, const Bits& inputs,
+                                      std::span<const Evaluation> measured);
     /// Moves to a step like check_step(), and checks nothing.
-    void skip_step(const Test& test, std::uint64_t step);
+    void skip_step(std::uint64_t step, const Bits& inputs);
     /// Of the step that it has moved to. Unknown bits are 0 in the value.
     [[nodiscard]] const Masked& predicates() const { return predicates_; }
     [[nodiscard]] const Bits& inputs() const { return of_probes_.inputs(0); }
 
 private:
-    void settle(const Test& test, std::uint64_t step);
+    void settle(std::uint64_t step, const Bits& inputs);
     [[nodiscard]] std::optional<bool> value(const Simulator& simulator, Lit lit) const;
     [[nodiscard]] Masked values(const Simulator& simulator, const std::vector<Lit>& lits) const;
     void check_probe(const Probe& probe, std::span<const Evaluation> measured, const std::string& test,
@@ -48,8 +51,6 @@ private:
     Rails rails_;
     Simulator of_outputs_;
     Simulator of_probes_;
-    std::size_t rows_begun_ = 0;
-    std::uint64_t row_end_ = 0;
     Masked predicates_;
     std::vector<Known> known_;
     std::vector<bool> possible_;
@@ -58,5 +59,8 @@ private:
 
 /// Throws a tool error unless a target's response has the predicted value in every known bit.
 void check_response(const Design& design, const Test& test, const MaskedTrace& predicted, const Trace& actual);
+/// The same for one step.
+void check_response(const Design& design, const std::string& test, std::uint64_t step, const Masked& predicted,
+                    const Bits& actual);
 
 }  // namespace hilt

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "hil/core/error.hpp"
+#include "hil/core/stepper.hpp"
 #include "sim/verilator/abi.hpp"
 
 namespace hilt {
@@ -57,13 +58,14 @@ private:
     }
 }
 
-class LoadedTarget : public Target {
+class LoadedTarget : public Target, public Stepper {
 public:
     LoadedTarget(const fs::path& library, Kernel kernel, std::size_t output_width, std::optional<ProbeKeys> keys)
         : kernel_(std::move(kernel)),
           output_width_(output_width),
           can_measure_(keys.has_value()),
-          keys_(std::move(keys).value_or(ProbeKeys())) {
+          keys_(std::move(keys).value_or(ProbeKeys())),
+          last_outputs_(output_width, 1) {
         const auto turn = take_turn();
         // Verilator's runtime has thread-local objects, so the library stays loaded.
         void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
@@ -96,12 +98,20 @@ public:
         }
     }
 
+    Result step(const std::string& test, std::uint64_t step, const Bits& inputs) override {
+        const abi::Listener listener = recorder_.listener();
+        const abi::Stretch one{inputs.words().data(), 1};
+        recorder_.begin_step();
+        advance(test, step, std::span(&one, 1), last_outputs_.words(0), can_measure_ ? &listener : nullptr);
+        return {last_outputs_.at(0), recorder_.end_step()};
+    }
+
 private:
     void respond(const Test& test, Trace& outputs) {
         stretches_.resize(test.rows.size());
         std::ranges::transform(test.rows, stretches_.begin(),
                                [](const Row& row) { return abi::Stretch{row.inputs.words().data(), row.repeat}; });
-        if (outputs.steps() != 0) advance(test, 0, stretches_, outputs, nullptr);
+        if (outputs.steps() != 0) advance(test.name, 0, stretches_, outputs.words(0), nullptr);
     }
 
     void measure(const Test& test, std::size_t index, const Observer& observer, Trace& outputs) {
@@ -112,22 +122,22 @@ private:
             const abi::Stretch one{row.inputs.words().data(), 1};
             for (std::uint64_t i = 0; i < row.repeat; ++i, ++step) {
                 recorder.begin_step();
-                advance(test, step, std::span(&one, 1), outputs, &listener);
+                advance(test.name, step, std::span(&one, 1), outputs.words(step), &listener);
                 observer.on_step(index, step, recorder.end_step());
             }
         }
     }
 
-    void advance(const Test& test, std::uint64_t step, std::span<const abi::Stretch> stretches, Trace& outputs,
+    void advance(const std::string& test, std::uint64_t step, std::span<const abi::Stretch> stretches, std::span<std::uint64_t> outputs,
                  const abi::Listener* listener) {
         const auto turn = take_turn();
         try {
             if (design_ == nullptr) design_ = simulation_->create();
             simulation_->run(
-                design_, {step == 0, stretches.data(), stretches.size(), outputs.words(step).data(), listener, &step});
+                design_, {step == 0, stretches.data(), stretches.size(), outputs.data(), listener, &step});
         } catch (const std::runtime_error& failure) {
             discard_design();
-            throw tool_error(fmt::format("{} gave up in test {}, from step {}", kernel_.name, test.name, step),
+            throw tool_error(fmt::format("{} gave up in test {}, from step {}", kernel_.name, test, step),
                              "look for logic that never settles", failure.what());
         } catch (...) {
             discard_design();
@@ -147,6 +157,8 @@ private:
     std::size_t output_width_;
     bool can_measure_;
     ProbeKeys keys_;
+    Recorder recorder_{keys_};
+    Trace last_outputs_;
     const abi::Simulation* simulation_ = nullptr;
     void* design_ = nullptr;
     std::vector<abi::Stretch> stretches_;

@@ -36,7 +36,7 @@ TEST_CASE("a step that the netlist, the tree and the target do not agree on is a
     Design design = gate();
     const Test test{"both", {{Bits(2, 3), Masked::unchecked(1)}}};
     std::vector<Evaluation> measured{{0, Bits(2, 3), true}};
-    const auto check = [&] { return Predictor(design).check_step(test, 0, measured).size(); };
+    const auto check = [&] { return Predictor(design).check_step(test.name, 0, test.rows[0].inputs, measured).size(); };
     REQUIRE(check() == 1);
     Probe& probe = design.netlist.probes.at(0);
     std::string words = "in test both, step 0, the netlist executes it";
