@@ -1,1 +1,1 @@
-hilt_library(certificates . PUBLIC hilt_design hilt_evidence)
+hilt_library(certificates . PUBLIC hilt_design hilt_evidence PRIVATE hilt_classes hilt_mcdc nlohmann_json::nlohmann_json)

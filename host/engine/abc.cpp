@@ -12,7 +12,7 @@
 namespace hilt {
 namespace {
 
-/// Runs a script that reads `in.aig` and writes `out.aig`, and returns what it wrote.
+/// Runs a script that reads `in.aig` and writes `out.aig`, and returns what it wrote, followed by any `out.pla`.
 std::optional<std::string> run_abc(const Circuit& circuit, const std::string& script, const Deadline& deadline) {
     if (deadline.expired()) return std::nullopt;
     const ScratchFolder folder;
@@ -23,7 +23,8 @@ std::optional<std::string> run_abc(const Circuit& circuit, const std::string& sc
         throw tool_error(fmt::format("ABC failed on '{}'", script), "run 'hilt doctor' to check the tools",
                          result.output);
     }
-    return read_file(folder.path() / "out.aig");
+    const fs::path table = folder.path() / "out.pla";
+    return read_file(folder.path() / "out.aig") + (fs::exists(table) ? "\n" + read_file(table) : "");
 }
 
 Answer answer_in(std::istream& status) {
@@ -66,6 +67,23 @@ Reachability reach_by_pdr(const Circuit& circuit, PdrLimits limits, const Deadli
         Bits inputs(width);
         for (std::size_t i = 0; i < width; ++i) inputs.set(i, digits[start + i] == '1');
         result.witness.append(inputs);
+    }
+    return result;
+}
+
+Invariant invariant_by_pdr(const Circuit& circuit, PdrLimits limits, const Deadline& deadline) {
+    const std::string script = fmt::format("read_aiger in.aig; pdr -F {} -C {} -d -e -I out.pla; write_status out.aig",
+                                           limits.frames, limits.conflicts);
+    std::istringstream text(run_abc(circuit, script, deadline).value_or(""));
+    Invariant result{answer_in(text)};
+    const std::vector<Aig::Latch>& latches = circuit.aig.latches();
+    // Each row is a set of states that are never reached, in which 1 means "not as at power-up".
+    for (std::string row; result.answer == Answer::no && std::getline(text, row);) {
+        if (row.find_first_not_of("01-") != latches.size() || row.substr(latches.size()) != " 1") continue;
+        Clause& clause = result.clauses.emplace_back();
+        for (std::size_t i = 0; i < latches.size(); ++i) {
+            if (row[i] != '-') clause.push_back(latches[i].value.is(latches[i].initial == (row[i] == '1')));
+        }
     }
     return result;
 }

@@ -3,6 +3,7 @@
 // The questions that hilt puts to ABC. Each runs it once, and throws a tool error if it fails.
 
 #include <optional>
+#include <vector>
 
 #include "hil/core/deadline.hpp"
 #include "host/engine/copier.hpp"
@@ -28,6 +29,17 @@ struct Reachability {
 
 /// Can the circuit's one output ever be true?
 Reachability reach_by_pdr(const Circuit& circuit, PdrLimits limits, const Deadline& deadline);
+
+/// At least one of its literals is true.
+using Clause = std::vector<Lit>;
+
+struct Invariant {
+    Answer answer = Answer::unknown;  ///< Whether the output can be true.
+    std::vector<Clause> clauses;      ///< For `no`: over the latches. They are inductive, and rule the output out.
+};
+
+/// The same question, for whoever needs the reason of a `no`. The output must depend on every latch, and on some.
+Invariant invariant_by_pdr(const Circuit& circuit, PdrLimits limits, const Deadline& deadline);
 
 /// Can any output of a miter ever be true?
 Answer miter_differs(const Circuit& miter, const Deadline& deadline);

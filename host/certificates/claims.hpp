@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/design/design.hpp"
+#include "host/engine/words.hpp"
+#include "host/evidence/report.hpp"
+
+namespace hilt::certificates {
+
+/// What a report says is impossible: a condition's pair, or else each of `ways`.
+struct Claim {
+    Place place;
+    std::string name;
+    std::optional<ConditionId> condition;
+    std::vector<Word> ways;  ///< Literals of the netlist, all true in one step that counts.
+};
+
+/// The claims whose proofs take more than one step, by the assumptions that they rest on.
+std::map<std::vector<std::string>, std::vector<Claim>> sequential_claims(const Design& design, const Report& report);
+
+}  // namespace hilt::certificates

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "host/certificates/claims.hpp"
+#include "host/certificates/lemmas.hpp"
+
+namespace hilt::certificates {
+
+/// Looks for one invariant behind claims that rest on the same assumptions.
+class Prover {
+public:
+    /// Its arguments must outlive it.
+    Prover(const Design& design, const Report& report, System& system, const Deadline& deadline);
+
+    /// Returns the claims that `lemmas` still leave open.
+    std::vector<Claim> settle(std::vector<Claim> claims);
+    /// Everything in the system that the claim depends on.
+    Word roots(const Claim& claim);
+
+    Lemmas lemmas;
+
+private:
+    Word halves(ConditionId id);
+    Lit any_way(const Claim& claim);
+    Lit evaluated(PointId id, const Masked& pattern);
+    bool prove_one_of(const Word& goals);
+    bool is_settled(const Claim& claim);
+    bool has_no_unique_cause(ConditionId id);
+    void exclude(PointId id, Masked pattern);
+
+    const Design& design_;
+    Criterion criterion_;
+    System& system_;
+    Deadline deadline_;
+    std::vector<std::vector<Probe>> probes_;  ///< By point, in the system.
+    std::vector<std::set<Bits>> measured_;    ///< By point.
+    std::set<Lit> reached_;                   ///< Goals that those show to be possible.
+    std::map<PointId, std::vector<Masked>> excluded_;
+    PdrLimits limits_;
+    Deadline::Seconds slice_{};
+};
+
+}  // namespace hilt::certificates
