@@ -1,9 +1,60 @@
+#include "host/check/check.hpp"
+
+#include <fmt/format.h>
+
 #include "host/cli/commands.hpp"
+#include "host/cli/console.hpp"
+#include "host/cli/progress.hpp"
+#include "host/evidence/terminal.hpp"
+#include "host/vectors/text.hpp"
 
 namespace hilt::cli {
+namespace {
 
-ExitStatus check_command(const std::vector<std::string>&) {
-    throw tool_error("this command is not built yet", "");
+constexpr std::size_t most_listed = 40;
+
+check::Outcome with_progress(const fs::path& folder, bool quiet) {
+    Progress progress(quiet ? nullptr : stderr);
+    return check::check_bundle(folder, [&](std::string_view text) { progress.show(text); });
+}
+
+}  // namespace
+
+ExitStatus check_command(const std::vector<std::string>& words) {
+    bool quiet = false;
+    std::vector<std::string> folders;
+    for (const std::string& word : words) {
+        if (word == "-q" || word == "--quiet") {
+            quiet = true;
+        } else if (word.starts_with('-')) {
+            throw input_error({}, fmt::format("'hilt check' has no option {}", excerpt(word)),
+                              "a bundle records all the options of its run");
+        } else {
+            folders.push_back(word);
+        }
+    }
+    if (folders.size() > 1) throw input_error({}, "'hilt check' takes one folder", "check each in turn, or merge them");
+
+    const check::Outcome outcome = with_progress(folders.empty() ? "hilt-out" : folders.front(), quiet);
+    const std::size_t problems = outcome.problems.size();
+    for (std::size_t i = 0; i < std::min(problems, most_listed); ++i) print_message(to_text(outcome.problems[i], "error"));
+    if (problems > most_listed) print_message(fmt::format("... and {} more", problems - most_listed));
+    if (!quiet) {
+        // What holds in a rejected bundle may rest on what does not.
+        if (problems == 0) {
+            fmt::print("confirmed:\n");
+            for (const auto& [topic, text] : outcome.confirmed) fmt::print("  {:<14}{}\n", topic, printable(text));
+        }
+        fmt::print("not checked:\n");
+        for (const std::string& text : outcome.not_checked) fmt::print("  {}\n", printable(text));
+        fmt::print("\n");
+    }
+    if (problems != 0) {
+        fmt::print("REJECTED: {} not hold\n", counted(problems, "claim does", "claims do"));
+        return ExitStatus::check_failed;
+    }
+    if (!quiet) fmt::print("CONFIRMED: the report holds, and its verdict is '{}'\n", outcome.verdict);
+    return ExitStatus::passed;
 }
 
 }  // namespace hilt::cli

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "host/check/evidence.hpp"
+#include "host/check/path.hpp"
+
+namespace hilt::check {
+
+/// An entry of proofs.json: clauses that are said to hold in each step of a test, while it keeps to some assumptions.
+class Invariant {
+public:
+    /// The design must outlive it. Throws a JSON exception or std::out_of_range unless the entry is about this design.
+    Invariant(const Json& entry, const Design& design);
+
+    [[nodiscard]] const std::set<std::string>& assumptions() const { return assumptions_; }
+    /// Why induction does not prove it, or nothing if it does.
+    [[nodiscard]] std::string flaw() const;
+    /// Requires it of a step.
+    void assume(Path& path, std::size_t step) const;
+
+private:
+    Terms clauses_at(Path& path, std::size_t step) const;
+
+    struct Signal {
+        Lit lit;
+        std::size_t after = 0;  ///< If not 0, the signal is Path::after() instead.
+    };
+
+    const Design& design_;
+    std::set<std::string> assumptions_;
+    std::size_t depth_;
+    std::vector<Signal> signals_;
+    std::vector<std::array<int, 2>> gates_;
+    std::vector<std::vector<int>> clauses_;
+};
+
+}  // namespace hilt::check

@@ -1,0 +1,192 @@
+// Each test runs on the unmodified design in Verilator, which gives the outputs, and beside it on the netlist, which says
+// which bits are known and what each decision saw.
+
+#include <algorithm>
+#include <set>
+#include <thread>
+
+#include <fmt/format.h>
+
+
+#include "hil/core/stepper.hpp"
+#include "host/check/evidence.hpp"
+#include "host/check/simulation.hpp"
+#include "host/design/wrapper.hpp"
+#include "host/evidence/terminal.hpp"
+#include "host/vectors/value.hpp"
+#include "sim/verilator/verilator_target.hpp"
+
+namespace hilt::check {
+namespace {
+
+using Moment = std::pair<std::size_t, std::uint64_t>;  ///< A test and a step.
+
+class Replay {
+public:
+    explicit Replay(Evidence& evidence)
+        : evidence_(evidence),
+          design_(*evidence.design),
+          interface_(design_.interface),
+          netlist_(design_.netlist),
+          probes_(design_.copies.points.size()) {
+        for (const Probe& probe : design_.netlist.probes) probes_[probe.point].push_back(&probe);
+        for (const Evaluated& row : evidence.evaluations) rows_.emplace(Moment(row.test, row.step), &row);
+        for (const Event& event : evidence.events) {
+            if (!event.is_impossible) events_.emplace(moment_of(*event.entry), &event);
+        }
+        // What a board or a waveform answered is not in the bundle, and a merged report's are confirmed in its runs.
+        const bool can_repeat = evidence.runs.empty() && evidence.report.at("board").is_null();
+        for (const Json& mismatch : evidence.report.at("mismatches")) {
+            if (can_repeat && mismatch.at("source") != "waveform") mismatches_.emplace(moment_of(mismatch), &mismatch);
+        }
+    }
+
+    void run(std::size_t index, Stepper& verilator) {
+        const Test& test = evidence_.tests[index];
+        Replayed& result = evidence_.replayed.emplace_back();
+        netlist_.power_up();
+        why_no_credit_.clear();
+        bool agrees = true;
+        std::uint64_t step = 0;
+        for (const Row& row : test.rows) {
+            netlist_.apply(row.inputs);
+            for (std::uint64_t i = 0; i < row.repeat; ++i, ++step, netlist_.tick()) {
+                netlist_.settle();
+                const Bits actual = verilator.step(test.name, step, row.inputs).outputs;
+                const Masked known = netlist_.read(design_.netlist.outputs);
+                if (!known.matches(actual) && std::exchange(agrees, false)) {
+                    evidence_.reject(design_.copies.top_place,
+                                     fmt::format("the design and its netlist differ in test '{}', step {}", test.name, step));
+                }
+                compare(row.expected, {actual, known.care}, step, result);
+                follow_rules(row.inputs, step);
+                confirm({index, step}, actual);
+            }
+        }
+    }
+
+    /// Rejects what lies in no step of any test.
+    void finish() {
+        for (const auto& [moment, row] : rows_) reject(*row, "the test has no such step");
+        for (const auto& [moment, event] : events_) reject(*event, "there is no such step");
+        if (!mismatches_.empty()) evidence_.reject("a mismatch is in no step of any test");
+    }
+
+private:
+    [[nodiscard]] Moment moment_of(const Json& entry) const {
+        const auto test = evidence_.test_numbers.find(entry.at("test"));
+        return {test == evidence_.test_numbers.end() ? evidence_.tests.size() : test->second, entry.at("step")};
+    }
+
+    void compare(const Masked& expected, const Masked& actual, std::uint64_t step, Replayed& result) const {
+        const Bits compared = expected.care & actual.care;
+        const Bits wrong = (expected.value ^ actual.value) & compared;
+        result.compared_bits += compared.count();
+        result.expects_unknown_bits = result.expects_unknown_bits || compared != expected.care;
+        if (!wrong.any()) return;
+        for (const auto& [name, width, offset, is_signed] : interface_.outputs) {
+            if (!result.mismatch.empty() || !wrong.slice(offset, width).any()) continue;
+            result.mismatch = fmt::format("in step {}, '{}' is {} and {} is expected", step, name,
+                                          to_text(actual.slice(offset, width)), to_text(expected.slice(offset, width)));
+        }
+    }
+
+    void follow_rules(const Bits& inputs, std::uint64_t step) {
+        const bool is_opening = step < interface_.opening_steps();
+        for (const Reset& reset : interface_.resets) {
+            if (is_opening && inputs[reset.offset] != reset.active_high) why_no_credit_ = "the test does not open with reset";
+        }
+        for (const auto [predicate, in_opening] : design_.assumptions) {
+            if (why_no_credit_.empty() && (in_opening || !is_opening) && !netlist_.holds(design_.netlist.predicates[predicate]))
+                why_no_credit_ = fmt::format("step {} breaks the assumption `{}`", step, design_.predicates[predicate].text);
+        }
+    }
+
+    void confirm(Moment now, const Bits& outputs) {
+        const std::string_view no_credit =
+            now.second < interface_.opening_steps() ? std::string_view("the opening earns no coverage") : why_no_credit_;
+        while (const auto row = rows_.extract(now)) {
+            const std::string_view fault = no_credit.empty() ? fault_of(*row.mapped()) : no_credit;
+            if (!fault.empty()) reject(*row.mapped(), fault);
+        }
+        while (const auto event = events_.extract(now)) {
+            const bool happens = std::ranges::all_of(event.mapped()->lits, [&](Lit lit) { return netlist_.holds(lit); });
+            if (!happens || !no_credit.empty()) reject(*event.mapped(), happens ? no_credit : "it does not happen there");
+        }
+        while (const auto mismatch = mismatches_.extract(now)) confirm_mismatch(*mismatch.mapped(), outputs);
+    }
+
+    [[nodiscard]] std::string_view fault_of(const Evaluated& row) const {
+        const auto& [point, conditions, outcome] = row.evaluation;
+        bool is_found = false;
+        bool is_all_known = true;
+        std::set<Evaluation> earlier;
+        for (const Probe* probe : probes_[point]) {
+            if (netlist_.holds(!probe->enable)) continue;
+            const Masked seen = netlist_.read(probe->conditions);
+            const bool is_executed = netlist_.holds(probe->enable);
+            is_found = is_found || (is_executed && netlist_.holds(probe->outcome.is(outcome)) && seen.matches(conditions) &&
+                                    (seen.care.all() || !row.can_pair));
+            is_all_known = is_all_known && is_executed && seen.care.all();
+            if (Evaluation other{point, seen.value, netlist_.holds(probe->outcome)}; other < row.evaluation)
+                earlier.insert(std::move(other));
+        }
+        if (!is_found) return "the design does not surely execute it there with these values and this outcome";
+        return is_all_known && earlier.size() != row.ordinal ? "it has another number among those of its step" : "";
+    }
+
+    void confirm_mismatch(const Json& mismatch, const Bits& outputs) const {
+        const auto port = std::ranges::find(interface_.outputs, mismatch.at("port").get<std::string>(), &Port::name);
+        if (port == interface_.outputs.end()) throw std::out_of_range("a mismatch is of no output");
+        const Bits actual = outputs.slice(port->offset, port->width);
+        const auto value = [&](const char* key) {
+            return vectors::parse_value(mismatch.at(key).get<std::string>(), *port, {(evidence_.shown / "report.json").string()});
+        };
+        // Verilator may give an unknown bit either value.
+        const Bits known = netlist_.read(design_.netlist.outputs).care.slice(port->offset, port->width);
+        if (!value("expected").matches(actual) && Masked{value("actual").value, known}.matches(actual)) return;
+        evidence_.reject(fmt::format("the mismatch in test {}, step {} is not as listed: '{}' is {}", mismatch["test"].dump(),
+                                     mismatch["step"].dump(), port->name, to_text(actual)));
+    }
+
+    void reject(const Evaluated& row, std::string_view why) const {
+        evidence_.reject({evidence_.file("evaluations").string(), row.line},
+                         fmt::format("this evaluation of `{}` in test '{}', step {} does not hold: {}",
+                                     clipped(design_.copies.points[row.evaluation.point].text, 60),
+                                     evidence_.tests[row.test].name, row.step, why));
+    }
+
+    void reject(const Event& event, std::string_view why) const {
+        evidence_.reject(event.place, fmt::format("{} is said to happen in test {}, step {}, but {}", event.name,
+                                                  event.entry->at("test").dump(), event.entry->at("step").dump(), why));
+    }
+
+    Evidence& evidence_;
+    const Design& design_;
+    const Interface& interface_;
+    Simulation netlist_;
+    std::vector<std::vector<const Probe*>> probes_;  ///< By point.
+    std::multimap<Moment, const Evaluated*> rows_;
+    std::multimap<Moment, const Event*> events_;
+    std::multimap<Moment, const Json*> mismatches_;
+    std::string why_no_credit_;  ///< For the rest of this test.
+};
+
+}  // namespace
+
+std::string replay(Evidence& evidence) {
+    const Design& design = *evidence.design;
+    Replay player(evidence);
+    if (!evidence.tests.empty()) {
+        const std::unique_ptr<Target> verilator =
+            open_verilator(sources_for_simulation(design.copies, Variant::plain, design.interface), design.interface,
+                           std::nullopt, std::max(std::thread::hardware_concurrency(), 1U));
+        for (std::size_t test = 0; test < evidence.tests.size(); ++test) player.run(test, dynamic_cast<Stepper&>(*verilator));
+    }
+    player.finish();
+    const auto events = static_cast<std::size_t>(std::ranges::count(evidence.events, false, &Event::is_impossible));
+    return fmt::format("simulation repeats {} of evaluations.csv{}", counted(evidence.evaluations.size(), "row"),
+                       events == 0 ? "" : ", and " + counted(events, "sighting") + " of a class or property");
+}
+
+}  // namespace hilt::check
