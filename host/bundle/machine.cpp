@@ -1,5 +1,7 @@
 #include "host/bundle/machine.hpp"
 
+#include <algorithm>
+
 #include <cadical.hpp>
 #include <fmt/format.h>
 #include <sys/utsname.h>
@@ -16,7 +18,9 @@ std::string version_of(Tool tool, const std::vector<std::string>& arguments) {
     const fs::path entry = cached_build("version", {tool_stamp(tool)}, [&](const fs::path& folder) {
         std::string text = run_process(tool_command(tool, arguments), Deadline(Deadline::Seconds(120))).output;
         text.erase(0, text.find_first_not_of('\n'));
-        write_file(folder / "version", text.substr(0, text.find('\n')));
+        text.resize(std::min(text.find('\n'), text.size()));
+        // Yosys goes on with the paths and flags of the compiler that built it.
+        write_file(folder / "version", tool == Tool::yosys ? text.substr(0, text.find(" (")) : text);
     });
     return read_file(entry / "version");
 }
