@@ -21,7 +21,7 @@ Names files_in(const fs::path& folder) {
     for (const auto& entry : fs::recursive_directory_iterator(folder)) {
         names.insert(entry.path().lexically_relative(folder).string());
     }
-    names.erase(".hilt-files");
+    for (const char* always : {".hilt-files", "bundle.json", "evaluations.csv"}) names.erase(always);
     return names;
 }
 
