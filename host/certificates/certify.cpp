@@ -11,8 +11,10 @@
 #include "hil/core/cache.hpp"
 #include "hil/core/tools.hpp"
 #include "host/certificates/prover.hpp"
+#include "host/certificates/twins.hpp"
 #include "host/engine/aiger.hpp"
 #include "host/evidence/json_text.hpp"
+#include "host/faults/observable.hpp"
 
 namespace hilt {
 namespace {
@@ -67,46 +69,102 @@ Json invariant_json(const System& system, const std::vector<Clause>& clauses) {
 }
 
 /// Leaves in `claims` those that it does not prove. Only an invariant that proves all is cached.
-std::string find_invariant(const Design& design, const Report& report, const std::vector<std::string>& assumptions,
-                           std::vector<Claim>& claims, const Deadline& deadline) {
+Json find_invariant(const Design& design, const Report& report, const std::vector<std::string>& assumptions,
+                    std::vector<Claim>& claims, int rounds, const Deadline& deadline) {
     System system(design, assumptions);
     Prover prover(design, report, system, deadline);
     Word roots;
     for (const Claim& claim : claims) std::ranges::copy(prover.roots(claim), std::back_inserter(roots));
-    std::vector<std::string> key{"1", hilt_version(), to_text(report.criterion), one_line(assumptions),
+    std::vector<std::string> key{"2", hilt_version(), to_text(report.criterion), one_line(assumptions),
                                  sha256(to_aiger({system.aig, roots}))};
     for (const auto& [lit, signal] : system.signals)
         key.push_back(fmt::format("{} {} {}", signal.kind, signal.number, signal.name));
 
     struct Incomplete : std::exception {};
-    std::string text;
+    Json json{{"assumptions", assumptions}};
     try {
         const fs::path folder = cached_build("certificate", key, [&](const fs::path& empty) {
-            claims = prover.settle(std::move(claims));
-            Json json{{"assumptions", assumptions}, {"depth", prover.lemmas.depth()}};
+            claims = prover.settle(std::move(claims), rounds);
+            json["depth"] = prover.lemmas.depth();
             json.update(invariant_json(system, prover.lemmas.invariant()));
-            text = one_line(json);
             if (!claims.empty()) throw Incomplete();
-            write_file(empty / "invariant.json", text);
+            write_file(empty / "invariant.json", one_line(json));
         });
         claims.clear();
-        return read_file(folder / "invariant.json");
+        return Json::parse(read_file(folder / "invariant.json"));
     } catch (const Incomplete&) {
-        return text;
+        return json;
     }
+}
+
+/// The certificate that flipping the half changes no output, or null. With no rounds, only one step is tried.
+Json hide(const Design& faulty, const Half& half, const std::vector<std::string>& assumptions, int rounds,
+          const Deadline& deadline) {
+    constexpr int conflicts = 20'000;
+    const Twins twins = twins_of(faulty, half, rounds == 0 ? Reach::past_the_outputs : Reach::everywhere);
+    Json json{{"flip",
+               {{"decision", faulty.copies.points[half.condition.point].id},
+                {"condition", half.condition.index},
+                {"value", half.value},
+                {"outcome", half.outcome},
+                {"registers", twins.own_registers}}}};
+    if (rounds == 0) {
+        if (Sat(twins.design.netlist.aig, deadline).solve(twins.differs, conflicts) != Answer::no) return nullptr;
+        json.update({{"assumptions", Json::array()}, {"depth", 1}});
+        for (const char* key : {"signals", "gates", "clauses"}) json[key] = Json::array();
+        return json;
+    }
+    std::vector<Claim> claims{{.ways = {{twins.differs}}}};
+    json.update(find_invariant(twins.design, {}, assumptions, claims, rounds, deadline));
+    return claims.empty() ? json : Json();
+}
+
+/// Adds a certificate for one half of each way to pair the condition. The report does not say which half was proved.
+bool hide_pairs(const Design& faulty, ConditionId id, const Finding& finding, std::vector<std::string>& invariants,
+                const Deadline& deadline) {
+    for (const bool outcome : {false, true}) {
+        const Half low{id, false, outcome};
+        Json found;
+        for (int tries = 0; found.is_null(); ++tries) {
+            if (tries / 2 > Prover::most_rounds || deadline.expired()) return false;
+            found = hide(faulty, tries % 2 == 0 ? low : low.partner(), finding.assumptions, tries / 2, deadline);
+        }
+        invariants.push_back("\n" + one_line(found));
+    }
+    return true;
+}
+
+/// Returns the claims for which it found no certificate.
+std::vector<Claim> certify_flips(DesignOptions options, const Report& report, std::vector<std::string>& invariants,
+                                 const Deadline& deadline) {
+    std::vector<Claim> open;
+    std::optional<Design> faulty;
+    options.faults = DesignOptions::Faults::decisions;
+    for (PointId id = 0; id < report.coverage.conditions.size(); ++id) {
+        for (std::uint32_t index = 0; index < report.coverage.conditions[id].size(); ++index) {
+            const ConditionResult& result = report.coverage.conditions[id][index];
+            if (result.status != Status::unreachable || !is_about_outputs(result.finding)) continue;
+            if (!faulty) faulty = load_design(options);
+            const Condition& condition = report.points[id].conditions[index];
+            if (!hide_pairs(*faulty, {id, index}, result.finding, invariants, deadline.within(deadline.remaining() / 2)))
+                open.push_back({condition.place, fmt::format("condition '{}'", condition.text)});
+        }
+    }
+    return open;
 }
 
 }  // namespace
 
-void certify(const Design& design, const DesignOptions& /*options*/, Report& report, const Deadline& deadline) {
+void certify(const Design& design, const DesignOptions& options, Report& report, const Deadline& deadline) {
     auto groups = sequential_claims(design, report);
     std::vector<std::string> invariants;
     std::vector<Claim> open;
     for (auto& [assumptions, claims] : groups) {
         const Deadline share = deadline.within(deadline.remaining() / (groups.size() - invariants.size()));
-        invariants.push_back("\n" + find_invariant(design, report, assumptions, claims, share));
+        invariants.push_back("\n" + one_line(find_invariant(design, report, assumptions, claims, Prover::most_rounds, share)));
         open.insert(open.end(), claims.begin(), claims.end());
     }
+    std::ranges::move(certify_flips(options, report, invariants, deadline), std::back_inserter(open));
     report.certificates =
         fmt::format(R"({{"format":"hilt-proofs","version":1,"invariants":[{}]}})", fmt::join(invariants, ",")) + '\n';
     if (open.empty()) return;

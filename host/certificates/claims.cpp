@@ -7,6 +7,7 @@
 #include "host/classes/input_space.hpp"
 #include "host/classes/states.hpp"
 #include "host/evidence/json_text.hpp"
+#include "host/faults/observable.hpp"
 
 namespace hilt::certificates {
 namespace {
@@ -27,7 +28,7 @@ void add_coverage(Claims& claims, const Design& design, const Coverage& coverage
     for (PointId id = 0; id < coverage.conditions.size(); ++id) {
         for (std::uint32_t index = 0; index < coverage.conditions[id].size(); ++index) {
             const ConditionResult& result = coverage.conditions[id][index];
-            if (!is_sequential(result.status, result.finding)) continue;
+            if (!is_sequential(result.status, result.finding) || is_about_outputs(result.finding)) continue;
             const Condition& condition = points[id].conditions[index];
             add(claims, result.finding.assumptions,
                 {condition.place, fmt::format("condition '{}'", condition.text), ConditionId{id, index}});
@@ -45,18 +46,22 @@ void add_coverage(Claims& claims, const Design& design, const Coverage& coverage
 }
 
 void add_properties(Claims& claims, const Design& design, const Json& properties) {
-    std::size_t next = 0;
     for (std::size_t i = 0; i < design.predicates.size(); ++i) {
         const Predicate& predicate = design.predicates[i];
         const bool is_target = predicate.role == Predicate::Role::target;
         if (!is_target && predicate.role != Predicate::Role::assertion) continue;
-        const Json& entry = properties.at(next++);
-        if (entry.value("proof", "combinational") == "combinational") continue;
-        add(claims, entry.at("assumptions").get<std::vector<std::string>>(),
-            {predicate.place,
-             fmt::format("'{}'", predicate.name),
-             std::nullopt,
-             {{design.netlist.predicates[i].is(is_target)}}});
+        // A merged report may have several entries for it.
+        for (const Json& entry : properties) {
+            if (entry.at("name") != predicate.name || entry.at("kind") != (is_target ? "target" : "assertion") ||
+                entry.at("line") != predicate.place.line || entry.at("column") != predicate.place.column ||
+                entry.value("proof", "combinational") == "combinational")
+                continue;
+            add(claims, entry.at("assumptions").get<std::vector<std::string>>(),
+                {predicate.place,
+                 fmt::format("'{}'", predicate.name),
+                 std::nullopt,
+                 {{design.netlist.predicates[i].is(is_target)}}});
+        }
     }
 }
 

@@ -19,7 +19,8 @@ struct Claim {
     std::vector<Word> ways;  ///< Literals of the netlist, all true in one step that counts.
 };
 
-/// The claims whose proofs take more than one step, by the assumptions that they rest on.
+/// The claims whose proofs take more than one step, by the assumptions that they rest on. Those about the effect of a
+/// flip are not among them.
 std::map<std::vector<std::string>, std::vector<Claim>> sequential_claims(const Design& design, const Report& report);
 
 }  // namespace hilt::certificates

@@ -135,8 +135,7 @@ bool Prover::is_settled(const Claim& claim) {
     return criterion_ == Criterion::unique_cause && has_no_unique_cause(*claim.condition);
 }
 
-std::vector<Claim> Prover::settle(std::vector<Claim> claims) {
-    constexpr int rounds = 5;
+std::vector<Claim> Prover::settle(std::vector<Claim> claims, int rounds) {
     for (int round = 0; round < rounds && !claims.empty() && !deadline_.expired(); ++round) {
         Word all;
         for (const Claim& claim : claims) std::ranges::copy(roots(claim), std::back_inserter(all));

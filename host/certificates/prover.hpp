@@ -16,8 +16,10 @@ public:
     /// Its arguments must outlive it.
     Prover(const Design& design, const Report& report, System& system, const Deadline& deadline);
 
-    /// Returns the claims that `lemmas` still leave open.
-    std::vector<Claim> settle(std::vector<Claim> claims);
+    static constexpr int most_rounds = 5;
+
+    /// Returns the claims that `lemmas` still leave open. Each round has about four times the effort of the last.
+    std::vector<Claim> settle(std::vector<Claim> claims, int rounds);
     /// Everything in the system that the claim depends on.
     Word roots(const Claim& claim);
 

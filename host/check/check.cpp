@@ -45,6 +45,7 @@ void list_limits(const Evidence& evidence) {
         std::pair("conformance", "that the tests are the specification's complete suite"),
         std::pair("mutation", "the mutation score, and the proofs that mutants are equivalent"),
         std::pair("neighborhood", "which inputs a test leaves free"),
+        std::pair("vary_free", "that tests with refilled inputs gave the same results"),
         std::pair("influence", "what the tests used"),
         std::pair("words", "the responses as words")};
     for (const auto& [key, what] : sections) {

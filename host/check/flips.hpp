@@ -25,14 +25,15 @@ std::vector<Flip> unobserved(const Design& faulty, const Test& test, std::span<c
 
 /// The design beside a copy of itself in which one evaluation of a decision is flipped.
 struct Twins {
-    /// It has no probes or outputs. The copy's own registers end in `'`. The register `'` says that the flip is past, and
-    /// the last unknown input that it happens now, if the decision is executed.
+    /// It has no probes or outputs. The input `'` asks for the flip, and the register `'` says that it is past. The
+    /// names of the copy's own registers end in `'`.
     Design design;
-    Probe probe;         ///< The decision, in the design itself. It is enabled in the step of the flip.
+    Probe probe;  ///< The decision, in the design itself. It is enabled in the step of the flip.
     Lit differs = never;  ///< An output does, or the next value of a register that the two share.
 };
 
-/// The copy has its own registers only of these names. The decision must take faults, and have one probe.
+/// The copy has its own registers only of these names. Throws std::out_of_range unless flipping the decision's one probe
+/// flips each of its executions alone.
 Twins twins_of(const Design& faulty, PointId point, const std::set<std::string>& own_registers);
 
 }  // namespace hilt::check

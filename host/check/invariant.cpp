@@ -15,7 +15,7 @@ constexpr std::size_t greatest_depth = 64;
 }  // namespace
 
 Invariant::Invariant(const Json& entry, const Design& design)
-    : design_(design), assumptions_(entry.at("assumptions")), depth_(entry.at("depth")) {
+    : design_(design), assumptions_(entry.at("assumptions").get<std::set<std::string>>()), depth_(entry.at("depth")) {
     if (depth_ == 0 || depth_ > greatest_depth) throw std::out_of_range("its depth is out of range");
     const Netlist& netlist = design.netlist;
     std::map<std::pair<std::string, Json>, std::vector<Lit>> words;
@@ -75,13 +75,14 @@ void Invariant::assume(Path& path, std::size_t step) const {
     for (const Term clause : clauses_at(path, step)) path.formula().require(clause);
 }
 
-std::string Invariant::flaw() const {
+std::string Invariant::flaw(const std::function<Term(Path&, std::size_t step)>& rule) const {
     for (const Path::Start start : {Path::Start::power_up, Path::Start::any_state}) {
         const bool is_base = start == Path::Start::power_up;
         Formula formula;
         Path path(formula, design_, start);
         for (std::size_t step = 0; step < depth_ + (is_base ? 0 : 1); ++step) {
             formula.require(path.is_legal(step, assumptions_));
+            if (rule) formula.require(rule(path, step));
             const Terms clauses = clauses_at(path, step);
             for (std::size_t i = 0; i < clauses.size(); ++i) {
                 if ((is_base || step == depth_) && formula.is_possible(-clauses[i])) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "host/check/evidence.hpp"
 #include "host/check/path.hpp"
 
@@ -12,8 +14,8 @@ public:
     Invariant(const Json& entry, const Design& design);
 
     [[nodiscard]] const std::set<std::string>& assumptions() const { return assumptions_; }
-    /// Why induction does not prove it, or nothing if it does.
-    [[nodiscard]] std::string flaw() const;
+    /// Why induction does not prove it, or nothing if it does. Each step keeps to `rule` too, if there is one.
+    [[nodiscard]] std::string flaw(const std::function<Term(Path&, std::size_t step)>& rule = {}) const;
     /// Requires it of a step.
     void assume(Path& path, std::size_t step) const;
 

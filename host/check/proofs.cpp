@@ -14,6 +14,16 @@ namespace {
 
 using Assumptions = std::set<std::string>;
 
+/// The evaluations in which a condition has this value, and decides this outcome.
+struct Half {
+    PointId point = 0;
+    std::size_t condition = 0;
+    bool value = false;
+    bool outcome = false;
+
+    friend std::strong_ordering operator<=>(const Half&, const Half&) = default;
+};
+
 /// Two unrelated steps that count, either of which may stand for any in any test.
 class Steps {
 public:
@@ -78,7 +88,8 @@ public:
             const Json proofs = read_versioned(evidence.file("proofs"), "hilt-proofs");
             for (std::size_t number = 1; const Json& entry : proofs.at("invariants")) {
                 what = fmt::format("invariant {}", number++);
-                admit(entry, what);
+                const std::string flaw = entry.contains("flip") ? admit_flip(entry) : admit(entry);
+                if (!flaw.empty()) reject(fmt::format("{} does not hold: {}", what, flaw));
             }
         } catch (const Json::exception& error) {
             damaged(error);
@@ -87,31 +98,26 @@ public:
         }
     }
 
-    /// `is_possible` asks the steps that the claim's own proof and assumptions allow.
-    void prove(const Json& entry, const Place& place, const std::string& name,
-               const std::function<bool(Steps&, const Assumptions&)>& is_possible) {
-        const auto fail = [&](const std::string& why) {
-            evidence_.reject(place, fmt::format("{} is called unreachable, but {}", name, why));
-        };
-        const std::string method = entry.value("proof", "");
-        if (method != "combinational" && method != "induction" && method != "pdr") return fail("it names no proof");
-        const Assumptions assumptions = entry.value("assumptions", Assumptions());
+    /// Returns why the claim is not proved, or nothing. It is about an Objective or an Event.
+    template <typename Claim>
+    std::string flaw_of(const Claim& claim) {
+        const std::string method = claim.entry->value("proof", "");
+        if (method != "combinational" && method != "induction" && method != "pdr") return "it names no proof";
+        const Assumptions assumptions = claim.entry->value("assumptions", Assumptions());
         for (const std::string& text : assumptions) {
             const auto is_it = [&](const Assumption& assumption) { return design_.text_of(assumption) == text; };
-            if (std::ranges::none_of(design_.assumptions, is_it)) return fail(fmt::format("the run did not assume `{}`", text));
+            if (std::ranges::none_of(design_.assumptions, is_it)) return fmt::format("the run did not assume `{}`", text);
         }
         const bool is_direct = method == "combinational";
-        std::unique_ptr<Steps>& steps = steps_[{is_direct, assumptions}];
-        if (!steps) {
-            std::vector<const Invariant*> usable;
-            for (const Invariant& invariant : invariants_) {
-                if (!is_direct && std::ranges::includes(assumptions, invariant.assumptions())) usable.push_back(&invariant);
-            }
-            steps = std::make_unique<Steps>(design_, assumptions, usable);
+        if constexpr (std::is_same_v<Claim, Objective>) {
+            const Json& criterion = evidence_.report.at("criterion");
+            if (!design_.copies.points[claim.point].blind_spot.empty()) return "not every execution has a probe";
+            if (criterion == "observable" && claim.condition && is_hidden(claim, assumptions)) return proved(false);
+            if (!steps(is_direct, assumptions).can_cover(claim, criterion == "unique-cause")) return proved(is_direct);
+        } else if (!steps(is_direct, assumptions).can_show(claim.lits)) {
+            return proved(is_direct);
         }
-        if (is_possible(*steps, assumptions))
-            return fail(is_direct ? "one step alone does not rule it out" : "no invariant in proofs.json rules it out");
-        ++(is_direct ? direct : certified);
+        return is_direct ? "one step alone does not rule it out" : "no invariant in proofs.json rules it out";
     }
 
     std::size_t direct = 0;
@@ -120,18 +126,70 @@ public:
 private:
     void reject(std::string message) const { evidence_.reject({evidence_.file("proofs").string()}, std::move(message)); }
 
-    void admit(const Json& entry, const std::string& name) {
-        Invariant invariant(entry, design_);
-        if (const std::string flaw = invariant.flaw(); !flaw.empty()) {
-            reject(fmt::format("{} does not hold: {}", name, flaw));
-        } else {
-            invariants_.push_back(std::move(invariant));
+    std::string proved(bool is_direct) {
+        ++(is_direct ? direct : certified);
+        return "";
+    }
+
+    Steps& steps(bool is_direct, const Assumptions& assumptions) {
+        std::unique_ptr<Steps>& made = steps_[{is_direct, assumptions}];
+        if (made) return *made;
+        std::vector<const Invariant*> usable;
+        for (const Invariant& invariant : invariants_) {
+            if (!is_direct && std::ranges::includes(assumptions, invariant.assumptions())) usable.push_back(&invariant);
         }
+        return *(made = std::make_unique<Steps>(design_, assumptions, usable));
+    }
+
+    std::string admit(const Json& entry) {
+        Invariant invariant(entry, design_);
+        std::string flaw = invariant.flaw();
+        if (flaw.empty()) invariants_.push_back(std::move(invariant));
+        return flaw;
+    }
+
+    /// Such an entry is about the design beside a copy with one flip, and must show that their outputs never differ.
+    std::string admit_flip(const Json& entry) {
+        const Json& flip = entry["flip"];
+        const Half half{evidence_.points.at(flip.at("decision")), flip.at("condition"), flip.at("value"), flip.at("outcome")};
+        const Point& point = design_.copies.points[half.point];
+        if (half.condition >= point.conditions.size()) throw std::out_of_range("its decision has no such condition");
+        const Twins twins = twins_of(evidence_.with_faults(), half.point, flip.at("registers").get<std::set<std::string>>());
+        const auto flips_only_the_half = [&](Path& path, std::size_t step) {
+            Formula& formula = path.formula();
+            Terms conditions;
+            for (const Lit lit : twins.probe.conditions) conditions.push_back(path.at(step, lit));
+            Term is_half = is(outcome_of(formula, point.tree, conditions), half.outcome);
+            is_half = formula.both(is_half, is(conditions[half.condition], half.value));
+            is_half = formula.both(is_half, decides(formula, point.tree, conditions, half.condition));
+            return formula.either(is_half, -path.at(step, twins.probe.enable));
+        };
+        const Invariant invariant(entry, twins.design);
+        if (std::string flaw = invariant.flaw(flips_only_the_half); !flaw.empty()) return flaw;
+        Formula formula;
+        Path path(formula, twins.design, Path::Start::any_state);
+        formula.require(path.after(0, twins.design.interface.opening_steps()));
+        formula.require(path.is_legal(0, invariant.assumptions()));
+        formula.require(flips_only_the_half(path, 0));
+        invariant.assume(path, 0);
+        if (formula.is_possible(path.at(0, twins.differs))) return "it does not keep the flip from the outputs";
+        hidden_.emplace(half, invariant.assumptions());
+        return "";
+    }
+
+    /// Whichever way the outcomes of a pair go, the flip of one half reaches no output.
+    [[nodiscard]] bool is_hidden(const Objective& objective, const Assumptions& assumptions) const {
+        const auto hides = [&](bool value, bool outcome) {
+            const auto [begin, end] = hidden_.equal_range({objective.point, *objective.condition, value, outcome});
+            return std::any_of(begin, end, [&](const auto& entry) { return std::ranges::includes(assumptions, entry.second); });
+        };
+        return (hides(false, false) || hides(true, true)) && (hides(false, true) || hides(true, false));
     }
 
     Evidence& evidence_;
     const Design& design_;
     std::vector<Invariant> invariants_;
+    std::multimap<Half, Assumptions> hidden_;
     std::map<std::pair<bool, Assumptions>, std::unique_ptr<Steps>> steps_;
 };
 
@@ -139,20 +197,15 @@ private:
 
 std::string check_proofs(Evidence& evidence) {
     Prover prover(evidence);
-    const bool unique_cause = evidence.report.at("criterion") == "unique-cause";
+    const auto prove = [&](const auto& claim) {
+        if (const std::string flaw = prover.flaw_of(claim); !flaw.empty())
+            evidence.reject(claim.place, fmt::format("{} is called unreachable, but {}", claim.name, flaw));
+    };
     for (const Objective& objective : evidence.objectives) {
-        if (objective.entry->at("status") != "unreachable") continue;
-        if (!evidence.design->copies.points[objective.point].blind_spot.empty()) {
-            evidence.reject(objective.place, objective.name + " is called unreachable, but not every execution has a probe");
-            continue;
-        }
-        prover.prove(*objective.entry, objective.place, objective.name,
-                     [&](Steps& steps, const Assumptions&) { return steps.can_cover(objective, unique_cause); });
+        if (objective.entry->at("status") == "unreachable") prove(objective);
     }
     for (const Event& event : evidence.events) {
-        if (!event.is_impossible) continue;
-        prover.prove(*event.entry, event.place, event.name,
-                     [&](Steps& steps, const Assumptions&) { return steps.can_show(event.lits); });
+        if (event.is_impossible) prove(event);
     }
     if (prover.direct + prover.certified == 0) return "";
     return fmt::format("{}: {} in one step, {} from the invariants in proofs.json",

@@ -18,6 +18,8 @@ constexpr std::uint64_t first_budget = 1'000'000'000;
 constexpr std::uint64_t later_budget = 30'000'000;
 /// Fixed, so that the number of jobs does not change what is found.
 constexpr std::size_t batch_size = 4;
+constexpr std::string_view no_path = "it reaches no output";
+constexpr std::string_view no_effect = "no test can carry its effect to an output for both of its values";
 
 class Hunt {
 public:
@@ -68,7 +70,7 @@ public:
             }
         }
         result.reason =
-            has_no_path ? "it reaches no output" : "no test can carry its effect to an output for both of its values";
+            has_no_path ? no_path : no_effect;
         if (!result.assumptions.empty())
             result.reason += fmt::format(", assuming `{}`", fmt::join(result.assumptions, "` and `"));
         // Equal evaluations in one step are flipped together, which says nothing of flipping one of them.
@@ -190,6 +192,10 @@ ObservableSuite generate_observable(const Design& design, const FaultyDesign& fa
         generated.tests.push_back(std::move(hunt.tests[index]));
     }
     return suite;
+}
+
+bool is_about_outputs(const Finding& finding) {
+    return finding.reason.starts_with(no_path) || finding.reason.starts_with(no_effect);
 }
 
 Findings explain_unobserved(const Design& design, const FaultyDesign& faulty, const Objectives& holes,
