@@ -26,7 +26,8 @@ std::string one_line(const Json& json) {
 }
 
 Json signal_json(const Signal& signal) {
-    if (signal.kind == "register" || signal.kind == "input") return {{signal.kind, signal.name}, {"bit", signal.number}};
+    if (signal.kind == "register" || signal.kind == "input")
+        return {{signal.kind, signal.name}, {"bit", signal.number}};
     return {{signal.kind, signal.number}};
 }
 
@@ -146,7 +147,8 @@ std::vector<Claim> certify_flips(DesignOptions options, const Report& report, st
             if (result.status != Status::unreachable || !is_about_outputs(result.finding)) continue;
             if (!faulty) faulty = load_design(options);
             const Condition& condition = report.points[id].conditions[index];
-            if (!hide_pairs(*faulty, {id, index}, result.finding, invariants, deadline.within(deadline.remaining() / 2)))
+            if (!hide_pairs(*faulty, {id, index}, result.finding, invariants,
+                            deadline.within(deadline.remaining() / 2)))
                 open.push_back({condition.place, fmt::format("condition '{}'", condition.text)});
         }
     }
@@ -161,7 +163,8 @@ void certify(const Design& design, const DesignOptions& options, Report& report,
     std::vector<Claim> open;
     for (auto& [assumptions, claims] : groups) {
         const Deadline share = deadline.within(deadline.remaining() / (groups.size() - invariants.size()));
-        invariants.push_back("\n" + one_line(find_invariant(design, report, assumptions, claims, Prover::most_rounds, share)));
+        invariants.push_back("\n" +
+                             one_line(find_invariant(design, report, assumptions, claims, Prover::most_rounds, share)));
         open.insert(open.end(), claims.begin(), claims.end());
     }
     std::ranges::move(certify_flips(options, report, invariants, deadline), std::back_inserter(open));

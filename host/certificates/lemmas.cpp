@@ -46,7 +46,8 @@ void Lemmas::sweep(const std::vector<Lit>& roots, int depth) {
         if (needed[node]) signals.push_back(Lit::of(node));
     }
     Circuit circuit = cone_of(system_.aig, signals);
-    if (std::optional<Circuit> smaller = sweep_by_induction(circuit, depth, deadline_.within(deadline_.remaining() / 3))) {
+    if (std::optional<Circuit> smaller =
+            sweep_by_induction(circuit, depth, deadline_.within(deadline_.remaining() / 3))) {
         circuit = std::move(*smaller);
         depth_ = std::max(depth_, depth);
     }
@@ -131,7 +132,8 @@ std::vector<Clause> Lemmas::invariant() {
 
     std::vector<bool> kept(clauses_.size());
     Word bad = window.copies.front()(goals);
-    for (std::size_t steps = 1, legal_steps = 0; !bad.empty(); steps = window.copies.size() - 1, legal_steps = steps + 1) {
+    for (std::size_t steps = 1, legal_steps = 0; !bad.empty();
+         steps = window.copies.size() - 1, legal_steps = steps + 1) {
         Word given;
         for (std::size_t step = 0; step < legal_steps; ++step) given.push_back(window.copies[step](system_.legal));
         // The solver prefers what it is given first.

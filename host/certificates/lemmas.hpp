@@ -16,7 +16,8 @@ namespace hilt::certificates {
 class Lemmas {
 public:
     /// The system must outlive it.
-    Lemmas(System& system, const Deadline& deadline) : system_(system), deadline_(deadline), sat_(system.aig, deadline) {}
+    Lemmas(System& system, const Deadline& deadline)
+        : system_(system), deadline_(deadline), sat_(system.aig, deadline) {}
 
     /// Learns which signals behind `roots` are equal. Later goals must be functions of those signals.
     void sweep(const std::vector<Lit>& roots, int depth);

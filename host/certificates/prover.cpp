@@ -78,8 +78,8 @@ Word Prover::roots(const Claim& claim) {
 
 bool Prover::prove_one_of(const Word& goals) {
     return std::ranges::any_of(goals, [&](Lit goal) { return !reached_.contains(goal) && lemmas.rules_out(goal); }) ||
-           std::ranges::any_of(goals,
-                               [&](Lit goal) { return !reached_.contains(goal) && lemmas.prove(goal, limits_, slice_); });
+           std::ranges::any_of(
+               goals, [&](Lit goal) { return !reached_.contains(goal) && lemmas.prove(goal, limits_, slice_); });
 }
 
 /// Widens an impossible pattern. One by one, the vectors of a wide decision would never end.

@@ -13,8 +13,9 @@ void select_flip(Copier& copy, const Design& faulty, PointId point, Lit flips, c
     Word code;
     for (const Lit bit : constant_word(static_cast<std::uint64_t>(Fault::Kind::flipped), FaultLayout::kind_width))
         code.push_back(bit == always ? flips : never);
-    for (const Word& part : {Word(layout.index_width), constant_word(table.decisions[point].key.value(), layout.key_width),
-                             resized(conditions, layout.pattern_width, false)})
+    for (const Word& part :
+         {Word(layout.index_width), constant_word(table.decisions[point].key.value(), layout.key_width),
+          resized(conditions, layout.pattern_width, false)})
         code.insert(code.end(), part.begin(), part.end());
     for (std::size_t i = 0; i < code.size(); ++i)
         copy.bind(faulty.netlist.aig.inputs()[faulty.interface.inputs.back().offset + i], code[i]);
@@ -23,7 +24,8 @@ void select_flip(Copier& copy, const Design& faulty, PointId point, Lit flips, c
 /// Adds to `spread` the shared registers whose next values are other logic in the copy.
 Twins build(const Design& faulty, const Half& half, const std::set<std::string>& own, std::set<std::string>& spread) {
     const Netlist& from = faulty.netlist;
-    Twins twins{{.interface = faulty.interface, .predicates = faulty.predicates, .assumptions = faulty.assumptions}, own};
+    Twins twins{{.interface = faulty.interface, .predicates = faulty.predicates, .assumptions = faulty.assumptions},
+                own};
     Netlist& netlist = twins.design.netlist;
     Aig& aig = netlist.aig;
     Interface& interface = twins.design.interface;
@@ -46,9 +48,11 @@ Twins build(const Design& faulty, const Half& half, const std::set<std::string>&
 
     const PointId point = half.condition.point;
     const auto probe = std::ranges::find(from.probes, point, &Probe::point);
-    if (probe == from.probes.end()) throw std::logic_error("a decision that is never executed has a proof about outputs");
+    if (probe == from.probes.end())
+        throw std::logic_error("a decision that is never executed has a proof about outputs");
     const Word conditions = good(probe->conditions);
-    const Lit flips = aig.all(Word{good(probe->enable), half.in(aig, faulty.copies.points[point].tree, conditions), now, !is_past});
+    const Lit flips =
+        aig.all(Word{good(probe->enable), half.in(aig, faulty.copies.points[point].tree, conditions), now, !is_past});
     aig.set_next(is_past, aig.either(is_past, flips));
 
     Copier bad(from.aig, aig);

@@ -27,7 +27,8 @@ const char* measured_on(const Json& report) {
 class Judge {
 public:
     explicit Judge(const Evidence& evidence) : evidence_(evidence) {
-        for (const Evaluated& row : evidence.evaluations) rows_.emplace(std::tuple(row.test, row.step, row.evaluation.point), &row);
+        for (const Evaluated& row : evidence.evaluations)
+            rows_.emplace(std::tuple(row.test, row.step, row.evaluation.point), &row);
         targets_[evidence.bundle.run] = measured_on(evidence.report);
         for (const auto& run : evidence.runs) targets_[run->bundle.run] = measured_on(run->report);
     }
@@ -45,7 +46,8 @@ public:
         const Evaluated& high = find(objective.point, claim[1], needs_requirement);
         for (const Evaluated* row : {&low, &high}) {
             if (!row->can_pair) throw Objection(where(*row) + " earns credit only for a branch");
-            if (outcome_of(formula_, point.tree, constants(row->evaluation.conditions)) != is(yes, row->evaluation.outcome))
+            if (outcome_of(formula_, point.tree, constants(row->evaluation.conditions)) !=
+                is(yes, row->evaluation.outcome))
                 throw Objection(where(*row) + " has an outcome that the decision's logic does not give");
         }
         const bool unique_cause = evidence_.report.at("criterion") == "unique-cause";
@@ -59,7 +61,8 @@ public:
 
     [[nodiscard]] std::string where(const Evaluated& row) const {
         std::string values;
-        for (std::size_t i = 0; i < row.evaluation.conditions.width(); ++i) values += row.evaluation.conditions[i] ? 'T' : 'F';
+        for (std::size_t i = 0; i < row.evaluation.conditions.width(); ++i)
+            values += row.evaluation.conditions[i] ? 'T' : 'F';
         return fmt::format("{} in test '{}', step {}", values, evidence_.tests[row.test].name, row.step);
     }
 
@@ -70,7 +73,8 @@ private:
         if (number == evidence_.test_numbers.end()) throw Objection(fmt::format("there is no test '{}'", name));
         const Json& test = *evidence_.test_entries[number->second];
         if (!evidence_.earns(number->second))
-            throw Objection(fmt::format("test '{}' earns nothing, as its verdict is {}", name, test.at("verdict").dump()));
+            throw Objection(
+                fmt::format("test '{}' earns nothing, as its verdict is {}", name, test.at("verdict").dump()));
         if (needs_requirement && test.at("requirements").empty())
             throw Objection(fmt::format("test '{}' has no requirement", name));
         const Json runs = evidence_.runs.empty() ? Json::array({evidence_.bundle.run}) : test.at("runs");
@@ -88,7 +92,8 @@ private:
                 sighting.at("evaluation") == row.ordinal && sighting["step"] == row.step)
                 return row;
         }
-        throw Objection(fmt::format("evaluations.csv has no such evaluation in test '{}', step {}", name, sighting["step"].dump()));
+        throw Objection(
+            fmt::format("evaluations.csv has no such evaluation in test '{}', step {}", name, sighting["step"].dump()));
     }
 
     const Evidence& evidence_;
@@ -117,9 +122,9 @@ std::string check_coverage(Evidence& evidence) {
                 }
                 ++counts[key];
             } catch (const Objection& objection) {
-                evidence.reject(objective.place, fmt::format("{} is called covered{}, but {}", objective.name,
-                                                             key == own_key ? "" : " by requirements-based tests",
-                                                             objection.what()));
+                evidence.reject(objective.place,
+                                fmt::format("{} is called covered{}, but {}", objective.name,
+                                            key == own_key ? "" : " by requirements-based tests", objection.what()));
             }
         }
     }
@@ -128,12 +133,14 @@ std::string check_coverage(Evidence& evidence) {
         for (const auto& [row, objective] : halves) by_test[row->test].push_back({row->step, row->evaluation});
         std::set<std::pair<std::size_t, Flip>> unseen;
         for (const auto& [test, flips] : by_test) {
-            for (const Flip& flip : unobserved(evidence.with_faults(), evidence.tests[test], flips)) unseen.emplace(test, flip);
+            for (const Flip& flip : unobserved(evidence.with_faults(), evidence.tests[test], flips))
+                unseen.emplace(test, flip);
         }
         for (const auto& [row, objective] : halves) {
             if (!unseen.contains({row->test, {row->step, row->evaluation}})) continue;
-            evidence.reject(objective->place, fmt::format("{} is called covered, but flipping {} changes no checked output",
-                                                          objective->name, judge.where(*row)));
+            evidence.reject(objective->place,
+                            fmt::format("{} is called covered, but flipping {} changes no checked output",
+                                        objective->name, judge.where(*row)));
         }
     }
     return fmt::format("{} and {} follow from those rows",

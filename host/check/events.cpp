@@ -1,4 +1,5 @@
-// What a report says of a diagram's assertions and targets, and of each class in each state, as literals of the netlist.
+// What a report says of a diagram's assertions and targets, and of each class in each state, as literals of the
+// netlist.
 
 #include <algorithm>
 #include <set>
@@ -21,8 +22,8 @@ void read_properties(Evidence& evidence) {
         const std::string name = fmt::format("{} '{}'", kind, predicate.name);
         bool is_listed = false;
         for (const Json& entry : evidence.section("properties")) {
-            if (entry.at("kind") != kind || entry.at("name") != predicate.name || entry.at("line") != predicate.place.line ||
-                entry.at("column") != predicate.place.column)
+            if (entry.at("kind") != kind || entry.at("name") != predicate.name ||
+                entry.at("line") != predicate.place.line || entry.at("column") != predicate.place.column)
                 continue;
             is_listed = true;
             const Json& status = entry.at("status");
@@ -62,7 +63,8 @@ std::vector<Lit> propositions_of(const Design& design) {
     std::vector<Probe> probes = netlist.probes;
     std::ranges::stable_sort(probes, {}, &Probe::point);
     for (const Probe& probe : probes) {
-        for (const Lit lit : design.copies.points[probe.point].is_arm() ? std::vector{probe.enable} : probe.conditions) {
+        for (const Lit lit :
+             design.copies.points[probe.point].is_arm() ? std::vector{probe.enable} : probe.conditions) {
             if (of_inputs[lit.node()]) lits.push_back(lit);
             of_inputs[lit.node()] = false;
         }
@@ -85,7 +87,8 @@ std::vector<std::vector<Lit>> class_literals(const Design& design, const Json& t
             if (truth[i] != '-') lits.push_back(propositions[i].is(truth[i] == 'T'));
         }
         for (const Reset& reset : design.interface.resets) {
-            if (const Lit input = aig.inputs()[reset.offset]; !read[input.node()]) lits.push_back(input.is(!reset.active_high));
+            if (const Lit input = aig.inputs()[reset.offset]; !read[input.node()])
+                lits.push_back(input.is(!reset.active_high));
         }
     }
     return classes;

@@ -73,9 +73,8 @@ Json read_versioned(const fs::path& file, const char* format) {
     Json json = Json::parse(read_text(file));
     if (json.at("format") != format) throw std::out_of_range(fmt::format("its format is not {}", format));
     if (json.at("version") == 1) return json;
-    throw LaterFormat(input_error({file.string()},
-                                  fmt::format("this is version {} of the format", json["version"].dump()),
-                                  "use a later hilt"));
+    throw LaterFormat(input_error(
+        {file.string()}, fmt::format("this is version {} of the format", json["version"].dump()), "use a later hilt"));
 }
 
 }  // namespace hilt::check

@@ -1,7 +1,7 @@
 #pragma once
 
-// One bundle as the checker has read it, and the parts of the checker, in the order in which they run. Each part returns
-// a line that says what it confirmed, or nothing if there was nothing to confirm.
+// One bundle as the checker has read it, and the parts of the checker, in the order in which they run. Each part
+// returns a line that says what it confirmed, or nothing if there was nothing to confirm.
 
 #include <map>
 #include <memory>

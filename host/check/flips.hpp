@@ -28,12 +28,12 @@ struct Twins {
     /// It has no probes or outputs. The input `'` asks for the flip, and the register `'` says that it is past. The
     /// names of the copy's own registers end in `'`.
     Design design;
-    Probe probe;  ///< The decision, in the design itself. It is enabled in the step of the flip.
+    Probe probe;          ///< The decision, in the design itself. It is enabled in the step of the flip.
     Lit differs = never;  ///< An output does, or the next value of a register that the two share.
 };
 
-/// The copy has its own registers only of these names. Throws std::out_of_range unless flipping the decision's one probe
-/// flips each of its executions alone.
+/// The copy has its own registers only of these names. Throws std::out_of_range unless flipping the decision's one
+/// probe flips each of its executions alone.
 Twins twins_of(const Design& faulty, PointId point, const std::set<std::string>& own_registers);
 
 }  // namespace hilt::check

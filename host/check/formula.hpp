@@ -50,6 +50,7 @@ Term outcome_of(Formula& formula, const Tree& tree, const Terms& conditions);
 /// Flipping this one condition would flip the outcome.
 Term decides(Formula& formula, const Tree& tree, const Terms& conditions, std::size_t index);
 /// Two evaluations, with the condition false in the first and true in the second, are a pair for it.
-Term is_pair(Formula& formula, const Tree& tree, const Terms& low, const Terms& high, std::size_t index, bool unique_cause);
+Term is_pair(Formula& formula, const Tree& tree, const Terms& low, const Terms& high, std::size_t index,
+             bool unique_cause);
 
 }  // namespace hilt::check

@@ -60,8 +60,11 @@ Invariant::Invariant(const Json& entry, const Design& design)
 
 Terms Invariant::clauses_at(Path& path, std::size_t step) const {
     Terms values;
-    const auto value = [&](int number) { return is(values[static_cast<std::size_t>(std::abs(number)) - 1], number > 0); };
-    for (const auto [lit, after] : signals_) values.push_back(after != 0 ? path.after(step, after) : path.at(step, lit));
+    const auto value = [&](int number) {
+        return is(values[static_cast<std::size_t>(std::abs(number)) - 1], number > 0);
+    };
+    for (const auto [lit, after] : signals_)
+        values.push_back(after != 0 ? path.after(step, after) : path.at(step, lit));
     for (const auto [left, right] : gates_) values.push_back(path.formula().both(value(left), value(right)));
     Terms clauses;
     for (const std::vector<int>& clause : clauses_) {

@@ -31,7 +31,8 @@ void check_setting(const Evidence& evidence) {
                           {"asynchronous", reset.asynchronous}});
     }
     for (const Assumption& assumption : design.assumptions)
-        assumptions.push_back({{"text", as_reported(design.text_of(assumption))}, {"in_opening", assumption.in_opening}});
+        assumptions.push_back(
+            {{"text", as_reported(design.text_of(assumption))}, {"in_opening", assumption.in_opening}});
     evidence.expect(report.at("design"),
                     {{"top", design.interface.top},
                      {"hash", evidence.bundle.design_hash},
@@ -44,17 +45,20 @@ void check_setting(const Evidence& evidence) {
                      {"registers_without_reset", design.registers_without_reset}},
                     "the design");
     evidence.expect(
-        report, {{"run", evidence.bundle.run}, {"command", evidence.manifest.at("command")}, {"assumptions", assumptions}},
+        report,
+        {{"run", evidence.bundle.run}, {"command", evidence.manifest.at("command")}, {"assumptions", assumptions}},
         "the report");
     const Json& criterion = report.at("criterion");
     if (criterion != "masking" && criterion != "unique-cause" && criterion != "observable")
         throw std::out_of_range("there is no criterion " + criterion.dump());
     if (const Json& board = evidence.manifest.at("board"); !board.is_null()) {
         evidence.expect(report.at("target"), {{"kind", "board"}, {"virtual", board.at("virtual")}}, "the target");
-        evidence.expect(report.at("board"),
-                        {{"name", board.at("name")}, {"serial", board.at("serial")}, {"bitstream", board.at("bitstream")}},
-                        "the board");
-    } else if (!report.at("board").is_null() || (evidence.bundle.runs.empty() && report.at("target").at("kind") == "board")) {
+        evidence.expect(
+            report.at("board"),
+            {{"name", board.at("name")}, {"serial", board.at("serial")}, {"bitstream", board.at("bitstream")}},
+            "the board");
+    } else if (!report.at("board").is_null() ||
+               (evidence.bundle.runs.empty() && report.at("target").at("kind") == "board")) {
         evidence.reject("the report speaks of a board, and bundle.json has none");
     }
 }
@@ -62,7 +66,8 @@ void check_setting(const Evidence& evidence) {
 void find_objectives(Evidence& evidence) {
     // A decision's own entry has a null outcome.
     std::multimap<std::pair<Json, Json>, const Json*> entries;
-    for (const Json& entry : evidence.report.at("decisions")) entries.emplace(std::pair(entry.at("id"), Json()), &entry);
+    for (const Json& entry : evidence.report.at("decisions"))
+        entries.emplace(std::pair(entry.at("id"), Json()), &entry);
     for (const Json& entry : evidence.report.at("branches"))
         entries.emplace(std::pair(entry.at("id"), Json(entry.at("outcome").get<bool>())), &entry);
 
@@ -103,7 +108,8 @@ void find_objectives(Evidence& evidence) {
         }
     }
     for (const auto& [key, entry] : entries)
-        evidence.reject(fmt::format("the decision or branch {} is not in the design, or is listed twice", key.first.dump()));
+        evidence.reject(
+            fmt::format("the decision or branch {} is not in the design, or is listed twice", key.first.dump()));
 }
 
 void check_skipped(const Evidence& evidence) {
@@ -111,7 +117,8 @@ void check_skipped(const Evidence& evidence) {
     for (const Json& entry : evidence.report.at("skipped"))
         listed.insert(Json::array({entry.at("line"), entry.at("instance"), entry.at("text")}));
     for (const Skipped& skipped : evidence.design->copies.skipped) {
-        if (listed.extract(Json::array({skipped.place.line, as_reported(skipped.instance), as_reported(skipped.text)})).empty())
+        if (listed.extract(Json::array({skipped.place.line, as_reported(skipped.instance), as_reported(skipped.text)}))
+                .empty())
             evidence.reject(skipped.place, "hilt does not analyse this logic, and the report does not say so");
     }
     if (!listed.empty()) evidence.reject("'skipped' lists logic that the design has not, or that hilt analyses");
@@ -143,7 +150,9 @@ std::string check_listing(Evidence& evidence) {
     const Json& summary = evidence.report.at("summary");
     const Json conditions = tally(evidence, true);
     const Json branches = tally(evidence, false);
-    const auto both = [&](const char* key) { return conditions[key].get<std::size_t>() + branches[key].get<std::size_t>(); };
+    const auto both = [&](const char* key) {
+        return conditions[key].get<std::size_t>() + branches[key].get<std::size_t>();
+    };
     const std::size_t total = evidence.objectives.size();
     evidence.expect(summary, conditions, "the summary");
     evidence.expect(summary.at("branches"), branches, "the summary's branches");
@@ -153,7 +162,8 @@ std::string check_listing(Evidence& evidence) {
                      {"skipped", evidence.design->copies.skipped.size()}},
                     "the summary");
     return fmt::format("'{}' has the report's {} and {}, and the totals agree", evidence.design->interface.top,
-                       counted(conditions["conditions"], "condition"), counted(branches["total"], "branch", "branches"));
+                       counted(conditions["conditions"], "condition"),
+                       counted(branches["total"], "branch", "branches"));
 }
 
 }  // namespace hilt::check

@@ -1,5 +1,5 @@
-// A claim that something is impossible holds if no step that counts can show it. A combinational proof takes every state
-// as possible; any other takes those that meet an invariant of proofs.json, once induction has proved that.
+// A claim that something is impossible holds if no step that counts can show it. A combinational proof takes every
+// state as possible; any other takes those that meet an invariant of proofs.json, once induction has proved that.
 
 #include <algorithm>
 
@@ -83,7 +83,9 @@ public:
     explicit Prover(Evidence& evidence) : evidence_(evidence), design_(*evidence.design) {
         if (!evidence.bundle.find("proofs")) return;
         std::string what = "this file";
-        const auto damaged = [&](const std::exception& error) { reject(fmt::format("{} is damaged: {}", what, error.what())); };
+        const auto damaged = [&](const std::exception& error) {
+            reject(fmt::format("{} is damaged: {}", what, error.what()));
+        };
         try {
             const Json proofs = read_versioned(evidence.file("proofs"), "hilt-proofs");
             for (std::size_t number = 1; const Json& entry : proofs.at("invariants")) {
@@ -106,7 +108,8 @@ public:
         const Assumptions assumptions = claim.entry->value("assumptions", Assumptions());
         for (const std::string& text : assumptions) {
             const auto is_it = [&](const Assumption& assumption) { return design_.text_of(assumption) == text; };
-            if (std::ranges::none_of(design_.assumptions, is_it)) return fmt::format("the run did not assume `{}`", text);
+            if (std::ranges::none_of(design_.assumptions, is_it))
+                return fmt::format("the run did not assume `{}`", text);
         }
         const bool is_direct = method == "combinational";
         if constexpr (std::is_same_v<Claim, Objective>) {
@@ -124,7 +127,9 @@ public:
     std::size_t certified = 0;
 
 private:
-    void reject(std::string message) const { evidence_.reject({evidence_.file("proofs").string()}, std::move(message)); }
+    void reject(std::string message) const {
+        evidence_.reject({evidence_.file("proofs").string()}, std::move(message));
+    }
 
     std::string proved(bool is_direct) {
         ++(is_direct ? direct : certified);
@@ -151,10 +156,12 @@ private:
     /// Such an entry is about the design beside a copy with one flip, and must show that their outputs never differ.
     std::string admit_flip(const Json& entry) {
         const Json& flip = entry["flip"];
-        const Half half{evidence_.points.at(flip.at("decision")), flip.at("condition"), flip.at("value"), flip.at("outcome")};
+        const Half half{evidence_.points.at(flip.at("decision")), flip.at("condition"), flip.at("value"),
+                        flip.at("outcome")};
         const Point& point = design_.copies.points[half.point];
         if (half.condition >= point.conditions.size()) throw std::out_of_range("its decision has no such condition");
-        const Twins twins = twins_of(evidence_.with_faults(), half.point, flip.at("registers").get<std::set<std::string>>());
+        const Twins twins =
+            twins_of(evidence_.with_faults(), half.point, flip.at("registers").get<std::set<std::string>>());
         const auto flips_only_the_half = [&](Path& path, std::size_t step) {
             Formula& formula = path.formula();
             Terms conditions;
@@ -181,7 +188,8 @@ private:
     [[nodiscard]] bool is_hidden(const Objective& objective, const Assumptions& assumptions) const {
         const auto hides = [&](bool value, bool outcome) {
             const auto [begin, end] = hidden_.equal_range({objective.point, *objective.condition, value, outcome});
-            return std::any_of(begin, end, [&](const auto& entry) { return std::ranges::includes(assumptions, entry.second); });
+            return std::any_of(begin, end,
+                               [&](const auto& entry) { return std::ranges::includes(assumptions, entry.second); });
         };
         return (hides(false, false) || hides(true, true)) && (hides(false, true) || hides(true, false));
     }
@@ -209,7 +217,8 @@ std::string check_proofs(Evidence& evidence) {
     }
     if (prover.direct + prover.certified == 0) return "";
     return fmt::format("{}: {} in one step, {} from the invariants in proofs.json",
-                       counted(prover.direct + prover.certified, "proof holds", "proofs hold"), prover.direct, prover.certified);
+                       counted(prover.direct + prover.certified, "proof holds", "proofs hold"), prover.direct,
+                       prover.certified);
 }
 
 }  // namespace hilt::check

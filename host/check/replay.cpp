@@ -1,12 +1,11 @@
-// Each test runs on the unmodified design in Verilator, which gives the outputs, and beside it on the netlist, which says
-// which bits are known and what each decision saw.
+// Each test runs on the unmodified design in Verilator, which gives the outputs, and beside it on the netlist, which
+// says which bits are known and what each decision saw.
 
 #include <algorithm>
 #include <set>
 #include <thread>
 
 #include <fmt/format.h>
-
 
 #include "hil/core/stepper.hpp"
 #include "host/check/evidence.hpp"
@@ -55,8 +54,9 @@ public:
                 const Bits actual = verilator.step(test.name, step, row.inputs).outputs;
                 const Masked known = netlist_.read(design_.netlist.outputs);
                 if (!known.matches(actual) && std::exchange(agrees, false)) {
-                    evidence_.reject(design_.copies.top_place,
-                                     fmt::format("the design and its netlist differ in test '{}', step {}", test.name, step));
+                    evidence_.reject(
+                        design_.copies.top_place,
+                        fmt::format("the design and its netlist differ in test '{}', step {}", test.name, step));
                 }
                 compare(row.expected, {actual, known.care}, step, result);
                 follow_rules(row.inputs, step);
@@ -94,24 +94,30 @@ private:
     void follow_rules(const Bits& inputs, std::uint64_t step) {
         const bool is_opening = step < interface_.opening_steps();
         for (const Reset& reset : interface_.resets) {
-            if (is_opening && inputs[reset.offset] != reset.active_high) why_no_credit_ = "the test does not open with reset";
+            if (is_opening && inputs[reset.offset] != reset.active_high)
+                why_no_credit_ = "the test does not open with reset";
         }
         for (const auto [predicate, in_opening] : design_.assumptions) {
-            if (why_no_credit_.empty() && (in_opening || !is_opening) && !netlist_.holds(design_.netlist.predicates[predicate]))
-                why_no_credit_ = fmt::format("step {} breaks the assumption `{}`", step, design_.predicates[predicate].text);
+            if (why_no_credit_.empty() && (in_opening || !is_opening) &&
+                !netlist_.holds(design_.netlist.predicates[predicate]))
+                why_no_credit_ =
+                    fmt::format("step {} breaks the assumption `{}`", step, design_.predicates[predicate].text);
         }
     }
 
     void confirm(Moment now, const Bits& outputs) {
-        const std::string_view no_credit =
-            now.second < interface_.opening_steps() ? std::string_view("the opening earns no coverage") : why_no_credit_;
+        const std::string_view no_credit = now.second < interface_.opening_steps()
+                                               ? std::string_view("the opening earns no coverage")
+                                               : why_no_credit_;
         while (const auto row = rows_.extract(now)) {
             const std::string_view fault = no_credit.empty() ? fault_of(*row.mapped()) : no_credit;
             if (!fault.empty()) reject(*row.mapped(), fault);
         }
         while (const auto event = events_.extract(now)) {
-            const bool happens = std::ranges::all_of(event.mapped()->lits, [&](Lit lit) { return netlist_.holds(lit); });
-            if (!happens || !no_credit.empty()) reject(*event.mapped(), happens ? no_credit : "it does not happen there");
+            const bool happens =
+                std::ranges::all_of(event.mapped()->lits, [&](Lit lit) { return netlist_.holds(lit); });
+            if (!happens || !no_credit.empty())
+                reject(*event.mapped(), happens ? no_credit : "it does not happen there");
         }
         while (const auto mismatch = mismatches_.extract(now)) confirm_mismatch(*mismatch.mapped(), outputs);
     }
@@ -125,8 +131,8 @@ private:
             if (netlist_.holds(!probe->enable)) continue;
             const Masked seen = netlist_.read(probe->conditions);
             const bool is_executed = netlist_.holds(probe->enable);
-            is_found = is_found || (is_executed && netlist_.holds(probe->outcome.is(outcome)) && seen.matches(conditions) &&
-                                    (seen.care.all() || !row.can_pair));
+            is_found = is_found || (is_executed && netlist_.holds(probe->outcome.is(outcome)) &&
+                                    seen.matches(conditions) && (seen.care.all() || !row.can_pair));
             is_all_known = is_all_known && is_executed && seen.care.all();
             if (Evaluation other{point, seen.value, netlist_.holds(probe->outcome)}; other < row.evaluation)
                 earlier.insert(std::move(other));
@@ -140,13 +146,14 @@ private:
         if (port == interface_.outputs.end()) throw std::out_of_range("a mismatch is of no output");
         const Bits actual = outputs.slice(port->offset, port->width);
         const auto value = [&](const char* key) {
-            return vectors::parse_value(mismatch.at(key).get<std::string>(), *port, {(evidence_.shown / "report.json").string()});
+            return vectors::parse_value(mismatch.at(key).get<std::string>(), *port,
+                                        {(evidence_.shown / "report.json").string()});
         };
         // Verilator may give an unknown bit either value.
         const Bits known = netlist_.read(design_.netlist.outputs).care.slice(port->offset, port->width);
         if (!value("expected").matches(actual) && Masked{value("actual").value, known}.matches(actual)) return;
-        evidence_.reject(fmt::format("the mismatch in test {}, step {} is not as listed: '{}' is {}", mismatch["test"].dump(),
-                                     mismatch["step"].dump(), port->name, to_text(actual)));
+        evidence_.reject(fmt::format("the mismatch in test {}, step {} is not as listed: '{}' is {}",
+                                     mismatch["test"].dump(), mismatch["step"].dump(), port->name, to_text(actual)));
     }
 
     void reject(const Evaluated& row, std::string_view why) const {
@@ -181,7 +188,8 @@ std::string replay(Evidence& evidence) {
         const std::unique_ptr<Target> verilator =
             open_verilator(sources_for_simulation(design.copies, Variant::plain, design.interface), design.interface,
                            std::nullopt, std::max(std::thread::hardware_concurrency(), 1U));
-        for (std::size_t test = 0; test < evidence.tests.size(); ++test) player.run(test, dynamic_cast<Stepper&>(*verilator));
+        for (std::size_t test = 0; test < evidence.tests.size(); ++test)
+            player.run(test, dynamic_cast<Stepper&>(*verilator));
     }
     player.finish();
     const auto events = static_cast<std::size_t>(std::ranges::count(evidence.events, false, &Event::is_impossible));

@@ -23,7 +23,8 @@ struct Listed {
     Names tests;
 };
 
-std::optional<std::size_t> column(const vectors::Record& header, Headings names, std::optional<std::size_t> taken = {}) {
+std::optional<std::size_t> column(const vectors::Record& header, Headings names,
+                                  std::optional<std::size_t> taken = {}) {
     for (const std::string_view name : names) {
         for (std::size_t i = 0; i < header.size(); ++i) {
             std::string heading = lower_case(header[i].text);
@@ -45,7 +46,9 @@ std::map<std::string, Listed> read_listed(const Evidence& evidence) {
         for (int rows = 0; rows < 100; ++rows) {
             const vectors::Record header = table.next().value_or(vectors::Record());
             const auto id = column(header, {"id", "requirementid", "reqid", "identifier", "key", "requirement"});
-            const auto text = column(header, {"text", "requirementtext", "objecttext", "description", "requirement", "summary", "title"}, id);
+            const auto text =
+                column(header,
+                       {"text", "requirementtext", "objecttext", "description", "requirement", "summary", "title"}, id);
             const auto tests = column(header, {"tests", "test", "testcases", "testcase", "verifiedby"});
             const int columns = 1 + (text ? 1 : 0) + (tests ? 1 : 0);
             if (!id || columns <= most) continue;
@@ -98,7 +101,8 @@ std::map<std::string, Traced> trace(const Evidence& evidence, const std::map<std
 
 const char* verdict_of(const Evidence& evidence, const Traced& traced) {
     const auto has = [&](const char* verdict) {
-        return std::ranges::any_of(traced.tests, [&](std::size_t test) { return evidence.test_entries[test]->at("verdict") == verdict; });
+        return std::ranges::any_of(
+            traced.tests, [&](std::size_t test) { return evidence.test_entries[test]->at("verdict") == verdict; });
     };
     if (traced.tests.empty()) return "no test";
     if (has("failed")) return "failed";
@@ -107,7 +111,8 @@ const char* verdict_of(const Evidence& evidence, const Traced& traced) {
 }
 
 /// The order of a list claims nothing.
-void expect_set(const Evidence& evidence, const Json& object, const char* key, const Names& names, const std::string& what) {
+void expect_set(const Evidence& evidence, const Json& object, const char* key, const Names& names,
+                const std::string& what) {
     evidence.expect({{key, object.at(key).get<Names>()}}, {{key, names}}, what);
 }
 
@@ -118,7 +123,10 @@ std::string check_totals(const Evidence& evidence, const Json& totals) {
     };
     const std::size_t pairs = count("requirement_pair");
     const std::size_t taken = count("requirement_taken");
-    evidence.expect(totals, {{"conditions", pairs}, {"branches", taken}, {"covered_share", share(pairs + taken, evidence.objectives.size())}},
+    evidence.expect(totals,
+                    {{"conditions", pairs},
+                     {"branches", taken},
+                     {"covered_share", share(pairs + taken, evidence.objectives.size())}},
                     "the requirements' coverage");
     return fmt::format("{} and {}", counted(pairs, "condition"), counted(taken, "branch", "branches"));
 }
@@ -134,7 +142,8 @@ std::string check_requirements(Evidence& evidence) {
         for (const std::size_t test : own.tests) of_test[test].insert(id);
     }
     for (std::size_t test = 0; test < of_test.size(); ++test)
-        expect_set(evidence, *evidence.test_entries[test], "requirements", of_test[test], fmt::format("test '{}'", evidence.tests[test].name));
+        expect_set(evidence, *evidence.test_entries[test], "requirements", of_test[test],
+                   fmt::format("test '{}'", evidence.tests[test].name));
     const Json& section = evidence.section("requirements");
     if (traced.empty() && section.is_null()) return "";
 
@@ -159,7 +168,10 @@ std::string check_requirements(Evidence& evidence) {
         Names tests;
         for (const std::size_t test : traced.at(id).tests) tests.insert(evidence.tests[test].name);
         if (tests.empty()) without_tests.insert(id);
-        evidence.expect(entry, {{"verdict", verdict_of(evidence, traced.at(id))}, {"text", listed.empty() ? "" : listed.at(id).text}}, what);
+        evidence.expect(
+            entry,
+            {{"verdict", verdict_of(evidence, traced.at(id))}, {"text", listed.empty() ? "" : listed.at(id).text}},
+            what);
         expect_set(evidence, entry, "tests", tests, what);
         expect_set(evidence, entry, "decisions", executed[id], what);
     }
@@ -180,7 +192,8 @@ std::string check_requirements(Evidence& evidence) {
             evidence.reject(point.place, "'decisions_without_requirement' is wrong about this decision");
     }
     return fmt::format("{} traced as reported; those tests alone cover {}",
-                       counted(traced.size(), "requirement is", "requirements are"), check_totals(evidence, section.at("coverage")));
+                       counted(traced.size(), "requirement is", "requirements are"),
+                       check_totals(evidence, section.at("coverage")));
 }
 
 }  // namespace hilt::check

@@ -57,8 +57,8 @@ std::string read_row(const Evidence& evidence, const vectors::Record& cells, Eva
     const auto point = evidence.points.find(cells[3].text);
     if (point == evidence.points.end()) return "the design has no such decision";
     const std::string& values = cells[4].text;
-    if (values.size() != evidence.design->copies.points[point->second].conditions.size() ||
-        cells[5].text.size() != 1 || (values + cells[5].text).find_first_not_of("TF") != std::string::npos)
+    if (values.size() != evidence.design->copies.points[point->second].conditions.size() || cells[5].text.size() != 1 ||
+        (values + cells[5].text).find_first_not_of("TF") != std::string::npos)
         return "each condition and the outcome must be T or F";
     row.evaluation = {point->second, Bits(values.size()), cells[5].text == "T"};
     for (std::size_t i = 0; i < values.size(); ++i) row.evaluation.conditions.set(i, values[i] == 'T');
@@ -82,7 +82,8 @@ void read_tests(Evidence& evidence) {
             evidence.evaluations.push_back(std::move(row));
         }
     }
-    std::ranges::stable_sort(evidence.evaluations, {}, [](const Evaluated& row) { return std::pair(row.test, row.step); });
+    std::ranges::stable_sort(evidence.evaluations, {},
+                             [](const Evaluated& row) { return std::pair(row.test, row.step); });
 }
 
 }  // namespace hilt::check

@@ -27,13 +27,15 @@ std::string text_of(const toml::node* node) {
 bool lists(const toml::table& waiver, const char* key, const std::function<bool(const toml::node&)>& is_wanted) {
     const toml::node* node = waiver.get(key);
     if (node == nullptr) return false;
-    return node->is_array() ? std::any_of(node->as_array()->begin(), node->as_array()->end(), is_wanted) : is_wanted(*node);
+    return node->is_array() ? std::any_of(node->as_array()->begin(), node->as_array()->end(), is_wanted)
+                            : is_wanted(*node);
 }
 
 /// As "2of3": which of the decisions with one text in one instance each point is.
 std::vector<std::string> occurrences_of(const std::vector<Point>& points) {
     std::map<std::pair<std::string, std::string>, std::vector<std::size_t>> alike;
-    for (std::size_t id = 0; id < points.size(); ++id) alike[{points[id].instance, squeezed(points[id].text)}].push_back(id);
+    for (std::size_t id = 0; id < points.size(); ++id)
+        alike[{points[id].instance, squeezed(points[id].text)}].push_back(id);
     std::vector<std::string> occurrences(points.size());
     for (const auto& [key, ids] : alike) {
         for (std::size_t i = 0; i < ids.size(); ++i) occurrences[ids[i]] = fmt::format("{}of{}", i + 1, ids.size());
@@ -41,13 +43,16 @@ std::vector<std::string> occurrences_of(const std::vector<Point>& points) {
     return occurrences;
 }
 
-bool is_about(const toml::table& waiver, const Objective& objective, const Point& point, const std::string& occurrence) {
-    if (text_of(waiver.get("instance")) != point.instance || squeezed(text_of(waiver.get("decision"))) != squeezed(point.text) ||
+bool is_about(const toml::table& waiver, const Objective& objective, const Point& point,
+              const std::string& occurrence) {
+    if (text_of(waiver.get("instance")) != point.instance ||
+        squeezed(text_of(waiver.get("decision"))) != squeezed(point.text) ||
         squeezed(waiver["occurrence"].value_or("1 of 1")) != occurrence)
         return false;
     if (!objective.condition) {
-        return point.is_arm() ||
-               lists(waiver, "branches", [&](const toml::node& node) { return node.value_exact<bool>() == objective.outcome; });
+        return point.is_arm() || lists(waiver, "branches", [&](const toml::node& node) {
+                   return node.value_exact<bool>() == objective.outcome;
+               });
     }
     return lists(waiver, "conditions", [&](const toml::node& node) {
         return squeezed(text_of(&node)) == squeezed(point.conditions[*objective.condition].text);
@@ -90,7 +95,8 @@ std::string check_waivers(Evidence& evidence) {
                    says(*node.as_table(), entry["waiver"]);
         };
         if (!entry.contains("waiver") || std::none_of(waivers.begin(), waivers.end(), justifies))
-            evidence.reject(objective.place, objective.name + " is called waived, but the bundle has no such waiver for it");
+            evidence.reject(objective.place,
+                            objective.name + " is called waived, but the bundle has no such waiver for it");
     }
     if (count == 0) return "";
     evidence.not_checked("whether the reasons of the waivers are good ones");

@@ -37,7 +37,8 @@ ExitStatus check_command(const std::vector<std::string>& words) {
 
     const check::Outcome outcome = with_progress(folders.empty() ? "hilt-out" : folders.front(), quiet);
     const std::size_t problems = outcome.problems.size();
-    for (std::size_t i = 0; i < std::min(problems, most_listed); ++i) print_message(to_text(outcome.problems[i], "error"));
+    for (std::size_t i = 0; i < std::min(problems, most_listed); ++i)
+        print_message(to_text(outcome.problems[i], "error"));
     if (problems > most_listed) print_message(fmt::format("... and {} more", problems - most_listed));
     if (!quiet) {
         // What holds in a rejected bundle may rest on what does not.

@@ -56,18 +56,22 @@ TEST_CASE("a false 'covered' is rejected") {
                ContainsSubstring("guard.sv:13:16: error: condition `a`") && ContainsSubstring("it has no 'pair'"));
     CHECK_THAT(user.rejects_report([&](Json& report) {
         condition_in(report, y, "a").update({{"status", "covered"}, {"pair", condition_in(report, y, "b")["pair"]}});
-    }), ContainsSubstring("are no masking pair"));
+    }),
+               ContainsSubstring("are no masking pair"));
     CHECK_THAT(user.rejects_report([&](Json& report) { condition_in(report, y, "b")["pair"][0]["step"] = 1; }),
                ContainsSubstring("no such evaluation in test 'and', step 1"));
     CHECK_THAT(user.rejects_report([&](Json& report) { condition_in(report, y, "b")["pair"][0]["target"] = "board"; }),
                ContainsSubstring("was not measured by the run and the target that it names"));
     CHECK_THAT(user.rejects_report([&](Json& report) {
-        branch_in(report, "rst", true).update({{"status", "covered"}, {"taken", branch_in(report, "rst", false)["taken"]}});
-    }), ContainsSubstring("its evaluation has the other outcome"));
+        branch_in(report, "rst", true)
+            .update({{"status", "covered"}, {"taken", branch_in(report, "rst", false)["taken"]}});
+    }),
+               ContainsSubstring("its evaluation has the other outcome"));
     CHECK_THAT(user.rejects_report([&](Json& report) {
         Json& condition = condition_in(report, y, "go");
         condition["requirement_pair"] = condition["pair"];
-    }), ContainsSubstring("test 'or' has no requirement"));
+    }),
+               ContainsSubstring("test 'or' has no requirement"));
 }
 
 TEST_CASE("a masking pair does not pass for one of a stricter criterion") {
@@ -88,8 +92,9 @@ TEST_CASE("the report must have all of the design, and true totals") {
                ContainsSubstring("leaves out the decision `rst`"));
     CHECK_THAT(user.rejects_report([](Json& report) { report["branches"].push_back(Json(report["branches"][1])); }),
                ContainsSubstring("is listed twice"));
-    CHECK_THAT(user.rejects([&] { user.edit("report.json", [](Json& report) { report["summary"]["closure"] = 100; }); }),
-               ContainsSubstring("'closure' of the summary is 100"));
+    CHECK_THAT(
+        user.rejects([&] { user.edit("report.json", [](Json& report) { report["summary"]["closure"] = 100; }); }),
+        ContainsSubstring("'closure' of the summary is 100"));
     CHECK_THAT(user.rejects_report([](Json& report) { report.erase("tests"); }), ContainsSubstring("is damaged"));
     CHECK_THAT(user.rejects([&] { user.write("forged/report.json", "{"); }), ContainsSubstring("is damaged"));
 }
@@ -97,14 +102,16 @@ TEST_CASE("the report must have all of the design, and true totals") {
 TEST_CASE("a failure cannot be turned into a pass, or earn coverage") {
     const Reviewer user;
     user.type({"run", "guard.sv", "--vectors", "bad.csv"}, 1);
-    CHECK_THAT(user.confirms(), ContainsSubstring("1 failed, 2 passed") && ContainsSubstring("its verdict is 'failed'"));
+    CHECK_THAT(user.confirms(),
+               ContainsSubstring("1 failed, 2 passed") && ContainsSubstring("its verdict is 'failed'"));
     CHECK_THAT(user.rejects_report([](Json& report) { report["summary"]["verdict"] = "passed"; }),
                ContainsSubstring(R"('verdict' of the summary is "passed", and should be "failed")"));
     CHECK_THAT(user.rejects_report([](Json& report) {
         report["tests"][2]["verdict"] = "passed";
         report["failures"] = report["mismatches"] = Json::array();
         report["summary"].update({{"verdict", "passed"}, {"mismatches", 0}, {"failed_tests", 0}});
-    }), ContainsSubstring("test 'wrong' has the verdict 'passed', but in step 1, 'y' is 1 and 0 is expected"));
+    }),
+               ContainsSubstring("test 'wrong' has the verdict 'passed', but in step 1, 'y' is 1 and 0 is expected"));
     CHECK_THAT(user.rejects_report([](Json& report) { report["requirements"]["list"][1]["verdict"] = "passed"; }),
                ContainsSubstring(R"(requirement 'R2' is "passed", and should be "failed")"));
     CHECK_THAT(user.rejects_report([](Json& report) { report["mismatches"][0]["step"] = 0; }),
@@ -113,7 +120,8 @@ TEST_CASE("a failure cannot be turned into a pass, or earn coverage") {
         Json taken = branch_in(report, "rst", false)["taken"];
         taken.update({{"test", "wrong"}, {"step", 2}, {"values", {true}}, {"outcome", true}});
         branch_in(report, "rst", true).update({{"status", "covered"}, {"taken", taken}});
-    }), ContainsSubstring("test 'wrong' earns nothing"));
+    }),
+               ContainsSubstring("test 'wrong' earns nothing"));
 }
 
 TEST_CASE("recorded outputs cannot be turned into a pass") {
@@ -123,7 +131,8 @@ TEST_CASE("recorded outputs cannot be turned into a pass") {
         for (Json& test : report["tests"]) test.update({{"verdict", "passed"}, {"checked_bits", 1}});
         report["summary"].update({{"verdict", "passed"}, {"checked_bits", report["tests"].size()}});
         report["oracle"] = "model";
-    }), ContainsSubstring("this run had none such"));
+    }),
+               ContainsSubstring("this run had none such"));
 }
 
 TEST_CASE("a merged report cannot lose a failure") {
@@ -139,7 +148,8 @@ TEST_CASE("a merged report cannot lose a failure") {
             report["failures"] = report["mismatches"] = Json::array();
             report["summary"].update({{"verdict", "passed"}, {"mismatches", 0}, {"failed_tests", 0}});
         });
-    }), ContainsSubstring("test 'wrong' of run") && ContainsSubstring("is missing or changed"));
+    }),
+               ContainsSubstring("test 'wrong' of run") && ContainsSubstring("is missing or changed"));
 }
 
 TEST_CASE("a waiver must be in the bundled file, and be of that hole") {
@@ -158,7 +168,8 @@ author = "A. Person"
     CHECK_THAT(user.rejects_report([](Json& report) {
         condition_in(report, "go && a", "a")
             .update({{"status", "waived"}, {"waiver", condition_in(report, "go && a", "go")["waiver"]}});
-    }), ContainsSubstring("condition `a` of `go && a` in guard is called waived"));
+    }),
+               ContainsSubstring("condition `a` of `go && a` in guard is called waived"));
     CHECK_THAT(user.rejects([&] { user.replace("inputs/waivers/waivers.toml", "A. Person", "Another"); }),
                ContainsSubstring("2 claims do not hold"));
 }

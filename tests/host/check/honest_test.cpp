@@ -11,7 +11,8 @@ TEST_CASE("a bundle holds when it is moved, reformatted, and without its sources
     fs::create_directories(user.path() / "rtl");
     fs::rename(user.path() / "guard.sv", user.path() / "rtl/guard.sv");
     user.type({"run", "rtl/guard.sv", "--vectors", "good.csv", "--requirements", "requirements.csv"});
-    user.write("hilt-out/report.json", "\xef\xbb\xbf" + std::regex_replace(user.report().dump(7), std::regex("\n"), "\r\n"));
+    user.write("hilt-out/report.json",
+               "\xef\xbb\xbf" + std::regex_replace(user.report().dump(7), std::regex("\n"), "\r\n"));
     const Reviewer other;
     fs::rename(user.path() / "hilt-out", other.path() / "moved here");
     fs::remove_all(user.path() / "rtl");
@@ -50,7 +51,8 @@ TEST_CASE("bundles of circuits, automata and conformance tests hold") {
     CHECK_THAT(user.confirms(), ContainsSubstring("the emitted Verilog"));
     user.type({"mcdc", "--regex", "(ab)*"});
     user.confirms();
-    user.type({"conform", "--project", (source_folder() / "examples/turnstile/hilt.toml").string(), "--out", "hilt-out"});
+    user.type(
+        {"conform", "--project", (source_folder() / "examples/turnstile/hilt.toml").string(), "--out", "hilt-out"});
     CHECK_THAT(user.confirms(), ContainsSubstring("the specification's complete suite"));
 }
 
@@ -79,7 +81,8 @@ TEST_CASE("what is no bundle, or one of a later format, is an error and no verdi
     user.type({"run", "guard.sv", "--vectors", "good.csv", "--out", "forged"});
     for (const std::string file : {"report.json", "bundle.json"}) {
         user.edit(file, [](Json& json) { json["version"] = 2; });
-        CHECK_THAT(user.type({"check", "forged"}, 2), ContainsSubstring(file + ": error: this is version 2 of the format"));
+        CHECK_THAT(user.type({"check", "forged"}, 2),
+                   ContainsSubstring(file + ": error: this is version 2 of the format"));
     }
 }
 

@@ -70,8 +70,9 @@ TEST_CASE("a forged certificate is rejected") {
 
     CHECK_THAT(user.rejects([&] { user.edit("proofs.json", [](Json& proofs) { proofs["invariants"].clear(); }); }),
                ContainsSubstring("no invariant in proofs.json rules it out"));
-    CHECK_THAT(user.rejects_report([](Json& report) { branch_in(report, "count == 7", true)["proof"] = "combinational"; }),
-               ContainsSubstring("one step alone does not rule it out"));
+    CHECK_THAT(
+        user.rejects_report([](Json& report) { branch_in(report, "count == 7", true)["proof"] = "combinational"; }),
+        ContainsSubstring("one step alone does not rule it out"));
 }
 
 TEST_CASE("a certificate about one flip does not serve for another") {
@@ -107,10 +108,12 @@ TEST_CASE("a proof has only the assumptions that it states") {
             branch["assumptions"] = assumptions;
         });
     };
-    CHECK_THAT(assuming(Json::array()), ContainsSubstring("the true branch of `count == 5` in guard is called unreachable"));
+    CHECK_THAT(assuming(Json::array()),
+               ContainsSubstring("the true branch of `count == 5` in guard is called unreachable"));
     CHECK_THAT(assuming(Json::array({"a || b"})), ContainsSubstring("is called unreachable"));
     CHECK_THAT(assuming(Json::array({"!go"})), ContainsSubstring("the run did not assume `!go`"));
-    CHECK_THAT(user.rejects_report([](Json& report) { report["assumptions"].clear(); }), ContainsSubstring("'assumptions'"));
+    CHECK_THAT(user.rejects_report([](Json& report) { report["assumptions"].clear(); }),
+               ContainsSubstring("'assumptions'"));
 }
 
 TEST_CASE("what is said of a class in a state is checked") {

@@ -8,7 +8,8 @@ namespace {
 void recount(Json& report) {
     Json& summary = report["summary"];
     std::map<std::string, int> all;
-    for (const char* status : {"covered", "unreachable", "waived", "unknown"}) summary[status] = summary["branches"][status] = 0;
+    for (const char* status : {"covered", "unreachable", "waived", "unknown"})
+        summary[status] = summary["branches"][status] = 0;
     const auto count = [&](Json& tally, const Json& entry) {
         const std::string status = entry.at("status");
         tally[status] = tally[status].get<int>() + 1;
@@ -80,7 +81,8 @@ std::string Reviewer::rejects(const std::function<void()>& forge, bool with_new_
     if (with_new_hashes) {
         edit("bundle.json", [&](Json& bundle) {
             for (Json& file : bundle["files"]) {
-                if (file.contains("name")) file["sha256"] = sha256_of_file(path() / "forged" / file["name"].get<std::string>());
+                if (file.contains("name"))
+                    file["sha256"] = sha256_of_file(path() / "forged" / file["name"].get<std::string>());
             }
         });
     }

@@ -13,8 +13,8 @@ public:
 
     /// Requires that `hilt check` confirms the folder, and returns what it printed.
     std::string confirms(const std::string& folder = "hilt-out") const;  // NOLINT(*-use-nodiscard)
-    /// Lets `forge` change a fresh copy of `hilt-out` in `forged`. Requires that `hilt check` rejects the copy, after its
-    /// hashes are made to match, and returns what it printed.
+    /// Lets `forge` change a fresh copy of `hilt-out` in `forged`. Requires that `hilt check` rejects the copy, after
+    /// its hashes are made to match, and returns what it printed.
     [[nodiscard]] std::string rejects(const std::function<void()>& forge, bool with_new_hashes = true) const;
     /// The same for a change to the report, whose totals of statuses are then made to match as well.
     [[nodiscard]] std::string rejects_report(const std::function<void(Json&)>& forge) const;
