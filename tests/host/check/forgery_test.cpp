@@ -23,7 +23,7 @@ TEST_CASE("an edited source is rejected, whatever is hashed again") {
     };
     CHECK_THAT(with_design_hash("go && a", "go || a"), ContainsSubstring("leaves out the decision `go || a`"));
     // No decision changes here, and no expected value.
-    CHECK_THAT(with_design_hash("twin + 1", "twin + 2"), ContainsSubstring("does not surely execute it"));
+    CHECK_THAT(with_design_hash("twin + 1", "twin + 2"), ContainsSubstring("invariant 1 does not hold"));
     CHECK_THAT(user.rejects([&] { user.replace("inputs/source/guard.sv", "endmodule", ""); }),
                ContainsSubstring("guard.sv:"));
     CHECK_THAT(user.rejects([&] { fs::remove(user.path() / "forged/inputs/source/guard.sv"); }, false),
