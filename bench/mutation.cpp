@@ -30,7 +30,7 @@ std::size_t count(const std::vector<Mutant>& mutants, Mutant::Fate fate) {
     return static_cast<std::size_t>(std::ranges::count(mutants, fate, &Mutant::fate));
 }
 
-void measure(const Project& project) {
+void compare_suites(const Project& project) {
     const Design design = load_design(project.design);
     const FaultyDesign faulty(project.design, design, DesignOptions::Faults::decisions, {});
     const auto options = [&] {
@@ -73,7 +73,7 @@ int main(int argc, char** argv) {
     fmt::print(layout, "design", "mutants", "equivalent", "masking, in steps", "observable, in steps", "random");
     try {
         for (const char* file : std::span(argv, static_cast<std::size_t>(argc)).subspan(1))
-            measure(cli::load_invocation("mutate", {"--project", file}).project);
+            compare_suites(cli::load_invocation("mutate", {"--project", file}).project);
     } catch (const Error& error) {
         fmt::println(stderr, "{}", error.what());
         return static_cast<int>(error.status());
