@@ -98,6 +98,19 @@ TEST_CASE("a wrong response from the board is a mismatch in that step") {
     CHECK(report["failures"][0]["shrunk"]["steps"] == 8);
 }
 
+TEST_CASE("a test that passed in simulation and failed on the board earns nothing in their merge") {
+    if (passed_on_virtual_board({"flip-output:7"})) return;
+    const Accumulator user;
+    user.write_tests(1, 20);
+    user.type({"run", "sum.sv", "--vectors", "tests.csv", "--out", "simulated"});
+    REQUIRE(Json::parse(user.read("simulated/report.json"))["summary"]["branches"]["covered"] > 0);
+    user.run(1);
+    user.type({"merge", "simulated", "hilt-out"}, 1);
+    CHECK(user.report()["summary"]["tests"] == 1);
+    CHECK(user.report()["summary"]["branches"]["covered"] == 0);
+    user.type({"check", "hilt-out"});
+}
+
 TEST_CASE("a wrong response that no expected value covers differs from the simulation") {
     if (passed_on_virtual_board({"flip-output:2"})) return;
     const Accumulator user;

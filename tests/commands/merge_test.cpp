@@ -84,23 +84,6 @@ TEST_CASE("a merge refuses other sources, another criterion and edited results")
     CHECK(!fs::exists(user.path() / "hilt-out"));
 }
 
-TEST_CASE("a merge gives no coverage for a test that failed in any run") {
-    const GateUser user;
-    user.write_tests("tests.csv", "t,,1,1,0,1\n,,0,1,0,0\n");
-    user.write("model.cpp", R"(#include "hilt_model.hpp"
-struct Wrong {
-    void step(const hilt::Inputs&, hilt::Outputs& out) { out.z = 0; }
-};
-HILT_MODEL(Wrong);
-)");
-    user.type({"run", "--vectors", "tests.csv", "--out", "good"});
-    user.type({"run", "--vectors", "tests.csv", "--out", "bad", "--model", "model.cpp"}, 1);
-    user.type({"merge", "good", "bad"}, 1);
-    CHECK(user.report_in("good").at("summary").at("covered") == 2);
-    CHECK(user.report().at("summary").at("covered") == 0);
-    user.type({"check", "hilt-out"});
-}
-
 TEST_CASE("tests from earlier results aim at the holes alone") {
     const GateUser user;
     user.write_tests("tests.csv", "mine,R1,1,1,0,1\n,,0,1,0,0\n,,0,1,1,0\n");
