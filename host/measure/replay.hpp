@@ -1,0 +1,62 @@
+#pragma once
+
+// Replays waveforms on the instrumented design, a step at a time.
+
+#include "hil/core/stepper.hpp"
+#include "host/measure/keeper.hpp"
+#include "host/measure/sampler.hpp"
+#include "host/run/test_run.hpp"
+
+namespace hilt::measure {
+
+/// What became of one waveform.
+struct Replayed {
+    std::string writer;
+    std::string scope;
+    Reading reading = Reading::no_such_input;
+    std::uint64_t steps = 0;
+    std::uint64_t skipped_steps = 0;  ///< Before the first reset.
+    std::uint64_t added_steps = 0;    ///< That stand for a reset between two edges.
+    std::uint64_t unknown_steps = 0;  ///< With x or z on an input.
+    std::uint64_t withheld = 0;       ///< Evaluations of the replay that the waveform does not show in full.
+    std::uint64_t matched_bits = 0;
+    Irregularities irregularities;
+    std::optional<Place> truncation;
+    Failure failure;  ///< With no mismatches if there is none.
+    std::uint64_t failure_time = 0;
+};
+
+class Replayer {
+public:
+    /// The run's report must have its tests, with no rows yet. Each row gets `requirement`.
+    Replayer(TestRun& run, std::string requirement);
+
+    [[nodiscard]] std::vector<Signal> signals() const { return all_signals(run_.design(), shadow_); }
+    Replayed replay(std::size_t test, const Recording& recording);
+    /// Gives a failed test that has no steps the one row that a vector file needs.
+    void fill(std::size_t test);
+    void finish();
+
+private:
+    [[nodiscard]] Bits two_state(const Masked& inputs) const;
+    void take(const Sample& sample);
+    void place(const Bits& inputs, const Sample* sample);
+    void play(const Bits& inputs, const Sample* sample);
+    Masked compare(const Sample& sample, const Masked& predicted);
+    void credit(PointId point, const Sighting& sighting, bool conditions_known);
+
+    TestRun& run_;
+    const Interface& interface_;
+    std::string requirement_;
+    Stepper& measuring_;
+    Stepper* judged_;
+    Shadow shadow_;
+    Keeper keeper_;
+    Meter meter_;
+    std::size_t test_ = 0;
+    Replayed result_;
+    std::vector<Bits> opening_;  ///< Steps with reset, until there are enough to open the test.
+    bool is_recorded_ = false;   ///< The step that is being played is one of the waveform's.
+};
+
+}  // namespace hilt::measure

@@ -1,0 +1,225 @@
+#include "host/measure/vcd_header.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <optional>
+#include <span>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "host/evidence/terminal.hpp"
+
+namespace hilt::measure {
+namespace {
+
+constexpr std::size_t deepest_scope = 256;
+constexpr std::size_t longest_declaration = 4096;
+constexpr std::size_t listed_scopes = 8;
+
+template <typename Number>
+std::optional<Number> number_in(std::string_view text) {
+    Number number{};
+    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return problem == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+/// Writers differ in whether they keep the backslash of an escaped name, and the brackets of a generate loop.
+std::string plain(std::string name) {
+    std::erase_if(name, [](char letter) { return letter == '\\' || letter == ' '; });
+    std::ranges::replace(name, '(', '[');
+    std::ranges::replace(name, ')', ']');
+    return name;
+}
+
+/// A variable that is all of a signal, or some of its bits.
+struct Piece {
+    std::string code;
+    std::size_t width = 1;
+};
+
+/// By signal, then by the rightmost index that a piece declares.
+using Pieces = std::map<std::size_t, std::map<std::int64_t, Piece>>;
+
+class HeaderReader {
+public:
+    HeaderReader(VcdTokens& tokens, const std::vector<Signal>& signals) : tokens_(tokens), signals_(signals) {
+        for (std::size_t i = 0; i < signals.size(); ++i) by_name_.emplace(plain(signals[i].name), i);
+    }
+
+    VcdHeader read(const std::string& wanted) {
+        read_declarations();
+        header_.scope = choose(plain(wanted));
+        const Pieces& found = scopes_[header_.scope];
+        for (const auto& [index, pieces] : found) {
+            if (width_in(found, index) != signals_[index].width) continue;
+            std::size_t offset = signals_[index].offset;
+            for (const auto& [low, piece] : pieces) {
+                header_.destinations.push_back({piece.code, offset, piece.width});
+                offset += piece.width;
+            }
+        }
+        header_.scope = shown(header_.scope);
+        return std::move(header_);
+    }
+
+private:
+    static std::string shown(const std::string& scope) { return scope.starts_with("TOP.") ? scope.substr(4) : scope; }
+
+    std::string_view word() {
+        const std::string_view text = tokens_.next();
+        if (!text.empty()) return text;
+        throw input_error(tokens_.place(), "the file is truncated: it ends before $enddefinitions",
+                          "let the simulation finish, and check the free disk space");
+    }
+
+    std::vector<std::string> words_to_end(bool is_prose) {
+        std::vector<std::string> words;
+        std::size_t size = 0;
+        for (std::string_view text = word(); text != "$end"; text = word()) {
+            size += text.size();
+            if (size <= longest_declaration) {
+                words.emplace_back(text);
+            } else if (!is_prose) {
+                throw malformed(fmt::format("a declaration has over {} characters", longest_declaration));
+            }
+        }
+        return words;
+    }
+
+    [[nodiscard]] Error malformed(const std::string& what) const {
+        return input_error(tokens_.place(), printable(what), "check that this is a VCD file as a simulator wrote it");
+    }
+
+    void read_declarations() {
+        for (std::string keyword; keyword != "$enddefinitions";) {
+            keyword = word();
+            if (!keyword.starts_with('$'))
+                throw malformed(fmt::format("expected a VCD declaration, not '{}'", clipped(keyword, 40)));
+            const std::vector<std::string> words = words_to_end(keyword != "$var" && keyword != "$scope");
+            if (keyword == "$version") {
+                header_.writer = printable(fmt::format("{}", fmt::join(words, " ")));
+            } else if (keyword == "$var") {
+                declare(words);
+            } else if (keyword == "$scope") {
+                if (path_.size() == deepest_scope)
+                    throw malformed(fmt::format("scopes are nested over {} deep", deepest_scope));
+                path_.push_back(words.size() > 1 ? plain(words[1]) : "");
+            } else if (keyword == "$upscope") {
+                if (path_.empty()) throw malformed("$upscope closes no scope");
+                path_.pop_back();
+            }
+        }
+    }
+
+    void declare(const std::vector<std::string>& words) {
+        const std::optional<std::size_t> width = words.size() < 4 ? std::nullopt : number_in<std::size_t>(words[1]);
+        if (!width) throw malformed("$var needs a type, a width, a code and a name");
+        if (words[0].starts_with("real") || words[0] == "shortreal" || words[0] == "string") return;
+        const std::string name = plain(fmt::format("{}", fmt::join(words.begin() + 3, words.end(), "")));
+        const Piece piece{words[2], *width};
+        offer(name, 0, piece);
+        const std::size_t bracket = name.rfind('[');
+        if (bracket == std::string::npos || !name.ends_with(']')) return;
+        const std::size_t digits = name.find_last_of("[:") + 1;
+        if (const auto low = number_in<std::int64_t>(std::string_view(name).substr(digits, name.size() - digits - 1)))
+            offer(name.substr(0, bracket), *low, piece);
+    }
+
+    /// Each enclosing scope may be the design's, with this as a register further down.
+    void offer(std::string name, std::int64_t low, const Piece& piece) {
+        for (std::size_t depth = path_.size();; name = fmt::format("{}.{}", path_[--depth], name)) {
+            const auto [first, last] = by_name_.equal_range(name);
+            for (auto found = first; found != last; ++found) {
+                const std::string scope = fmt::format("{}", fmt::join(std::span(path_).first(depth), "."));
+                scopes_[scope][found->second].try_emplace(low, piece);
+            }
+            if (depth == 0) return;
+        }
+    }
+
+    static std::size_t width_in(const Pieces& found, std::size_t signal) {
+        std::size_t width = 0;
+        if (!found.contains(signal)) return 0;
+        for (const auto& [low, piece] : found.at(signal)) width += std::min(piece.width, VcdTokens::longest_word);
+        return width;
+    }
+
+    [[nodiscard]] std::vector<std::string> faults_of(const Pieces& found) const {
+        std::vector<std::string> faults;
+        for (std::size_t i = 0; i < signals_.size(); ++i) {
+            const Signal& signal = signals_[i];
+            const std::size_t width = width_in(found, i);
+            if (!signal.is_port || width == signal.width) continue;
+            faults.push_back(width == 0 ? fmt::format("'{}' is missing", signal.name)
+                                        : fmt::format("'{}' has {} there and {} in the design", signal.name,
+                                                      counted(width, "bit"), signal.width));
+        }
+        return faults;
+    }
+
+    static std::string some_of(std::vector<std::string> texts) {
+        if (texts.size() > listed_scopes) {
+            texts.resize(listed_scopes);
+            texts.emplace_back("...");
+        }
+        return printable(fmt::format("{}", fmt::join(texts, ", ")));
+    }
+
+    /// A testbench often has a net for each port. That is no choice to make if they are the very same signals.
+    [[nodiscard]] bool mirrors(const std::string& outer, const std::string& inner) const {
+        if (!outer.empty() && !inner.starts_with(outer + ".")) return false;
+        return outer != inner && std::ranges::all_of(scopes_.at(inner), [&](const auto& entry) {
+            const auto code = [](const auto& piece) { return piece.second.code; };
+            return !signals_[entry.first].is_port ||
+                   std::ranges::equal(entry.second, scopes_.at(outer).at(entry.first), {}, code, code);
+        });
+    }
+
+    std::string choose(const std::string& wanted) {
+        std::vector<std::string> complete;
+        std::optional<std::string> nearest;
+        for (const auto& [scope, found] : scopes_) {
+            const std::size_t faults = faults_of(found).size();
+            if (faults == 0) complete.push_back(scope);
+            if (!nearest || faults < faults_of(scopes_.at(*nearest)).size()) nearest = scope;
+        }
+        std::vector<std::string> names(complete.size());
+        std::ranges::transform(complete, names.begin(), shown);
+        const Place file{tokens_.place().file};
+        const std::string hint = complete.empty() ? "dump every port of the instance, and check --top and -G"
+                                                  : "give --scope one of: " + some_of(names);
+        if (!wanted.empty()) {
+            nearest = scopes_.contains(wanted) ? wanted : "TOP." + wanted;
+            if (!scopes_.contains(*nearest))
+                throw input_error(file, fmt::format("it has no scope '{}' with ports of the design", wanted), hint);
+            if (faults_of(scopes_.at(*nearest)).empty()) return *nearest;
+        } else if (!complete.empty()) {
+            const std::string& last = complete.back();
+            if (std::ranges::all_of(complete, [&](const auto& scope) { return scope == last || mirrors(scope, last); }))
+                return last;
+            throw input_error(file, "several scopes have all ports of the design", hint);
+        }
+        if (!nearest) throw input_error(file, "no scope has any port of the design", hint);
+        throw input_error(file,
+                          fmt::format("scope '{}' does not have the design's ports: {}", printable(shown(*nearest)),
+                                      some_of(faults_of(scopes_.at(*nearest)))),
+                          hint);
+    }
+
+    VcdTokens& tokens_;
+    const std::vector<Signal>& signals_;
+    std::multimap<std::string, std::size_t> by_name_;
+    std::vector<std::string> path_;
+    std::map<std::string, Pieces> scopes_;
+    VcdHeader header_;
+};
+
+}  // namespace
+
+VcdHeader read_header(VcdTokens& tokens, const std::vector<Signal>& signals, const std::string& scope) {
+    return HeaderReader(tokens, signals).read(scope);
+}
+
+}  // namespace hilt::measure

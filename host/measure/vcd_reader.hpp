@@ -1,0 +1,56 @@
+#pragma once
+
+// A VCD file as a stream of instants.
+
+#include <optional>
+#include <unordered_map>
+
+#include "hil/core/bits.hpp"
+#include "host/measure/vcd_header.hpp"
+
+namespace hilt::measure {
+
+/// Where to find the design's signals.
+struct Recording {
+    fs::path file;
+    std::vector<Signal> signals;  ///< Packed in order.
+    std::string scope;
+};
+
+/// How things stood at the end of one time.
+struct Instant {
+    std::uint64_t time = 0;
+    Masked values;           ///< x and z are 0, and are left out of `care`.
+    bool after_gap = false;  ///< What came before it was not dumped.
+};
+
+class VcdReader {
+public:
+    explicit VcdReader(const Recording& recording);
+
+    /// The next instant, or null. One counts only once a later time shows that it was written in full.
+    const Instant* next();
+    [[nodiscard]] const VcdHeader& header() const { return header_; }
+    /// After the last instant: where the file breaks off, if it does.
+    [[nodiscard]] const std::optional<Place>& truncation() const { return truncation_; }
+
+private:
+    bool read_command(std::string_view word);
+    bool read_change(std::string_view word);
+    void assign(std::string_view code, std::string_view digits);
+    [[nodiscard]] Error malformed(std::string_view word, std::string_view what) const;
+
+    VcdTokens tokens_;
+    VcdHeader header_;
+    std::unordered_multimap<std::string_view, const Destination*> by_code_;
+    Instant instant_;
+    std::uint64_t time_ = 0;
+    std::string digits_;
+    bool has_values_ = false;
+    bool in_block_ = false;
+    bool is_off_ = false;
+    bool has_gap_ = false;
+    std::optional<Place> truncation_;
+};
+
+}  // namespace hilt::measure
