@@ -1,4 +1,4 @@
 foreach(folder IN ITEMS engine design vectors oracle automata circuit mcdc faults classes html evidence neighborhood
-                        bundle certificates run review merge conform relations exports assess cli library)
+                        bundle certificates run review merge measure conform relations exports assess cli library)
   add_subdirectory(${folder})
 endforeach()

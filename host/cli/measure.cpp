@@ -1,9 +1,14 @@
 #include "host/cli/commands.hpp"
+#include "host/cli/conduct.hpp"
+#include "host/cli/interrupt.hpp"
+#include "host/measure/session.hpp"
 
 namespace hilt::cli {
 
-ExitStatus measure_command(const Project&) {
-    throw tool_error("this command is not built yet", "");
+ExitStatus measure_command(const Project& project) {
+    const SearchLimits limits{.timeout = project.timeout, .interrupt = &catch_interrupt("stopping the test")};
+    return conduct(project,
+                   [&](const SessionOptions& options) { return measure::run_measure(options, project.measure, limits); });
 }
 
 }  // namespace hilt::cli

@@ -5,14 +5,14 @@
 namespace hilt::measure {
 namespace {
 
-constexpr std::size_t most_rows = 100'000;
+constexpr std::size_t most_rows = 20'000;
 /// Each test keeps its opening, however many came before it.
 constexpr std::size_t fewest_rows = 1000;
 constexpr std::size_t rows_at_once = 4096;
 
 }  // namespace
 
-Keeper::Keeper(Report& report) : report_(report), file_(spool_->vectors(), std::ios::binary) {
+Keeper::Keeper(Report& report, bool keeps_all) : report_(report), keeps_all_(keeps_all), file_(spool_->vectors(), std::ios::binary) {
     spool_->steps.resize(report.tests.size());
     file_ << write_vectors({}, report.interface);
 }
@@ -20,7 +20,7 @@ Keeper::Keeper(Report& report) : report_(report), file_(spool_->vectors(), std::
 void Keeper::add(std::size_t test, Row row) {
     Test& kept = report_.tests[test];
     const std::uint64_t step = spool_->steps[test]++;
-    if (rows_kept_ < most_rows || step < fewest_rows + report_.interface.opening_steps()) {
+    if (keeps_all_ || rows_kept_ < most_rows || step < fewest_rows + report_.interface.opening_steps()) {
         const std::size_t before = kept.rows.size();
         kept.append(row);
         rows_kept_ += kept.rows.size() - before;

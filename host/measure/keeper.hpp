@@ -10,8 +10,8 @@ namespace hilt::measure {
 
 class Keeper {
 public:
-    /// The report must outlive it, and have its tests, with no rows yet.
-    explicit Keeper(Report& report);
+    /// The report must outlive it, and have its tests, with no rows yet. With `keeps_all`, they get every row.
+    Keeper(Report& report, bool keeps_all);
 
     /// A test's rows come together.
     void add(std::size_t test, Row row);
@@ -22,6 +22,7 @@ private:
     void flush();
 
     Report& report_;
+    bool keeps_all_;
     std::shared_ptr<Spool> spool_ = std::make_shared<Spool>();
     std::ofstream file_;
     Test pending_;

@@ -1,17 +1,21 @@
 #include "host/measure/replay.hpp"
 
+#include <algorithm>
+
+#include <fmt/format.h>
+
 #include "host/oracle/judge.hpp"
 
 namespace hilt::measure {
 
-Replayer::Replayer(TestRun& run, std::string requirement)
+Replayer::Replayer(TestRun& run, Shadow& shadow, std::string requirement)
     : run_(run),
       interface_(run.design().interface),
       requirement_(std::move(requirement)),
       measuring_(dynamic_cast<Stepper&>(*run.rig().measuring)),
       judged_(run.rig().judged ? &dynamic_cast<Stepper&>(*run.rig().judged) : nullptr),
-      shadow_(run.design()),
-      keeper_(run.report()),
+      shadow_(shadow),
+      keeper_(run.report(), run.model() != nullptr),
       meter_(run.design(), run.predictor(), run.report().tests, nullptr) {
     meter_.on_credit = [this](PointId point, const Sighting& sighting, bool known) { credit(point, sighting, known); };
     // An assertion is refuted, or a target reached, by the vectors that the report holds.
@@ -24,11 +28,20 @@ Replayed Replayer::replay(std::size_t test, const Recording& recording) {
     VcdReader reader(recording);
     test_ = test;
     opening_.clear();
-    result_ = {reader.header().writer, reader.header().scope, choose_reading(recording, interface_, shadow_)};
-    result_.irregularities = sample_steps(reader, interface_, shadow_, [&](const Sample& sample) {
+    result_ = {reader.header()};
+    const auto on_step = [&](const Sample& sample) {
         take(sample);
         return true;
-    });
+    };
+    // Up to the first race all readings agree, so a waveform without one is read only once.
+    const auto on_race = [&](std::uint64_t time) {
+        if (result_.reading.kind == Reading::Kind::no_race) {
+            result_.reading = choose_reading(recording, interface_, shadow_);
+            result_.race_time = time;
+        }
+        return result_.reading.early;
+    };
+    result_.irregularities = sample_steps(reader, interface_, shadow_, {on_step, on_race});
     result_.truncation = reader.truncation();
     return result_;
 }
@@ -59,7 +72,7 @@ void Replayer::take(const Sample& sample) {
             }
         }
     }
-    const Masked& inputs = result_.reading == Reading::new_values ? sample.after : sample.before;
+    const Masked& inputs = result_.reading.kind == Reading::Kind::new_values ? sample.after : sample.before;
     if (result_.steps >= interface_.opening_steps() && !inputs.care.all()) ++result_.unknown_steps;
     place(two_state(inputs), &sample);
 }
@@ -97,10 +110,10 @@ void Replayer::play(const Bits& inputs, const Sample* sample) {
 
 Masked Replayer::compare(const Sample& sample, const Masked& predicted) {
     const Masked& recorded = sample.outputs;
-    const Masked actual = shadow_.outputs(result_.reading == Reading::new_values ? new_settled : old_inputs);
+    const Masked actual = shadow_.outputs(result_.reading.kind == Reading::Kind::new_values ? new_settled : old_inputs);
     const Bits compared = recorded.care & actual.care;
     const Bits wrong = (recorded.value ^ actual.value) & compared;
-    result_.matched_bits += compared.count() - wrong.count();
+    note_unknown(sample.time, actual.care & ~recorded.care);
     Failure& failure = result_.failure;
     for (std::size_t i = 0; wrong.any() && i < interface_.outputs.size(); ++i) {
         const Port& port = interface_.outputs[i];
@@ -113,7 +126,17 @@ Masked Replayer::compare(const Sample& sample, const Masked& predicted) {
     }
     // Where the replay has parted from the waveform, the row must not expect what its inputs do not give.
     const Bits care = compared & predicted.care & ~(predicted.value ^ actual.value);
+    result_.checked_bits += care.count();
     return {recorded.value & care, care};
+}
+
+void Replayer::note_unknown(std::uint64_t time, const Bits& outputs) {
+    if (!outputs.any()) return;
+    result_.unknown_bits += outputs.count();
+    if (!result_.first_unknown.empty()) return;
+    const auto is_among = [&](const Port& port) { return outputs.slice(port.offset, port.width).any(); };
+    result_.first_unknown = fmt::format("'{}' at {}", std::ranges::find_if(interface_.outputs, is_among)->name,
+                                        time_text(time, result_.header.timescale));
 }
 
 void Replayer::credit(PointId point, const Sighting& sighting, bool conditions_known) {
@@ -122,8 +145,8 @@ void Replayer::credit(PointId point, const Sighting& sighting, bool conditions_k
         return shadow_.proves(point, sighting.conditions, sighting.outcome, clocked, settled);
     };
     Shadow::Proof proof =
-        result_.reading == Reading::new_values ? proof_in(new_inputs, new_inputs) : proof_in(old_inputs, old_inputs);
-    if (result_.reading == Reading::undecided) proof = std::min(proof, proof_in(new_inputs, new_settled));
+        result_.reading.kind == Reading::Kind::new_values ? proof_in(new_inputs, new_inputs) : proof_in(old_inputs, old_inputs);
+    if (result_.reading.kind == Reading::Kind::undecided) proof = std::min(proof, proof_in(new_inputs, new_settled));
     const bool is_whole = proof == Shadow::Proof::everything;
     if (proof == Shadow::Proof::nothing || (conditions_known && !is_whole)) ++result_.withheld;
     if (proof != Shadow::Proof::nothing) run_.ledger().add(point, sighting, conditions_known && is_whole);

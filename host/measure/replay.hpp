@@ -4,22 +4,24 @@
 
 #include "hil/core/stepper.hpp"
 #include "host/measure/keeper.hpp"
-#include "host/measure/sampler.hpp"
+#include "host/measure/reading.hpp"
 #include "host/run/test_run.hpp"
 
 namespace hilt::measure {
 
 /// What became of one waveform.
 struct Replayed {
-    std::string writer;
-    std::string scope;
-    Reading reading = Reading::no_such_input;
+    VcdHeader header;
+    Reading reading;
+    std::uint64_t race_time = 0;  ///< Of the first edge at which an input changed.
     std::uint64_t steps = 0;
     std::uint64_t skipped_steps = 0;  ///< Before the first reset.
     std::uint64_t added_steps = 0;    ///< That stand for a reset between two edges.
     std::uint64_t unknown_steps = 0;  ///< With x or z on an input.
     std::uint64_t withheld = 0;       ///< Evaluations of the replay that the waveform does not show in full.
-    std::uint64_t matched_bits = 0;
+    std::uint64_t checked_bits = 0;   ///< That its rows expect.
+    std::uint64_t unknown_bits = 0;   ///< Of outputs: x or z in the waveform, though the design gives a value.
+    std::string first_unknown;        ///< The port and the time.
     Irregularities irregularities;
     std::optional<Place> truncation;
     Failure failure;  ///< With no mismatches if there is none.
@@ -29,11 +31,10 @@ struct Replayed {
 class Replayer {
 public:
     /// The run's report must have its tests, with no rows yet. Each row gets `requirement`.
-    Replayer(TestRun& run, std::string requirement);
+    Replayer(TestRun& run, Shadow& shadow, std::string requirement);
 
-    [[nodiscard]] std::vector<Signal> signals() const { return all_signals(run_.design(), shadow_); }
     Replayed replay(std::size_t test, const Recording& recording);
-    /// Gives a failed test that has no steps the one row that a vector file needs.
+    /// Gives a test that has no steps the one row that a vector file needs.
     void fill(std::size_t test);
     void finish();
 
@@ -43,6 +44,7 @@ private:
     void place(const Bits& inputs, const Sample* sample);
     void play(const Bits& inputs, const Sample* sample);
     Masked compare(const Sample& sample, const Masked& predicted);
+    void note_unknown(std::uint64_t time, const Bits& outputs);
     void credit(PointId point, const Sighting& sighting, bool conditions_known);
 
     TestRun& run_;
@@ -50,7 +52,7 @@ private:
     std::string requirement_;
     Stepper& measuring_;
     Stepper* judged_;
-    Shadow shadow_;
+    Shadow& shadow_;
     Keeper keeper_;
     Meter meter_;
     std::size_t test_ = 0;

@@ -10,14 +10,10 @@ std::size_t end_of(const std::vector<Signal>& signals) {
     return signals.empty() ? 0 : signals.back().offset + signals.back().width;
 }
 
-bool conflict(const Masked& left, const Masked& right) {
-    return ((left.value ^ right.value) & left.care & right.care).any();
-}
-
 class Sampler {
 public:
-    Sampler(const Interface& interface, Shadow& shadow, const std::function<bool(const Sample&)>& on_step)
-        : interface_(interface), shadow_(shadow), on_step_(on_step) {}
+    Sampler(const Interface& interface, Shadow& shadow, const Listener& listener)
+        : interface_(interface), shadow_(shadow), listener_(listener) {}
 
     Irregularities run(VcdReader& reader) {
         shadow_.power_up();
@@ -59,14 +55,20 @@ private:
         return mask;
     }
 
+    [[nodiscard]] Masked at_edge(std::uint64_t time, const Masked& inputs) const {
+        if (inputs == inputs_) return inputs;
+        const Bits early = listener_.on_race(time);
+        return {(inputs.value & early) | (inputs_.value & ~early), (inputs.care & early) | (inputs_.care & ~early)};
+    }
+
     void pass(std::uint64_t time, const Masked& inputs, std::optional<bool> clock) {
         if (interface_.clocks.empty()) {
             if (inputs != inputs_) step(last_.time, inputs_);
         } else if (clock_ == false && clock == true) {
-            step(time, inputs);
+            step(time, at_edge(time, inputs));
         } else if (clock != clock_ && clock_ != true && clock != false) {
             ++found_.doubtful_edges;
-            shadow_.sample(inputs_, inputs);
+            shadow_.sample(inputs_, at_edge(time, inputs));
             shadow_.tick(false);
         }
     }
@@ -76,7 +78,7 @@ private:
         // A reset that was held at the last edge has had its step.
         if ((resets_in(pulse_) & ~std::exchange(held_, resets_in(inputs_))) == 0) pulse_.reset();
         shadow_.sample(inputs_, after);
-        goes_on_ = on_step_({time, last_.values, inputs_, after,
+        goes_on_ = listener_.on_step({time, last_.values, inputs_, after,
                              last_.values.slice(interface_.input_width(), interface_.output_width()),
                              std::exchange(pulse_, std::nullopt)});
         shadow_.tick(true);
@@ -84,7 +86,7 @@ private:
 
     const Interface& interface_;
     Shadow& shadow_;
-    const std::function<bool(const Sample&)>& on_step_;
+    const Listener& listener_;
     Instant last_;
     Masked inputs_;
     std::optional<bool> clock_;
@@ -94,35 +96,9 @@ private:
     bool goes_on_ = true;
 };
 
-/// How one reading fares against the waveform.
-struct Trial {
-    Lane lane = old_inputs;
-    std::uint64_t steps_right = 0;
-    bool is_refuted = false;
-    bool registers_differ = false;
-    std::vector<std::pair<Masked, Masked>> last;  ///< By variable: as recorded, and in the shadow.
-
-    void take(const Sample& sample, const Shadow& shadow, std::span<const Signal> variables) {
-        is_refuted = is_refuted || conflict(sample.outputs, shadow.outputs(lane));
-        if (!is_refuted) ++steps_right;
-        last.resize(variables.size());
-        for (std::size_t i = 0; i < variables.size(); ++i) {
-            // The order of a variable's bits is not known, but when it changes is.
-            std::pair now(sample.values.slice(variables[i].offset, variables[i].width),
-                          shadow.values(shadow.variables()[i].bits, lane));
-            const auto is_known = [&](const auto& both) {
-                return both.first.care.count() + both.second.care.count() == 2 * variables[i].width;
-            };
-            if (is_known(now) && is_known(last[i]) && (now.first == last[i].first) != (now.second == last[i].second))
-                registers_differ = true;
-            last[i] = std::move(now);
-        }
-    }
-};
-
 }  // namespace
 
-std::vector<Signal> port_signals(const Design& design) {
+std::vector<Signal> all_signals(const Design& design, const Shadow& shadow) {
     std::vector<Signal> signals;
     for (const std::vector<Port>* ports : {&design.interface.inputs, &design.interface.outputs}) {
         for (const Port& port : *ports) {
@@ -133,42 +109,13 @@ std::vector<Signal> port_signals(const Design& design) {
         }
     }
     for (const Clock& clock : design.interface.clocks) signals.push_back({clock.name, 1, end_of(signals)});
-    return signals;
-}
-
-std::vector<Signal> all_signals(const Design& design, const Shadow& shadow) {
-    std::vector<Signal> signals = port_signals(design);
     for (const Shadow::Variable& variable : shadow.variables())
         signals.push_back({variable.name, variable.bits.size(), end_of(signals), false});
     return signals;
 }
 
-Irregularities sample_steps(VcdReader& reader, const Interface& interface, Shadow& shadow,
-                            const std::function<bool(const Sample&)>& on_step) {
-    return Sampler(interface, shadow, on_step).run(reader);
-}
-
-Reading choose_reading(const Recording& recording, const Interface& interface, Shadow& shadow) {
-    if (interface.clocks.empty()) return Reading::no_such_input;
-    const std::span<const Signal> variables(std::ranges::find(recording.signals, false, &Signal::is_port),
-                                            recording.signals.end());
-    Trial with_old{old_inputs};
-    Trial with_new{new_settled};
-    bool differ = false;
-    VcdReader reader(recording);
-    sample_steps(reader, interface, shadow, [&](const Sample& sample) {
-        if (differ) {
-            with_old.take(sample, shadow, variables);
-            with_new.take(sample, shadow, variables);
-        }
-        differ = differ || sample.before != sample.after;
-        return !with_new.is_refuted;
-    });
-    if (!differ) return Reading::no_such_input;
-    if (with_new.steps_right > with_old.steps_right) return Reading::new_values;
-    if (with_new.is_refuted) return Reading::old_values;
-    if (with_old.registers_differ == with_new.registers_differ) return Reading::undecided;
-    return with_old.registers_differ ? Reading::new_values : Reading::old_values;
+Irregularities sample_steps(VcdReader& reader, const Interface& interface, Shadow& shadow, const Listener& listener) {
+    return Sampler(interface, shadow, listener).run(reader);
 }
 
 }  // namespace hilt::measure

@@ -9,9 +9,7 @@
 
 namespace hilt::measure {
 
-/// The design's ports as signals: the inputs, the outputs, then any clock.
-std::vector<Signal> port_signals(const Design& design);
-/// Those, and then the shadow's variables.
+/// The design's inputs, its outputs, any clock, and then the shadow's variables.
 std::vector<Signal> all_signals(const Design& design, const Shadow& shadow);
 
 /// A step of a waveform.
@@ -31,14 +29,14 @@ struct Irregularities {
     std::uint64_t doubtful_edges = 0;  ///< The clock went to or from x.
 };
 
-/// Leads the shadow through a waveform, and stops it at each step until `on_step` returns false.
-Irregularities sample_steps(VcdReader& reader, const Interface& interface, Shadow& shadow,
-                            const std::function<bool(const Sample&)>& on_step);
+struct Listener {
+    /// The shadow has been sampled, and has not yet taken the edge. False ends the waveform here.
+    std::function<bool(const Sample&)> on_step;
+    /// Inputs change at the time of an edge. Returns the bits whose new value counts in the shadow's lanes for that.
+    std::function<Bits(std::uint64_t time)> on_race;
+};
 
-/// Which values the design saw of inputs that changed at the time of an edge.
-enum class Reading : std::uint8_t { no_such_input, old_values, new_values, undecided };
-
-/// Tells it from the recorded outputs, and failing that from the recorded registers.
-Reading choose_reading(const Recording& recording, const Interface& interface, Shadow& shadow);
+/// Leads the shadow through a waveform.
+Irregularities sample_steps(VcdReader& reader, const Interface& interface, Shadow& shadow, const Listener& listener);
 
 }  // namespace hilt::measure

@@ -1,6 +1,7 @@
 #include "host/measure/vcd_header.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <map>
 #include <optional>
@@ -44,8 +45,9 @@ using Pieces = std::map<std::size_t, std::map<std::int64_t, Piece>>;
 
 class HeaderReader {
 public:
-    HeaderReader(VcdTokens& tokens, const std::vector<Signal>& signals) : tokens_(tokens), signals_(signals) {
-        for (std::size_t i = 0; i < signals.size(); ++i) by_name_.emplace(plain(signals[i].name), i);
+    HeaderReader(VcdTokens& tokens, const Sought& sought)
+        : tokens_(tokens), module_(plain(sought.module)), signals_(sought.signals) {
+        for (std::size_t i = 0; i < signals_.size(); ++i) by_name_.emplace(plain(signals_[i].name), i);
     }
 
     VcdHeader read(const std::string& wanted) {
@@ -100,6 +102,8 @@ private:
             const std::vector<std::string> words = words_to_end(keyword != "$var" && keyword != "$scope");
             if (keyword == "$version") {
                 header_.writer = printable(fmt::format("{}", fmt::join(words, " ")));
+            } else if (keyword == "$timescale") {
+                header_.timescale = printable(fmt::format("{}", fmt::join(words, "")));
             } else if (keyword == "$var") {
                 declare(words);
             } else if (keyword == "$scope") {
@@ -177,6 +181,17 @@ private:
         });
     }
 
+    /// Of several scopes with all ports, keeps those that are likeliest to be the design's: they have the most of its
+    /// registers, and are not the testbench itself.
+    void narrow(std::vector<std::string>& scopes) const {
+        const auto keep_best = [&](const auto& score) {
+            const auto best = score(*std::ranges::max_element(scopes, {}, score));
+            std::erase_if(scopes, [&](const std::string& scope) { return score(scope) < best; });
+        };
+        keep_best([&](const std::string& scope) { return scopes_.at(scope).size(); });
+        keep_best([&](const std::string& scope) { return shown(scope) == module_ || shown(scope).find('.') != std::string::npos; });
+    }
+
     std::string choose(const std::string& wanted) {
         std::vector<std::string> complete;
         std::optional<std::string> nearest;
@@ -193,9 +208,10 @@ private:
         if (!wanted.empty()) {
             nearest = scopes_.contains(wanted) ? wanted : "TOP." + wanted;
             if (!scopes_.contains(*nearest))
-                throw input_error(file, fmt::format("it has no scope '{}' with ports of the design", wanted), hint);
+                throw input_error(file, fmt::format("the waveform has no scope '{}' with ports of the design", wanted), hint);
             if (faults_of(scopes_.at(*nearest)).empty()) return *nearest;
         } else if (!complete.empty()) {
+            narrow(complete);
             const std::string& last = complete.back();
             if (std::ranges::all_of(complete, [&](const auto& scope) { return scope == last || mirrors(scope, last); }))
                 return last;
@@ -209,6 +225,7 @@ private:
     }
 
     VcdTokens& tokens_;
+    std::string module_;
     const std::vector<Signal>& signals_;
     std::multimap<std::string, std::size_t> by_name_;
     std::vector<std::string> path_;
@@ -218,8 +235,18 @@ private:
 
 }  // namespace
 
-VcdHeader read_header(VcdTokens& tokens, const std::vector<Signal>& signals, const std::string& scope) {
-    return HeaderReader(tokens, signals).read(scope);
+VcdHeader read_header(VcdTokens& tokens, const Sought& sought) {
+    return HeaderReader(tokens, sought).read(sought.scope);
+}
+
+std::string time_text(std::uint64_t time, const std::string& timescale) {
+    constexpr std::array<std::string_view, 6> units{"fs", "ps", "ns", "us", "ms", "s"};
+    const std::size_t letters = std::min(timescale.find_first_not_of('0', 1), timescale.size());
+    const auto* unit = std::ranges::find(units, std::string_view(timescale).substr(letters));
+    if (!timescale.starts_with('1') || unit == units.end()) return fmt::format("#{}", time);
+    std::string digits = std::to_string(time) + (time == 0 ? "" : timescale.substr(1, letters - 1));
+    for (; digits.ends_with("000") && *unit != units.back(); ++unit) digits.resize(digits.size() - 3);
+    return fmt::format("{} {}", digits, *unit);
 }
 
 }  // namespace hilt::measure

@@ -17,6 +17,13 @@ struct Signal {
     bool is_port = true;  ///< Any other may be missing, and then stays unknown.
 };
 
+/// An instance of the design.
+struct Sought {
+    std::string module;
+    std::vector<Signal> signals;  ///< Packed in order.
+    std::string scope;            ///< Inferred if empty.
+};
+
 /// Bits that take the values of one code.
 struct Destination {
     std::string code;
@@ -26,11 +33,15 @@ struct Destination {
 
 struct VcdHeader {
     std::string writer;
+    std::string timescale;  ///< As `10ps`. Empty if the file gives none.
     std::string scope;
     std::vector<Destination> destinations;
 };
 
-/// Reads up to the first value. An empty `scope` is inferred. Throws an input error unless just one has all ports.
-VcdHeader read_header(VcdTokens& tokens, const std::vector<Signal>& signals, const std::string& scope);
+/// A time of a file with that timescale, in the largest unit that keeps it whole.
+std::string time_text(std::uint64_t time, const std::string& timescale);
+
+/// Reads up to the first value. Throws an input error unless it can tell which scope is the design's.
+VcdHeader read_header(VcdTokens& tokens, const Sought& sought);
 
 }  // namespace hilt::measure

@@ -18,9 +18,9 @@ bool is_digit(char letter) {
 }  // namespace
 
 VcdReader::VcdReader(const Recording& recording)
-    : tokens_(recording.file), header_(read_header(tokens_, recording.signals, recording.scope)) {
+    : tokens_(recording.file, recording.name, recording.on_progress), header_(read_header(tokens_, recording.sought)) {
     for (const Destination& destination : header_.destinations) by_code_.emplace(destination.code, &destination);
-    const std::vector<Signal>& signals = recording.signals;
+    const std::vector<Signal>& signals = recording.sought.signals;
     instant_.values = Masked::unchecked(signals.empty() ? 0 : signals.back().offset + signals.back().width);
 }
 

@@ -13,8 +13,9 @@ namespace hilt::measure {
 /// Where to find the design's signals.
 struct Recording {
     fs::path file;
-    std::vector<Signal> signals;  ///< Packed in order.
-    std::string scope;
+    std::string name;  ///< What messages call it.
+    Sought sought;
+    VcdTokens::OnProgress on_progress;
 };
 
 /// How things stood at the end of one time.

@@ -1,6 +1,8 @@
 #include "host/measure/vcd_tokens.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace hilt::measure {
 namespace {
@@ -11,7 +13,8 @@ bool is_space(char letter) {
 
 }  // namespace
 
-VcdTokens::VcdTokens(const fs::path& file) : name_(file.string()) {
+VcdTokens::VcdTokens(const fs::path& file, std::string name, OnProgress on_progress)
+    : name_(std::move(name)), on_progress_(std::move(on_progress)) {
     if (std::error_code ignored; fs::is_regular_file(file, ignored)) stream_.open(file, std::ios::binary);
     if (!stream_.is_open())
         throw input_error({name_}, "cannot read this waveform", "name a VCD file; a pipe will not do");
@@ -33,6 +36,8 @@ bool VcdTokens::refill() {
     stream_.read(buffer_.data() + end_, static_cast<std::streamsize>(buffer_.size() - end_));
     if (stream_.bad()) throw input_error(place(), "cannot read on from here", "check the disk");
     end_ += static_cast<std::size_t>(stream_.gcount());
+    bytes_read_ += static_cast<std::uint64_t>(stream_.gcount());
+    if (on_progress_) on_progress_(bytes_read_);
     return stream_.gcount() > 0;
 }
 

@@ -29,6 +29,8 @@ public:
     /// gives this what its meter credits.
     [[nodiscard]] Ledger& ledger() { return ledger_; }
     [[nodiscard]] Predictor& predictor() { return predictor_; }
+    /// Null if there is none. Call prepare() first.
+    [[nodiscard]] Oracle* model() { return model_.get(); }
     /// Waits for the targets. Call prepare() first.
     const Rig& rig();
 

@@ -93,7 +93,7 @@ fs::path build_header(const VerilatedRecipe& recipe, const fs::path& runtime, co
 }
 
 void verilate(const VerilatedRecipe& recipe, const fs::path& folder, const Deadline& deadline) {
-    Command command = tool_command(Tool::verilator, verilator_flags() + recipe.verilator_arguments, folder);
+    Command command = verilator_command(recipe.verilator_arguments, folder);
     // --sc insists on these, though only the makefiles use them.
     for (const char* name : {"SYSTEMC_INCLUDE", "SYSTEMC_LIBDIR"}) command.environment.emplace_back(name, ".");
     const ProcessResult result = run_process(command, deadline);
@@ -127,7 +127,48 @@ Arguments write_units(const fs::path& folder, std::size_t jobs) {
     return names;
 }
 
+/// As build_runtime(), with timing and tracing.
+fs::path build_timed_runtime(const Arguments& flags, std::size_t jobs, const Deadline& deadline) {
+    const Arguments key = flags + Arguments{tool_stamp(Tool::verilator), tool_stamp(Tool::compiler)};
+    return cached_build("timed-runtime", key, [&](const fs::path& folder) {
+        const auto includes = [](const Arguments& names, std::string_view extension) {
+            std::string text;
+            for (const std::string& name : names) text += fmt::format("#include \"verilated{}{}\"\n", name, extension);
+            return text;
+        };
+        write_file(folder / "runtime.cpp", includes({"", "_dpi", "_threads", "_timing", "_random", "_vcd_c"}, ".cpp"));
+        write_file(folder / "runtime.hpp", includes({"", "_timing", "_vcd_c"}, ".h"));
+        const std::vector<Arguments> steps{{"-c", "runtime.cpp"}, {"-x", "c++-header", "runtime.hpp"}};
+        parallel_for(steps.size(), jobs, [&](std::size_t i) { compile(flags + steps[i], folder, deadline); });
+    });
+}
+
 }  // namespace
+
+Command verilator_command(const Arguments& arguments, const fs::path& folder) {
+    return tool_command(Tool::verilator, verilator_flags() + arguments, folder);
+}
+
+fs::path build_program(const fs::path& folder, std::size_t jobs, const Deadline& deadline) {
+    const Arguments flags = compiler_flags() + Arguments{"-std=gnu++20"};
+    const fs::path runtime = build_timed_runtime(flags, jobs, deadline);
+    Arguments key{runtime.filename()};
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        const fs::path name = entry.path().filename();
+        if (name.extension() == ".cpp" || name.extension() == ".h")
+            key.push_back(name.string() + sha256_of_file(entry.path()));
+    }
+    std::ranges::sort(key);
+    const auto build = [&](const fs::path& entry) {
+        Arguments units = write_units(folder, jobs);
+        parallel_for(units.size(), jobs, [&](std::size_t i) {
+            compile(flags + Arguments{"-include", runtime / "runtime.hpp", "-c", units[i] + ".cpp"}, folder, deadline);
+            units[i] += ".o";
+        });
+        compile(units + Arguments{runtime / "runtime.o", "-pthread", "-o", entry / "program"}, folder, deadline);
+    };
+    return cached_build("program", key, build) / "program";
+}
 
 fs::path build_library(const VerilatedRecipe& recipe, std::size_t jobs, const Deadline& deadline) {
     const Arguments flags = compiler_flags() + recipe.compiler_arguments;

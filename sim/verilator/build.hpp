@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hil/core/deadline.hpp"
+#include "hil/core/process.hpp"
 #include "hil/core/source_set.hpp"
 
 namespace hilt {
@@ -32,5 +33,12 @@ struct VerilatedRecipe {
 /// The recipe's library, from the cache or built with up to `jobs` compilers at once. Throws a tool error if the
 /// build fails or the deadline comes.
 fs::path build_library(const VerilatedRecipe& recipe, std::size_t jobs, const Deadline& deadline = {});
+
+/// Verilator with hilt's usual options, which the `arguments` may override. The model's class is `Vtop`.
+Command verilator_command(const std::vector<std::string>& arguments, const fs::path& folder);
+
+/// The same as build_library() for a program with timing and tracing, from the C++ in `folder`. That must define
+/// `main` and `vl_fatal`.
+fs::path build_program(const fs::path& folder, std::size_t jobs, const Deadline& deadline);
 
 }  // namespace hilt

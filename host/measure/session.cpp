@@ -1,0 +1,194 @@
+#include "host/measure/session.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "hil/core/cache.hpp"
+#include "host/bundle/inputs.hpp"
+#include "host/evidence/terminal.hpp"
+#include "host/measure/account.hpp"
+#include "host/run/examiner.hpp"
+#include "host/vectors/text.hpp"
+#include "host/vectors/vector_file.hpp"
+
+namespace hilt::measure {
+namespace {
+
+/// A test, before it is run.
+struct Planned {
+    std::string name;
+    fs::path file;
+    bool is_testbench = false;
+    std::size_t position = 0;
+};
+
+void check_options(const SessionOptions& options, const Options& given) {
+    if (given.waveforms.empty() && given.testbench.empty())
+        throw input_error({}, "there is nothing to measure", "give a waveform with --vcd, or a testbench with --testbench");
+    if (given.testbench.empty() && (!given.plusargs.empty() || !given.testbench_top.empty()))
+        throw input_error({}, "--plusarg and --testbench-top are for a testbench", "give its files with --testbench");
+    if (options.criterion == Criterion::observable) {
+        throw input_error({}, "'hilt measure' cannot measure the observable criterion",
+                          "measure with another, and give the vectors.csv to 'hilt run --criterion observable'");
+    }
+    if (options.emitted && !given.testbench.empty()) {
+        throw input_error({}, "a testbench needs the design as Verilog",
+                          "write it with 'hilt emit', and measure that file");
+    }
+}
+
+/// A test has its file's name, with the folders if another file has the same.
+std::vector<Planned> plan(const Options& given) {
+    std::vector<Planned> tests;
+    std::set<std::string> taken;
+    const auto add = [&](const std::string& wanted, const fs::path& file, bool is_testbench) {
+        std::string stem(trimmed(printable(wanted)));
+        if (stem.empty()) stem = "test";
+        std::string name = stem;
+        for (std::size_t number = 2; !taken.insert(name).second; ++number) name = fmt::format("{}-{}", stem, number);
+        tests.push_back({name, file, is_testbench, tests.size()});
+    };
+    std::multiset<fs::path> stems;
+    for (const fs::path& file : given.waveforms) stems.insert(file.stem());
+    for (const fs::path& file : given.waveforms)
+        add(stems.count(file.stem()) == 1 ? file.stem() : file.parent_path() / file.stem(), file, false);
+    if (given.testbench.empty()) return tests;
+    std::string name = given.testbench_top.empty() ? given.testbench.front().stem().string() : given.testbench_top;
+    for (const std::string& text : given.plusargs) name += text.starts_with('+') ? text : "+" + text;
+    add(name, given.testbench.front(), true);
+    return tests;
+}
+
+/// By the tests' names, since each shard may have only its own waveforms.
+std::string suite_of(const std::vector<Planned>& tests, const std::string& requirement) {
+    std::string text = requirement;
+    for (const Planned& test : tests) text += "\n" + test.name;
+    return sha256(text).substr(0, 16);
+}
+
+Error without_steps(const Planned& test, const Replayed& replayed, const Interface& interface) {
+    const Place place{test.file.string()};
+    if (replayed.skipped_steps == 0) {
+        const std::string lack = interface.clocks.empty() ? "no values that last for any time"
+                                                          : fmt::format("no active edge of '{}'", interface.clocks.front().name);
+        return input_error(place, fmt::format("the waveform has {} in {}", lack, printable(replayed.header.scope)),
+                           "check --scope, and that the simulation ran");
+    }
+    std::vector<std::string> resets;
+    resets.reserve(interface.resets.size());
+    for (const Reset& reset : interface.resets)
+        resets.push_back(fmt::format("'{}' at {:d}", reset.name, reset.active_high));
+    return input_error(place,
+                       fmt::format("this test never resets the design: it must hold {} for {}",
+                                   fmt::join(resets, " and "), counted(interface.reset_steps, "clock edge")),
+                       "name the resets with --reset or --reset-low, or pass --no-reset to start from power-up");
+}
+
+class Session {
+public:
+    Session(const SessionOptions& options, const Options& given, const SearchLimits& limits)
+        : options_(options), given_(given), limits_(limits), run_(options, "measure"), report_(run_.report()) {}
+
+    Report measure() {
+        const std::string requirement = fmt::format("{}", fmt::join(given_.requirements, "; "));
+        std::vector<Planned> tests = plan(given_);
+        if (options_.shard.count > 1) report_.suite = suite_of(tests, requirement);
+        tests = options_.shard.of(std::move(tests));
+        Shadow shadow(run_.design());
+        sought_ = {report_.interface.top, all_signals(run_.design(), shadow), given_.scope};
+        for (const Planned& test : tests) admit(test);
+        run_.prepare();
+
+        Replayer replayer(run_, shadow, requirement);
+        std::vector<Outcome> outcomes;
+        outcomes.reserve(tests.size());
+        for (const Planned& test : tests) outcomes.push_back(play(test, outcomes.size(), replayer));
+        replayer.finish();
+
+        report_.oracle = run_.model() != nullptr ? OracleKind::model : OracleKind::vectors;
+        for (std::size_t i = 0; i < tests.size(); ++i) {
+            report_.results.push_back({.checked_bits = outcomes[i].replayed.checked_bits,
+                                       .has_finished = outcomes[i].has_finished(),
+                                       .has_failed = outcomes[i].has_failed(),
+                                       .position = tests[i].position});
+            if (outcomes[i].replayed.failure.mismatch_count != 0) report_.failures.push_back(outcomes[i].replayed.failure);
+        }
+        if (run_.model() != nullptr) ask_model();
+        for (const TestResult& result : report_.results) report_.checked_bits += result.checked_bits;
+        give_account(outcomes, report_);
+        return run_.conclude_briefly(limits_.timeout);
+    }
+
+private:
+    /// Finds what is wrong with a test's files before anything is built.
+    void admit(const Planned& test) {
+        report_.tests.push_back({test.name});
+        if (test.is_testbench) {
+            for (const fs::path& file : given_.testbench) keep_input(report_.provenance, "testbench", file);
+            return;
+        }
+        options_.progress("reading the waveforms");
+        const VcdReader reader({test.file, test.file.string(), sought_});
+        note_input(report_.provenance, "waveform", test.file);
+    }
+
+    Outcome play(const Planned& test, std::size_t index, Replayer& replayer) {
+        Outcome outcome{test.file.string()};
+        const ScratchFolder scratch;
+        const fs::path waveform = test.is_testbench ? scratch.path() / "testbench.vcd" : test.file;
+        if (test.is_testbench) outcome.testbench = run_testbench(run_, options_, given_, limits_, waveform);
+        const auto on_progress = [&](std::uint64_t bytes) {
+            if (limits_.interrupt != nullptr && *limits_.interrupt)
+                throw tool_error(fmt::format("interrupted in test '{}'", test.name), "nothing was written");
+            options_.progress(fmt::format("replaying: {}, {} MB", test.name, bytes / 1'000'000));
+        };
+        if (!outcome.testbench || outcome.testbench->has_waveform) {
+            outcome.replayed = replayer.replay(index, {waveform, outcome.file, sought_, on_progress});
+        }
+        if (outcome.replayed.steps != 0) return outcome;
+        if (outcome.has_finished() && !outcome.has_failed())
+            throw without_steps(test, outcome.replayed, report_.interface);
+        replayer.fill(index);
+        return outcome;
+    }
+
+    /// Judges the tests that have passed so far as `hilt run` would, and so gives their rows the model's values too.
+    void ask_model() {
+        options_.progress("asking the model");
+        Report judged{.oracle = OracleKind::model};
+        Examiner examiner(report_.interface, run_.predictor(), run_.model(), run_.rig().responder(), judged);
+        for (std::size_t i = 0; i < report_.tests.size(); ++i) {
+            TestResult& result = report_.results[i];
+            if (result.has_failed || !result.has_finished) continue;
+            // The replay has shown that the simulator gives these.
+            const MaskedTrace response = run_.predictor().outputs(report_.tests[i]);
+            examiner.examine(examiner.expect(report_.tests[i], response), response.value);
+            report_.tests[i] = std::move(judged.tests.back());
+            result.checked_bits = judged.results.back().checked_bits;
+            result.has_failed = judged.results.back().has_failed;
+        }
+        examiner.finish();
+        report_.uncompared_bits = judged.uncompared_bits;
+        std::ranges::move(judged.failures, std::back_inserter(report_.failures));
+        std::ranges::move(judged.warnings, std::back_inserter(report_.warnings));
+    }
+
+    const SessionOptions& options_;
+    const Options& given_;
+    const SearchLimits& limits_;
+    TestRun run_;
+    Report& report_;
+    Sought sought_;
+};
+
+}  // namespace
+
+Report run_measure(const SessionOptions& options, const Options& given, const SearchLimits& limits) {
+    check_options(options, given);
+    return Session(options, given, limits).measure();
+}
+
+}  // namespace hilt::measure
