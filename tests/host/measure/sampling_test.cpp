@@ -1,0 +1,146 @@
+// What a waveform earns, against what Icarus says that the design saw.
+
+#include <sstream>
+
+#include <catch2/generators/catch_generators.hpp>
+
+#include "tests/host/measure/bench.hpp"
+
+namespace hilt::testing {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+Lines seen_by_design(const std::string& output) {
+    Lines seen;
+    std::istringstream lines(output);
+    for (std::string line; std::getline(lines, line);) {
+        if (line.starts_with("saw ")) seen.push_back(line.substr(4));
+    }
+    return seen;
+}
+
+Lines inputs_in(const std::string& vectors) {
+    Lines inputs;
+    std::istringstream lines(vectors.substr(vectors.find('\n') + 1));
+    for (std::string line; std::getline(lines, line);) {
+        const std::string row = line.substr(std::string_view("tb,,").size());
+        inputs.insert(inputs.end(), std::stoul(row), row.substr(row.find(',') + 1, std::string_view("1,0,0,0x0").size()));
+    }
+    return inputs;
+}
+
+}  // namespace
+
+TEST_CASE("inputs that change on the clock edge are sampled as the design saw them") {
+    const auto [edge, reading] = GENERATE(table<std::string, std::string>({
+        {"clk = 1; {a, b, d} <= noise[29:24];", "old"},
+        {"{a, b, d} = noise[29:24]; clk = 1;", "new"},
+        {"a = noise[29]; clk = 1; {b, d} <= noise[28:24];", "new"},
+    }));
+    CAPTURE(edge);
+    const Bench user;
+    const Lines seen = seen_by_design(user.simulate("repeat (60) begin shake; #5 " + edge + " #5 clk = 0; end"));
+    const std::string output = user.measure();
+    REQUIRE(seen.size() == 61);
+    CHECK(inputs_in(user.vectors()) == seen);
+    CHECK(user.entry().at("inputs_at_edges") == reading);
+    CHECK((output.find("that is a race") != std::string::npos) == (reading == "new"));
+    CHECK(user.statuses("a && b") == "covered covered");
+    user.write("kept.csv", user.vectors());
+    CHECK_THAT(user.type({"run", "unit.sv", "--vectors", "kept.csv"}), ContainsSubstring("PASSED"));
+}
+
+TEST_CASE("a race that no output settles is settled by the registers, or earns nothing") {
+    const Bench user;
+    user.simulate(R"(for (int i = 0; i < 8; ++i) begin #5 d = i == 0 ? 4 : i == 2 ? 8 : i == 4 ? 12 : 0; clk = 1;
+                                                       #5 clk = 0; end)");
+    user.measure();
+    CHECK(user.entry().at("inputs_at_edges") == "new");
+    CHECK(user.statuses("d[3] && d[2]") == "covered covered");
+
+    std::string text = user.read("tb.vcd");
+    user.write("tb.vcd", text.replace(text.find(" hidden "), 8, " other "));
+    CHECK_THAT(user.measure(), ContainsSubstring("nothing shows which values"));
+    CHECK(user.statuses("d[3] && d[2]") == "unknown unknown");
+}
+
+TEST_CASE("an x on an input earns no credit") {
+    const auto [value, statuses] = GENERATE(
+        table<std::string, std::string>({{"0", "covered covered"}, {"1'bx", "covered unknown"}, {"1'bz", "covered unknown"}}));
+    const Bench user;
+    user.simulate("{a, b} = 3; tick; a = 0; tick; a = 1; b = " + value + "; tick;");
+    const std::string output = user.measure();
+    CHECK(user.statuses("a && b") == statuses);
+    CHECK((output.find("an input is x or z in 1 step") != std::string::npos) == (value != "0"));
+}
+
+TEST_CASE("a register that took an x earns no credit until it is loaded again") {
+    const Bench user;
+    // With 0 in place of the x, q[0] would be seen both false and true.
+    user.simulate("{a, b} = 3; d = 4'b00xx; tick; b = 0; tick; tick; tick;");
+    user.measure();
+    CHECK_THAT(user.statuses("q[0] || hidden && q == 14"), Catch::Matchers::StartsWith("unknown"));
+    user.simulate("{a, b} = 3; d = 4'b00xx; tick; d = 1; tick; tick;");
+    user.measure();
+    CHECK_THAT(user.statuses("q[0] || hidden && q == 14"), Catch::Matchers::StartsWith("covered"));
+}
+
+TEST_CASE("an asynchronous reset between two edges acts, and the vectors repeat it") {
+    const Bench user;
+    user.simulate("a = 1; repeat (3) tick; #1 rst_n = 0; #1 rst_n = 1; repeat (3) tick;");
+    CHECK_THAT(user.measure(), ContainsSubstring("PASSED"));
+    CHECK(user.entry().at("added_steps") == 1);
+    CHECK_THAT(user.vectors(), ContainsSubstring("tb,,1,1,1,0,0x0,0x2,0\n"
+                                                 "tb,,1,0,1,0,0x0,x,x\n"
+                                                 "tb,,1,1,1,0,0x0,0x0,0\n"));
+    // No edge saw the reset, so the added step earns nothing.
+    CHECK(user.statuses("!rst_n") == "unknown");
+    user.write("kept.csv", user.vectors());
+    CHECK_THAT(user.type({"run", "unit.sv", "--vectors", "kept.csv"}), ContainsSubstring("PASSED"));
+
+    user.simulate("a = 1; repeat (3) tick; #1 rst_n = 0; tick; rst_n = 1; repeat (3) tick;");
+    user.measure();
+    CHECK(user.entry().at("added_steps") == 0);
+    CHECK(user.statuses("!rst_n") == "covered");
+}
+
+TEST_CASE("steps before the first reset earn nothing, and a test without one is refused") {
+    const Bench user;
+    const auto starting_without_reset = [&](const std::string& body) {
+        std::string text = Bench::testbench(body);
+        user.write("tb.sv", text.replace(text.find("rst_n = 0"), 9, "rst_n = 1"));
+        user.icarus("unit.sv");
+    };
+    const std::string pairs = "{a, b} = 3; tick; a = 0; tick; {a, b} = 2; tick;";
+    starting_without_reset(pairs + "rst_n = 0; tick; rst_n = 1; tick;");
+    CHECK_THAT(user.measure(), ContainsSubstring("without the 4 before reset"));
+    CHECK(user.statuses("a && b") == "unknown unknown");
+    starting_without_reset(pairs);
+    CHECK_THAT(user.measure({}, 2), ContainsSubstring("never resets") && ContainsSubstring("'rst_n' at 0"));
+}
+
+TEST_CASE("a design without a clock has a step for each set of inputs that lasts") {
+    const Bench user;
+    user.write("tb.sv", R"(module tb;
+    reg a, b, c;
+    wire y;
+    vote dut(.*);
+    initial begin
+        $dumpfile("tb.vcd");
+        $dumpvars;
+        {a, b, c} = 3'b110;
+        #1 {a, b, c} = 3'b010;
+        #1 {a, b, c} = 3'b100;  // Only for a moment.
+        #0 {a, b, c} = 3'b011;
+        #1 $finish;
+    end
+endmodule
+)");
+    user.icarus("vote.sv");
+    user.type({"measure", "vote.sv", "--vcd", "tb.vcd"});
+    CHECK(user.vectors() == "test,requirement,repeat,a,b,c,y\ntb,,1,1,1,0,1\ntb,,1,0,1,0,0\ntb,,1,0,1,1,1\n");
+    CHECK(user.statuses("a && b || c") == "covered unknown covered");
+}
+
+}  // namespace hilt::testing
