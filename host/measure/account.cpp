@@ -31,20 +31,21 @@ Json reading_of(Kind kind) {
 Json entry_for(const std::string& test, const Outcome& outcome) {
     const Replayed& replayed = outcome.replayed;
     const bool differs = replayed.failure.mismatch_count != 0;
-    return {{"test", test},
-            {outcome.testbench ? "testbench" : "waveform", outcome.file},
-            {"writer", replayed.header.writer},
-            {"scope", replayed.header.scope},
-            {"end", end_of(outcome)},
-            {"reason", outcome.testbench && !outcome.testbench->reason.empty() ? Json(outcome.testbench->reason) : Json()},
-            {"first_mismatch", differs ? Json(time_text(replayed.failure_time, replayed.header.timescale)) : Json()},
-            {"inputs_at_edges", reading_of(replayed.reading.kind)},
-            {"steps", replayed.steps},
-            {"skipped_steps", replayed.skipped_steps},
-            {"added_steps", replayed.added_steps},
-            {"steps_with_unknown_inputs", replayed.unknown_steps},
-            {"withheld_evaluations", replayed.withheld},
-            {"unknown_output_bits", replayed.unknown_bits}};
+    return {
+        {"test", test},
+        {outcome.testbench ? "testbench" : "waveform", outcome.file},
+        {"writer", replayed.header.writer},
+        {"scope", replayed.header.scope},
+        {"end", end_of(outcome)},
+        {"reason", outcome.testbench && !outcome.testbench->reason.empty() ? Json(outcome.testbench->reason) : Json()},
+        {"first_mismatch", differs ? Json(time_text(replayed.failure_time, replayed.header.timescale)) : Json()},
+        {"inputs_at_edges", reading_of(replayed.reading.kind)},
+        {"steps", replayed.steps},
+        {"skipped_steps", replayed.skipped_steps},
+        {"added_steps", replayed.added_steps},
+        {"steps_with_unknown_inputs", replayed.unknown_steps},
+        {"withheld_evaluations", replayed.withheld},
+        {"unknown_output_bits", replayed.unknown_bits}};
 }
 
 void add_warnings(const Outcome& outcome, std::vector<Diagnostic>& warnings) {
@@ -86,7 +87,8 @@ void add_warnings(const Outcome& outcome, std::vector<Diagnostic>& warnings) {
 std::string note_for(const Outcome& outcome) {
     const Replayed& replayed = outcome.replayed;
     if (replayed.steps == 0) return outcome.file + ": no steps";
-    std::string text = fmt::format("{}: {} of {}", outcome.file, counted(replayed.steps, "step"), replayed.header.scope);
+    std::string text =
+        fmt::format("{}: {} of {}", outcome.file, counted(replayed.steps, "step"), replayed.header.scope);
     if (replayed.skipped_steps != 0) text += fmt::format(", without the {} before reset", replayed.skipped_steps);
     if (replayed.withheld != 0)
         text += fmt::format("; {} in doubt, and not counted", counted(replayed.withheld, "evaluation"));
@@ -96,7 +98,8 @@ std::string note_for(const Outcome& outcome) {
 /// Why the test has no pass, beside its mismatches. Empty if it has.
 std::string line_for(const std::string& test, const Outcome& outcome) {
     if (outcome.ended(End::failed)) return fmt::format("testbench {} failed: {}", test, outcome.testbench->reason);
-    if (outcome.ended(End::stopped)) return fmt::format("testbench {} was stopped: {}", test, outcome.testbench->reason);
+    if (outcome.ended(End::stopped))
+        return fmt::format("testbench {} was stopped: {}", test, outcome.testbench->reason);
     const Replayed& replayed = outcome.replayed;
     if (replayed.failure.mismatches.empty()) return "";
     return fmt::format("{}: '{}' first differs from the design at {} (step {}); check the sources, -G and -D",
@@ -107,7 +110,8 @@ std::string line_for(const std::string& test, const Outcome& outcome) {
 
 void add_testbench(const std::string& test, const TestbenchRun& run, Section& section, Report& report) {
     if (run.end == End::failed) section.failed = fmt::format("testbench {} failed", test);
-    if (run.end == End::stopped) section.incomplete = fmt::format("testbench {} did not end, and earned no coverage", test);
+    if (run.end == End::stopped)
+        section.incomplete = fmt::format("testbench {} did not end, and earned no coverage", test);
     if (run.output.empty()) return;
     const std::size_t cut = run.output.size() - std::min(run.output.size(), longest_log);
     report.attachments.push_back({"testbench", ".log", (cut == 0 ? "" : "...") + run.output.substr(cut)});
@@ -135,14 +139,15 @@ void give_account(std::span<const Outcome> outcomes, Report& report) {
     if (!outcomes.empty() && !outcomes.front().testbench)
         section.notes.push_back({"", "a waveform does not show whether its testbench's own checks passed"});
     if (truncated != 0) {
-        section.incomplete += fmt::format("{}{} truncated, and earned no coverage", section.incomplete.empty() ? "" : "; ",
-                                          counted(truncated, "waveform is", "waveforms are"));
+        section.incomplete +=
+            fmt::format("{}{} truncated, and earned no coverage", section.incomplete.empty() ? "" : "; ",
+                        counted(truncated, "waveform is", "waveforms are"));
     }
     if (totals_of(report).steps > max_vector_steps) {
-        report.warnings.push_back({{},
-                                   fmt::format("vectors.csv has over {} steps, which is more than hilt can read back",
-                                               max_vector_steps),
-                                   "to run, merge or check these tests, measure shorter waveforms"});
+        report.warnings.push_back(
+            {{},
+             fmt::format("vectors.csv has over {} steps, which is more than hilt can read back", max_vector_steps),
+             "to run, merge or check these tests, measure shorter waveforms"});
     }
     section.json = json_text(entries);
     report.sections.push_back(std::move(section));

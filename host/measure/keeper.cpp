@@ -12,7 +12,8 @@ constexpr std::size_t rows_at_once = 4096;
 
 }  // namespace
 
-Keeper::Keeper(Report& report, bool keeps_all) : report_(report), keeps_all_(keeps_all), file_(spool_->vectors(), std::ios::binary) {
+Keeper::Keeper(Report& report, bool keeps_all)
+    : report_(report), keeps_all_(keeps_all), file_(spool_->vectors(), std::ios::binary) {
     spool_->steps.resize(report.tests.size());
     file_ << write_vectors({}, report.interface);
 }

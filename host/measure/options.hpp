@@ -13,7 +13,7 @@ struct Options {
     std::vector<fs::path> testbench;  ///< The files of one testbench.
     std::string testbench_top;        ///< Inferred if empty.
     std::vector<std::string> plusargs;
-    std::string scope;  ///< The design's instance, as `tb.dut`. Inferred if empty.
+    std::string scope;                      ///< The design's instance, as `tb.dut`. Inferred if empty.
     std::vector<std::string> requirements;  ///< That all of these tests verify.
 };
 

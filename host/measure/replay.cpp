@@ -144,8 +144,8 @@ void Replayer::credit(PointId point, const Sighting& sighting, bool conditions_k
     const auto proof_in = [&](Lane clocked, Lane settled) {
         return shadow_.proves(point, sighting.conditions, sighting.outcome, clocked, settled);
     };
-    Shadow::Proof proof =
-        result_.reading.kind == Reading::Kind::new_values ? proof_in(new_inputs, new_inputs) : proof_in(old_inputs, old_inputs);
+    Shadow::Proof proof = result_.reading.kind == Reading::Kind::new_values ? proof_in(new_inputs, new_inputs)
+                                                                            : proof_in(old_inputs, old_inputs);
     if (result_.reading.kind == Reading::Kind::undecided) proof = std::min(proof, proof_in(new_inputs, new_settled));
     const bool is_whole = proof == Shadow::Proof::everything;
     if (proof == Shadow::Proof::nothing || (conditions_known && !is_whole)) ++result_.withheld;

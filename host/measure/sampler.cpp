@@ -79,8 +79,8 @@ private:
         if ((resets_in(pulse_) & ~std::exchange(held_, resets_in(inputs_))) == 0) pulse_.reset();
         shadow_.sample(inputs_, after);
         goes_on_ = listener_.on_step({time, last_.values, inputs_, after,
-                             last_.values.slice(interface_.input_width(), interface_.output_width()),
-                             std::exchange(pulse_, std::nullopt)});
+                                      last_.values.slice(interface_.input_width(), interface_.output_width()),
+                                      std::exchange(pulse_, std::nullopt)});
         shadow_.tick(true);
     }
 

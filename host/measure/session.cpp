@@ -27,7 +27,8 @@ struct Planned {
 
 void check_options(const SessionOptions& options, const Options& given) {
     if (given.waveforms.empty() && given.testbench.empty())
-        throw input_error({}, "there is nothing to measure", "give a waveform with --vcd, or a testbench with --testbench");
+        throw input_error({}, "there is nothing to measure",
+                          "give a waveform with --vcd, or a testbench with --testbench");
     if (given.testbench.empty() && (!given.plusargs.empty() || !given.testbench_top.empty()))
         throw input_error({}, "--plusarg and --testbench-top are for a testbench", "give its files with --testbench");
     if (options.criterion == Criterion::observable) {
@@ -72,8 +73,9 @@ std::string suite_of(const std::vector<Planned>& tests, const std::string& requi
 Error without_steps(const Planned& test, const Replayed& replayed, const Interface& interface) {
     const Place place{test.file.string()};
     if (replayed.skipped_steps == 0) {
-        const std::string lack = interface.clocks.empty() ? "no values that last for any time"
-                                                          : fmt::format("no active edge of '{}'", interface.clocks.front().name);
+        const std::string lack = interface.clocks.empty()
+                                     ? "no values that last for any time"
+                                     : fmt::format("no active edge of '{}'", interface.clocks.front().name);
         return input_error(place, fmt::format("the waveform has {} in {}", lack, printable(replayed.header.scope)),
                            "check --scope, and that the simulation ran");
     }
@@ -114,7 +116,8 @@ public:
                                        .has_finished = outcomes[i].has_finished(),
                                        .has_failed = outcomes[i].has_failed(),
                                        .position = tests[i].position});
-            if (outcomes[i].replayed.failure.mismatch_count != 0) report_.failures.push_back(outcomes[i].replayed.failure);
+            if (outcomes[i].replayed.failure.mismatch_count != 0)
+                report_.failures.push_back(outcomes[i].replayed.failure);
         }
         if (run_.model() != nullptr) ask_model();
         for (const TestResult& result : report_.results) report_.checked_bits += result.checked_bits;

@@ -44,7 +44,8 @@ Shadow::Shadow(const Design& design) : clock_is_active_(aig_.add_input()), watch
     std::vector<Lit> roots;
     std::map<std::string, std::vector<Lit>> named;
     for (const Storage& bit : wiring.storage) {
-        state_.push_back({connect(bit.stored), connect(bit.value), connect(ticks(bit.trigger) ? bit.clocked : bit.value),
+        state_.push_back({connect(bit.stored), connect(bit.value),
+                          connect(ticks(bit.trigger) ? bit.clocked : bit.value),
                           design.power_up == PowerUp::zero ? bit.initial.value_or(false) : bit.initial});
         if (state_.back().settled != state_.back().stored) level_sensitive_.push_back(state_.back());
         if (!bit.in_memory && (named.size() < most_variables || named.contains(bit.name)))

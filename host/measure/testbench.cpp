@@ -39,7 +39,8 @@ std::string failure_of(const ProcessResult& result) {
 TestbenchRun outcome_of(ProcessResult result) {
     std::string reason = failure_of(result);
     const End end = !reason.empty() ? End::failed : result.ok() ? End::finished : End::out_of_events;
-    const bool has_waveform = result.ok() || result.exit_code == out_of_events_status || result.exit_code == failed_status;
+    const bool has_waveform =
+        result.ok() || result.exit_code == out_of_events_status || result.exit_code == failed_status;
     return {end, std::move(reason), std::move(result.output), has_waveform};
 }
 

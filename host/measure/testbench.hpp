@@ -15,8 +15,8 @@ struct TestbenchRun {
         stopped,  ///< By hilt.
     };
     End end = End::finished;
-    std::string reason;  ///< Why it failed, or was stopped.
-    std::string output;  ///< What it printed.
+    std::string reason;         ///< Why it failed, or was stopped.
+    std::string output;         ///< What it printed.
     bool has_waveform = false;  ///< It has lived to write all of it.
 };
 

@@ -34,9 +34,17 @@ Arguments arguments_for(const Design& design, const DesignOptions& options, cons
         elements = std::max(elements, port.elements.size());
         width = std::max(width, port.width);
     }
-    Arguments arguments{"--timing", "--assert", "--trace-vcd", "--trace-underscore", "--no-trace-params",
-                        "--no-skip-identical", "--relative-includes", "--trace-max-array", std::to_string(elements),
-                        "--trace-max-width", std::to_string(width)};
+    Arguments arguments{"--timing",
+                        "--assert",
+                        "--trace-vcd",
+                        "--trace-underscore",
+                        "--no-trace-params",
+                        "--no-skip-identical",
+                        "--relative-includes",
+                        "--trace-max-array",
+                        std::to_string(elements),
+                        "--trace-max-width",
+                        std::to_string(width)};
     for (const std::string& define : options.defines) arguments.push_back("-D" + define);
     for (const fs::path& folder : options.include_folders) arguments.push_back("-I" + folder.string());
     for (const fs::path& folder : options.library_folders) arguments.insert(arguments.end(), {"-y", folder});
@@ -94,8 +102,9 @@ std::string choose_top(const std::string& output, const std::vector<fs::path>& f
     Arguments own = all;
     std::erase_if(own, [&](const std::string& name) { return !declared.contains(name); });
     if (own.size() == 1) return own.front();
-    throw input_error({files.front().string()}, "the testbench has several top modules",
-                      printable(fmt::format("give --testbench-top one of: {}", fmt::join(own.empty() ? all : own, ", "))));
+    throw input_error(
+        {files.front().string()}, "the testbench has several top modules",
+        printable(fmt::format("give --testbench-top one of: {}", fmt::join(own.empty() ? all : own, ", "))));
 }
 
 /// What the testbench includes is a part of it.
@@ -115,8 +124,8 @@ void keep_included(const fs::path& folder, Provenance& provenance) {
     }
 }
 
-/// The testbench's own `$dumpvars` would replace a file of the user's, and would take changes away from hilt's waveform,
-/// since all waveforms of a model share the flags that say what has changed.
+/// The testbench's own `$dumpvars` would replace a file of the user's, and would take changes away from hilt's
+/// waveform, since all waveforms of a model share the flags that say what has changed.
 void disable_dumpvars(const fs::path& folder) {
     constexpr std::string_view opening = "::_traceDumpOpen() {";
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
@@ -147,7 +156,8 @@ fs::path build_testbench(TestRun& run, const SessionOptions& options, const Opti
     keep_included(folder, run.report().provenance);
     disable_dumpvars(folder);
     write_file(folder / "main.cpp",
-               render_template(embedded::testbench_main_cpp_in, {{"out_of_events", out_of_events_status}, {"failed", failed_status}}));
+               render_template(embedded::testbench_main_cpp_in,
+                               {{"out_of_events", out_of_events_status}, {"failed", failed_status}}));
     return build_program(folder, options.jobs, {});
 }
 

@@ -40,7 +40,7 @@ struct Piece {
     std::size_t width = 1;
 };
 
-/// By signal, then by the rightmost index that a piece declares.
+/// By signal, then from the least significant piece up.
 using Pieces = std::map<std::size_t, std::map<std::int64_t, Piece>>;
 
 class HeaderReader {
@@ -127,17 +127,18 @@ private:
         const std::size_t bracket = name.rfind('[');
         if (bracket == std::string::npos || !name.ends_with(']')) return;
         const std::size_t digits = name.find_last_of("[:") + 1;
-        if (const auto low = number_in<std::int64_t>(std::string_view(name).substr(digits, name.size() - digits - 1)))
+        if (const auto low = number_in<std::int32_t>(std::string_view(name).substr(digits, name.size() - digits - 1)))
             offer(name.substr(0, bracket), *low, piece);
     }
 
     /// Each enclosing scope may be the design's, with this as a register further down.
-    void offer(std::string name, std::int64_t low, const Piece& piece) {
+    void offer(std::string name, std::int32_t low, const Piece& piece) {
         for (std::size_t depth = path_.size();; name = fmt::format("{}.{}", path_[--depth], name)) {
             const auto [first, last] = by_name_.equal_range(name);
             for (auto found = first; found != last; ++found) {
                 const std::string scope = fmt::format("{}", fmt::join(std::span(path_).first(depth), "."));
-                scopes_[scope][found->second].try_emplace(low, piece);
+                scopes_[scope][found->second].try_emplace(signals_[found->second].ascends ? -std::int64_t{low} : low,
+                                                          piece);
             }
             if (depth == 0) return;
         }
@@ -175,10 +176,10 @@ private:
     [[nodiscard]] bool mirrors(const std::string& outer, const std::string& inner) const {
         if (!outer.empty() && !inner.starts_with(outer + ".")) return false;
         return outer != inner && std::ranges::all_of(scopes_.at(inner), [&](const auto& entry) {
-            const auto code = [](const auto& piece) { return piece.second.code; };
-            return !signals_[entry.first].is_port ||
-                   std::ranges::equal(entry.second, scopes_.at(outer).at(entry.first), {}, code, code);
-        });
+                   const auto code = [](const auto& piece) { return piece.second.code; };
+                   return !signals_[entry.first].is_port ||
+                          std::ranges::equal(entry.second, scopes_.at(outer).at(entry.first), {}, code, code);
+               });
     }
 
     /// Of several scopes with all ports, keeps those that are likeliest to be the design's: they have the most of its
@@ -189,7 +190,9 @@ private:
             std::erase_if(scopes, [&](const std::string& scope) { return score(scope) < best; });
         };
         keep_best([&](const std::string& scope) { return scopes_.at(scope).size(); });
-        keep_best([&](const std::string& scope) { return shown(scope) == module_ || shown(scope).find('.') != std::string::npos; });
+        keep_best([&](const std::string& scope) {
+            return shown(scope) == module_ || shown(scope).find('.') != std::string::npos;
+        });
     }
 
     std::string choose(const std::string& wanted) {
@@ -208,7 +211,8 @@ private:
         if (!wanted.empty()) {
             nearest = scopes_.contains(wanted) ? wanted : "TOP." + wanted;
             if (!scopes_.contains(*nearest))
-                throw input_error(file, fmt::format("the waveform has no scope '{}' with ports of the design", wanted), hint);
+                throw input_error(file, fmt::format("the waveform has no scope '{}' with ports of the design", wanted),
+                                  hint);
             if (faults_of(scopes_.at(*nearest)).empty()) return *nearest;
         } else if (!complete.empty()) {
             narrow(complete);

@@ -14,7 +14,8 @@ struct Signal {
     std::string name;  ///< From the design's scope down.
     std::size_t width = 1;
     std::size_t offset = 0;
-    bool is_port = true;  ///< Any other may be missing, and then stays unknown.
+    bool is_port = true;   ///< Any other may be missing, and then stays unknown.
+    bool ascends = false;  ///< As `[0:7]`.
 };
 
 /// An instance of the design.

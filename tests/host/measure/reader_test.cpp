@@ -66,8 +66,7 @@ TEST_CASE("a port may be dumped bit by bit or in parts, and ports may share a co
 
 TEST_CASE("the bits of a port with a rising range keep their order") {
     const testing::Workspace folder;
-    const std::string text =
-        scope("dut", "$var wire 1 x d [0] $end $var wire 1 y d [1] $end ") + end + "#0 1x 0y #1\n";
+    const std::string text = scope("dut", "$var wire 1 x d [0] $end $var wire 1 y d [1] $end ") + end + "#0 1x 0y #1\n";
     VcdReader reader({folder.write("w.vcd", text), "w.vcd", {"unit", {{.name = "d", .width = 2, .ascends = true}}}});
     CHECK(reader.next()->values.value == Bits(2, 0b10));
 }
@@ -77,7 +76,8 @@ TEST_CASE("the design's scope is inferred only where the waveform tells") {
     CHECK(read(scope("TOP", scope("tb", other_ports + scope("dut", ports))) + end).scope == "tb.dut");
     CHECK(read(scope("unit", other_ports + scope("inner", ports)) + end, "unit").scope == "unit");
     CHECK(read(scope("tb", scope("dut", ports + state) + scope("model", other_ports)) + end).scope == "tb.dut");
-    CHECK_THAT(error_in(scope("unit", other_ports + scope("inner", ports)) + end), ContainsSubstring("unit, unit.inner"));
+    CHECK_THAT(error_in(scope("unit", other_ports + scope("inner", ports)) + end),
+               ContainsSubstring("unit, unit.inner"));
 
     const std::string two = scope("tb", scope("one", ports) + scope("two", other_ports)) + end + "#0 1! 0A #1\n";
     CHECK_THAT(error_in(two), ContainsSubstring("--scope one of: tb.one, tb.two"));

@@ -25,7 +25,8 @@ Lines inputs_in(const std::string& vectors) {
     std::istringstream lines(vectors.substr(vectors.find('\n') + 1));
     for (std::string line; std::getline(lines, line);) {
         const std::string row = line.substr(std::string_view("tb,,").size());
-        inputs.insert(inputs.end(), std::stoul(row), row.substr(row.find(',') + 1, std::string_view("1,0,0,0x0").size()));
+        inputs.insert(inputs.end(), std::stoul(row),
+                      row.substr(row.find(',') + 1, std::string_view("1,0,0,0x0").size()));
     }
     return inputs;
 }
@@ -66,8 +67,8 @@ TEST_CASE("a race that no output settles is settled by the registers, or earns n
 }
 
 TEST_CASE("an x on an input earns no credit") {
-    const auto [value, statuses] = GENERATE(
-        table<std::string, std::string>({{"0", "covered covered"}, {"1'bx", "covered unknown"}, {"1'bz", "covered unknown"}}));
+    const auto [value, statuses] = GENERATE(table<std::string, std::string>(
+        {{"0", "covered covered"}, {"1'bx", "covered unknown"}, {"1'bz", "covered unknown"}}));
     const Bench user;
     user.simulate("{a, b} = 3; tick; a = 0; tick; a = 1; b = " + value + "; tick;");
     const std::string output = user.measure();

@@ -36,8 +36,8 @@ public:
 
     /// As `verilator --binary --trace-vcd` would, with the testbench's own `$dumpvars`.
     void verilate() const {
-        REQUIRE(run_process(verilator_command({"--timing", "--main", "--trace-vcd", "--Mdir", "obj", "unit.sv", "tb.sv"},
-                                              path()))
+        REQUIRE(run_process(verilator_command(
+                                {"--timing", "--main", "--trace-vcd", "--Mdir", "obj", "unit.sv", "tb.sv"}, path()))
                     .ok());
         write("obj/fatal.cpp", "void vl_fatal(const char*, int, const char*, const char*) { std::abort(); }\n");
         REQUIRE(run_process({{build_program(path() / "obj", 1, {})}, path()}).ok());
@@ -64,12 +64,14 @@ TEST_CASE("waveforms from Icarus and from Verilator, and the testbench itself, g
     CHECK(user.vectors() + user.evaluations() == expected);
     CHECK(user.read("tb.vcd") == "the user's own");
     CHECK_THAT(user.read("hilt-out/testbench.log"), ContainsSubstring("saw 0,0,0,0x0"));
-    for (const std::string name : {"tb.sv", "steps.svh"}) CHECK(user.read("hilt-out/inputs/testbench/" + name) == user.read(name));
+    for (const std::string name : {"tb.sv", "steps.svh"})
+        CHECK(user.read("hilt-out/inputs/testbench/" + name) == user.read(name));
 }
 
 TEST_CASE("a testbench reads its files from the current folder, and fails without them") {
     const Scripted user;
-    CHECK_THAT(user.run({"--plusarg", "load"}, 1), ContainsSubstring("data/words.hex") && ContainsSubstring("not found"));
+    CHECK_THAT(user.run({"--plusarg", "load"}, 1),
+               ContainsSubstring("data/words.hex") && ContainsSubstring("not found"));
     user.write("data/words.hex", "3\nb\n");
     user.run({"--plusarg", "load"});
     CHECK(user.report().at("summary").at("steps") == 62);

@@ -52,7 +52,10 @@ TEST_CASE("a model judges the replayed steps too") {
         $var wire 1 y y $end $upscope $end $enddefinitions $end #0 1a 1b 0c 1y #1 0a 0y #2
 )");
     user.write("model.cpp", R"(#include "hilt_model.hpp"
-MODEL_PLACEHOLDER
+struct WithoutC {
+    void step(const hilt::Inputs& in, hilt::Outputs& out) { out.y = in.a && in.b; }
+};
+HILT_MODEL(WithoutC);
 )");
     const std::vector<std::string> command{"measure", "vote.sv", "--vcd", "tb.vcd", "--model", "model.cpp"};
     CHECK_THAT(user.type(command), ContainsSubstring("matched the model"));
