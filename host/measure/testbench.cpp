@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "hil/core/process.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/measure/testbench_build.hpp"
 
