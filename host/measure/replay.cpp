@@ -12,8 +12,9 @@ Replayer::Replayer(TestRun& run, Shadow& shadow, std::string requirement)
     : run_(run),
       interface_(run.design().interface),
       requirement_(std::move(requirement)),
-      measuring_(dynamic_cast<Stepper&>(*run.rig().measuring)),
-      judged_(run.rig().judged ? &dynamic_cast<Stepper&>(*run.rig().judged) : nullptr),
+      rig_(run.rig()),
+      measuring_(dynamic_cast<Stepper&>(*rig_.measuring)),
+      judged_(rig_.judged ? &dynamic_cast<Stepper&>(*rig_.judged) : nullptr),
       shadow_(shadow),
       keeper_(run.report(), run.model() != nullptr),
       meter_(run.design(), run.predictor(), run.report().tests, nullptr) {

@@ -50,6 +50,7 @@ private:
     TestRun& run_;
     const Interface& interface_;
     std::string requirement_;
+    const Rig& rig_;
     Stepper& measuring_;
     Stepper* judged_;
     Shadow& shadow_;
