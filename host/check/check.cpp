@@ -85,7 +85,7 @@ public:
 private:
     bool run_parts(Evidence& evidence) {
         const auto part = [&](const char* topic, const auto& check) {
-            progress_(fmt::format("checking: {}{}", topic, evidence.is_part ? " of run " + evidence.bundle.run : ""));
+            progress_(fmt::format("checking the {}{}", topic, evidence.is_part ? ": run " + evidence.bundle.run : ""));
             const std::size_t before = outcome.problems.size();
             std::string line = check(evidence);
             if (outcome.problems.size() != before) return false;
@@ -122,7 +122,6 @@ private:
 
     /// Shards have the same sources and options, and so need only one netlist.
     void load_design(Evidence& evidence) {
-        progress_("reading the design");
         std::string key = evidence.manifest.at("design").dump();
         for (const BundledFile& file : evidence.bundle.files) {
             if (file.role == "source" || file.role == "emitted")
@@ -130,6 +129,7 @@ private:
         }
         auto& [design, hash] = designs_[key];
         if (!design) {
+            progress_("reading the design");
             design = std::make_shared<Design>(load_bundled_design(evidence.bundle));
             hash = design_hash(*design, evidence.bundle.design);
         }

@@ -72,6 +72,24 @@ endmodule
                ContainsSubstring("does not surely execute it"));
 }
 
+TEST_CASE("the unmodified design keeps a case statement that Verilator's optimiser would lose") {
+    const Reviewer user;
+    user.write("parts.sv", R"(module parts(input [1:0] s, input a, b, output logic [1:0] y);
+    always_comb begin
+        casez (s)
+            2'b1?: y[0] = a;
+            2'b0?: y[0] = b;
+        endcase
+        if (a) y[1] = b;
+        else y[1] = s[0];
+    end
+endmodule
+)");
+    user.write("parts.csv", "s,a,b,y\n2,1,0,1\n0,1,1,3\n");
+    user.type({"run", "parts.sv", "--vectors", "parts.csv"});
+    user.confirms();
+}
+
 TEST_CASE("what is no bundle, or one of a later format, is an error and no verdict") {
     const Reviewer user;
     CHECK_THAT(user.type({"check"}, 2), ContainsSubstring("hilt-out: error: there is no such folder"));
