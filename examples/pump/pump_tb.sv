@@ -38,7 +38,7 @@ module pump_tb;
   initial begin
     if ($test$plusargs("alarm")) begin
       $dumpfile("alarm.vcd");
-      $dumpvars;
+      $dumpvars(0, pump_tb);
       start_dose();
       air = 1;
       after_edge(0, 1);
@@ -50,7 +50,7 @@ module pump_tb;
       after_edge(0, 0);
     end else begin
       $dumpfile("dose.vcd");
-      $dumpvars;
+      $dumpvars(0, pump_tb);
       start_dose();
       door_closed = 0;
       after_edge(0, 0);

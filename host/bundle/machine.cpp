@@ -19,6 +19,7 @@ std::string version_of(Tool tool, const std::vector<std::string>& arguments) {
         std::string text = run_process(tool_command(tool, arguments), Deadline(Deadline::Seconds(120))).output;
         text.erase(0, text.find_first_not_of('\n'));
         text.resize(std::min(text.find('\n'), text.size()));
+        text.erase(text.find_last_not_of(' ') + 1);
         // Yosys goes on with the paths and flags of the compiler that built it.
         write_file(folder / "version", tool == Tool::yosys ? text.substr(0, text.find(" (")) : text);
     });

@@ -21,10 +21,12 @@ void check_entry(const Evidence& whole, const Evidence& run) {
         whole.reject("the report leaves out " + what);
         return;
     }
-    for (const char* key : {"command", "shard", "target", "oracle"}) whole.expect(*entry, {{key, run.report.at(key)}}, what);
+    for (const char* key : {"command", "shard", "target", "oracle"})
+        whole.expect(*entry, {{key, run.report.at(key)}}, what);
     for (const char* key : {"tests", "steps", "checked_bits", "verdict"})
         whole.expect(*entry, {{key, run.report.at("summary").at(key)}}, what);
-    if (run.report.at("target").at("virtual") == true) whole.expect(whole.report.at("target"), {{"virtual", true}}, "the target");
+    if (run.report.at("target").at("virtual") == true)
+        whole.expect(whole.report.at("target"), {{"virtual", true}}, "the target");
 }
 
 /// Each entry of the merged list is one of a run's, and the other way round.
@@ -52,7 +54,8 @@ std::optional<std::size_t> merged_test(const Evidence& whole, const Evidence& ru
 }  // namespace
 
 std::string check_runs(Evidence& evidence) {
-    if (evidence.section("runs").size() != evidence.runs.size()) evidence.reject("'runs' and bundle.json list different runs");
+    if (evidence.section("runs").size() != evidence.runs.size())
+        evidence.reject("'runs' and bundle.json list different runs");
     if (evidence.runs.empty()) return "";
     std::vector<std::vector<const Json*>> origins(evidence.tests.size());
     for (const auto& run : evidence.runs) {
@@ -61,7 +64,8 @@ std::string check_runs(Evidence& evidence) {
             if (const std::optional<std::size_t> index = merged_test(evidence, *run, run->tests[test])) {
                 origins[*index].push_back(run->test_entries[test]);
             } else {
-                evidence.reject(fmt::format("test '{}' of run {} is missing or changed", run->tests[test].name, run->bundle.run));
+                evidence.reject(
+                    fmt::format("test '{}' of run {} is missing or changed", run->tests[test].name, run->bundle.run));
             }
         }
     }
@@ -73,13 +77,16 @@ std::string check_runs(Evidence& evidence) {
         if (origins[test].empty() || origins[test].size() != evidence.test_entries[test]->at("runs").size())
             evidence.reject(what + " is not in the runs that it names");
         const char* verdict = "not run";
-        for (const char* stronger : {"unchecked", "passed", "failed"}) verdict = has("verdict", stronger) ? stronger : verdict;
-        evidence.expect(*evidence.test_entries[test], {{"verdict", verdict}, {"generated", !has("generated", false)}}, what);
+        for (const char* stronger : {"unchecked", "passed", "failed"})
+            verdict = has("verdict", stronger) ? stronger : verdict;
+        evidence.expect(*evidence.test_entries[test], {{"verdict", verdict}, {"generated", has("generated", true)}},
+                        what);
     }
     check_united(evidence, "properties");
     check_united(evidence, "relations");
     evidence.not_checked("the statuses in the reports of the merged runs: those of the merged report count");
-    return counted(evidence.runs.size(), "merged run holds", "merged runs hold") + ", and the report has all the tests and verdicts";
+    return counted(evidence.runs.size(), "merged run holds", "merged runs hold") +
+           ", and the report has all the tests and verdicts";
 }
 
 }  // namespace hilt::check

@@ -190,7 +190,10 @@ Invocation load_invocation(std::string_view command, const std::vector<std::stri
         const bool is_used = setting.option->is_for(command);
         if (!is_used && (name == "proposition" || name == "state" || name == "format" || name == "shard")) return;
         setting.option->apply(invocation.project, setting);
-        if (is_used) invocation.project.settings.emplace_back(name, setting.text);
+        auto& recorded = invocation.project.settings;
+        if (setting.option->count == Option::Count::one)
+            std::erase_if(recorded, [&](const auto& earlier) { return earlier.first == name; });
+        if (is_used) recorded.emplace_back(name, setting.text);
         check_path(command, setting, invocation.warnings);
     };
     for (const Setting& key : keys) {

@@ -122,6 +122,7 @@ void add_chapter(List& chapters, const std::string& key, const Json& value, Wave
     } else {
         add("", value);
     }
+    if (facts.empty() && tables.empty()) return;
     chapters.push_back(
         {{"id", escape(key)}, {"title", label_of(key)}, {"facts", std::move(facts)}, {"tables", std::move(tables)}});
 }

@@ -151,10 +151,9 @@ Section describe(const Report& report, const Traceability& trace, const Totals& 
                                                {"unlisted_ids", unlisted},
                                                {"missing_tests", missing_tests}})};
     section.notes.push_back(
-        {"required",
-         fmt::format("{:.1f}% covered by requirements-based tests alone: {} of {}, {} of {}", share.value_or(0),
-                     own.conditions.covered, counted(own.conditions.total(), "condition"), own.branches.covered,
-                     counted(own.branches.total(), "branch", "branches"))});
+        {"trace", fmt::format("{:.1f}% covered by requirements-based tests alone: {} of {}, {} of {}",
+                              share.value_or(0), own.conditions.covered, counted(own.conditions.total(), "condition"),
+                              own.branches.covered, counted(own.branches.total(), "branch", "branches"))});
     section.notes.push_back({"", fmt::format("{} of {} passed", by_verdict["passed"].size(),
                                              counted(trace.requirements.size(), "requirement"))});
     const auto point_out = [&](std::string_view what, const Names& names) {

@@ -50,6 +50,23 @@ void fill_gaps(MaskedTrace& trace, const MaskedTrace& from) {
     }
 }
 
+/// A bit that both the model and the vector file expect counts once.
+std::uint64_t judged_bits(const Expectation& expectation) {
+    std::vector<const Trace*> cares;
+    for (const auto& [source, expected] : expectation.checks) {
+        if (source != simulation) cares.push_back(&expected.care);
+    }
+    std::uint64_t count = 0;
+    for (std::uint64_t step = 0; !cares.empty() && step < cares.front()->steps(); ++step) {
+        for (std::size_t i = 0; i < cares.front()->words(step).size(); ++i) {
+            std::uint64_t word = 0;
+            for (const Trace* care : cares) word |= care->words(step)[i];
+            count += static_cast<std::uint64_t>(std::popcount(word));
+        }
+    }
+    return count;
+}
+
 Test first_steps(Test test, std::uint64_t steps) {
     for (Row& row : test.rows) steps -= row.repeat = std::min(row.repeat, steps);
     std::erase_if(test.rows, [](const Row& row) { return row.repeat == 0; });
@@ -113,13 +130,12 @@ Expectation Examiner::expect(const Test& test, const MaskedTrace& simulated) {
 
 void Examiner::examine(const Expectation& expectation, const Trace& actual) {
     const Test& test = report_.tests[expectation.test];
+    const std::uint64_t checked_bits = judged_bits(expectation);
+    report_.checked_bits += checked_bits;
+    report_.results[expectation.test].checked_bits += checked_bits;
     Failure failure;
     for (const auto& [source, expected] : expectation.checks) {
         const Verdict verdict = judge(test, interface_, expected, actual, source);
-        if (source != simulation) {
-            report_.checked_bits += verdict.checked_bits;
-            report_.results[expectation.test].checked_bits += verdict.checked_bits;
-        }
         failure.mismatch_count += verdict.mismatch_count;
         failure.mismatches.insert(failure.mismatches.end(), verdict.mismatches.begin(), verdict.mismatches.end());
     }
