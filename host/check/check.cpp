@@ -47,6 +47,7 @@ void list_limits(const Evidence& evidence) {
         std::pair("neighborhood", "which inputs a test leaves free"),
         std::pair("vary_free", "that tests with refilled inputs gave the same results"),
         std::pair("influence", "what the tests used"),
+        std::pair("measure", "that vectors.csv is what the waveform or testbench did, and how that ended"),
         std::pair("words", "the responses as words")};
     for (const auto& [key, what] : sections) {
         if (!evidence.section(key).is_null()) evidence.not_checked(what);

@@ -55,7 +55,7 @@ public:
                 const Masked known = netlist_.read(design_.netlist.outputs);
                 if (!known.matches(actual) && std::exchange(agrees, false)) {
                     evidence_.reject(
-                        design_.copies.top_place,
+                        {evidence_.file("suite").string()},
                         fmt::format("the design and its netlist differ in test '{}', step {}", test.name, step));
                 }
                 compare(row.expected, {actual, known.care}, step, result);

@@ -37,6 +37,18 @@ void check_united(const Evidence& whole, const char* key) {
         whole.reject(fmt::format("'{}' does not have just the entries of the merged runs", key));
 }
 
+void check_shards(const Evidence& whole) {
+    std::map<Json, std::set<Json>> jobs;
+    for (const auto& run : whole.runs) {
+        if (const Json& shard = run->report.at("shard"); !shard.is_null())
+            jobs[Json::array({shard.at("count"), shard.at("suite"), run->report.at("command")})].insert(
+                shard.at("index"));
+    }
+    const bool has_all = std::ranges::all_of(jobs, [](const auto& job) { return job.first[0] == job.second.size(); });
+    if (!has_all && whole.report.at("merge").at("missing_shards").is_null())
+        whole.reject("a shard is missing, and the report does not say so");
+}
+
 /// The merged test that a run's test became. A merge numbers different tests of one name, as `NAME~2`.
 std::optional<std::size_t> merged_test(const Evidence& whole, const Evidence& run, const Test& test) {
     for (auto next = whole.test_numbers.lower_bound(test.name);
@@ -79,9 +91,14 @@ std::string check_runs(Evidence& evidence) {
         const char* verdict = "not run";
         for (const char* stronger : {"unchecked", "passed", "failed"})
             verdict = has("verdict", stronger) ? stronger : verdict;
+<<<<<<< HEAD
         evidence.expect(*evidence.test_entries[test], {{"verdict", verdict}, {"generated", !has("generated", false)}},
+=======
+        evidence.expect(*evidence.test_entries[test], {{"verdict", verdict}, {"generated", has("generated", true)}},
+>>>>>>> main
                         what);
     }
+    check_shards(evidence);
     check_united(evidence, "properties");
     check_united(evidence, "relations");
     evidence.not_checked("the statuses in the reports of the merged runs: those of the merged report count");

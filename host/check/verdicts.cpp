@@ -17,6 +17,21 @@ bool has_board_failed(const Evidence& evidence) {
     return !board.is_null() && !board.at("failure").is_null();
 }
 
+/// The names of the measured tests whose testbench or waveform ended in one of these ways.
+std::set<Json> ended(const Evidence& evidence, std::initializer_list<const char*> ways) {
+    std::set<Json> names;
+    // A merged report has them under the names that they had in their runs.
+    if (!evidence.runs.empty()) return names;
+    for (const Json& entry : evidence.section("measure")) {
+        if (std::ranges::count(ways, entry.at("end").get<std::string>()) != 0) names.insert(entry.at("test"));
+    }
+    return names;
+}
+
+std::set<Json> cut_short(const Evidence& evidence) {
+    return ended(evidence, {"stopped", "truncated"});
+}
+
 /// The names of the tests that the report shows to have failed.
 std::set<Json> accused(const Evidence& evidence) {
     std::set<Json> names;
@@ -29,6 +44,7 @@ std::set<Json> accused(const Evidence& evidence) {
     }
     if (failed != names) evidence.reject("'failures' and 'mismatches' are not of the same tests");
     evidence.expect(evidence.report.at("summary"), {{"mismatches", mismatches}}, "the summary");
+    names.merge(ended(evidence, {"failed"}));
     for (const Json& relation : evidence.section("relations")) {
         const Json& shrunk = relation.at("shrunk");
         if (!evidence.runs.empty() || !shrunk.contains("tests")) continue;
@@ -38,7 +54,7 @@ std::set<Json> accused(const Evidence& evidence) {
 }
 
 /// Returns why the test cannot have its verdict, if it cannot. A merged test must also have that of its runs.
-std::string fault_of(const Evidence& evidence, std::size_t test, bool is_accused) {
+std::string fault_of(const Evidence& evidence, std::size_t test, bool is_accused, bool is_cut) {
     const Json& entry = *evidence.test_entries[test];
     const Json& verdict = entry.at("verdict");
     const Replayed& replayed = evidence.replayed[test];
@@ -49,7 +65,8 @@ std::string fault_of(const Evidence& evidence, std::size_t test, bool is_accused
         return is_accused || is_merged ? "" : "the report lists no failure of it";
     }
     if (is_accused) return "the report lists a failure of it";
-    if (verdict == "not run") return has_board_failed(evidence) || is_merged ? "" : "nothing ended the run early";
+    if (verdict == "not run") return is_cut || has_board_failed(evidence) || is_merged ? "" : "nothing ended it early";
+    if (is_cut) return "it did not end";
     if (!replayed.mismatch.empty()) return replayed.mismatch;
     if (verdict == "unchecked") return entry.at("checked_bits") == 0 ? "" : "it has checked bits";
     if (verdict != "passed") return "there is no such verdict";
@@ -73,8 +90,9 @@ void check_oracle(const Evidence& evidence) {
         evidence.reject(fmt::format("the oracle is said to be {}, and this run had none such", oracle.dump()));
     for (std::size_t test = 0; test < evidence.tests.size(); ++test) {
         const std::string name = fmt::format("test '{}'", evidence.tests[test].name);
-        if (generates) evidence.expect(*evidence.test_entries[test], {{"generated", true}}, name);
-        if (oracle == "vectors" && command != "measure" && evidence.earns(test))
+        if (generates || command == "conform")
+            evidence.expect(*evidence.test_entries[test], {{"generated", true}}, name);
+        if (oracle == "vectors" && evidence.earns(test))
             evidence.expect(*evidence.test_entries[test], {{"checked_bits", evidence.replayed[test].compared_bits}},
                             name);
     }
@@ -99,7 +117,9 @@ const char* verdict_of_run(const Evidence& evidence, std::size_t failed_tests) {
     if (failed_tests != 0 || says(&Section::failed) || a_run_is("failed") || is_undefined ||
         has(relations, "violated") || has(relations, "vacuous") || has(evidence.section("properties"), "refuted"))
         return "failed";
-    if (has_board_failed(evidence) || says(&Section::incomplete) || a_run_is("incomplete")) return "incomplete";
+    if (has_board_failed(evidence) || !cut_short(evidence).empty() || says(&Section::incomplete) ||
+        a_run_is("incomplete"))
+        return "incomplete";
     if (!evidence.runs.empty()) return a_run_is("passed") ? "passed" : "unchecked";
     const bool has_judged = report.at("oracle") != "recorded" && report.at("summary").at("checked_bits") != 0;
     return has_judged || says(&Section::passed) ? "passed" : "unchecked";
@@ -109,6 +129,7 @@ const char* verdict_of_run(const Evidence& evidence, std::size_t failed_tests) {
 
 std::string check_verdicts(Evidence& evidence) {
     const std::set<Json> names = accused(evidence);
+    const std::set<Json> cut = cut_short(evidence);
     std::map<std::string, std::size_t> counts;
     std::uint64_t steps = 0;
     for (std::size_t test = 0; test < evidence.tests.size(); ++test) {
@@ -116,7 +137,8 @@ std::string check_verdicts(Evidence& evidence) {
         const std::string verdict = evidence.test_entries[test]->at("verdict");
         ++counts[verdict];
         steps += evidence.tests[test].steps();
-        if (const std::string fault = fault_of(evidence, test, names.contains(name)); !fault.empty())
+        if (const std::string fault = fault_of(evidence, test, names.contains(name), cut.contains(name));
+            !fault.empty())
             evidence.reject(fmt::format("test '{}' has the verdict '{}', but {}", name, verdict, fault));
     }
     std::string line = fmt::format("{} of {} ran on the unmodified design", counted(evidence.tests.size(), "test"),

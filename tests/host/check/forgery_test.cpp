@@ -124,6 +124,23 @@ TEST_CASE("a failure cannot be turned into a pass, or earn coverage") {
                ContainsSubstring("test 'wrong' earns nothing"));
 }
 
+TEST_CASE("a truncated waveform cannot be turned into a pass") {
+    const Reviewer user;
+    std::string waveform = "$timescale 1ns $end\n$scope module guard $end\n";
+    for (const char* port : {"c clk", "r rst", "g go", "a a", "b b", "y y"})
+        waveform += std::string("$var wire 1 ") + port + " $end\n";
+    waveform +=
+        "$upscope $end\n$enddefinitions $end\n#0\n0c\n1r\n0g\n1a\n1b\n1y\n#5\n1c\n#10\n0c\n0r\n#15\n1c\n#20\n0c\n";
+    user.write("whole.vcd", waveform);
+    user.type({"measure", "guard.sv", "--vcd", "whole.vcd"});
+    CHECK_THAT(user.confirms(), ContainsSubstring("1 passed") && ContainsSubstring("the waveform file 'whole.vcd'"));
+    user.write("cut.vcd", waveform + "#25\nb1");
+    user.type({"measure", "guard.sv", "--vcd", "cut.vcd"}, 3);
+    CHECK_THAT(user.confirms(), ContainsSubstring("its verdict is 'incomplete'"));
+    CHECK_THAT(user.rejects_report([](Json& report) { report["tests"][0]["verdict"] = "passed"; }),
+               ContainsSubstring("but it did not end"));
+}
+
 TEST_CASE("recorded outputs cannot be turned into a pass") {
     const Reviewer user;
     user.type({"mcdc", "guard.sv"});
