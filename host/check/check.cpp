@@ -86,7 +86,7 @@ public:
 private:
     bool run_parts(Evidence& evidence) {
         const auto part = [&](const char* topic, const auto& check) {
-            progress_(fmt::format("checking the {}{}", topic, evidence.is_part ? ": run " + evidence.bundle.run : ""));
+            progress_(fmt::format("checking: {}{}", topic, evidence.is_part ? " of run " + evidence.bundle.run : ""));
             const std::size_t before = outcome.problems.size();
             std::string line = check(evidence);
             if (outcome.problems.size() != before) return false;
@@ -130,7 +130,7 @@ private:
         }
         auto& [design, hash] = designs_[key];
         if (!design) {
-            progress_("reading the design");
+            progress_("checking: design");
             design = std::make_shared<Design>(load_bundled_design(evidence.bundle));
             hash = design_hash(*design, evidence.bundle.design);
         }

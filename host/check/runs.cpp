@@ -91,11 +91,7 @@ std::string check_runs(Evidence& evidence) {
         const char* verdict = "not run";
         for (const char* stronger : {"unchecked", "passed", "failed"})
             verdict = has("verdict", stronger) ? stronger : verdict;
-<<<<<<< HEAD
-        evidence.expect(*evidence.test_entries[test], {{"verdict", verdict}, {"generated", !has("generated", false)}},
-=======
         evidence.expect(*evidence.test_entries[test], {{"verdict", verdict}, {"generated", has("generated", true)}},
->>>>>>> main
                         what);
     }
     check_shards(evidence);
