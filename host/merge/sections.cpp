@@ -112,11 +112,13 @@ Section runs_section(std::span<const StoredRun> runs, Report& report) {
                          counted(run.report.at("tests").size(), "test"), verdict)});
     }
     if (runs.size() > listed_runs) section.notes.push_back({"", fmt::format("and {} more", runs.size() - listed_runs)});
-    report.blocker = section.caveat = missing_shards(runs);
-    section.json = json_text({{"missing_shards", section.caveat.empty() ? Json() : Json(section.caveat)}});
-    if (!section.caveat.empty()) {
+    // The missing one may be the one that failed.
+    const std::string missing = missing_shards(runs);
+    add_clause(section.incomplete, missing);
+    section.json = json_text({{"missing_shards", missing.empty() ? Json() : Json(missing)}});
+    if (!missing.empty()) {
         report.warnings.push_back({{},
-                                   section.caveat,
+                                   missing,
                                    "name every shard's folder; shards fit only if they have the same options, and no "
                                    "time-out cut their search"});
     }

@@ -62,7 +62,8 @@ TEST_CASE("a merge forms pairs across runs and targets, in any order and however
     CHECK(pair.at(1).at("target") == "verilator");
     CHECK(pair.at(0).at("test") != pair.at(1).at("test"));
 
-    for (const Words& again : {Words{"merge", "low", "high", "low"}, {"merge", "hilt-out"}, {"merge", "high", "hilt-out"}}) {
+    for (const Words& again :
+         {Words{"merge", "low", "high", "low"}, {"merge", "hilt-out"}, {"merge", "high", "hilt-out"}}) {
         user.type(again);
         CHECK(user.report() == merged);
     }
@@ -120,7 +121,9 @@ TEST_CASE("merged shards of random tests equal the single run") {
         CHECK(user.report_in("merged").at("requirements") == user.report_in("whole").at("requirements"));
         CHECK(user.read("merged/vectors.csv") == user.read("whole/vectors.csv"));
     }
-    CHECK_THAT(user.type({"merge", "1", "2", "--fail-under", "0"}, 1), ContainsSubstring("shard 3/3"));
+    CHECK_THAT(user.type({"merge", "1", "2"}, 3), ContainsSubstring("INCOMPLETE: shard 3/3"));
+    user.type({"check", "hilt-out"});
+    user.type({"merge", "hilt-out", "3"}, 1);
     CHECK_THAT(user.type({"mcdc", "--shard", "4/3"}, 2), ContainsSubstring("--shard"));
 }
 
@@ -138,7 +141,8 @@ TEST_CASE("merged shards of each generator equal the single run") {
     }
     SECTION("mutate") {
         run_in_shards(user, {"mutate"});
-        CHECK(user.report_in("merged").at("mutation").at("score") == user.report_in("whole").at("mutation").at("score"));
+        CHECK(user.report_in("merged").at("mutation").at("score") ==
+              user.report_in("whole").at("mutation").at("score"));
         same = "/mutation/total";
     }
     SECTION("relations") {
