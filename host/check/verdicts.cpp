@@ -117,7 +117,8 @@ const char* verdict_of_run(const Evidence& evidence, std::size_t failed_tests) {
     if (failed_tests != 0 || says(&Section::failed) || a_run_is("failed") || is_undefined ||
         has(relations, "violated") || has(relations, "vacuous") || has(evidence.section("properties"), "refuted"))
         return "failed";
-    if (has_board_failed(evidence) || !cut_short(evidence).empty() || says(&Section::incomplete) ||
+    const bool lacks_a_shard = !evidence.runs.empty() && !report.at("merge").at("missing_shards").is_null();
+    if (has_board_failed(evidence) || lacks_a_shard || !cut_short(evidence).empty() || says(&Section::incomplete) ||
         a_run_is("incomplete"))
         return "incomplete";
     if (!evidence.runs.empty()) return a_run_is("passed") ? "passed" : "unchecked";

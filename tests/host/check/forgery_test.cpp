@@ -126,11 +126,12 @@ TEST_CASE("a failure cannot be turned into a pass, or earn coverage") {
 
 TEST_CASE("a truncated waveform cannot be turned into a pass") {
     const Reviewer user;
-    std::string waveform = "$timescale 1ns $end\n$scope module guard $end\n";
-    for (const char* port : {"c clk", "r rst", "g go", "a a", "b b", "y y"})
+    std::string waveform = "$timescale 1ns $end\n$scope module guard $end\n$var wire 3 n count $end\n";
+    for (const char* port : {"c clk", "r rst", "g go", "a a", "b b", "y y", "l alarm", "s shown"})
         waveform += std::string("$var wire 1 ") + port + " $end\n";
     waveform +=
-        "$upscope $end\n$enddefinitions $end\n#0\n0c\n1r\n0g\n1a\n1b\n1y\n#5\n1c\n#10\n0c\n0r\n#15\n1c\n#20\n0c\n";
+        "$upscope $end\n$enddefinitions $end\n#0\n0c\n1r\n0g\n1a\n1b\n1y\n0l\n1s\nb0 "
+        "n\n#5\n1c\n#10\n0c\n0r\n#15\n1c\n#20\n0c\n";
     user.write("whole.vcd", waveform);
     user.type({"measure", "guard.sv", "--vcd", "whole.vcd"});
     CHECK_THAT(user.confirms(), ContainsSubstring("1 passed") && ContainsSubstring("the waveform file 'whole.vcd'"));

@@ -34,7 +34,7 @@ TEST_CASE("shards hold, empty ones too, and so does what is made of them") {
     CHECK_THAT(user.confirms("merged"), ContainsSubstring("4 merged runs hold"));
     user.type({"mcdc", "guard.sv", "--from", "merged"});
     user.confirms();
-    user.type({"merge", "1", "3"});
+    user.type({"merge", "1", "3"}, 3);
     user.confirms();
     CHECK_THAT(user.rejects_report([](Json& report) { report["merge"]["missing_shards"] = nullptr; }),
                ContainsSubstring("a shard is missing"));

@@ -116,6 +116,28 @@ TEST_CASE("a proof has only the assumptions that it states") {
                ContainsSubstring("'assumptions'"));
 }
 
+TEST_CASE("a refuted assertion cannot be called proved") {
+    const Reviewer user;
+    // `armed` follows `arm`, and `off` stays false.
+    user.write("d.json", R"({"format": "intrepyd-diagram", "version": 3, "circuit": {"nodes": [
+  {"id": 1, "kind": "input", "name": "arm", "type": "bool"}, {"id": 2, "kind": "const", "value": "false", "type": "bool"},
+  {"id": 3, "kind": "latch", "name": "armed", "type": "bool"}, {"id": 4, "kind": "latch", "name": "off", "type": "bool"},
+  {"id": 5, "kind": "gate", "op": "and", "output": true, "name": "both"}, {"id": 6, "kind": "gate", "op": "not"},
+  {"id": 7, "kind": "assertion", "name": "calm"}, {"id": 8, "kind": "target", "name": "on"}],
+ "edges": [{"from": 2, "to": 3, "port": "init"}, {"from": 1, "to": 3, "port": "next"},
+  {"from": 2, "to": 4, "port": "init"}, {"from": 5, "to": 4, "port": "next"}, {"from": 1, "to": 5, "port": "a"},
+  {"from": 4, "to": 5, "port": "b"}, {"from": 3, "to": 6, "port": "in"}, {"from": 6, "to": 7, "port": "in"},
+  {"from": 4, "to": 8, "port": "in"}]}, "testgen": {"decisions": [{"block": 5}]}})");
+    user.type({"mcdc", "d.json"}, 1);
+    REQUIRE(user.report()["properties"][1]["proof"] == "induction");
+    user.confirms();
+    CHECK_THAT(user.rejects_report(
+                   [](Json& report) { report["properties"][0].update({{"status", "proved"}, {"proof", "pdr"}}); }),
+               ContainsSubstring("the failure of assertion 'calm' is called unreachable, but no invariant"));
+    CHECK_THAT(user.rejects_report([](Json& report) { report["properties"].erase(0); }),
+               ContainsSubstring("leaves out assertion 'calm'"));
+}
+
 TEST_CASE("what is said of a class in a state is checked") {
     const Reviewer user;
     user.type({"classes", "guard.sv", "--state", "full: count == 5", "--state", "beyond: count == 6"});
