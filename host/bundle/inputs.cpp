@@ -55,9 +55,10 @@ std::string design_hash(const Design& design, const DesignOptions& options) {
     for (const Clock& clock : interface.clocks) settings.push_back("clock " + clock.name);
     for (const Reset& reset : interface.resets)
         settings.push_back(fmt::format("reset {} {}", reset.active_high, reset.name));
+    // The order of the points follows the paths of the files, which are others in a bundle.
+    for (const Point& point : design.copies.points) settings.push_back("point " + point.id);
     std::ranges::sort(settings);
     for (const std::string& setting : settings) parts.push_back(sha256(setting));
-    for (const Point& point : design.copies.points) parts.push_back(point.id);
     return sha256(fmt::format("{} {} {} {}", interface.top, interface.opening_steps(),
                               static_cast<int>(design.power_up), fmt::join(parts, " ")));
 }

@@ -61,7 +61,8 @@ std::vector<Lit> propositions_of(const Design& design) {
                                  std::ranges::count(design.interface.resets, node.index, &Reset::offset) == 0;
     }
     std::vector<Probe> probes = netlist.probes;
-    std::ranges::stable_sort(probes, {}, &Probe::point);
+    std::ranges::stable_sort(
+        probes, {}, [&](const Probe& probe) { return std::tie(design.copies.points[probe.point].place, probe.point); });
     for (const Probe& probe : probes) {
         for (const Lit lit :
              design.copies.points[probe.point].is_arm() ? std::vector{probe.enable} : probe.conditions) {

@@ -57,7 +57,9 @@ std::vector<Proposition> given_propositions(const Design& design) {
 std::vector<Proposition> own_conditions(const Design& design) {
     const std::vector<bool> unfit = beyond_inputs(design.netlist, design.interface.resets);
     std::vector<Probe> probes = design.netlist.probes;
-    std::ranges::stable_sort(probes, {}, &Probe::point);
+    // A bundle's design has the places of its run, though its points may be in another order.
+    std::ranges::stable_sort(
+        probes, {}, [&](const Probe& probe) { return std::tie(design.copies.points[probe.point].place, probe.point); });
     std::vector<Proposition> propositions;
     std::set<std::uint32_t> taken{never.node()};
     for (const Probe& probe : probes) {

@@ -22,6 +22,22 @@ TEST_CASE("a bundle holds when it is moved, reformatted, and without its sources
     CHECK(other.type({"check", "-q", "moved here"}).empty());
 }
 
+TEST_CASE("a bundle holds although its files sort otherwise than their given names") {
+    const Reviewer user;
+    user.write("a.sv", R"(module top(input clk, p, q, output y);
+    logic r = 0, s;
+    always_ff @(posedge clk) r <= r && p;
+    part u(q, r, s);
+    assign y = s;
+endmodule
+)");
+    user.write("z.sv", "module part(input q, r, output s);\n    assign s = q || r;\nendmodule\n");
+    user.type({"classes", "a.sv", "./z.sv", "--state", "idle: !r", "--state", "set: r", "--out", "classes"});
+    user.confirms("classes");
+    user.type({"merge", "classes"});
+    user.confirms();
+}
+
 TEST_CASE("shards hold, empty ones too, and so does what is made of them") {
     const Reviewer user;
     for (const std::string shard : {"1", "2", "3"})
