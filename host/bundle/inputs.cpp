@@ -44,8 +44,8 @@ std::vector<std::string> hashed_sources(const Design& design, const DesignOption
 }  // namespace
 
 std::string design_hash(const Design& design, const DesignOptions& options) {
-    std::vector<std::string> parts;
-    for (const std::string& file : hashed_sources(design, options)) parts.push_back(sha256_of_file(file));
+    std::vector<std::string> parts = hashed_sources(design, options);
+    for (std::string& part : parts) part = sha256_of_file(part);
     for (const SourceText& source : options.texts) parts.push_back(sha256(source.text));
     std::vector<std::string> settings;
     for (const std::string& define : options.defines) settings.push_back("define " + define);

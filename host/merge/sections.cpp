@@ -150,8 +150,8 @@ void merge_sections(std::span<const StoredRun> runs, Report& report) {
     }
     for (auto& [section, json, job] : all) {
         if (section.key == "relations")
-            std::stable_sort(json.begin(), json.end(),
-                             [](const Json& a, const Json& b) { return a.at("line") < b.at("line"); });
+            std::ranges::stable_sort(json.get_ref<Json::array_t&>(), {},
+                                     [](const Json& each) { return each.at("line").get<std::size_t>(); });
         section.json = json_text(json);
         report.sections.push_back(std::move(section));
     }

@@ -27,7 +27,8 @@ std::string some_of(const Names& names) {
 /// The name before a merge told two tests of that name apart.
 std::string_view given_name(std::string_view name) {
     const std::size_t mark = name.rfind('~');
-    const bool is_numbered = mark < name.size() - 1 && name.find_first_not_of("0123456789", mark + 1) == name.npos;
+    const bool is_numbered =
+        mark < name.size() - 1 && name.find_first_not_of("0123456789", mark + 1) == std::string_view::npos;
     return is_numbered ? name.substr(0, mark) : name;
 }
 

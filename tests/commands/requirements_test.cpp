@@ -97,7 +97,8 @@ category = "unused-function"
 reason = '<img src="x">&]]>'
 author = "<u>me"
 )");
-    user.type({"run", "--vectors", "tests.csv", "--requirements", "r.csv", "--waivers", "w.toml", "--export=junit,ucis"});
+    user.type(
+        {"run", "--vectors", "tests.csv", "--requirements", "r.csv", "--waivers", "w.toml", "--export=junit,ucis"});
     const std::string page = user.read("hilt-out/report.html");
     for (const std::string raw : {"<script", "<img", "R<i>", "+<b>", "<u>me"}) {
         CHECK_THAT(page, !ContainsSubstring(raw));

@@ -94,11 +94,12 @@ TEST_CASE("a draft of waivers names every unknown hole, and is refused until it 
 
 TEST_CASE("a bad waiver is refused with its place") {
     const Waiving user;
-    for (const auto& [from, to, error] : {std::tuple("author = \"us\"\n", "", "w.toml:1:1: error: this waiver has no author"),
-                                          {"reason", "raeson", "did you mean 'reason'"},
-                                          {"unused-function", "whatever", "w.toml:5:12: error: there is no category"},
-                                          {"[[waiver]]", "[waiver]", "no list of waivers"},
-                                          {"\"us\"", "us", "w.toml:7:"}}) {
+    for (const auto& [from, to, error] :
+         {std::tuple("author = \"us\"\n", "", "w.toml:1:1: error: this waiver has no author"),
+          {"reason", "raeson", "did you mean 'reason'"},
+          {"unused-function", "whatever", "w.toml:5:12: error: there is no category"},
+          {"[[waiver]]", "[waiver]", "no list of waivers"},
+          {"\"us\"", "us", "w.toml:7:"}}) {
         user.write("w.toml", replaced(waiver, from, to));
         CHECK_THAT(user.run(2), ContainsSubstring(error));
     }
