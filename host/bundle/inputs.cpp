@@ -48,6 +48,7 @@ std::string design_hash(const Design& design, const DesignOptions& options) {
     for (std::string& part : parts) part = sha256_of_file(part);
     for (const SourceText& source : options.texts) parts.push_back(sha256(source.text));
     std::vector<std::string> settings;
+    settings.reserve(design.copies.points.size());
     for (const std::string& define : options.defines) settings.push_back("define " + define);
     for (const std::string& parameter : options.parameters) settings.push_back("parameter " + parameter);
     for (const Assumption& assumption : design.assumptions) settings.push_back("assume " + design.text_of(assumption));

@@ -94,7 +94,7 @@ std::string check_waivers(Evidence& evidence) {
             return is_about(*node.as_table(), objective, points[objective.point], occurrences[objective.point]) &&
                    says(*node.as_table(), entry["waiver"]);
         };
-        if (!entry.contains("waiver") || std::none_of(waivers.begin(), waivers.end(), justifies))
+        if (!entry.contains("waiver") || std::ranges::none_of(waivers, justifies))
             evidence.reject(objective.place,
                             objective.name + " is called waived, but the bundle has no such waiver for it");
     }

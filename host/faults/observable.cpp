@@ -69,8 +69,7 @@ public:
                     result.assumptions.push_back(text);
             }
         }
-        result.reason =
-            has_no_path ? no_path : no_effect;
+        result.reason = has_no_path ? no_path : no_effect;
         if (!result.assumptions.empty())
             result.reason += fmt::format(", assuming `{}`", fmt::join(result.assumptions, "` and `"));
         // Equal evaluations in one step are flipped together, which says nothing of flipping one of them.

@@ -138,7 +138,8 @@ TEST_CASE("the checker includes nothing of the generators or the coverage counte
     }
     REQUIRE(headers.contains("host/design/design.hpp"));
     std::erase_if(headers, [&](const std::string& header) { return std::regex_match(header, trusted); });
-    CHECK(headers == std::set<std::string>());
+    CAPTURE(headers);
+    CHECK(headers.empty());
 }
 
 }  // namespace hilt::testing
