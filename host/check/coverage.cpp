@@ -29,7 +29,7 @@ public:
     explicit Judge(const Evidence& evidence) : evidence_(evidence) {
         for (const Evaluated& row : evidence.evaluations)
             rows_.emplace(std::tuple(row.test, row.step, row.evaluation.point), &row);
-        targets_[evidence.bundle.run] = measured_on(evidence.report);
+        if (evidence.runs.empty()) targets_[evidence.bundle.run] = measured_on(evidence.report);
         for (const auto& run : evidence.runs) targets_[run->bundle.run] = measured_on(run->report);
     }
 
@@ -77,15 +77,15 @@ private:
                 fmt::format("test '{}' earns nothing, as its verdict is {}", name, test.at("verdict").dump()));
         if (needs_requirement && test.at("requirements").empty())
             throw Objection(fmt::format("test '{}' has no requirement", name));
-        const Json runs = evidence_.runs.empty() ? Json::array({evidence_.bundle.run}) : test.at("runs");
+
         const auto target = targets_.find(sighting.at("run"));
-        if (std::count(runs.begin(), runs.end(), sighting["run"]) == 0 || target == targets_.end() ||
-            sighting.at("target") != target->second)
+        if (target == targets_.end() || sighting.at("target") != target->second)
             throw Objection(fmt::format("test '{}' was not measured by the run and the target that it names", name));
 
         const auto [begin, end] = rows_.equal_range({number->second, sighting.at("step"), point});
         for (auto entry = begin; entry != end; ++entry) {
             const Evaluated& row = *entry->second;
+            if (!evidence_.runs.empty() && !row.runs.contains(target->first)) continue;
             std::vector<bool> values(row.evaluation.conditions.width());
             for (std::size_t i = 0; i < values.size(); ++i) values[i] = row.evaluation.conditions[i];
             if (sighting.at("values") == values && sighting.at("outcome") == row.evaluation.outcome &&
@@ -93,7 +93,7 @@ private:
                 return row;
         }
         throw Objection(
-            fmt::format("evaluations.csv has no such evaluation in test '{}', step {}", name, sighting["step"].dump()));
+            fmt::format("its run measured no such evaluation in test '{}', step {}", name, sighting["step"].dump()));
     }
 
     const Evidence& evidence_;

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -46,6 +47,7 @@ struct Evaluated {
     Evaluation evaluation;
     bool can_pair = false;
     std::size_t line = 0;
+    std::set<std::string> runs;  ///< In a merged bundle, those that measured it in a test that they finished.
 };
 
 /// What simulating a test again showed.

@@ -70,11 +70,19 @@ std::string check_runs(Evidence& evidence) {
         evidence.reject("'runs' and bundle.json list different runs");
     if (evidence.runs.empty()) return "";
     std::vector<std::vector<const Json*>> origins(evidence.tests.size());
+    std::map<std::tuple<std::size_t, std::uint64_t, Evaluation, bool>, Evaluated*> rows;
+    for (Evaluated& row : evidence.evaluations)
+        rows.emplace(std::tuple(row.test, row.step, row.evaluation, row.can_pair), &row);
     for (const auto& run : evidence.runs) {
         check_entry(evidence, *run);
         for (std::size_t test = 0; test < run->tests.size(); ++test) {
             if (const std::optional<std::size_t> index = merged_test(evidence, *run, run->tests[test])) {
                 origins[*index].push_back(run->test_entries[test]);
+                if (run->test_entries[test]->at("verdict") == "not run") continue;
+                for (const Evaluated& own : std::ranges::equal_range(run->evaluations, test, {}, &Evaluated::test)) {
+                    const auto row = rows.find({*index, own.step, own.evaluation, own.can_pair});
+                    if (row != rows.end()) row->second->runs.insert(run->bundle.run);
+                }
             } else {
                 evidence.reject(
                     fmt::format("test '{}' of run {} is missing or changed", run->tests[test].name, run->bundle.run));
@@ -93,6 +101,11 @@ std::string check_runs(Evidence& evidence) {
             verdict = has("verdict", stronger) ? stronger : verdict;
         evidence.expect(*evidence.test_entries[test], {{"verdict", verdict}, {"generated", has("generated", true)}},
                         what);
+    }
+    for (const auto& [key, row] : rows) {
+        if (row->runs.empty())
+            evidence.reject({evidence.file("evaluations").string(), row->line},
+                            "no merged run measured this evaluation");
     }
     check_shards(evidence);
     check_united(evidence, "properties");

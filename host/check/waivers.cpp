@@ -99,7 +99,7 @@ std::string check_waivers(Evidence& evidence) {
                             objective.name + " is called waived, but the bundle has no such waiver for it");
     }
     if (count == 0) return "";
-    evidence.not_checked("whether the reasons of the waivers are good ones");
+    evidence.not_checked("whether the reasons of the waivers are good ones, and which waivers are stale");
     return counted(count, "hole has its waiver", "holes have their waivers") + " in the bundled file";
 }
 

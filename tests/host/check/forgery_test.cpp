@@ -159,6 +159,11 @@ TEST_CASE("a merged report cannot lose a failure") {
     user.type({"mcdc", "guard.sv", "--out", "generated"});
     user.type({"merge", "bad", "generated"}, 1);
     user.confirms();
+    CHECK_THAT(user.rejects_report([](Json& report) {
+        Json& run = branch_in(report, "rst", false)["taken"]["run"];
+        run = report["runs"][run == report["runs"][0]["id"] ? 1 : 0]["id"];
+    }),
+               ContainsSubstring("its run measured no such evaluation"));
     CHECK_THAT(user.rejects([&] {
         user.replace("vectors.csv", "wrong,R2,1,0,1,0,1,x,0", "wrong,R2,1,0,1,0,1,x,1");
         user.edit("report.json", [](Json& report) {
