@@ -16,8 +16,7 @@ std::string check_hashes(Evidence& evidence) {
     std::size_t count = 0;
     for (const BundledFile& file : evidence.bundle.files) {
         if (file.name.empty()) {
-            evidence.not_checked(
-                fmt::format("the {} file '{}', of which the bundle has only the hash", file.role, file.given));
+            evidence.not_checked(fmt::format("the original {} files, of which the bundle has only hashes", file.role));
             continue;
         }
         ++count;
