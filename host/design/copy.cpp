@@ -44,6 +44,7 @@ TopPort describe_port(const Elaboration& design, const ast::Symbol& symbol) {
     }
     if (!type->isIntegral()) throw refuse(fmt::format("of type '{}', which is not a vector of bits", type->toString()));
     result.width = type->getBitWidth() * elements.size();
+    result.ascends = type->getFixedRange().left < type->getFixedRange().right;
     if (result.dimensions.empty()) {
         result.is_signed = type->isSigned();
     } else {

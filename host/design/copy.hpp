@@ -30,6 +30,7 @@ struct TopPort {
     std::string element_type;           ///< For an array: a type that matches its elements,
     std::string dimensions;             ///< its dimensions,
     std::vector<std::string> elements;  ///< and the subscripts of each element.
+    bool ascends = false;               ///< Its bits are numbered as in `[0:7]`.
 };
 
 /// Where a fault can be put: a decision or an assignment, in one instance.

@@ -102,10 +102,12 @@ std::vector<Signal> all_signals(const Design& design, const Shadow& shadow) {
     std::vector<Signal> signals;
     for (const std::vector<Port>* ports : {&design.interface.inputs, &design.interface.outputs}) {
         for (const Port& port : *ports) {
-            const auto& elements = std::ranges::find(design.copies.ports, port.name, &TopPort::name)->elements;
-            if (elements.empty()) signals.push_back({port.name, port.width, end_of(signals)});
+            const TopPort& declared = *std::ranges::find(design.copies.ports, port.name, &TopPort::name);
+            const std::vector<std::string> elements =
+                declared.elements.empty() ? std::vector{std::string()} : declared.elements;
             for (const std::string& subscripts : elements)
-                signals.push_back({port.name + subscripts, port.width / elements.size(), end_of(signals)});
+                signals.push_back(
+                    {port.name + subscripts, port.width / elements.size(), end_of(signals), true, declared.ascends});
         }
     }
     for (const Clock& clock : design.interface.clocks) signals.push_back({clock.name, 1, end_of(signals)});

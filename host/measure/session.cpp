@@ -63,7 +63,7 @@ std::vector<Planned> plan(const Options& given) {
     return tests;
 }
 
-/// By the tests' names, since each shard may have only its own waveforms.
+/// By the tests' names, since each shard may have written the waveforms anew, with another date in them.
 std::string suite_of(const std::vector<Planned>& tests, const std::string& requirement) {
     std::string text = requirement;
     for (const Planned& test : tests) text += "\n" + test.name;

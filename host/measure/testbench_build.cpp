@@ -124,8 +124,7 @@ void keep_included(const fs::path& folder, Provenance& provenance) {
     }
 }
 
-/// The testbench's own `$dumpvars` would replace a file of the user's, and would take changes away from hilt's
-/// waveform, since all waveforms of a model share the flags that say what has changed.
+/// The testbench's own `$dumpvars` would replace a file of the user's, perhaps the waveform of another simulator.
 void disable_dumpvars(const fs::path& folder) {
     constexpr std::string_view opening = "::_traceDumpOpen() {";
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {

@@ -121,6 +121,18 @@ TEST_CASE("steps before the first reset earn nothing, and a test without one is 
     CHECK_THAT(user.measure({}, 2), ContainsSubstring("never resets") && ContainsSubstring("'rst_n' at 0"));
 }
 
+TEST_CASE("ports that are dumped bit by bit keep their order, whichever way they are numbered") {
+    const Bench user;
+    user.write("pick.sv",
+               "module pick(input [0:1] up, input [2:1] down, output y); assign y = up[0] && down[1]; endmodule");
+    user.write("tb.vcd", R"($scope module pick $end $var wire 1 a up [0] $end $var wire 1 b up [1] $end
+        $var wire 1 a down [1] $end $var wire 1 b down [2] $end $var wire 1 a y $end $upscope $end $enddefinitions $end
+        #0 1a 0b #1 0a 1b #2
+)");
+    user.type({"measure", "pick.sv", "--vcd", "tb.vcd"});
+    CHECK(user.vectors() == "test,requirement,repeat,up,down,y\ntb,,1,0x2,0x1,1\ntb,,1,0x1,0x2,0\n");
+}
+
 TEST_CASE("a design without a clock has a step for each set of inputs that lasts") {
     const Bench user;
     user.write("tb.sv", R"(module tb;

@@ -39,6 +39,7 @@ public:
         REQUIRE(run_process(verilator_command(
                                 {"--timing", "--main", "--trace-vcd", "--Mdir", "obj", "unit.sv", "tb.sv"}, path()))
                     .ok());
+        write("obj/Vtop.cpp", "#define VM_TRACE 1\n" + read("obj/Vtop.cpp"));
         write("obj/fatal.cpp", "void vl_fatal(const char*, int, const char*, const char*) { std::abort(); }\n");
         REQUIRE(run_process({{build_program(path() / "obj", 1, {})}, path()}).ok());
     }

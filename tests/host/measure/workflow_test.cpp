@@ -102,6 +102,7 @@ TEST_CASE("a test that is too long for the report keeps every step in its vector
 TEST_CASE("what cannot be measured is refused") {
     const Bench user;
     CHECK_THAT(user.type({"measure", "unit.sv"}, 2), ContainsSubstring("--vcd"));
+    user.write("tb.vcd", "");
     CHECK_THAT(user.measure({"--criterion", "observable"}, 2), ContainsSubstring("hilt run --criterion observable"));
     CHECK_THAT(user.measure({"--plusarg", "a"}, 2), ContainsSubstring("--testbench"));
     CHECK_THAT(user.measure({}, 2), ContainsSubstring("tb.vcd"));
