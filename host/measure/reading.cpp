@@ -13,62 +13,73 @@ bool conflict(const Masked& left, const Masked& right) {
     return ((left.value ^ right.value) & left.care & right.care).any();
 }
 
+/// How far a reading fits.
+struct Fit {
+    std::uint64_t steps = 0;
+    bool holds = true;
+
+    void take(bool fits) {
+        holds = holds && fits;
+        if (holds) ++steps;
+    }
+};
+
 /// How one reading fares against the waveform.
 struct Trial {
     Lane lane = old_inputs;
-    std::uint64_t steps_right = 0;
-    bool is_refuted = false;
-    bool registers_differ = false;
+    Fit outputs;
+    Fit everything;                               ///< The outputs and the registers.
     std::vector<std::pair<Masked, Masked>> last;  ///< By variable: as recorded, and in the shadow.
 
-    void check_outputs(const Sample& sample, const Shadow& shadow) {
-        is_refuted = is_refuted || conflict(sample.outputs, shadow.outputs(lane));
-        if (!is_refuted) ++steps_right;
+    void take(const Sample& sample, const Shadow& shadow, std::span<const Signal> variables) {
+        outputs.take(!conflict(sample.outputs, shadow.outputs(lane)));
+        everything.take(outputs.holds && everything.holds && registers_fit(sample, shadow, variables));
     }
 
-    void check_registers(const Sample& sample, const Shadow& shadow, std::span<const Signal> variables) {
+    bool registers_fit(const Sample& sample, const Shadow& shadow, std::span<const Signal> variables) {
         last.resize(variables.size());
-        for (std::size_t i = 0; i < variables.size() && !registers_differ; ++i) {
+        for (std::size_t i = 0; i < variables.size(); ++i) {
             // The order of a variable's bits is not known, but when it changes is.
             std::pair now(sample.values.slice(variables[i].offset, variables[i].width),
                           shadow.values(shadow.variables()[i].bits, lane));
             const auto is_known = [&](const auto& both) {
                 return both.first.care.count() + both.second.care.count() == 2 * variables[i].width;
             };
-            registers_differ =
-                is_known(now) && is_known(last[i]) && (now.first == last[i].first) != (now.second == last[i].second);
+            if (is_known(now) && is_known(last[i]) && (now.first == last[i].first) != (now.second == last[i].second))
+                return false;
             last[i] = std::move(now);
         }
+        return true;
     }
 };
 
 class Chooser {
 public:
     Chooser(const Recording& recording, const Interface& interface, Shadow& shadow)
-        : recording_(recording), interface_(interface), shadow_(shadow), raced_(interface.input_width()) {}
+        : recording_(recording),
+          interface_(interface),
+          shadow_(shadow),
+          variables_(std::ranges::find(recording.sought.signals, false, &Signal::is_port),
+                     recording.sought.signals.end()),
+          raced_(interface.input_width()) {}
 
     Reading choose() {
         const Bits all = Bits::ones(interface_.input_width());
-        const std::vector<Signal>& signals = recording_.sought.signals;
-        const std::span variables(std::ranges::find(signals, false, &Signal::is_port), signals.end());
         Trial with_old{old_inputs};
         Trial with_new{new_settled};
         follow(all, [&](const Sample& sample) {
-            for (Trial* trial : {&with_old, &with_new}) {
-                trial->check_outputs(sample, shadow_);
-                if (!with_old.is_refuted && !with_new.is_refuted) trial->check_registers(sample, shadow_, variables);
-            }
-            return !with_old.is_refuted || !with_new.is_refuted;
+            with_old.take(sample, shadow_, variables_);
+            with_new.take(sample, shadow_, variables_);
+            return with_old.outputs.holds || with_new.outputs.holds;
         });
-        const bool prefers_new = with_new.steps_right > with_old.steps_right;
-        if (with_old.is_refuted && with_new.is_refuted) {
-            std::optional<Bits> early = mix(~all, with_old.steps_right);
-            if (!early) early = mix(all, with_new.steps_right);
+        for (Fit Trial::* const fit : {&Trial::everything, &Trial::outputs}) {
+            if ((with_old.*fit).holds) return {(with_new.*fit).holds ? Kind::undecided : Kind::old_values, all};
+            if ((with_new.*fit).holds) return {Kind::new_values, all};
+            std::optional<Bits> early = mix(~all, fit, (with_old.*fit).steps);
+            if (!early) early = mix(all, fit, (with_new.*fit).steps);
             if (early) return {Kind::new_values, *early};
         }
-        if (with_old.is_refuted || with_new.is_refuted) return {prefers_new ? Kind::new_values : Kind::old_values, all};
-        if (with_old.registers_differ == with_new.registers_differ) return {Kind::undecided, all};
-        return {with_old.registers_differ ? Kind::new_values : Kind::old_values, all};
+        return {with_new.outputs.steps > with_old.outputs.steps ? Kind::new_values : Kind::old_values, all};
     }
 
 private:
@@ -88,8 +99,8 @@ private:
     }
 
     /// A testbench may drive some inputs with `=` and others with `<=`. Changes the reading of one port at a time,
-    /// while that explains more of the outputs. A reading that does not explain them all is no excuse for a mismatch.
-    std::optional<Bits> mix(Bits early, std::uint64_t steps_right) {
+    /// while that explains more of the waveform. A reading that does not explain it all is no excuse for a mismatch.
+    std::optional<Bits> mix(Bits early, Fit Trial::* fit, std::uint64_t steps_right) {
         for (bool has_gained = true; std::exchange(has_gained, false);) {
             for (const Port& port : interface_.inputs) {
                 if (!raced_.slice(port.offset, port.width).any()) continue;
@@ -97,13 +108,13 @@ private:
                 other.assign(port.offset, ~early.slice(port.offset, port.width));
                 Trial trial{new_settled};
                 follow(other, [&](const Sample& sample) {
-                    trial.check_outputs(sample, shadow_);
-                    return !trial.is_refuted;
+                    trial.take(sample, shadow_, variables_);
+                    return (trial.*fit).holds;
                 });
-                if (!trial.is_refuted) return other;
-                if (trial.steps_right <= steps_right) continue;
+                if ((trial.*fit).holds) return other;
+                if ((trial.*fit).steps <= steps_right) continue;
                 early = other;
-                steps_right = trial.steps_right;
+                steps_right = (trial.*fit).steps;
                 has_gained = true;
             }
         }
@@ -113,6 +124,7 @@ private:
     const Recording& recording_;
     const Interface& interface_;
     Shadow& shadow_;
+    std::span<const Signal> variables_;
     Bits raced_;  ///< The input bits that have changed at an edge.
 };
 

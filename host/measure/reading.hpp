@@ -18,7 +18,7 @@ struct Reading {
     Bits early;  ///< A mask of the inputs.
 };
 
-/// Of a waveform that has a race. It goes by the recorded outputs, and failing that by the recorded registers.
+/// Of a waveform that has a race. It goes by the recorded outputs and registers, and failing that by the outputs.
 Reading choose_reading(const Recording& recording, const Interface& interface, Shadow shadow);
 
 }  // namespace hilt::measure

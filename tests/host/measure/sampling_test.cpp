@@ -38,16 +38,18 @@ TEST_CASE("inputs that change on the clock edge are sampled as the design saw th
         {"clk = 1; {a, b, d} <= noise[29:24];", "old"},
         {"{a, b, d} = noise[29:24]; clk = 1;", "new"},
         {"a = noise[29]; clk = 1; {b, d} <= noise[28:24];", "new"},
+        {"d = noise[27:24]; clk = 1; a <= i == 5;", "new"},  // No output shows `d`.
     }));
     CAPTURE(edge);
     const Bench user;
-    const Lines seen = seen_by_design(user.simulate("repeat (60) begin shake; #5 " + edge + " #5 clk = 0; end"));
+    const Lines seen =
+        seen_by_design(user.simulate("for (int i = 0; i < 60; ++i) begin shake; #5 " + edge + " #5 clk = 0; end"));
     const std::string output = user.measure();
     REQUIRE(seen.size() == 61);
     CHECK(inputs_in(user.vectors()) == seen);
     CHECK(user.entry().at("inputs_at_edges") == reading);
     CHECK((output.find("that is a race") != std::string::npos) == (reading == "new"));
-    CHECK(user.statuses("a && b") == "covered covered");
+    CHECK(user.statuses("d[3] && d[2]") == "covered covered");
     user.write("kept.csv", user.vectors());
     CHECK_THAT(user.type({"run", "unit.sv", "--vectors", "kept.csv"}), ContainsSubstring("PASSED"));
 }
