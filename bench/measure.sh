@@ -42,10 +42,10 @@ timed() {
 # usage: row TITLE MEGABYTES [PLUSARG]
 row() {
   local baseline measured
-  vvp -n sim "+cycles=$(($2 * 11500))" "${@:3}" >/dev/null
+  vvp -n sim "+cycles=$(($2 * 14500))" "${@:3}" >/dev/null
   baseline=$(timed sha256sum tb.vcd)
   measured=$(timed "$root/build/bin/hilt" measure uart.v --vcd tb.vcd --quiet)
-  echo "$(stat -c %s tb.vcd) $(($2 * 11500)) $measured $baseline" | awk -v title="$1" '{
+  echo "$(stat -c %s tb.vcd) $(($2 * 14500)) $measured $baseline" | awk -v title="$1" '{
     printf "%-14s %5.0f MB %9d steps  peak %4.0f MB  %6.1f s, %4.1f times sha256sum\n", title, $1 / 1e6, $2, $4 / 1e3, $3, $3 / $5
   }'
 }
