@@ -54,8 +54,9 @@ void add_warnings(const Outcome& outcome, std::vector<Diagnostic>& warnings) {
         if (is_due) warnings.push_back({{outcome.file}, std::move(message), hint});
     };
     if (replayed.truncation) {
-        warnings.push_back({*replayed.truncation, "the file is truncated here, so its test earns no coverage",
-                            "let the simulation finish, and check the free disk space"});
+        warnings.push_back(
+            {*replayed.truncation, "the file is truncated here, so its test earns no coverage",
+             "a whole file ends with a line end; let the simulation finish, and check the free disk space"});
     }
     warn(outcome.ended(End::out_of_events), "the testbench ran out of events without calling $finish",
          "if it was still waiting for something, its later checks never ran");

@@ -41,6 +41,7 @@ Arguments arguments_for(const Design& design, const DesignOptions& options, cons
                         "--no-trace-params",
                         "--no-skip-identical",
                         "--relative-includes",
+                        "-Wno-TIMESCALEMOD",
                         "--trace-max-array",
                         std::to_string(elements),
                         "--trace-max-width",
