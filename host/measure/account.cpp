@@ -133,7 +133,7 @@ void give_account(std::span<const Outcome> outcomes, Report& report) {
         if (outcome.testbench) add_testbench(test, *outcome.testbench, section, report);
         const std::string line = line_for(test, outcome);
         if (!line.empty() && (section.lines.size() < listed_tests || outcome.testbench)) section.lines.push_back(line);
-        if (i < listed_tests) section.notes.push_back({i == 0 ? "measured" : "", note_for(outcome)});
+        if (i < listed_tests) section.notes.push_back({i == 0 ? "replayed" : "", note_for(outcome)});
     }
     if (outcomes.size() > listed_tests)
         section.notes.push_back({"", fmt::format("and {} more", outcomes.size() - listed_tests)});

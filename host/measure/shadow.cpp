@@ -41,7 +41,6 @@ Shadow::Shadow(const Design& design) : clock_is_active_(aig_.add_input()), watch
         return trigger && !connect(wiring.triggers[*trigger].clock).is_constant();
     };
 
-    std::vector<Lit> roots;
     std::map<std::string, std::vector<Lit>> named;
     for (const Storage& bit : wiring.storage) {
         state_.push_back({connect(bit.stored), connect(bit.value),
@@ -52,6 +51,8 @@ Shadow::Shadow(const Design& design) : clock_is_active_(aig_.add_input()), watch
             named[bit.name].push_back(state_.back().settled);
     }
     for (auto& [name, bits] : named) variables_.push_back({name, std::move(bits)});
+    std::vector<Lit> roots;
+    roots.reserve(level_sensitive_.size() + state_.size());
     for (const Stored& bit : level_sensitive_) roots.push_back(bit.settled);
     to_settle_ = gates_for(roots);
 

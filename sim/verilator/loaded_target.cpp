@@ -128,13 +128,12 @@ private:
         }
     }
 
-    void advance(const std::string& test, std::uint64_t step, std::span<const abi::Stretch> stretches, std::span<std::uint64_t> outputs,
-                 const abi::Listener* listener) {
+    void advance(const std::string& test, std::uint64_t step, std::span<const abi::Stretch> stretches,
+                 std::span<std::uint64_t> outputs, const abi::Listener* listener) {
         const auto turn = take_turn();
         try {
             if (design_ == nullptr) design_ = simulation_->create();
-            simulation_->run(
-                design_, {step == 0, stretches.data(), stretches.size(), outputs.data(), listener, &step});
+            simulation_->run(design_, {step == 0, stretches.data(), stretches.size(), outputs.data(), listener, &step});
         } catch (const std::runtime_error& failure) {
             discard_design();
             throw tool_error(fmt::format("{} gave up in test {}, from step {}", kernel_.name, test, step),

@@ -1,6 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <fmt/format.h>
 
 #include "host/measure/vcd_reader.hpp"
 #include "tests/support/workspace.hpp"
@@ -31,7 +32,7 @@ Read read(const std::string& text, const std::string& wanted = "") {
     VcdReader reader({folder.write("w.vcd", text), "w.vcd", sought});
     Read result{reader.header().scope};
     while (const Instant* instant = reader.next()) {
-        result.instants += (instant->after_gap ? "~" : "") + std::to_string(instant->time) + ":";
+        result.instants += fmt::format("{}{}:", instant->after_gap ? "~" : "", instant->time);
         for (std::size_t i = 5; i-- > 0;)
             result.instants += !instant->values.care[i] ? 'x' : instant->values.value[i] ? '1' : '0';
         result.instants += ' ';
