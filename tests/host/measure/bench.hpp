@@ -71,10 +71,18 @@ endmodule
         return icarus("unit.sv");
     }
 
+    /// Runs `hilt measure`. Whatever its verdict, `hilt check` must confirm the bundle.
+    std::string measure_with(std::vector<std::string> arguments, int status) const {  // NOLINT(*-use-nodiscard)
+        arguments.insert(arguments.begin(), "measure");
+        std::string output = type(arguments, status);
+        if (output.find("hilt-out/report.json") != std::string::npos) type({"check", "hilt-out"});
+        return output;
+    }
+
     /// Measures `tb.vcd`.
     std::string measure(std::vector<std::string> more = {}, int status = 0) const {  // NOLINT(*-use-nodiscard)
-        more.insert(more.begin(), {"measure", "unit.sv", "--vcd", "tb.vcd"});
-        return type(more, status);
+        more.insert(more.begin(), {"unit.sv", "--vcd", "tb.vcd"});
+        return measure_with(more, status);
     }
 
     /// The status of each condition of the decision with this text.

@@ -61,7 +61,7 @@ TEST_CASE("a port may be dumped bit by bit or in parts, and ports may share a co
                                "$var wire 1 x \\d[0] $end $var wire 1 y d[1] $end $var wire 1 z d(2) $end ",
                                "$var wire 2 p d[2:1] $end $var wire 1 x d [0] $end "}) {
         CAPTURE(pieces);
-        CHECK(read(scope("dut", aliased + pieces) + changes).instants == "0:00111 1:10100 ");
+        CHECK(read(scope("dut", aliased + pieces).append(changes)).instants == "0:00111 1:10100 ");
     }
 }
 

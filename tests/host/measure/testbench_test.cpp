@@ -30,8 +30,8 @@ public:
     }
 
     std::string run(std::vector<std::string> more = {}, int status = 0) const {  // NOLINT(*-use-nodiscard)
-        more.insert(more.begin(), {"measure", "unit.sv", "spare.sv", "--top", "unit", "--testbench", "tb.sv"});
-        return type(more, status);
+        more.insert(more.begin(), {"unit.sv", "spare.sv", "--top", "unit", "--testbench", "tb.sv"});
+        return measure_with(more, status);
     }
 
     /// As `verilator --binary --trace-vcd` would, with the testbench's own `$dumpvars`.

@@ -57,12 +57,12 @@ struct WithoutC {
 };
 HILT_MODEL(WithoutC);
 )");
-    const std::vector<std::string> command{"measure", "vote.sv", "--vcd", "tb.vcd", "--model", "model.cpp"};
-    CHECK_THAT(user.type(command), ContainsSubstring("matched the model"));
+    const std::vector<std::string> command{"vote.sv", "--vcd", "tb.vcd", "--model", "model.cpp"};
+    CHECK_THAT(user.measure_with(command, 0), ContainsSubstring("matched the model"));
     CHECK(user.statuses("a && b || c") == "covered unknown unknown");
     std::string text = user.read("tb.vcd");
     user.write("tb.vcd", text.replace(text.find("#2"), 2, "#2 1c 1y #3"));
-    user.type(command, 1);
+    user.measure_with(command, 1);
     CHECK(user.report().at("mismatches").at(0).at("source") == "model");
     CHECK(user.report().at("summary").at("covered") == 0);
 }
@@ -85,6 +85,7 @@ TEST_CASE("each waveform is a test, shards merge to the whole, and hilt mcdc clo
     CHECK(user.statuses("a && b") == "covered unknown");
     CHECK(user.report().at("measure").size() == 2);
     user.type({"mcdc", "unit.sv", "--from", "hilt-out", "--out", "closed", "--fail-under", "100"});
+    user.type({"check", "closed"});
 }
 
 TEST_CASE("a test that is too long for the report keeps every step in its vector file") {
