@@ -27,7 +27,8 @@ std::string some_of(const Names& names) {
 /// The name before a merge told two tests of that name apart.
 std::string_view given_name(std::string_view name) {
     const std::size_t mark = name.rfind('~');
-    const bool is_numbered = mark < name.size() - 1 && name.find_first_not_of("0123456789", mark + 1) == name.npos;
+    const bool is_numbered =
+        mark < name.size() - 1 && name.find_first_not_of("0123456789", mark + 1) == std::string_view::npos;
     return is_numbered ? name.substr(0, mark) : name;
 }
 
@@ -151,10 +152,9 @@ Section describe(const Report& report, const Traceability& trace, const Totals& 
                                                {"unlisted_ids", unlisted},
                                                {"missing_tests", missing_tests}})};
     section.notes.push_back(
-        {"required",
-         fmt::format("{:.1f}% covered by requirements-based tests alone: {} of {}, {} of {}", share.value_or(0),
-                     own.conditions.covered, counted(own.conditions.total(), "condition"), own.branches.covered,
-                     counted(own.branches.total(), "branch", "branches"))});
+        {"trace", fmt::format("{:.1f}% covered by requirements-based tests alone: {} of {}, {} of {}",
+                              share.value_or(0), own.conditions.covered, counted(own.conditions.total(), "condition"),
+                              own.branches.covered, counted(own.branches.total(), "branch", "branches"))});
     section.notes.push_back({"", fmt::format("{} of {} passed", by_verdict["passed"].size(),
                                              counted(trace.requirements.size(), "requirement"))});
     const auto point_out = [&](std::string_view what, const Names& names) {
