@@ -17,6 +17,13 @@ bool has_board_failed(const Evidence& evidence) {
     return !board.is_null() && !board.at("failure").is_null();
 }
 
+/// Whether `hilt measure` says that the test's waveform or testbench ended so. A merge may have renamed its tests.
+bool has_ended(const Evidence& evidence, const Json& test, const char* end) {
+    return evidence.runs.empty() && std::ranges::any_of(evidence.section("measure"), [&](const Json& entry) {
+        return entry.at("test") == test && entry.at("end") == end;
+    });
+}
+
 /// The names of the tests that the report shows to have failed.
 std::set<Json> accused(const Evidence& evidence) {
     std::set<Json> names;
@@ -43,12 +50,15 @@ std::string fault_of(const Evidence& evidence, std::size_t test, bool is_accused
     const Json& verdict = entry.at("verdict");
     const Replayed& replayed = evidence.replayed[test];
     const bool is_merged = !evidence.runs.empty();
+    is_accused = is_accused || has_ended(evidence, entry.at("name"), "failed");
     if (verdict == "failed") {
         if (replayed.mismatch.empty())
             evidence.not_checked("the failures of tests that meet the expected values in vectors.csv when simulated");
         return is_accused || is_merged ? "" : "the report lists no failure of it";
     }
     if (is_accused) return "the report lists a failure of it";
+    if (has_ended(evidence, entry.at("name"), "truncated") || has_ended(evidence, entry.at("name"), "stopped"))
+        return verdict == "not run" ? "" : "the report says that it did not reach its end";
     if (verdict == "not run") return has_board_failed(evidence) || is_merged ? "" : "nothing ended the run early";
     if (!replayed.mismatch.empty()) return replayed.mismatch;
     if (verdict == "unchecked") return entry.at("checked_bits") == 0 ? "" : "it has checked bits";

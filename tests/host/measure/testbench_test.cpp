@@ -87,6 +87,7 @@ TEST_CASE("a testbench that fails earns nothing, also after a merge") {
     CHECK(user.report().at("tests").at(0).at("verdict") == "failed");
     CHECK(user.report().at("summary").at("covered") == 0);
     user.type({"merge", "hilt-out", "--out", "merged"}, 1);
+    user.type({"check", "merged"});
     CHECK(Json::parse(user.read("merged/report.json")).at("summary").at("covered") == 0);
 }
 

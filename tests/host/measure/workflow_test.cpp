@@ -42,6 +42,10 @@ TEST_CASE("a truncated file is reported as such, and earns nothing") {
     user.write("tb.vcd", text.substr(0, text.rfind("\nb") + 3));
     CHECK_THAT(user.measure({}, 3), ContainsSubstring("the file is truncated") && ContainsSubstring("INCOMPLETE"));
     CHECK(user.report().at("summary").at("covered") == 0);
+    Json forged = user.report();
+    forged["tests"][0]["verdict"] = "passed";
+    user.write("hilt-out/report.json", forged.dump());
+    CHECK_THAT(user.type({"check", "hilt-out"}, 1), ContainsSubstring("did not reach its end"));
     user.write("tb.vcd", text.substr(0, 300));
     CHECK_THAT(user.measure({}, 2), ContainsSubstring("the file is truncated"));
 }
