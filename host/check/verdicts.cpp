@@ -20,8 +20,8 @@ bool has_board_failed(const Evidence& evidence) {
 /// Whether `hilt measure` says that the test's waveform or testbench ended so. A merge may have renamed its tests.
 bool has_ended(const Evidence& evidence, const Json& test, const char* end) {
     return evidence.runs.empty() && std::ranges::any_of(evidence.section("measure"), [&](const Json& entry) {
-        return entry.at("test") == test && entry.at("end") == end;
-    });
+               return entry.at("test") == test && entry.at("end") == end;
+           });
 }
 
 /// The names of the tests that the report shows to have failed.
@@ -72,7 +72,8 @@ void check_oracle(const Evidence& evidence) {
     std::uint64_t checked_bits = 0;
     for (const Json* entry : evidence.test_entries) checked_bits += entry->at("checked_bits").get<std::uint64_t>();
     // Sequences of classes are judged without being kept.
-    if (report.at("classes").is_null()) evidence.expect(report.at("summary"), {{"checked_bits", checked_bits}}, "the summary");
+    if (report.at("classes").is_null())
+        evidence.expect(report.at("summary"), {{"checked_bits", checked_bits}}, "the summary");
     if (!evidence.runs.empty()) return;
     const Json& oracle = report.at("oracle");
     const Json& command = report.at("command");
@@ -84,7 +85,8 @@ void check_oracle(const Evidence& evidence) {
         const std::string name = fmt::format("test '{}'", evidence.tests[test].name);
         if (generates) evidence.expect(*evidence.test_entries[test], {{"generated", true}}, name);
         if (oracle == "vectors" && command != "measure" && evidence.earns(test))
-            evidence.expect(*evidence.test_entries[test], {{"checked_bits", evidence.replayed[test].compared_bits}}, name);
+            evidence.expect(*evidence.test_entries[test], {{"checked_bits", evidence.replayed[test].compared_bits}},
+                            name);
     }
 }
 
@@ -93,17 +95,19 @@ const char* verdict_of_run(const Evidence& evidence, std::size_t failed_tests) {
         return std::ranges::any_of(list, [&](const Json& entry) { return entry.at("status") == status; });
     };
     const auto says = [&](std::string Section::* what) {
-        return std::ranges::any_of(evidence.bundle.sections, [&](const Section& each) { return !(each.*what).empty(); });
+        return std::ranges::any_of(evidence.bundle.sections,
+                                   [&](const Section& each) { return !(each.*what).empty(); });
     };
     const auto a_run_is = [&](const char* verdict) {
-        return std::ranges::any_of(evidence.runs, [&](const auto& run) { return run->report.at("summary").at("verdict") == verdict; });
+        return std::ranges::any_of(evidence.runs,
+                                   [&](const auto& run) { return run->report.at("summary").at("verdict") == verdict; });
     };
     const Json& report = evidence.report;
     const Json& relations = evidence.section("relations");
-    const bool is_undefined = report.at("command") == "conform" &&
-                              std::ranges::any_of(evidence.replayed, &Replayed::expects_unknown_bits);
-    if (failed_tests != 0 || says(&Section::failed) || a_run_is("failed") || is_undefined || has(relations, "violated") ||
-        has(relations, "vacuous") || has(evidence.section("properties"), "refuted"))
+    const bool is_undefined =
+        report.at("command") == "conform" && std::ranges::any_of(evidence.replayed, &Replayed::expects_unknown_bits);
+    if (failed_tests != 0 || says(&Section::failed) || a_run_is("failed") || is_undefined ||
+        has(relations, "violated") || has(relations, "vacuous") || has(evidence.section("properties"), "refuted"))
         return "failed";
     if (has_board_failed(evidence) || says(&Section::incomplete) || a_run_is("incomplete")) return "incomplete";
     if (!evidence.runs.empty()) return a_run_is("passed") ? "passed" : "unchecked";
