@@ -54,8 +54,9 @@ void add_warnings(const Outcome& outcome, std::vector<Diagnostic>& warnings) {
         if (is_due) warnings.push_back({{outcome.file}, std::move(message), hint});
     };
     if (replayed.truncation) {
-        warnings.push_back({*replayed.truncation, "the file is truncated here, so its test earns no coverage",
-                            "let the simulation finish, and check the free disk space"});
+        warnings.push_back(
+            {*replayed.truncation, "the file is truncated here, so its test earns no coverage",
+             "a whole file ends with a line end; let the simulation finish, and check the free disk space"});
     }
     warn(outcome.ended(End::out_of_events), "the testbench ran out of events without calling $finish",
          "if it was still waiting for something, its later checks never ran");
@@ -132,7 +133,7 @@ void give_account(std::span<const Outcome> outcomes, Report& report) {
         if (outcome.testbench) add_testbench(test, *outcome.testbench, section, report);
         const std::string line = line_for(test, outcome);
         if (!line.empty() && (section.lines.size() < listed_tests || outcome.testbench)) section.lines.push_back(line);
-        if (i < listed_tests) section.notes.push_back({i == 0 ? "measured" : "", note_for(outcome)});
+        if (i < listed_tests) section.notes.push_back({i == 0 ? "replayed" : "", note_for(outcome)});
     }
     if (outcomes.size() > listed_tests)
         section.notes.push_back({"", fmt::format("and {} more", outcomes.size() - listed_tests)});

@@ -38,16 +38,18 @@ TEST_CASE("inputs that change on the clock edge are sampled as the design saw th
         {"clk = 1; {a, b, d} <= noise[29:24];", "old"},
         {"{a, b, d} = noise[29:24]; clk = 1;", "new"},
         {"a = noise[29]; clk = 1; {b, d} <= noise[28:24];", "new"},
+        {"d = noise[27:24]; clk = 1; a <= i == 5;", "new"},  // No output shows `d`.
     }));
     CAPTURE(edge);
     const Bench user;
-    const Lines seen = seen_by_design(user.simulate("repeat (60) begin shake; #5 " + edge + " #5 clk = 0; end"));
+    const Lines seen =
+        seen_by_design(user.simulate("for (int i = 0; i < 60; ++i) begin shake; #5 " + edge + " #5 clk = 0; end"));
     const std::string output = user.measure();
     REQUIRE(seen.size() == 61);
     CHECK(inputs_in(user.vectors()) == seen);
     CHECK(user.entry().at("inputs_at_edges") == reading);
     CHECK((output.find("that is a race") != std::string::npos) == (reading == "new"));
-    CHECK(user.statuses("a && b") == "covered covered");
+    CHECK(user.statuses("d[3] && d[2]") == "covered covered");
     user.write("kept.csv", user.vectors());
     CHECK_THAT(user.type({"run", "unit.sv", "--vectors", "kept.csv"}), ContainsSubstring("PASSED"));
 }
@@ -119,6 +121,18 @@ TEST_CASE("steps before the first reset earn nothing, and a test without one is 
     CHECK(user.statuses("a && b") == "unknown unknown");
     starting_without_reset(pairs);
     CHECK_THAT(user.measure({}, 2), ContainsSubstring("never resets") && ContainsSubstring("'rst_n' at 0"));
+}
+
+TEST_CASE("ports that are dumped bit by bit keep their order, whichever way they are numbered") {
+    const Bench user;
+    user.write("pick.sv",
+               "module pick(input [0:1] up, input [2:1] down, output y); assign y = up[0] && down[1]; endmodule");
+    user.write("tb.vcd", R"($scope module pick $end $var wire 1 a up [0] $end $var wire 1 b up [1] $end
+        $var wire 1 a down [1] $end $var wire 1 b down [2] $end $var wire 1 a y $end $upscope $end $enddefinitions $end
+        #0 1a 0b #1 0a 1b #2
+)");
+    user.type({"measure", "pick.sv", "--vcd", "tb.vcd"});
+    CHECK(user.vectors() == "test,requirement,repeat,up,down,y\ntb,,1,0x2,0x1,1\ntb,,1,0x1,0x2,0\n");
 }
 
 TEST_CASE("a design without a clock has a step for each set of inputs that lasts") {

@@ -30,8 +30,8 @@ public:
     }
 
     std::string run(std::vector<std::string> more = {}, int status = 0) const {  // NOLINT(*-use-nodiscard)
-        more.insert(more.begin(), {"measure", "unit.sv", "spare.sv", "--top", "unit", "--testbench", "tb.sv"});
-        return type(more, status);
+        more.insert(more.begin(), {"unit.sv", "spare.sv", "--top", "unit", "--testbench", "tb.sv"});
+        return measure_with(more, status);
     }
 
     /// As `verilator --binary --trace-vcd` would, with the testbench's own `$dumpvars`.
@@ -39,6 +39,7 @@ public:
         REQUIRE(run_process(verilator_command(
                                 {"--timing", "--main", "--trace-vcd", "--Mdir", "obj", "unit.sv", "tb.sv"}, path()))
                     .ok());
+        write("obj/Vtop.cpp", "#define VM_TRACE 1\n" + read("obj/Vtop.cpp"));
         write("obj/fatal.cpp", "void vl_fatal(const char*, int, const char*, const char*) { std::abort(); }\n");
         REQUIRE(run_process({{build_program(path() / "obj", 1, {})}, path()}).ok());
     }
@@ -86,6 +87,7 @@ TEST_CASE("a testbench that fails earns nothing, also after a merge") {
     CHECK(user.report().at("tests").at(0).at("verdict") == "failed");
     CHECK(user.report().at("summary").at("covered") == 0);
     user.type({"merge", "hilt-out", "--out", "merged"}, 1);
+    user.type({"check", "merged"});
     CHECK(Json::parse(user.read("merged/report.json")).at("summary").at("covered") == 0);
 }
 

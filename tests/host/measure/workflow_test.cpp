@@ -42,6 +42,10 @@ TEST_CASE("a truncated file is reported as such, and earns nothing") {
     user.write("tb.vcd", text.substr(0, text.rfind("\nb") + 3));
     CHECK_THAT(user.measure({}, 3), ContainsSubstring("the file is truncated") && ContainsSubstring("INCOMPLETE"));
     CHECK(user.report().at("summary").at("covered") == 0);
+    Json forged = user.report();
+    forged["tests"][0]["verdict"] = "passed";
+    user.write("hilt-out/report.json", forged.dump());
+    CHECK_THAT(user.type({"check", "hilt-out"}, 1), ContainsSubstring("did not reach its end"));
     user.write("tb.vcd", text.substr(0, 300));
     CHECK_THAT(user.measure({}, 2), ContainsSubstring("the file is truncated"));
 }
@@ -57,12 +61,12 @@ struct WithoutC {
 };
 HILT_MODEL(WithoutC);
 )");
-    const std::vector<std::string> command{"measure", "vote.sv", "--vcd", "tb.vcd", "--model", "model.cpp"};
-    CHECK_THAT(user.type(command), ContainsSubstring("matched the model"));
+    const std::vector<std::string> command{"vote.sv", "--vcd", "tb.vcd", "--model", "model.cpp"};
+    CHECK_THAT(user.measure_with(command, 0), ContainsSubstring("matched the model"));
     CHECK(user.statuses("a && b || c") == "covered unknown unknown");
     std::string text = user.read("tb.vcd");
     user.write("tb.vcd", text.replace(text.find("#2"), 2, "#2 1c 1y #3"));
-    user.type(command, 1);
+    user.measure_with(command, 1);
     CHECK(user.report().at("mismatches").at(0).at("source") == "model");
     CHECK(user.report().at("summary").at("covered") == 0);
 }
@@ -85,6 +89,7 @@ TEST_CASE("each waveform is a test, shards merge to the whole, and hilt mcdc clo
     CHECK(user.statuses("a && b") == "covered unknown");
     CHECK(user.report().at("measure").size() == 2);
     user.type({"mcdc", "unit.sv", "--from", "hilt-out", "--out", "closed", "--fail-under", "100"});
+    user.type({"check", "closed"});
 }
 
 TEST_CASE("a test that is too long for the report keeps every step in its vector file") {
@@ -102,6 +107,7 @@ TEST_CASE("a test that is too long for the report keeps every step in its vector
 TEST_CASE("what cannot be measured is refused") {
     const Bench user;
     CHECK_THAT(user.type({"measure", "unit.sv"}, 2), ContainsSubstring("--vcd"));
+    user.write("tb.vcd", "");
     CHECK_THAT(user.measure({"--criterion", "observable"}, 2), ContainsSubstring("hilt run --criterion observable"));
     CHECK_THAT(user.measure({"--plusarg", "a"}, 2), ContainsSubstring("--testbench"));
     CHECK_THAT(user.measure({}, 2), ContainsSubstring("tb.vcd"));
