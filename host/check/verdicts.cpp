@@ -66,7 +66,7 @@ std::string fault_of(const Evidence& evidence, std::size_t test, bool is_accused
     }
     if (is_accused) return "the report lists a failure of it";
     if (verdict == "not run") return is_cut || has_board_failed(evidence) || is_merged ? "" : "nothing ended it early";
-    if (is_cut) return "it did not end";
+    if (is_cut) return "it did not reach its end";
     if (!replayed.mismatch.empty()) return replayed.mismatch;
     if (verdict == "unchecked") return entry.at("checked_bits") == 0 ? "" : "it has checked bits";
     if (verdict != "passed") return "there is no such verdict";

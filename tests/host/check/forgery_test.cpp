@@ -139,7 +139,7 @@ TEST_CASE("a truncated waveform cannot be turned into a pass") {
     user.type({"measure", "guard.sv", "--vcd", "cut.vcd"}, 3);
     CHECK_THAT(user.confirms(), ContainsSubstring("its verdict is 'incomplete'"));
     CHECK_THAT(user.rejects_report([](Json& report) { report["tests"][0]["verdict"] = "passed"; }),
-               ContainsSubstring("but it did not end"));
+               ContainsSubstring("but it did not reach its end"));
 }
 
 TEST_CASE("recorded outputs cannot be turned into a pass") {
