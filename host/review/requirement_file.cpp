@@ -40,6 +40,7 @@ std::optional<std::size_t> column(const Record& header, std::initializer_list<st
     return std::nullopt;
 }
 
+// The checker has its own list of these headings.
 Layout find_layout(std::string_view text) {
     constexpr std::size_t rows_searched = 100;
     Layout best;

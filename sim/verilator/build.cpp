@@ -37,27 +37,11 @@ Arguments compiler_flags() {
 }
 
 Arguments verilator_flags() {
-    return {"--cc",
-            "--prefix",
-            "Vtop",
-            "--Mdir",
-            ".",
-            "--no-timing",
-            "--no-assert",
-            "--x-assign",
-            "0",
-            "--x-initial",
-            "0",
-            "--no-decoration",
-            "--quiet",
-            "-Wno-fatal",
-            "-Wno-lint",
-            "-Wno-style",
-            "-Wno-ENUMVALUE",
-            "-Wno-BLKANDNBLK",
-            "-Wno-PROCASSWIRE",
-            "-Wno-CONTASSREG",
-            "--unroll-count",
+    return {"--cc", "--prefix", "Vtop", "--Mdir", ".", "--no-timing", "--no-assert",
+            // Verilator 5.052's data-flow optimiser loses a `case` without `default` that sets some bits of a vector,
+            // if the same block sets others.
+            "-fno-dfg", "--x-assign", "0", "--x-initial", "0", "--no-decoration", "--quiet", "-Wno-fatal", "-Wno-lint",
+            "-Wno-style", "-Wno-ENUMVALUE", "-Wno-BLKANDNBLK", "-Wno-PROCASSWIRE", "-Wno-CONTASSREG", "--unroll-count",
             "1024"};
 }
 

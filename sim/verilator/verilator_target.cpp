@@ -11,9 +11,6 @@ namespace hilt {
 std::unique_ptr<Target> open_verilator(const SourceSet& sources, const Interface& interface,
                                        std::optional<ProbeKeys> keys, std::size_t jobs) {
     VerilatedRecipe recipe = harness_recipe(sources, interface, embedded::verilator_bench_hpp_in);
-    // Verilator 5.052's data-flow optimiser loses a `case` without `default` that sets some bits of a vector, if the
-    // same block sets others. It leaves blocks with probes alone.
-    if (!keys) recipe.verilator_arguments.emplace_back("-fno-dfg");
     return load_target(build_library(recipe, jobs), {.kind = "verilator", .name = "Verilator"},
                        interface.output_width(), std::move(keys));
 }

@@ -1,0 +1,33 @@
+#include "tests/commands/user.hpp"
+
+namespace hilt::testing {
+namespace {
+
+/// Each value of `stored` is in `now` too, apart from those that name a run or a release.
+void check_kept(const Json& stored, const Json& now) {
+    const Json flat = now.flatten();
+    const Json values = stored.flatten();
+    for (const auto& [key, value] : values.items()) {
+        if (key == "/run" || key == "/hilt_version") continue;
+        CAPTURE(key);
+        CHECK(flat.value(key, Json()) == value);
+    }
+}
+
+}  // namespace
+
+TEST_CASE("files of the first format version open whole") {
+    const User user;
+    fs::copy(source_folder() / "tests/formats/v1", user.path(), fs::copy_options::recursive);
+    const Json stored = Json::parse(user.read("bundle/report.json"));
+    CHECK_THAT(user.type({"check", "bundle"}), ContainsSubstring("1 from the invariants"));
+
+    user.type({"run"});
+    for (const char* key : {"summary", "requirements", "waivers"}) check_kept(stored.at(key), user.report().at(key));
+
+    fs::remove(user.path() / "hilt.toml");
+    user.type({"merge", "bundle"});
+    check_kept(stored, user.report());
+}
+
+}  // namespace hilt::testing
