@@ -193,10 +193,8 @@ List findings_of(const Report& report) {
 }  // namespace
 
 std::string to_html(const Report& report, std::string_view json_text) {
-    // Decisions and branches are most of the text, and are drawn from `report`.
-    Json json = Json::parse(json_text, [](int depth, Json::parse_event_t event, const Json& key) {
-        return depth != 1 || event != Json::parse_event_t::key || (key != "decisions" && key != "branches");
-    });
+    // A callback could skip the decisions, but makes parsing quadratic in the number of tests.
+    Json json = Json::parse(json_text);
     flatten_states(json.at("classes"));
     for (Json& failure : json.at("failures")) failure.erase("neighborhood");  // A table does not fit in a cell.
 
