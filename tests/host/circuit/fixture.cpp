@@ -56,8 +56,7 @@ std::string Sheet::text() const {
 }
 
 circuit::Loaded Sheet::load() const {
-    const Workspace workspace;
-    return circuit::load(workspace.write("sheet.intrepyd.json", text()));
+    return circuit::load(workspace_->write("sheet.intrepyd.json", text()));
 }
 
 void require_clean(const Emitted& emitted) {

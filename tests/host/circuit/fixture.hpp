@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,7 @@ public:
 private:
     std::vector<std::string> nodes_;
     std::vector<std::string> edges_;
+    std::shared_ptr<Workspace> workspace_ = std::make_shared<Workspace>();  ///< A run bundles the file.
 };
 
 /// Fails the test unless Verilator, Icarus and Yosys all read the Verilog without a word.
