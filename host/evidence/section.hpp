@@ -18,10 +18,10 @@ struct Section {
     std::string json;                ///< and its value there.
     std::vector<std::string> lines;  ///< For the summary, above the totals. They are shown even with --quiet.
     std::vector<Note> notes;         ///< For the summary, among the totals.
-    std::string passed;  ///< If it judged the design and found no fault: how, as "4 relations held in 812 cases".
-    std::string failed;  ///< If it found a fault, and so fails the run: what, as "2 of 4 relations were violated".
+    std::string passed;      ///< If it judged the design and found no fault: how, as "4 relations held in 812 cases".
+    std::string failed;      ///< If it found a fault, and so fails the run: what, as "2 of 4 relations were violated".
     std::string incomplete;  ///< If checks are missing without which nothing may pass: which.
-    std::string caveat;  ///< What a verdict that is no failure must add, as "1 assertion is unknown".
+    std::string caveat;      ///< What a verdict that is no failure must add, as "1 assertion is unknown".
 };
 
 /// A further file for the output folder.

@@ -122,8 +122,8 @@ std::span<const Predictor::Known> Predictor::check_step(const std::string& test,
         for (std::size_t i = 0; i < wrong.width(); ++i) {
             if (!wrong[i]) continue;
             throw disagreement(design_.predicates[i].place,
-                               fmt::format("in test {}, step {}, `{}` is {} in the netlist and not on the target",
-                                           test, step, design_.predicates[i].text, predicates_.value[i]));
+                               fmt::format("in test {}, step {}, `{}` is {} in the netlist and not on the target", test,
+                                           step, design_.predicates[i].text, predicates_.value[i]));
         }
     }
     known_.assign(measured.size(), Known::nothing);
@@ -136,8 +136,8 @@ std::span<const Predictor::Known> Predictor::check_step(const std::string& test,
         const Point& point = design_.copies.points[evaluation.point];
         const auto fail = [&](std::string_view what) {
             return disagreement(
-                point, fmt::format("in test {}, step {}, the target executed it{} and outcome {:d}, {}", test,
-                                   step, digits(Masked::exactly(evaluation.conditions)), evaluation.outcome, what));
+                point, fmt::format("in test {}, step {}, the target executed it{} and outcome {:d}, {}", test, step,
+                                   digits(Masked::exactly(evaluation.conditions)), evaluation.outcome, what));
         };
         if (known_[i] == Known::everything && tree_checked_[evaluation.point] != evaluation) {
             if (point.tree.outcome(evaluation.conditions) != evaluation.outcome)
