@@ -115,8 +115,11 @@ Netlist build_netlist(const Wiring& wiring, const Copies& copies, const std::opt
     }
     netlist.input_width = aig.inputs().size();
 
+    RegisterBit place;
     for (const Storage& bit : wiring.storage) {
-        before.bind(bit.stored, aig.add_latch(bit.initial.value_or(false)));
+        const bool continues = !netlist.registers.empty() && netlist.registers.back().name == bit.name;
+        place = continues ? RegisterBit{place.id, place.bit + 1} : RegisterBit{aig.add_register()};
+        before.bind(bit.stored, aig.add_latch(bit.initial.value_or(false), bit.in_memory ? RegisterBit{} : place));
         netlist.registers.push_back({bit.name, bit.initial.has_value(), bit.in_memory});
     }
     if (power_up == PowerUp::unknown) {

@@ -11,10 +11,10 @@ Lit Aig::add_input() {
     return inputs_.back();
 }
 
-Lit Aig::add_latch(bool initial) {
+Lit Aig::add_latch(bool initial, RegisterBit part_of) {
     const Lit value = Lit::of(size());
     nodes_.push_back({Kind::latch, static_cast<std::uint32_t>(latches_.size())});
-    latches_.push_back({value, value, initial});
+    latches_.push_back({value, value, initial, part_of});
     return value;
 }
 

@@ -39,6 +39,12 @@ inline constexpr Lit always = Lit::constant(true);
 /// No literal at all, for tables that are filled lazily.
 inline constexpr Lit unset = Lit::from_code(0xffff'fffe);
 
+/// Which bit of which register a latch is. It only guides the search: no result rests on it.
+struct RegisterBit {
+    std::uint32_t id = 0;  ///< From Aig::add_register(), or 0 for none.
+    std::uint32_t bit = 0;
+};
+
 /// A sequential and-inverter graph. It only grows, gates come after their operands, and equal gates are shared.
 class Aig {
 public:
@@ -53,11 +59,13 @@ public:
         Lit value;
         Lit next;
         bool initial = false;
+        RegisterBit part_of;
     };
 
     Lit add_input();
     /// The latch holds its value until set_next() says otherwise.
-    Lit add_latch(bool initial);
+    Lit add_latch(bool initial, RegisterBit part_of = {});
+    std::uint32_t add_register() { return ++registers_; }
     void set_next(Lit latch, Lit next) { latches_[node(latch).index].next = next; }
 
     Lit both(Lit left, Lit right);
@@ -82,6 +90,7 @@ private:
     std::vector<Node> nodes_ = std::vector<Node>(1);
     std::vector<Lit> inputs_;
     std::vector<Latch> latches_;
+    std::uint32_t registers_ = 0;
     std::vector<std::uint32_t> table_ = std::vector<std::uint32_t>(256);  ///< Open addressing; 0 is free.
 };
 

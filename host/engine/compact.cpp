@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "host/engine/leaper.hpp"
 #include "host/engine/merge.hpp"
 #include "host/engine/sat.hpp"
 #include "host/engine/shorten.hpp"
@@ -100,13 +101,17 @@ private:
     void append(const Sequence& steps) {
         const std::size_t test = tests_.size() - 1;
         tests_.back().append(steps);
-        Player player(simulator_, std::span(&steps, 1));
-        std::vector<Lanes> seen(goals_.size());
-        while (player.next() != 0) {
-            for (std::size_t goal = 0; goal < goals_.size(); ++goal) seen[goal] |= simulator_[goals_[goal]];
+        Leaper leaper(simulator_);
+        std::vector<Lit> unseen = goals_;
+        std::set<Lit> seen;
+        for (Player player(simulator_, std::span(&steps, 1)); player.next() != 0; leaper.follow(player, unseen)) {
+            std::erase_if(unseen, [&](Lit goal) {
+                if (simulator_.in_lane(0, goal)) seen.insert(goal);
+                return simulator_.in_lane(0, goal);
+            });
         }
         for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
-            if ((seen[goal] & lane_bit(0)) != 0) reached_by_[goal].insert(test);
+            if (seen.contains(goals_[goal])) reached_by_[goal].insert(test);
         }
     }
 
@@ -114,13 +119,14 @@ private:
     std::optional<Sequence> continuation(Lit goal, const Sequence& witness) {
         const Bits state = simulator_.state(0);
         const std::size_t width = witness.holds().front().inputs.width();
-        const std::uint64_t longest =
-            2 * std::max<std::uint64_t>(witness.steps(), std::min<std::uint64_t>(tests_.back().steps(), 4096));
+        const std::uint64_t longest = 2 * std::clamp<std::uint64_t>(witness.steps(), std::min<std::uint64_t>(tests_.back().steps(), 4096), 65'536);
         Simulator trial(aig_, std::span(&goal, 1));
-        for (int attempt = 0; attempt < 4 && !deadline_.expired(); ++attempt) {
-            std::vector<Sequence> candidates(lane_count);
-            for (std::size_t lane = 0; lane < lane_count; ++lane) {
-                for (std::size_t holds = lane == 0 ? 0 : 1 + random_.below(3); holds > 0; --holds) {
+        // Only a sequence that is played alone can leap.
+        const std::size_t lanes = witness.steps() * trial.cost() > shortening_budget / 16 ? 1 : lane_count;
+        for (std::size_t attempt = 0; attempt < (lanes == 1 ? 16 : 4) && !deadline_.expired(); ++attempt) {
+            std::vector<Sequence> candidates(lanes);
+            for (std::size_t lane = 0; lane < lanes; ++lane) {
+                for (std::size_t holds = lane + attempt == 0 ? 0 : 1 + random_.below(3); holds > 0; --holds) {
                     Bits inputs(width);
                     for (std::size_t bit = 0; bit < width; ++bit) inputs.set(bit, random_.one_in(2));
                     candidates[lane].append(inputs, random_.one_in(2) ? longest : random_.any_scale(longest));

@@ -12,7 +12,9 @@ void Copier::copy_inputs(std::size_t count) {
 
 Lit Copier::copy_latch(Lit latch) {
     const Aig::Latch& original = from_.latches()[from_.node(latch).index];
-    pending_.push_back({to_.add_latch(original.initial), original.next});
+    const auto [id, is_new] = registers_.try_emplace(original.part_of.id);
+    if (is_new) id->second = to_.add_register();
+    pending_.push_back({to_.add_latch(original.initial, {id->second, original.part_of.bit}), original.next});
     return pending_.back().copy;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -37,6 +38,7 @@ private:
     Aig& to_;
     std::vector<Lit> images_;
     std::vector<Pending> pending_;
+    std::map<std::uint32_t, std::uint32_t> registers_{{0, 0}};
 };
 
 /// A graph together with the signals of it that matter.

@@ -5,6 +5,8 @@
 #include <ranges>
 #include <utility>
 
+#include "host/engine/leaper.hpp"
+
 namespace hilt {
 
 Frontier::Frontier(const Aig& aig, std::size_t input_width, std::vector<Lit> landmarks)
@@ -30,66 +32,137 @@ void Frontier::focus(std::span<const Lit> reserved) {
     std::erase_if(landmarks_, [&](Lit landmark) { return !simulator_.simulates(landmark); });
 }
 
-std::size_t Frontier::play(std::span<const StateId> starts, std::span<const Sequence> sequences,
-                           const Deadline& deadline) {
-    for (std::size_t lane = 0; lane < starts.size(); ++lane) simulator_.set_state(lane, states_[starts[lane]].latches);
-    Player player(simulator_, sequences);
+/// Sequences that are being played, and what they have yet to find.
+class Frontier::Run {
+public:
+    Run(Frontier& frontier, std::span<const StateId> starts, std::span<const Sequence> sequences)
+        : frontier_(frontier),
+          simulator_(frontier.simulator_),
+          starts_(starts),
+          sequences_(sequences),
+          player_(simulator_, sequences),
+          latest_(starts.begin(), starts.end()),
+          since_(starts.size()),
+          open_(frontier.open_goals()) {
+        for (std::size_t lane = 0; lane < starts.size(); ++lane)
+            simulator_.set_state(lane, frontier.states_[starts[lane]].latches);
+        for (const GoalId id : open_) wanted_.push_back(frontier.goals_[id].goal.surely);
+    }
 
-    // The last state kept from each lane, and the step at which it was.
-    std::vector<StateId> latest(starts.begin(), starts.end());
-    std::vector<std::uint64_t> since(starts.size());
-    const auto keep_state = [&](Lanes lanes) {
-        auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
-        for (std::size_t other = lane + 1; other < starts.size(); ++other) {
-            const bool shallower = states_[starts[other]].depth < states_[starts[lane]].depth;
-            if ((lanes & lane_bit(other)) != 0 && shallower) lane = other;
+    /// Plays a step, and notes what is new in it. Returns false if there is none, or nothing is left to find.
+    bool step(const Deadline& deadline) {
+        const Lanes active = player_.next();
+        if (active == 0 || open_.empty()) return false;
+        for (std::size_t i = 0; i < open_.size();) {
+            if (const Lanes hits = simulator_[wanted_[i]] & active; hits != 0) {
+                reach(i, hits);
+            } else {
+                ++i;
+            }
         }
-        if (since[lane] != player.step() || states_[latest[lane]].inputs != player.inputs(lane)) {
-            states_.push_back({.parent = latest[lane],
-                               .path = sequences[lane].slice(since[lane], player.step()),
-                               .depth = states_[starts[lane]].depth + player.step(),
-                               .latches = simulator_.state(lane),
-                               .inputs = player.inputs(lane)});
-            latest[lane] = states_.size() - 1;
-            since[lane] = player.step();
-        }
-        return latest[lane];
-    };
-
-    std::vector<GoalId> open = open_goals();
-    const std::size_t open_before = open.size();
-    for (Lanes active = player.next(); active != 0 && !open.empty(); active = player.next()) {
-        std::erase_if(open, [&](GoalId id) {
-            const Lanes hits = simulator_[goals_[id].goal.surely] & active;
-            if (hits == 0) return false;
-            goals_[id].status = GoalStatus::reached;
-            goals_[id].state = keep_state(hits);
-            return true;
-        });
         // One state a step is enough: a wide register brings dozens of landmarks at once.
         Lanes novel = 0;
-        std::erase_if(landmarks_, [&](Lit landmark) {
+        std::erase_if(frontier_.landmarks_, [&](Lit landmark) {
             const Lanes hits = simulator_[landmark] & active;
-            if (hits != 0) novel = hits;
-            return hits != 0;
+            if (hits == 0 || is_too_deep()) return false;
+            novel = hits;
+            return true;
         });
         if (novel != 0) keep_state(novel);
-        if (player.step() % 64 == 63 && deadline.expired()) break;
+        // The moment before a wait ends is where other inputs lead elsewhere.
+        if (leaper_.follow(player_, wanted_) && !is_too_deep() && frontier_.landings_.insert(leaper_.landing()).second)
+            frontier_.states_[keep_state(active)].has_earlier = true;
+        return ++played_ % 64 != 0 || !deadline.expired();
     }
-    return open_before - open.size();
+
+    [[nodiscard]] std::size_t reached() const { return reached_; }
+    [[nodiscard]] std::uint64_t work() const { return leaper_.work(); }
+
+private:
+    [[nodiscard]] std::uint64_t depth(std::size_t lane) const {
+        return frontier_.states_[starts_[lane]].depth + player_.step();
+    }
+    /// Only leaps get this far, and a target must take each step.
+    [[nodiscard]] bool is_too_deep() const { return player_.step() > played_ && depth(0) >= longest_test; }
+
+    void reach(std::size_t index, Lanes lanes) {
+        GoalRecord& record = frontier_.goals_[open_[index]];
+        if (is_too_deep()) {
+            if (record.distance == 0 || depth(0) < record.distance) record.distance = depth(0) + 1;
+        } else {
+            record.status = GoalStatus::reached;
+            record.state = keep_state(lanes);
+            ++reached_;
+        }
+        open_.erase(open_.begin() + static_cast<std::ptrdiff_t>(index));
+        wanted_.erase(wanted_.begin() + static_cast<std::ptrdiff_t>(index));
+    }
+
+    /// That of the shallowest lane.
+    StateId keep_state(Lanes lanes) {
+        std::vector<ReachedState>& states = frontier_.states_;
+        auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
+        for (std::size_t other = lane + 1; other < starts_.size(); ++other) {
+            if ((lanes & lane_bit(other)) != 0 && depth(other) < depth(lane)) lane = other;
+        }
+        if (since_[lane] != player_.step() || states[latest_[lane]].inputs != player_.inputs(lane)) {
+            states.push_back({.parent = latest_[lane],
+                              .path = sequences_[lane].slice(since_[lane], player_.step()),
+                              .depth = depth(lane),
+                              .latches = simulator_.state(lane),
+                              .inputs = player_.inputs(lane)});
+            latest_[lane] = states.size() - 1;
+            since_[lane] = player_.step();
+        }
+        return latest_[lane];
+    }
+
+    Frontier& frontier_;
+    Simulator& simulator_;
+    std::span<const StateId> starts_;
+    std::span<const Sequence> sequences_;
+    Player player_;
+    Leaper leaper_{simulator_};
+    std::vector<StateId> latest_;       ///< The last state kept from each lane,
+    std::vector<std::uint64_t> since_;  ///< and the step at which it was.
+    std::vector<GoalId> open_;
+    std::vector<Lit> wanted_;  ///< Their literals.
+    std::uint64_t played_ = 0;
+    std::size_t reached_ = 0;
+};
+
+std::size_t Frontier::play(std::span<const StateId> starts, std::span<const Sequence> sequences,
+                           const Deadline& deadline) {
+    Run run(*this, starts, sequences);
+    while (run.step(deadline)) {
+    }
+    return run.reached();
 }
 
-void Frontier::keep_earlier(StateId later, std::uint64_t steps) {
+std::uint64_t Frontier::wait(StateId start, const Bits& inputs, std::uint64_t budget, const Deadline& deadline) {
+    constexpr std::uint64_t for_ever = std::uint64_t{1} << 40U;
+    Sequence held;
+    held.append(inputs, for_ever);
+    Run run(*this, std::span(&start, 1), std::span(&held, 1));
+    while (run.step(deadline) && run.reached() == 0 && run.work() < budget) {
+    }
+    return run.work();
+}
+
+std::uint64_t Frontier::keep_earlier(StateId later, std::uint64_t steps) {
     ReachedState& original = states_[later];
     original.has_earlier = true;
     ReachedState earlier{.parent = original.parent,
                          .path = original.path.slice(0, original.path.steps() - steps),
                          .depth = original.depth - steps,
                          .has_earlier = true};
+    earlier.inputs = earlier.path.holds().back().inputs;
     simulator_.set_state(0, states_[earlier.parent].latches);
-    for (Player player(simulator_, std::span(&earlier.path, 1)); player.next() != 0;) earlier.inputs = player.inputs(0);
+    Leaper leaper(simulator_);
+    for (Player player(simulator_, std::span(&earlier.path, 1)); player.next() != 0;) leaper.follow(player, {});
     earlier.latches = simulator_.state(0);
     states_.push_back(std::move(earlier));
+    return leaper.work();
 }
 
 Sequence Frontier::witness(GoalId goal) const {

@@ -4,7 +4,7 @@
 // here by playing its inputs, so a goal counts as reached only when simulation has seen it.
 
 #include <cstdint>
-#include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -14,6 +14,9 @@
 #include "host/engine/simulator.hpp"
 
 namespace hilt {
+
+/// The most steps that a test with a long wait may have.
+inline constexpr std::uint64_t longest_test = 20'000'000;
 
 /// State 0 is power-up.
 using StateId = std::size_t;
@@ -28,6 +31,7 @@ struct ReachedState {
     std::uint64_t random_starts = 0;
     bool has_earlier = false;  ///< The state a few steps before it has been kept, or is not wanted.
     int solved_effort = -1;    ///< The greatest effort with which SAT has searched from here.
+    int waited_effort = -1;    ///< The same for waiting.
 };
 
 struct GoalRecord {
@@ -36,6 +40,7 @@ struct GoalRecord {
     StateId state = 0;           ///< Where it was reached.
     int effort = 0;              ///< With which to try it next.
     bool seen_possible = false;  ///< `possibly` has a witness, so no proof will come.
+    std::uint64_t distance = 0;  ///< If it is not 0: the steps of the shortest witness, which is too long for a test.
 };
 
 class Frontier {
@@ -59,18 +64,24 @@ public:
     std::size_t play(StateId start, const Sequence& sequence) {
         return play(std::span(&start, 1), std::span(&sequence, 1), {});
     }
-    /// Keeps the state that came `steps` before another on its path, which must be longer than that.
-    void keep_earlier(StateId later, std::uint64_t steps);
+    /// Holds the inputs from a state on, until that reaches a goal, nothing more will happen, or `budget` work is done.
+    /// Returns the work.
+    std::uint64_t wait(StateId start, const Bits& inputs, std::uint64_t budget, const Deadline& deadline);
+    /// Keeps the state that came `steps` before another on its path, which must be longer than that. Returns the work.
+    std::uint64_t keep_earlier(StateId later, std::uint64_t steps);
     [[nodiscard]] std::uint64_t step_cost() const { return simulator_.cost(); }
 
     /// Inputs from power-up whose last step makes a reached goal true.
     [[nodiscard]] Sequence witness(GoalId goal) const;
 
 private:
+    class Run;
+
     const Aig& aig_;
     std::vector<Lit> landmarks_;
     std::vector<GoalRecord> goals_;
     std::vector<ReachedState> states_;
+    std::set<std::uint64_t> landings_;  ///< The ends of waits for which a state has been kept.
     Simulator simulator_;
 };
 

@@ -1,5 +1,8 @@
 #include "host/engine/rails.hpp"
 
+#include <array>
+#include <map>
+
 namespace hilt {
 namespace {
 
@@ -33,6 +36,7 @@ Rails::Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots, boo
     const std::vector<bool> tainted = tainted_nodes(aig, known_inputs, any_start);
     const std::vector<bool> needed = aig.cone(roots);
     std::vector<Aig::Latch> latches;
+    std::map<std::uint32_t, std::array<std::uint32_t, 2>> registers{{0, {}}};
     for (std::uint32_t i = 0; i < tainted.size(); ++i) {
         const Lit lit = Lit::of(i);
         const Aig::Node node = aig.node(lit);
@@ -47,8 +51,11 @@ Rails::Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots, boo
             one = zero = never;
         } else if (node.kind == Aig::Kind::latch) {
             latches.push_back(aig.latches()[node.index]);
-            one = aig.add_latch(latches.back().initial);
-            zero = aig.add_latch(!latches.back().initial);
+            const auto [id, bit] = latches.back().part_of;
+            const auto [ids, is_new] = registers.try_emplace(id);
+            if (is_new) ids->second = {aig.add_register(), aig.add_register()};
+            one = aig.add_latch(latches.back().initial, {ids->second[0], bit});
+            zero = aig.add_latch(!latches.back().initial, {ids->second[1], bit});
         } else {
             one = aig.both(surely(node.left), surely(node.right));
             zero = aig.either(surely(!node.left), surely(!node.right));

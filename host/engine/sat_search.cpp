@@ -6,14 +6,13 @@
 #include <ranges>
 #include <stdexcept>
 
+#include "host/engine/leaper.hpp"
 #include "host/engine/sat.hpp"
 #include "host/engine/techniques.hpp"
 #include "host/engine/unroller.hpp"
 
 namespace hilt {
 namespace {
-
-constexpr std::uint64_t run_up = 4;
 
 struct Attempt {
     std::uint64_t work = 0;
@@ -64,10 +63,8 @@ void solve_from_states(Frontier& frontier, const Round& round) {
         if (next->solved_effort >= round.effort || frontier.open_among(round.goals).empty()) break;
         const auto start = static_cast<StateId>(states.rend() - next - 1);
         // When a long wait ends, it is too late for inputs that take a few steps to arrive.
-        if (effort > 0 && !next->has_earlier && next->path.steps() > 8 * run_up) {
-            idle += next->path.steps() * frontier.step_cost() / 8;
-            frontier.keep_earlier(start, run_up);
-        }
+        if (effort > 0 && !next->has_earlier && next->path.steps() > 8 * Leaper::run_up)
+            idle += frontier.keep_earlier(start, Leaper::run_up) / 8;
         const Attempt attempt = solve_from(frontier, round, start, 3 + (4 * effort), patience / 8);
         idle = attempt.reached ? 0 : idle + attempt.work;
     }

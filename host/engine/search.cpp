@@ -55,7 +55,7 @@ void Search::run(const std::function<void(std::string_view)>& review) {
         if (round.effort > settings_.most_effort) break;
         round.deadline = deadline;
         if (std::exchange(goals_before, frontier_.goals().size()) < frontier_.goals().size()) {
-            for (ReachedState& state : frontier_.states()) state.solved_effort = -1;
+            for (ReachedState& state : frontier_.states()) state.solved_effort = state.waited_effort = -1;
         }
 
         const auto attempt = [&](std::string_view name, const std::function<void()>& technique) {
@@ -65,6 +65,7 @@ void Search::run(const std::function<void(std::string_view)>& review) {
             review(name);
         };
         attempt("simulation", [&] { simulate_randomly(frontier_, round, shape_, random_); });
+        if (round.effort > 0) attempt("waiting", [&] { wait_in_states(frontier_, round, shape_, random_); });
         if (settings_.only_simulates) continue;
         attempt("one-step proofs", [&] { prove_in_one_step(frontier_, round); });
         const auto prove = [&] {

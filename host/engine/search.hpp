@@ -43,6 +43,8 @@ public:
     [[nodiscard]] GoalStatus status(GoalId id) const { return frontier_.goals()[id].status; }
     /// The goal can happen, though perhaps only through unknown bits.
     [[nodiscard]] bool seen_possible(GoalId id) const { return frontier_.goals()[id].seen_possible; }
+    /// If it is not 0, the goal can be reached in that many steps, which is more than a test may have.
+    [[nodiscard]] std::uint64_t distance(GoalId id) const { return frontier_.goals()[id].distance; }
     [[nodiscard]] Sequence witness(GoalId id) const { return frontier_.witness(id); }
     /// Whether time cut any work short, so that another run might find something else.
     [[nodiscard]] bool was_cut() const { return cut_; }

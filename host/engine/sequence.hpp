@@ -45,6 +45,11 @@ public:
         return sequences_[lane].holds()[started_[lane] - 1].inputs;
     }
 
+    /// How many further steps have the present inputs, if there is just one sequence. Else 0.
+    [[nodiscard]] std::uint64_t left_in_hold() const { return sequences_.size() == 1 ? next_change_ - played_ : 0; }
+    /// Counts up to that many steps as played. The caller has settled the simulator in the last of them.
+    void skip(std::uint64_t steps) { played_ += steps; }
+
 private:
     Simulator& simulator_;
     std::span<const Sequence> sequences_;

@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "host/engine/leaper.hpp"
+
 namespace hilt {
 namespace {
 
@@ -15,17 +17,39 @@ Sequence without(const Sequence& sequence, std::uint64_t begin, std::uint64_t co
     return rest;
 }
 
+/// For a sequence that is too long for the lanes: tries it without each of its longest waits.
+Sequence without_needless_waits(Simulator& simulator, Sequence sequence, std::span<const Lit> goals,
+                                const Deadline& deadline) {
+    constexpr std::uint64_t share = 32;
+    const std::uint64_t least = std::max(sequence.steps() / share, 1024UL);
+    std::uint64_t begin = 0;
+    for (std::size_t i = 0; i < sequence.holds().size() && !deadline.expired(); begin += sequence.holds()[i++].steps) {
+        const std::uint64_t steps = sequence.holds()[i].steps;
+        if (steps < least) continue;
+        const Sequence candidate = without(sequence, begin + share, steps - share);
+        simulator.restart();
+        if (const auto shorter = first_to_finish(simulator, std::span(&candidate, 1), goals)) sequence = *shorter;
+        if (i >= sequence.holds().size()) break;
+    }
+    return sequence;
+}
+
 }  // namespace
 
 std::optional<Sequence> first_to_finish(Simulator& simulator, std::span<const Sequence> candidates,
                                         std::span<const Lit> goals) {
     Player player(simulator, candidates);
+    Leaper leaper(simulator);
     std::vector<Lanes> seen(goals.size());
+    std::vector<Lit> unseen(goals.begin(), goals.end());
     for (Lanes active = player.next(); active != 0; active = player.next()) {
         Lanes finished = active;
         for (std::size_t i = 0; i < goals.size(); ++i) finished &= seen[i] |= simulator[goals[i]];
         if (finished != 0)
             return candidates[static_cast<std::size_t>(std::countr_zero(finished))].slice(0, player.step() + 1);
+        if (candidates.size() > 1) continue;
+        std::erase_if(unseen, [&](Lit goal) { return simulator.in_lane(0, goal); });
+        leaper.follow(player, unseen);
     }
     return std::nullopt;
 }
@@ -36,6 +60,8 @@ Sequence shorten(const Aig& aig, Sequence sequence, std::span<const Lit> goals, 
     const std::optional<Sequence> trimmed = first_to_finish(simulator, std::span(&sequence, 1), goals);
     if (!trimmed) throw std::logic_error("a witness does not reach its goals from power-up");
     sequence = *trimmed;
+    if (budget > 0 && sequence.steps() * simulator.cost() > budget / 4)
+        sequence = without_needless_waits(simulator, std::move(sequence), goals, deadline);
 
     // After three rounds of random cuts in vain, each single step gets its turn.
     constexpr int random_rounds = 3;

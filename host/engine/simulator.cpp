@@ -12,7 +12,7 @@ Bits initial_state(const Aig& aig) {
 }
 
 Simulator::Simulator(const Aig& aig, std::span<const Lit> roots)
-    : initial_(initial_state(aig)), places_(aig.size(), unset), first_latch_(aig.inputs().size() + 1) {
+    : aig_(&aig), initial_(initial_state(aig)), places_(aig.size(), unset), first_latch_(aig.inputs().size() + 1) {
     const std::vector<bool> needed = aig.cone(roots);
     std::uint32_t count = 0;
     places_[0] = Lit::of(count++);

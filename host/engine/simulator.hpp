@@ -26,6 +26,9 @@ class Simulator {
 public:
     Simulator(const Aig& aig, std::span<const Lit> roots);
 
+    /// For as long as the graph lasts.
+    [[nodiscard]] const Aig& aig() const { return *aig_; }
+
     /// Puts every lane at power-up.
     void restart();
     /// `state` has a bit for each latch of the graph. Those outside the cone are ignored, and read back as 0.
@@ -60,6 +63,7 @@ private:
     [[nodiscard]] Lit place(Lit lit) const { return places_[lit.node()] ^ lit.negated(); }
     [[nodiscard]] Lanes read(Lit at) const { return values_[at.node()] ^ (Lanes{0} - (at.code() & 1U)); }
 
+    const Aig* aig_;
     Bits initial_;
     std::vector<Lit> places_;    ///< From the graph's nodes to `values_`.
     std::vector<Lanes> values_;  ///< The constant, then all inputs, then the cone's latches, then its gates.

@@ -21,6 +21,8 @@ struct Round {
 
 void simulate_randomly(Frontier& frontier, const Round& round, const InputShape& shape, Random& random);
 
+void wait_in_states(Frontier& frontier, const Round& round, const InputShape& shape, Random& random);
+
 void solve_from_states(Frontier& frontier, const Round& round);
 
 void prove_in_one_step(Frontier& frontier, const Round& round);

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "host/engine/leaper.hpp"
+
 namespace hilt {
 namespace {
 
@@ -27,7 +29,8 @@ std::vector<Evidence> gather(Problem& problem, const std::vector<Sequence>& suit
     Simulator simulator(problem.aig(), roots);
     for (std::size_t test = 0; test < suite.size(); ++test) {
         simulator.restart();
-        for (Player player(simulator, std::span(&suite[test], 1)); player.next() != 0;) {
+        Leaper leaper(simulator);
+        for (Player player(simulator, std::span(&suite[test], 1)); player.next() != 0; leaper.follow(player, roots)) {
             for (const Problem::Watch* watch : watches) {
                 Evidence& seen = evidence[watch->known.point];
                 if (simulator.in_lane(0, watch->surely_true)) seen.outcomes[true].insert(test);
