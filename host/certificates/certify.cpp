@@ -87,7 +87,7 @@ Json find_invariant(const Design& design, const Report& report, const std::vecto
         const fs::path folder = cached_build("certificate", key, [&](const fs::path& empty) {
             claims = prover.settle(std::move(claims), rounds);
             json["depth"] = prover.lemmas.depth();
-            json.update(invariant_json(system, prover.lemmas.invariant()));
+            json.update(invariant_json(system, prover.lemmas.invariant(system.legal)));
             if (!claims.empty()) throw Incomplete();
             write_file(empty / "invariant.json", one_line(json));
         });

@@ -8,7 +8,7 @@
 namespace hilt::certificates {
 
 Prover::Prover(const Design& design, const Report& report, System& system, const Deadline& deadline)
-    : lemmas(system, deadline),
+    : lemmas(system.aig, deadline),
       design_(design),
       criterion_(report.criterion),
       system_(system),
@@ -76,10 +76,47 @@ Word Prover::roots(const Claim& claim) {
     return lits;
 }
 
+bool Prover::rules_out(Lit goal) {
+    return !reached_.contains(goal) && lemmas.rules_out(goal);
+}
+
+bool Prover::prove(Lit goal) {
+    if (reached_.contains(goal) || !too_hard_.insert(goal).second) return rules_out(goal);
+    const Word group{goal};
+    if (!lemmas.attempt(std::span(&group, 1), limits_).front().reached.empty()) reached_.insert(goal);
+    return rules_out(goal);
+}
+
 bool Prover::prove_one_of(const Word& goals) {
-    return std::ranges::any_of(goals, [&](Lit goal) { return !reached_.contains(goal) && lemmas.rules_out(goal); }) ||
-           std::ranges::any_of(
-               goals, [&](Lit goal) { return !reached_.contains(goal) && lemmas.prove(goal, limits_, slice_); });
+    return std::ranges::any_of(goals, [&](Lit goal) { return rules_out(goal); }) ||
+           std::ranges::any_of(goals, [&](Lit goal) { return prove(goal); });
+}
+
+// As in the search, one invariant for all is found far sooner than one for each.
+void Prover::prove_together(const std::vector<Claim>& claims) {
+    std::vector<Word> choices;
+    for (const Claim& claim : claims) {
+        if (claim.condition) {
+            const Word goals = halves(*claim.condition);
+            choices.insert(choices.end(), {{goals[0], goals[1]}, {goals[2], goals[3]}});
+        } else {
+            choices.push_back({any_way(claim)});
+        }
+    }
+    for (bool goes_on = true; goes_on;) {
+        Word group;
+        for (const Word& goals : choices) {
+            if (std::ranges::any_of(goals, [&](Lit goal) { return rules_out(goal); })) continue;
+            const auto first = std::ranges::find_if(goals, [&](Lit goal) { return !reached_.contains(goal); });
+            if (first != goals.end()) group.push_back(*first);
+        }
+        if (group.size() < 2) return;
+        PdrLimits limits = limits_;
+        limits.time *= 4;
+        const Word reached = lemmas.attempt(std::span(&group, 1), limits).front().reached;
+        reached_.insert(reached.begin(), reached.end());
+        goes_on = !reached.empty();
+    }
 }
 
 /// Widens an impossible pattern. One by one, the vectors of a wide decision would never end.
@@ -148,9 +185,10 @@ std::vector<Claim> Prover::settle(std::vector<Claim> claims, int rounds) {
             for (std::uint32_t index = 0; index < design_.copies.points[id].conditions.size(); ++index)
                 std::ranges::copy(halves({id, index}), std::back_inserter(all));
         }
-        lemmas.sweep(all, std::min(1 << round, 4));
-        limits_ = {.frames = 12 << (2 * round), .conflicts = 2000 << (2 * round)};
-        slice_ = Deadline::Seconds(1 << (2 * round));
+        lemmas.sweep(all, std::min(1 << round, 4), deadline_.remaining() / 3);
+        limits_ = {48 << (2 * round), 100'000 << (2 * round), Deadline::Seconds(1 << (2 * round))};
+        too_hard_.clear();
+        prove_together(claims);
         std::erase_if(claims, [&](const Claim& claim) { return is_settled(claim); });
     }
     return claims;

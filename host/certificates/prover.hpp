@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "host/certificates/claims.hpp"
-#include "host/certificates/lemmas.hpp"
+#include "host/certificates/system.hpp"
+#include "host/engine/lemmas.hpp"
 
 namespace hilt::certificates {
 
@@ -29,7 +30,10 @@ private:
     Word halves(ConditionId id);
     Lit any_way(const Claim& claim);
     Lit evaluated(PointId id, const Masked& pattern);
+    bool rules_out(Lit goal);
+    bool prove(Lit goal);
     bool prove_one_of(const Word& goals);
+    void prove_together(const std::vector<Claim>& claims);
     bool is_settled(const Claim& claim);
     bool has_no_unique_cause(ConditionId id);
     void exclude(PointId id, Masked pattern);
@@ -40,10 +44,10 @@ private:
     Deadline deadline_;
     std::vector<std::vector<Probe>> probes_;  ///< By point, in the system.
     std::vector<std::set<Bits>> measured_;    ///< By point.
-    std::set<Lit> reached_;                   ///< Goals that those show to be possible.
+    std::set<Lit> reached_;                   ///< Goals that those, or PDR, show to be possible.
+    std::set<Lit> too_hard_;  ///< In this round.
     std::map<PointId, std::vector<Masked>> excluded_;
     PdrLimits limits_;
-    Deadline::Seconds slice_{};
 };
 
 }  // namespace hilt::certificates

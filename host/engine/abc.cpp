@@ -1,5 +1,6 @@
 #include "host/engine/abc.hpp"
 
+#include <cmath>
 #include <sstream>
 #include <string>
 
@@ -34,6 +35,19 @@ Answer answer_in(std::istream& status) {
     return line.starts_with("snl_UNSAT") ? Answer::no : Answer::unknown;
 }
 
+Sequence witness_in(std::istream& status, std::size_t width) {
+    std::string digits;
+    std::getline(status, digits);  // The initial state.
+    std::getline(status, digits);
+    Sequence witness;
+    for (std::size_t start = 0; width != 0 && start + width <= digits.size(); start += width) {
+        Bits inputs(width);
+        for (std::size_t i = 0; i < width; ++i) inputs.set(i, digits[start + i] == '1');
+        witness.append(inputs);
+    }
+    return witness;
+}
+
 }  // namespace
 
 std::optional<Circuit> sweep_by_induction(const Circuit& circuit, int depth, const Deadline& deadline) {
@@ -51,34 +65,22 @@ std::optional<Circuit> sweep_by_induction(const Circuit& circuit, int depth, con
 Reachability reach_by_pdr(const Circuit& circuit, PdrLimits limits, const Deadline& deadline) {
     // ABC leaves a constant output undecided.
     if (circuit.outputs.front() == never) return {Answer::no};
+    // ABC counts whole seconds of its own. Only if it stops by itself does it write its clauses.
+    const Deadline::Seconds time(std::ceil(std::min(limits.time.count(), 1e6)));
     const std::string script =
-        fmt::format("read_aiger in.aig; pdr -F {} -C {}; write_status out.aig", limits.frames, limits.conflicts);
-    const std::optional<std::string> text = run_abc(circuit, script, deadline);
-    if (!text) return {.expired = true};
+        fmt::format("read_aiger in.aig; pdr -F {} -C {} -T {} -d -e -I out.pla; write_status out.aig", limits.frames,
+                    limits.conflicts, time.count());
+    const Deadline due(time);
+    const std::optional<std::string> output = run_abc(circuit, script, deadline.within(4 * time));
+    if (!output) return {.expired = true};
 
-    std::istringstream status(*text);
-    Reachability result{answer_in(status)};
-    if (result.answer != Answer::yes) return result;
-    std::string digits;
-    std::getline(status, digits);  // The initial state.
-    std::getline(status, digits);
-    const std::size_t width = circuit.aig.inputs().size();
-    for (std::size_t start = 0; width != 0 && start + width <= digits.size(); start += width) {
-        Bits inputs(width);
-        for (std::size_t i = 0; i < width; ++i) inputs.set(i, digits[start + i] == '1');
-        result.witness.append(inputs);
-    }
-    return result;
-}
-
-Invariant invariant_by_pdr(const Circuit& circuit, PdrLimits limits, const Deadline& deadline) {
-    const std::string script = fmt::format("read_aiger in.aig; pdr -F {} -C {} -d -e -I out.pla; write_status out.aig",
-                                           limits.frames, limits.conflicts);
-    std::istringstream text(run_abc(circuit, script, deadline).value_or(""));
-    Invariant result{answer_in(text)};
+    std::istringstream text(*output);
+    Reachability result{answer_in(text)};
+    result.expired = result.answer == Answer::unknown && due.expired();
+    if (result.answer == Answer::yes) result.witness = witness_in(text, circuit.aig.inputs().size());
     const std::vector<Aig::Latch>& latches = circuit.aig.latches();
-    // Each row is a set of states that are never reached, in which 1 means "not as at power-up".
-    for (std::string row; result.answer == Answer::no && std::getline(text, row);) {
+    // Each row is a set of states that are not reached, in which 1 means "not as at power-up".
+    for (std::string row; std::getline(text, row);) {
         if (row.find_first_not_of("01-") != latches.size() || row.substr(latches.size()) != " 1") continue;
         Clause& clause = result.clauses.emplace_back();
         for (std::size_t i = 0; i < latches.size(); ++i) {

@@ -19,27 +19,22 @@ std::optional<Circuit> sweep_by_induction(const Circuit& circuit, int depth, con
 struct PdrLimits {
     int frames = 0;
     int conflicts = 0;  ///< In one SAT call.
+    Deadline::Seconds time{3600};
 };
-
-struct Reachability {
-    Answer answer = Answer::unknown;
-    Sequence witness;      ///< For `yes`: values of all inputs, up to the step in which the output is true.
-    bool expired = false;  ///< The deadline ended it, and not a limit.
-};
-
-/// Can the circuit's one output ever be true?
-Reachability reach_by_pdr(const Circuit& circuit, PdrLimits limits, const Deadline& deadline);
 
 /// At least one of its literals is true.
 using Clause = std::vector<Lit>;
 
-struct Invariant {
-    Answer answer = Answer::unknown;  ///< Whether the output can be true.
-    std::vector<Clause> clauses;      ///< For `no`: over the latches. They are inductive, and rule the output out.
+struct Reachability {
+    Answer answer = Answer::unknown;
+    Sequence witness;  ///< For `yes`: values of all inputs, up to the step in which the output is true.
+    /// Over the latches, and true as far as PDR looked. For `no` they are inductive, and rule the output out.
+    std::vector<Clause> clauses;
+    bool expired = false;  ///< Time ended it, and not another limit.
 };
 
-/// The same question, for whoever needs the reason of a `no`. The output must depend on every latch, and on some.
-Invariant invariant_by_pdr(const Circuit& circuit, PdrLimits limits, const Deadline& deadline);
+/// Can the circuit's one output ever be true? It must depend on every latch, and on some.
+Reachability reach_by_pdr(const Circuit& circuit, PdrLimits limits, const Deadline& deadline);
 
 /// Can any output of a miter ever be true?
 Answer miter_differs(const Circuit& miter, const Deadline& deadline);

@@ -20,14 +20,20 @@ std::vector<GoalId> Frontier::open_goals() const {
     return open_among(std::move(all));
 }
 
+std::vector<Lit> Frontier::wanted() const {
+    std::vector<Lit> lits;
+    for (const GoalId id : open_goals()) lits.push_back(goals_[id].goal.surely);
+    return lits;
+}
+
 std::vector<GoalId> Frontier::open_among(std::vector<GoalId> goals) const {
     std::erase_if(goals, [&](GoalId id) { return goals_[id].status != GoalStatus::open; });
     return goals;
 }
 
 void Frontier::focus(std::span<const Lit> reserved) {
-    std::vector<Lit> roots(reserved.begin(), reserved.end());
-    for (const GoalId id : open_goals()) roots.push_back(goals_[id].goal.surely);
+    std::vector<Lit> roots = wanted();
+    roots.insert(roots.end(), reserved.begin(), reserved.end());
     simulator_ = Simulator(aig_, roots);
     std::erase_if(landmarks_, [&](Lit landmark) { return !simulator_.simulates(landmark); });
 }
@@ -43,10 +49,10 @@ public:
           player_(simulator_, sequences),
           latest_(starts.begin(), starts.end()),
           since_(starts.size()),
-          open_(frontier.open_goals()) {
+          open_(frontier.open_goals()),
+          wanted_(frontier.wanted()) {
         for (std::size_t lane = 0; lane < starts.size(); ++lane)
             simulator_.set_state(lane, frontier.states_[starts[lane]].latches);
-        for (const GoalId id : open_) wanted_.push_back(frontier.goals_[id].goal.surely);
     }
 
     /// Plays a step, and notes what is new in it. Returns false if there is none, or nothing is left to find.
@@ -149,20 +155,21 @@ std::uint64_t Frontier::wait(StateId start, const Bits& inputs, std::uint64_t bu
     return run.work();
 }
 
+std::uint64_t Frontier::keep(StateId start, Sequence path, Bits inputs) {
+    simulator_.set_state(0, states_[start].latches);
+    Leaper leaper(simulator_);
+    for (Player player(simulator_, std::span(&path, 1)); player.next() != 0;) leaper.follow(player, {});
+    const std::uint64_t depth = states_[start].depth + path.steps();
+    states_.push_back({start, std::move(path), depth, simulator_.state(0), std::move(inputs)});
+    states_.back().has_earlier = true;
+    return leaper.work();
+}
+
 std::uint64_t Frontier::keep_earlier(StateId later, std::uint64_t steps) {
     ReachedState& original = states_[later];
     original.has_earlier = true;
-    ReachedState earlier{.parent = original.parent,
-                         .path = original.path.slice(0, original.path.steps() - steps),
-                         .depth = original.depth - steps,
-                         .has_earlier = true};
-    earlier.inputs = earlier.path.holds().back().inputs;
-    simulator_.set_state(0, states_[earlier.parent].latches);
-    Leaper leaper(simulator_);
-    for (Player player(simulator_, std::span(&earlier.path, 1)); player.next() != 0;) leaper.follow(player, {});
-    earlier.latches = simulator_.state(0);
-    states_.push_back(std::move(earlier));
-    return leaper.work();
+    const Sequence path = original.path.slice(0, original.path.steps() - steps);
+    return keep(original.parent, path, path.holds().back().inputs);
 }
 
 Sequence Frontier::witness(GoalId goal) const {

@@ -39,6 +39,7 @@ struct GoalRecord {
     GoalStatus status = GoalStatus::open;
     StateId state = 0;           ///< Where it was reached.
     int effort = 0;              ///< With which to try it next.
+    int pdr_effort = 1;          ///< The same for PDR on it alone.
     bool seen_possible = false;  ///< `possibly` has a witness, so no proof will come.
     std::uint64_t distance = 0;  ///< If it is not 0: the steps of the shortest witness, which is too long for a test.
 };
@@ -53,6 +54,8 @@ public:
     [[nodiscard]] const std::vector<GoalRecord>& goals() const { return goals_; }
     [[nodiscard]] std::vector<ReachedState>& states() { return states_; }
     [[nodiscard]] std::vector<GoalId> open_goals() const;
+    /// What a test must make true for each of them.
+    [[nodiscard]] std::vector<Lit> wanted() const;
     /// Those of `goals` that are still open.
     [[nodiscard]] std::vector<GoalId> open_among(std::vector<GoalId> goals) const;
 
@@ -67,6 +70,8 @@ public:
     /// Holds the inputs from a state on, until that reaches a goal, nothing more will happen, or `budget` work is done.
     /// Returns the work.
     std::uint64_t wait(StateId start, const Bits& inputs, std::uint64_t budget, const Deadline& deadline);
+    /// Keeps the state to which `path` leads, with the inputs to go on with. Returns the work.
+    std::uint64_t keep(StateId start, Sequence path, Bits inputs);
     /// Keeps the state that came `steps` before another on its path, which must be longer than that. Returns the work.
     std::uint64_t keep_earlier(StateId later, std::uint64_t steps);
     [[nodiscard]] std::uint64_t step_cost() const { return simulator_.cost(); }

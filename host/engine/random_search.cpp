@@ -1,10 +1,10 @@
 // Simulation reaches most goals at a tiny fraction of what SAT would need, and it is the only affordable way through a
 // long wait. Runs start from kept states as well as from power-up, so depth adds up from one batch to the next.
 
-#include <algorithm>
 #include <optional>
 
 #include "host/engine/legaliser.hpp"
+#include "host/engine/run_lengths.hpp"
 #include "host/engine/techniques.hpp"
 
 namespace hilt {
@@ -25,22 +25,12 @@ StateId pick_start(std::vector<ReachedState>& states, Random& random) {
 }  // namespace
 
 void simulate_randomly(Frontier& frontier, const Round& round, const InputShape& shape, Random& random) {
-    const bool stateless = frontier.aig().latches().empty();
-    const std::uint64_t base = std::clamp<std::uint64_t>(20'000'000 / frontier.step_cost(), 64, 4096);
-    const std::uint64_t patience = stateless ? 32 : base << std::min(2 * round.effort, 20);
-
-    // Lengths go up by fours, and each length gets about the same share of the steps.
-    std::vector<std::uint64_t> spent;
-    for (std::uint64_t length = 16; length <= patience; length *= 4) spent.push_back(0);
-
+    RunLengths lengths(frontier, round.effort, 16);
     std::optional<Legaliser> legaliser;
     if (!shape.rules.empty()) legaliser.emplace(frontier.aig(), shape.interface.input_width(), shape.rules);
 
-    for (std::uint64_t idle = 0; idle < patience && !round.deadline.expired() && !frontier.open_goals().empty();) {
-        const auto least = std::ranges::min_element(spent);
-        const std::uint64_t length = std::uint64_t{16} << (2 * (least - spent.begin()));
-        *least += length;
-
+    for (std::uint64_t idle = 0; idle < lengths.patience() && !round.deadline.expired() && !frontier.open_goals().empty();) {
+        const std::uint64_t length = lengths.next();
         std::vector<StateId> starts;
         std::vector<Sequence> sequences;
         for (std::size_t lane = 0; lane < lane_count; ++lane) {

@@ -55,6 +55,12 @@ void Sat::require(Lit lit) {
     backend_->solver.clause(encode(lit));
 }
 
+void Sat::require_any(std::span<const Lit> lits) {
+    std::vector<int> clause;
+    for (const Lit lit : lits) clause.push_back(encode(lit));
+    backend_->solver.clause(clause);
+}
+
 Answer Sat::solve(std::span<const Lit> assumed, int conflicts) {
     if (backend_->deadline.expired()) {
         backend_->solver.reset_constraint();

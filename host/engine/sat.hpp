@@ -28,6 +28,7 @@ public:
     void know(Lit lit) { encode(lit); }
     /// Holds from now on.
     void require(Lit lit);
+    void require_any(std::span<const Lit> lits);
     /// Can all of `assumed` be true at once? Gives up after `conflicts`, or at the deadline.
     Answer solve(std::span<const Lit> assumed, int conflicts);
     Answer solve(Lit assumed, int conflicts) { return solve(std::span(&assumed, 1), conflicts); }

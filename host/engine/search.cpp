@@ -48,7 +48,7 @@ void Search::follow(const Sequence& sequence) {
 
 void Search::run(const std::function<void(std::string_view)>& review) {
     const Deadline& deadline = settings_.deadline;
-    const Deadline::Seconds slice = std::max(deadline.remaining() / 100, Deadline::Seconds(0.5));
+    Lemmas lemmas(frontier_.aig(), deadline);
     std::size_t goals_before = 0;
     for (unsigned number = 1; !frontier_.open_goals().empty() && !deadline.expired(); ++number) {
         Round round = plan_round(frontier_, frontier_.open_goals(), number);
@@ -65,12 +65,12 @@ void Search::run(const std::function<void(std::string_view)>& review) {
             review(name);
         };
         attempt("simulation", [&] { simulate_randomly(frontier_, round, shape_, random_); });
+        if (round.effort > 0) attempt("climbing", [&] { climb(frontier_, round, shape_, random_); });
         if (round.effort > 0) attempt("waiting", [&] { wait_in_states(frontier_, round, shape_, random_); });
         if (settings_.only_simulates) continue;
         attempt("one-step proofs", [&] { prove_in_one_step(frontier_, round); });
         const auto prove = [&] {
-            const Deadline::Seconds limit = slice * (1 << std::min(round.effort, 8));
-            if (!prove_over_time(frontier_, round, limit, settings_.jobs)) cut_ = true;
+            if (!prove_over_time(frontier_, round, lemmas, settings_.jobs)) cut_ = true;
         };
         // Once SAT has had a turn, what is left is more often impossible than hard, and SAT would labour on it in vain.
         if (round.effort > 0) attempt("induction and PDR", prove);

@@ -1,12 +1,9 @@
 // Goals that need a state which is never reached. Induction over all signals at once proves many of them in one run,
-// and leaves a smaller circuit. PDR then takes the rest one at a time, so that a deep goal cannot hold up the others,
-// and sometimes finds a test instead.
+// and leaves a smaller circuit. PDR then takes the rest together, since they mostly need the same invariant, and last
+// one at a time, so that a hard goal cannot hold up the others. Sometimes it finds a test instead.
 
 #include <algorithm>
-#include <map>
 
-#include "hil/core/parallel.hpp"
-#include "host/engine/abc.hpp"
 #include "host/engine/techniques.hpp"
 
 namespace hilt {
@@ -17,64 +14,131 @@ Lit question(const GoalRecord& record) {
     return record.seen_possible ? record.goal.surely : record.goal.possibly;
 }
 
-void rule_out(GoalRecord& record, GoalStatus proof) {
-    if (record.status == GoalStatus::open) record.status = record.seen_possible ? GoalStatus::needs_unknown : proof;
-}
-
 Sequence driven_inputs(const Sequence& all_inputs, std::size_t width) {
     Sequence driven;
     for (const Sequence::Hold& hold : all_inputs.holds()) driven.append(hold.inputs.slice(0, width), hold.steps);
     return driven;
 }
 
-void apply(Frontier& frontier, const std::vector<GoalId>& goals, const Reachability& result) {
-    if (result.answer == Answer::yes) {
-        frontier.play(0, driven_inputs(result.witness, frontier.states().front().inputs.width()));
-    }
-    for (const GoalId id : goals) {
-        if (result.answer == Answer::no) rule_out(frontier.goals()[id], GoalStatus::impossible_by_pdr);
-        if (result.answer == Answer::yes) frontier.goals()[id].seen_possible = true;
-    }
+PdrLimits limits(int effort) {
+    int scale = 1;
+    for (int i = 1; i < std::min(effort, 9); ++i) scale *= 3;
+    return {.frames = 50 * scale, .conflicts = 100'000 * scale, .time = Deadline::Seconds(scale)};
 }
+
+class Proofs {
+public:
+    Proofs(Frontier& frontier, const Round& round, Lemmas& lemmas)
+        : frontier_(frontier), round_(round), lemmas_(lemmas) {}
+
+    /// Each further step of induction costs about four times as much, so large circuits get it later.
+    void sweep_deeper() {
+        constexpr int deepest = 4;
+        constexpr std::size_t small = 4000;
+        const Word lits = questions(open());
+        int depth = round_.effort + 1;
+        const auto nodes = static_cast<std::size_t>(std::ranges::count(frontier_.aig().cone(lits), true));
+        for (std::size_t size = small; size < nodes; size *= 4) --depth;
+        depth = std::min(depth, deepest);
+        if (depth > lemmas_.depth() || !lemmas_.has_swept(lits)) {
+            sweep(std::max(depth, 1));
+        } else {
+            settle(GoalStatus::impossible_by_induction);
+        }
+    }
+
+    void sweep(int depth) {
+        const Word lits = questions(open());
+        if (lits.empty()) return;
+        in_time = lemmas_.sweep(lits, depth, round_.deadline.remaining() / 3) && in_time;
+        settle(GoalStatus::impossible_by_induction);
+    }
+
+    void try_together() {
+        PdrLimits generous = limits(round_.effort);
+        generous.time *= 2;
+        for (bool goes_on = true; goes_on && !round_.deadline.expired();) {
+            const Word group = swept_questions(open());
+            goes_on = !group.empty() && take(lemmas_.attempt(std::span(&group, 1), generous));
+        }
+    }
+
+    void try_each(std::size_t jobs) {
+        // Batches have a fixed size, so that the number of jobs does not change what is found.
+        constexpr std::size_t batch_size = 2;
+        const auto effort_of = [&](GoalId id) { return frontier_.goals()[id].pdr_effort; };
+        // Goals that are too deep would use up any time. So only a few may fail, and the others go first next time.
+        for (auto patience = batch_size * limits(round_.effort).time; patience.count() > 0 && !round_.deadline.expired();) {
+            std::vector<GoalId> batch = open();
+            if (batch.size() < 2) return;
+            const int effort = effort_of(std::ranges::min(batch, {}, effort_of));
+            if (effort > round_.effort) return;
+            std::erase_if(batch, [&](GoalId id) { return effort_of(id) > effort; });
+            batch.resize(std::min(batch.size(), batch_size));
+            std::vector<Word> groups;
+            for (const Lit lit : swept_questions(batch)) groups.push_back({lit});
+            for (const GoalId id : batch) ++frontier_.goals()[id].pdr_effort;
+            take(lemmas_.attempt(groups, limits(effort), jobs));
+            patience -= frontier_.open_among(batch).size() * limits(effort).time;
+        }
+    }
+
+    bool in_time = true;
+
+private:
+    [[nodiscard]] std::vector<GoalId> open() const { return frontier_.open_among(round_.goals); }
+
+    [[nodiscard]] Word questions(const std::vector<GoalId>& goals) const {
+        Word lits(goals.size());
+        std::ranges::transform(goals, lits.begin(), [&](GoalId id) { return question(frontier_.goals()[id]); });
+        return lits;
+    }
+
+    Word swept_questions(const std::vector<GoalId>& goals) {
+        if (!lemmas_.has_swept(questions(goals))) sweep(1);
+        return questions(frontier_.open_among(goals));
+    }
+
+    void settle(GoalStatus proof) {
+        if (lemmas_.has_used_pdr()) proof = GoalStatus::impossible_by_pdr;
+        for (const GoalId id : open()) {
+            GoalRecord& record = frontier_.goals()[id];
+            if (lemmas_.rules_out(question(record)))
+                record.status = record.seen_possible ? GoalStatus::needs_unknown : proof;
+        }
+    }
+
+    /// Returns whether any question has had the answer yes.
+    bool take(const std::vector<Lemmas::Attempt>& attempts) {
+        bool has_witness = false;
+        for (const Lemmas::Attempt& attempt : attempts) {
+            in_time = in_time && !attempt.expired;
+            if (attempt.reached.empty()) continue;
+            const std::size_t width = frontier_.states().front().inputs.width();
+            has_witness = frontier_.play(0, driven_inputs(attempt.witness, width)) != 0 || has_witness;
+            for (const GoalId id : open()) {
+                GoalRecord& record = frontier_.goals()[id];
+                if (!record.seen_possible && std::ranges::binary_search(attempt.reached, record.goal.possibly))
+                    record.seen_possible = has_witness = true;
+            }
+        }
+        settle(GoalStatus::impossible_by_pdr);
+        return has_witness;
+    }
+
+    Frontier& frontier_;
+    const Round& round_;
+    Lemmas& lemmas_;
+};
 
 }  // namespace
 
-bool prove_over_time(Frontier& frontier, const Round& round, Deadline::Seconds slice, std::size_t jobs) {
-    const std::vector<GoalId> goals = frontier.open_among(round.goals);
-    if (goals.empty()) return true;
-    std::vector<Lit> questions(goals.size());
-    std::ranges::transform(goals, questions.begin(), [&](GoalId id) { return question(frontier.goals()[id]); });
-
-    const Circuit whole = cone_of(frontier.aig(), questions);
-    const auto swept = sweep_by_induction(whole, std::min(round.effort + 1, 4), round.deadline.within(slice * 4));
-    const Circuit& circuit = swept ? *swept : whole;
-    bool in_time = swept.has_value();
-
-    std::map<Lit, std::vector<GoalId>> askers;
-    for (std::size_t i = 0; i < goals.size(); ++i) askers[circuit.outputs[i]].push_back(goals[i]);
-    for (const GoalId id : askers[never]) rule_out(frontier.goals()[id], GoalStatus::impossible_by_induction);
-    if (round.effort == 0) return in_time;
-
-    // Batches have a fixed size, so that the number of jobs does not change what is found.
-    constexpr std::size_t batch_size = 8;
-    const PdrLimits limits{.frames = 6 << std::min(round.effort, 12), .conflicts = 500 << std::min(round.effort, 12)};
-    for (auto next = askers.begin(); next != askers.end() && !round.deadline.expired();) {
-        std::vector<Lit> batch;
-        for (; next != askers.end() && batch.size() < batch_size; ++next) {
-            if (!frontier.open_among(next->second).empty()) batch.push_back(next->first);
-        }
-        std::vector<Reachability> results(batch.size());
-        parallel_for(batch.size(), jobs, [&](std::size_t i) {
-            Circuit cone = cone_of(circuit.aig, std::span(&batch[i], 1));
-            if (cone.aig.inputs().empty()) cone.aig.add_input();  // Else the witness would not show its length.
-            results[i] = reach_by_pdr(cone, limits, round.deadline.within(slice));
-        });
-        for (std::size_t i = 0; i < batch.size(); ++i) {
-            apply(frontier, askers[batch[i]], results[i]);
-            in_time = in_time && !results[i].expired;
-        }
-    }
-    return in_time;
+bool prove_over_time(Frontier& frontier, const Round& round, Lemmas& lemmas, std::size_t jobs) {
+    Proofs proofs(frontier, round, lemmas);
+    if (round.effort > 0) proofs.try_together();
+    proofs.sweep_deeper();
+    if (round.effort > 0) proofs.try_each(jobs);
+    return proofs.in_time;
 }
 
 }  // namespace hilt

@@ -8,6 +8,7 @@
 
 #include "hil/core/deadline.hpp"
 #include "host/engine/frontier.hpp"
+#include "host/engine/lemmas.hpp"
 #include "host/engine/random.hpp"
 #include "host/engine/stimulus.hpp"
 
@@ -21,13 +22,15 @@ struct Round {
 
 void simulate_randomly(Frontier& frontier, const Round& round, const InputShape& shape, Random& random);
 
+void climb(Frontier& frontier, const Round& round, const InputShape& shape, Random& random);
+
 void wait_in_states(Frontier& frontier, const Round& round, const InputShape& shape, Random& random);
 
 void solve_from_states(Frontier& frontier, const Round& round);
 
 void prove_in_one_step(Frontier& frontier, const Round& round);
 
-/// ABC has no measure of its whole work, so each of its runs is also stopped after `slice`. Returns false if one was.
-bool prove_over_time(Frontier& frontier, const Round& round, Deadline::Seconds slice, std::size_t jobs);
+/// ABC has no measure of its whole work, so each of its runs is also stopped after a time. Returns false if one was.
+bool prove_over_time(Frontier& frontier, const Round& round, Lemmas& lemmas, std::size_t jobs);
 
 }  // namespace hilt
