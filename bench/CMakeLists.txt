@@ -1,3 +1,5 @@
-add_executable(hilt-bench-mutation mutation.cpp)
-hilt_defaults(hilt-bench-mutation)
-target_link_libraries(hilt-bench-mutation PRIVATE hilt_cli hilt_run)
+foreach(name IN ITEMS closure mutation smtbmc)
+  add_executable(hilt-bench-${name} ${name}.cpp)
+  hilt_defaults(hilt-bench-${name})
+  target_link_libraries(hilt-bench-${name} PRIVATE hilt_cli hilt_run)
+endforeach()

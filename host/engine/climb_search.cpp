@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <ranges>
+#include <set>
 
 #include "host/engine/heights.hpp"
 #include "host/engine/legaliser.hpp"
@@ -18,6 +19,7 @@ namespace {
 
 constexpr std::uint64_t sample_interval = 8;
 constexpr std::uint64_t shortest_run = 64;
+constexpr std::size_t most_bytes = 200'000'000;
 
 /// A state on the way up.
 struct Ledge {
@@ -50,7 +52,7 @@ public:
         if (!shape.rules.empty()) legaliser_.emplace(frontier.aig(), shape.interface.input_width(), shape.rules);
     }
 
-    [[nodiscard]] bool has_heights() const { return !records_.empty(); }
+    [[nodiscard]] bool can_go_on() const { return !records_.empty() && !wanted_.empty() && bytes_ < most_bytes; }
 
     enum class Gain : std::uint8_t { little, near_a_goal, goal };
 
@@ -102,6 +104,7 @@ public:
         for (auto& [index, ledge] : risen) {
             records_[index].ledge = ledges_.size();
             records_[index].failures_before = records_[index].failures;
+            bytes_ += (ledge.latches.width() / 8) + (ledge.path.holds().size() * (64 + (ledge.inputs.width() / 8)));
             ledges_.push_back(std::move(ledge));
         }
         for (const Ledge& hit : hits) hand_over(hit, deadline);
@@ -115,8 +118,9 @@ public:
         std::ranges::stable_sort(records_, {}, &Record::failures);
         std::set<Bits> given;
         for (const Record& record : records_) {
-            const Ledge& ledge = ledges_[record.ledge.value_or(0)];
-            if (!ledge.below || given.size() == most || !given.insert(ledge.latches).second) continue;
+            if (!record.ledge) continue;
+            const Ledge& ledge = ledges_[*record.ledge];
+            if (given.size() == most || !given.insert(ledge.latches).second) continue;
             frontier_.keep(ledge.base, way_to(ledge), ledge.inputs);
         }
     }
@@ -179,6 +183,7 @@ private:
     std::optional<Legaliser> legaliser_;
     std::vector<Record> records_;
     std::vector<Ledge> ledges_;
+    std::size_t bytes_ = 0;  ///< About what they take.
     std::map<StateId, std::size_t> bases_;  ///< Their ledges.
 };
 
@@ -186,15 +191,13 @@ private:
 
 void climb(Frontier& frontier, const Round& round, const InputShape& shape, Random& random) {
     Climb climb(frontier, shape, random);
-    if (!climb.has_heights()) return;
     RunLengths lengths(frontier, round.effort, shortest_run, 1024);
-    for (std::uint64_t idle = 0; idle < lengths.patience() && !round.deadline.expired();) {
-        if (frontier.open_goals().empty()) return;
+    for (std::uint64_t idle = 0; idle < lengths.patience() && climb.can_go_on() && !round.deadline.expired();) {
         const std::uint64_t length = lengths.next();
         const Climb::Gain gain = climb.run(length, round.deadline);
         idle = gain == Climb::Gain::goal ? 0 : idle + (gain == Climb::Gain::little ? length : length / 4);
     }
-    climb.finish();
+    if (!round.deadline.expired()) climb.finish();
 }
 
 }  // namespace hilt

@@ -17,7 +17,7 @@ constexpr std::size_t narrowest_counter = 5;
 constexpr std::size_t last_window = 16'384;
 /// In the units of Simulator::cost(): a shorter hold is played sooner than it is solved.
 constexpr std::uint64_t least_worth = 4'000'000;
-constexpr int conflict_limit = 2000;
+constexpr int conflict_limit = 500;
 
 /// One period of the design under held inputs.
 struct Period {

@@ -37,6 +37,7 @@ public:
 
     /// The clauses that the goals need, and those that make them inductive in steps in which `legal` is true.
     [[nodiscard]] std::vector<Clause> invariant(Lit legal) const;
+    [[nodiscard]] const Aig& aig() const { return aig_; }
     [[nodiscard]] int depth() const { return depth_; }
     /// Whether any clause is from PDR.
     [[nodiscard]] bool has_used_pdr() const { return !from_pdr_.empty(); }

@@ -37,7 +37,7 @@ Attempt solve_from(Frontier& frontier, const Round& round, StateId start, std::s
                 throw std::logic_error("a solution of the unrolled design does not hold in simulation");
             }
             reached = true;
-        } else if (round.deadline.expired()) {
+        } else if (round.has_ended()) {
             break;
         } else {
             ++step;
@@ -57,7 +57,7 @@ void solve_from_states(Frontier& frontier, const Round& round) {
     const auto effort = static_cast<std::size_t>(round.effort);
     solve_from(frontier, round, 0, std::size_t{8} << std::min<std::size_t>(effort, 6), patience / 2);
 
-    for (std::uint64_t idle = 0; idle < patience && !round.deadline.expired();) {
+    for (std::uint64_t idle = 0; idle < patience && !round.has_ended();) {
         const std::vector<ReachedState>& states = frontier.states();
         const auto next = std::ranges::min_element(std::views::reverse(states), {}, &ReachedState::solved_effort);
         if (next->solved_effort >= round.effort || frontier.open_among(round.goals).empty()) break;

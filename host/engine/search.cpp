@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <stdexcept>
 #include <utility>
 
+#include "hil/core/parallel.hpp"
 #include "host/engine/techniques.hpp"
 
 namespace hilt {
@@ -23,7 +25,56 @@ Round plan_round(Frontier& frontier, const std::vector<GoalId>& open, unsigned n
     return round;
 }
 
+Sequence driven_inputs(const Sequence& all_inputs, std::size_t width) {
+    Sequence driven;
+    for (const Sequence::Hold& hold : all_inputs.holds()) driven.append(hold.inputs.slice(0, width), hold.steps);
+    return driven;
+}
+
+/// Proofs and SAT side by side. Neither sees what the other finds, and if one settles every goal the other's work is
+/// thrown away. So it makes no difference which is the faster, or whether they take turns.
+Proved prove_and_solve(Frontier& frontier, Round round, Lemmas& lemmas, std::size_t jobs, bool has_all_goals) {
+    std::atomic<bool> is_over = false;
+    round.is_over = &is_over;
+    const std::vector<GoalRecord> goals = frontier.goals();
+    std::vector<ReachedState> states = frontier.states();
+    Proved proved;
+    bool is_all_proved = false;
+    parallel_for(2, jobs, [&](std::size_t task) {
+        if (task == 0) {
+            proved = prove_over_time(goals, round, lemmas, std::max<std::size_t>(jobs - 1, 1));
+            is_all_proved = std::ranges::none_of(round.goals, [&](GoalId id) {
+                const GoalStatus status = proved.goals[id].status;
+                return status != goals[id].status ? status == GoalStatus::reached : status == GoalStatus::open;
+            });
+            if (is_all_proved) is_over = true;
+        } else {
+            solve_from_states(frontier, round);
+            // Goals that are added later would meet other lemmas.
+            if (has_all_goals && frontier.open_goals().empty()) is_over = true;
+        }
+    });
+    if (is_all_proved) frontier.states() = std::move(states);
+    return frontier.open_goals().empty() ? Proved() : proved;
+}
+
 }  // namespace
+
+void Search::take(const Proved& proved) {
+    cut_ = cut_ || proved.was_cut;
+    for (const Sequence& witness : proved.witnesses)
+        frontier_.play(0, driven_inputs(witness, shape_.interface.input_width()));
+    for (GoalId id = 0; id < proved.goals.size(); ++id) {
+        GoalRecord& record = frontier_.goals()[id];
+        const GoalRecord& found = proved.goals[id];
+        const bool is_refuted = is_impossible(found.status) || found.status == GoalStatus::needs_unknown;
+        if (is_refuted && record.status == GoalStatus::reached)
+            throw std::logic_error("a goal that was proved impossible has been reached");
+        if (is_refuted) record.status = found.status;
+        record.seen_possible = found.seen_possible;
+        record.pdr_effort = found.pdr_effort;
+    }
+}
 
 Search::Search(const Aig& aig, InputShape shape, std::vector<Lit> landmarks, const SearchSettings& settings)
     : frontier_(aig, shape.interface.input_width(), std::move(landmarks)),
@@ -69,13 +120,12 @@ void Search::run(const std::function<void(std::string_view)>& review) {
         if (round.effort > 0) attempt("waiting", [&] { wait_in_states(frontier_, round, shape_, random_); });
         if (settings_.only_simulates) continue;
         attempt("one-step proofs", [&] { prove_in_one_step(frontier_, round); });
-        const auto prove = [&] {
-            if (!prove_over_time(frontier_, round, lemmas, settings_.jobs)) cut_ = true;
-        };
-        // Once SAT has had a turn, what is left is more often impossible than hard, and SAT would labour on it in vain.
-        if (round.effort > 0) attempt("induction and PDR", prove);
-        attempt("SAT", [&] { solve_from_states(frontier_, round); });
-        if (round.effort == 0) attempt("induction", prove);
+        if (round.effort == 0) {
+            attempt("SAT", [&] { solve_from_states(frontier_, round); });
+            attempt("induction", [&] { take(prove_over_time(frontier_.goals(), round, lemmas, settings_.jobs)); });
+        } else {
+            attempt("SAT and PDR", [&] { take(prove_and_solve(frontier_, round, lemmas, settings_.jobs, reserved_.empty())); });
+        }
     }
     cut_ = cut_ || deadline.expired();
 }

@@ -12,6 +12,8 @@
 
 namespace hilt {
 
+struct Proved;
+
 struct SearchSettings {
     std::uint64_t seed = 1;
     Deadline deadline;
@@ -50,6 +52,8 @@ public:
     [[nodiscard]] bool was_cut() const { return cut_; }
 
 private:
+    void take(const Proved& proved);
+
     Frontier frontier_;
     InputShape shape_;
     SearchSettings settings_;

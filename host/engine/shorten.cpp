@@ -17,18 +17,29 @@ Sequence without(const Sequence& sequence, std::uint64_t begin, std::uint64_t co
     return rest;
 }
 
-/// For a sequence that is too long for the lanes: tries it without each of its longest waits.
+/// For a sequence that is too long for the lanes: tries it without each of its longest waits, and then with that wait in
+/// place of all that came before.
 Sequence without_needless_waits(Simulator& simulator, Sequence sequence, std::span<const Lit> goals,
                                 const Deadline& deadline) {
     constexpr std::uint64_t share = 32;
     const std::uint64_t least = std::max(sequence.steps() / share, 1024UL);
+    const auto adopt = [&](const Sequence& candidate) {
+        simulator.restart();
+        const std::optional<Sequence> shorter = first_to_finish(simulator, std::span(&candidate, 1), goals);
+        if (!shorter || shorter->steps() == sequence.steps()) return false;
+        sequence = *shorter;
+        return true;
+    };
     std::uint64_t begin = 0;
     for (std::size_t i = 0; i < sequence.holds().size() && !deadline.expired(); begin += sequence.holds()[i++].steps) {
         const std::uint64_t steps = sequence.holds()[i].steps;
         if (steps < least) continue;
-        const Sequence candidate = without(sequence, begin + share, steps - share);
-        simulator.restart();
-        if (const auto shorter = first_to_finish(simulator, std::span(&candidate, 1), goals)) sequence = *shorter;
+        if (!adopt(without(sequence, begin + share, steps - share)) && begin > 0) {
+            Sequence at_once;
+            at_once.append(sequence.holds()[i].inputs, begin);
+            at_once.append(without(sequence, 0, begin));
+            if (adopt(at_once)) begin = i = 0;
+        }
         if (i >= sequence.holds().size()) break;
     }
     return sequence;
@@ -80,7 +91,10 @@ Sequence shorten(const Aig& aig, Sequence sequence, std::span<const Lit> goals, 
         simulator.restart();
         if (const std::optional<Sequence> shorter = first_to_finish(simulator, candidates, goals)) {
             sequence = *shorter;
-            if (!singly) failures = 0;
+            // A few steps off a long wait are not worth another round.
+            const bool is_worthwhile = steps <= 16 * lane_count || steps - sequence.steps() >= steps / 64;
+            if (singly && !is_worthwhile) break;
+            if (!singly) failures = is_worthwhile ? 0 : failures + 1;
         } else if (!singly) {
             ++failures;
         } else if (steps > 16 * lane_count) {

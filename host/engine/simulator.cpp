@@ -4,6 +4,29 @@
 #include <bit>
 
 namespace hilt {
+namespace {
+
+/// In the graph's own order most gates would wait for the one before. Those of one level are independent, so the
+/// processor overlaps them. Sorting only within blocks keeps operands in its cache.
+std::vector<std::uint32_t> gates_by_level(const Aig& aig, const std::vector<bool>& needed) {
+    constexpr std::size_t block = 2048;
+    std::vector<std::uint32_t> gates;
+    std::vector<std::uint32_t> levels(aig.size());
+    std::uint32_t floor = 0;
+    std::uint32_t highest = 0;
+    for (std::uint32_t i = 1; i < aig.size(); ++i) {
+        const Aig::Node& node = aig.node(Lit::of(i));
+        if (!needed[i] || node.kind != Aig::Kind::gate) continue;
+        if (gates.size() % block == 0) floor = highest;
+        levels[i] = 1 + std::max({levels[node.left.node()], levels[node.right.node()], floor});
+        highest = std::max(highest, levels[i]);
+        gates.push_back(i);
+    }
+    std::ranges::stable_sort(gates, {}, [&](std::uint32_t gate) { return levels[gate]; });
+    return gates;
+}
+
+}  // namespace
 
 Bits initial_state(const Aig& aig) {
     Bits state(aig.latches().size());
@@ -22,9 +45,8 @@ Simulator::Simulator(const Aig& aig, std::span<const Lit> roots)
         places_[latch.value.node()] = Lit::of(count++);
         latches_.push_back({aig.node(latch.value).index, latch.next});
     }
-    for (std::uint32_t i = 1; i < aig.size(); ++i) {
+    for (const std::uint32_t i : gates_by_level(aig, needed)) {
         const Aig::Node& node = aig.node(Lit::of(i));
-        if (!needed[i] || node.kind != Aig::Kind::gate) continue;
         places_[i] = Lit::of(count++);
         gates_.push_back({place(node.left), place(node.right)});
     }

@@ -10,7 +10,7 @@ namespace hilt {
 
 void wait_in_states(Frontier& frontier, const Round& round, const InputShape& shape, Random& random) {
     if (frontier.aig().latches().empty()) return;
-    const std::uint64_t patience = std::uint64_t{25'000'000} << std::min(2 * round.effort, 20);
+    const std::uint64_t patience = std::uint64_t{40'000'000} << std::min(2 * round.effort, 20);
     for (std::uint64_t idle = 0; idle < patience && !round.deadline.expired();) {
         std::vector<ReachedState>& states = frontier.states();
         const auto next = std::ranges::min_element(std::views::reverse(states), {}, &ReachedState::waited_effort);
@@ -25,8 +25,9 @@ void wait_in_states(Frontier& frontier, const Round& round, const InputShape& sh
             tries.push_back(random_sequence(shape, tries.front(), 4, random).holds().back().inputs);
         for (Bits& inputs : tries) inputs = shape.interface.with_reset(inputs, false);
         for (auto inputs = tries.begin(); inputs != tries.end(); ++inputs) {
-            if (std::find(tries.begin(), inputs, *inputs) == inputs)
-                idle += frontier.wait(start, *inputs, patience / 8, round.deadline);
+            if (std::find(tries.begin(), inputs, *inputs) != inputs || idle >= patience) continue;
+            // Most waits end by themselves. Of those that do not, the first get the most.
+            idle += frontier.wait(start, *inputs, std::max((patience - idle) / 2, patience / 16), round.deadline);
         }
         if (frontier.open_goals().size() < open) idle = 0;
     }

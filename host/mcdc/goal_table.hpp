@@ -50,6 +50,8 @@ public:
 
     /// It can happen, but the search has found no way that does without unknown bits.
     [[nodiscard]] bool rests_on_unknown(GoalId id) const { return !is_reached(id) && search_.seen_possible(id); }
+    /// If it is not 0: the steps of the only witness, which is too long for a test.
+    [[nodiscard]] std::uint64_t distance(GoalId id) const { return is_reached(id) ? 0 : search_.distance(id); }
 
 private:
     Search& search_;

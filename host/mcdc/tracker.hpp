@@ -38,6 +38,7 @@ private:
         ProofMethod proof = ProofMethod::none;
         std::optional<Half> impossible_half;  ///< Unless the proof is of unique cause alone.
         bool rests_on_unknown = false;
+        std::uint64_t distance = 0;  ///< See GoalTable.
 
         [[nodiscard]] bool is_settled() const { return reached || proof != ProofMethod::none; }
     };

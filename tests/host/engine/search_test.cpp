@@ -5,7 +5,8 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "host/engine/compact.hpp"
-#include "host/engine/words.hpp"
+#include "host/engine/techniques.hpp"
+#include "tests/host/engine/counters.hpp"
 #include "tests/host/engine/random_graph.hpp"
 
 using namespace hilt;
@@ -27,10 +28,20 @@ bool reaches(const Aig& aig, const Sequence& sequence, Lit goal) {
     return std::ranges::count(interpret(aig, goal, sequence), true) != 0;
 }
 
-Word add_register(Aig& aig, std::size_t width) {
-    Word word(width);
-    for (Lit& bit : word) bit = aig.add_latch(false);
-    return word;
+struct Sought {
+    Sought(const Aig& aig, const Word& goals, SearchSettings settings) : search(aig, one_port(aig.inputs().size()), {}, settings) {
+        for (const Lit goal : goals) search.add({goal, goal});
+        search.run([](std::string_view) {});
+    }
+    Search search;
+};
+
+/// An alarm that rings after `limit` steps without its one input.
+Lit add_watchdog(Aig& aig, std::uint64_t limit) {
+    const Lit kick = aig.add_input();
+    const Word count = add_register(aig, 40);
+    set_next(aig, count, chosen(aig, kick, constant_word(0, 40), plus(aig, count, 1)));
+    return equal(aig, count, constant_word(limit, 40));
 }
 
 }  // namespace
@@ -100,4 +111,70 @@ TEST_CASE("a goal that only an unknown bit can reach is neither reached nor impo
     const GoalId id = search.add({never, aig.both(driven, stored)});
     search.run([](std::string_view) {});
     CHECK(search.status(id) == GoalStatus::needs_unknown);
+}
+
+TEST_CASE("a wait of millions of steps takes little effort, and its test is no longer than the wait") {
+    Aig aig;
+    const Lit alarm = add_watchdog(aig, 12'345'678);
+    const Sought sought(aig, {alarm}, {.most_effort = 1, .only_simulates = true});
+    REQUIRE(sought.search.status(0) == GoalStatus::reached);
+    const std::vector<Sequence> suite = compact(aig, {{alarm, sought.search.witness(0)}}, 1, {});
+    REQUIRE(suite.size() == 1);
+    CHECK(suite[0].steps() == 12'345'679);
+}
+
+TEST_CASE("a goal that is too far away for a test stays open, and its distance is known") {
+    Aig aig;
+    const Lit alarm = add_watchdog(aig, 50'000'000'000);
+    const Sought sought(aig, {alarm}, {.most_effort = 1, .only_simulates = true});
+    CHECK(sought.search.status(0) == GoalStatus::open);
+    CHECK(sought.search.distance(0) == 50'000'000'001);
+}
+
+TEST_CASE("climbing fills a queue that random runs keep emptying") {
+    Aig aig;
+    Word command(4);
+    for (Lit& bit : command) bit = aig.add_input();
+    // It takes a word when command 5 is followed by 9, and is emptied by any command with its top two bits set.
+    const Lit armed = aig.add_latch(false);
+    aig.set_next(armed, equal(aig, command, constant_word(5, 4)));
+    const Word level = add_register(aig, 7);
+    const Lit takes = aig.both(armed, equal(aig, command, constant_word(9, 4)));
+    set_next(aig, level,
+             chosen(aig, aig.both(command[2], command[3]), constant_word(0, 7), chosen(aig, takes, plus(aig, level, 1), level)));
+    const Lit full = equal(aig, level, constant_word(100, 7));
+    Frontier frontier(aig, command.size(), level);
+    frontier.goals().push_back({{full, full}});
+    frontier.focus({});
+    Random random(1);
+    const Round round{.effort = 1, .goals = {0}};
+    simulate_randomly(frontier, round, one_port(command.size()), random);
+    REQUIRE(frontier.goals()[0].status == GoalStatus::open);
+    climb(frontier, round, one_port(command.size()), random);
+    REQUIRE(frontier.goals()[0].status == GoalStatus::reached);
+
+    int words = 0;
+    int before = 0;
+    std::uint64_t last = 0;
+    const Sequence witness = frontier.witness(0);
+    for (std::uint64_t step = 0; step < witness.steps(); ++step) {
+        const std::uint64_t now = witness.slice(step, step + 1).holds()[0].inputs.words()[0];
+        before = std::exchange(words, now >= 12 ? 0 : words + (last == 5 && now == 9 ? 1 : 0));
+        last = now;
+    }
+    CHECK(before % 128 == 100);
+}
+
+TEST_CASE("the number of jobs does not change a witness") {
+    Aig aig;
+    const Lit alarm = add_watchdog(aig, 70'000);
+    Word key(30);
+    for (Lit& bit : key) bit = aig.add_input();
+    const Lit goal = aig.both(alarm, equal(aig, key, constant_word(0x2bad'c0de, key.size())));
+    const Sequence alone = Sought(aig, {goal, alarm}, {.jobs = 1, .most_effort = 2}).search.witness(0);
+    const Sequence together = Sought(aig, {goal, alarm}, {.jobs = 2, .most_effort = 2}).search.witness(0);
+    CHECK(alone.steps() > 70'000);
+    CHECK(std::ranges::equal(alone.holds(), together.holds(), [](const auto& left, const auto& right) {
+        return left.steps == right.steps && left.inputs == right.inputs;
+    }));
 }
