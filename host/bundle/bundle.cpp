@@ -42,6 +42,10 @@ Bundle bundle_from(const Json& json, const fs::path& folder) {
     for (const Json& section : json.at("sections")) bundle.sections.push_back(section_from(section));
     bundle.design =
         design_from_json(json.at("design"), [&](const std::string& name) { return folder / inner_name(name); });
+    for (const BundledFile& file : bundle.files) {
+        if (file.role == "source" && !file.name.empty())
+            bundle.design.given_names.emplace_back(folder / file.name, file.given);
+    }
     return bundle;
 }
 
@@ -86,10 +90,7 @@ Bundle read_bundle(const fs::path& folder) {
 
 Design load_bundled_design(const Bundle& bundle) {
     Design design = load_design(bundle.design);
-    std::map<fs::path, std::string> given;
-    for (const BundledFile& file : bundle.files) {
-        if (file.role == "source" && !file.name.empty()) given.emplace(bundle.folder / file.name, file.given);
-    }
+    const std::map<fs::path, std::string> given(bundle.design.given_names.begin(), bundle.design.given_names.end());
     std::map<std::string, std::string> names;
     for (const std::string& file : design.copies.files) {
         const auto found = given.find(fs::weakly_canonical(file));
@@ -107,6 +108,7 @@ Design load_bundled_design(const Bundle& bundle) {
         for (Condition& condition : point.conditions) rename(condition.place);
     }
     for (Skipped& skipped : design.copies.skipped) rename(skipped.place);
+    for (BlackBox& box : design.copies.omissions.black_boxes) rename(box.place);
     for (Diagnostic& warning : design.copies.warnings) rename(warning.place);
     return design;
 }

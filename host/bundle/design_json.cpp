@@ -18,6 +18,10 @@ constexpr std::array path_lists{std::pair("files", &DesignOptions::files),
 constexpr std::array name_lists{
     std::pair("defines", &DesignOptions::defines), std::pair("parameters", &DesignOptions::parameters),
     std::pair("resets_high", &DesignOptions::resets_high), std::pair("resets_low", &DesignOptions::resets_low)};
+/// These are absent when they are empty.
+constexpr std::array optional_lists{std::pair("black_boxes", &DesignOptions::black_boxes),
+                                    std::pair("only", &DesignOptions::only),
+                                    std::pair("exclude", &DesignOptions::exclude)};
 
 template <typename Enum>
 Enum named(const auto& names, const Json& name) {
@@ -94,6 +98,9 @@ Json design_to_json(const DesignOptions& design, const std::function<std::string
     for (std::size_t i = 0; i < design.texts.size(); ++i)
         json["texts"].push_back({{"name", design.texts[i].name}, {"file", text_names.at(i)}});
     for (const auto& [key, list] : name_lists) json[key] = design.*list;
+    for (const auto& [key, list] : optional_lists) {
+        if (!(design.*list).empty()) json[key] = design.*list;
+    }
     json.update({{"top", design.top},
                  {"clock", design.clock},
                  {"no_reset", design.no_reset},
@@ -130,6 +137,7 @@ DesignOptions design_from_json(const Json& json, const std::function<fs::path(co
     for (const Json& text : json.at("texts"))
         design.texts.push_back({text.at("name"), read_file(path_of(text.at("file")))});
     for (const auto& [key, list] : name_lists) json.at(key).get_to(design.*list);
+    for (const auto& [key, list] : optional_lists) design.*list = json.value(key, std::vector<std::string>());
     if (!json.at("monitor").is_null()) design.monitor = path_of(json["monitor"]);
     if (!json.at("depth").is_null()) design.depth = json["depth"].get<std::uint64_t>();
     for (const Json& predicate : json.at("predicates")) {

@@ -124,6 +124,52 @@ void check_skipped(const Evidence& evidence) {
     if (!listed.empty()) evidence.reject("'skipped' lists logic that the design has not, or that hilt analyses");
 }
 
+/// The keys may be absent where nothing was left out.
+void check_omissions(const Evidence& evidence) {
+    const Omissions& omissions = evidence.design->copies.omissions;
+    Json parts = Json::array();
+    for (const LeftOut& part : omissions.left_out) {
+        parts.push_back({{"instance", as_reported(part.instance)},
+                         {"file", as_reported(part.file)},
+                         {"conditions", part.conditions},
+                         {"branches", part.branches},
+                         {"skipped", part.skipped},
+                         {"reason", as_reported(part.reason)}});
+    }
+    Json boxes = Json::array();
+    for (const BlackBox& box : omissions.black_boxes) {
+        boxes.push_back({{"module", as_reported(box.module)},
+                         {"instance", as_reported(box.instance)},
+                         {"file", as_reported(box.place.file)},
+                         {"line", box.place.line},
+                         {"column", box.place.column},
+                         {"has_source", box.has_source},
+                         {"driven", box.driven},
+                         {"watched", box.watched}});
+    }
+    const Json& report = evidence.report;
+    const Json& summary = report.at("summary");
+    if (!parts.empty() || report.contains("left_out")) evidence.expect(report, {{"left_out", parts}}, "the report");
+    if (!boxes.empty() || report.contains("black_boxes"))
+        evidence.expect(report, {{"black_boxes", boxes}}, "the report");
+    if (!parts.empty() || !boxes.empty() || summary.contains("left_out")) {
+        evidence.expect(summary,
+                        {{"left_out",
+                          {{"conditions", omissions.total(&LeftOut::conditions)},
+                           {"branches", omissions.total(&LeftOut::branches)},
+                           {"black_boxes", boxes.size()}}}},
+                        "the summary");
+    }
+    if (!parts.empty()) {
+        evidence.not_checked(fmt::format("the {} and {} that --only and --exclude left out",
+                                         counted(omissions.total(&LeftOut::conditions), "condition"),
+                                         counted(omissions.total(&LeftOut::branches), "branch", "branches")));
+    }
+    for (const BlackBox& box : omissions.black_boxes)
+        evidence.not_checked(
+            fmt::format("the logic of the black box '{}', or that it can give what tests drive", box.module));
+}
+
 Json tally(const Evidence& evidence, bool of_conditions) {
     Json counts{{"covered", 0}, {"unreachable", 0}, {"waived", 0}, {"unknown", 0}};
     std::size_t total = 0;
@@ -147,6 +193,7 @@ std::string check_listing(Evidence& evidence) {
     check_setting(evidence);
     find_objectives(evidence);
     check_skipped(evidence);
+    check_omissions(evidence);
     const Json& summary = evidence.report.at("summary");
     const Json conditions = tally(evidence, true);
     const Json branches = tally(evidence, false);

@@ -6,6 +6,7 @@
 #include "host/circuit/diagram.hpp"
 #include "host/cli/console.hpp"
 #include "host/cli/progress.hpp"
+#include "host/design/boundary.hpp"
 #include "host/evidence/summary.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/evidence/totals.hpp"
@@ -43,6 +44,12 @@ ExitStatus conduct(const Project& project, const std::function<Report(const Sess
         if (format == exports::Format::testbench && report.spool) {
             report.warnings.push_back(
                 {{}, "these tests are too long to export as a testbench", "measure a shorter waveform"});
+            continue;
+        }
+        if (format == exports::Format::testbench && report.boundary && report.boundary->has_pad_without_port()) {
+            report.warnings.push_back({{},
+                                       "no testbench is exported for an inout of an interface or a black box",
+                                       "test it through a wrapper module that has the inout as a port"});
             continue;
         }
         report.attachments.push_back(exports::export_as(format, report, project.fail_under));

@@ -83,6 +83,15 @@ constexpr auto options = std::to_array<Option>({
      .apply = [](Project& p, const Setting& s) {
          p.design.power_up = static_cast<PowerUp>(choice(s, {"zero", "unknown"}));
      }},
+    {.name = "black-box", .value = "MODULE", .count = list, .of_design = true,
+     .help = "a module to leave unread; tests drive its outputs", .example = R"(["vendor_ram"])",
+     .apply = [](Project& p, const Setting& s) { add_name(p.design.black_boxes, s); }},
+    {.name = "only", .value = "PATTERN", .count = list, .of_design = true,
+     .help = "count only these instances or files", .example = R"(["top.core"])",
+     .apply = [](Project& p, const Setting& s) { add_name(p.design.only, s); }},
+    {.name = "exclude", .value = "PATTERN", .count = list, .of_design = true,
+     .help = "do not count these instances or files", .example = R"(["vendor/*.v"])",
+     .apply = [](Project& p, const Setting& s) { add_name(p.design.exclude, s); }},
     {.name = "regex", .value = "EXPR", .of_design = true, .only_for = reading,
      .help = "a regular expression, in place of an automaton's file", .example = R"("(0|1)*0")",
      .apply = [](Project& p, const Setting& s) { p.reading.regex = s.text; }},

@@ -2,6 +2,7 @@
 
 // What the front end makes of the user's sources: two copies for the tools, and the table of what was probed.
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,27 +10,28 @@
 #include "hil/core/error.hpp"
 #include "hil/core/interface.hpp"
 #include "hil/core/probe_keys.hpp"
+#include "host/design/omissions.hpp"
 #include "host/design/options.hpp"
 #include "host/design/points.hpp"
 
 namespace hilt {
+
+struct Boundary;
 
 struct PrintedCopy {
     std::string text;
     std::vector<Place> lines;  ///< Where each line came from.
 };
 
-/// A port of the top module. An unpacked array counts as one vector, with its lowest indices in the lowest bits.
+/// An input or output of the design: a port of the top module, a signal of one, or a port of a black box. An unpacked
+/// array counts as one vector, with its lowest indices in the lowest bits.
 struct TopPort {
     std::string name;
-    std::string code;  ///< The name as Verilog source.
     Place place;
     bool is_input = true;
     bool is_signed = false;
     std::size_t width = 1;
-    std::string element_type;           ///< For an array: a type that matches its elements,
-    std::string dimensions;             ///< its dimensions,
-    std::vector<std::string> elements;  ///< and the subscripts of each element.
+    std::vector<std::string> elements;  ///< For an array: the subscripts of each element.
     bool ascends = false;               ///< Its bits are numbered as in `[0:7]`.
 };
 
@@ -79,6 +81,9 @@ struct Copies {
     std::vector<Skipped> skipped;
     std::vector<Diagnostic> warnings;
     std::vector<std::string> files;
+
+    std::shared_ptr<const Boundary> boundary;
+    Omissions omissions;
 
     std::optional<FaultTable> faults;
     std::size_t predicate_count = 0;

@@ -1,5 +1,6 @@
 #include "host/design/design.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -12,6 +13,15 @@
 namespace hilt {
 
 namespace {
+
+/// Proofs are to hold whatever a black box gives, so its output is a reset only if the user says so.
+std::vector<Port> possible_resets(const Design& design, const DesignOptions& options) {
+    std::vector<Port> inputs = design.interface.inputs;
+    if (!options.resets_high.empty() || !options.resets_low.empty()) return inputs;
+    for (const BlackBox& box : design.copies.omissions.black_boxes)
+        std::erase_if(inputs, [&](const Port& port) { return std::ranges::count(box.driven, port.name) != 0; });
+    return inputs;
+}
 
 Design load_bare(DesignOptions options) {
     options.predicates.clear();
@@ -29,7 +39,7 @@ Design load_bare(DesignOptions options) {
     interface.inputs = pack_ports(copies.ports, true, clock ? clock->name : "");
     interface.outputs = pack_ports(copies.ports, false);
     if (clock) interface.clocks.push_back(*clock);
-    interface.resets = find_resets(design.netlist, interface.inputs, options, copies.top_place);
+    interface.resets = find_resets(design.netlist, possible_resets(design, options), options, copies.top_place);
     interface.reset_steps = options.reset_steps;
     design.registers_without_reset = registers_without_reset(design.netlist, interface);
     return design;

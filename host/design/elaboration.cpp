@@ -16,6 +16,9 @@
 #include <slang/parsing/Preprocessor.h>
 #include <slang/syntax/AllSyntax.h>
 
+#include "host/design/boundary.hpp"
+#include "host/design/debug_code.hpp"
+
 namespace hilt {
 namespace {
 
@@ -54,8 +57,9 @@ bool is_error(const slang::Diagnostic& diagnostic) {
 }
 
 std::string hint_for(const slang::Diagnostic& diagnostic) {
-    if (diagnostic.code == slang::diag::UnknownModule || diagnostic.code == slang::diag::UnknownPackage ||
-        diagnostic.code == slang::diag::UnknownClassOrPackage) {
+    if (diagnostic.code == slang::diag::UnknownModule)
+        return "add the file that declares it, name its folder with -y, or leave it out with --black-box";
+    if (diagnostic.code == slang::diag::UnknownPackage || diagnostic.code == slang::diag::UnknownClassOrPackage) {
         return "add the file that declares it, or name its folder with -y";
     }
     if (diagnostic.code == slang::diag::CouldNotOpenIncludeFile) return "name its folder with -I";
@@ -109,9 +113,13 @@ Elaboration::Elaboration(const DesignOptions& options) : folder_(options.folder)
         }
     }
     top_name_ = infer_top(options);
+    make_black_boxes(options);
     add_predicates(options);
     select_declarations(top_name_);
-    elaborate(options, top_name_);
+    compile(top_name_, options.parameters);
+    add_shell(options);
+    throw_errors(compilation_->getAllDiagnostics());
+    debug_code_ = find_debug_code(*this);
 
     for (const syntax::SyntaxNode* declaration : declarations_) {
         for (auto token = declaration->tokens_begin(); token != declaration->tokens_end(); ++token) {
@@ -211,24 +219,32 @@ void Elaboration::select_declarations(const std::string& top) {
     std::ranges::stable_partition(declarations_, [](const auto* member) { return name_of(*member).empty(); });
 }
 
-void Elaboration::elaborate(const DesignOptions& options, const std::string& top) {
+void Elaboration::compile(const std::string& top, const std::vector<std::string>& parameters) {
     using enum ast::CompilationFlags;
     ast::CompilationOptions settings;
     for (const ast::CompilationFlags flag :
          {AllowHierarchicalConst, RelaxEnumConversions, AllowUseBeforeDeclare, RelaxStringConversions,
           AllowRecursiveImplicitCall, AllowBareValParamAssignment, AllowSelfDeterminedStreamConcat,
-          AllowMergingAnsiPorts, DisableInstanceCaching, IgnoreUninstantiatedModules}) {
+          AllowMergingAnsiPorts, DisableInstanceCaching, IgnoreUninstantiatedModules, AllowTopLevelIfacePorts}) {
         settings.flags |= flag;
     }
     settings.defaultTimeScale = slang::TimeScale();
-    settings.topModules.emplace(top);
-    settings.paramOverrides = options.parameters;
+    settings.topModules.emplace(compiled_top_ = top);
+    std::ranges::copy_if(parameters, std::back_inserter(settings.paramOverrides),
+                         [](const std::string& assignment) { return split_parameter(assignment).owner.empty(); });
     slang::Bag bag;
     bag.set(settings);
     compilation_ = std::make_unique<ast::Compilation>(bag);
     for (const auto& tree : trees_) compilation_->addSyntaxTree(tree);
-    throw_errors(compilation_->getAllDiagnostics());
-    top_ = compilation_->getRoot().topInstances.front();
+    if (shell_) compilation_->addSyntaxTree(shell_);
+    const auto tops = compilation_->getRoot().topInstances;
+    if (tops.empty()) throw_errors(compilation_->getAllDiagnostics());
+    top_ = tops.front();
+}
+
+bool Elaboration::is_debug(const syntax::SyntaxNode& node) const {
+    if (debug_code_.nodes.empty()) return false;
+    return debug_code_.nodes.contains(&node) || (node.parent != nullptr && is_debug(*node.parent));
 }
 
 void Elaboration::throw_errors(const slang::Diagnostics& diagnostics) const {

@@ -22,6 +22,12 @@ namespace hilt {
 namespace ast = slang::ast;
 namespace syntax = slang::syntax;
 
+/// What only a simulator can run, and all that depends on it.
+struct DebugCode {
+    std::set<const syntax::SyntaxNode*> nodes;
+    std::set<slang::SourceLocation> signals;  ///< Where each that it writes is declared.
+};
+
 class Elaboration {
 public:
     /// Throws an input error if the sources have one, or if the top module is not clear.
@@ -29,6 +35,13 @@ public:
 
     [[nodiscard]] const ast::InstanceSymbol& top() const { return *top_; }
     [[nodiscard]] const slang::SourceManager& sources() const { return *sources_; }
+    /// The instances that the top module's interface ports are connected to, each array from left to right.
+    [[nodiscard]] const std::vector<const ast::InstanceSymbol*>& interfaces() const { return interfaces_; }
+    /// The modules that were emptied or made up, and whether each had a source.
+    [[nodiscard]] const std::map<std::string, bool, std::less<>>& black_boxes() const { return black_boxes_; }
+    [[nodiscard]] const DebugCode& debug_code() const { return debug_code_; }
+    /// Whether the node is, or is in, debug code.
+    [[nodiscard]] bool is_debug(const syntax::SyntaxNode& node) const;
     /// What the files declare, in order, without the modules that the top one has no use for.
     [[nodiscard]] const std::vector<const syntax::SyntaxNode*>& declarations() const { return declarations_; }
     /// As in DesignOptions.
@@ -46,6 +59,13 @@ public:
     /// An input error that shows the source line.
     [[nodiscard]] Error error(slang::SourceLocation location, std::string message, std::string hint) const;
 
+    /// The symbol's path as reports give it, from the top module's name.
+    [[nodiscard]] std::string path(const ast::Symbol& symbol) const;
+    /// The same without that name, and without escapes.
+    [[nodiscard]] std::string name_below_top(const ast::Symbol& symbol) const;
+    /// The same as Verilog in the wrapper.
+    [[nodiscard]] std::string code(const ast::Symbol& symbol) const;
+
     /// Whether this is in the text that was added to the top module, for the predicates and the monitor's instance.
     [[nodiscard]] bool is_added(slang::SourceLocation location) const;
 
@@ -61,8 +81,12 @@ private:
     syntax::MemberSyntax& add_monitor(const fs::path& file);
     syntax::MemberSyntax& parse_addition(const std::string& opening, const std::string& text,
                                          const std::string& closing, const Place& origin);
+    std::shared_ptr<syntax::SyntaxTree> parse_added(const std::string& source, const std::string& text,
+                                                    const Place& origin);
+    void make_black_boxes(const DesignOptions& options);
+    void add_shell(const DesignOptions& options);
+    void compile(const std::string& top, const std::vector<std::string>& parameters);
     void parse(const DesignOptions& options, bool verilog_keywords);
-    void elaborate(const DesignOptions& options, const std::string& top);
     [[nodiscard]] std::string infer_top(const DesignOptions& options) const;
     void select_declarations(const std::string& top);
     void throw_errors(const slang::Diagnostics& diagnostics) const;
@@ -75,9 +99,14 @@ private:
     std::vector<std::shared_ptr<syntax::SyntaxTree>> trees_;
     std::vector<std::shared_ptr<syntax::SyntaxTree>> added_trees_;
     std::map<slang::BufferID, Addition> additions_;
+    std::shared_ptr<syntax::SyntaxTree> shell_;
+    std::map<std::string, bool, std::less<>> black_boxes_;
     std::string top_name_;
+    std::string compiled_top_;  ///< The compilation's options refer to it.
     std::unique_ptr<ast::Compilation> compilation_;
     const ast::InstanceSymbol* top_ = nullptr;
+    std::vector<const ast::InstanceSymbol*> interfaces_;
+    DebugCode debug_code_;
     std::vector<const syntax::SyntaxNode*> declarations_;
     std::map<slang::SourceLocation, std::size_t> macro_sizes_;  ///< The tokens that each use of a macro gives.
 };

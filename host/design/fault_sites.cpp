@@ -103,7 +103,7 @@ void Behaviour::hook_reset(const syntax::SyntaxNode& test, const std::function<s
         const std::string wire = fmt::format("hilt__reset_fault{}", ++reset_wires_);
         edits_[*use].instead = edits_[signal->getFirstToken()].instead = wire;
         edits_[block].before = fmt::format("wire {} = {} ^ {};", wire, identifier(name), code);
-        if (needs_block(block) && block.parent->kind != SyntaxKind::LoopGenerate) edits_.wrap(block, "begin", "end");
+        if (needs_block(block)) edits_.enclose(block);
         // The plain edits repeat the test in its own `else`, where it must stay false.
         const auto& statement = context.construct->as<syntax::ConditionalStatementSyntax>();
         std::string& repeated = (*plain_edits_)[statement.elseClause->elseKeyword].after;

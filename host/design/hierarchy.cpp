@@ -15,6 +15,8 @@
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/design/behaviour.hpp"
+#include "host/design/boundary.hpp"
+#include "host/design/members.hpp"
 #include "host/design/queries.hpp"
 
 namespace hilt {
@@ -27,10 +29,6 @@ constexpr std::uint64_t loop_multiplier = 0xd6e8'feb8'6659'fd93;
 
 const syntax::SyntaxNode& item_around(const syntax::SyntaxNode& node) {
     return syntax::MemberSyntax::isKind(node.kind) ? node : item_around(*node.parent);
-}
-
-bool is_bound(const ast::InstanceSymbol& instance) {
-    return instance.getSyntax()->parent->parent->kind == SyntaxKind::BindDirective;
 }
 
 std::string size_code(const syntax::VariableDimensionSyntax& dimension) {
@@ -52,6 +50,7 @@ public:
 
     Edits run() {
         body(design_.top(), 0);
+        for (std::size_t i = 0; i < design_.interfaces().size(); ++i) body(*design_.interfaces()[i], interface_key(i));
         // Only now, since a call may reach into any scope, and a subroutine's keys depend on its region.
         for (const auto& [symbol, region] : members_) member(*symbol, *region);
         behaviour_.finish();
@@ -70,7 +69,7 @@ private:
 
     void body(const ast::InstanceSymbol& instance, std::uint64_t key) {
         add_probe_ports(*instance.getDefinition().getSyntax()->as<syntax::ModuleDeclarationSyntax>().header, edits_);
-        scope(instance.body, probes_.add_region({instance.getHierarchicalPath(), true, key}));
+        scope(instance.body, probes_.add_region({design_.path(instance), true, key}));
     }
 
     void scope(const ast::Scope& members, const Region& region) {
@@ -89,6 +88,9 @@ private:
 
     void member(const ast::Symbol& symbol, const Region& region) {
         if (const auto* block = symbol.as_if<ast::ProceduralBlockSymbol>()) {
+            if (block->procedureKind == ast::ProceduralBlockKind::Initial ||
+                probes_.skip_debug({.region = &region}, block->getSyntax()))
+                return;
             check_sensitivity(*block);
             behaviour_.process(*block, region);
         } else if (const auto* assign = symbol.as_if<ast::ContinuousAssignSymbol>()) {
@@ -121,7 +123,9 @@ private:
     void continuous(const ast::Expression& expression, const ast::Symbol& symbol, const Region& region) {
         const syntax::SyntaxNode& item = item_around(*symbol.getSyntax());
         // A value in the list of ports is a constant default.
-        if (item.kind == SyntaxKind::ImplicitAnsiPort) return;
+        if (item.kind == SyntaxKind::ImplicitAnsiPort ||
+            probes_.skip_debug({.region = &region}, bare(expression).syntax))
+            return;
         const Context context{
             .region = &region, .armed = "hilt__sample", .fault = behaviour_.fault_input(), .construct = &item};
         probes_.place(context, {&item, Anchor::Kind::beside_item}, behaviour_.root(expression, context));
@@ -156,7 +160,7 @@ private:
     }
 
     Region& inner_region(const ast::Symbol& block, Region outer) {
-        outer.instance = block.getHierarchicalPath();
+        outer.instance = design_.path(block);
         return probes_.add_region(std::move(outer));
     }
 
@@ -180,7 +184,8 @@ private:
         if (const auto* block = loop.block->as_if<syntax::GenerateBlockSyntax>()) {
             edits_[block->beginName != nullptr ? block->beginName->name : block->begin].after = declaration;
         } else {
-            edits_.wrap(*loop.block, "begin " + declaration, "end");
+            edits_.wrap(*loop.block, declaration, "");
+            edits_.enclose(*loop.block);
         }
     }
 

@@ -9,6 +9,7 @@
 #include <slang/syntax/AllSyntax.h>
 
 #include "hil/core/cache.hpp"
+#include "host/design/debug_code.hpp"
 #include "host/design/queries.hpp"
 
 namespace hilt {
@@ -124,7 +125,9 @@ private:
         if (edges_in(*timed.timingControl).size() < 2) return;
         const syntax::SyntaxNode* body = timed.statement;
         while (const auto* block = body->as_if<syntax::BlockStatementSyntax>()) {
-            const auto is_kept = [](const syntax::SyntaxNode* item) { return !is_simulation_only(*item); };
+            const auto is_kept = [&](const syntax::SyntaxNode* item) {
+                return !is_simulation_only(*item) && !design_.is_debug(*item);
+            };
             auto kept = block->items | std::views::reverse | std::views::filter(is_kept);
             if (kept.empty()) return;
             body = kept.front();
@@ -203,13 +206,16 @@ public:
         const fs::path stored = cached_build(
             "image", {content}, [&](const fs::path& folder) { write_file(folder / "image.mem", content); });
         const std::string literal = string_literal((stored / "image.mem").string());
-        std::optional<std::string>& replacement = edits_[*argument.syntax].instead;
-        if (replacement.value_or(literal) != literal) {
-            throw design_.error(location, "instances of this module load different memory images",
-                                "test one of them at a time, with --top and -G");
+        if (std::ranges::count(copies_.files, file.string()) == 0) copies_.files.push_back(file.string());
+        // Instances share their text, so the name chooses among the stored images. Their paths have one length.
+        std::optional<std::string>& choice = edits_[*argument.syntax].instead;
+        if (!choice) {
+            choice = literal;
+        } else if (choice->find(literal) == std::string::npos || choice->starts_with('(')) {
+            const std::string test =
+                fmt::format("(({}) == {})", print_code(*argument.syntax), string_literal(given.string()));
+            if (choice->find(test) == std::string::npos) choice = fmt::format("{} ? {} : {}", test, literal, *choice);
         }
-        if (!replacement) copies_.files.push_back(file.string());
-        replacement = literal;
     }
 
 private:
@@ -221,7 +227,7 @@ private:
 }  // namespace
 
 Edits normalise(const Elaboration& design, Copies& copies) {
-    Edits edits;
+    Edits edits = without_debug_code(design);
     SyntaxPass pass(design, edits);
     for (const syntax::SyntaxNode* declaration : design.declarations()) pass.visit(*declaration);
     if (!pass.promises.empty()) {

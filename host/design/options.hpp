@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "hil/core/error.hpp"
@@ -66,6 +67,11 @@ struct DesignOptions {
     std::optional<std::uint64_t> depth;
     /// What a further, last input of the design can put a fault into.
     enum class Faults : std::uint8_t { none, decisions, assignments_too } faults = Faults::none;
+    std::vector<std::string> black_boxes;  ///< Modules whose logic is not read. Their ports become the design's.
+    std::vector<std::string> only;         ///< Patterns for the instances and files to count. Empty for all.
+    std::vector<std::string> exclude;      ///< Patterns for those not to count.
+    /// For files that were moved into a bundle: the name that patterns knew each by.
+    std::vector<std::pair<fs::path, std::string>> given_names;
 };
 
 }  // namespace hilt

@@ -46,14 +46,20 @@ std::string expression_text(const Predicate& predicate) {
 
 }  // namespace
 
-syntax::MemberSyntax& Elaboration::parse_addition(const std::string& opening, const std::string& text,
-                                                  const std::string& closing, const Place& origin) {
-    const slang::SourceBuffer buffer =
-        sources_->assignText(fmt::format("module added; {}\n{}\n{} endmodule\n", opening, text, closing));
+std::shared_ptr<syntax::SyntaxTree> Elaboration::parse_added(const std::string& source, const std::string& text,
+                                                             const Place& origin) {
+    const slang::SourceBuffer buffer = sources_->assignText(source);
     additions_.emplace(buffer.id, Addition{origin, text});
     const auto& tree = added_trees_.emplace_back(syntax::SyntaxTree::fromBuffer(
         buffer, *sources_, trees_.front()->options(), trees_.front()->getDefinedMacros()));
     throw_errors(tree->diagnostics());
+    return tree;
+}
+
+syntax::MemberSyntax& Elaboration::parse_addition(const std::string& opening, const std::string& text,
+                                                  const std::string& closing, const Place& origin) {
+    const auto tree =
+        parse_added(fmt::format("module added; {}\n{}\n{} endmodule\n", opening, text, closing), text, origin);
     auto& modules = tree->root().as<syntax::CompilationUnitSyntax>().members;
     auto& members = modules[0]->as<syntax::ModuleDeclarationSyntax>().members;
     if (modules.size() != 1 || members.size() != 1 || (!opening.empty() && !is_one_expression(*members[0])))

@@ -9,6 +9,7 @@
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/design/queries.hpp"
+#include "host/design/uses.hpp"
 
 namespace hilt {
 namespace {
@@ -27,10 +28,17 @@ public:
     }
 
     void handle(const ast::ValueExpressionBase& value) {
-        const ast::ValueSymbol& symbol = value.symbol;
-        if (symbol.kind != ast::SymbolKind::Net && symbol.kind != ast::SymbolKind::Variable) return;
-        const auto port = std::ranges::find(copies_.ports, symbol.name, &TopPort::name);
-        const bool is_port = port != copies_.ports.end() && symbol.getParentScope() == &design_.top().body;
+        const ast::ValueSymbol* signal = signal_behind(value.symbol);
+        if (signal == nullptr) return;
+        const ast::ValueSymbol& symbol = *signal;
+        const bool in_module = symbol.getParentScope()->getContainingInstance() != nullptr;
+        const std::string name = in_module ? design_.name_below_top(symbol) : "";
+        const auto port = std::ranges::find_if(copies_.ports, [&](const TopPort& each) {
+            const bool is_member = !symbol.getType().isIntegral() &&
+                                   (each.name.starts_with(name + ".") || each.name.starts_with(name + "["));
+            return each.name == name || is_member;
+        });
+        const bool is_port = port != copies_.ports.end();
         if (is_port && port->name == clock_) {
             throw design_.error(value.sourceRange.start(), fmt::format("'{}' is the clock", clock_),
                                 "leave it out: the expression is evaluated once in each step");

@@ -64,6 +64,8 @@ private:
 
     template <typename Body>
     void edited(const Edit* outer, const Edit* inner, const Body& body) {
+        const bool is_enclosed = (outer != nullptr && outer->is_enclosed) || (inner != nullptr && inner->is_enclosed);
+        if (is_enclosed) put("begin");
         for (const Edit* edit : {outer, inner}) {
             if (edit != nullptr) put(edit->before);
         }
@@ -75,8 +77,14 @@ private:
             body();
         }
         for (const Edit* edit : {inner, outer}) {
-            if (edit != nullptr) put(edit->after);
+            if (edit == nullptr) continue;
+            put(edit->after);
+            for (const Piece& piece : edit->then) {
+                put(piece.text);
+                if (piece.node != nullptr) print(*piece.node);
+            }
         }
+        if (is_enclosed) put("end");
     }
 
     void print(Token token) {

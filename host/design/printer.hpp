@@ -7,16 +7,25 @@
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
+#include <vector>
 
 #include "host/design/copy.hpp"
 #include "host/design/elaboration.hpp"
 
 namespace hilt {
 
+/// Text, and then a piece of the source with its own edits.
+struct Piece {
+    std::string text;
+    const syntax::SyntaxNode* node = nullptr;
+};
+
 struct Edit {
     std::string before;
     std::optional<std::string> instead;
     std::string after;
+    std::vector<Piece> then;  ///< What follows `after`.
+    bool is_enclosed = false;
 };
 
 struct Edits {
@@ -24,6 +33,8 @@ struct Edits {
     Edit& operator[](slang::parsing::Token token) { return tokens[token.location()]; }
     /// Puts `opening` and `closing` around the node and around all that was put there before.
     void wrap(const syntax::SyntaxNode& node, const std::string& opening, const std::string& closing);
+    /// Puts one `begin` and `end` around an item and all of its edits, however many ask. A second would add a scope.
+    void enclose(const syntax::SyntaxNode& item) { nodes[&item].is_enclosed = true; }
 
     std::unordered_map<const syntax::SyntaxNode*, Edit> nodes;
     std::map<slang::SourceLocation, Edit> tokens;

@@ -31,9 +31,7 @@ void apply(Edits& edits, Anchor anchor, const std::string& code) {
             break;
         case Anchor::Kind::beside_item:
             edits[node].after += "`HILT__COMB " + code;
-            // The body of a generate loop has its block already.
-            if (needs_block(node) && node.parent->kind != syntax::SyntaxKind::LoopGenerate)
-                edits.wrap(node, "begin", "end");
+            if (needs_block(node)) edits.enclose(node);
             break;
         case Anchor::Kind::as_default_arm:
             edits[node.as<syntax::CaseStatementSyntax>().endcase].before += "default: " + code;
@@ -91,6 +89,12 @@ void Probes::skip(const Context& context, const syntax::SyntaxNode& node, const 
         skipped_.back().instance == context.region->instance && skipped_.back().text == design_.text(node))
         return;
     skipped_.push_back({design_.place(node), context.region->instance, design_.text(node), reason});
+}
+
+bool Probes::skip_debug(const Context& context, const syntax::SyntaxNode* node) {
+    if (node == nullptr || !design_.is_debug(*node)) return false;
+    skip(context, *node, "only a simulator can run it, and no output depends on it");
+    return true;
 }
 
 std::vector<PointId> Probes::finish(Copies& copies, Edits& edits) {

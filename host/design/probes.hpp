@@ -82,6 +82,8 @@ public:
     /// Puts statements, which may be none, at an anchor. Every construct of every region must come through here.
     void place(const Context& context, Anchor anchor, const std::string& code);
     void skip(const Context& context, const syntax::SyntaxNode& node, const std::string& reason);
+    /// Lists the node as skipped if it is debug code, and says whether it is.
+    bool skip_debug(const Context& context, const syntax::SyntaxNode* node);
 
     /// A constant for keys that is particular to a place in the source and a variant of what stands there.
     std::uint64_t salt(const syntax::SyntaxNode& node, const std::string& variant);

@@ -74,6 +74,7 @@ void Behaviour::process(const ast::ProceduralBlockSymbol& block, const Region& r
 
 // Synthesis recognises an asynchronous reset by the shape of the block, so nothing may be put around its `if`.
 void Behaviour::with_asynchronous_reset(const ast::Statement& node, Context context) {
+    if (probes_.skip_debug(context, node.syntax)) return;
     context.construct = node.syntax;
     if (const auto* block = node.as_if<ast::BlockStatement>()) {
         with_asynchronous_reset(block->body, context);
@@ -91,6 +92,7 @@ void Behaviour::with_asynchronous_reset(const ast::Statement& node, Context cont
 
 void Behaviour::statement(const ast::Statement& node, Context context) {
     if (node.syntax != nullptr && is_simulation_only(*node.syntax)) return;
+    if (probes_.skip_debug(context, node.syntax)) return;
     context.construct = node.syntax;
     switch (node.kind) {
         case StatementKind::Block:
@@ -233,6 +235,7 @@ void Behaviour::declaration(const ast::Statement& node, Context context) {
     // A static variable gets its value once, at power-up.
     if (variable.getInitializer() == nullptr || variable.lifetime == ast::VariableLifetime::Static) return;
     const syntax::SyntaxNode& written = *variable.getSyntax()->parent;
+    if (probes_.skip_debug(context, &written)) return;
     context.construct = &written;
     if (written.kind == syntax::SyntaxKind::DataDeclaration) {
         const Anchor anchor{&last_declaration_beside(written), Anchor::Kind::after_declaration};

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "host/design/boundary.hpp"
+
 namespace hilt {
 namespace {
 
@@ -13,7 +15,7 @@ constexpr std::string_view instance_prefix = "dut.";
 
 /// From Yosys's name for a wire, memory or register cell to the user's.
 std::string users_name(std::string name) {
-    for (const std::string_view prefix : {std::string_view("$driver$"), instance_prefix}) {
+    for (const std::string_view prefix : {std::string_view("$driver$"), instance_prefix, outer_prefix}) {
         if (name.starts_with(prefix)) name.erase(0, prefix.size());
     }
     return name;
@@ -30,7 +32,8 @@ Wiring::Wiring(const Cells& cells, const SourceSet& sources) : sources_(sources)
         for (std::size_t i = 0; i < wire.nets.size(); ++i) {
             const char initial = i < wire.initial.size() ? wire.initial[wire.initial.size() - 1 - i] : 'x';
             if (initial == '0' || initial == '1') initial_[wire.nets[i]] = initial == '1';
-            if (wire.name.starts_with(instance_prefix)) names_.try_emplace(wire.nets[i], &wire);
+            if (wire.name.starts_with(instance_prefix) || wire.name.starts_with(outer_prefix))
+                names_.try_emplace(wire.nets[i], &wire);
         }
     }
     inputs = builder_.unknown(cells.inputs.size());

@@ -4,10 +4,13 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "embedded/prelude_sv_in.hpp"
 #include "embedded/wrapper_sv_in.hpp"
 #include "hil/core/template.hpp"
+#include "host/design/boundary.hpp"
+#include "host/design/printer.hpp"
 
 namespace hilt {
 namespace {
@@ -23,55 +26,73 @@ std::string prelude(const Copies& copies, bool simulated) {
            (copies.faults ? copies.faults->package : "");
 }
 
-std::string wrapper(const Copies& copies, Variant variant, bool simulated, const Clock& clock) {
-    std::vector<TemplateData> connections;
+std::vector<TemplateData> connection_list(const std::vector<Connection>& own, Variant variant,
+                                          const std::string& keys) {
+    std::vector<TemplateData> list;
     if (variant == Variant::instrumented) {
-        connections.push_back({{"name", "hilt__sample"}, {"value", "hilt_sample"}});
-        connections.push_back({{"name", "hilt__edge"}, {"value", "hilt_edge"}});
-        connections.push_back({{"name", "hilt__scope"}, {"value", "64'd0"}});
+        list.push_back({{"name", "hilt__sample"}, {"value", "hilt_sample"}});
+        list.push_back({{"name", "hilt__edge"}, {"value", "hilt_edge"}});
+        list.push_back({{"name", "hilt__scope"}, {"value", keys}});
     }
-    std::vector<TemplateData> arrays;
+    for (const auto& [port, value] : own) list.push_back({{"name", port}, {"value", value}});
+    return list;
+}
+
+std::vector<TemplateData> interface_instances(const Boundary& boundary, Variant variant) {
+    std::vector<TemplateData> instances;
+    std::size_t count = 0;
+    for (const OuterInterface& interface : boundary.interfaces) {
+        std::vector<std::string> keys(interface.count);
+        for (std::string& key : keys) key = fmt::format("64'h{:x}", interface_key(count++));
+        instances.push_back({{"code", interface.code},
+                             {"connections", connection_list(interface.connections, variant,
+                                                             fmt::format("{{{}}}", fmt::join(keys, ", ")))}});
+    }
+    return instances;
+}
+
+std::string wrapper(const Copies& copies, Variant variant, bool simulated, const Clock& clock) {
+    const Boundary& boundary = *copies.boundary;
+    std::vector<Connection> connections = boundary.connections;
+    std::vector<TemplateData> links;
     std::string fault;
     std::size_t input_width = 0;
     std::size_t output_width = 0;
     for (const TopPort& port : copies.ports) {
-        const auto take = [&](std::size_t width) {
+        const auto take = [&](std::size_t width) -> std::string {
+            if (port.name == clock.name) return "hilt_clock";
             std::size_t& offset = port.is_input ? input_width : output_width;
             offset += width;
             return fmt::format("hilt_{}[{}:{}]", port.is_input ? "in" : "out", offset - 1, offset - width);
         };
-        std::string value = fmt::format("hilt__array{}", arrays.size());
+        const auto link = boundary.links.find(port.name);
         if (copies.faults && &port == &copies.ports.back()) {
             fault = take(port.width);
-            continue;
-        }
-        if (port.name == clock.name) {
-            value = "hilt_clock";
-        } else if (port.elements.empty()) {
-            value = take(port.width);
+        } else if (link == boundary.links.end()) {
+            connections.push_back({identifier(port.name), take(port.width)});
         } else {
-            std::vector<TemplateData> elements;
-            for (const std::string& subscripts : port.elements) {
-                std::string target = value + subscripts;
-                std::string source = take(port.width / port.elements.size());
+            for (std::string target : link->second.nets) {
+                std::string source = take(port.width / link->second.nets.size());
                 if (!port.is_input) target.swap(source);
-                elements.push_back({{"target", target}, {"source", source}});
+                links.push_back({{"target", target}, {"source", source}});
             }
-            arrays.push_back({{"type", port.element_type},
-                              {"name", value},
-                              {"dimensions", port.dimensions},
-                              {"elements", elements}});
         }
-        connections.push_back({{"name", port.code}, {"value", value}});
     }
+    std::vector<TemplateData> variables;
+    variables.reserve(boundary.variables.size());
+    for (const std::string& declaration : boundary.variables) variables.push_back({{"code", declaration}});
+    std::vector<TemplateData> instances = interface_instances(boundary, variant);
+    instances.push_back(
+        {{"code", copies.top_code + " dut"}, {"connections", connection_list(connections, variant, "64'd0")}});
     return render_template(embedded::wrapper_sv_in, {{"simulated", simulated},
                                                      {"edge", clock.rising ? "posedge" : "negedge"},
                                                      {"input_width", std::max<std::size_t>(input_width, 1)},
                                                      {"output_width", std::max<std::size_t>(output_width, 1)},
-                                                     {"arrays", arrays},
                                                      {"fault", fault},
-                                                     {"top", copies.top_code},
-                                                     {"connections", connections}});
+                                                     {"variables", variables},
+                                                     {"resolution", boundary.resolution},
+                                                     {"links", links},
+                                                     {"instances", instances}});
 }
 
 SourceSet sources(const Copies& copies, Variant variant, bool simulated, const Clock& clock) {

@@ -66,7 +66,8 @@ bool Cell::flag(const std::string& parameter, std::size_t bit) const {
 fs::path synthesise_to_file(const SourceSet& sources) {
     constexpr std::string_view script =
         "read_slang --top hilt__top --single-unit --compat vcs -Wno-index-oob -Wno-range-oob -Wno-range-width-oob "
-        "--ignore-timing --ignore-assertions --unroll-limit 1000000 --max-parse-depth 16384 -j 1 {}; "
+        "--allow-genblk-reference --ignore-timing --ignore-assertions --unroll-limit 1000000 --max-parse-depth 16384 "
+        "-j 1 {}; "
         "memory_collect; opt_clean; write_json cells.json";
     const fs::path built = cached_build(
         "yosys", {tool_stamp(Tool::yosys), std::string(script), sources.digest()}, [&](const fs::path& folder) {

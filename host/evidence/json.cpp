@@ -70,6 +70,9 @@ Json summary_json(const Report& report) {
     json["closure"] = or_null(percent(totals.objectives.closed(), totals.objectives.total()));
     json["covered_share"] = or_null(percent(totals.objectives.covered, totals.objectives.total()));
     json["skipped"] = report.skipped.size();
+    json["left_out"] = {{"conditions", report.omissions.total(&LeftOut::conditions)},
+                        {"branches", report.omissions.total(&LeftOut::branches)},
+                        {"black_boxes", report.omissions.black_boxes.size()}};
     json["tests"] = report.tests.size();
     json["steps"] = totals.steps;
     json["checked_bits"] = report.checked_bits;
@@ -241,6 +244,18 @@ Json skipped_json(const Skipped& skipped) {
     return json;
 }
 
+Json left_out_json(const LeftOut& part) {
+    return {{"instance", part.instance}, {"file", part.file},       {"conditions", part.conditions},
+            {"branches", part.branches}, {"skipped", part.skipped}, {"reason", part.reason}};
+}
+
+Json black_box_json(const BlackBox& box) {
+    Json json{{"module", box.module}, {"instance", box.instance}};
+    json.update(place_json(box.place));
+    json.update({{"has_source", box.has_source}, {"driven", box.driven}, {"watched", box.watched}});
+    return json;
+}
+
 Json tests_json(const Report& report) {
     Json tests = Json::array();
     for (std::size_t i = 0; i < report.tests.size(); ++i) {
@@ -372,6 +387,8 @@ std::string to_json(const Report& report, const OutputFiles& files) {
     json["decisions"] = decisions_json(report);
     json["branches"] = branches_json(report);
     json["skipped"] = array_of(report.skipped, skipped_json);
+    json["left_out"] = array_of(report.omissions.left_out, left_out_json);
+    json["black_boxes"] = array_of(report.omissions.black_boxes, black_box_json);
     json["mismatches"] = Json::array();
     json["failures"] = Json::array();
     for (std::size_t i = 0; i < report.failures.size(); ++i) {

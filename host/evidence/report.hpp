@@ -14,6 +14,7 @@
 #include "hil/core/target.hpp"
 #include "hil/core/test.hpp"
 #include "host/design/objectives.hpp"
+#include "host/design/omissions.hpp"
 #include "host/design/options.hpp"
 #include "host/design/points.hpp"
 #include "host/evidence/class_results.hpp"
@@ -23,6 +24,8 @@
 #include "host/oracle/mismatch.hpp"
 
 namespace hilt {
+
+struct Boundary;
 
 /// Where a target measured an evaluation.
 struct Sighting {
@@ -176,8 +179,10 @@ struct Report {
 
     std::vector<Point> points;
     std::vector<Skipped> skipped;
-    std::vector<Test> tests;          ///< With their expected values, as vectors.csv holds them.
-    std::vector<TestResult> results;  ///< By test.
+    Omissions omissions;
+    std::shared_ptr<const Boundary> boundary;  ///< Null if each input and output is a plain port.
+    std::vector<Test> tests;                   ///< With their expected values, as vectors.csv holds them.
+    std::vector<TestResult> results;           ///< By test.
     std::shared_ptr<const Spool> spool;
     /// What each test showed for the first time, in the order of tests and steps. Pairs are formed from these.
     std::vector<Measured> evaluations;

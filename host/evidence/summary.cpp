@@ -10,6 +10,7 @@
 #include "host/evidence/board_notes.hpp"
 #include "host/evidence/class_table.hpp"
 #include "host/evidence/holes.hpp"
+#include "host/evidence/omission_notes.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/evidence/totals.hpp"
 
@@ -23,6 +24,7 @@ constexpr std::size_t listed_unreachable = 10;
 constexpr std::size_t listed_failures = 5;
 constexpr std::size_t listed_mismatches = 3;
 constexpr std::size_t listed_names = 3;
+constexpr std::size_t listed_omissions = 5;
 
 std::string some_of(std::span<const std::string> names) {
     const std::string first = fmt::format("{}", fmt::join(names.first(std::min(names.size(), listed_names)), ", "));
@@ -202,6 +204,7 @@ private:
             field("skipped",
                   counted(report_.skipped.size(), "construct") + " not analysed and not counted; see report.json");
         }
+        for (const Note& note : omission_notes(report_.omissions, listed_omissions)) add_note(note);
         if (const std::size_t count = report_.assumptions.size(); count != 0)
             field("assumed", fmt::format("tests and proofs hold under {}", counted(count, "assumption")));
         for (const Note& note : class_notes(report_)) add_note(note);
@@ -313,6 +316,7 @@ private:
             const bool is_said = misses && section.caveat == report_.blocker;
             if (verdict != Checks::failed && !section.caveat.empty() && !is_said) text += "; " + section.caveat;
         }
+        if (const std::string caveat = omission_caveat(report_.omissions); !caveat.empty()) text += "; " + caveat;
         if (report_.shard.count > 1)
             text += fmt::format("; this is only shard {} of {}", report_.shard.index + 1, report_.shard.count);
         line(": " + text);

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "host/evidence/omission_notes.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/exports/exports.hpp"
 
@@ -76,6 +77,10 @@ Attachment to_lcov(const Report& report) {
         line_of(result.branch.point).branches.push_back(&result);
 
     std::string text;
+    for (const LeftOut& part : report.omissions.left_out)
+        text += fmt::format("# left out: {}\n", printable(to_text(part)));
+    for (const BlackBox& box : report.omissions.black_boxes)
+        text += fmt::format("# black box: {}\n", printable(to_text(box)));
     for (const auto& [file, lines] : files) {
         Records branches;
         Records conditions;

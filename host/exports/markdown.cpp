@@ -7,6 +7,7 @@
 
 #include "embedded/summary_md_in.hpp"
 #include "hil/core/template.hpp"
+#include "host/evidence/omission_notes.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/exports/exports.hpp"
 #include "host/exports/verdict.hpp"
@@ -83,6 +84,9 @@ std::vector<TemplateData> lists(const Report& report) {
     add("Proved unreachable", holes(report, Status::unreachable), as_it_is);
     add("Not analysed", report.skipped,
         [](const Skipped& skipped) { return code(to_text(skipped.place)) + ": " + code(skipped.reason); });
+    const auto described = [](const auto& omitted) { return code(to_text(omitted)); };
+    add("Left out", report.omissions.left_out, described);
+    add("Black boxes", report.omissions.black_boxes, described);
     add("Assumptions", report.assumptions, [](const Assumed& assumed) { return code(assumed.text); });
     if (report.power_up == PowerUp::zero) add("Registers assumed to start at 0", report.registers_without_reset, code);
     add("Warnings", report.warnings, [](const Diagnostic& warning) { return code(warning.message); });

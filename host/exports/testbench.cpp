@@ -6,6 +6,8 @@
 
 #include "embedded/testbench_v_in.hpp"
 #include "hil/core/template.hpp"
+#include "host/design/boundary.hpp"
+#include "host/evidence/omission_notes.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/exports/exports.hpp"
 
@@ -51,25 +53,62 @@ std::string bits_of(const Port& port) {
     return fmt::format("[{}:{}]", port.offset + port.width - 1, port.offset);
 }
 
-std::vector<TemplateData> connections(const Interface& interface) {
+std::vector<TemplateData> connection_list(const std::vector<Connection>& connections) {
     std::vector<TemplateData> list;
-    const std::size_t count = interface.clocks.size() + interface.inputs.size() + interface.outputs.size();
-    const auto add = [&](const std::string& name, const std::string& net) {
-        list.push_back({{"name", identifier(name)}, {"net", net}, {"comma", list.size() + 1 < count ? "," : ""}});
-    };
-    for (const Clock& clock : interface.clocks) add(clock.name, "clock");
-    for (const Port& port : interface.inputs) add(port.name, "inputs" + bits_of(port));
-    for (const Port& port : interface.outputs) add(port.name, "outputs" + bits_of(port));
+    list.reserve(connections.size());
+    for (const auto& [port, net] : connections)
+        list.push_back({{"name", port}, {"net", net}, {"comma", list.size() + 1 < connections.size() ? "," : ""}});
     return list;
 }
 
 std::string parameters(const Report& report) {
     std::vector<std::string> list;
     for (const std::string& assignment : report.parameters) {
-        const std::size_t equals = assignment.find('=');
-        list.push_back(fmt::format(".{}({})", identifier(assignment.substr(0, equals)), assignment.substr(equals + 1)));
+        const auto [owner, name, value] = split_parameter(assignment);
+        if (owner.empty()) list.push_back(fmt::format(".{}({})", identifier(name), value));
     }
     return list.empty() ? "" : fmt::format("#({}) ", fmt::join(list, ", "));
+}
+
+/// The design's instance, and what ties it to the testbench's vectors.
+TemplateData surroundings(const Report& report) {
+    const Boundary boundary = report.boundary ? *report.boundary : Boundary();
+    std::vector<Connection> connections;
+    std::vector<TemplateData> links;
+    const auto add = [&](const Port& port, const std::string& vector, bool is_input) {
+        const auto bits = [&](const Port& part) { return vector == "clock" ? vector : vector + bits_of(part); };
+        const auto link = boundary.links.find(port.name);
+        if (link == boundary.links.end()) {
+            connections.push_back({identifier(port.name), bits(port)});
+            return;
+        }
+        Port element{.width = port.width / link->second.nets.size(), .offset = port.offset};
+        for (const std::string& net : link->second.nets) {
+            links.push_back({{"target", is_input ? net : bits(element)},
+                             {"source", is_input ? bits(element) : net},
+                             {"top", element.width - 1},
+                             {"is_forced", is_input && link->second.is_in_black_box}});
+            element.offset += element.width;
+        }
+    };
+    for (const Clock& clock : report.interface.clocks) add({clock.name}, "clock", true);
+    for (const Port& port : report.interface.inputs) add(port, "inputs", true);
+    for (const Port& port : report.interface.outputs) add(port, "outputs", false);
+    connections.insert(connections.end(), boundary.connections.begin(), boundary.connections.end());
+
+    std::vector<TemplateData> variables;
+    std::vector<TemplateData> pads;
+    std::vector<TemplateData> instances;
+    variables.reserve(boundary.variables.size());
+    pads.reserve(boundary.pads.size());
+    instances.reserve(boundary.interfaces.size() + 1);
+    for (const std::string& declaration : boundary.variables) variables.push_back({{"code", declaration}});
+    for (const Pad& pad : boundary.pads) pads.push_back({{"net", pad.net}, {"top", pad.width - 1}});
+    for (const OuterInterface& outer : boundary.interfaces)
+        instances.push_back({{"code", outer.code}, {"connections", connection_list(outer.connections)}});
+    instances.push_back({{"code", identifier(report.interface.top) + parameters(report) + "dut"},
+                         {"connections", connection_list(connections)}});
+    return {{"variables", variables}, {"pads", pads}, {"links", links}, {"instances", instances}};
 }
 
 std::vector<TemplateData> tests(const Report& report) {
@@ -133,15 +172,13 @@ Attachment to_testbench(const Report& report) {
     for (const Port& port : interface.outputs)
         outputs.push_back({{"name", string_literal(port.name)}, {"bits", bits_of(port)}});
     const bool assumes_zero = report.power_up == PowerUp::zero;
-    const TemplateData data{
+    TemplateData data{
         {"run", report.run},
         {"defines", comments(report.defines)},
         {"registers", assumes_zero ? comments(report.registers_without_reset) : std::vector<TemplateData>()},
-        {"top", identifier(interface.top)},
         {"bench", module_name(interface.top + "_hilt_tb")},
         {"player", module_name(interface.top + "_hilt_test")},
-        {"parameters", parameters(report)},
-        {"connections", connections(interface)},
+        {"omitted", omission_caveat(report.omissions)},
         {"outputs", outputs},
         {"input_top", std::max<std::size_t>(interface.input_width(), 1) - 1},
         {"output_top", std::max<std::size_t>(interface.output_width(), 1) - 1},
@@ -149,6 +186,7 @@ Attachment to_testbench(const Report& report) {
         {"tests", tests(report)},
         {"fault", other_fault(report)},
         {"is_judged", report.oracle != OracleKind::recorded && report.checked_bits > 0 && expects_anything(report)}};
+    std::ranges::move(surroundings(report), std::back_inserter(data));
     return {"testbench", ".v", render_template(embedded::testbench_v_in, data)};
 }
 

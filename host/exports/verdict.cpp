@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "host/evidence/holes.hpp"
+#include "host/evidence/omission_notes.hpp"
 #include "host/evidence/terminal.hpp"
 
 namespace hilt::exports {
@@ -24,6 +25,7 @@ Verdict run_verdict(const Report& report, std::optional<double> fail_under) {
         if (checks == Checks::passed && !section.passed.empty()) reasons.push_back(section.passed);
         if (!section.caveat.empty()) reasons.push_back(section.caveat);
     }
+    if (std::string caveat = omission_caveat(report.omissions); !caveat.empty()) reasons.push_back(std::move(caveat));
     if (const auto [index, count] = report.shard; count > 1)
         reasons.push_back(fmt::format("this is only shard {} of {}", index + 1, count));
     if (checks != Checks::incomplete && misses_closure(report, fail_under)) checks = Checks::failed;

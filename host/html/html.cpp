@@ -10,6 +10,7 @@
 
 #include "embedded/report_css.hpp"
 #include "embedded/report_html.hpp"
+#include "host/evidence/omission_notes.hpp"
 #include "host/evidence/totals.hpp"
 #include "host/html/parts.hpp"
 
@@ -170,6 +171,9 @@ List caveats_of(const Report& report) {
     if (report.search && report.search->end != SearchEnd::finished) add("The search for tests was cut short.");
     if (!report.skipped.empty())
         add(fmt::format("Pieces of logic skipped, and in no count: {}", report.skipped.size()));
+    for (const Note& note : omission_notes(report.omissions, 0)) {
+        if (note.needs_attention) add(note.label + ": " + note.text);
+    }
     if (!report.warnings.empty()) add(fmt::format("Warnings: {}", report.warnings.size()));
     for (const Section& section : report.sections) {
         add(section.incomplete);
@@ -208,7 +212,8 @@ std::string to_html(const Report& report, std::string_view json_text) {
     List decisions = html::decisions(report, waveforms);
     List details;
     if (!report.runs.empty()) add_chapter(details, "runs", json.at("runs"), waveforms);
-    for (const char* key : {"tests", "skipped", "warnings", "assumptions", "board", "design", "search"})
+    for (const char* key :
+         {"tests", "skipped", "left_out", "black_boxes", "warnings", "assumptions", "board", "design", "search"})
         add_chapter(details, key, json.at(key), waveforms);
 
     TemplateData data{{"style", std::string(embedded::report_css)},

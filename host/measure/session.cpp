@@ -8,6 +8,7 @@
 
 #include "hil/core/cache.hpp"
 #include "host/bundle/inputs.hpp"
+#include "host/design/boundary.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/measure/account.hpp"
 #include "host/run/examiner.hpp"
@@ -95,6 +96,11 @@ public:
         : options_(options), given_(given), limits_(limits), run_(options, "measure"), report_(run_.report()) {}
 
     Report measure() {
+        if (const std::vector<Pad>& pads = report_.boundary->pads; !pads.empty()) {
+            throw input_error(run_.design().copies.top_place,
+                              fmt::format("a waveform does not say who drives the inout '{}'", pads.front().name),
+                              "measure the module inside the pads with --top, or give the tests to 'hilt run'");
+        }
         const std::string requirement = fmt::format("{}", fmt::join(given_.requirements, "; "));
         std::vector<Planned> tests = plan(given_);
         if (options_.shard.count > 1) report_.suite = suite_of(tests, requirement);

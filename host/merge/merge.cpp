@@ -28,6 +28,9 @@ std::string difference(const Bundle& bundle, const Bundle& first) {
         if (is_source && std::ranges::find(first.files, file.sha256, &BundledFile::sha256) == first.files.end())
             return fmt::format("of other sources: its '{}' is not among those", file.given);
     }
+    if (bundle.design.black_boxes != first.design.black_boxes) return "with other black boxes than those";
+    if (bundle.design.only != first.design.only || bundle.design.exclude != first.design.exclude)
+        return "of other instances and files, by --only and --exclude, than those";
     return "of other sources, or of other parameters, defines, resets or assumptions, than those";
 }
 
@@ -102,6 +105,8 @@ void describe_design(Report& report, const Design& design, const StoredRun& run)
         report.assumptions.push_back({design.text_of(assumption), assumption.in_opening});
     report.points = design.copies.points;
     report.skipped = design.copies.skipped;
+    report.omissions = design.copies.omissions;
+    report.boundary = design.copies.boundary;
 }
 
 void describe_runs(Report& report, std::span<const StoredRun> runs) {

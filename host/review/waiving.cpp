@@ -39,6 +39,16 @@ public:
         for (BranchResult& result : report.coverage.branches) branches_.emplace(result.branch, &result);
     }
 
+    /// Whether it is about logic that this run does not count.
+    [[nodiscard]] bool is_left_out(const Waiver& waiver) const {
+        const auto holds_it = [&](const BlackBox& box) {
+            return (waiver.instance + ".").starts_with(box.instance + ".");
+        };
+        return !index_.contains({waiver.instance, without_spacing(waiver.decision)}) &&
+               (std::ranges::count(report_.omissions.left_out, waiver.instance, &LeftOut::instance) != 0 ||
+                std::ranges::any_of(report_.omissions.black_boxes, holds_it));
+    }
+
     [[nodiscard]] Match match(const Waiver& waiver) const {
         const auto found = index_.find({waiver.instance, without_spacing(waiver.decision)});
         if (found == index_.end()) return {.stale = why_missing(waiver)};
@@ -113,7 +123,12 @@ void apply_waivers(Report& report, std::span<const Waiver> waivers) {
     Section section{"waivers"};
     Json list = Json::array();
     std::size_t stale = 0;
+    std::size_t left_out = 0;
     for (const Waiver& waiver : waivers) {
+        if (matcher.is_left_out(waiver)) {
+            ++left_out;
+            continue;
+        }
         const Match match = matcher.match(waiver);
         const auto& [category, reason, author] = waiver.justification;
         list.push_back({{"status", match.stale.empty() ? "applied" : "stale"},
@@ -138,8 +153,10 @@ void apply_waivers(Report& report, std::span<const Waiver> waivers) {
         }
     }
     section.json = json_text(list);
-    section.notes.push_back(
-        {"waivers", fmt::format("{} applied, {} stale", waivers.size() - stale, stale), stale != 0});
+    section.notes.push_back({"waivers",
+                             fmt::format("{} applied, {} stale{}", waivers.size() - stale - left_out, stale,
+                                         left_out == 0 ? "" : fmt::format(", {} for what was left out", left_out)),
+                             stale != 0});
     if (stale != 0) report.blocker = section.caveat = counted(stale, "waiver is", "waivers are") + " stale";
     report.sections.push_back(std::move(section));
 }

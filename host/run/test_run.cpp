@@ -50,6 +50,8 @@ TestRun::TestRun(const SessionOptions& options, std::string command)
                .registers_without_reset = design_.registers_without_reset,
                .points = design_.copies.points,
                .skipped = design_.copies.skipped,
+               .omissions = design_.copies.omissions,
+               .boundary = design_.copies.boundary,
                .warnings = design_.copies.warnings};
     for (const Assumption& assumption : design_.assumptions)
         report_.assumptions.push_back({design_.text_of(assumption), assumption.in_opening});

@@ -1,0 +1,224 @@
+#include "host/design/debug_code.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <slang/ast/Expression.h>
+#include <slang/ast/TimingControl.h>
+#include <slang/ast/statements/MiscStatements.h>
+#include <slang/ast/symbols/BlockSymbols.h>
+#include <slang/ast/symbols/InstanceSymbols.h>
+#include <slang/ast/symbols/MemberSymbols.h>
+#include <slang/ast/symbols/PortSymbols.h>
+#include <slang/ast/symbols/ValueSymbol.h>
+#include <slang/ast/types/Type.h>
+#include <slang/syntax/AllSyntax.h>
+
+#include "host/design/uses.hpp"
+
+namespace hilt {
+namespace {
+
+using Nodes = std::set<const syntax::SyntaxNode*>;
+using Kind = Use::Kind;
+using syntax::SyntaxKind;
+
+/// The one edge that starts a process: its signal's name, and which it is.
+std::optional<std::pair<std::string_view, ast::EdgeKind>> edge_of(const Use& use) {
+    const auto* timed = use.member->as<ast::ProceduralBlockSymbol>().getBody().as_if<ast::TimedStatement>();
+    const ast::TimingControl* timing = timed != nullptr ? &timed->timing : nullptr;
+    if (timing != nullptr && timing->kind == ast::TimingControlKind::EventList)
+        timing = timing->as<ast::EventListControl>().events.front();
+    const auto* event = timing != nullptr ? timing->as_if<ast::SignalEventControl>() : nullptr;
+    const ast::Symbol* signal = event != nullptr ? event->expr.getSymbolReference() : nullptr;
+    if (signal == nullptr || event->edge == ast::EdgeKind::None) return std::nullopt;
+    return std::pair(signal->name, event->edge);
+}
+
+/// Follows what only a simulator has through the design. Instances share their text, so a signal is known by its place.
+class Spread {
+public:
+    Spread(const std::vector<Use>& uses, bool from_waits) : uses_(uses), from_waits_(from_waits) {
+        for (const Use& use : uses) {
+            const bool is_declaration = use.member->isValue();
+            for (const ast::ValueSymbol* signal : is_declaration ? use.read : use.written) note_type(*signal, use);
+        }
+        for (bool has_grown = true; has_grown;) {
+            const std::size_t before = origins_.size();
+            for (const Use& use : uses) follow(use);
+            has_grown = origins_.size() != before;
+        }
+    }
+
+    [[nodiscard]] const SimulationOnly* origin(const ast::Symbol& signal) const {
+        const auto found = origins_.find(signal.location);
+        return found == origins_.end() ? nullptr : &found->second;
+    }
+
+    /// Takes out the processes in which nothing of the hardware is left, so that their decisions do not count.
+    void drop_idle_processes() {
+        std::set<const ast::Symbol*> touched;
+        std::set<std::pair<std::string_view, ast::EdgeKind>> edges;
+        const auto is_idle = [&](const Use& use) {
+            return std::ranges::all_of(use.written_within,
+                                       [&](const ast::ValueSymbol* signal) { return origin(*signal) != nullptr; });
+        };
+        for (const Use& use : uses_) {
+            if (nodes.contains(use.syntax)) touched.insert(use.member);
+            if (use.kind != Kind::process || is_idle(use)) continue;
+            if (const auto edge = edge_of(use)) edges.insert(*edge);
+        }
+        Nodes idle;
+        Nodes busy;
+        for (const Use& use : uses_) {
+            if (use.kind != Kind::process) continue;
+            const auto edge = edge_of(use);
+            const auto other =
+                edge && edge->second == ast::EdgeKind::PosEdge ? ast::EdgeKind::NegEdge : ast::EdgeKind::PosEdge;
+            const bool on_other_edge = edge && !edges.contains(*edge) && edges.contains({edge->first, other});
+            if (!is_idle(use)) busy.insert(use.syntax);
+            if (on_other_edge || touched.contains(use.member)) idle.insert(use.syntax);
+        }
+        std::ranges::set_difference(idle, busy, std::inserter(nodes, nodes.end()));
+    }
+
+    [[nodiscard]] DebugCode result() const {
+        DebugCode code{nodes};
+        for (const auto& [place, cause] : origins_) code.signals.insert(place);
+        return code;
+    }
+
+    Nodes nodes;
+    std::vector<const ast::ValueSymbol*> connected;  ///< Those that it reaches, and that a connection needs.
+
+private:
+    void note_type(const ast::ValueSymbol& signal, const Use& use) {
+        // Yosys takes a string that keeps its first value.
+        if (is_hardware_type(signal.getType()) || (signal.getType().isString() && use.member->isValue())) return;
+        origins_.try_emplace(signal.location, signal.location,
+                             fmt::format("the {} '{}'", signal.getType().toString(), signal.name));
+    }
+
+    void follow(const Use& use) {
+        std::optional<SimulationOnly> cause = use.source;
+        if (use.waits && from_waits_) cause = {use.member->location, ""};
+        for (const Signals* signals : {&use.read, &use.written}) {
+            for (const ast::ValueSymbol* signal : *signals) {
+                if (origin(*signal) == nullptr) continue;
+                cause = *origin(*signal);
+                if (use.kind == Kind::connection) connected.push_back(signal);
+            }
+        }
+        if (!cause || use.kind == Kind::connection) return;
+        nodes.insert(use.syntax);
+        if (use.kind == Kind::subroutine) return;
+        for (const ast::ValueSymbol* signal : use.written_within) origins_.try_emplace(signal->location, *cause);
+    }
+
+    const std::vector<Use>& uses_;
+    bool from_waits_;
+    std::map<slang::SourceLocation, SimulationOnly> origins_;
+};
+
+/// A signal of the hardware that the debug code reaches.
+const ast::Symbol* reached_port(const Elaboration& design, const Spread& spread) {
+    for (const ast::Symbol* symbol : design.top().body.getPortList()) {
+        const auto* port = symbol->as_if<ast::PortSymbol>();
+        const ast::Symbol* signal = port != nullptr ? port->internalSymbol : nullptr;
+        if (signal != nullptr && port->direction != ast::ArgumentDirection::In && spread.origin(*signal) != nullptr)
+            return signal;
+    }
+    for (const ast::InstanceSymbol* interface : design.interfaces()) {
+        for (const auto& modport : interface->body.membersOfType<ast::ModportSymbol>()) {
+            for (const ast::Symbol& port : modport.members()) {
+                const ast::ValueSymbol* signal = signal_behind(port);
+                if (signal != nullptr && spread.origin(*signal) != nullptr) return signal;
+            }
+        }
+    }
+    return spread.connected.empty() ? nullptr : spread.connected.front();
+}
+
+/// A modport's list, without its clocking blocks and the subroutines that are gone.
+std::vector<std::string> kept_in_modport(const syntax::ModportItemSyntax& item,
+                                         const std::set<std::string_view>& gone) {
+    std::vector<std::string> kept;
+    for (const syntax::MemberSyntax* entry : item.ports->ports) {
+        if (const auto* subroutines = entry->as_if<syntax::ModportSubroutinePortListSyntax>()) {
+            for (const syntax::ModportPortSyntax* port : subroutines->ports) {
+                const auto* declared = port->as_if<syntax::ModportSubroutinePortSyntax>();
+                const syntax::SyntaxNode* name = port;
+                if (declared != nullptr) name = declared->prototype->name;
+                if (!gone.contains(name->getLastToken().valueText()))
+                    kept.push_back(fmt::format("{} {}", subroutines->importExport.rawText(), print_code(*name)));
+            }
+        } else if (entry->kind != SyntaxKind::ModportClockingPort) {
+            kept.push_back(print_code(*entry));
+        }
+    }
+    return kept;
+}
+
+void mend_modports(const Elaboration& design, const syntax::ModuleDeclarationSyntax& interface, Edits& edits) {
+    std::set<std::string_view> gone;
+    for (const syntax::MemberSyntax* member : interface.members) {
+        const auto* subroutine = member->as_if<syntax::FunctionDeclarationSyntax>();
+        if (subroutine != nullptr && design.is_debug(*member))
+            gone.insert(subroutine->prototype->name->getLastToken().valueText());
+    }
+    for (const syntax::MemberSyntax* member : interface.members) {
+        const auto* modports = member->as_if<syntax::ModportDeclarationSyntax>();
+        if (modports == nullptr) continue;
+        std::string text;
+        for (const syntax::ModportItemSyntax* item : modports->items) {
+            const std::vector<std::string> kept = kept_in_modport(*item, gone);
+            if (!kept.empty())
+                text += fmt::format("modport {} ({});", identifier(item->name.valueText()), fmt::join(kept, ","));
+        }
+        edits[*member].instead = text;
+    }
+}
+
+}  // namespace
+
+DebugCode find_debug_code(const Elaboration& design) {
+    std::vector<Use> uses = uses_in(design, design.top());
+    for (const ast::InstanceSymbol* instance : design.interfaces())
+        std::ranges::move(uses_in(design, *instance), std::back_inserter(uses));
+    // A process that waits and yet drives a port is meant for hardware, and gets an error of its own later.
+    for (bool from_waits = true;; from_waits = false) {
+        Spread spread(uses, from_waits);
+        const ast::Symbol* port = reached_port(design, spread);
+        if (port == nullptr) {
+            spread.drop_idle_processes();
+            return spread.result();
+        }
+        if (from_waits) continue;
+        const SimulationOnly& origin = *spread.origin(*port);
+        throw design.error(
+            origin.location,
+            fmt::format("{} exists only in a simulator, but '{}' depends on it", origin.what, port->name),
+            "put it inside `ifndef SYNTHESIS, or leave its module out with --black-box");
+    }
+}
+
+Edits without_debug_code(const Elaboration& design) {
+    Edits edits;
+    for (const syntax::SyntaxNode* node : design.debug_code().nodes) {
+        const SyntaxKind parent = node->parent->kind;
+        const bool in_list = parent == SyntaxKind::SequentialBlockStatement || parent == SyntaxKind::ModuleDeclaration;
+        if (syntax::StatementSyntax::isKind(node->kind)) {
+            edits[*node].instead = in_list ? "" : "begin end";
+        } else {
+            edits[*node].instead = !in_list && syntax::MemberSyntax::isKind(node->kind) ? ";" : "";
+        }
+    }
+    for (const syntax::SyntaxNode* declaration : design.declarations()) {
+        if (declaration->kind == SyntaxKind::InterfaceDeclaration)
+            mend_modports(design, declaration->as<syntax::ModuleDeclarationSyntax>(), edits);
+    }
+    return edits;
+}
+
+}  // namespace hilt

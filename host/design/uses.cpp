@@ -1,0 +1,247 @@
+#include "host/design/uses.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+#include <slang/ast/ASTVisitor.h>
+#include <slang/syntax/AllSyntax.h>
+
+#include "host/design/members.hpp"
+#include "host/design/queries.hpp"
+
+namespace hilt {
+namespace {
+
+using ast::SymbolKind;
+using Kind = Use::Kind;
+
+bool needs_simulator(std::string_view name) {
+    constexpr std::array<std::string_view, 17> beginnings{
+        "$time",   "$stime",  "$realtime", "$random", "$urandom", "$dist_",     "$f",        "$sformat", "$swrite",
+        "$sscanf", "$ungetc", "$rewind",   "$test$",  "$value$",  "$isunknown", "$writemem", "$system"};
+    return name != "$floor" && name != "$fell" && name != "$sformatf" &&
+           std::ranges::any_of(beginnings, [&](std::string_view beginning) { return name.starts_with(beginning); });
+}
+
+bool lets_time_pass(const ast::Statement& statement, bool in_initial) {
+    using enum ast::StatementKind;
+    if (const auto* timed = statement.as_if<ast::TimedStatement>())
+        return timed->timing.kind != ast::TimingControlKind::Delay;
+    if (const auto* block = statement.as_if<ast::BlockStatement>())
+        return block->blockKind != ast::StatementBlockKind::Sequential;
+    return statement.kind == Wait || statement.kind == WaitFork || (in_initial && statement.kind == ForeverLoop);
+}
+
+class UseWalk : public ast::ASTVisitor<UseWalk, ast::VisitFlags::AllGood> {
+public:
+    explicit UseWalk(const Elaboration& design) : design_(design) {}
+
+    void scope(const ast::Scope& members) {
+        for (const ast::Symbol& symbol : members.members()) member(symbol);
+    }
+
+    template <std::derived_from<ast::Statement> Node>
+    void handle(const Node& statement) {
+        if (statement.syntax != nullptr && is_simulation_only(*statement.syntax)) return;
+        if (lets_time_pass(statement, in_initial_)) uses[open_.front()].waits = true;
+        if constexpr (std::is_same_v<Node, ast::VariableDeclStatement>) {
+            const syntax::SyntaxNode* written = statement.symbol.getSyntax();
+            within(Kind::part, written != nullptr ? written->parent.get() : nullptr, [&] {
+                write(&statement.symbol);
+                if (const ast::Expression* value = statement.symbol.getInitializer()) value->visit(*this);
+            });
+        } else {
+            within(Kind::part, statement.syntax, [&] { visitDefault(statement); });
+        }
+    }
+
+    void handle(const ast::DelayControl& delay) {
+        within(Kind::part, delay.syntax, [&] { visitDefault(delay); });
+    }
+
+    void handle(const ast::ValueExpressionBase& value) {
+        const ast::ValueSymbol* signal = signal_behind(value.symbol);
+        if (signal != nullptr && !is_local(*signal)) uses[open_.back()].read.insert(signal);
+    }
+
+    void handle(const ast::AssignmentExpression& assignment) {
+        for (const ast::ValueSymbol* signal : signals_in(assignment.left())) write(signal);
+        visitDefault(assignment);
+    }
+
+    void handle(const ast::UnaryExpression& unary) {
+        if (ast::OpInfo::isLValue(unary.op)) std::ranges::for_each(signals_in(unary.operand()), writer());
+        visitDefault(unary);
+    }
+
+    void handle(const ast::CallExpression& call) {
+        visitDefault(call);
+        const std::string_view name = call.getSubroutineName();
+        const auto* subroutine = call.isSystemCall() ? nullptr : std::get<0>(call.subroutine);
+        if (subroutine == nullptr ? needs_simulator(name) : subroutine->flags.has(ast::MethodFlags::DPIImport))
+            uses[open_.back()].source = {call.sourceRange.start(), fmt::format("'{}'", name)};
+        if (subroutine == nullptr) return;
+        for (std::size_t i = 0; i < call.arguments().size(); ++i) {
+            if (subroutine->getArguments()[i]->direction == ast::ArgumentDirection::Ref)
+                std::ranges::for_each(signals_in(*call.arguments()[i]), writer());
+        }
+        if (call.thisClass() == nullptr) enter(*subroutine);
+    }
+
+    std::vector<Use> uses;
+
+private:
+    std::function<void(const ast::ValueSymbol*)> writer() {
+        return [this](const ast::ValueSymbol* signal) { write(signal); };
+    }
+
+    void write(const ast::ValueSymbol* signal) {
+        if (is_local(*signal)) return;
+        uses[open_.back()].written.insert(signal);
+        for (const std::size_t use : open_) uses[use].written_within.insert(signal);
+    }
+
+    /// Whether it belongs to a subroutine that is being walked.
+    [[nodiscard]] bool is_local(const ast::Symbol& signal) const {
+        for (const ast::Scope* scope = signal.getParentScope(); scope != nullptr && !calls_.empty();
+             scope = scope->asSymbol().getParentScope()) {
+            if (scope->asSymbol().kind == SymbolKind::Subroutine) return true;
+        }
+        return false;
+    }
+
+    void enter(const ast::SubroutineSymbol& subroutine) {
+        if (!entered_.emplace(open_.back(), &subroutine).second) return;
+        calls_.push_back(&subroutine);
+        subroutine.getBody().visit(*this);
+        calls_.pop_back();
+    }
+
+    void within(Kind kind, const syntax::SyntaxNode* node, const std::function<void()>& walk) {
+        if (node != nullptr && design_.is_debug(*node)) return;
+        const bool is_own = open_.empty() || (node != nullptr && calls_.empty());
+        if (is_own) {
+            open_.push_back(uses.size());
+            uses.push_back({kind, node, member_});
+        }
+        walk();
+        if (is_own) open_.pop_back();
+    }
+
+    void member(const ast::Symbol& symbol) {
+        member_ = &symbol;
+        if (const auto* generated = symbol.as_if<ast::GenerateBlockSymbol>()) {
+            if (!generated->isUninstantiated) scope(*generated);
+        } else if (symbol.kind == SymbolKind::GenerateBlockArray || symbol.kind == SymbolKind::InstanceArray ||
+                   symbol.kind == SymbolKind::Modport) {
+            scope(symbol.as<ast::Scope>());
+        } else if (const auto* instance = symbol.as_if<ast::InstanceSymbol>()) {
+            if (!is_bound(*instance)) connect(*instance);
+        } else if (const auto* block = symbol.as_if<ast::ProceduralBlockSymbol>()) {
+            process(*block);
+        } else if (const auto* subroutine = symbol.as_if<ast::SubroutineSymbol>()) {
+            within(Kind::subroutine, symbol.getSyntax(), [&] { enter(*subroutine); });
+        } else if (symbol.kind == SymbolKind::ContinuousAssign) {
+            within(Kind::part, symbol.getSyntax()->parent, [&] { symbol.visit(*this); });
+        } else if (symbol.kind == SymbolKind::PrimitiveInstance) {
+            within(Kind::connection, symbol.getSyntax(), [&] { symbol.visit(*this); });
+        } else if (symbol.kind == SymbolKind::Net || symbol.kind == SymbolKind::Variable) {
+            declaration(symbol.as<ast::ValueSymbol>());
+        }
+    }
+
+    void declaration(const ast::ValueSymbol& signal) {
+        const auto* declarator =
+            signal.getSyntax() != nullptr ? signal.getSyntax()->as_if<syntax::DeclaratorSyntax>() : nullptr;
+        if (declarator == nullptr) return;
+        if (!is_hardware_type(signal.getType()))
+            within(Kind::part, declarator->parent, [&] { uses.back().read.insert(&signal); });
+        if (signal.getInitializer() == nullptr) return;
+        within(design_.is_added(signal.location) ? Kind::connection : Kind::part, declarator->initializer, [&] {
+            write(&signal);
+            signal.getInitializer()->visit(*this);
+        });
+    }
+
+    void connect(const ast::InstanceSymbol& instance) {
+        for (const ast::PortConnection* connection : instance.getPortConnections()) {
+            const auto* port = connection->port.as_if<ast::PortSymbol>();
+            if (port == nullptr || connection->getExpression() == nullptr) continue;
+            within(Kind::connection, instance.getSyntax(), [&] {
+                if (port->internalSymbol != nullptr) uses.back().read.insert(signal_behind(*port->internalSymbol));
+                uses.back().read.erase(nullptr);
+                connection->getExpression()->visit(*this);
+            });
+        }
+        scope(instance.body);
+    }
+
+    void process(const ast::ProceduralBlockSymbol& block) {
+        using enum ast::ProceduralBlockKind;
+        if (block.isFromAssertion || block.procedureKind == Final) return;
+        in_initial_ = block.procedureKind == Initial;
+        within(Kind::process, block.getSyntax(), [&] {
+            const auto* timed = block.getBody().as_if<ast::TimedStatement>();
+            if (in_initial_ || timed == nullptr || timed->timing.kind == ast::TimingControlKind::Delay) {
+                uses.back().waits = block.procedureKind == Always;
+                block.getBody().visit(*this);
+            } else {
+                timed->timing.visit(*this);
+                timed->stmt.visit(*this);
+            }
+        });
+        in_initial_ = false;
+    }
+
+    const Elaboration& design_;
+    const ast::Symbol* member_ = nullptr;
+    std::vector<std::size_t> open_;  ///< The uses that the walk is in, from the outermost.
+    std::vector<const ast::SubroutineSymbol*> calls_;
+    std::set<std::pair<std::size_t, const ast::SubroutineSymbol*>> entered_;
+    bool in_initial_ = false;
+};
+
+}  // namespace
+
+std::vector<Use> uses_in(const Elaboration& design, const ast::InstanceSymbol& instance) {
+    UseWalk walk(design);
+    walk.scope(instance.body);
+    return std::move(walk.uses);
+}
+
+const ast::ValueSymbol* signal_behind(const ast::Symbol& symbol) {
+    if (const auto* port = symbol.as_if<ast::ModportPortSymbol>()) {
+        const ast::Expression* connection = port->getConnectionExpr();
+        const Signals signals = connection != nullptr ? signals_in(*connection) : Signals();
+        return signals.empty() ? nullptr : *signals.begin();
+    }
+    const bool is_signal = symbol.kind == SymbolKind::Net || symbol.kind == SymbolKind::Variable;
+    return is_signal ? &symbol.as<ast::ValueSymbol>() : nullptr;
+}
+
+Signals signals_in(const ast::Expression& target) {
+    using enum ast::ExpressionKind;
+    const ast::Expression& own = bare(target);
+    Signals signals;
+    if (const auto* value = own.as_if<ast::ValueExpressionBase>()) {
+        const auto* port = value->symbol.as_if<ast::ModportPortSymbol>();
+        if (port != nullptr && port->getConnectionExpr() != nullptr) return signals_in(*port->getConnectionExpr());
+        if (const ast::ValueSymbol* signal = signal_behind(value->symbol)) signals.insert(signal);
+    } else if (own.kind == MemberAccess || own.kind == ElementSelect || own.kind == RangeSelect) {
+        signals = signals_in(*operands_of(own).front());
+    } else if (own.kind == Concatenation || own.kind == Streaming || own.kind == SimpleAssignmentPattern) {
+        for (const ast::Expression* part : operands_of(own)) signals.merge(signals_in(*part));
+    }
+    return signals;
+}
+
+bool is_hardware_type(const ast::Type& type) {
+    const ast::Type& own = type.getCanonicalType();
+    if (own.kind == SymbolKind::FixedSizeUnpackedArrayType) return is_hardware_type(*own.getArrayElementType());
+    if (!own.isUnpackedStruct() && !own.isUnpackedUnion()) return own.isIntegral();
+    return std::ranges::all_of(own.as<ast::Scope>().membersOfType<ast::FieldSymbol>(),
+                               [](const ast::FieldSymbol& field) { return is_hardware_type(field.getType()); });
+}
+
+}  // namespace hilt
