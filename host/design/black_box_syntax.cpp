@@ -5,7 +5,8 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <slang/ast/expressions/AssertionExpr.h>
+#include <slang/ast/ASTContext.h>
+#include <slang/ast/expressions/MiscExpressions.h>
 #include <slang/ast/symbols/InstanceSymbols.h>
 #include <slang/ast/symbols/PortSymbols.h>
 #include <slang/ast/symbols/ValueSymbol.h>
@@ -102,13 +103,13 @@ public:
                 stub.parameters.insert(fmt::format("parameter {} = 0", identifier(named->name.valueText())));
             }
         }
-        for (std::size_t i = 0; i < written.connections.size(); ++i) {
-            const auto* named = written.connections[i]->as_if<syntax::NamedPortConnectionSyntax>();
+        for (const syntax::PortConnectionSyntax* connection : written.connections) {
+            const auto* named = connection->as_if<syntax::NamedPortConnectionSyntax>();
             if (named == nullptr) throw refuse(instance, "its ports are not connected by name");
             const std::string name = identifier(named->name.valueText());
             if (std::ranges::find(stub.order, name) == stub.order.end()) stub.order.push_back(name);
             if (named->expr == nullptr && named->openParen) continue;
-            const std::string declared = declaration(instance, *named, *instance.getPortConnections()[i]);
+            const std::string declared = declaration(instance, *named);
             if (stub.ports.try_emplace(name, declared).first->second != declared)
                 throw refuse(instance, fmt::format("its instances differ in the width or direction of '{}'", name));
         }
@@ -136,19 +137,32 @@ private:
                              "add a file that declares the module with its ports; it needs no body");
     }
 
-    std::string declaration(const ast::UninstantiatedDefSymbol& instance, const syntax::NamedPortConnectionSyntax& port,
-                            const ast::AssertionExpr& connection) {
-        const auto* simple = connection.as_if<ast::SimpleAssertionExpr>();
-        if (simple == nullptr || !simple->expr.type->isIntegral())
+    std::string declaration(const ast::UninstantiatedDefSymbol& instance,
+                            const syntax::NamedPortConnectionSyntax& port) {
+        const ast::ASTContext context(*instance.getParentScope(), ast::LookupLocation::max);
+        const syntax::ExpressionSyntax* written =
+            port.expr != nullptr ? context.requireSimpleExpr(*port.expr) : nullptr;
+        const ast::Expression* value = written != nullptr ? &ast::Expression::bind(*written, context) : nullptr;
+        const ast::Symbol* named =
+            port.expr == nullptr ? ast::Lookup::unqualified(*context.scope, port.name.valueText()) : nullptr;
+        if (named != nullptr)
+            value = &ast::ValueExpressionBase::fromSymbol(context, *named, nullptr, port.sourceRange());
+        if (value == nullptr || !value->type->isIntegral())
             throw refuse(instance, fmt::format("'{}' is not tied to a vector", port.name.valueText()));
-        const Signals signals = signals_in(simple->expr);
+        const Signals signals = signals_in(*value);
+        const auto is_inout = [](const ast::ValueSymbol* signal) {
+            const ast::PortSymbol* outer = port_of(*signal);
+            return outer != nullptr && outer->direction == ast::ArgumentDirection::InOut;
+        };
+        const std::size_t top = value->type->getBitWidth() - 1;
+        if (!signals.empty() && std::ranges::all_of(signals, is_inout)) return fmt::format("inout wire [{}:0]", top);
         const bool is_output = !signals.empty() && std::ranges::none_of(signals, [&](const ast::ValueSymbol* signal) {
             return driven_.contains(signal);
         });
-        if (is_output && bare(simple->expr).kind == ast::ExpressionKind::NamedValue &&
+        if (is_output && bare(*value).kind == ast::ExpressionKind::NamedValue &&
             !taken_.insert(*signals.begin()).second)
             throw refuse(instance, fmt::format("which black box drives '{}' is not clear", (*signals.begin())->name));
-        return fmt::format("{} wire [{}:0]", is_output ? "output" : "input", simple->expr.type->getBitWidth() - 1);
+        return fmt::format("{} wire [{}:0]", is_output ? "output" : "input", top);
     }
 
     const Elaboration& design_;

@@ -14,7 +14,7 @@ namespace hilt {
 /// What the name of the instance or variable that stands for a port begins with.
 inline constexpr std::string_view outer_prefix = "hilt__port_";
 
-struct Connection {
+struct Binding {
     std::string port;  ///< As Verilog.
     std::string value;
 };
@@ -23,7 +23,7 @@ struct Connection {
 struct OuterInterface {
     std::string code;  ///< As its instantiation begins, up to the connections.
     std::size_t count = 1;
-    std::vector<Connection> connections;
+    std::vector<Binding> connections;
 };
 
 /// The key of the probes in one of those instances, counted over all ports.
@@ -49,7 +49,7 @@ struct Boundary {
     std::map<std::string, Link> links;   ///< By the name of the input or output.
     std::vector<std::string> variables;  ///< Declarations, without their semicolons.
     std::vector<OuterInterface> interfaces;
-    std::vector<Connection> connections;  ///< Of the ports of the top module that take those.
+    std::vector<Binding> connections;  ///< Of the ports of the top module that take those.
     std::vector<Pad> pads;
     std::string resolution;  ///< Verilog that works out each tri-state net from its drivers.
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <slang/ast/Expression.h>
 #include <slang/ast/TimingControl.h>
 #include <slang/ast/statements/MiscStatements.h>
@@ -140,24 +139,29 @@ const ast::Symbol* reached_port(const Elaboration& design, const Spread& spread)
     return spread.connected.empty() ? nullptr : spread.connected.front();
 }
 
-/// A modport's list, without its clocking blocks and the subroutines that are gone.
-std::vector<std::string> kept_in_modport(const syntax::ModportItemSyntax& item,
-                                         const std::set<std::string_view>& gone) {
-    std::vector<std::string> kept;
-    for (const syntax::MemberSyntax* entry : item.ports->ports) {
-        if (const auto* subroutines = entry->as_if<syntax::ModportSubroutinePortListSyntax>()) {
-            for (const syntax::ModportPortSyntax* port : subroutines->ports) {
-                const auto* declared = port->as_if<syntax::ModportSubroutinePortSyntax>();
-                const syntax::SyntaxNode* name = port;
-                if (declared != nullptr) name = declared->prototype->name;
-                if (!gone.contains(name->getLastToken().valueText()))
-                    kept.push_back(fmt::format("{} {}", subroutines->importExport.rawText(), print_code(*name)));
-            }
-        } else if (entry->kind != SyntaxKind::ModportClockingPort) {
-            kept.push_back(print_code(*entry));
+/// Takes clocking blocks, and the subroutines that are gone, out of a part of a modport declaration. Returns whether
+/// anything is left of that part.
+bool mend_modport(const syntax::SyntaxNode& node, const std::set<std::string_view>& gone, Edits& edits) {
+    bool is_kept = node.kind != SyntaxKind::ModportClockingPort;
+    if (node.kind == SyntaxKind::ModportNamedPort) is_kept = !gone.contains(node.getLastToken().valueText());
+    if (const auto* declared = node.as_if<syntax::ModportSubroutinePortSyntax>())
+        is_kept = !gone.contains(declared->prototype->name->getLastToken().valueText());
+    if (const auto* item = node.as_if<syntax::ModportItemSyntax>()) is_kept = mend_modport(*item->ports, gone, edits);
+    if (node.kind == SyntaxKind::ModportDeclaration || node.kind == SyntaxKind::AnsiPortList ||
+        node.kind == SyntaxKind::ModportSubroutinePortList) {
+        is_kept = false;
+        slang::parsing::Token comma;
+        for (std::size_t i = 0; i < node.getChildCount(); ++i) {
+            const syntax::SyntaxNode* child = node.childNode(i);
+            if (child == nullptr && node.childToken(i).rawText() == ",") comma = node.childToken(i);
+            if (child == nullptr || child->kind == SyntaxKind::AttributeInstance) continue;
+            const bool is_child_kept = mend_modport(*child, gone, edits);
+            if (comma && !(is_kept && is_child_kept)) edits[comma].instead = "";
+            is_kept = is_kept || is_child_kept;
         }
     }
-    return kept;
+    if (!is_kept) edits[node].instead = "";
+    return is_kept;
 }
 
 void mend_modports(const Elaboration& design, const syntax::ModuleDeclarationSyntax& interface, Edits& edits) {
@@ -168,15 +172,7 @@ void mend_modports(const Elaboration& design, const syntax::ModuleDeclarationSyn
             gone.insert(subroutine->prototype->name->getLastToken().valueText());
     }
     for (const syntax::MemberSyntax* member : interface.members) {
-        const auto* modports = member->as_if<syntax::ModportDeclarationSyntax>();
-        if (modports == nullptr) continue;
-        std::string text;
-        for (const syntax::ModportItemSyntax* item : modports->items) {
-            const std::vector<std::string> kept = kept_in_modport(*item, gone);
-            if (!kept.empty())
-                text += fmt::format("modport {} ({});", identifier(item->name.valueText()), fmt::join(kept, ","));
-        }
-        edits[*member].instead = text;
+        if (member->kind == SyntaxKind::ModportDeclaration) mend_modport(*member, gone, edits);
     }
 }
 

@@ -137,7 +137,7 @@ private:
     }
 
     std::string declare(const ast::PortSymbol& port, const std::string& name) {
-        std::string variable = identifier(fmt::format("{}{}", outer_prefix, name));
+        std::string variable = fmt::format("hilt__variable{}", boundary.variables.size());
         const std::optional<std::string> declaration = declaration_of(port.getType(), variable);
         if (!declaration && !leaves_of(port.getType()).empty()) {
             throw design_.error(port.location,

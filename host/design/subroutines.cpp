@@ -37,10 +37,24 @@ void rename(const ast::SubroutineSymbol& subroutine, Edits& edits) {
     }
 }
 
+/// A modport that imports the subroutine imports its twin too.
+void import_twin(const syntax::SyntaxNode& node, std::string_view name, Edits& edits) {
+    const auto* declared = node.as_if<syntax::ModportSubroutinePortSyntax>();
+    if (declared != nullptr || node.kind == SyntaxKind::ModportNamedPort) {
+        const syntax::SyntaxNode& named = declared != nullptr ? *declared->prototype->name : node;
+        if (named.getLastToken().valueText() == name) edits[node].after = "," + twin_name(name);
+    }
+    for (std::size_t i = 0; i < node.getChildCount(); ++i) {
+        if (node.childNode(i) != nullptr) import_twin(*node.childNode(i), name, edits);
+    }
+}
+
 void declare_twin(const ast::SubroutineSymbol& subroutine, bool takes_fault, Edits& edits) {
     const auto& declaration = subroutine.getSyntax()->as<syntax::FunctionDeclarationSyntax>();
     edits.twins.insert(&declaration);
     rename(subroutine, edits);
+    if (declaration.parent->kind == SyntaxKind::InterfaceDeclaration)
+        import_twin(*declaration.parent, subroutine.name, edits);
     if (const syntax::FunctionPortListSyntax* ports = declaration.prototype->portList) {
         edits[ports->openParen].after =
             fmt::format("input logic hilt__armed{}{}", takes_fault ? ", input `HILT__FAULT hilt__fault" : "",
@@ -107,8 +121,10 @@ std::string Behaviour::call(const ast::CallExpression& node, const Context& cont
     const syntax::SyntaxNode* written = node.syntax != nullptr ? &without_parentheses(*node.syntax) : nullptr;
     const auto* invocation = written != nullptr ? written->as_if<syntax::InvocationExpressionSyntax>() : nullptr;
     const syntax::SyntaxNode* name = invocation != nullptr ? invocation->left.get() : written;
+    const bool in_interface = symbol.getSyntax()->parent->kind == SyntaxKind::InterfaceDeclaration;
+    const auto* member = in_interface && name != nullptr ? name->as_if<syntax::ScopedNameSyntax>() : nullptr;
     if (name == nullptr || !is_inside(*name, *context.construct) || is_recursive(symbol) ||
-        (name->kind != SyntaxKind::IdentifierName && !in_package)) {
+        (name->kind != SyntaxKind::IdentifierName && !in_package && member == nullptr)) {
         unwatched_call(node, context, "it is recursive, or reaches into another scope");
         return code;
     }
@@ -117,7 +133,8 @@ std::string Behaviour::call(const ast::CallExpression& node, const Context& cont
     subroutine->twin_is_called = true;
     if (context.subroutine != nullptr) subroutines_[context.subroutine].has_probes = true;
     const bool from_outside = in_package && !is_inside(*name, *owner.getSyntax());
-    const std::string twin = (from_outside ? identifier(owner.name) + "::" : "") + twin_name(symbol.name);
+    std::string twin = (from_outside ? identifier(owner.name) + "::" : "") + twin_name(symbol.name);
+    if (member != nullptr) twin.insert(0, print_code(*member->left) + ".");
     const auto own_arguments = [&](const std::string& armed) {
         return hooks_ == nullptr ? armed : fmt::format("{}, {}", armed, context.fault.empty() ? "'0" : context.fault);
     };

@@ -26,8 +26,7 @@ std::string prelude(const Copies& copies, bool simulated) {
            (copies.faults ? copies.faults->package : "");
 }
 
-std::vector<TemplateData> connection_list(const std::vector<Connection>& own, Variant variant,
-                                          const std::string& keys) {
+std::vector<TemplateData> connection_list(const std::vector<Binding>& own, Variant variant, const std::string& keys) {
     std::vector<TemplateData> list;
     if (variant == Variant::instrumented) {
         list.push_back({{"name", "hilt__sample"}, {"value", "hilt_sample"}});
@@ -53,7 +52,7 @@ std::vector<TemplateData> interface_instances(const Boundary& boundary, Variant 
 
 std::string wrapper(const Copies& copies, Variant variant, bool simulated, const Clock& clock) {
     const Boundary& boundary = *copies.boundary;
-    std::vector<Connection> connections = boundary.connections;
+    std::vector<Binding> connections = boundary.connections;
     std::vector<TemplateData> links;
     std::string fault;
     std::size_t input_width = 0;

@@ -53,7 +53,7 @@ std::string bits_of(const Port& port) {
     return fmt::format("[{}:{}]", port.offset + port.width - 1, port.offset);
 }
 
-std::vector<TemplateData> connection_list(const std::vector<Connection>& connections) {
+std::vector<TemplateData> connection_list(const std::vector<Binding>& connections) {
     std::vector<TemplateData> list;
     list.reserve(connections.size());
     for (const auto& [port, net] : connections)
@@ -73,7 +73,7 @@ std::string parameters(const Report& report) {
 /// The design's instance, and what ties it to the testbench's vectors.
 TemplateData surroundings(const Report& report) {
     const Boundary boundary = report.boundary ? *report.boundary : Boundary();
-    std::vector<Connection> connections;
+    std::vector<Binding> connections;
     std::vector<TemplateData> links;
     const auto add = [&](const Port& port, const std::string& vector, bool is_input) {
         const auto bits = [&](const Port& part) { return vector == "clock" ? vector : vector + bits_of(part); };

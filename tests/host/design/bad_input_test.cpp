@@ -41,7 +41,7 @@ TEST_CASE("faults in the source") {
 
 TEST_CASE("an unclear or untestable top module") {
     check_refused(Source("module one; endmodule\nmodule two; endmodule"), 2, "'one', 'two'", "--top one");
-    check_refused(Source("module t(input a,\ninout b); endmodule"), 2, "'b' of the top module", "wrapper");
+    check_refused(Source("module t(input a,\ninput real b); endmodule"), 2, "'b' is of type", "wrapper");
     check_refused(Source("module t #(P = 1); endmodule", {.parameters = {"Q=2"}}), 1, "no parameter 'Q'", "P");
     check_refused(Source("module t(input a); endmodule", {.resets_high = {"b"}}), 1, "'b' cannot be a reset", "a");
 }
