@@ -12,6 +12,7 @@
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/design/behaviour.hpp"
+#include "host/design/corrections.hpp"
 #include "host/design/queries.hpp"
 
 namespace hilt {
@@ -77,12 +78,16 @@ const syntax::SyntaxNode* syntax_of(const ast::Expression& node, const Context& 
 }
 
 /// One bit: whether the expression is true.
-std::string truth_code(const ast::Expression& node, const Context& context) {
+std::string truth_code(const Elaboration& design, const ast::Expression& node, const Context& context) {
+    Edits edits = context.renames != nullptr ? *context.renames : Edits();
+    Corrections corrections(design, edits);
+    corrections.expression(node);
+    if (context.compound != nullptr) corrections.expression(context.compound->left());
     const syntax::SyntaxNode& written = *syntax_of(node, context);
-    if (!is_compound_root(node, context)) return fmt::format("!(!({}))", print_code(written, context.renames));
+    if (!is_compound_root(node, context)) return fmt::format("!(!({}))", print_code(written, &edits));
     const auto& assignment = written.as<syntax::BinaryExpressionSyntax>();
-    return fmt::format("!(!(({}) {} ({})))", print_code(*assignment.left, context.renames),
-                       assignment.operatorToken.rawText().front(), print_code(*assignment.right, context.renames));
+    return fmt::format("!(!(({}) {} ({})))", print_code(*assignment.left, &edits),
+                       assignment.operatorToken.rawText().front(), print_code(*assignment.right, &edits));
 }
 
 bool is_printable(const ast::Expression& node, const Context& context) {
@@ -180,7 +185,7 @@ std::string Behaviour::choice(const ast::ConditionalExpression& node, const Cont
     Probes::Added added = decision(select, PointKind::conditional_operator, context).value_or(Probes::Added{});
     for (const bool outcome : {true, false}) {
         const std::string arm = expression(outcome ? node.left() : node.right(), context.under({added.id, outcome}));
-        added.code += guarded(truth_code(select, context), outcome, arm);
+        added.code += guarded(truth_code(design_, select, context), outcome, arm);
     }
     return added.code;
 }
@@ -194,7 +199,7 @@ std::optional<Probes::Added> Behaviour::decision(const ast::Expression& node, Po
     Point point{.kind = kind, .text = design_.text(written)};
     std::vector<const ast::Expression*> leaves;
     build_tree(node, point.tree, leaves);
-    std::string bits = truth_code(node, context);
+    std::string bits = truth_code(design_, node, context);
     Written hooked{&written, is_compound_root(node, context)};
     for (const ast::Expression* leaf : leaves) {
         const syntax::SyntaxNode& own = *syntax_of(*leaf, context);
@@ -202,7 +207,7 @@ std::optional<Probes::Added> Behaviour::decision(const ast::Expression& node, Po
         point.conditions.push_back(
             {design_.text(own), design_.place(own), is_target ? std::nullopt : constant_truth(design_, *leaf)});
         hooked.conditions.push_back(&own);
-        bits.insert(0, hooked.truths.emplace_back(truth_code(*leaf, context)) + ", ");
+        bits.insert(0, hooked.truths.emplace_back(truth_code(design_, *leaf, context)) + ", ");
     }
     Probes::Added added = add(context, written, point, bits);
     Context inner = context;
@@ -228,7 +233,7 @@ std::string Behaviour::inside_conditions(const ast::Expression& node, const Cont
     const std::string right = inside_conditions(bare(*operands[1]), context);
     const ast::BinaryOperator op = node.as<ast::BinaryExpression>().op;
     if (right.empty() || !ast::OpInfo::isShortCircuit(op)) return code + right;
-    return code + guarded(truth_code(left, context), op != LogicalOr, right);
+    return code + guarded(truth_code(design_, left, context), op != LogicalOr, right);
 }
 
 void Behaviour::skip(const ast::Expression& expression, const Context& context, const std::string& reason) {

@@ -9,6 +9,7 @@
 #include <slang/syntax/AllSyntax.h>
 
 #include "hil/core/cache.hpp"
+#include "host/design/corrections.hpp"
 #include "host/design/queries.hpp"
 
 namespace hilt {
@@ -218,6 +219,22 @@ private:
     Copies& copies_;
 };
 
+class CorrectionPass : public ast::ASTVisitor<CorrectionPass, ast::VisitFlags::AllGood> {
+public:
+    CorrectionPass(const Elaboration& design, Edits& edits) : corrections_(design, edits) {}
+
+    void handle(const ast::GenerateBlockSymbol& block) {
+        if (!block.isUninstantiated) visitDefault(block);
+    }
+    void handle(const ast::ParameterSymbol& /*unused*/) {}
+    void handle(const ast::TimingControl& /*unused*/) {}
+    void handle(const ast::ExpressionStatement& statement) { corrections_.statement(statement); }
+    void handle(const ast::Expression& expression) { corrections_.expression(expression); }
+
+private:
+    Corrections corrections_;
+};
+
 }  // namespace
 
 Edits normalise(const Elaboration& design, Copies& copies) {
@@ -233,6 +250,8 @@ Edits normalise(const Elaboration& design, Copies& copies) {
              "hilt takes the first arm that matches, as a simulator does; where arms overlap or none matches, "
              "synthesised hardware may differ"});
     }
+    CorrectionPass corrections(design, edits);
+    design.top().visit(corrections);
     MemoryImages images(design, edits, copies);
     design.top().visit(images);
     return edits;

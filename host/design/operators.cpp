@@ -92,7 +92,12 @@ private:
         if (type_ == "$sub") return difference(aig_, left, right);
         if (type_ == "$mul") return product(aig_, left, right);
         if (!divides) return std::nullopt;
-        const Division result = divided(aig_, left, right, a_signed_ && b_signed_);
+        Division result = divided(aig_, left, right, a_signed_ && b_signed_);
+        if (a_signed_ && b_signed_ && (left.size() == 32 || left.size() == 64)) {
+            // The lowest number divided by -1 overflows to itself, but Verilator gives 0 where the processor would trap.
+            const Lit overflows = aig_.all(Word{left.back(), right.back(), result.quotient.back()});
+            result.quotient.back() = aig_.choose(overflows, builder_.unknown(1).front(), result.quotient.back());
+        }
         const Lit defined = aig_.any(right);
         return chosen(aig_, defined, type_ == "$div" ? result.quotient : result.remainder,
                       builder_.unknown(left.size()));
@@ -125,14 +130,7 @@ private:
         if (type_ == "$sshr") return shifted_down(aig_, word, b_, a_signed_ ? word.back() : never);
         if (type_ == "$shift") return shifted_either_way(word, never);
         if (type_ != "$shiftx") return std::nullopt;
-        Word inside = shifted_either_way(resized(Word(a_.size(), always), width, false), never);
-        // Verilator misplaces all the bits of a part-select that starts below its vector, so none of them is known.
-        // Yosys pads the vector with x where it expects such a start.
-        const std::vector<Net>& vector = cell_.pins.at("A");
-        const auto padding = std::ranges::find_if(vector, [](Net net) { return net != unknown_net; }) - vector.begin();
-        const std::size_t bits = b_.size() + 32;
-        const Word first = constant_word(static_cast<std::uint64_t>(padding), bits);
-        inside = chosen(aig_, less(aig_, resized(b_, bits, b_signed_), first, true), Word(width), inside);
+        const Word inside = shifted_either_way(resized(Word(a_.size(), always), width, false), never);
         Word result = shifted_either_way(word, never);
         const Word outside = builder_.unknown(width_);
         for (std::size_t i = 0; i < width_; ++i) result[i] = aig_.choose(inside[i], result[i], outside[i]);

@@ -9,6 +9,7 @@
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/design/behaviour.hpp"
+#include "host/design/corrections.hpp"
 #include "host/design/queries.hpp"
 
 namespace hilt {
@@ -41,6 +42,7 @@ void declare_twin(const ast::SubroutineSymbol& subroutine, bool takes_fault, Edi
     const auto& declaration = subroutine.getSyntax()->as<syntax::FunctionDeclarationSyntax>();
     edits.twins.insert(&declaration);
     rename(subroutine, edits);
+    edits[declaration.prototype->keyword].before = result_macro(twin_name(subroutine.name));
     if (const syntax::FunctionPortListSyntax* ports = declaration.prototype->portList) {
         edits[ports->openParen].after =
             fmt::format("input logic hilt__armed{}{}", takes_fault ? ", input `HILT__FAULT hilt__fault" : "",
@@ -130,8 +132,10 @@ std::string Behaviour::call(const ast::CallExpression& node, const Context& cont
     }
     if (in_place) return code;
     std::string arguments = own_arguments(context.armed);
+    Edits corrected = context.renames != nullptr ? *context.renames : Edits();
+    Corrections(design_, corrected).expression(node);
     for (std::size_t i = 0; given != nullptr && i < given->parameters.size(); ++i)
-        arguments += "," + print_code(*given->parameters[i], context.renames);
+        arguments += "," + print_code(*given->parameters[i], &corrected);
     const std::string twin_call = fmt::format("{}({})", twin, arguments);
     return code + (symbol.getReturnType().isVoid() ? twin_call + ";" : fmt::format("void'({});", twin_call));
 }
