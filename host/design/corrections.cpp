@@ -42,6 +42,13 @@ std::string simulated(const std::string& code) {
     return fmt::format("`HILT__SIMULATED({})", code);
 }
 
+/// For `++` or `--`: the same as a compound assignment, without its target.
+std::string step_code(const syntax::SyntaxNode& step) {
+    const bool rises =
+        step.kind == SyntaxKind::PostincrementExpression || step.kind == SyntaxKind::UnaryPreincrementExpression;
+    return rises ? "+= 1'b1" : "-= 1'b1";
+}
+
 void add_targets(const ast::Expression& target, std::vector<const ast::Expression*>& targets) {
     if (target.kind != ExpressionKind::Concatenation) {
         targets.push_back(&target);
@@ -115,8 +122,7 @@ Corrections::Name Corrections::name_of(const ast::Expression& expression) {
         const syntax::ElementSelectSyntax* brackets = brackets_of(*node);
         if (brackets == nullptr) continue;
         indexed.insert(brackets);
-        const Overhang overhang = overhang_of(design_, *node);
-        name.may_overhang = name.may_overhang || overhang.left || overhang.right;
+        name.may_overhang = name.may_overhang || may_overhang(design_, *node);
     }
     const auto walk = [&](const auto& self, const syntax::SyntaxNode& node) -> void {
         if (node.kind == SyntaxKind::ElementSelect && !indexed.contains(&node)) {
@@ -150,7 +156,8 @@ Corrections::Name Corrections::name_of(const ast::Expression& expression) {
 void Corrections::expression(const ast::Expression& node, bool is_written) {
     const std::vector<const ast::Expression*> operands = operands_of(node);
     const auto* unary = node.as_if<ast::UnaryExpression>();
-    const bool writes = node.kind == ExpressionKind::Assignment || (unary != nullptr && ast::OpInfo::isLValue(unary->op));
+    const bool writes =
+        node.kind == ExpressionKind::Assignment || (unary != nullptr && ast::OpInfo::isLValue(unary->op));
     for (const ast::Expression* operand : operands) {
         const bool is_first = operand == operands.front();
         expression(*operand, is_first ? writes || is_written : is_written && !is_select(node));
@@ -171,18 +178,19 @@ void Corrections::signed_address(const ast::Expression& select) {
 
 void Corrections::overhanging_read(const ast::Expression& select) {
     if (index_of(select) == nullptr || !select.type->isIntegral() || select.syntax == nullptr ||
-        select.getSymbolReference() == nullptr || !overhang_of(design_, select).right ||
-        brackets_of(select) == nullptr || !is_new(without_parentheses(*select.syntax))) {
+        select.getSymbolReference() == nullptr || !may_overhang(design_, select) || brackets_of(select) == nullptr ||
+        !is_new(without_parentheses(*select.syntax))) {
         return;
     }
     const Name name = name_of(select);
     const Name::Select& part = name.selects.back();
-    // How many of the selected elements are inside, if the rest hang over the right end.
+    // How many elements lie between the array's right end and the part's left end.
     const std::string kept = fmt::format("({0} ? {1} + {2} - $low({3}) : $high({3}) + 1 - {1})", part.descends(),
                                          part.first, part.count, part.array);
     const std::string bits = fmt::format("({} * {})", part.count, part.stride());
-    const std::string shifted = fmt::format("{0} < {1} ? {2}'({{{3}, {2}'(0)}} >> {0} * {4}) :", kept, part.count, bits,
-                                            part.array, part.stride());
+    const std::string shifted =
+        fmt::format("!({1}) ? {2}'({{{3}, {2}'(0)}} >> {0} * {4}) :", kept, part.holds(part.first, part.count + " - 1"),
+                    bits, part.array, part.stride());
     edits_.wrap(without_parentheses(*select.syntax), "(" + simulated(shifted), ")");
 }
 
@@ -239,10 +247,7 @@ std::string Corrections::part_by_part(const std::vector<Name>& names, const synt
         writes += fmt::format("{}if ({}) {} {} hilt__value[{}]; ", loop, guard, place, is_blocking ? "=" : "<=", bits);
         offset += fmt::format(" + $bits({})", name->whole);
     }
-    std::string change = written.kind == SyntaxKind::PostincrementExpression ||
-                                 written.kind == SyntaxKind::UnaryPreincrementExpression
-                             ? "++"
-                             : "--";
+    std::string change = step_code(written);
     if (assignment != nullptr) {
         const auto* delayed = assignment->right->as_if<syntax::TimingControlExpressionSyntax>();
         change = fmt::format("{} {}", is_blocking ? assignment->operatorToken.rawText() : "=",
@@ -259,6 +264,12 @@ void Corrections::statement(const ast::ExpressionStatement& node) {
     const auto* written = node.syntax != nullptr ? node.syntax->as_if<syntax::ExpressionStatementSyntax>() : nullptr;
     if (written == nullptr || (assignment == nullptr && unary == nullptr)) return;
     const ast::Expression& target = assignment != nullptr ? assignment->left() : unary->operand();
+    // Yosys takes no `++` of a select whose index varies.
+    if (unary != nullptr && is_select(target) && !has_side_effects(target) && is_new(*written->expr)) {
+        const bool is_prefix = syntax::PrefixUnaryExpressionSyntax::isKind(written->expr->kind);
+        edits_[is_prefix ? written->expr->getFirstToken() : written->expr->getLastToken()].instead = "";
+        edits_[*written->expr].after = step_code(*written->expr);
+    }
     std::vector<const ast::Expression*> targets;
     add_targets(target, targets);
     std::vector<Name> names;

@@ -97,6 +97,33 @@ bool is_printable(const ast::Expression& node, const Context& context) {
     });
 }
 
+/// An assignment, an increment or an output argument in the expression. Null if there is none.
+const ast::Expression* write_in(const ast::Expression& node) {
+    const auto* unary = node.as_if<ast::UnaryExpression>();
+    if (node.kind == ast::ExpressionKind::Assignment || (unary != nullptr && ast::OpInfo::isLValue(unary->op)))
+        return &node;
+    for (const ast::Expression* operand : operands_of(node)) {
+        if (const ast::Expression* write = write_in(*operand)) return write;
+    }
+    return nullptr;
+}
+
+/// Yosys would make the write whether or not its operand is evaluated.
+void refuse_guarded_write(const Elaboration& design, const ast::Expression& node) {
+    const auto* binary = node.as_if<ast::BinaryExpression>();
+    if (node.kind != ast::ExpressionKind::ConditionalOp &&
+        (binary == nullptr || !ast::OpInfo::isShortCircuit(binary->op)))
+        return;
+    const std::vector<const ast::Expression*> operands = operands_of(node);
+    for (const ast::Expression* operand : operands | std::views::drop(1)) {
+        if (const ast::Expression* write = write_in(*operand)) {
+            throw design.error(write->sourceRange.start(),
+                               "hilt cannot synthesise a write in an operand that is not always evaluated",
+                               "make it a statement of its own, under an 'if'");
+        }
+    }
+}
+
 std::string guarded(const std::string& guard, bool value, const std::string& code) {
     return code.empty() ? code : fmt::format("if ({}({})) begin {} end ", value ? "" : "!", guard, code);
 }
@@ -242,6 +269,7 @@ void Behaviour::skip(const ast::Expression& expression, const Context& context, 
     while (!pending.empty()) {
         auto [node, listed] = pending.back();
         pending.pop_back();
+        refuse_guarded_write(design_, *node);
         if (!listed && (is_logic(*node) || is_bitwise(*node) || node->kind == ast::ExpressionKind::ConditionalOp)) {
             const syntax::SyntaxNode* written = syntax_of(*node, context);
             probes_.skip(context, written != nullptr ? *written : *context.construct, reason);

@@ -59,11 +59,12 @@ const ast::Expression* index_of(const ast::Expression& select) {
         part != nullptr && part->getSelectionKind() != ast::RangeSelectionKind::Simple) {
         index = &part->left();
     }
-    return index != nullptr && index->type->isIntegral() && operands_of(select).front()->type->hasFixedRange() ? index
-                                                                                                               : nullptr;
+    return index != nullptr && index->type->isIntegral() && operands_of(select).front()->type->hasFixedRange()
+               ? index
+               : nullptr;
 }
 
-Overhang overhang_of(const Elaboration& design, const ast::Expression& select) {
+bool may_overhang(const Elaboration& design, const ast::Expression& select) {
     Interval touched = values_of(design, *index_of(select));
     if (const auto* part = select.as_if<ast::RangeSelectExpression>()) {
         const double more = values_of(design, part->right()).low - 1;
@@ -74,9 +75,7 @@ Overhang overhang_of(const Elaboration& design, const ast::Expression& select) {
         }
     }
     const slang::ConstantRange range = operands_of(select).front()->type->getFixedRange();
-    const bool below = touched.low < range.lower();
-    const bool above = touched.high > range.upper();
-    return range.left >= range.right ? Overhang{below, above} : Overhang{above, below};
+    return touched.low < range.lower() || touched.high > range.upper();
 }
 
 bool may_be_negative(const Elaboration& design, const ast::Expression& expression) {

@@ -9,6 +9,7 @@
 #include <slang/syntax/AllSyntax.h>
 
 #include "hil/core/cache.hpp"
+#include "host/design/case_labels.hpp"
 #include "host/design/corrections.hpp"
 #include "host/design/queries.hpp"
 
@@ -46,6 +47,23 @@ std::vector<const syntax::SignalEventExpressionSyntax*> edges_in(const syntax::S
     return edges;
 }
 
+std::vector<const syntax::DataDeclarationSyntax*> declarations_in(const syntax::SyntaxNode& node) {
+    if (const auto* declaration = node.as_if<syntax::DataDeclarationSyntax>()) return {declaration};
+    std::vector<const syntax::DataDeclarationSyntax*> found;
+    for (std::size_t i = 0; i < node.getChildCount(); ++i) {
+        if (const syntax::SyntaxNode* child = node.childNode(i))
+            std::ranges::copy(declarations_in(*child), std::back_inserter(found));
+    }
+    return found;
+}
+
+bool starts_unknown(const syntax::DataDeclarationSyntax* declaration) {
+    const SyntaxKind type = declaration->type->kind;
+    return (type == SyntaxKind::RegType || type == SyntaxKind::LogicType || type == SyntaxKind::IntegerType) &&
+           std::ranges::none_of(declaration->declarators,
+                                [](const auto* name) { return name->initializer != nullptr; });
+}
+
 bool is_case_pragma(std::string_view text) {
     return text.find("full_case") != std::string_view::npos || text.find("parallel_case") != std::string_view::npos;
 }
@@ -73,6 +91,7 @@ public:
         }
         if (const auto* block = node.as_if<syntax::ProceduralBlockSyntax>()) unify_combinational(*block);
         if (node.kind == SyntaxKind::EventControlWithExpression) act_at_power_up(node);
+        if (node.kind == SyntaxKind::FunctionDeclaration) make_automatic(node.as<syntax::FunctionDeclarationSyntax>());
         if (const auto* nets = node.as_if<syntax::NetDeclarationSyntax>()) tie_supplies(*nets);
         if (const auto* statement = node.as_if<syntax::ConditionalStatementSyntax>()) {
             drop_promise(node, statement->uniqueOrPriority, false);
@@ -136,6 +155,14 @@ private:
             fmt::format("begin if ({}) begin : hilt__reset{} {} end", print_code(*reset->predicate), ++resets_,
                         print_code(*reset->statement, &edits_));
         edits_[*reset->elseClause].after = "end";
+    }
+
+    /// To Yosys, each block that calls a static function drives its variables. So they are made automatic, and one that
+    /// is read before it is written is then unknown.
+    void make_automatic(const syntax::FunctionDeclarationSyntax& function) {
+        const std::vector<const syntax::DataDeclarationSyntax*> variables = declarations_in(function);
+        if (!function.prototype->lifetime && !variables.empty() && std::ranges::all_of(variables, starts_unknown))
+            edits_[function.prototype->keyword].after = "automatic";
     }
 
     /// Yosys knows no supply nets.
@@ -221,7 +248,8 @@ private:
 
 class CorrectionPass : public ast::ASTVisitor<CorrectionPass, ast::VisitFlags::AllGood> {
 public:
-    CorrectionPass(const Elaboration& design, Edits& edits) : corrections_(design, edits) {}
+    CorrectionPass(const Elaboration& design, Edits& edits)
+        : design_(design), edits_(edits), corrections_(design, edits) {}
 
     void handle(const ast::GenerateBlockSymbol& block) {
         if (!block.isUninstantiated) visitDefault(block);
@@ -230,8 +258,24 @@ public:
     void handle(const ast::TimingControl& /*unused*/) {}
     void handle(const ast::ExpressionStatement& statement) { corrections_.statement(statement); }
     void handle(const ast::Expression& expression) { corrections_.expression(expression); }
+    void handle(const ast::CaseStatement& statement) {
+        visitDefault(statement);
+        correct_labels(design_, statement, edits_);
+    }
+
+    /// Yosys lacks `repeat`. It would unroll one whose count varies without end, so that is left for it to refuse.
+    void handle(const ast::RepeatLoopStatement& loop) {
+        visitDefault(loop);
+        const auto* written = loop.syntax != nullptr ? loop.syntax->as_if<syntax::LoopStatementSyntax>() : nullptr;
+        if (written == nullptr || !constant_value(design_, loop.count)) return;
+        edits_[written->repeatOrWhile].instead = "for (int hilt__left = $signed({1'b0, $unsigned";
+        edits_[written->closeParen].after =
+            fmt::format("}}); hilt__left > 0 && ({}) > 0; hilt__left--)", print_code(*written->expr));
+    }
 
 private:
+    const Elaboration& design_;
+    Edits& edits_;
     Corrections corrections_;
 };
 

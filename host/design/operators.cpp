@@ -94,7 +94,8 @@ private:
         if (!divides) return std::nullopt;
         Division result = divided(aig_, left, right, a_signed_ && b_signed_);
         if (a_signed_ && b_signed_ && (left.size() == 32 || left.size() == 64)) {
-            // The lowest number divided by -1 overflows to itself, but Verilator gives 0 where the processor would trap.
+            // The lowest number divided by -1 overflows to itself, but Verilator gives 0 where the processor would
+            // trap.
             const Lit overflows = aig_.all(Word{left.back(), right.back(), result.quotient.back()});
             result.quotient.back() = aig_.choose(overflows, builder_.unknown(1).front(), result.quotient.back());
         }

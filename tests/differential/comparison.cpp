@@ -55,8 +55,9 @@ std::string renumber(const Design& design, std::size_t index, const Subject& sub
     for (std::size_t id = 0; id < design.copies.points.size(); ++id) {
         const Point& point = design.copies.points[id];
         if (Batch::subject_at(point.place) != index) continue;
-        const auto found = subject.numbers.find({point.place.line - 1, point.place.column});
-        if (found == subject.numbers.end()) return fmt::format("`{}` is a decision for hilt alone\n", point.text);
+        auto [found, end] = subject.numbers.equal_range({point.place.line - 1, point.place.column});
+        while (found != end && points.contains(found->second)) ++found;
+        if (found == end) return fmt::format("`{}` is a decision for hilt alone\n", point.text);
         points[found->second] = static_cast<int>(id);
     }
     const bool has_constant_call = std::ranges::any_of(design.copies.skipped, [&](const Skipped& skipped) {
@@ -103,6 +104,18 @@ void judge_icarus(const Design& design, std::size_t index, const Subject& subjec
 }  // namespace
 
 std::vector<Verdict> Comparison::run(std::span<const Subject> subjects) const {
+    try {
+        return run_together(subjects);
+    } catch (const Error& error) {
+        // The error does not say which module is at fault.
+        if (subjects.size() == 1) return {{.refusal = error.what()}};
+        std::vector<Verdict> verdicts = run(subjects.first(subjects.size() / 2));
+        std::ranges::copy(run(subjects.subspan(subjects.size() / 2)), std::back_inserter(verdicts));
+        return verdicts;
+    }
+}
+
+std::vector<Verdict> Comparison::run_together(std::span<const Subject> subjects) const {
     std::map<std::size_t, std::string> refusals;
     for (;;) {
         Batch batch(subjects, refusals);

@@ -16,7 +16,7 @@ struct Verdict {
     std::string refusal;    ///< Why hilt does not take the module.
     std::string verilator;  ///< The first thing in which that differs from the netlist.
     std::string icarus;
-    std::string icarus_failure;  ///< Why that could not run the module.
+    std::string icarus_failure;     ///< Why that could not run the module.
     std::size_t known_bits = 0;     ///< Of the output, over all steps, in the netlist.
     std::size_t cautious_bits = 0;  ///< Unknown in the netlist, and not in Icarus.
     std::size_t measured = 0;       ///< Evaluations that Verilator gave.
@@ -34,6 +34,8 @@ struct Comparison {
 
     /// By subject.
     [[nodiscard]] std::vector<Verdict> run(std::span<const Subject> subjects) const;
+    /// The same in one design. Throws an error that it can blame on no module.
+    [[nodiscard]] std::vector<Verdict> run_together(std::span<const Subject> subjects) const;
 };
 
 }  // namespace hilt::testing

@@ -90,7 +90,10 @@ Node RandomExpressions::select(const Variable& variable, Use use) {
 Node RandomExpressions::leaf(Use use) {
     if (!random_.one_in(5)) return select(random_.pick(readable), use);
     if (random_.one_in(3)) return {.text = std::to_string(random_.below(9)), .width = 32};
-    if (use.may_be_unknown && random_.one_in(6)) return {.text = "3'b1x0", .width = 3};
+    if (use.may_be_unknown && random_.one_in(6)) {
+        const Node known_part = select(readable.front(), {-1});
+        return {.text = "{" + known_part.text + ", 1'bx}", .width = known_part.width + 1};
+    }
     const int width = random_width(random_);
     return {.text = literal(width), .width = width};
 }
@@ -102,11 +105,13 @@ Node RandomExpressions::arithmetic(Use use) {
     Node node;
     switch (random_.below(12)) {
         case 0:
-            return {.text = one_of(random_, {"(-@0)", "(-@0)", "(+@0)"}), .parts = {value(known(use))}, .sizing = first};
+            return {
+                .text = one_of(random_, {"(-@0)", "(-@0)", "(+@0)"}), .parts = {value(known(use))}, .sizing = first};
         case 1:
             return binary("(@0 * @1)", widest);
         case 2:
-            node = binary(one_of(random_, {"(@0 / ", "(@0 % "}) + (use.may_be_unknown ? "@1)" : "(@1 | 2'sd1))"), widest);
+            node =
+                binary(one_of(random_, {"(@0 / ", "(@0 % "}) + (use.may_be_unknown ? "@1)" : "(@1 | 2'sd1))"), widest);
             node.width = use.may_be_unknown ? 1 : 2;
             node.needs_own_width = true;
             return node;
@@ -125,13 +130,20 @@ Node RandomExpressions::arithmetic(Use use) {
     }
 }
 
+Node RandomExpressions::counting(const std::string& function, int width, Use use) {
+    Node node{.text = function + "(@0)", .parts = {value(known(use))}, .width = width};
+    // Icarus miscounts an argument that is a select.
+    node.reference = function + "({1'b0, $unsigned(@0)})";
+    return node;
+}
+
 Node RandomExpressions::conversion(Use use) {
     const int width = random_width(random_);
     switch (random_.below(9)) {
         case 0:
         case 1:
-            return {.text = one_of(random_, {"$signed(@0)", "$signed(@0)", "$unsigned(@0)", "signed'(@0)",
-                                             "unsigned'(@0)"}),
+            return {.text = one_of(random_,
+                                   {"$signed(@0)", "$signed(@0)", "$unsigned(@0)", "signed'(@0)", "unsigned'(@0)"}),
                     .parts = {value(below(use))},
                     .sizing = first};
         case 2:
@@ -139,7 +151,8 @@ Node RandomExpressions::conversion(Use use) {
             return {.text = fmt::format("{}'(@0)", width), .parts = {value(below(use))}, .width = width};
         case 4:
             if (random_.one_in(2)) return {.text = "byte'(@0)", .parts = {value(known(use))}, .width = 8};
-            return {.text = one_of(random_, {"int'(@0)", "$countones(@0)"}), .parts = {value(known(use))}, .width = 32};
+            if (random_.one_in(2)) return {.text = "int'(@0)", .parts = {value(known(use))}, .width = 32};
+            return counting("$countones", 32, use);
         case 5:
             // The sign cast gives a size to a plain number.
             return {.text = "{2{$signed(@0)}}", .parts = {value(below(use))}, .width = 2, .sizing = sum};
@@ -178,8 +191,7 @@ Node RandomExpressions::comparison(Use use) {
             return {.text = one_of(random_, {"(@0 == @1)", "(@0 != @1)"}),
                     .parts = {value(below(use)), value(below(use))}};
         case 4:
-            if (random_.one_in(3))
-                return {.text = one_of(random_, {"$onehot(@0)", "$onehot0(@0)"}), .parts = {value(known(use))}};
+            if (random_.one_in(3)) return counting(one_of(random_, {"$onehot", "$onehot0"}), 1, use);
             [[fallthrough]];
         default:
             return {.text = one_of(random_, {"(@0 < @1)", "(@0 <= @1)", "(@0 > @1)", "(@0 >= @1)", "(@0 === @1)"}),
@@ -212,8 +224,11 @@ Node RandomExpressions::test(Use use) {
     if (form < 5) return {Kind::logical, "(!@0)", {test(below(use))}};
     if (form < 6) return {Kind::bitwise, "(~@0)", {test(below(use))}, 1, first};
     if (form < 8) {
-        return {Kind::bitwise, one_of(random_, {"(@0 & @1)", "(@0 | @1)", "(@0 ^ @1)", "(@0 ~^ @1)"}),
-                {test(below(use)), test(below(use))}, 1, widest};
+        return {Kind::bitwise,
+                one_of(random_, {"(@0 & @1)", "(@0 | @1)", "(@0 ^ @1)", "(@0 ~^ @1)"}),
+                {test(below(use)), test(below(use))},
+                1,
+                widest};
     }
     Node node{Kind::logical, one_of(random_, {"(@0 && @1)", "(@0 || @1)"}), {test(below(use)), test(below(use))}};
     if (random_.one_in(12)) node.text = one_of(random_, {"(@0 -> @1)", "(@0 <-> @1)"});
@@ -231,8 +246,11 @@ Node RandomExpressions::value(Use use) {
     if (form < 12) return test(use);
     if (form < 13) return {Kind::bitwise, "(~@0)", {value(below(use))}, 1, first};
     if (form < 16) {
-        return {Kind::bitwise, one_of(random_, {"(@0 & @1)", "(@0 | @1)", "(@0 ^ @1)", "(@0 ~^ @1)"}),
-                {value(below(use)), value(below(use))}, 1, widest};
+        return {Kind::bitwise,
+                one_of(random_, {"(@0 & @1)", "(@0 | @1)", "(@0 ^ @1)", "(@0 ~^ @1)"}),
+                {value(below(use)), value(below(use))},
+                1,
+                widest};
     }
     if (form < 18 && !functions.empty()) return call(use);
     return {Kind::choice, "(@0 ? @1 : @2)", {test(below(use)), value(below(use)), value(below(use))}, 1, widest};

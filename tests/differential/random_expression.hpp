@@ -61,6 +61,7 @@ public:
 private:
     Node leaf(Use use);
     Node arithmetic(Use use);
+    Node counting(const std::string& function, int width, Use use);
     Node conversion(Use use);
     Node comparison(Use use);
     Node membership(Use use);

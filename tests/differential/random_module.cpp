@@ -166,8 +166,8 @@ private:
         for (const Target& target : registers) {
             if (target.is_read && target.is_blocking) expressions_.readable.push_back(target.variable);
             if (!target.variable.unpacked.empty()) continue;
-            reset += fmt::format("{} {} {}; ", target.variable.name, target.is_blocking ? "=" : "<=",
-                                 expressions_.literal(target.variable.width()));
+            reset += fmt::format("{} {} {}; ", target.variable.name,
+                                 target.is_blocking ? "=" : "<=", expressions_.literal(target.variable.width()));
         }
         const Node body = statement("begin\n@*end\n", {any_statement(3), any_statement(2)});
         if (reset.empty() || random_.one_in(2)) return statement("always @(posedge clk) @0", {body});
@@ -188,10 +188,11 @@ private:
             arguments.push_back(fmt::format("input {} {}", vector_type(argument, true), argument.name));
         }
         Variable local{name('t')};
-        const std::string local_type = vector_type(local, true);
+        const bool is_automatic = !random_.one_in(4);
+        const std::string local_type = vector_type(local, is_automatic);
         Node node{Kind::subroutine,
                   fmt::format("function {}{} {}@f({});\n{} {};\n@0@*{}\nendfunction\n",
-                              random_.one_in(4) ? "" : "automatic ", type, result.name, fmt::join(arguments, ", "),
+                              is_automatic ? "automatic " : "", type, result.name, fmt::join(arguments, ", "),
                               local_type, local.name, random_.one_in(2) ? "return @1;" : result.name + "@f = @1;")};
         node.defines = result.name;
         targets_ = {{local}};
@@ -219,7 +220,8 @@ private:
             place.kind = Kind::target;
             if (random_.one_in(5)) return statement(one_of(random_, {"@0++;\n", "@0--;\n"}), {place});
             if (form == 0) {
-                return {Kind::compound, one_of(random_, {"@0 &= @1;\n", "@0 |= @1;\n", "@0 ^= @1;\n"}),
+                return {Kind::compound,
+                        one_of(random_, {"@0 &= @1;\n", "@0 |= @1;\n", "@0 ^= @1;\n"}),
                         {place, expressions_.test(use())}};
             }
             return statement("@0 " + one_of(random_, {"+", "-", "*", "<<", ">>", ">>>"}) + "= @1;\n",
@@ -244,34 +246,37 @@ private:
         return node;
     }
 
-    Node selection(int depth) {
-        const std::string keyword = one_of(random_, {"case", "case", "casez", "casex", "inside", "one"});
-        Node node{Kind::selection, keyword + " (@0)\n@*endcase\n", {expressions_.value({between(random_, 0, 2)})}};
-        std::string tested;
-        if (keyword == "inside" || keyword == "one") {
-            const Variable& variable = random_.pick(expressions_.readable);
-            node.parts.clear();
-            tested = expressions_.select(variable, {-1}).text;
-            node.reference = "case (1'b1)\n@*endcase\n";
-            node.text = keyword == "one" ? node.reference : fmt::format("case (3'({})) inside\n@*endcase\n", tested);
+    /// Icarus has no `case inside`, and gets the comparisons that it stands for.
+    Node membership(int depth) {
+        const Node tested = expressions_.select(random_.pick(expressions_.readable), {-1});
+        Node node{Kind::selection, "case (" + tested.text + ") inside\n@*endcase\n"};
+        node.reference = "case (1'b1)\n@*endcase\n";
+        std::string widened = "(" + tested.text + " | 1'sb0";
+        std::vector<std::array<std::string, 3>> labels(between(random_, 1, 2));
+        for (auto& own : labels) {
+            const int low = between(random_, -3, 4);
+            own = {expressions_.label(tested.width, "?"), std::to_string(low), std::to_string(low + 3)};
+            widened += fmt::format(" & {} & {}", own[0], own[1]);
         }
-        const int width = node.parts.empty() ? 3 : own_width(node.parts[0]);
+        for (const auto& [value, low, high] : labels) {
+            node.parts.push_back({Kind::arm, fmt::format("{}, [{}:{}]: @0", value, low, high), {block(depth)}});
+            node.parts.back().reference =
+                fmt::format("{0}) ==? {1}, {0}) >= {2} && {0}) <= {3}: @0", widened, value, low, high);
+        }
+        return node;
+    }
+
+    Node selection(int depth) {
+        const std::string keyword = one_of(random_, {"case", "case", "casez", "casex"});
+        const std::string_view wildcards = keyword == "case" ? "" : keyword == "casez" ? "?z" : "?x";
+        Node node{Kind::selection, keyword + " (@0)\n@*endcase\n", {expressions_.value({between(random_, 0, 2)})}};
+        const bool labels_vary = keyword == "case" && random_.one_in(3);
+        const int width = own_width(node.parts[0]);
         for (int i = between(random_, 1, 3); i > 0; --i) {
-            Node arm{Kind::arm, "", {block(depth)}};
-            if (keyword == "one") {
-                arm.text = fmt::format("{{1'({})}}", expressions_.select(random_.pick(expressions_.readable), {-1}).text);
-            } else if (keyword == "inside") {
-                const std::array bounds{between(random_, 0, 7), between(random_, 0, 7), between(random_, 0, 1)};
-                arm.text = fmt::format("[3'd{}:3'd{}], 3'b{}?1", bounds[0], bounds[1], bounds[2]);
-                arm.reference = fmt::format("3'({0}) >= 3'd{1} && 3'({0}) <= 3'd{2}, 3'({0}) ==? 3'b{3}?1: @0", tested,
-                                            bounds[0], bounds[1], bounds[2]);
-            } else {
-                const std::string_view wildcards = keyword == "case" ? "" : keyword == "casez" ? "?z" : "?x";
-                arm.text = expressions_.label(width, wildcards);
-                if (random_.one_in(3)) arm.text += ", " + expressions_.label(width, wildcards);
-            }
-            arm.text += ": @0";
-            node.parts.push_back(arm);
+            std::string labels = labels_vary ? expressions_.select(random_.pick(expressions_.readable), {-1}).text
+                                             : expressions_.label(width, wildcards);
+            if (random_.one_in(3)) labels += ", " + expressions_.label(width, wildcards);
+            node.parts.push_back({Kind::arm, labels + ": @0", {block(depth)}});
         }
         if (random_.one_in(2)) {
             const auto from_end = static_cast<std::ptrdiff_t>(random_.one_in(5));
@@ -286,7 +291,9 @@ private:
         const std::string text =
             one_of(random_, {"for (int # = 0; # <= $; #++) @0", "for (int # = $; # >= 0; # = # - 1) @0",
                              "for (int # = -1; # < $; # += 2) @0", "for (logic [2:0] # = 0; # != $; #++) @0",
-                             "begin int #; # = $; while (# > 0) begin #--; @0end end\n"});
+                             "begin integer #; # = $; while (# > 0) begin #--; @0end end\n",
+                             "begin integer #; # = 0; repeat ($) begin #++; @0end end\n",
+                             "begin reg [$:0] bits#; foreach (bits#[#]) @0end\n"});
         Node node = statement("");
         for (const char letter : text)
             node.text += letter == '#' ? counter : letter == '$' ? std::to_string(last) : std::string(1, letter);
@@ -314,7 +321,7 @@ private:
             node.parts.push_back(block(depth));
             return node;
         }
-        if (form < 4) return selection(depth - 1);
+        if (form < 4) return random_.one_in(4) ? membership(depth - 1) : selection(depth - 1);
         return form < 6 && loops_ < 2 ? loop(depth) : assignment();
     }
 

@@ -21,26 +21,10 @@ struct Input {
 };
 
 /// Besides `clk`. A name gives the sign and the width.
-inline constexpr std::array<Input, 20> all_inputs{{{"rst", 1},
-                                                   {"a", 1},
-                                                   {"b", 1},
-                                                   {"c", 1},
-                                                   {"s1", 1, true},
-                                                   {"u2", 2},
-                                                   {"s2", 2, true},
-                                                   {"u3", 3},
-                                                   {"s3", 3, true},
-                                                   {"u4", 4},
-                                                   {"s5", 5, true},
-                                                   {"u8", 8},
-                                                   {"s8", 8, true},
-                                                   {"u13", 13},
-                                                   {"u32", 32},
-                                                   {"s32", 32, true},
-                                                   {"u33", 33},
-                                                   {"s64", 64, true},
-                                                   {"u70", 70},
-                                                   {"s97", 97, true}}};
+inline constexpr std::array<Input, 20> all_inputs{
+    {{"rst", 1},  {"a", 1},          {"b", 1},    {"c", 1},          {"s1", 1, true}, {"u2", 2},        {"s2", 2, true},
+     {"u3", 3},   {"s3", 3, true},   {"u4", 4},   {"s5", 5, true},   {"u8", 8},       {"s8", 8, true},  {"u13", 13},
+     {"u32", 32}, {"s32", 32, true}, {"u33", 33}, {"s64", 64, true}, {"u70", 70},     {"s97", 97, true}}};
 
 /// The texts are a module's items, without its header.
 struct Subject {
@@ -52,7 +36,8 @@ struct Subject {
     /// A copy that prints its evaluations through `bench.record`, or empty.
     std::string recorder;
     /// The recorder's number for the decision or arm at each line and column of the source.
-    std::map<std::pair<std::size_t, std::size_t>, int> numbers;
+    /// Of several that begin at one place, the outermost comes first.
+    std::multimap<std::pair<std::size_t, std::size_t>, int> numbers;
 };
 
 /// Whether the text has this identifier.

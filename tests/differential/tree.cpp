@@ -72,9 +72,10 @@ private:
     std::string part(const Node& node, std::size_t index) {
         const Node& own = node.parts.at(index);
         if (index == 0 && (node.kind == choice || node.kind == branch)) return decision(own, true);
-        if (node.kind == arm && records()) return fmt::format("if (bench.record({}, 1, 1)) begin {} end\n", node.id, print(own));
-        const bool in_tree = is_logic(node) || (node.kind == compound && own_width(node.parts[0]) == 1 &&
-                                                own_width(node.parts[1]) == 1);
+        if (node.kind == arm && records())
+            return fmt::format("if (bench.record({}, 1, 1)) begin {} end\n", node.id, print(own));
+        const bool in_tree =
+            is_logic(node) || (node.kind == compound && own_width(node.parts[0]) == 1 && own_width(node.parts[1]) == 1);
         return in_tree && is_logic(own) ? filled(own) : print(own);
     }
 

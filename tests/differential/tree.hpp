@@ -35,8 +35,8 @@ struct Node {
     std::vector<Node> parts;
     int width = 1;  ///< For a sum, a factor.
     Sizing sizing = Sizing::fixed;
-    std::string reference;        ///< The text for Icarus, if that lacks this construct.
-    std::string defines;          ///< A name that has no meaning, or no value, without this node.
+    std::string reference;         ///< The text for Icarus, if that lacks this construct.
+    std::string defines;           ///< A name that has no meaning, or no value, without this node.
     bool needs_own_width = false;  ///< Its lowest bit depends on how far it is widened, as for `>>`.
     int id = 0;
 
