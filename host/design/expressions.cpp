@@ -12,6 +12,7 @@
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/design/behaviour.hpp"
+#include "host/design/corrections.hpp"
 #include "host/design/queries.hpp"
 
 namespace hilt {
@@ -77,12 +78,16 @@ const syntax::SyntaxNode* syntax_of(const ast::Expression& node, const Context& 
 }
 
 /// One bit: whether the expression is true.
-std::string truth_code(const ast::Expression& node, const Context& context) {
+std::string truth_code(const Elaboration& design, const ast::Expression& node, const Context& context) {
+    Edits edits = context.renames != nullptr ? *context.renames : Edits();
+    Corrections corrections(design, edits);
+    corrections.expression(node);
+    if (context.compound != nullptr) corrections.expression(context.compound->left());
     const syntax::SyntaxNode& written = *syntax_of(node, context);
-    if (!is_compound_root(node, context)) return fmt::format("!(!({}))", print_code(written, context.renames));
+    if (!is_compound_root(node, context)) return fmt::format("!(!({}))", print_code(written, &edits));
     const auto& assignment = written.as<syntax::BinaryExpressionSyntax>();
-    return fmt::format("!(!(({}) {} ({})))", print_code(*assignment.left, context.renames),
-                       assignment.operatorToken.rawText().front(), print_code(*assignment.right, context.renames));
+    return fmt::format("!(!(({}) {} ({})))", print_code(*assignment.left, &edits),
+                       assignment.operatorToken.rawText().front(), print_code(*assignment.right, &edits));
 }
 
 bool is_printable(const ast::Expression& node, const Context& context) {
@@ -90,6 +95,33 @@ bool is_printable(const ast::Expression& node, const Context& context) {
     return !is_logic(node) || std::ranges::all_of(operands_of(node), [&](const ast::Expression* operand) {
         return is_printable(bare(*operand), context);
     });
+}
+
+/// An assignment, an increment or an output argument in the expression. Null if there is none.
+const ast::Expression* write_in(const ast::Expression& node) {
+    const auto* unary = node.as_if<ast::UnaryExpression>();
+    if (node.kind == ast::ExpressionKind::Assignment || (unary != nullptr && ast::OpInfo::isLValue(unary->op)))
+        return &node;
+    for (const ast::Expression* operand : operands_of(node)) {
+        if (const ast::Expression* write = write_in(*operand)) return write;
+    }
+    return nullptr;
+}
+
+/// Yosys would make the write whether or not its operand is evaluated.
+void refuse_guarded_write(const Elaboration& design, const ast::Expression& node) {
+    const auto* binary = node.as_if<ast::BinaryExpression>();
+    if (node.kind != ast::ExpressionKind::ConditionalOp &&
+        (binary == nullptr || !ast::OpInfo::isShortCircuit(binary->op)))
+        return;
+    const std::vector<const ast::Expression*> operands = operands_of(node);
+    for (const ast::Expression* operand : operands | std::views::drop(1)) {
+        if (const ast::Expression* write = write_in(*operand)) {
+            throw design.error(write->sourceRange.start(),
+                               "hilt cannot synthesise a write in an operand that is not always evaluated",
+                               "make it a statement of its own, under an 'if'");
+        }
+    }
 }
 
 std::string guarded(const std::string& guard, bool value, const std::string& code) {
@@ -180,7 +212,7 @@ std::string Behaviour::choice(const ast::ConditionalExpression& node, const Cont
     Probes::Added added = decision(select, PointKind::conditional_operator, context).value_or(Probes::Added{});
     for (const bool outcome : {true, false}) {
         const std::string arm = expression(outcome ? node.left() : node.right(), context.under({added.id, outcome}));
-        added.code += guarded(truth_code(select, context), outcome, arm);
+        added.code += guarded(truth_code(design_, select, context), outcome, arm);
     }
     return added.code;
 }
@@ -194,7 +226,7 @@ std::optional<Probes::Added> Behaviour::decision(const ast::Expression& node, Po
     Point point{.kind = kind, .text = design_.text(written)};
     std::vector<const ast::Expression*> leaves;
     build_tree(node, point.tree, leaves);
-    std::string bits = truth_code(node, context);
+    std::string bits = truth_code(design_, node, context);
     Written hooked{&written, is_compound_root(node, context)};
     for (const ast::Expression* leaf : leaves) {
         const syntax::SyntaxNode& own = *syntax_of(*leaf, context);
@@ -202,7 +234,7 @@ std::optional<Probes::Added> Behaviour::decision(const ast::Expression& node, Po
         point.conditions.push_back(
             {design_.text(own), design_.place(own), is_target ? std::nullopt : constant_truth(design_, *leaf)});
         hooked.conditions.push_back(&own);
-        bits.insert(0, hooked.truths.emplace_back(truth_code(*leaf, context)) + ", ");
+        bits.insert(0, hooked.truths.emplace_back(truth_code(design_, *leaf, context)) + ", ");
     }
     Probes::Added added = add(context, written, point, bits);
     Context inner = context;
@@ -228,7 +260,7 @@ std::string Behaviour::inside_conditions(const ast::Expression& node, const Cont
     const std::string right = inside_conditions(bare(*operands[1]), context);
     const ast::BinaryOperator op = node.as<ast::BinaryExpression>().op;
     if (right.empty() || !ast::OpInfo::isShortCircuit(op)) return code + right;
-    return code + guarded(truth_code(left, context), op != LogicalOr, right);
+    return code + guarded(truth_code(design_, left, context), op != LogicalOr, right);
 }
 
 void Behaviour::skip(const ast::Expression& expression, const Context& context, const std::string& reason) {
@@ -237,6 +269,7 @@ void Behaviour::skip(const ast::Expression& expression, const Context& context, 
     while (!pending.empty()) {
         auto [node, listed] = pending.back();
         pending.pop_back();
+        refuse_guarded_write(design_, *node);
         if (!listed && (is_logic(*node) || is_bitwise(*node) || node->kind == ast::ExpressionKind::ConditionalOp)) {
             const syntax::SyntaxNode* written = syntax_of(*node, context);
             probes_.skip(context, written != nullptr ? *written : *context.construct, reason);
