@@ -49,7 +49,15 @@ Bits Bits::slice(std::size_t offset, std::size_t width) const {
 }
 
 void Bits::assign(std::size_t offset, const Bits& part) {
-    for (std::size_t i = 0; i < part.width(); ++i) set(offset + i, part[i]);
+    const std::size_t shift = offset % 64;
+    for (std::size_t i = 0; i < words_for(part.width()); ++i) {
+        const std::size_t bits = std::min<std::size_t>(64, part.width() - (i * 64));
+        const std::uint64_t mask = ~std::uint64_t{0} >> (64 - bits);
+        const std::uint64_t word = part.words()[i];
+        std::uint64_t* const to = data() + (offset / 64) + i;
+        to[0] = (to[0] & ~(mask << shift)) | (word << shift);
+        if (shift + bits > 64) to[1] = (to[1] & ~(mask >> (64 - shift))) | (word >> (64 - shift));
+    }
 }
 
 bool Bits::any() const {

@@ -1,5 +1,6 @@
 #include "hil/core/encoding.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
@@ -36,6 +37,8 @@ const char* encoding_of(std::string_view bytes) {
 }  // namespace
 
 std::optional<std::string> as_text(const std::string& bytes) {
+    const auto is_plain = [](char c) { return static_cast<unsigned char>(c - 1) < 0x7f && c != '\r'; };
+    if (std::ranges::all_of(bytes, is_plain)) return bytes;
     const char* encoding = encoding_of(bytes);
     std::optional<std::string> decoded = to_utf8(bytes, encoding);
     if (!decoded && std::string_view(encoding) == "UTF-8") {

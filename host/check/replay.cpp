@@ -41,26 +41,28 @@ public:
     }
 
     void run(std::size_t index, Stepper& verilator) {
-        const Test& test = evidence_.tests[index];
-        Replayed& result = evidence_.replayed.emplace_back();
+        constexpr std::size_t block_steps = 4096;
+        evidence_.replayed.emplace_back();
         netlist_.power_up();
         why_no_credit_.clear();
-        bool agrees = true;
-        std::uint64_t step = 0;
+        agrees_ = true;
+        const Test& test = evidence_.tests[index];
+        const std::size_t words = words_for(interface_.output_width());
+        Cutter cutter({&test, 1}, interface_.input_width(), block_steps);
+        Block block;
+        Played played;
+        Moment now{index, 0};
         for (const Row& row : test.rows) {
             netlist_.apply(row.inputs);
-            for (std::uint64_t i = 0; i < row.repeat; ++i, ++step, netlist_.tick()) {
-                netlist_.settle();
-                const Bits actual = verilator.step(test.name, step, row.inputs).outputs;
-                const Masked known = netlist_.read(design_.netlist.outputs);
-                if (!known.matches(actual) && std::exchange(agrees, false)) {
-                    evidence_.reject(
-                        {evidence_.file("suite").string()},
-                        fmt::format("the design and its netlist differ in test '{}', step {}", test.name, step));
-                }
-                compare(row.expected, {actual, known.care}, step, result);
-                follow_rules(row.inputs, step);
-                confirm({index, step}, actual);
+            bool has_moved = true;
+            for (std::uint64_t i = 0; i < row.repeat; ++i, ++now.second) {
+                const std::size_t at = now.second % block_steps;
+                if (at == 0 && cutter.next(block)) verilator.play(block, nullptr, played);
+                if (has_moved) netlist_.settle();
+                compare(row, i == 0, std::span(played.outputs).subspan(at * words, words), now);
+                follow_rules(row.inputs, now.second);
+                if (now.second == 0 || now >= next_claim_) confirm(now, last_.actual);
+                has_moved = has_moved && netlist_.tick();
             }
         }
     }
@@ -78,10 +80,28 @@ private:
         return {test == evidence_.test_numbers.end() ? evidence_.tests.size() : test->second, entry.at("step")};
     }
 
+    /// A step that looks like the one before it in the same row counts as that did.
+    void compare(const Row& row, bool is_first, std::span<const std::uint64_t> outputs, Moment now) {
+        Replayed& result = evidence_.replayed.back();
+        if (!is_first && std::ranges::equal(outputs, last_.actual.words()) &&
+            netlist_.reads(design_.netlist.outputs, last_.known)) {
+            result.compared_bits += last_.compared_bits;
+            return;
+        }
+        last_ = {Bits::from_words(interface_.output_width(), outputs), netlist_.read(design_.netlist.outputs)};
+        if (!last_.known.matches(last_.actual) && std::exchange(agrees_, false)) {
+            evidence_.reject({evidence_.file("suite").string()},
+                             fmt::format("the design and its netlist differ in test '{}', step {}",
+                                         evidence_.tests[now.first].name, now.second));
+        }
+        last_.compared_bits = (row.expected.care & last_.known.care).count();
+        result.compared_bits += last_.compared_bits;
+        compare(row.expected, {last_.actual, last_.known.care}, now.second, result);
+    }
+
     void compare(const Masked& expected, const Masked& actual, std::uint64_t step, Replayed& result) const {
         const Bits compared = expected.care & actual.care;
         const Bits wrong = (expected.value ^ actual.value) & compared;
-        result.compared_bits += compared.count();
         result.expects_unknown_bits = result.expects_unknown_bits || compared != expected.care;
         if (!wrong.any()) return;
         for (const auto& [name, width, offset, is_signed] : interface_.outputs) {
@@ -120,6 +140,11 @@ private:
                 reject(*event.mapped(), happens ? no_credit : "it does not happen there");
         }
         while (const auto mismatch = mismatches_.extract(now)) confirm_mismatch(*mismatch.mapped(), outputs);
+        const auto next_in = [&](const auto& claims) {
+            const auto next = claims.upper_bound(now);
+            return next == claims.end() ? Moment(now.first + 1, 0) : next->first;
+        };
+        next_claim_ = std::min({next_in(rows_), next_in(events_), next_in(mismatches_)});
     }
 
     [[nodiscard]] std::string_view fault_of(const Evaluated& row) const {
@@ -177,6 +202,13 @@ private:
     std::multimap<Moment, const Event*> events_;
     std::multimap<Moment, const Json*> mismatches_;
     std::string why_no_credit_;  ///< For the rest of this test.
+    bool agrees_ = true;         ///< So far in this test.
+    Moment next_claim_;
+    struct {
+        Bits actual;
+        Masked known;
+        std::uint64_t compared_bits = 0;
+    } last_;  ///< The outputs of the latest step.
 };
 
 }  // namespace

@@ -39,17 +39,29 @@ void Simulation::settle() {
     }
 }
 
-void Simulation::tick() {
-    next_.clear();
-    for (const Aig::Latch& latch : aig_.latches()) {
-        next_.push_back(surely(latch.next));
-        next_.push_back(surely(!latch.next));
-    }
+bool Simulation::tick() {
+    next_.resize(aig_.latches().size() * 2);
     auto next = next_.begin();
     for (const Aig::Latch& latch : aig_.latches()) {
-        surely_[latch.value.code()] = *next++;
-        surely_[(!latch.value).code()] = *next++;
+        *next++ = surely(latch.next);
+        *next++ = surely(!latch.next);
     }
+    std::uint64_t changed = 0;
+    next = next_.begin();
+    for (const Aig::Latch& latch : aig_.latches()) {
+        for (const Lit rail : {latch.value, !latch.value}) {
+            changed |= surely(rail) ^ *next;
+            surely_[rail.code()] = *next++;
+        }
+    }
+    return changed != 0;
+}
+
+bool Simulation::reads(const std::vector<Lit>& lits, const Masked& word) const {
+    for (std::size_t i = 0; i < lits.size(); ++i) {
+        if (holds(lits[i]) != word.value[i] || (holds(lits[i]) || holds(!lits[i])) != word.care[i]) return false;
+    }
+    return true;
 }
 
 Masked Simulation::read(const std::vector<Lit>& lits) const {

@@ -18,7 +18,8 @@ public:
     /// Sets the inputs from `offset` on, in the lanes of the mask.
     void apply(const Bits& inputs, std::size_t offset = 0, std::uint64_t lanes = ~std::uint64_t{0});
     void settle();
-    void tick();
+    /// Returns whether any latch has changed.
+    bool tick();
 
     /// The lanes in which the literal is known to be true.
     [[nodiscard]] std::uint64_t surely(Lit lit) const { return surely_[lit.code()]; }
@@ -26,6 +27,8 @@ public:
     [[nodiscard]] bool holds(Lit lit) const { return surely(lit) != 0; }
     /// The same for a word. It cares about the bits that are known.
     [[nodiscard]] Masked read(const std::vector<Lit>& lits) const;
+    /// Whether read() would give `word`.
+    [[nodiscard]] bool reads(const std::vector<Lit>& lits, const Masked& word) const;
 
 private:
     struct Gate {

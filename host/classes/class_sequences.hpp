@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "host/classes/members.hpp"
@@ -20,8 +21,13 @@ public:
     [[nodiscard]] std::uint64_t count() const override { return schedule_.count() * (has_members_ ? 2 : 1); }
     [[nodiscard]] std::size_t needed_rows() const override { return opening_rows_ + schedule_.length(); }
     void fill(std::uint64_t index, Test& test) const override;
+    void fill_inputs(std::uint64_t index, std::uint64_t* words) const override;
 
 private:
+    /// The class of each step, until this thread calls it again.
+    [[nodiscard]] std::span<const std::size_t> classes_of(std::uint64_t index) const;
+    [[nodiscard]] const Bits& member_of(std::size_t each, std::uint64_t index, std::size_t step) const;
+
     const std::vector<InputClass>& classes_;
     Schedule schedule_;
     std::uint64_t seed_;

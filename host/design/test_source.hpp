@@ -20,6 +20,8 @@ public:
     [[nodiscard]] virtual std::size_t needed_rows() const = 0;
     /// Makes `test` the one with this index. It is quickest if `test` was another of them.
     virtual void fill(std::uint64_t index, Test& test) const = 0;
+    /// Writes only the test's inputs, as a packed vector for each step. The design must have no assumptions.
+    virtual void fill_inputs(std::uint64_t index, std::uint64_t* words) const = 0;
 };
 
 }  // namespace hilt

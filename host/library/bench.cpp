@@ -5,7 +5,7 @@
 
 #include "host/mcdc/generate.hpp"
 #include "host/oracle/judge.hpp"
-#include "host/run/meter.hpp"
+#include "host/run/playback.hpp"
 
 namespace hilt {
 namespace {
@@ -58,13 +58,11 @@ std::vector<Diagnostic> Bench::warnings() const {
 
 std::vector<Bench::Outcome> Bench::simulate(std::span<const Test> tests, Counter* counter) {
     std::vector<Outcome> outcomes(tests.size());
-    const auto keep = [&](std::size_t index, Trace actual) {
-        MaskedTrace predicted = predictor_.outputs(tests[index]);
-        check_response(design_, tests[index], predicted, actual);
+    Meter meter(design_, predictor_, tests, counter);
+    const auto keep = [&](std::size_t index, Trace actual, MaskedTrace predicted) {
         outcomes[index].outputs = {std::move(actual), std::move(predicted.care)};
     };
-    if (counter != nullptr) rig_.measuring->run(tests, {Meter(design_, predictor_, tests, counter), keep});
-    if (counter == nullptr || rig_.judged) simulator().run(tests, {.on_response = keep});
+    Playback{design_, predictor_, rig_, project_.jobs}.respond(tests, counter != nullptr ? &meter : nullptr, keep);
     return outcomes;
 }
 

@@ -43,7 +43,7 @@ public:
           design_(Access::state(target).design),
           interface_(interface_of(design_)) {
         const hilt::Design& design = Access::state(design_).design;
-        if (!design.assumptions.empty()) screen_.emplace(design, Criterion::masking);
+        if (!design.assumptions.empty()) screen_.emplace(design);
     }
 
     /// With no shrinking. The verdict has the smallest violation among these.

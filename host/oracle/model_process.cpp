@@ -37,52 +37,16 @@ void require(bool succeeded) {
                      "check the limits on memory and on open files");
 }
 
-/// Hands out the steps of a list of tests, a batch at a time.
-class Feed {
-public:
-    Feed(std::span<const Test> tests, std::size_t input_words) : tests_(tests), input_words_(input_words) {}
-
-    /// Writes the inputs of the next `steps` steps, and where tests end among them. Gives the number of those ends.
-    std::uint64_t fill(std::uint64_t steps, std::uint64_t* inputs, std::uint64_t* ends) {
-        std::uint64_t test_ends = 0;
-        for (std::uint64_t done = 0; done < steps;) {
-            for (; left_in_test_ == 0; ++next_test_) {
-                left_in_test_ = tests_[next_test_].steps();
-                row_ = tests_[next_test_].rows.data();
-                repeated_ = 0;
-            }
-            const std::uint64_t count = std::min(left_in_test_, steps - done);
-            for (std::uint64_t i = 0; i < count; ++i, ++repeated_) {
-                for (; repeated_ == row_->repeat; repeated_ = 0) ++row_;
-                const auto words = row_->inputs.words();
-                for (std::size_t word = 0; word < input_words_; ++word) *inputs++ = words[word];
-            }
-            done += count;
-            left_in_test_ -= count;
-            if (left_in_test_ == 0) ends[test_ends++] = done;
-        }
-        return test_ends;
-    }
-
-private:
-    std::span<const Test> tests_;
-    std::size_t input_words_;
-    std::size_t next_test_ = 0;
-    std::uint64_t left_in_test_ = 0;
-    const Row* row_ = nullptr;
-    std::uint64_t repeated_ = 0;
-};
-
 /// The test that the model was in. It never sees those without steps, and its count may be overwritten.
-std::size_t failed_test(std::span<const Test> tests, std::uint64_t begun) {
-    std::size_t index = 0;
+std::size_t failed_test(const Block& block, std::uint64_t begun) {
+    std::size_t test = block.pieces.front().test;
     std::uint64_t seen = 0;
-    for (std::size_t i = 0; i < tests.size() && seen < std::max<std::uint64_t>(begun, 1); ++i) {
-        if (tests[i].steps() == 0) continue;
-        index = i;
-        ++seen;
+    for (const Block::Piece& piece : block.pieces) {
+        if (piece.steps == 0) continue;
+        test = piece.test;
+        if (++seen >= begun) break;
     }
-    return index;
+    return test;
 }
 
 }  // namespace
@@ -131,38 +95,46 @@ ModelProcess::ModelProcess(const ModelProgram& program, const Interface& interfa
                 .inherited = {far_end.number, memory.number}});
 }
 
-std::variant<MaskedTrace, ModelFailure> ModelProcess::run(std::span<const Test> tests, bool wants_rule) {
-    std::uint64_t steps = 0;
-    for (const Test& test : tests) steps += test.steps();
-    MaskedTrace expected{Trace(output_width_, steps), Trace(output_width_, steps)};
-    box_->wants_rule = wants_rule;
-    box_->phase = Phase::starting;
-    box_->tests_begun = 0;
-    box_->steps_done = 0;
-
-    Feed feed(tests, input_words_);
-    for (std::uint64_t first = 0; first < steps; first += batch_steps_) {
-        const std::uint64_t count = std::min(batch_steps_, steps - first);
-        box_->steps = count;
-        box_->test_ends = feed.fill(count, inputs_, ends_);
-        if (std::optional<ModelFailure> failure = exchange()) {
-            failure->test = failed_test(tests, box_->tests_begun);
-            return std::move(*failure);
-        }
-        std::copy_n(value_, count * words_for(output_width_), expected.value.words(first).data());
-        std::copy_n(care_, count * words_for(output_width_), expected.care.words(first).data());
+std::optional<ModelFailure> ModelProcess::run(const Block& block, const Request& request) {
+    box_->wants_rule = request.wants_rule;
+    box_->tests_begun = is_in_test_ ? 1 : 0;
+    if (!is_in_test_) {
+        box_->phase = Phase::starting;
+        box_->steps_done = 0;
     }
-    return expected;
+    if (block.steps == 0) request.meanwhile();
+
+    const std::size_t output_words = words_for(output_width_);
+    auto piece = block.pieces.begin();
+    for (std::uint64_t first = 0; first < block.steps; first += batch_steps_) {
+        const std::uint64_t count = std::min(batch_steps_, block.steps - first);
+        std::copy_n(block.inputs.data() + (first * input_words_), count * input_words_, inputs_);
+        std::uint64_t test_ends = 0;
+        for (; piece != block.pieces.end() && piece->begin + piece->steps <= first + count; ++piece) {
+            if (piece->ends_test && piece->steps != 0) ends_[test_ends++] = piece->begin + piece->steps - first;
+        }
+        box_->steps = count;
+        box_->test_ends = test_ends;
+        if (std::optional<ModelFailure> failure = exchange(first == 0 ? request.meanwhile : [] {})) {
+            failure->test = failed_test(block, box_->tests_begun);
+            return failure;
+        }
+        std::copy_n(value_, count * output_words, request.value + (first * output_words));
+        std::copy_n(care_, count * output_words, request.care + (first * output_words));
+    }
+    is_in_test_ = !block.pieces.back().ends_test;
+    return std::nullopt;
 }
 
 std::string ModelProcess::message() const {
     return {box_->message, strnlen(box_->message, sizeof box_->message)};
 }
 
-std::optional<ModelFailure> ModelProcess::exchange() {
+std::optional<ModelFailure> ModelProcess::exchange(const std::function<void()>& meanwhile) {
     // If the process is gone this fails, and so does the read below.
     const char request = 0;
     TEMP_FAILURE_RETRY(send(socket_.number, &request, 1, MSG_NOSIGNAL));
+    meanwhile();
     if (!await_reply()) return stop(Kind::hung);
 
     Reply reply{};

@@ -2,16 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
-#include <variant>
 
+#include "hil/core/block.hpp"
 #include "hil/core/deadline.hpp"
 #include "hil/core/interface.hpp"
 #include "hil/core/process.hpp"
-#include "hil/core/test.hpp"
 #include "host/oracle/model_build.hpp"
 #include "host/oracle/model_errors.hpp"
 #include "host/oracle/model_mailbox.hpp"
@@ -24,9 +23,16 @@ public:
     /// `timeout` is how long one step may take. Throws a tool error if the program cannot be started.
     ModelProcess(const ModelProgram& program, const Interface& interface, Deadline::Seconds timeout);
 
-    /// What the model expects of the tests, end to end. After a failure the process is gone, and this object is of no
-    /// more use.
-    std::variant<MaskedTrace, ModelFailure> run(std::span<const Test> tests, bool wants_rule);
+    struct Request {
+        std::uint64_t* value;  ///< Like `care`, it receives a packed vector for each step.
+        std::uint64_t* care;
+        bool wants_rule;
+        std::function<void()> meanwhile;  ///< Called once, after the model has been set to work.
+    };
+    /// Has the model go through a block. After a failure the process is gone, and this object is of no more use.
+    std::optional<ModelFailure> run(const Block& block, const Request& request);
+    /// Whether the last block ended before its last test did.
+    [[nodiscard]] bool is_in_test() const { return is_in_test_; }
 
     /// After a run with `wants_rule`, the name of the rule that applied in its last step.
     [[nodiscard]] std::string last_rule() const { return message(); }
@@ -47,7 +53,7 @@ private:
 
     [[nodiscard]] std::string message() const;
     /// Has the model run the batch in the mailbox.
-    std::optional<ModelFailure> exchange();
+    std::optional<ModelFailure> exchange(const std::function<void()>& meanwhile);
     /// Waits while the model makes progress. False if it stops making any.
     [[nodiscard]] bool await_reply() const;
     /// Ends the process, and says where the model was.
@@ -57,6 +63,7 @@ private:
     std::size_t input_words_;
     std::size_t output_width_;
     std::uint64_t batch_steps_;
+    bool is_in_test_ = false;
     std::unique_ptr<mailbox::Mailbox, Unmap> box_;
     /// The mailbox's arrays. A model with a stray pointer can overwrite the sizes in there, so they are read once.
     std::uint64_t* inputs_ = nullptr;

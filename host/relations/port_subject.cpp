@@ -45,7 +45,7 @@ public:
         test_.properties = {{"steps", Type::list_of(Type::object(step_)), true}};
         response_.properties = {{"steps", Type::list_of(Type::object(answered_step_))}};
         if (design.assumptions.empty()) return;
-        screen_.emplace(design, Criterion::masking);
+        screen_.emplace(design);
         if (legal_rows(test_with({})) == opening_.size()) return;
         opening_ = rows_of(random_tests(design, 1, 1, 1).front());
         opening_.resize(interface_.opening_steps());

@@ -50,7 +50,7 @@ Report run_relations(const SessionOptions& options, const Options& wanted, const
     keep_input(run.report().provenance, "relations", wanted.file);
     run.prepare();
 
-    Screen screen(run.design(), options.criterion);
+    Screen screen(run.design());
     Runner runner(*subject, {[&](std::span<const Test> tests) { return screen.legal_rows(tests); },
                              [&](std::span<const Test> tests) { return run.respond(tests); }});
     const TrialSettings settings{wanted.cases, limits.seed,

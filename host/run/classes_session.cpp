@@ -92,6 +92,9 @@ public:
     void fill(std::uint64_t index, Test& test) const override {
         all_.fill((index * shard_.count) + shard_.index, test);
     }
+    void fill_inputs(std::uint64_t index, std::uint64_t* words) const override {
+        all_.fill_inputs((index * shard_.count) + shard_.index, words);
+    }
 
 private:
     const TestSource& all_;

@@ -33,6 +33,18 @@ std::uint64_t restrict_to_known(MaskedTrace& trace, const Trace& known) {
     return restrict_to(trace, [&](std::uint64_t step) { return known.words(step); });
 }
 
+Examiner::Uncompared leave_out_unknown(MaskedTrace& expected, const Trace& known, std::size_t test) {
+    Examiner::Uncompared tally;
+    for (std::uint64_t step = 0; tally.test != test && step < known.steps(); ++step) {
+        for (std::size_t i = known.words(step).size(); i-- > 0;) {
+            if (const std::uint64_t lost = expected.care.words(step)[i] & ~known.words(step)[i]; lost != 0)
+                tally = {0, test, step, (i * 64) + static_cast<std::size_t>(std::countr_zero(lost))};
+        }
+    }
+    if (tally.test == test) tally.bits = restrict_to_known(expected, known);
+    return tally;
+}
+
 /// Before the first reset has acted, outputs show the state at power-up, which is no part of the design's behaviour.
 void leave_opening_unchecked(MaskedTrace& trace, const Test& test, const Interface& interface) {
     if (!opens_with_reset(test, interface)) return;
@@ -44,9 +56,12 @@ void leave_opening_unchecked(MaskedTrace& trace, const Test& test, const Interfa
 
 void fill_gaps(MaskedTrace& trace, const MaskedTrace& from) {
     for (std::uint64_t step = 0; step < trace.care.steps(); ++step) {
-        const Masked own = trace.at(step);
-        trace.value.set(step, (own.value & own.care) | (from.value.at(step) & ~own.care));
-        trace.care.set(step, own.care | from.care.at(step));
+        for (std::size_t i = 0; i < trace.care.words(step).size(); ++i) {
+            std::uint64_t& value = trace.value.words(step)[i];
+            std::uint64_t& care = trace.care.words(step)[i];
+            value = (value & care) | (from.value.words(step)[i] & ~care);
+            care |= from.care.words(step)[i];
+        }
     }
 }
 
@@ -87,44 +102,53 @@ MaskedTrace Examiner::ask_model(const Test& test) {
     return expected;
 }
 
-void Examiner::leave_out_unknown(MaskedTrace& expected, const Trace& known, const Test& test, Uncompared& tally) const {
-    for (std::uint64_t step = 0; tally.first.empty() && step < known.steps(); ++step) {
-        const Bits lost = expected.care.at(step) & ~known.at(step);
-        if (!lost.any()) continue;
-        const auto port = std::ranges::find_if(
-            interface_.outputs, [&](const Port& output) { return lost.slice(output.offset, output.width).any(); });
-        tally.first = fmt::format("'{}' in test {}, step {}", port->name, test.name, step);
-    }
-    tally.bits += restrict_to_known(expected, known);
+void Examiner::Uncompared::add(const Uncompared& more) {
+    const std::uint64_t all = bits + more.bits;
+    if (more.test < test) *this = more;
+    bits = all;
+}
+
+void Examiner::add_uncompared(const Uncompared& of_vectors, const Uncompared& of_model) {
+    of_vectors_.add(of_vectors);
+    of_model_.add(of_model);
 }
 
 void Examiner::warn(const Uncompared& tally, std::string_view who) {
     if (tally.bits == 0) return;
     report_.uncompared_bits += tally.bits;
+    const auto port = std::ranges::upper_bound(interface_.outputs, tally.bit, {}, &Port::offset);
+    const std::string first =
+        fmt::format("'{}' in test {}, step {}", std::prev(port)->name, report_.tests.at(tally.test).name, tally.step);
     report_.warnings.push_back(
         {{},
-         fmt::format("{} expects a value where the design gives x, first for {}; {} not compared", who, tally.first,
+         fmt::format("{} expects a value where the design gives x, first for {}; {} not compared", who, first,
                      tally.bits == 1 ? "1 bit was" : fmt::format("{} bits were", tally.bits)),
          "make the design define those bits, or leave them unchecked"});
 }
 
 Expectation Examiner::expect(const Test& test, const MaskedTrace& simulated) {
-    Expectation expectation{report_.tests.size()};
+    report_.tests.emplace_back();
     report_.results.emplace_back();
+    return expect_at(report_.tests.size() - 1, test, simulated);
+}
+
+Expectation Examiner::expect_at(std::size_t index, const Test& test, const MaskedTrace& simulated) {
+    Expectation expectation{index};
     if (report_.oracle == OracleKind::recorded) {
         MaskedTrace recorded = simulated;
         leave_opening_unchecked(recorded, test, interface_);
-        report_.tests.push_back(with_expected(test, recorded));
+        report_.tests[index] = with_expected(test, recorded);
         return expectation;
     }
     MaskedTrace given = expected_of(test, interface_.output_width());
-    leave_out_unknown(expectation.checks.emplace_back("vectors", given).expected, simulated.care, test, of_vectors_);
+    of_vectors_.add(
+        leave_out_unknown(expectation.checks.emplace_back("vectors", given).expected, simulated.care, index));
     if (model_ != nullptr) {
         MaskedTrace& modelled = expectation.checks.emplace_back("model", ask_model(test)).expected;
-        leave_out_unknown(modelled, simulated.care, test, of_model_);
+        of_model_.add(leave_out_unknown(modelled, simulated.care, index));
         fill_gaps(given, modelled);
     }
-    report_.tests.push_back(model_ != nullptr ? with_expected(test, given) : test);
+    report_.tests[index] = model_ != nullptr ? with_expected(test, given) : test;
     return expectation;
 }
 

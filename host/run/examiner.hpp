@@ -2,6 +2,8 @@
 
 // From responses to verdicts: who expects what, which bits may be compared, and a small test for each failure.
 
+#include <limits>
+
 #include "host/evidence/report.hpp"
 #include "host/oracle/oracle.hpp"
 #include "host/run/predictor.hpp"
@@ -20,30 +22,37 @@ struct Expectation {
 
 class Examiner {
 public:
+    /// Expected bits that the design leaves unknown. A pass says nothing of them, so the user must hear of it.
+    struct Uncompared {
+        std::uint64_t bits = 0;
+        std::size_t test = std::numeric_limits<std::size_t>::max();  ///< Of the first one, like the next two.
+        std::uint64_t step = 0;
+        std::size_t bit = 0;
+
+        void add(const Uncompared& more);
+    };
+
     /// `model` may be null. Failing tests are shrunk on `target`. Everything must outlive the examiner.
     Examiner(const Interface& interface, Predictor& predictor, Oracle* model, Target& target, Report& report)
         : interface_(interface), predictor_(predictor), model_(model), target_(target), report_(report) {}
 
     /// Adds a test to the report, with its expected values. `simulated` is the design's response in its known bits.
     Expectation expect(const Test& test, const MaskedTrace& simulated);
+    /// The same for a test that has its place in the report already.
+    Expectation expect_at(std::size_t index, const Test& test, const MaskedTrace& simulated);
     /// Judges a response.
     void examine(const Expectation& expectation, const Trace& actual);
     /// Judges a board's response. It must also equal the simulation, in the bits of `comparable`.
     void examine_board(Expectation expectation, MaskedTrace simulated, const Trace& comparable, const Trace& actual);
     /// Counts more bits that the model expected and the design left unknown. An examined test must have had some.
     void add_uncompared(std::uint64_t bits) { of_model_.bits += bits; }
+    /// Counts those of a test that is in the report, and was judged elsewhere.
+    void add_uncompared(const Uncompared& of_vectors, const Uncompared& of_model);
     /// Warns of what could not be compared, and shrinks the first few failures. The target must be idle.
     void finish();
 
 private:
-    /// Expected bits that the design leaves unknown. A pass says nothing of them, so the user must hear of it.
-    struct Uncompared {
-        std::uint64_t bits = 0;
-        std::string first;  ///< The port, test and step.
-    };
-
     MaskedTrace ask_model(const Test& test);
-    void leave_out_unknown(MaskedTrace& expected, const Trace& known, const Test& test, Uncompared& tally) const;
     void warn(const Uncompared& tally, std::string_view who);
     [[nodiscard]] Trace respond(const Test& test) const;
     void shrink_failure(Failure& failure, const Test& cut, const Trace& actual);

@@ -36,18 +36,53 @@ void Meter::operator()(std::size_t test, std::uint64_t step, std::span<const Eva
     take(test, step, rows[rows_begun_ - 1].inputs, measured);
 }
 
+void Meter::begin(std::size_t test) {
+    legal_ = opened_ = opens_with_reset(tests_[test], design_.interface);
+}
+
 void Meter::take(std::size_t test, std::uint64_t step, const Bits& inputs, std::span<const Evaluation> measured) {
-    if (step == 0) legal_ = opened_ = opens_with_reset(tests_[test], design_.interface);
-    const bool is_open = opened_ && step >= design_.interface.opening_steps();
+    if (step == 0) begin(test);
     std::span<const Predictor::Known> known;
-    if (is_open || from_power_up_) {
+    if (is_open(step) || from_power_up_) {
         known = predictor_.check_step(tests_[test].name, step, inputs, measured);
     } else {
         predictor_.skip_step(step, inputs);
     }
     check_assumptions(tests_[test], step);
-    if (!is_open || !legal_) return;
-    if (on_credited_step) on_credited_step(test, step, predictor_.inputs(), predictor_.predicates());
+    if (!is_open(step) || !legal_) return;
+    if (on_credited_step) on_credited_step(test, step, inputs, predictor_.predicates());
+    credit(test, step, measured, known);
+}
+
+void Meter::take(const Block& block, const Forecaster& forecast, const Played& played) {
+    Routine& routine = routine_ ? *routine_ : routine_.emplace(forecast);
+    const std::size_t width = design_.interface.input_width();
+    const bool tells = on_credited_step && !design_.netlist.predicates.empty();
+    auto loose = played.loose.begin();
+    for (const Block::Piece& piece : block.pieces) {
+        if (piece.first_step == 0) begin(piece.test);
+        std::uint64_t step = piece.first_step;
+        for (std::size_t at = piece.begin; at < piece.begin + piece.steps; ++at, ++step) {
+            if (step == 0 || step == design_.interface.opening_steps()) routine.forget();
+            const auto first_loose = loose;
+            while (loose != played.loose.end() && loose->step == at) ++loose;
+            const Routine::Step seen{at, played.records.data() + (at * forecast.layout().words), {first_loose, loose}};
+            if (credits_repeats || !routine.is_old(seen)) {
+                const std::span<const Evaluation> measured = routine.unpack(seen);
+                const auto known = predictor_.check_step(tests_[piece.test].name, step, forecast, at, measured);
+                check_assumptions(tests_[piece.test], step);
+                if (is_open(step) && legal_) credit(piece.test, step, measured, known);
+            }
+            if (!tells || !is_open(step) || !legal_) continue;
+            on_credited_step(piece.test, step,
+                             Bits::from_words(width, std::span(block.inputs).subspan(at * words_for(width))),
+                             forecast.read(design_.netlist.probes.size(), at).conditions);
+        }
+    }
+}
+
+void Meter::credit(std::size_t test, std::uint64_t step, std::span<const Evaluation> measured,
+                   std::span<const Predictor::Known> known) {
     if (counter_ == nullptr && !on_credit) return;
     std::uint32_t ordinal = 0;
     for (std::size_t i = 0; i < known.size(); ++i) {

@@ -6,6 +6,7 @@
 
 #include "host/run/counter.hpp"
 #include "host/run/predictor.hpp"
+#include "host/run/routine.hpp"
 
 namespace hilt {
 
@@ -22,6 +23,9 @@ public:
     void operator()(std::size_t test, std::uint64_t step, std::span<const Evaluation> measured);
     /// The same for a step with these inputs. Of its test's rows, only those of the opening need to be there.
     void take(std::size_t test, std::uint64_t step, const Bits& inputs, std::span<const Evaluation> measured);
+    /// The same for a block, from power-up. Blocks come in order, all with one forecaster. Within a test, it does not
+    /// credit again what it has just credited, and calls `on_credited_step` only if the design has predicates.
+    void take(const Block& block, const Forecaster& forecast, const Played& played);
     /// A warning, if any test has broken an assumption. It earned nothing from there on.
     [[nodiscard]] std::optional<Diagnostic> breaches() const;
 
@@ -31,8 +35,16 @@ public:
     OnStep on_credited_step;
     /// Receives what the counter does, whether there is one or not.
     std::function<void(PointId point, const Sighting& sighting, bool conditions_known)> on_credit;
+    /// Set it if what an evaluation earns depends on its step, as under the observable criterion.
+    bool credits_repeats = false;
 
 private:
+    void begin(std::size_t test);
+    [[nodiscard]] bool is_open(std::uint64_t step) const {
+        return opened_ && step >= design_.interface.opening_steps();
+    }
+    void credit(std::size_t test, std::uint64_t step, std::span<const Evaluation> measured,
+                std::span<const Predictor::Known> known);
     void check_assumptions(const Test& test, std::uint64_t step);
 
     const Design& design_;
@@ -40,6 +52,7 @@ private:
     std::span<const Test> tests_;
     Counter* counter_;
     bool from_power_up_;
+    std::optional<Routine> routine_;
     std::size_t rows_begun_ = 0;
     std::uint64_t row_end_ = 0;
     bool opened_ = false;

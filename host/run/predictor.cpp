@@ -51,8 +51,23 @@ Masked Predictor::values(const Simulator& simulator, const std::vector<Lit>& lit
     return result;
 }
 
+Forecaster& Predictor::forecaster(bool probes) {
+    std::optional<Forecaster>& made = forecasters_[probes ? 1 : 0];
+    return made ? *made : made.emplace(design_, probes);
+}
+
 MaskedTrace Predictor::outputs(const Test& test) {
     const std::size_t width = design_.interface.output_width();
+    if (const std::uint64_t steps = test.steps(); steps > 8 * LaneSimulator::segment_steps) {
+        MaskedTrace whole{Trace(width, steps), Trace(width, steps)};
+        Forecaster& forecast = forecaster(false);
+        Cutter cutter({&test, 1}, design_.interface.input_width(), forecast.block_steps());
+        for (Block block; cutter.next(block);) {
+            forecast.run(block);
+            forecast.copy_outputs(block.pieces.front(), whole);
+        }
+        return whole;
+    }
     MaskedTrace trace{Trace(width), Trace(width)};
     of_outputs_.restart();
     for (const Row& row : test.rows) {
@@ -77,17 +92,15 @@ Masked Predictor::outputs(std::uint64_t step, const Bits& inputs) {
     return sampled;
 }
 
-void Predictor::check_probe(const Probe& probe, std::span<const Evaluation> measured, const std::string& test,
-                            std::uint64_t step) {
-    const std::optional<bool> enabled = value(of_probes_, probe.enable);
+void Predictor::check_probe(PointId point, const Reading& reading, std::span<const Evaluation> measured,
+                            const std::string& test, std::uint64_t step) {
+    const auto& [enabled, outcome, conditions] = reading;
     if (enabled == false) return;
-    const Masked conditions = values(of_probes_, probe.conditions);
-    const std::optional<bool> outcome = value(of_probes_, probe.outcome);
     Known known = Known::nothing;
     if (enabled && outcome) known = conditions.care.all() ? Known::everything : Known::outcome;
 
     bool found = false;
-    for (const Evaluation& evaluation : std::ranges::equal_range(measured, probe.point, {}, &Evaluation::point)) {
+    for (const Evaluation& evaluation : std::ranges::equal_range(measured, point, {}, &Evaluation::point)) {
         if (!conditions.matches(evaluation.conditions) || outcome == !evaluation.outcome) continue;
         const auto index = static_cast<std::size_t>(&evaluation - measured.data());
         found = true;
@@ -95,7 +108,7 @@ void Predictor::check_probe(const Probe& probe, std::span<const Evaluation> meas
         known_[index] = std::max(known_[index], known);
     }
     if (enabled && !found) {
-        throw disagreement(design_.copies.points[probe.point],
+        throw disagreement(design_.copies.points[point],
                            fmt::format("in test {}, step {}, the netlist executes it{}, and the target did not", test,
                                        step, digits(conditions)));
     }
@@ -113,9 +126,9 @@ void Predictor::skip_step(std::uint64_t step, const Bits& inputs) {
     of_probes_.advance();
 }
 
-std::span<const Predictor::Known> Predictor::check_step(const std::string& test, std::uint64_t step, const Bits& inputs,
-                                                        std::span<const Evaluation> measured) {
-    settle(step, inputs);
+template <typename Read>
+std::span<const Predictor::Known> Predictor::check(const std::string& test, std::uint64_t step, const Read& read,
+                                                   std::span<const Evaluation> measured) {
     for (; !measured.empty() && measured.back().point == design_.copies.predicate_point();
          measured = measured.first(measured.size() - 1)) {
         const Bits wrong = (predicates_.value ^ measured.back().conditions) & predicates_.care;
@@ -128,8 +141,8 @@ std::span<const Predictor::Known> Predictor::check_step(const std::string& test,
     }
     known_.assign(measured.size(), Known::nothing);
     possible_.assign(measured.size(), false);
-    for (const Probe& probe : design_.netlist.probes) check_probe(probe, measured, test, step);
-    of_probes_.advance();
+    const std::vector<Probe>& probes = design_.netlist.probes;
+    for (std::size_t i = 0; i < probes.size(); ++i) check_probe(probes[i].point, read(i), measured, test, step);
 
     for (std::size_t i = 0; i < measured.size(); ++i) {
         const Evaluation& evaluation = measured[i];
@@ -147,6 +160,27 @@ std::span<const Predictor::Known> Predictor::check_step(const std::string& test,
         if (!possible_[i]) throw fail("and the netlist does not");
     }
     return known_;
+}
+
+std::span<const Predictor::Known> Predictor::check_step(const std::string& test, std::uint64_t step, const Bits& inputs,
+                                                        std::span<const Evaluation> measured) {
+    settle(step, inputs);
+    const auto read = [&](std::size_t index) -> Reading {
+        const Probe& probe = design_.netlist.probes[index];
+        const std::optional<bool> enabled = value(of_probes_, probe.enable);
+        if (enabled == false) return {false};
+        return {enabled, value(of_probes_, probe.outcome), values(of_probes_, probe.conditions)};
+    };
+    const std::span<const Known> known = check(test, step, read, measured);
+    of_probes_.advance();
+    return known;
+}
+
+std::span<const Predictor::Known> Predictor::check_step(const std::string& test, std::uint64_t step,
+                                                        const Forecaster& forecast, std::size_t at,
+                                                        std::span<const Evaluation> measured) {
+    if (!design_.netlist.predicates.empty()) predicates_ = forecast.read(design_.netlist.probes.size(), at).conditions;
+    return check(test, step, [&](std::size_t index) { return forecast.read(index, at); }, measured);
 }
 
 void check_response(const Design& design, const Test& test, const MaskedTrace& predicted, const Trace& actual) {

@@ -3,6 +3,8 @@
 // Three-valued simulation of the netlist. Targets have two states, so this says which of their bits are known; and it
 // is a second opinion on all the others.
 
+#include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -10,6 +12,7 @@
 #include "host/design/design.hpp"
 #include "host/engine/rails.hpp"
 #include "host/engine/simulator.hpp"
+#include "host/run/forecaster.hpp"
 
 namespace hilt {
 
@@ -24,6 +27,8 @@ public:
     Masked outputs(std::uint64_t step, const Bits& inputs);
     /// What one step of outputs() costs, as in Simulator.
     [[nodiscard]] std::uint64_t step_cost() const { return of_outputs_.cost(); }
+    /// For blocks, with or without the probes. Each kind is made when it is first needed.
+    Forecaster& forecaster(bool probes);
 
     /// How much of a measured evaluation holds whatever the unknown bits are.
     enum class Known : std::uint8_t { nothing, outcome, everything };
@@ -33,24 +38,31 @@ public:
     /// for each evaluation but that of the predicates, which comes last if the target measures it.
     std::span<const Known> check_step(const std::string& test, std::uint64_t step, const Bits& inputs,
                                       std::span<const Evaluation> measured);
+    /// The same for a step that lies `at` some place in a forecaster's last block. These may come in any order.
+    std::span<const Known> check_step(const std::string& test, std::uint64_t step, const Forecaster& forecast,
+                                      std::size_t at, std::span<const Evaluation> measured);
     /// Moves to a step like check_step(), and checks nothing.
     void skip_step(std::uint64_t step, const Bits& inputs);
     /// Of the step that it has moved to. Unknown bits are 0 in the value.
     [[nodiscard]] const Masked& predicates() const { return predicates_; }
-    [[nodiscard]] const Bits& inputs() const { return of_probes_.inputs(0); }
 
 private:
     void settle(std::uint64_t step, const Bits& inputs);
     [[nodiscard]] std::optional<bool> value(const Simulator& simulator, Lit lit) const;
     [[nodiscard]] Masked values(const Simulator& simulator, const std::vector<Lit>& lits) const;
-    void check_probe(const Probe& probe, std::span<const Evaluation> measured, const std::string& test,
-                     std::uint64_t step);
+    /// `read` gives the Reading of the probe with an index.
+    template <typename Read>
+    std::span<const Known> check(const std::string& test, std::uint64_t step, const Read& read,
+                                 std::span<const Evaluation> measured);
+    void check_probe(PointId point, const Reading& reading, std::span<const Evaluation> measured,
+                     const std::string& test, std::uint64_t step);
 
     const Design& design_;
     Aig aig_;
     Rails rails_;
     Simulator of_outputs_;
     Simulator of_probes_;
+    std::array<std::optional<Forecaster>, 2> forecasters_;
     Masked predicates_;
     std::vector<Known> known_;
     std::vector<bool> possible_;

@@ -1,175 +1,277 @@
+// Each thread has a simulator, a netlist and a model of its own, and takes the next batch when it is free. Results are
+// added in the order of the batches, so they do not depend on the number of threads.
+
 #include "host/run/sweep.hpp"
 
-#include <bit>
+#include <atomic>
+#include <condition_variable>
+#include <map>
+#include <mutex>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "hil/core/parallel.hpp"
 #include "host/oracle/judge.hpp"
+#include "host/run/batch.hpp"
+#include "host/run/bit_count.hpp"
 #include "host/run/board_session.hpp"
-#include "host/run/predictor.hpp"
+#include "host/run/playback.hpp"
+#include "host/run/scout.hpp"
 
 namespace hilt {
 namespace {
 
-constexpr std::uint64_t steps_per_batch = 20'000;
+/// Whole lanes of tests, as long as a batch stays in the processor's cache or near it.
+std::uint64_t batch_size_for(const TestSource& source) {
+    constexpr std::uint64_t steps = 16'000;
+    Test sample;
+    source.fill(0, sample);
+    const std::uint64_t tests = std::max<std::uint64_t>(steps / sample.steps() / Wide::lanes, 1) * Wide::lanes;
+    return std::clamp<std::uint64_t>(LaneSimulator::full_steps / sample.steps(), 1, tests);
+}
 
-struct Batch {
-    std::uint64_t end = 0;  ///< The number after its last test, be that legal or not.
-    std::vector<Test> tests;
-    std::vector<std::uint64_t> numbers;
-    MaskedTrace predicted;  ///< Like `expected`, for all tests end to end.
-    MaskedTrace expected;
+/// How some responses compare with the netlist and the model.
+struct Tally {
+    std::uint64_t tests = 0;
+    std::uint64_t steps = 0;
+    std::uint64_t unlike_netlist = 0;
+    std::uint64_t unlike_model = 0;
+    BitCount compared;
+    BitCount checked;
+    BitCount uncompared;
 };
 
-/// Fills the batch with the legal tests among the numbers from `begin` up to `end`.
-void gather(Batch& batch, const TestSource& source, Screen& screen, std::uint64_t begin, std::uint64_t end) {
-    batch.end = end;
-    batch.tests.resize(end - begin);
-    for (std::uint64_t number = begin; number < end; ++number) source.fill(number, batch.tests[number - begin]);
-    const std::vector<std::size_t> legal = screen.legal_rows(batch.tests);
-    batch.numbers.clear();
-    for (std::size_t i = 0; i < legal.size(); ++i) {
-        if (legal[i] < source.needed_rows()) continue;
-        batch.tests[i].rows.resize(legal[i]);
-        if (i != batch.numbers.size()) std::swap(batch.tests[i], batch.tests[batch.numbers.size()]);
-        batch.numbers.push_back(begin + i);
-    }
-    batch.tests.resize(batch.numbers.size());
-}
+/// What a batch adds to the sweep beside its verdicts.
+struct Yield {
+    std::uint64_t end = 0;  ///< The number after its last test, be that legal or not.
+    std::optional<std::uint64_t> first_legal;
+    std::vector<Measured> evaluations;
+    Tally tally;  ///< Of all its tests, if none needs a closer look.
+};
 
-MaskedTrace part_of(const MaskedTrace& whole, std::uint64_t first, std::uint64_t steps) {
-    MaskedTrace part{Trace(whole.care.width()), Trace(whole.care.width())};
-    for (std::uint64_t step = first; step < first + steps; ++step) {
-        part.value.push_back(whole.value.at(step));
-        part.care.push_back(whole.care.at(step));
-    }
-    return part;
-}
+/// What one thread works with.
+struct Worker {
+    Worker(const TestSource& source, const SweepSetup& setup, Criterion criterion, Stepper& own, Oracle* model)
+        : batch(source, setup.design, setup.board != nullptr),
+          forecast(setup.design, true),
+          scout(setup.design, criterion, forecast),
+          simulator(own),
+          questioner(model) {}
+
+    Batch batch;
+    Forecaster forecast;
+    Scout scout;
+    Stepper& simulator;
+    Questioner questioner;
+    Played played;
+};
 
 class Sweep {
 public:
     Sweep(const TestSource& source, const SweepSetup& setup)
-        : source_(source), setup_(setup), screen_(setup.design, setup.criterion) {
-        Test sample;
-        source.fill(0, sample);
-        batch_size_ = std::max<std::uint64_t>(steps_per_batch / sample.steps(), 1);
-    }
+        : source_(source),
+          setup_(setup),
+          criterion_(setup.criterion == Criterion::observable ? Criterion::masking : setup.criterion),
+          words_(words_for(setup.design.interface.output_width())),
+          batch_size_(batch_size_for(source)),
+          counter_(setup.design.copies.points, criterion_) {}
 
     Swept run() && {
-        // One batch is prepared while the other runs. The first is prepared here, since the model's process lives only
-        // as long as the thread that started it.
-        std::array<Batch, 2> batches;
-        prepare(batches[0], 0);
-        for (std::size_t turn = 0; !has_ended() && done_ < source_.count(); turn = 1 - turn) {
-            const Batch& batch = batches[turn];
-            const auto next = in_background(batch.tests.empty() ? 1 : setup_.jobs, [&] {
-                if (batch.end < source_.count()) prepare(batches[1 - turn], batch.end);
-            });
-            setup_.progress(fmt::format("running sequences: {} of {}", done_, source_.count()));
-            play(batch);
-            if (!has_ended()) done_ = batch.end;
-            next.get();
+        auto& simulator = dynamic_cast<Stepper&>(setup_.simulator);
+        const auto* const model = dynamic_cast<const BlockOracle*>(setup_.model);
+        const bool can_share = setup_.board == nullptr && (model != nullptr || setup_.model == nullptr);
+        std::vector<std::shared_future<void>> others;
+        // A model's process lives only as long as the thread that started it, so the caller's stays on this one.
+        for (std::size_t i = 1; can_share && i < setup_.jobs && i * batch_size_ < source_.count(); ++i) {
+            others.push_back(in_background(
+                setup_.jobs, [&] { work(*simulator.twin(), model == nullptr ? nullptr : model->twin().get()); }));
         }
+        work(simulator, setup_.model);
+        for (const auto& other : others) other.get();
         result_.totals.excluded = done_ - result_.totals.run;
         result_.totals.is_complete = done_ == source_.count();
 
-        std::set<std::size_t> kept = screen_.witnesses();
+        std::set<std::size_t> kept = counter_.witnesses();
         if (first_uncompared_) kept.insert(*first_uncompared_);
         if (kept.empty() && first_legal_) kept.insert(*first_legal_);
+        Batch one(source_, setup_.design, true);
         for (const std::uint64_t number : kept) {
-            gather(batches[0], source_, screen_, number, number + 1);
-            result_.to_measure.push_back(batches[0].tests.at(0));
+            one.gather(number, number + 1);
+            result_.to_measure.push_back(one.tests().at(0));
         }
         return std::move(result_);
     }
 
 private:
-    [[nodiscard]] bool has_ended() const {
-        return result_.failed.size() == most_failures || (setup_.board != nullptr && setup_.board->has_failed());
-    }
-
-    void prepare(Batch& batch, std::uint64_t begin) {
-        gather(batch, source_, screen_, begin, std::min(begin + batch_size_, source_.count()));
-        if (batch.tests.empty()) return;
-        if (!first_legal_) first_legal_ = batch.numbers.front();
-        batch.predicted = screen_.predict(batch.tests, batch.numbers);
-        if (setup_.model != nullptr) batch.expected = setup_.model->expect_all(batch.tests);
-    }
-
-    void play(const Batch& batch) {
-        std::uint64_t first = 0;
-        const auto take = [&](std::size_t index, const Trace& actual, const Trace* comparable) {
-            if (result_.failed.size() < most_failures) judge(batch, index, first, actual, comparable);
-            first += actual.steps();
-        };
-        if (setup_.board == nullptr) {
-            setup_.simulator.run(batch.tests, {.on_response = [&](std::size_t index, const Trace& actual) {
-                                     take(index, actual, nullptr);
-                                 }});
-            return;
+    void work(Stepper& simulator, Oracle* model) {
+        Worker worker(source_, setup_, criterion_, simulator, model);
+        while (!has_ended_) {
+            const std::uint64_t begin = next_.fetch_add(batch_size_);
+            if (begin >= source_.count()) return;
+            try {
+                play(worker, begin);
+            } catch (...) {
+                // One thread would not have come this far if an earlier batch ends the sweep.
+                const std::unique_lock lock = await_turn(begin);
+                if (has_ended_.exchange(true)) return;
+                turn_.notify_all();
+                throw;
+            }
         }
+    }
+
+    std::unique_lock<std::mutex> await_turn(std::uint64_t begin) {
+        std::unique_lock lock(mutex_);
+        turn_.wait(lock, [&] { return done_ >= begin || has_ended_; });
+        return lock;
+    }
+
+    void play(Worker& worker, std::uint64_t begin) {
+        Yield yield{.end = std::min(begin + batch_size_, source_.count())};
+        worker.batch.gather(begin, yield.end);
+        const Block& block = worker.batch.block();
+        if (!block.pieces.empty()) {
+            worker.questioner.ask(block, [&] {
+                worker.forecast.run(block);
+                if (setup_.board == nullptr) worker.simulator.play(block, nullptr, worker.played);
+            });
+            yield.first_legal = worker.batch.numbers().front();
+            yield.evaluations = worker.scout.look(block, worker.batch.numbers());
+        }
+        for (const Block::Piece& piece : setup_.board == nullptr ? std::span(block.pieces) : std::span<Block::Piece>())
+            compare(worker, piece, worker.played.outputs.data() + (piece.begin * words_), nullptr, yield.tally);
+
+        const Tally& all = yield.tally;
+        const bool is_plain =
+            setup_.board == nullptr && (all.unlike_netlist | all.unlike_model | all.uncompared.total()) == 0;
+        const std::unique_lock lock = is_plain ? std::unique_lock(mutex_) : await_turn(begin);
+        if (has_ended_) return;
+        if (!is_plain) {
+            yield.tally = {};
+            setup_.board == nullptr ? judge_each(worker) : play_on_board(worker);
+        }
+        waiting_.emplace(begin, std::move(yield));
+        add_waiting();
+        setup_.progress(fmt::format("running sequences: {} of {}", done_, source_.count()));
+        turn_.notify_all();
+    }
+
+    void add_waiting() {
+        while (!has_ended_ && !waiting_.empty() && waiting_.begin()->first <= done_) {
+            const Yield yield = std::move(waiting_.extract(waiting_.begin()).mapped());
+            has_ended_ =
+                result_.failed.size() == most_failures || (setup_.board != nullptr && setup_.board->has_failed());
+            if (!has_ended_) done_ = yield.end;
+            if (!first_legal_) first_legal_ = yield.first_legal;
+            for (const auto& [point, sighting, is_known] : yield.evaluations) {
+                if (sighting.test < done_) counter_.add(point, sighting, is_known);
+            }
+            result_.totals.run += yield.tally.tests;
+            result_.totals.steps += yield.tally.steps;
+            result_.checked_bits += yield.tally.checked.total();
+        }
+    }
+
+    /// `comparable` is null but on a board.
+    void compare(const Worker& worker, const Block::Piece& piece, const std::uint64_t* actual,
+                 const std::uint64_t* comparable, Tally& tally) const {
+        const std::uint64_t* const ones = worker.forecast.outputs(piece.begin);
+        const std::uint64_t* const unknown = worker.forecast.unknown_outputs(piece.begin);
+        const std::size_t words = piece.steps * words_;
+        Tally own = tally;
+        for (std::size_t i = 0; i < words; ++i) {
+            const std::uint64_t reliable = comparable == nullptr ? ~unknown[i] : ~unknown[i] & comparable[i];
+            own.unlike_netlist |= (ones[i] ^ actual[i]) & reliable;
+            if (comparable != nullptr) own.compared.add(reliable);
+        }
+        const Answers& answers = worker.questioner.answers();
+        for (std::size_t i = setup_.design.interface.opening_steps() * words_; setup_.model != nullptr && i < words;
+             ++i) {
+            const std::size_t at = (piece.begin * words_) + i;
+            own.unlike_model |= (answers.value[at] ^ actual[i]) & answers.care[at] & ~unknown[i];
+            own.checked.add(answers.care[at] & ~unknown[i]);
+            own.uncompared.add(answers.care[at] & unknown[i]);
+        }
+        ++own.tests;
+        own.steps += piece.steps;
+        tally = own;
+    }
+
+    [[nodiscard]] Trace trace_of(const std::uint64_t* words, std::size_t steps) const {
+        Trace trace(setup_.design.interface.output_width(), steps);
+        std::copy_n(words, steps * words_, trace.words(0).data());
+        return trace;
+    }
+
+    [[nodiscard]] MaskedTrace predicted(const Worker& worker, const Block::Piece& piece) const {
+        const Trace empty(setup_.design.interface.output_width(), piece.steps);
+        MaskedTrace trace{empty, empty};
+        worker.forecast.copy_outputs(piece, trace);
+        return trace;
+    }
+
+    void judge_each(const Worker& worker) {
+        for (const Block::Piece& piece : worker.batch.block().pieces)
+            judge(worker, piece, worker.played.outputs.data() + (piece.begin * words_), nullptr);
+    }
+
+    void play_on_board(const Worker& worker) {
+        const Block& block = worker.batch.block();
         // A board is restarted only for the sake of outputs that a test checks, so it must be told which those are.
         std::vector<Test> checked;
-        for (const Test& test : batch.tests) {
-            MaskedTrace wanted =
-                part_of(setup_.model != nullptr ? batch.expected : batch.predicted, first, test.steps());
+        for (const Block::Piece& piece : block.pieces) {
+            const auto part = [&](const std::vector<std::uint64_t>& words) {
+                return trace_of(words.data() + (piece.begin * words_), piece.steps);
+            };
+            const Answers& answers = worker.questioner.answers();
+            MaskedTrace wanted = setup_.model != nullptr ? MaskedTrace{part(answers.value), part(answers.care)}
+                                                         : predicted(worker, piece);
             for (std::uint64_t step = 0; step < setup_.design.interface.opening_steps(); ++step)
                 wanted.care.set(step, Bits(wanted.care.width()));
-            checked.push_back(with_expected(test, wanted));
-            first += test.steps();
+            checked.push_back(with_expected(block.test(piece.test), wanted));
         }
-        first = 0;
         setup_.board->play(checked, [&](std::size_t index, const Trace& actual, const Trace& comparable) {
-            take(index, actual, &comparable);
+            if (actual.steps() != block.pieces[index].steps)
+                throw std::logic_error("a response is not as long as its test");
+            judge(worker, block.pieces[index], actual.words(0).data(), &comparable);
         });
     }
 
-    void judge(const Batch& batch, std::size_t index, std::uint64_t first, const Trace& actual,
-               const Trace* comparable) {
-        const Test& test = batch.tests[index];
-        if (actual.steps() != test.steps()) throw std::logic_error("a response is not as long as its test");
-        std::uint64_t unlike_netlist = 0;
-        std::uint64_t unlike_model = 0;
-        std::uint64_t compared = 0;
-        std::uint64_t checked = 0;
-        std::uint64_t uncompared = 0;
-        for (std::uint64_t step = 0; step < actual.steps(); ++step) {
-            const bool is_checked = setup_.model != nullptr && step >= setup_.design.interface.opening_steps();
-            const auto seen = actual.words(step);
-            for (std::size_t i = 0; i < seen.size(); ++i) {
-                const std::uint64_t known = batch.predicted.care.words(first + step)[i];
-                const std::uint64_t reliable = comparable == nullptr ? known : known & comparable->words(step)[i];
-                unlike_netlist |= (batch.predicted.value.words(first + step)[i] ^ seen[i]) & reliable;
-                if (comparable != nullptr) compared += static_cast<std::uint64_t>(std::popcount(reliable));
-                if (!is_checked) continue;
-                const std::uint64_t care = batch.expected.care.words(first + step)[i];
-                unlike_model |= (batch.expected.value.words(first + step)[i] ^ seen[i]) & care & known;
-                checked += static_cast<std::uint64_t>(std::popcount(care & known));
-                if ((care & ~known) != 0) uncompared += static_cast<std::uint64_t>(std::popcount(care & ~known));
-            }
-        }
-        if (unlike_netlist != 0 && setup_.board == nullptr)
-            check_response(setup_.design, test, part_of(batch.predicted, first, actual.steps()), actual);
-        done_ = batch.numbers[index] + 1;
+    void judge(const Worker& worker, const Block::Piece& piece, const std::uint64_t* actual, const Trace* comparable) {
+        if (result_.failed.size() == most_failures) return;
+        Tally tally;
+        compare(worker, piece, actual, comparable == nullptr ? nullptr : comparable->words(0).data(), tally);
+        const std::uint64_t number = worker.batch.numbers()[piece.test];
+        done_ = number + 1;
         ++result_.totals.run;
-        result_.totals.steps += actual.steps();
-        if ((unlike_netlist | unlike_model) != 0) {
-            result_.failed.push_back({test, actual, comparable != nullptr ? *comparable : Trace()});
+        result_.totals.steps += piece.steps;
+        if ((tally.unlike_netlist | tally.unlike_model) != 0) {
+            const Test& test = worker.batch.block().test(piece.test);
+            Trace response = trace_of(actual, piece.steps);
+            if (setup_.board == nullptr) check_response(setup_.design, test, predicted(worker, piece), response);
+            result_.failed.push_back({test, std::move(response), comparable != nullptr ? *comparable : Trace()});
             return;
         }
-        result_.checked_bits += checked;
-        result_.compared_bits += compared;
-        if (first_uncompared_) result_.uncompared_bits += uncompared;
-        if (uncompared != 0 && !first_uncompared_) first_uncompared_ = batch.numbers[index];
+        result_.checked_bits += tally.checked.total();
+        result_.compared_bits += tally.compared.total();
+        if (first_uncompared_) result_.uncompared_bits += tally.uncompared.total();
+        if (tally.uncompared.total() != 0 && !first_uncompared_) first_uncompared_ = number;
     }
 
     const TestSource& source_;
     const SweepSetup& setup_;
-    Screen screen_;
-    std::uint64_t batch_size_ = 1;
+    Criterion criterion_;
+    std::size_t words_;  ///< Of the outputs.
+    std::uint64_t batch_size_;
+    std::atomic<std::uint64_t> next_ = 0;
+    std::atomic<bool> has_ended_ = false;
+
+    std::mutex mutex_;  ///< Guards all that follows.
+    std::condition_variable turn_;
+    std::map<std::uint64_t, Yield> waiting_;  ///< By first number: batches that have overtaken another.
     std::uint64_t done_ = 0;
+    Counter counter_;
     std::optional<std::uint64_t> first_legal_;
     std::optional<std::uint64_t> first_uncompared_;
     Swept result_;
@@ -182,10 +284,10 @@ Swept sweep(const TestSource& source, const SweepSetup& setup) {
 }
 
 void for_each_legal(const TestSource& source, const Design& design, const std::function<void(const Test&)>& visit) {
-    Screen screen(design, Criterion::masking);
-    for (Batch batch; batch.end < source.count();) {
-        gather(batch, source, screen, batch.end, std::min(batch.end + lane_count, source.count()));
-        std::ranges::for_each(batch.tests, visit);
+    Batch batch(source, design, true);
+    for (std::uint64_t begin = 0; begin < source.count(); begin += lane_count) {
+        batch.gather(begin, std::min(begin + lane_count, source.count()));
+        std::ranges::for_each(batch.tests(), visit);
     }
 }
 

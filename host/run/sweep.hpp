@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "host/design/design.hpp"
 #include "host/design/test_source.hpp"
 #include "host/evidence/report.hpp"
 #include "host/oracle/oracle.hpp"
-#include "host/run/screen.hpp"
 
 namespace hilt {
 

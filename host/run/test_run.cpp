@@ -16,6 +16,7 @@
 #include "host/neighborhood/explain.hpp"
 #include "host/oracle/judge.hpp"
 #include "host/oracle/model.hpp"
+#include "host/run/sieve.hpp"
 #include "host/vectors/vector_file.hpp"
 
 namespace hilt {
@@ -28,6 +29,11 @@ Design read_design(const SessionOptions& options) {
 
 bool expects_anything(const Test& test) {
     return std::ranges::any_of(test.rows, [](const Row& row) { return row.expected.care.any(); });
+}
+
+Error two_answers(const Test& test) {
+    return tool_error(fmt::format("the model gave two answers for test '{}'", test.name),
+                      "make it depend on its inputs alone, and not on time, files or addresses");
 }
 
 }  // namespace
@@ -177,10 +183,10 @@ std::vector<MaskedTrace> TestRun::respond(std::span<const Test> tests) {
             trace.care.set(step, Bits(trace.care.width()));
         return trace;
     };
-    Target& simulator = rig().responder();
-    simulator.run(tests, {.on_response = [&](std::size_t index, const Trace& actual) {
-                      responses.push_back(without_opening(checked_response(tests[index], actual)));
-                  }});
+    rig();
+    playback().respond(tests, nullptr, [&](std::size_t, const Trace&, MaskedTrace predicted) {
+        responses.push_back(without_opening(std::move(predicted)));
+    });
     if (!board_) return responses;
     std::vector<Test> checked;
     checked.reserve(responses.size());
@@ -201,6 +207,7 @@ std::vector<MaskedTrace> TestRun::respond(std::span<const Test> tests) {
 
 Meter TestRun::meter_for(const std::vector<Test>& tests, bool earns, bool from_power_up) {
     Meter meter(design_, predictor_, tests, nullptr, from_power_up);
+    meter.credits_repeats = options_.criterion == Criterion::observable;
     if (earns) meter.on_credit = std::bind_front(&Ledger::add, &ledger_);
     return meter;
 }
@@ -211,28 +218,22 @@ void TestRun::run(const std::vector<Test>& tests, const Swept& swept, const Mete
     if (options_.criterion == Criterion::observable) observe(tests);
 
     Examiner examiner(design_.interface, predictor_, model_.get(), rig.responder(), report_);
-    std::vector<Simulated> for_board;
-    const auto examine = [&](std::size_t index, const Trace& actual) {
-        options_.progress(fmt::format("running: test {} of {}", index + 1, tests.size()));
-        MaskedTrace response = checked_response(tests[index], actual);
-        Expectation expectation = examiner.expect(tests[index], response);
-        if (board_) {
-            for_board.push_back({std::move(expectation), std::move(response)});
-        } else {
-            examiner.examine(expectation, actual);
-        }
-    };
     const bool board_measures = board_ && options_.board->probes;
     Meter meter = meter_for(tests, !board_measures);
     meter.on_credited_step = [&](std::size_t test, std::uint64_t step, const Bits& inputs, const Masked& predicates) {
         properties_.measure(test, step, predicates);
         if (on_step) on_step(test, step, inputs, predicates);
     };
-    Observer observer{std::ref(meter)};
-    if (!rig.judged) observer.on_response = examine;
-    rig.measuring->run(tests, observer);
-    if (rig.judged) rig.judged->run(tests, {.on_response = examine});
-    if (board_) board_->run(std::move(for_board), examiner, meter_for(tests, true, false));
+    if (board_) {
+        std::vector<Simulated> simulated;
+        playback().respond(tests, &meter, [&](std::size_t index, const Trace&, MaskedTrace response) {
+            options_.progress(fmt::format("running: test {} of {}", index + 1, tests.size()));
+            simulated.push_back({examiner.expect(tests[index], response), std::move(response)});
+        });
+        board_->run(std::move(simulated), examiner, meter_for(tests, true, false));
+    } else {
+        judge_simulated(tests, meter, examiner);
+    }
     if (const std::optional<Diagnostic> breach = meter.breaches()) report_.warnings.push_back(*breach);
     add_failures(swept, examiner);
     add_failures(responded_, examiner);
@@ -245,6 +246,21 @@ void TestRun::run(const std::vector<Test>& tests, const Swept& swept, const Mete
         result.position = i < positions_.size() ? positions_[i] : suite_size_ + i - positions_.size();
         result.has_finished = !report_.ended_early() || i < report_.board->unbroken.size();
     }
+}
+
+void TestRun::judge_simulated(const std::vector<Test>& tests, Meter& meter, Examiner& examiner) {
+    const std::size_t first = report_.tests.size();
+    Sieve sieve(design_.interface, examiner, report_);
+    playback().run(tests, &meter, model_.get(), [&](const PlayedBlock& played) {
+        options_.progress(fmt::format("running: test {} of {}", played.block.pieces.back().test + 1, tests.size()));
+        sieve.take(played);
+    });
+    std::vector<Test> failed;
+    for (const std::size_t index : sieve.failed()) failed.push_back(tests[index - first]);
+    playback().respond(failed, nullptr, [&](std::size_t i, const Trace& actual, const MaskedTrace& predicted) {
+        examiner.examine(examiner.expect_at(sieve.failed()[i], failed[i], predicted), actual);
+        if (!report_.results[sieve.failed()[i]].has_failed) throw two_answers(failed[i]);
+    });
 }
 
 // They are judged by the responses that they had in the sweep, since a board may not repeat itself.
@@ -266,9 +282,7 @@ void TestRun::add_failures(const Swept& swept, Examiner& examiner) {
         } else {
             examiner.examine(expectation, actual);
         }
-        if (report_.failures.size() > failures_before) continue;
-        throw tool_error(fmt::format("the model gave two answers for test '{}'", test.name),
-                         "make it depend on its inputs alone, and not on time, files or addresses");
+        if (report_.failures.size() == failures_before) throw two_answers(test);
     }
 }
 
@@ -312,26 +326,17 @@ Report TestRun::conclude_briefly(double timeout) {
     return conclude(explain_holes(design_, holes, brief));
 }
 
-MaskedTrace TestRun::checked_response(const Test& test, const Trace& actual) {
-    MaskedTrace predicted = predictor_.outputs(test);
-    check_response(design_, test, predicted, actual);
-    return predicted;
-}
-
 // Proofs are about the netlist, and generated tests stay on the paths that the netlist has. Random ones may show that
 // the simulator has others, or reach what a proof rules out. They earn no coverage.
 void TestRun::audit(Counter with_random, const Findings& findings) {
     const std::vector<Test> tests = random_tests(design_, 16, 100, 1);
-    const auto check = [&](std::size_t test, const Trace& actual) { checked_response(tests[test], actual); };
-    const Rig& rig = rig_.get();
     with_random.is_observed = nullptr;
     Meter meter(design_, predictor_, tests, &with_random);
     meter.on_credited_step = [properties = properties_](std::size_t test, std::uint64_t step, const Bits&,
                                                         const Masked& predicates) mutable {
         properties.measure(test, step, predicates);
     };
-    rig.measuring->run(tests, {std::ref(meter), check});
-    if (rig.judged) rig.judged->run(tests, {.on_response = check});
+    playback().run(tests, &meter, nullptr, [](const PlayedBlock&) {});
     std::ignore = with_random.conclude(findings);
 }
 

@@ -10,6 +10,7 @@
 #include "host/mcdc/generate.hpp"
 #include "host/run/board_session.hpp"
 #include "host/run/ledger.hpp"
+#include "host/run/playback.hpp"
 #include "host/run/properties.hpp"
 #include "host/run/rig.hpp"
 #include "host/run/session.hpp"
@@ -69,7 +70,8 @@ private:
     [[nodiscard]] Meter meter_for(const std::vector<Test>& tests, bool earns, bool from_power_up = true);
     [[nodiscard]] OracleKind oracle_for(const std::vector<Test>& tests) const;
     void observe(const std::vector<Test>& tests);
-    MaskedTrace checked_response(const Test& test, const Trace& actual);
+    [[nodiscard]] Playback playback() { return {design_, predictor_, rig_.get(), options_.jobs}; }
+    void judge_simulated(const std::vector<Test>& tests, Meter& meter, Examiner& examiner);
     void add_failures(const Swept& swept, Examiner& examiner);
     void audit(Counter with_random, const Findings& findings);
 

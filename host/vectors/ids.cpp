@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "host/vectors/text.hpp"
 #include "host/vectors/vector_file.hpp"
@@ -17,7 +18,10 @@ std::set<std::string> split_ids(std::string_view cell) {
 
 std::set<std::string> requirements_of(const Test& test) {
     std::set<std::string> ids;
-    for (const Row& row : test.rows) ids.merge(split_ids(row.requirement));
+    std::string_view last;
+    for (const Row& row : test.rows) {
+        if (std::exchange(last, row.requirement) != row.requirement) ids.merge(split_ids(row.requirement));
+    }
     return ids;
 }
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "host/vectors/columns.hpp"
+#include "host/vectors/plain_row.hpp"
 #include "host/vectors/table.hpp"
 #include "host/vectors/text.hpp"
 #include "host/vectors/value.hpp"
@@ -42,11 +43,15 @@ Layout find_layout(std::string_view text, const Interface& interface) {
 /// Turns the rows under a header into tests.
 class TestBuilder {
 public:
-    TestBuilder(std::string file, const Interface& interface, Record header)
+    TestBuilder(std::string file, const Interface& interface, Record header, char delimiter)
         : file_(std::move(file)), interface_(interface), header_(std::move(header)) {
         check_quotes(header_);
         columns_ = read_columns(header_, interface_, file_, result_.warnings);
         while (columns_.back().kind == Kind::unnamed) columns_.pop_back();
+        // A plain row must not be a copy of the header.
+        const auto is_number = [](const Cell& cell) { return cell.text.find_first_of("0123456789") == 0; };
+        if (possible_delimiters("").find(delimiter) != std::string::npos && std::ranges::none_of(header_, is_number))
+            plain_.emplace(columns_, interface_, delimiter);
     }
 
     /// A step above the header must not be dropped as a title.
@@ -91,6 +96,23 @@ public:
         steps_ += row.repeat;
         if (steps_ > max_vector_steps) throw too_many_steps(record.front());
         test_for(name, record.front()).rows.push_back(std::move(row));
+    }
+
+    /// Takes the next lines for as long as they are plain rows of the last test.
+    void add_plain(TableReader& table) {
+        if (!plain_ || result_.tests.empty()) return;
+        Test& test = result_.tests.back();
+        for (std::size_t end = 0; (end = table.rest().find('\n')) != std::string_view::npos; table.skip_line(end + 1)) {
+            std::optional<Row> row = plain_->read(table.rest().substr(0, end), test);
+            if (!row || steps_ + row->repeat > max_vector_steps) return;
+            steps_ += row->repeat;
+            // Moving a row takes as long as reading it, and memory that is not written to is not taken.
+            if (test.rows.size() == test.rows.capacity() && test.rows.size() >= 1024)
+                test.rows.reserve(test.rows.size() +
+                                  std::min(test.rows.size() * 63,
+                                           1 + (table.rest().size() / (end + 1) * 9 / 8) + (test.rows.size() / 2)));
+            test.rows.push_back(std::move(*row));
+        }
     }
 
     VectorFile finish() && {
@@ -227,6 +249,7 @@ private:
     const Interface& interface_;
     Record header_;
     std::vector<Column> columns_;
+    std::optional<PlainRowReader> plain_;
     std::map<std::string, Place> starts_;
     std::uint64_t steps_ = 0;
     bool warned_of_short_row_ = false;
@@ -255,9 +278,12 @@ VectorFile read_vectors(const fs::path& path, const Interface& interface) {
     TableReader table(text, layout.delimiter);
     std::vector<Record> titles;
     while (titles.size() < layout.title_rows) titles.push_back(*table.next());
-    TestBuilder builder(path.string(), interface, *table.next());
+    TestBuilder builder(path.string(), interface, *table.next(), layout.delimiter);
     for (const Record& title : titles) builder.check_title(title);
-    while (std::optional<Record> record = table.next()) builder.add(std::move(*record));
+    while (std::optional<Record> record = table.next()) {
+        builder.add(std::move(*record));
+        builder.add_plain(table);
+    }
     return std::move(builder).finish();
 }
 

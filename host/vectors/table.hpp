@@ -28,6 +28,14 @@ public:
     /// The next row that holds anything but a `#` comment.
     std::optional<Record> next();
 
+    /// What has not been read yet. It starts a line.
+    [[nodiscard]] std::string_view rest() const { return rest_; }
+    /// Passes over the next line, which has this size with its end.
+    void skip_line(std::size_t size) {
+        rest_.remove_prefix(size);
+        ++line_;
+    }
+
 private:
     Cell next_cell();
     std::string quoted_text(bool& closed);

@@ -1,10 +1,40 @@
-#include <fmt/format.h>
+#include <algorithm>
+#include <charconv>
 
 #include "host/vectors/columns.hpp"
 #include "host/vectors/table.hpp"
 #include "host/vectors/vector_file.hpp"
 
 namespace hilt {
+namespace {
+
+/// Up to 64 bits of a vector.
+std::uint64_t part_of(const Bits& bits, std::size_t offset, std::size_t width) {
+    const std::uint64_t* const words = bits.words().data() + (offset / 64);
+    std::uint64_t part = words[0] >> (offset % 64);
+    if ((offset % 64) + width > 64) part |= words[1] << (64 - (offset % 64));
+    return part & (~std::uint64_t{0} >> (64 - width));
+}
+
+/// Writes a comma, and what to_text() gives for the port's bits. A null `care` has them all. Returns the end.
+char* put_cell(char* to, const Port& port, const Bits& value, const Bits* care) {
+    *to++ = ',';
+    if (port.width > 64 ||
+        (care != nullptr && part_of(*care, port.offset, port.width) != ~std::uint64_t{0} >> (64 - port.width))) {
+        const Bits own = value.slice(port.offset, port.width);
+        const std::string text = care == nullptr ? to_text(own) : to_text({own, care->slice(port.offset, port.width)});
+        return std::ranges::copy(text, to).out;
+    }
+    const std::uint64_t part = part_of(value, port.offset, port.width);
+    if (port.width > 1) {
+        *to++ = '0';
+        *to++ = 'x';
+    }
+    for (std::size_t i = (port.width + 3) / 4; i-- > 0;) *to++ = "0123456789abcdef"[(part >> (i * 4)) & 15U];
+    return to;
+}
+
+}  // namespace
 
 std::string write_vectors(std::span<const Test> tests, const Interface& interface) {
     using vectors::guard_text;
@@ -15,14 +45,26 @@ std::string write_vectors(std::span<const Test> tests, const Interface& interfac
     for (const Port& port : interface.inputs) text += ',' + quote_cell(heading_of(port));
     for (const Port& port : interface.outputs) text += ',' + quote_cell(heading_of(port));
     text += '\n';
+
+    const std::size_t ports = interface.inputs.size() + interface.outputs.size();
+    const std::size_t bits = interface.input_width() + interface.output_width();
+    std::size_t likely_size = text.size();
+    for (const Test& test : tests) likely_size += test.rows.size() * (test.name.size() + 8 + (4 * ports) + (bits / 4));
+    text.reserve(likely_size);
+    constexpr std::size_t count_digits = 20;
+    std::string values(2 + count_digits + (3 * ports) + bits, '\0');
     for (const Test& test : tests) {
-        const std::string name = quote_cell(guard_text(test.name));
+        const std::string name = quote_cell(guard_text(test.name)) + ',';
         for (const Row& row : test.rows) {
-            text += fmt::format("{},{},{}", name, quote_cell(guard_text(row.requirement)), row.repeat);
-            for (const Port& port : interface.inputs) text += ',' + to_text(row.inputs.slice(port.offset, port.width));
+            text += name;
+            if (!row.requirement.empty()) text += quote_cell(guard_text(row.requirement));
+            values[0] = ',';
+            char* end = std::to_chars(&values[1], &values[1 + count_digits], row.repeat).ptr;
+            for (const Port& port : interface.inputs) end = put_cell(end, port, row.inputs, nullptr);
             for (const Port& port : interface.outputs)
-                text += ',' + to_text(row.expected.slice(port.offset, port.width));
-            text += '\n';
+                end = put_cell(end, port, row.expected.value, &row.expected.care);
+            *end++ = '\n';
+            text.append(values.data(), static_cast<std::size_t>(end - values.data()));
         }
     }
     return text;

@@ -15,19 +15,37 @@ struct Listener {
     void (*probe)(void* self, std::uint64_t key, std::uint64_t last_word);
 };
 
-/// Steps with the same inputs.
+/// Where the probe with a key puts what it reports, in the record of a step.
+struct Field {
+    std::uint64_t key;
+    std::uint64_t mask;  ///< Of the field's bits, from bit 0. It is 0 if the probe must go to the listener.
+    std::uint32_t word;
+    std::uint8_t shift;
+    bool is_used;
+};
+
+/// Records what the probes report without a call. A probe whose field holds something else goes to the listener.
+struct Records {
+    const Field* fields;  ///< A hash table: a key's place is its low bits, or the next free one.
+    std::uint64_t last_place;
+    std::uint64_t* first;  ///< All 0 at the start.
+    std::size_t words;     ///< In each.
+};
+
+/// Consecutive steps of one test.
 struct Stretch {
     const std::uint64_t* inputs;
     std::uint64_t steps;
+    bool is_held;  ///< All steps have the same inputs. Otherwise each has its own, end to end.
+    bool from_power_up;
 };
 
-/// A test, or the next part of one.
 struct Request {
-    bool from_power_up;
     const Stretch* stretches;
     std::size_t count;
     std::uint64_t* outputs;    ///< Receives each step's outputs, in 64-bit words.
     const Listener* listener;  ///< Without one the probes stay disarmed.
+    const Records* records;    ///< May be null.
     std::uint64_t* step;       ///< Incremented after each step.
 };
 

@@ -1,5 +1,6 @@
 #include "sim/verilator/loaded_target.hpp"
 
+#include <bit>
 #include <ranges>
 #include <stdexcept>
 #include <utility>
@@ -18,6 +19,9 @@ namespace {
 class Recorder {
 public:
     explicit Recorder(const ProbeKeys& keys) : keys_(keys) {}
+    /// Puts the evaluations into `loose` instead, each with the value that `step` has by then.
+    Recorder(const ProbeKeys& keys, std::vector<Played::Loose>& loose, const std::uint64_t& step)
+        : keys_(keys), loose_(&loose), step_(&step) {}
 
     [[nodiscard]] abi::Listener listener() {
         return {
@@ -40,15 +44,41 @@ private:
         if (found == keys_.end()) throw std::logic_error("Verilator ran a probe that the source does not have");
         if (const std::optional<ProbedPoint>& point = found->second) {
             const Bits bits = Bits::from_words(point->conditions + 1, words_);
-            evaluations_.push_back({point->id, bits.slice(1, point->conditions), bits[0]});
+            keep({point->id, bits.slice(1, point->conditions), bits[0]});
         }
         words_.clear();
+    }
+
+    void keep(Evaluation evaluation) {
+        if (loose_ == nullptr) {
+            evaluations_.push_back(std::move(evaluation));
+            return;
+        }
+        Played::Loose entry{*step_, std::move(evaluation)};
+        auto place = loose_->end();
+        while (place != loose_->begin() && entry < *std::prev(place)) --place;
+        if (place == loose_->begin() || entry != *std::prev(place)) loose_->insert(place, std::move(entry));
     }
 
     const ProbeKeys& keys_;
     std::vector<std::uint64_t> words_;
     std::vector<Evaluation> evaluations_;
+    std::vector<Played::Loose>* loose_ = nullptr;
+    const std::uint64_t* step_ = nullptr;
 };
+
+std::vector<abi::Field> field_table(const ProbeKeys& keys, const RecordLayout& layout) {
+    std::vector<abi::Field> table(std::bit_ceil((keys.size() * 4) + 1));
+    for (const auto& [key, point] : keys) {
+        if (!point || !layout.offsets.at(point->id)) continue;
+        const std::size_t offset = *layout.offsets[point->id];
+        std::size_t place = key % table.size();
+        while (table[place].is_used) place = (place + 1) % table.size();
+        table[place] = {key, ~std::uint64_t{0} >> (62 - point->conditions), static_cast<std::uint32_t>(offset / 64),
+                        static_cast<std::uint8_t>(offset % 64), true};
+    }
+    return table;
+}
 
 /// A batch of short tests outgrows the processor's cache, and waiting for their rows would take a quarter of the time.
 [[gnu::always_inline]] inline void prefetch(const Test& test) {
@@ -61,7 +91,8 @@ private:
 class LoadedTarget : public Target, public Stepper {
 public:
     LoadedTarget(const fs::path& library, Kernel kernel, std::size_t output_width, std::optional<ProbeKeys> keys)
-        : kernel_(std::move(kernel)),
+        : library_(library),
+          kernel_(std::move(kernel)),
           output_width_(output_width),
           can_measure_(keys.has_value()),
           keys_(std::move(keys).value_or(ProbeKeys())),
@@ -100,18 +131,56 @@ public:
 
     Result step(const std::string& test, std::uint64_t step, const Bits& inputs) override {
         const abi::Listener listener = recorder_.listener();
-        const abi::Stretch one{inputs.words().data(), 1};
+        const abi::Stretch one{inputs.words().data(), 1, true, step == 0};
         recorder_.begin_step();
         advance(test, step, std::span(&one, 1), last_outputs_.words(0), can_measure_ ? &listener : nullptr);
         return {last_outputs_.at(0), recorder_.end_step()};
     }
 
+    void play(const Block& block, const RecordLayout* layout, Played& played) override {
+        if (layout != nullptr && !can_measure_) throw std::logic_error("this target has no probes");
+        const std::size_t input_words = block.inputs.size() / std::max<std::size_t>(block.steps, 1);
+        stretches_.resize(block.pieces.size());
+        std::ranges::transform(block.pieces, stretches_.begin(), [&](const Block::Piece& piece) {
+            return abi::Stretch{block.inputs.data() + (piece.begin * input_words), piece.steps, false,
+                                piece.first_step == 0};
+        });
+        played.outputs.resize(block.steps * words_for(output_width_));
+        played.records.assign(layout == nullptr ? 0 : block.steps * layout->words, 0);
+        played.loose.clear();
+
+        std::uint64_t done = 0;
+        abi::Request request{stretches_.data(), stretches_.size(), played.outputs.data(), nullptr, nullptr, &done};
+        Recorder recorder(keys_, played.loose, done);
+        const abi::Listener listener = recorder.listener();
+        std::vector<abi::Field> fields;
+        abi::Records records{};
+        if (layout != nullptr) {
+            fields = field_table(keys_, *layout);
+            records = {fields.data(), fields.size() - 1, played.records.data(), layout->words};
+            request.listener = &listener;
+            request.records = &records;
+        }
+        send(request, [&] {
+            const Block::Piece& piece = block.piece_at(done);
+            return std::pair(block.test(piece.test).name, piece.first_step + done - piece.begin);
+        });
+    }
+
+    [[nodiscard]] std::unique_ptr<Stepper> twin() const override {
+        return std::make_unique<LoadedTarget>(library_, kernel_, output_width_,
+                                              can_measure_ ? std::optional(keys_) : std::nullopt);
+    }
+
 private:
     void respond(const Test& test, Trace& outputs) {
         stretches_.resize(test.rows.size());
-        std::ranges::transform(test.rows, stretches_.begin(),
-                               [](const Row& row) { return abi::Stretch{row.inputs.words().data(), row.repeat}; });
-        if (outputs.steps() != 0) advance(test.name, 0, stretches_, outputs.words(0), nullptr);
+        std::ranges::transform(test.rows, stretches_.begin(), [](const Row& row) {
+            return abi::Stretch{row.inputs.words().data(), row.repeat, true};
+        });
+        if (outputs.steps() == 0) return;
+        stretches_.front().from_power_up = true;
+        advance(test.name, 0, stretches_, outputs.words(0), nullptr);
     }
 
     void measure(const Test& test, std::size_t index, const Observer& observer, Trace& outputs) {
@@ -119,8 +188,8 @@ private:
         const abi::Listener listener = recorder.listener();
         std::uint64_t step = 0;
         for (const Row& row : test.rows) {
-            const abi::Stretch one{row.inputs.words().data(), 1};
             for (std::uint64_t i = 0; i < row.repeat; ++i, ++step) {
+                const abi::Stretch one{row.inputs.words().data(), 1, true, step == 0};
                 recorder.begin_step();
                 advance(test.name, step, std::span(&one, 1), outputs.words(step), &listener);
                 observer.on_step(index, step, recorder.end_step());
@@ -130,12 +199,20 @@ private:
 
     void advance(const std::string& test, std::uint64_t step, std::span<const abi::Stretch> stretches,
                  std::span<std::uint64_t> outputs, const abi::Listener* listener) {
+        send({stretches.data(), stretches.size(), outputs.data(), listener, nullptr, &step},
+             [&] { return std::pair(test, step); });
+    }
+
+    /// `place` gives the test and the step that a failure is in.
+    template <typename Place>
+    void send(const abi::Request& request, const Place& place) {
         const auto turn = take_turn();
         try {
             if (design_ == nullptr) design_ = simulation_->create();
-            simulation_->run(design_, {step == 0, stretches.data(), stretches.size(), outputs.data(), listener, &step});
+            simulation_->run(design_, request);
         } catch (const std::runtime_error& failure) {
             discard_design();
+            const auto [test, step] = place();
             throw tool_error(fmt::format("{} gave up in test {}, from step {}", kernel_.name, test, step),
                              "look for logic that never settles", failure.what());
         } catch (...) {
@@ -152,6 +229,7 @@ private:
         return kernel_.turns == nullptr ? std::unique_lock<std::mutex>() : std::unique_lock(*kernel_.turns);
     }
 
+    fs::path library_;
     Kernel kernel_;
     std::size_t output_width_;
     bool can_measure_;

@@ -1,0 +1,38 @@
+#include "hil/core/block.hpp"
+
+#include <algorithm>
+
+namespace hilt {
+
+const Block::Piece& Block::piece_at(std::size_t step) const {
+    return *std::prev(std::ranges::upper_bound(pieces, step, {}, &Piece::begin));
+}
+
+bool Cutter::next(Block& block) {
+    block.pieces.clear();
+    block.inputs.clear();
+    block.steps = 0;
+    block.test = [tests = tests_](std::size_t test) -> const Test& { return tests[test]; };
+    while (test_ < tests_.size() && block.steps < most_steps_) {
+        const std::vector<Row>& rows = tests_[test_].rows;
+        const std::size_t begin = block.steps;
+        for (; row_ < rows.size(); ++row_, repeated_ = 0) {
+            const std::uint64_t count = std::min(rows[row_].repeat - repeated_, most_steps_ - block.steps);
+            const std::uint64_t* const words = rows[row_].inputs.words().data();
+            for (std::uint64_t i = 0; i < count; ++i) {
+                for (std::size_t word = 0; word < input_words_; ++word) block.inputs.push_back(words[word]);
+            }
+            block.steps += count;
+            repeated_ += count;
+            if (repeated_ < rows[row_].repeat) break;
+        }
+        block.pieces.push_back({test_, step_, begin, block.steps - begin, row_ == rows.size()});
+        step_ += block.steps - begin;
+        if (row_ < rows.size()) break;
+        ++test_;
+        row_ = step_ = 0;
+    }
+    return !block.pieces.empty();
+}
+
+}  // namespace hilt

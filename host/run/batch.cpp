@@ -1,0 +1,51 @@
+#include "host/run/batch.hpp"
+
+#include <limits>
+#include <numeric>
+
+namespace hilt {
+
+Batch::Batch(const TestSource& source, const Design& design, bool whole)
+    : source_(source), input_width_(design.interface.input_width()) {
+    if (whole || !design.assumptions.empty()) screen_.emplace(design);
+    if (source.count() != 0) source.fill(0, sample_);
+}
+
+void Batch::gather(std::uint64_t begin, std::uint64_t end) {
+    if (screen_) {
+        gather_tests(begin, end);
+        Cutter(tests_, input_width_, std::numeric_limits<std::size_t>::max()).next(block_);
+        return;
+    }
+    const std::size_t steps = sample_.steps();
+    const std::size_t words = steps * words_for(input_width_);
+    numbers_.resize(end - begin);
+    std::iota(numbers_.begin(), numbers_.end(), begin);
+    block_.steps = numbers_.size() * steps;
+    block_.pieces.resize(numbers_.size());
+    block_.inputs.resize(numbers_.size() * words);
+    for (std::size_t i = 0; i < numbers_.size(); ++i) {
+        block_.pieces[i] = {.test = i, .begin = i * steps, .steps = steps};
+        source_.fill_inputs(numbers_[i], block_.inputs.data() + (i * words));
+    }
+    block_.test = [this](std::size_t test) -> const Test& {
+        source_.fill(numbers_[test], sample_);
+        return sample_;
+    };
+}
+
+void Batch::gather_tests(std::uint64_t begin, std::uint64_t end) {
+    tests_.resize(end - begin);
+    for (std::uint64_t number = begin; number < end; ++number) source_.fill(number, tests_[number - begin]);
+    const std::vector<std::size_t> legal = screen_->legal_rows(tests_);
+    numbers_.clear();
+    for (std::size_t i = 0; i < legal.size(); ++i) {
+        if (legal[i] < source_.needed_rows()) continue;
+        tests_[i].rows.resize(legal[i]);
+        if (i != numbers_.size()) std::swap(tests_[i], tests_[numbers_.size()]);
+        numbers_.push_back(begin + i);
+    }
+    tests_.resize(numbers_.size());
+}
+
+}  // namespace hilt

@@ -1,0 +1,73 @@
+// The quick reader of plain rows must never change what a file means, nor the quick writer how it is spelled.
+
+#include <array>
+#include <random>
+
+#include <catch2/catch_test_macros.hpp>
+#include <fmt/format.h>
+
+#include "host/vectors/vector_file.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace hilt::testing {
+namespace {
+
+const Interface& ports() {
+    static const Interface interface{.inputs = {{"a", 1, 0}, {"b", 60, 1}, {"c", 8, 61, true}, {"d", 70, 69}},
+                                     .outputs = {{"y", 4, 0}, {"z", 64, 4, true}}};
+    return interface;
+}
+
+/// The tests as hilt writes them, or the error with its line.
+std::string outcome(const Workspace& workspace, const std::string& text) {
+    try {
+        return write_vectors(read_vectors(workspace.write("tests.csv", text), ports()).tests, ports());
+    } catch (const Error& error) {
+        return fmt::format("{}: {}", error.diagnostic().place.line, error.diagnostic().message);
+    }
+}
+
+}  // namespace
+
+TEST_CASE("a row means the same with a space after it, which only the general reader takes") {
+    const std::array odd{"2", "15", "16", "127", "128", "007", "0x", "0xF", "0x0f", "0xff", "0x100", "0X1", "x", "-1", "1e3", "t",
+                         "u", "'t", "\"t\"", "#", "0,0", "49999999", "999999999999999", "1000000000000000",
+                         "0xffffffffffffffff", "0x3fffffffffffffffff", "0x400000000000000000", "0x00000000000000000001"};
+    const std::array usual{"", "0", "1", "0x1"};
+    const Workspace workspace;
+    std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the cases must repeat.
+    std::size_t accepted = 0;
+    for (std::size_t column = 0; column < 9; ++column) {
+        for (const char* cell : odd) {
+            std::string line;
+            for (std::size_t i = 0; i < 9; ++i) {
+                const char* plain = i < 3 ? std::array{"t", "R1", "2"}[i] : usual[random() % usual.size()];
+                line += std::string(i == 0 ? "" : ",") + (i == column ? cell : random() % 4 == 0 ? "" : plain);
+            }
+            const auto file = [&](const char* end) {
+                return fmt::format("test,requirement,repeat,a,b,c,d,y,z\nt,R1,1,1,5,6,0x3f0000000000000007,3,4\n{0}{1}{0}{1}",
+                                   line, end);
+            };
+            CAPTURE(line);
+            const std::string quick = outcome(workspace, file("\n"));
+            REQUIRE(quick == outcome(workspace, file(" \n")));
+            accepted += quick.starts_with("test,") ? 1 : 0;
+        }
+    }
+    CHECK(accepted > 100);
+}
+
+TEST_CASE("each cell is written as its value is spelled elsewhere") {
+    std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): the cases must repeat.
+    const auto bits = [&](std::size_t width) { return Bits::from_words(width, std::array{random(), random(), random()}); };
+    for (int i = 0; i < 30; ++i) {
+        const Bits care = i % 3 == 0 ? Bits::ones(68) : i % 3 == 1 ? Bits(68, 15) : bits(68);
+        const Row row{bits(139), {bits(68) & care, care}, random()};
+        std::string line = fmt::format("\nt,,{}", row.repeat);
+        for (const Port& port : ports().inputs) line += ',' + to_text(row.inputs.slice(port.offset, port.width));
+        for (const Port& port : ports().outputs) line += ',' + to_text(row.expected.slice(port.offset, port.width));
+        CHECK(write_vectors(std::vector<Test>{{"t", {row}}}, ports()).ends_with(line + '\n'));
+    }
+}
+
+}  // namespace hilt::testing
