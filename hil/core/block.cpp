@@ -12,10 +12,13 @@ bool Cutter::next(Block& block) {
     block.pieces.clear();
     block.inputs.clear();
     block.steps = 0;
-    block.test = [tests = tests_](std::size_t test) -> const Test& { return tests[test]; };
-    while (test_ < tests_.size() && block.steps < most_steps_) {
-        const std::vector<Row>& rows = tests_[test_].rows;
-        const std::size_t begin = block.steps;
+    block.test = [excerpt = excerpt_](std::size_t test) -> const Test& {
+        return excerpt.tests[test - excerpt.first_test];
+    };
+    while (test_ < excerpt_.tests.size() && block.steps < most_steps_) {
+        const std::vector<Row>& rows = excerpt_.tests[test_].rows;
+        Block::Piece& piece = block.pieces.emplace_back(
+            Block::Piece{excerpt_.first_test + test_, step_, block.steps, 0, false, row_, repeated_});
         for (; row_ < rows.size(); ++row_, repeated_ = 0) {
             const std::uint64_t count = std::min(rows[row_].repeat - repeated_, most_steps_ - block.steps);
             const std::uint64_t* const words = rows[row_].inputs.words().data();
@@ -26,10 +29,10 @@ bool Cutter::next(Block& block) {
             repeated_ += count;
             if (repeated_ < rows[row_].repeat) break;
         }
-        block.pieces.push_back({test_, step_, begin, block.steps - begin, row_ == rows.size()});
-        step_ += block.steps - begin;
+        piece.steps = block.steps - piece.begin;
+        step_ += piece.steps;
         if (row_ < rows.size()) break;
-        ++test_;
+        piece.ends_test = ++test_ < excerpt_.tests.size() || !excerpt_.goes_on;
         row_ = step_ = 0;
     }
     return !block.pieces.empty();

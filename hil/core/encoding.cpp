@@ -1,6 +1,5 @@
 #include "hil/core/encoding.hpp"
 
-#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
@@ -37,10 +36,12 @@ const char* encoding_of(std::string_view bytes) {
 }  // namespace
 
 std::optional<std::string> as_text(const std::string& bytes) {
-    const auto is_plain = [](char c) { return static_cast<unsigned char>(c - 1) < 0x7f && c != '\r'; };
-    if (std::ranges::all_of(bytes, is_plain)) return bytes;
+    unsigned all = 0;
+    for (const char c : bytes) all |= static_cast<unsigned char>(c);
+    const bool is_ascii = all < 0x80 && bytes.find('\0') == std::string::npos;
+    if (is_ascii && bytes.find('\r') == std::string::npos) return bytes;
     const char* encoding = encoding_of(bytes);
-    std::optional<std::string> decoded = to_utf8(bytes, encoding);
+    std::optional<std::string> decoded = is_ascii ? bytes : to_utf8(bytes, encoding);
     if (!decoded && std::string_view(encoding) == "UTF-8") {
         decoded = to_utf8(bytes, "WINDOWS-1252");
         if (!decoded) decoded = to_utf8(bytes, "ISO-8859-1");

@@ -48,7 +48,7 @@ public:
         agrees_ = true;
         const Test& test = evidence_.tests[index];
         const std::size_t words = words_for(interface_.output_width());
-        Cutter cutter({&test, 1}, interface_.input_width(), block_steps);
+        Cutter cutter({std::span(&test, 1)}, interface_.input_width(), block_steps);
         Block block;
         Played played;
         Moment now{index, 0};

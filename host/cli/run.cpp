@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "host/cli/commands.hpp"
 #include "host/cli/conduct.hpp"
 #include "host/run/neighborhood_session.hpp"
@@ -12,7 +14,8 @@ ExitStatus run_command(const Project& project) {
             return run_varied(options, {project.vectors, project.words, project.automaton.get()}, project.vary_free,
                               {project.seed, project.timeout});
         }
-        return project.words.empty() ? run_vectors(options, project.vectors, project.timeout)
+        const bool keeps_rows = std::ranges::count(project.exports, exports::Format::testbench) != 0;
+        return project.words.empty() ? run_vectors(options, project.vectors, project.timeout, keeps_rows)
                                      : run_words(options, *project.automaton, project.words, project.timeout);
     });
 }

@@ -52,7 +52,7 @@ private:
         std::uint64_t steps = 0;
         for (const Test& test : tests) steps += test.steps();
         MaskedTrace all{Trace(interface_.output_width(), steps), Trace(interface_.output_width(), steps)};
-        Cutter cutter(tests, interface_.input_width(), block_steps);
+        Cutter cutter({tests}, interface_.input_width(), block_steps);
         Block block;
         for (std::uint64_t first = 0; first < steps && cutter.next(block); first += block.steps)
             run(block, {all.value.words(first).data(), all.care.words(first).data(), wants_rule, [] {}});

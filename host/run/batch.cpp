@@ -14,7 +14,7 @@ Batch::Batch(const TestSource& source, const Design& design, bool whole)
 void Batch::gather(std::uint64_t begin, std::uint64_t end) {
     if (screen_) {
         gather_tests(begin, end);
-        Cutter(tests_, input_width_, std::numeric_limits<std::size_t>::max()).next(block_);
+        Cutter({tests_}, input_width_, std::numeric_limits<std::size_t>::max()).next(block_);
         return;
     }
     const std::size_t steps = sample_.steps();

@@ -11,7 +11,7 @@ namespace {
 /// The select, and the values for true and for false.
 using Choice = std::array<Lit, 3>;
 
-Choice choice_of(const Aig& aig, Lit gate) {
+Choice plain_choice(const Aig& aig, Lit gate) {
     const Aig::Node& node = aig.node(gate);
     const Aig::Node& left = aig.node(node.left);
     const Aig::Node& right = aig.node(node.right);
@@ -22,6 +22,20 @@ Choice choice_of(const Aig& aig, Lit gate) {
         }
     }
     return {node.left, node.right ^ gate.negated(), Lit::constant(gate.negated())};
+}
+
+/// Nested `if` statements test again what the enclosing one has settled.
+Choice choice_of(const Aig& aig, Lit gate) {
+    Choice choice = plain_choice(aig, gate);
+    for (const bool value : {false, true}) {
+        Lit& taken = choice[value ? 1 : 2];
+        while (aig.node(taken).kind == Aig::Kind::gate) {
+            const Choice inner = plain_choice(aig, taken);
+            if (inner[0].node() != choice[0].node()) break;
+            taken = inner[(inner[0] == choice[0]) == value ? 1 : 2];
+        }
+    }
+    return choice;
 }
 
 class Compiler {

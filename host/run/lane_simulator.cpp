@@ -31,16 +31,21 @@ void LaneSimulator::run(const Block& block) {
         values_[group].resize(std::max(values_[group].size(), block.steps * group_words_[group]));
     if (words_.empty()) return;
     segments_.clear();
+    // A few tests that would leave lanes empty are cut finer, as far as the cost of a guess allows.
+    const std::size_t length =
+        block.pieces.size() > 64
+            ? segment_steps
+            : std::clamp<std::size_t>((block.steps / (Wide::lanes - block.pieces.size())) + 1, 40, segment_steps);
     bool resumes = block.pieces.front().first_step != 0;
     for (const Block::Piece& piece : block.pieces) {
-        for (std::size_t done = 0; done < piece.steps; done += segment_steps) {
+        for (std::size_t done = 0; done < piece.steps; done += length) {
             if (segments_.size() == Wide::lanes) {
                 run_lanes(block, resumes, done != 0);
                 resumes = done != 0;
                 segments_.clear();
             }
             const std::size_t place = done == 0 || segments_.empty() ? 0 : segments_.back().place + 1;
-            segments_.push_back({piece.begin + done, std::min(segment_steps, piece.steps - done), place});
+            segments_.push_back({piece.begin + done, std::min(length, piece.steps - done), place});
         }
     }
     if (!segments_.empty()) run_lanes(block, resumes, !block.pieces.back().ends_test);
@@ -65,16 +70,28 @@ void LaneSimulator::run_lanes(const Block& block, bool resumes, bool pauses) {
         std::ranges::copy(state, starts_.begin());
         written_.assign(state.size(), {});
         guess_starts(joined);
-        for (std::size_t pass = 0; pass < most_passes; ++pass) {
-            for (std::size_t time = 0; time < steps; ++time) step(time);
-            if (!guess_starts(joined)) break;
-        }
     }
+    // A pass that may be the last keeps its results, so that it need not be repeated for them.
+    const std::size_t likely_last = std::min(last_pass_, most_passes);
+    for (std::size_t pass = 0;; ++pass) {
+        const bool keeps = pass == likely_last || pass == most_passes;
+        run_pass(steps, keeps, pauses);
+        if (pass == most_passes) return;
+        if (guess_starts(joined)) continue;
+        last_pass_ = pass;
+        if (!keeps) run_pass(steps, true, pauses);
+        return;
+    }
+}
+
+void LaneSimulator::run_pass(std::size_t steps, bool keeps, bool pauses) {
     for (std::size_t time = 0; time < steps; ++time) {
-        step(time);
+        std::copy_n(inputs_.data() + (time * input_width_), input_width_, slots_.data() + 1);
+        execute(program_.muxes, slots_.data());
+        if (!keeps) continue;
         scatter(time);
         if (!pauses || time + 1 != segments_.back().steps) continue;
-        for (std::size_t i = 0; i < state.size(); ++i) paused_[i] = state[i][segments_.size() - 1];
+        for (std::size_t i = 0; i < paused_.size(); ++i) paused_[i] = latches()[i][segments_.size() - 1];
     }
 }
 
@@ -123,11 +140,6 @@ void LaneSimulator::gather(const Block& block, std::size_t steps) {
                         &inputs_[(time * input_width_) + (word * 64)]);
         }
     }
-}
-
-void LaneSimulator::step(std::size_t time) {
-    std::copy_n(inputs_.data() + (time * input_width_), input_width_, slots_.data() + 1);
-    execute(program_.muxes, slots_.data());
 }
 
 void LaneSimulator::scatter(std::size_t time) {

@@ -46,7 +46,7 @@ private:
     std::vector<Lit> lay_out(const std::vector<std::vector<Lit>>& groups);
     void run_lanes(const Block& block, bool resumes, bool pauses);
     void gather(const Block& block, std::size_t steps);
-    void step(std::size_t time);
+    void run_pass(std::size_t steps, bool keeps, bool pauses);
     void scatter(std::size_t time);
     /// Returns whether any start has changed.
     bool guess_starts(const Wide& joined);
@@ -60,6 +60,7 @@ private:
     std::vector<Wide> starts_;   ///< By latch, like the next two.
     std::vector<Wide> written_;  ///< The lanes that have been seen to change it.
     std::vector<bool> paused_;   ///< The state of the test that the last lanes did not finish.
+    std::size_t last_pass_ = 0;  ///< The one that showed the guesses to be right, the last time.
     std::vector<Segment> segments_;
     std::vector<Wide> inputs_;  ///< By step of the segments, and then by bit.
     std::vector<std::vector<std::uint64_t>> values_;

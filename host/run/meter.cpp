@@ -36,12 +36,12 @@ void Meter::operator()(std::size_t test, std::uint64_t step, std::span<const Eva
     take(test, step, rows[rows_begun_ - 1].inputs, measured);
 }
 
-void Meter::begin(std::size_t test) {
-    legal_ = opened_ = opens_with_reset(tests_[test], design_.interface);
+void Meter::begin(const Test& test) {
+    legal_ = opened_ = opens_with_reset(test, design_.interface);
 }
 
 void Meter::take(std::size_t test, std::uint64_t step, const Bits& inputs, std::span<const Evaluation> measured) {
-    if (step == 0) begin(test);
+    if (step == 0) begin(tests_[test]);
     std::span<const Predictor::Known> known;
     if (is_open(step) || from_power_up_) {
         known = predictor_.check_step(tests_[test].name, step, inputs, measured);
@@ -60,7 +60,8 @@ void Meter::take(const Block& block, const Forecaster& forecast, const Played& p
     const bool tells = on_credited_step && !design_.netlist.predicates.empty();
     auto loose = played.loose.begin();
     for (const Block::Piece& piece : block.pieces) {
-        if (piece.first_step == 0) begin(piece.test);
+        const Test& test = block.test(piece.test);
+        if (piece.first_step == 0) begin(test);
         std::uint64_t step = piece.first_step;
         for (std::size_t at = piece.begin; at < piece.begin + piece.steps; ++at, ++step) {
             if (step == 0 || step == design_.interface.opening_steps()) routine.forget();
@@ -69,8 +70,8 @@ void Meter::take(const Block& block, const Forecaster& forecast, const Played& p
             const Routine::Step seen{at, played.records.data() + (at * forecast.layout().words), {first_loose, loose}};
             if (credits_repeats || !routine.is_old(seen)) {
                 const std::span<const Evaluation> measured = routine.unpack(seen);
-                const auto known = predictor_.check_step(tests_[piece.test].name, step, forecast, at, measured);
-                check_assumptions(tests_[piece.test], step);
+                const auto known = predictor_.check_step(test.name, step, forecast, at, measured);
+                check_assumptions(test, step);
                 if (is_open(step) && legal_) credit(piece.test, step, measured, known);
             }
             if (!tells || !is_open(step) || !legal_) continue;

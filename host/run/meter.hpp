@@ -23,8 +23,9 @@ public:
     void operator()(std::size_t test, std::uint64_t step, std::span<const Evaluation> measured);
     /// The same for a step with these inputs. Of its test's rows, only those of the opening need to be there.
     void take(std::size_t test, std::uint64_t step, const Bits& inputs, std::span<const Evaluation> measured);
-    /// The same for a block, from power-up. Blocks come in order, all with one forecaster. Within a test, it does not
-    /// credit again what it has just credited, and calls `on_credited_step` only if the design has predicates.
+    /// The same for a block, from power-up, whose tests need not be the meter's. Blocks come in order, all with one
+    /// forecaster. Within a test, it does not credit again what it has just credited, and calls `on_credited_step` only
+    /// if the design has predicates.
     void take(const Block& block, const Forecaster& forecast, const Played& played);
     /// A warning, if any test has broken an assumption. It earned nothing from there on.
     [[nodiscard]] std::optional<Diagnostic> breaches() const;
@@ -39,7 +40,7 @@ public:
     bool credits_repeats = false;
 
 private:
-    void begin(std::size_t test);
+    void begin(const Test& test);
     [[nodiscard]] bool is_open(std::uint64_t step) const {
         return opened_ && step >= design_.interface.opening_steps();
     }

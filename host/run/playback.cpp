@@ -6,12 +6,12 @@
 
 namespace hilt {
 
-void Playback::run(std::span<const Test> tests, Meter* meter, Oracle* model,
+void Playback::run(const Excerpt& excerpt, Meter* meter, Oracle* model,
                    const std::function<void(const PlayedBlock&)>& on_block) const {
     constexpr std::size_t worth_a_thread = 4096;
     Forecaster& forecast = predictor.forecaster(meter != nullptr);
     Questioner questioner(model);
-    Cutter cutter(tests, design.interface.input_width(), forecast.block_steps());
+    Cutter cutter(excerpt, design.interface.input_width(), forecast.block_steps());
     const bool measures_apart = meter != nullptr && rig.judged;
     Played responded;
     Played measured;
@@ -34,7 +34,7 @@ void Playback::respond(std::span<const Test> tests, Meter* meter, const OnRespon
     const std::size_t width = design.interface.output_width();
     Trace actual;
     MaskedTrace predicted{Trace(), Trace()};
-    run(tests, meter, nullptr, [&](const PlayedBlock& played) {
+    run({tests}, meter, nullptr, [&](const PlayedBlock& played) {
         for (const Block::Piece& piece : played.block.pieces) {
             if (piece.first_step == 0) {
                 actual = Trace(width, piece.ends_test ? piece.steps : tests[piece.test].steps());

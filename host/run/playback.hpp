@@ -26,8 +26,9 @@ struct Playback {
     const Rig& rig;
     std::size_t jobs = 1;
 
-    /// Measures only if there is a meter. That and the model may be null.
-    void run(std::span<const Test> tests, Meter* meter, Oracle* model,
+    /// Measures only if there is a meter. That and the model may be null. Excerpts come in order, and a
+    /// test may be cut only if the model is a BlockOracle.
+    void run(const Excerpt& excerpt, Meter* meter, Oracle* model,
              const std::function<void(const PlayedBlock&)>& on_block) const;
 
     /// Receives a test's outputs, and the netlist's with the unknown bits left out of `care`.

@@ -61,7 +61,7 @@ MaskedTrace Predictor::outputs(const Test& test) {
     if (const std::uint64_t steps = test.steps(); steps > 8 * LaneSimulator::segment_steps) {
         MaskedTrace whole{Trace(width, steps), Trace(width, steps)};
         Forecaster& forecast = forecaster(false);
-        Cutter cutter({&test, 1}, design_.interface.input_width(), forecast.block_steps());
+        Cutter cutter({std::span(&test, 1)}, design_.interface.input_width(), forecast.block_steps());
         for (Block block; cutter.next(block);) {
             forecast.run(block);
             forecast.copy_outputs(block.pieces.front(), whole);

@@ -71,8 +71,13 @@ Report run_mcdc(const SessionOptions& options, const SearchLimits& limits, const
     return session.conclude(generated.findings);
 }
 
-Report run_vectors(const SessionOptions& options, const fs::path& vectors, double timeout) {
+Report run_vectors(const SessionOptions& options, const fs::path& vectors, double timeout, bool keeps_rows) {
     TestRun session(options, "run");
+    if (!keeps_rows && session.should_stream(vectors)) {
+        session.prepare();
+        session.run_streamed(vectors);
+        return session.conclude_briefly(timeout);
+    }
     const std::vector<Test> tests = session.share(session.read_tests(vectors));
     session.prepare();
     session.run(tests);

@@ -47,8 +47,9 @@ struct SearchLimits {
 Report run_mcdc(const SessionOptions& options, const SearchLimits& limits, const Report* earlier = nullptr);
 
 /// Runs and judges the tests in a file. A search of little effort, and of at most `timeout` seconds, then tells which
-/// of their holes no test could close.
-Report run_vectors(const SessionOptions& options, const fs::path& vectors, double timeout = SearchLimits().timeout);
+/// of their holes no test could close. Unless it `keeps_rows`, the report of a long file has them in a spool.
+Report run_vectors(const SessionOptions& options, const fs::path& vectors, double timeout = SearchLimits().timeout,
+                   bool keeps_rows = false);
 
 /// Runs words on an automaton, as run_vectors() runs tests, and lists its responses.
 Report run_words(const SessionOptions& options, const automata::Loaded& automaton, const automata::GivenWords& given,

@@ -17,12 +17,16 @@ void Sieve::take(const PlayedBlock& played) {
         const Test& test = played.block.test(piece.test);
         if (piece.first_step == 0) begin(test);
         Test& kept = report_.tests.back();
-        for (std::size_t i = 0; i < piece.steps && state_.wrong == 0; ++i, ++state_.repeated) {
-            for (; state_.repeated == test.rows[state_.row].repeat; state_.repeated = 0) ++state_.row;
-            const Row& row = test.rows[state_.row];
+        if (report_.oracle == OracleKind::vectors && piece.first_row == 0 && piece.first_repeat == 0)
+            kept.rows.insert(kept.rows.end(), test.rows.begin(), test.rows.end());
+        const Row* next = test.rows.data() + piece.first_row;
+        std::uint64_t repeated = piece.first_repeat;
+        for (std::size_t i = 0; i < piece.steps; ++i, ++repeated) {
+            for (; repeated == next->repeat; repeated = 0) ++next;
+            const Row& row = *next;
             const bool has_changed = judge(played, piece.begin + i, piece.first_step + i, row.expected);
             if (report_.oracle == OracleKind::vectors) continue;
-            if (has_changed || state_.repeated == 0) {
+            if (has_changed || repeated == 0) {
                 const Masked expected{Bits::from_words(all_.width(), value_), Bits::from_words(all_.width(), care_)};
                 kept.append({row.inputs, expected, 1, row.requirement});
             } else {
@@ -36,11 +40,7 @@ void Sieve::take(const PlayedBlock& played) {
 void Sieve::begin(const Test& test) {
     state_ = {.unchecked_steps = opens_with_reset(test, interface_) ? interface_.opening_steps() : 0};
     report_.results.emplace_back();
-    if (report_.oracle == OracleKind::vectors) {
-        report_.tests.push_back(test);
-    } else {
-        report_.tests.emplace_back(Test{test.name}).rows.reserve(test.rows.size());
-    }
+    report_.tests.emplace_back(Test{test.name}).rows.reserve(test.rows.size());
 }
 
 bool Sieve::judge(const PlayedBlock& played, std::size_t at, std::uint64_t step, const Masked& given) {

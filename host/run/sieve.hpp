@@ -1,7 +1,7 @@
 #pragma once
 
-// Puts the tests that pass into the report as their blocks go by, with no trace of their whole length. A test that
-// fails only gets its place there, since the examiner needs all of it to explain the failure.
+// Puts tests into the report as their blocks go by, with no trace of their whole length. One that fails gets no verdict
+// here, since the examiner needs all of it to explain the failure.
 
 #include <vector>
 
@@ -24,8 +24,6 @@ public:
 private:
     /// Of the test that is going by.
     struct State {
-        std::size_t row = 0;
-        std::uint64_t repeated = 0;
         std::uint64_t unchecked_steps = 0;  ///< At its start, but for the values in its own rows.
         std::uint64_t wrong = 0;
         BitCount checked;

@@ -142,7 +142,7 @@ FaultyDesign& TestRun::faulty() {
     return *faulty_;
 }
 
-OracleKind TestRun::oracle_for(const std::vector<Test>& tests) const {
+OracleKind TestRun::oracle_for(std::span<const Test> tests) const {
     if (model_) return OracleKind::model;
     return std::ranges::any_of(tests, expects_anything) ? OracleKind::vectors : OracleKind::recorded;
 }
@@ -205,10 +205,20 @@ std::vector<MaskedTrace> TestRun::respond(std::span<const Test> tests) {
     return responses;
 }
 
-Meter TestRun::meter_for(const std::vector<Test>& tests, bool earns, bool from_power_up) {
+Meter TestRun::meter_for(std::span<const Test> tests, bool earns, bool from_power_up) {
     Meter meter(design_, predictor_, tests, nullptr, from_power_up);
     meter.credits_repeats = options_.criterion == Criterion::observable;
     if (earns) meter.on_credit = std::bind_front(&Ledger::add, &ledger_);
+    return meter;
+}
+
+Meter TestRun::crediting_meter(std::span<const Test> tests, bool earns, Meter::OnStep on_step) {
+    Meter meter = meter_for(tests, earns);
+    meter.on_credited_step = [this, on_step = std::move(on_step)](std::size_t test, std::uint64_t step,
+                                                                  const Bits& inputs, const Masked& predicates) {
+        properties_.measure(test, step, predicates);
+        if (on_step) on_step(test, step, inputs, predicates);
+    };
     return meter;
 }
 
@@ -218,12 +228,7 @@ void TestRun::run(const std::vector<Test>& tests, const Swept& swept, const Mete
     if (options_.criterion == Criterion::observable) observe(tests);
 
     Examiner examiner(design_.interface, predictor_, model_.get(), rig.responder(), report_);
-    const bool board_measures = board_ && options_.board->probes;
-    Meter meter = meter_for(tests, !board_measures);
-    meter.on_credited_step = [&](std::size_t test, std::uint64_t step, const Bits& inputs, const Masked& predicates) {
-        properties_.measure(test, step, predicates);
-        if (on_step) on_step(test, step, inputs, predicates);
-    };
+    Meter meter = crediting_meter(tests, !(board_ && options_.board->probes), on_step);
     if (board_) {
         std::vector<Simulated> simulated;
         playback().respond(tests, &meter, [&](std::size_t index, const Trace&, MaskedTrace response) {
@@ -234,6 +239,10 @@ void TestRun::run(const std::vector<Test>& tests, const Swept& swept, const Mete
     } else {
         judge_simulated(tests, meter, examiner);
     }
+    finish_run(meter, examiner, swept);
+}
+
+void TestRun::finish_run(const Meter& meter, Examiner& examiner, const Swept& swept) {
     if (const std::optional<Diagnostic> breach = meter.breaches()) report_.warnings.push_back(*breach);
     add_failures(swept, examiner);
     add_failures(responded_, examiner);
@@ -251,15 +260,21 @@ void TestRun::run(const std::vector<Test>& tests, const Swept& swept, const Mete
 void TestRun::judge_simulated(const std::vector<Test>& tests, Meter& meter, Examiner& examiner) {
     const std::size_t first = report_.tests.size();
     Sieve sieve(design_.interface, examiner, report_);
-    playback().run(tests, &meter, model_.get(), [&](const PlayedBlock& played) {
+    playback().run({tests}, &meter, model_.get(), [&](const PlayedBlock& played) {
         options_.progress(fmt::format("running: test {} of {}", played.block.pieces.back().test + 1, tests.size()));
         sieve.take(played);
     });
     std::vector<Test> failed;
     for (const std::size_t index : sieve.failed()) failed.push_back(tests[index - first]);
-    playback().respond(failed, nullptr, [&](std::size_t i, const Trace& actual, const MaskedTrace& predicted) {
-        examiner.examine(examiner.expect_at(sieve.failed()[i], failed[i], predicted), actual);
-        if (!report_.results[sieve.failed()[i]].has_failed) throw two_answers(failed[i]);
+    explain_failures(failed, sieve.failed(), examiner);
+}
+
+void TestRun::explain_failures(const std::vector<Test>& tests, const std::vector<std::size_t>& places,
+                               Examiner& examiner) {
+    if (tests.empty()) return;
+    playback().respond(tests, nullptr, [&](std::size_t i, const Trace& actual, const MaskedTrace& predicted) {
+        examiner.examine(examiner.expect_at(places[i], tests[i], predicted), actual);
+        if (!report_.results[places[i]].has_failed) throw two_answers(tests[i]);
     });
 }
 
@@ -336,7 +351,7 @@ void TestRun::audit(Counter with_random, const Findings& findings) {
                                                         const Masked& predicates) mutable {
         properties.measure(test, step, predicates);
     };
-    playback().run(tests, &meter, nullptr, [](const PlayedBlock&) {});
+    playback().run({tests}, &meter, nullptr, [](const PlayedBlock&) {});
     std::ignore = with_random.conclude(findings);
 }
 

@@ -58,6 +58,10 @@ public:
     std::vector<MaskedTrace> respond(std::span<const Test> tests);
     /// Runs, measures and judges the tests that the report keeps. Call it once.
     void run(const std::vector<Test>& tests, const Swept& swept = {}, const Meter::OnStep& on_step = {});
+    /// Whether a vector file is so long that it should be read as it runs, and the options allow that.
+    [[nodiscard]] bool should_stream(const fs::path& file) const;
+    /// read_tests() and run() for such a file. The report gets a spool.
+    void run_streamed(const fs::path& file);
 
     /// `findings` must explain every hole that the tests left.
     Report conclude(Findings findings);
@@ -67,11 +71,16 @@ public:
 
 private:
     void settle();
-    [[nodiscard]] Meter meter_for(const std::vector<Test>& tests, bool earns, bool from_power_up = true);
-    [[nodiscard]] OracleKind oracle_for(const std::vector<Test>& tests) const;
+    [[nodiscard]] Meter meter_for(std::span<const Test> tests, bool earns, bool from_power_up = true);
+    /// The same for the simulator. It also measures the properties.
+    [[nodiscard]] Meter crediting_meter(std::span<const Test> tests, bool earns, Meter::OnStep on_step);
+    [[nodiscard]] OracleKind oracle_for(std::span<const Test> tests) const;
     void observe(const std::vector<Test>& tests);
     [[nodiscard]] Playback playback() { return {design_, predictor_, rig_.get(), options_.jobs}; }
     void judge_simulated(const std::vector<Test>& tests, Meter& meter, Examiner& examiner);
+    /// Runs again the tests that the sieve has failed, which have these places in the report.
+    void explain_failures(const std::vector<Test>& tests, const std::vector<std::size_t>& places, Examiner& examiner);
+    void finish_run(const Meter& meter, Examiner& examiner, const Swept& swept);
     void add_failures(const Swept& swept, Examiner& examiner);
     void audit(Counter with_random, const Findings& findings);
 

@@ -7,6 +7,7 @@
 
 #include "host/vectors/columns.hpp"
 #include "host/vectors/plain_row.hpp"
+#include "host/vectors/stream.hpp"
 #include "host/vectors/table.hpp"
 #include "host/vectors/text.hpp"
 #include "host/vectors/value.hpp"
@@ -98,6 +99,44 @@ public:
         test_for(name, record.front()).rows.push_back(std::move(row));
     }
 
+    void add_all(TableReader& table) {
+        for (add_plain(table); std::optional<Record> record = table.next(); add_plain(table)) add(std::move(*record));
+    }
+
+    /// Gives `visit` all but the last row, which later ones may refer to, and then drops those. It waits while that
+    /// would cut the opening of a test. Returns false if `visit` does.
+    bool hand_over(const std::function<bool(const Excerpt&)>& visit) {
+        std::vector<Test>& tests = result_.tests;
+        if (tests.empty() || tests.back().rows.size() < 2) return true;
+        const std::uint64_t steps =
+            (tests.size() == 1 ? first_step_ : 0) + tests.back().steps() - tests.back().rows.back().repeat;
+        if (steps < interface_.opening_steps()) return true;
+        Row last = std::move(tests.back().rows.back());
+        tests.back().rows.pop_back();
+        count_missing_resets();
+        const bool wants_more = visit({tests, first_test_, first_step_, true});
+        first_test_ += tests.size() - 1;
+        first_step_ = steps;
+        tests.erase(tests.begin(), tests.end() - 1);
+        tests.back().rows.assign(1, last);
+        return wants_more;
+    }
+
+    /// What hand_over() has not given yet.
+    [[nodiscard]] Excerpt rest() const { return {result_.tests, first_test_, first_step_}; }
+
+    VectorFile& finish() {
+        if (result_.tests.empty()) {
+            throw input_error(place_of(header_.front()), "there are no tests under this header",
+                              "add one row for each step, or let 'hilt mcdc' generate tests");
+        }
+        warn_of_missing_resets();
+        return result_;
+    }
+
+private:
+    [[nodiscard]] Place place_of(const Cell& cell) const { return {file_, cell.line, cell.column}; }
+
     /// Takes the next lines for as long as they are plain rows of the last test.
     void add_plain(TableReader& table) {
         if (!plain_ || result_.tests.empty()) return;
@@ -114,18 +153,6 @@ public:
             test.rows.push_back(std::move(*row));
         }
     }
-
-    VectorFile finish() && {
-        if (result_.tests.empty()) {
-            throw input_error(place_of(header_.front()), "there are no tests under this header",
-                              "add one row for each step, or let 'hilt mcdc' generate tests");
-        }
-        warn_of_missing_resets();
-        return std::move(result_);
-    }
-
-private:
-    [[nodiscard]] Place place_of(const Cell& cell) const { return {file_, cell.line, cell.column}; }
 
     [[nodiscard]] Error too_many_steps(const Cell& cell) const {
         return input_error(place_of(cell),
@@ -225,23 +252,27 @@ private:
         return result_.tests.emplace_back(Test{.name = text});
     }
 
-    void warn_of_missing_resets() {
-        std::vector<const Test*> tests;
-        for (const Test& test : result_.tests) {
-            if (!opens_with_reset(test, interface_)) tests.push_back(&test);
+    void count_missing_resets() {
+        for (const Test& test : std::span(result_.tests).subspan(first_step_ == 0 ? 0 : 1)) {
+            if (!opens_with_reset(test, interface_) && missing_resets_++ == 0) first_without_reset_ = test.name;
         }
-        if (tests.empty()) return;
+    }
+
+    void warn_of_missing_resets() {
+        count_missing_resets();
+        if (missing_resets_ == 0) return;
         std::string values;
         for (const Reset& reset : interface_.resets) {
             values += fmt::format("{}{} = {:d}", values.empty() ? "" : " and ", reset.name, reset.active_high);
         }
-        const std::string name = excerpt(tests.front()->name);
+        const std::string name = excerpt(first_without_reset_);
         const std::size_t steps = interface_.opening_steps();
         result_.warnings.push_back(
-            {starts_.at(tests.front()->name),
-             tests.size() == 1 ? fmt::format("the test {} does not open with reset, so it earns no coverage", name)
-                               : fmt::format("the test {} and {} more do not open with reset, so they earn no coverage",
-                                             name, tests.size() - 1),
+            {starts_.at(first_without_reset_),
+             missing_resets_ == 1
+                 ? fmt::format("the test {} does not open with reset, so it earns no coverage", name)
+                 : fmt::format("the test {} and {} more do not open with reset, so they earn no coverage", name,
+                               missing_resets_ - 1),
              fmt::format("start each test with {} step{} of {}", steps, steps == 1 ? "" : "s", values)});
     }
 
@@ -252,6 +283,10 @@ private:
     std::optional<PlainRowReader> plain_;
     std::map<std::string, Place> starts_;
     std::uint64_t steps_ = 0;
+    std::size_t first_test_ = 0;  ///< Of the tests that have not been handed over.
+    std::uint64_t first_step_ = 0;
+    std::size_t missing_resets_ = 0;
+    std::string first_without_reset_;
     bool warned_of_short_row_ = false;
     VectorFile result_;
 };
@@ -267,11 +302,9 @@ Error no_header(const std::string& file, std::string_view text, const Interface&
                        fmt::format("start the file with the row {}", trimmed(header)));
 }
 
-}  // namespace
-
-VectorFile read_vectors(const fs::path& path, const Interface& interface) {
-    std::string text = read_text(path);
-    if (text.ends_with('\x1a')) text.pop_back();  // The end-of-file mark of DOS tools.
+/// Reads `text`, which is the start of the file, and then calls `finish(builder, table)`.
+template <typename Finish>
+auto read_table(const fs::path& path, std::string_view text, const Interface& interface, const Finish& finish) {
     const Layout layout = find_layout(text, interface);
     if (layout.headings == 0) throw no_header(path.string(), text, interface);
 
@@ -280,11 +313,33 @@ VectorFile read_vectors(const fs::path& path, const Interface& interface) {
     while (titles.size() < layout.title_rows) titles.push_back(*table.next());
     TestBuilder builder(path.string(), interface, *table.next(), layout.delimiter);
     for (const Record& title : titles) builder.check_title(title);
-    while (std::optional<Record> record = table.next()) {
-        builder.add(std::move(*record));
-        builder.add_plain(table);
-    }
-    return std::move(builder).finish();
+    builder.add_all(table);
+    return finish(builder, table);
+}
+
+}  // namespace
+
+VectorFile read_vectors(const fs::path& path, const Interface& interface) {
+    std::string text = read_text(path);
+    if (text.ends_with('\x1a')) text.pop_back();  // The end-of-file mark of DOS tools.
+    return read_table(path, text, interface,
+                      [](TestBuilder& builder, TableReader&) { return std::move(builder.finish()); });
+}
+
+std::vector<Diagnostic> stream_vectors(const fs::path& path, const Interface& interface, std::size_t part_bytes,
+                                       const std::function<bool(const Excerpt&)>& visit) {
+    std::ifstream file(path, std::ios::binary);
+    std::string text = next_lines(file, path, part_bytes);
+    return read_table(path, text, interface, [&](TestBuilder& builder, TableReader& table) {
+        while (!(text = next_lines(file, path, part_bytes)).empty()) {
+            if (!builder.hand_over(visit)) return std::vector<Diagnostic>();
+            table.refill(text);
+            builder.add_all(table);
+        }
+        std::vector<Diagnostic> warnings = std::move(builder.finish().warnings);
+        visit(builder.rest());
+        return warnings;
+    });
 }
 
 }  // namespace hilt

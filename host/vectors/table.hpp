@@ -28,6 +28,8 @@ public:
     /// The next row that holds anything but a `#` comment.
     std::optional<Record> next();
 
+    /// Goes on with the lines that follow those read so far.
+    void refill(std::string_view text) { rest_ = text; }
     /// What has not been read yet. It starts a line.
     [[nodiscard]] std::string_view rest() const { return rest_; }
     /// Passes over the next line, which has this size with its end.

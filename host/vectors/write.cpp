@@ -2,6 +2,7 @@
 #include <charconv>
 
 #include "host/vectors/columns.hpp"
+#include "host/vectors/stream.hpp"
 #include "host/vectors/table.hpp"
 #include "host/vectors/vector_file.hpp"
 
@@ -9,7 +10,7 @@ namespace hilt {
 namespace {
 
 /// Up to 64 bits of a vector.
-std::uint64_t part_of(const Bits& bits, std::size_t offset, std::size_t width) {
+inline std::uint64_t part_of(const Bits& bits, std::size_t offset, std::size_t width) {
     const std::uint64_t* const words = bits.words().data() + (offset / 64);
     std::uint64_t part = words[0] >> (offset % 64);
     if ((offset % 64) + width > 64) part |= words[1] << (64 - (offset % 64));
@@ -36,8 +37,23 @@ char* put_cell(char* to, const Port& port, const Bits& value, const Bits* care) 
 
 }  // namespace
 
+void append_rows(std::string& text, const std::string& test, std::span<const Row> rows, const Interface& interface) {
+    constexpr std::size_t count_digits = 20;
+    const std::string name = vectors::quote_cell(vectors::guard_text(test)) + ',';
+    const std::size_t ports = interface.inputs.size() + interface.outputs.size();
+    std::string values(2 + count_digits + (3 * ports) + interface.input_width() + interface.output_width(), ',');
+    for (const Row& row : rows) {
+        text += name;
+        if (!row.requirement.empty()) text += vectors::quote_cell(vectors::guard_text(row.requirement));
+        char* end = std::to_chars(&values[1], &values[1 + count_digits], row.repeat).ptr;
+        for (const Port& port : interface.inputs) end = put_cell(end, port, row.inputs, nullptr);
+        for (const Port& port : interface.outputs) end = put_cell(end, port, row.expected.value, &row.expected.care);
+        *end++ = '\n';
+        text.append(values.data(), static_cast<std::size_t>(end - values.data()));
+    }
+}
+
 std::string write_vectors(std::span<const Test> tests, const Interface& interface) {
-    using vectors::guard_text;
     using vectors::heading_of;
     using vectors::quote_cell;
 
@@ -51,22 +67,7 @@ std::string write_vectors(std::span<const Test> tests, const Interface& interfac
     std::size_t likely_size = text.size();
     for (const Test& test : tests) likely_size += test.rows.size() * (test.name.size() + 8 + (4 * ports) + (bits / 4));
     text.reserve(likely_size);
-    constexpr std::size_t count_digits = 20;
-    std::string values(2 + count_digits + (3 * ports) + bits, '\0');
-    for (const Test& test : tests) {
-        const std::string name = quote_cell(guard_text(test.name)) + ',';
-        for (const Row& row : test.rows) {
-            text += name;
-            if (!row.requirement.empty()) text += quote_cell(guard_text(row.requirement));
-            values[0] = ',';
-            char* end = std::to_chars(&values[1], &values[1 + count_digits], row.repeat).ptr;
-            for (const Port& port : interface.inputs) end = put_cell(end, port, row.inputs, nullptr);
-            for (const Port& port : interface.outputs)
-                end = put_cell(end, port, row.expected.value, &row.expected.care);
-            *end++ = '\n';
-            text.append(values.data(), static_cast<std::size_t>(end - values.data()));
-        }
-    }
+    for (const Test& test : tests) append_rows(text, test.name, test.rows, interface);
     return text;
 }
 

@@ -26,7 +26,7 @@ Arguments operator+(Arguments first, const Arguments& second) {
 Arguments compiler_flags() {
     const fs::path include = verilator_root() / "include";
     return {"-std=gnu++17",
-            "-O1",
+            "-O2",
             "-fPIC",
             "-fvisibility=hidden",
             "-w",
@@ -52,14 +52,14 @@ void compile(const Arguments& arguments, const fs::path& folder, const Deadline&
                      "run 'hilt doctor', and check the free disk space", result.output.substr(0, 3000));
 }
 
-/// Verilator's runtime, and its header precompiled. All designs share them.
+/// Verilator's runtime, and its header precompiled. All designs share them. Little time is spent in the runtime.
 fs::path build_runtime(std::size_t jobs, const Deadline& deadline) {
     const Arguments key = compiler_flags() + Arguments{tool_stamp(Tool::verilator), tool_stamp(Tool::compiler)};
     return cached_build("runtime", key, [&](const fs::path& folder) {
         write_file(folder / "runtime.cpp",
                    "#include \"verilated.cpp\"\n#include \"verilated_dpi.cpp\"\n#include \"verilated_threads.cpp\"\n");
         write_file(folder / "runtime.hpp", "#include \"verilated.h\"\n#include \"verilated_dpi.h\"\n");
-        const std::vector<Arguments> steps{{"-c", "runtime.cpp"}, {"-x", "c++-header", "runtime.hpp"}};
+        const std::vector<Arguments> steps{{"-O1", "-c", "runtime.cpp"}, {"-x", "c++-header", "runtime.hpp"}};
         parallel_for(steps.size(), jobs,
                      [&](std::size_t i) { compile(compiler_flags() + steps[i], folder, deadline); });
     });
@@ -134,7 +134,7 @@ Command verilator_command(const Arguments& arguments, const fs::path& folder) {
 }
 
 fs::path build_program(const fs::path& folder, std::size_t jobs, const Deadline& deadline) {
-    const Arguments flags = compiler_flags() + Arguments{"-std=gnu++20"};
+    const Arguments flags = compiler_flags() + Arguments{"-std=gnu++20", "-O1"};
     const fs::path runtime = build_timed_runtime(flags, jobs, deadline);
     Arguments key{runtime.filename()};
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {

@@ -78,7 +78,7 @@ TEST_CASE("lanes give what one step after another gives, however tests are cut")
             tests.push_back(random_test(steps, input_width, random));
 
         LaneSimulator lanes(aig, input_width, {{never}, roots});
-        Cutter cutter(tests, input_width, seed % 3 == 0 ? 100 + random.below(2000) : LaneSimulator::full_steps);
+        Cutter cutter({tests}, input_width, seed % 3 == 0 ? 100 + random.below(2000) : LaneSimulator::full_steps);
         std::vector<std::uint64_t> words;
         for (Block block; cutter.next(block);) {
             lanes.run(block);

@@ -121,7 +121,8 @@ TEST_CASE("blocks earn, check and warn as single steps do") {
     std::array<std::uint64_t, 2> credited{};
     Meter of_steps = new_meter(credited[0]);
     std::vector<Trace> responses;
-    rig.measuring->run(tests, {std::ref(of_steps), [&](std::size_t, Trace seen) { responses.push_back(std::move(seen)); }});
+    rig.measuring->run(tests,
+                       {std::ref(of_steps), [&](std::size_t, Trace seen) { responses.push_back(std::move(seen)); }});
     const std::vector<std::string> earned = lines_of(ledger.take());
 
     for (const OracleKind kind : {OracleKind::model, OracleKind::vectors, OracleKind::recorded}) {
@@ -131,7 +132,7 @@ TEST_CASE("blocks earn, check and warn as single steps do") {
         Sieve sieve(design.interface, of_sieve, sieved);
         credited[1] = 0;
         Meter of_blocks = new_meter(credited[1]);
-        Playback{design, predictor, rig, 2}.run(tests, &of_blocks, asked, std::bind_front(&Sieve::take, &sieve));
+        Playback{design, predictor, rig, 2}.run({tests}, &of_blocks, asked, std::bind_front(&Sieve::take, &sieve));
         CHECK(lines_of(ledger.take()) == earned);
         CHECK(credited[1] == credited[0]);
         CHECK(of_blocks.breaches().value().message == of_steps.breaches().value().message);
@@ -142,8 +143,8 @@ TEST_CASE("blocks earn, check and warn as single steps do") {
         for (std::size_t i = 0; i < tests.size(); ++i) {
             examiner.examine(examiner.expect(tests[i], predictor.outputs(tests[i])), responses[i]);
             if (whole.results[i].has_failed) failed.push_back(i);
-            CHECK((whole.results[i].has_failed ||
-                   (sieved.tests.at(i) == whole.tests[i] && sieved.results[i].checked_bits == whole.results[i].checked_bits)));
+            CHECK((whole.results[i].has_failed || (sieved.tests.at(i) == whole.tests[i] &&
+                                                   sieved.results[i].checked_bits == whole.results[i].checked_bits)));
         }
         CHECK(sieve.failed() == failed);
         CHECK(failed.empty() == (kind == OracleKind::recorded));
@@ -176,7 +177,9 @@ TEST_CASE("a disagreement late in a long test is found, though the test has show
 
     Predictor predictor(design);
     Meter meter(design, predictor, tests, nullptr);
-    const auto play = [&] { Playback{design, predictor, rig}.run(tests, &meter, nullptr, [](const PlayedBlock&) {}); };
+    const auto play = [&] {
+        Playback{design, predictor, rig}.run({tests}, &meter, nullptr, [](const PlayedBlock&) {});
+    };
     CHECK_THAT(error_from(play).what(), ContainsSubstring("disagree") && ContainsSubstring("test t, step 140001,"));
 }
 

@@ -30,9 +30,34 @@ std::string outcome(const Workspace& workspace, const std::string& text) {
 }  // namespace
 
 TEST_CASE("a row means the same with a space after it, which only the general reader takes") {
-    const std::array odd{"2", "15", "16", "127", "128", "007", "0x", "0xF", "0x0f", "0xff", "0x100", "0X1", "x", "-1", "1e3", "t",
-                         "u", "'t", "\"t\"", "#", "0,0", "49999999", "999999999999999", "1000000000000000",
-                         "0xffffffffffffffff", "0x3fffffffffffffffff", "0x400000000000000000", "0x00000000000000000001"};
+    const std::array odd{"2",
+                         "15",
+                         "16",
+                         "127",
+                         "128",
+                         "007",
+                         "0x",
+                         "0xF",
+                         "0x0f",
+                         "0xff",
+                         "0x100",
+                         "0X1",
+                         "x",
+                         "-1",
+                         "1e3",
+                         "t",
+                         "u",
+                         "'t",
+                         "\"t\"",
+                         "#",
+                         "0,0",
+                         "49999999",
+                         "999999999999999",
+                         "1000000000000000",
+                         "0xffffffffffffffff",
+                         "0x3fffffffffffffffff",
+                         "0x400000000000000000",
+                         "0x00000000000000000001"};
     const std::array usual{"", "0", "1", "0x1"};
     const Workspace workspace;
     std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the cases must repeat.
@@ -45,8 +70,9 @@ TEST_CASE("a row means the same with a space after it, which only the general re
                 line += std::string(i == 0 ? "" : ",") + (i == column ? cell : random() % 4 == 0 ? "" : plain);
             }
             const auto file = [&](const char* end) {
-                return fmt::format("test,requirement,repeat,a,b,c,d,y,z\nt,R1,1,1,5,6,0x3f0000000000000007,3,4\n{0}{1}{0}{1}",
-                                   line, end);
+                return fmt::format(
+                    "test,requirement,repeat,a,b,c,d,y,z\nt,R1,1,1,5,6,0x3f0000000000000007,3,4\n{0}{1}{0}{1}", line,
+                    end);
             };
             CAPTURE(line);
             const std::string quick = outcome(workspace, file("\n"));
@@ -59,7 +85,9 @@ TEST_CASE("a row means the same with a space after it, which only the general re
 
 TEST_CASE("each cell is written as its value is spelled elsewhere") {
     std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): the cases must repeat.
-    const auto bits = [&](std::size_t width) { return Bits::from_words(width, std::array{random(), random(), random()}); };
+    const auto bits = [&](std::size_t width) {
+        return Bits::from_words(width, std::array{random(), random(), random()});
+    };
     for (int i = 0; i < 30; ++i) {
         const Bits care = i % 3 == 0 ? Bits::ones(68) : i % 3 == 1 ? Bits(68, 15) : bits(68);
         const Row row{bits(139), {bits(68) & care, care}, random()};
