@@ -1,4 +1,4 @@
-# The linters for C++. scripts/setup installs them into .env-lint/.
+# The linters for C++ and Python. scripts/setup installs them into .env-lint/.
 # From version 22, clang-tidy skips system headers, which makes it four times as fast here.
 name: hilt-lint
 channels:
@@ -7,3 +7,4 @@ channels:
 dependencies:
   - clang-tools=22.1
   - clang-22=22.1
+  - ruff

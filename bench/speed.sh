@@ -85,7 +85,7 @@ classes() {
   loop=$(best_of 2 "${one_core[@]}" loop/Vram classes.csv 6)
   steps=$(<log)
   one=$(best_of 2 "${one_core[@]}" "$hilt" classes "${on_ram[@]}" --length 6 --jobs 1)
-  grep -q "\"sequence_steps\": *$steps\b" out/report.json || { echo "the loop ran other steps than hilt" >&2 && exit 1; }
+  grep -q "\"steps\": *$steps\b" out/report.json || { echo "the loop ran other steps than hilt" >&2 && exit 1; }
   two=$(best_of 2 "$hilt" classes "${on_ram[@]}" --length 6 --jobs 2)
   printf '6\n6\n' >lengths
   both=$(best_of 1 xargs -a lengths -P 2 -n 1 loop/Vram classes.csv)
@@ -100,24 +100,25 @@ classes() {
 run() {
   local loop one memory tenth
   build_loop
-  random_rows 4000000 >many.csv
-  head -n 400001 many.csv >some.csv
+  random_rows 5000000 >many.csv
+  head -n 500001 many.csv >some.csv
   loop=$(best_of 3 "${one_core[@]}" loop/Vram many.csv)
   tenth=$(best_of 2 "${one_core[@]}" "$hilt" run "${on_ram[@]}" --vectors some.csv --jobs 1)
   memory=$(<memory)
   one=$(best_of 2 "${one_core[@]}" "$hilt" run "${on_ram[@]}" --vectors many.csv --jobs 1)
-  run_rate="4 / $one"
-  row "\`hilt run\` on 4,000,000 rows, one core; the loop" M/s "$run_rate" "4 / $loop" "at least 0.7"
-  row "The same; 400,000 rows" s "$one" "$tenth" "at most 12"
-  row "The same, peak memory" MB "$(<memory) / 1e3" "$memory / 1e3" ""
-  row "\`hilt run --jobs 2\`; one core" M/s "4 / $(best_of 2 "$hilt" run "${on_ram[@]}" --vectors many.csv --jobs 2)" \
+  run_rate="5 / $one"
+  row "\`hilt run\` on 5,000,000 rows, one core; the loop" M/s "$run_rate" "5 / $loop" "at least 0.7"
+  row "The same; 500,000 rows" s "$one" "$tenth" "at most 12"
+  row "The same, peak memory" MB "$(<memory) / 1e3" "$memory / 1e3" flat
+  row "\`hilt run --jobs 2\`; one core" M/s "5 / $(best_of 2 "$hilt" run "${on_ram[@]}" --vectors many.csv --jobs 2)" \
     "$run_rate" "at least 1.7"
 }
 
 cocotb() {
   local installer rate
   if [[ ! -x $cocotb/bin/cocotb-config ]]; then
-    installer=$(command -v micromamba mamba conda | head -n 1)
+    installer=$(command -v micromamba mamba conda | head -n 1) || true
+    [[ -n $installer ]] || { echo "bench/speed.sh: error: cocotb needs micromamba, mamba or conda" >&2 && exit 2; }
     "$installer" create --yes --quiet --prefix "$cocotb" --override-channels --channel conda-forge cocotb=2 >&2
   fi
   random_rows 100000 >cocotb.csv
@@ -160,10 +161,10 @@ instances() {
   local -A first again
   local count
   for count in 10 100; do
-    local words=("$hilt" mcdc "$root/bench/lanes.sv" -G "N=$count" --timeout 600 --jobs 2 --out out --quiet)
+    local words=("$hilt" mcdc "$root"/bench/lane{,s}.sv -G "N=$count" --timeout 600 --jobs 2 --out out --quiet)
     first[$count]=$(best_of 1 "${words[@]}")
     cp out/vectors.csv suite.csv
-    again[$count]=$(best_of 2 "$hilt" run "$root/bench/lanes.sv" -G "N=$count" --vectors suite.csv --out out --quiet)
+    again[$count]=$(best_of 2 "$hilt" run "$root"/bench/lane{,s}.sv -G "N=$count" --vectors suite.csv --out out --quiet)
   done
   row "First \`hilt mcdc\` on 100 instances; on 10" s "${first[100]}" "${first[10]}" "at most 12"
   row "\`hilt run\` on those suites" s "${again[100]}" "${again[10]}" "at most 12"

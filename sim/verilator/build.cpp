@@ -23,6 +23,7 @@ Arguments operator+(Arguments first, const Arguments& second) {
     return first;
 }
 
+/// A unit must have those of its precompiled header: GCC accepts one with other optimisations, and then crashes.
 Arguments compiler_flags() {
     const fs::path include = verilator_root() / "include";
     return {"-std=gnu++17",
@@ -155,7 +156,7 @@ fs::path build_program(const fs::path& folder, std::size_t jobs, const Deadline&
 }
 
 fs::path build_library(const VerilatedRecipe& recipe, std::size_t jobs, const Deadline& deadline) {
-    const Arguments flags = compiler_flags() + recipe.compiler_arguments;
+    const Arguments flags = compiler_flags();
     Arguments key =
         flags + verilator_flags() + recipe.verilator_arguments + recipe.library.linker_arguments +
         Arguments{tool_stamp(Tool::verilator), tool_stamp(Tool::compiler), recipe.library.header, recipe.library.stamp};
@@ -166,10 +167,7 @@ fs::path build_library(const VerilatedRecipe& recipe, std::size_t jobs, const De
         verilate(recipe, work.path(), deadline);
         if (recipe.inspect) recipe.inspect(work.path());
         const fs::path runtime = build_runtime(jobs, deadline);
-        // GCC accepts a header that was precompiled with other optimisations, and then crashes.
-        const Arguments header = recipe.compiler_arguments.empty()
-                                     ? Arguments{"-include", build_header(recipe, runtime, deadline)}
-                                     : Arguments{};
+        const Arguments header{"-include", build_header(recipe, runtime, deadline)};
         Arguments units = write_units(work.path(), jobs);
         parallel_for(units.size(), jobs, [&](std::size_t i) {
             compile(flags + header + Arguments{"-c", units[i] + ".cpp"}, work.path(), deadline);

@@ -22,7 +22,6 @@ struct InstalledLibrary {
 struct VerilatedRecipe {
     std::vector<SourceFile> files;                 ///< Verilog, C++ and headers. The C++ must define `vl_fatal`.
     std::vector<std::string> verilator_arguments;  ///< They name the top module and the Verilog files.
-    std::vector<std::string> compiler_arguments;
     /// Sees Verilator's output if it fails, and may throw a better error than the general one.
     std::function<void(const std::string& output)> diagnose;
     /// Sees the folder with Verilator's C++ before that is compiled, and may add to it.

@@ -26,8 +26,7 @@ VerilatedRecipe recipe_for(const BuiltImage& image) {
                                      {"virtual_fpga.cpp", std::string(embedded::virtual_fpga_cpp_in)},
                                      {"gateware_abi.hpp", std::string(embedded::gateware_abi_hpp)}},
                            .verilator_arguments = {"--top-module", "hilt_virtual_fpga", "-O3", "+1364-2005ext+v",
-                                                   "-DHILT_DESIGN=hilt_virtual_design", "virtual_fpga.sv"},
-                           .compiler_arguments = {"-O2"}};
+                                                   "-DHILT_DESIGN=hilt_virtual_design", "virtual_fpga.sv"}};
     std::set<std::string> names(image.verilog.begin(), image.verilog.end());
     for (const fs::directory_entry& entry : fs::directory_iterator(image.folder)) {
         if (entry.path().extension() == ".vh") names.insert(entry.path().filename());

@@ -11,6 +11,7 @@
 #include "host/run/ledger.hpp"
 #include "host/run/session.hpp"
 #include "host/run/sieve.hpp"
+#include "host/vectors/vector_file.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt::testing {
@@ -83,6 +84,7 @@ std::vector<Test> some_tests() {
             test.rows.back().expected.care.set(random.one_in(50) ? 71 : 70, true);
         }
     }
+    tests[5].rows.back().expected = Masked::exactly(Bits::ones(72));
     tests.push_back({"long",
                      {row(true, false, false, 0), row(false, false, false, 0, LaneSimulator::full_steps),
                       row(false, false, true, 4, 2100), row(false, true, true, 7, 30)}});
@@ -187,18 +189,49 @@ TEST_CASE("a sweep gives the same on any number of threads, up to its hundredth 
     Bench bench;
     bench.options.design.predicates = {{.role = Predicate::Role::proposition, .text = "go", .name = "go"},
                                        {.role = Predicate::Role::proposition, .text = "a == 3", .name = "three"}};
-    const auto sweep_with = [&](std::size_t jobs, std::size_t length) {
+    const auto sweep_with = [&](std::size_t jobs) {
         bench.options.jobs = jobs;
-        return run_classes(bench.options, {.length = length}, {.timeout = 600});
+        return run_classes(bench.options, {.length = 7}, {.timeout = 600});
     };
-    for (const std::size_t length : {6U, 8U}) {
-        const Report alone = sweep_with(1, length);
-        const Report shared = sweep_with(3, length);
-        CHECK(alone.classes->sequences.is_complete == (length == 6));
-        CHECK(alone.classes->sequences.run > 4'000);
+    for (const bool fails : {true, false}) {
+        if (!fails) bench.options.model.clear();
+        const Report alone = sweep_with(1);
+        const Report shared = sweep_with(3);
+        CHECK(alone.classes->sequences.is_complete == !fails);
+        CHECK(alone.classes->sequences.run > 2'000);
         CHECK(shared.classes->sequences.run == alone.classes->sequences.run);
         CHECK(shared.run == alone.run);
     }
+}
+
+TEST_CASE("a file that is read as it runs gives the report of one that is read whole") {
+    Bench bench;
+    const bool has_model = GENERATE(true, false);
+    if (!has_model) bench.options.model.clear();
+    std::vector<Test> tests = some_tests();
+    Random random(2);
+    for (const char* name : {"a long test that passes", "a long test that fails"}) {
+        Test& test = tests.emplace_back(Test{name, {row(true, false, false, 0)}});
+        for (int i = 0; i < 60'000; ++i) test.rows.push_back(row(false, false, random.one_in(2), random.below(2)));
+        test.rows[50'000].requirement = "R1";
+    }
+    tests.back().rows.back().expected = Masked::exactly(Bits::ones(72));
+    const Interface interface = inspect_design(bench.options.design);
+    const fs::path file = bench.workspace.write("tests.csv", write_vectors(tests, interface));
+
+    const Report streamed = run_vectors(bench.options, file, 600);
+    const Report whole = run_vectors(bench.options, file, 600, true);
+    REQUIRE((streamed.spool && !whole.spool));
+    CHECK((read_file(streamed.spool->vectors()) == write_vectors(whole.tests, interface)));
+    CHECK(streamed.run == whole.run);
+    CHECK(lines_of(streamed.evaluations) == lines_of(whole.evaluations));
+    CHECK(streamed.uncompared_bits == whole.uncompared_bits);
+    CHECK(streamed.warnings.size() == whole.warnings.size());
+    const std::size_t passes = tests.size() - 2;
+    CHECK(streamed.tests[passes].rows.size() < 20'000);
+    CHECK(streamed.steps_of(passes) == 60'001);
+    CHECK(streamed.results[passes].requirements == std::set<std::string>{"R1"});
+    CHECK(streamed.failures.back().mismatches.front().step == 60'000);
 }
 
 }  // namespace hilt::testing

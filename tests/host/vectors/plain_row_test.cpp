@@ -6,6 +6,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <fmt/format.h>
 
+#include "host/vectors/stream.hpp"
 #include "host/vectors/vector_file.hpp"
 #include "tests/support/workspace.hpp"
 
@@ -81,6 +82,40 @@ TEST_CASE("a row means the same with a space after it, which only the general re
         }
     }
     CHECK(accepted > 100);
+}
+
+TEST_CASE("the parts of a streamed file make up its tests, wherever it is cut") {
+    const Interface interface{.inputs = {{"rst", 1, 0}, {"a", 8, 1}}, .resets = {{"rst"}}, .reset_steps = 2};
+    std::string text = "test,rst,a\r\n";
+    for (int test = 0; test < 30; ++test) {
+        for (int row = 0; row <= test % 7; ++row)
+            text += fmt::format("{},{:d},{}\r\n", row == 0 ? fmt::format("t{}", test) : "", row < 2,
+                                row % 2 == 0 ? std::to_string(test) : "");
+    }
+    const Workspace workspace;
+    const fs::path file = workspace.write("tests.csv", text);
+    const VectorFile whole = read_vectors(file, interface);
+    REQUIRE(can_stream(file));
+    for (std::size_t bytes = 1; bytes < 60; ++bytes) {
+        std::vector<Test> tests;
+        const auto warnings = stream_vectors(file, interface, bytes, [&](const Excerpt& part) {
+            for (const Test& test : part.tests) {
+                const bool continues = &test == part.tests.data() && part.first_step != 0;
+                if (continues) CHECK((part.first_step == tests.back().steps() && part.first_step >= 2));
+                if (!continues) tests.push_back({test.name});
+                std::ranges::copy(test.rows, std::back_inserter(tests.back().rows));
+            }
+            CHECK(tests.size() == part.first_test + part.tests.size());
+            return true;
+        });
+        CHECK(tests == whole.tests);
+        CHECK(to_text(warnings.at(0), "") == to_text(whole.warnings.at(0), ""));
+    }
+    const fs::path bad = workspace.write("bad.csv", text + ",0,256");
+    const auto stream = [&] { stream_vectors(bad, interface, 50, [](const Excerpt&) { return true; }); };
+    CHECK(error_from(stream).diagnostic().place ==
+          error_from([&] { read_vectors(bad, interface); }).diagnostic().place);
+    CHECK_FALSE(can_stream(workspace.write("quoted.csv", text + "\"a\nb\",1,1\n")));
 }
 
 TEST_CASE("each cell is written as its value is spelled elsewhere") {
