@@ -23,10 +23,11 @@ Arguments operator+(Arguments first, const Arguments& second) {
     return first;
 }
 
+/// A unit must have those of its precompiled header: GCC accepts one with other optimisations, and then crashes.
 Arguments compiler_flags() {
     const fs::path include = verilator_root() / "include";
     return {"-std=gnu++17",
-            "-O1",
+            "-O2",
             "-fPIC",
             "-fvisibility=hidden",
             "-w",
@@ -52,14 +53,14 @@ void compile(const Arguments& arguments, const fs::path& folder, const Deadline&
                      "run 'hilt doctor', and check the free disk space", result.output.substr(0, 3000));
 }
 
-/// Verilator's runtime, and its header precompiled. All designs share them.
+/// Verilator's runtime, and its header precompiled. All designs share them. Little time is spent in the runtime.
 fs::path build_runtime(std::size_t jobs, const Deadline& deadline) {
     const Arguments key = compiler_flags() + Arguments{tool_stamp(Tool::verilator), tool_stamp(Tool::compiler)};
     return cached_build("runtime", key, [&](const fs::path& folder) {
         write_file(folder / "runtime.cpp",
                    "#include \"verilated.cpp\"\n#include \"verilated_dpi.cpp\"\n#include \"verilated_threads.cpp\"\n");
         write_file(folder / "runtime.hpp", "#include \"verilated.h\"\n#include \"verilated_dpi.h\"\n");
-        const std::vector<Arguments> steps{{"-c", "runtime.cpp"}, {"-x", "c++-header", "runtime.hpp"}};
+        const std::vector<Arguments> steps{{"-O1", "-c", "runtime.cpp"}, {"-x", "c++-header", "runtime.hpp"}};
         parallel_for(steps.size(), jobs,
                      [&](std::size_t i) { compile(compiler_flags() + steps[i], folder, deadline); });
     });
@@ -134,7 +135,7 @@ Command verilator_command(const Arguments& arguments, const fs::path& folder) {
 }
 
 fs::path build_program(const fs::path& folder, std::size_t jobs, const Deadline& deadline) {
-    const Arguments flags = compiler_flags() + Arguments{"-std=gnu++20"};
+    const Arguments flags = compiler_flags() + Arguments{"-std=gnu++20", "-O1"};
     const fs::path runtime = build_timed_runtime(flags, jobs, deadline);
     Arguments key{runtime.filename()};
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
@@ -155,7 +156,7 @@ fs::path build_program(const fs::path& folder, std::size_t jobs, const Deadline&
 }
 
 fs::path build_library(const VerilatedRecipe& recipe, std::size_t jobs, const Deadline& deadline) {
-    const Arguments flags = compiler_flags() + recipe.compiler_arguments;
+    const Arguments flags = compiler_flags();
     Arguments key =
         flags + verilator_flags() + recipe.verilator_arguments + recipe.library.linker_arguments +
         Arguments{tool_stamp(Tool::verilator), tool_stamp(Tool::compiler), recipe.library.header, recipe.library.stamp};
@@ -166,10 +167,7 @@ fs::path build_library(const VerilatedRecipe& recipe, std::size_t jobs, const De
         verilate(recipe, work.path(), deadline);
         if (recipe.inspect) recipe.inspect(work.path());
         const fs::path runtime = build_runtime(jobs, deadline);
-        // GCC accepts a header that was precompiled with other optimisations, and then crashes.
-        const Arguments header = recipe.compiler_arguments.empty()
-                                     ? Arguments{"-include", build_header(recipe, runtime, deadline)}
-                                     : Arguments{};
+        const Arguments header{"-include", build_header(recipe, runtime, deadline)};
         Arguments units = write_units(work.path(), jobs);
         parallel_for(units.size(), jobs, [&](std::size_t i) {
             compile(flags + header + Arguments{"-c", units[i] + ".cpp"}, work.path(), deadline);
