@@ -1,38 +1,38 @@
 #include "hil/core/cache.hpp"
 
 #include <array>
-#include <cerrno>
 #include <cstdlib>
 #include <fstream>
 #include <memory>
 #include <system_error>
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <openssl/evp.h>
 #include <openssl/sha.h>
-#include <sys/file.h>
-#include <unistd.h>
 
+#include "hil/core/disk.hpp"
 #include "hil/core/error.hpp"
+#include "hil/core/file_lock.hpp"
 
 namespace hilt {
 namespace {
 
-/// Only saves work: where the file system has no locks, the rename still keeps entries whole.
-class FileLock {
-public:
-    explicit FileLock(const fs::path& path) : descriptor_(open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666)) {
-        TEMP_FAILURE_RETRY(flock(descriptor_, LOCK_EX));
-    }
-    FileLock(const FileLock&) = delete;
-    FileLock& operator=(const FileLock&) = delete;
-    ~FileLock() { close(descriptor_); }
+/// Each build works in a folder of its own here, and holds a lock while it does.
+constexpr const char* unfinished_name = "unfinished";
 
-private:
-    int descriptor_;
-};
+fs::path lock_of(const fs::path& entry) {
+    return entry.string() + ".lock";
+}
+
+/// Removes what killed runs have left among the entries of one kind.
+void remove_abandoned(const fs::path& entries) {
+    std::error_code ignored;
+    for (const fs::directory_entry& work : fs::directory_iterator(entries / unfinished_name, ignored)) {
+        const FileLock lock(lock_of(entries / work.path().filename()), false);
+        if (lock.is_held()) fs::remove_all(work.path(), ignored);
+    }
+}
 
 }  // namespace
 
@@ -75,15 +75,17 @@ fs::path cached_build(std::string_view kind, const std::vector<std::string>& key
     std::error_code code;
     if (fs::exists(entry, code)) return entry;
 
-    const ScratchFolder scratch(entry.parent_path());
-    const FileLock lock(entry.string() + ".lock");
+    make_folders(entry.parent_path());
+    remove_abandoned(entry.parent_path());
+    // The lock only saves work: where the file system has none, the rename still keeps entries whole.
+    const FileLock lock(lock_of(entry));
     if (fs::exists(entry, code)) return entry;
+    const fs::path work = entry.parent_path() / unfinished_name / entry.filename();
+    const ScratchFolder scratch(work);
     build(scratch.path());
     fs::rename(scratch.path(), entry, code);
-    if (code && !fs::exists(entry)) {
-        throw tool_error(fmt::format("cannot write '{}': {}", entry.string(), code.message()),
-                         "set HILT_CACHE to a folder that you can write to");
-    }
+    if (code && !fs::exists(entry)) throw write_error(entry, code.value());
+    if (lock.is_held()) fs::remove_all(work, code);
     return entry;
 }
 

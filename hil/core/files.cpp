@@ -1,45 +1,61 @@
 #include "hil/core/files.hpp"
 
+#include <array>
 #include <cerrno>
+#include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <optional>
-#include <sstream>
+#include <random>
 #include <system_error>
 
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "hil/core/disk.hpp"
 #include "hil/core/encoding.hpp"
 #include "hil/core/error.hpp"
 
 namespace hilt {
 namespace {
 
-std::string last_system_error() {
-    return std::generic_category().message(errno);
+constexpr std::uintmax_t most_gibibytes = 4;
+
+Error read_error(const fs::path& path) {
+    return input_error({path.string()}, "cannot read this file: " + std::generic_category().message(errno),
+                       "check the path and its permissions");
 }
 
-Error write_error(const fs::path& path, const std::string& cause) {
-    return tool_error(fmt::format("cannot write '{}': {}", path.string(), cause),
-                      "check the folder's permissions and the free disk space");
+void check_size(const fs::path& path, std::uintmax_t bytes) {
+    if (bytes <= most_gibibytes << 30U) return;
+    throw input_error({path.string()},
+                      fmt::format("this file has more than {} GiB, which is the limit", most_gibibytes),
+                      "check that it is the right file, or split it");
 }
 
 }  // namespace
 
 std::string read_file(const fs::path& path) {
-    std::error_code ignored;
-    if (fs::is_directory(path, ignored)) {
+    std::error_code code;
+    if (fs::is_directory(path, code)) {
         throw input_error({path.string()}, "this is a folder, not a file", "name the files in it");
     }
-    const std::ifstream stream(path, std::ios::binary);
-    if (!stream) {
-        throw input_error({path.string()}, "cannot read this file: " + last_system_error(),
-                          "check the path and its permissions");
+    std::ifstream stream(path, std::ios::binary);
+    if (!stream) throw read_error(path);
+    std::string content;
+    // A pipe or a device has no size, and may have no end.
+    if (const std::uintmax_t size = fs::file_size(path, code); !code) {
+        check_size(path, size);
+        content.reserve(size);
     }
-    std::ostringstream content;
-    content << stream.rdbuf();
-    return std::move(content).str();
+    for (std::array<char, 16384> block{}; stream;) {
+        stream.read(block.data(), block.size());
+        const auto count = static_cast<std::size_t>(stream.gcount());
+        check_size(path, content.size() + count);
+        content.append(block.data(), count);
+    }
+    if (stream.bad()) throw read_error(path);
+    return content;
 }
 
 std::string read_text(const fs::path& path) {
@@ -49,28 +65,24 @@ std::string read_text(const fs::path& path) {
 }
 
 void write_file(const fs::path& path, std::string_view content) {
-    std::error_code code;
-    if (path.has_parent_path()) fs::create_directories(path.parent_path(), code);
-    if (code) throw write_error(path, code.message());
+    if (path.has_parent_path()) make_folders(path.parent_path());
 
-    const fs::path partial = fmt::format("{}.{}.partial", path.string(), gettid());
+    // Runs on two machines, or in two containers, may have the same process id.
+    const fs::path partial = fmt::format("{}.{:08x}.partial", path.string(), std::random_device()());
     std::ofstream stream(partial, std::ios::binary);
     stream.write(content.data(), static_cast<std::streamsize>(content.size()));
     stream.close();
-    if (stream) fs::rename(partial, path, code);
-    if (!stream || code) {
-        const std::string cause = code ? code.message() : last_system_error();
-        fs::remove(partial, code);
+    if (!stream || std::rename(partial.c_str(), path.c_str()) != 0) {
+        const int cause = errno;
+        unlink(partial.c_str());
         throw write_error(path, cause);
     }
 }
 
 ScratchFolder::ScratchFolder(const fs::path& parent) {
-    std::error_code code;
-    fs::create_directories(parent, code);
-    if (code) throw write_error(parent, code.message());
+    make_folders(parent);
     std::string name = fs::absolute(parent / "hilt-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr) throw write_error(parent, last_system_error());
+    if (mkdtemp(name.data()) == nullptr) throw write_error(parent, errno);
     path_ = name;
 }
 

@@ -12,18 +12,35 @@
 #include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "hil/core/disk.hpp"
 #include "hil/core/error.hpp"
 
 namespace hilt {
 namespace {
 
 /// A program that prints without end must not take hilt's memory with it.
-constexpr off_t output_limit = off_t{64} << 20;
+off_t output_limit() {
+    // `ulimit -f` applies to a file in memory too.
+    rlimit files{};
+    getrlimit(RLIMIT_FSIZE, &files);
+    return static_cast<off_t>(std::min(files.rlim_cur, rlim_t{64} << 20U));
+}
+
+/// Has the kernel kill the calling process's group when either end of a pipe closes. Only hilt keeps the ends, so that
+/// happens when hilt ends, even by SIGKILL. The signal for a parent's death would miss a compiler's own children.
+void tie_group_to(const std::array<int, 2>& lifeline) {
+    for (const int end : lifeline) {
+        syscall(SYS_fcntl, end, F_SETOWN, -getpid());
+        syscall(SYS_fcntl, end, F_SETSIG, SIGKILL);
+        syscall(SYS_fcntl, end, F_SETFL, O_ASYNC);
+    }
+}
 
 std::vector<std::string> environment_for(const Command& command) {
     std::vector<std::string> entries;
@@ -57,10 +74,10 @@ Process::Process(const Command& command) : output_(memfd_create("output", MFD_CL
     const std::vector<char*> envp = pointers_to(environment);
 
     std::array<int, 2> failure{};
-    if (output_ < 0 || ftruncate(output_, output_limit) != 0 || fcntl(output_, F_ADD_SEALS, F_SEAL_GROW) != 0 ||
-        pipe2(failure.data(), O_CLOEXEC) != 0) {
+    if (output_ < 0 || ftruncate(output_, output_limit()) != 0 || fcntl(output_, F_ADD_SEALS, F_SEAL_GROW) != 0 ||
+        pipe2(lifeline_.data(), O_CLOEXEC) != 0 || pipe2(failure.data(), O_CLOEXEC) != 0) {
         const int cause = errno;
-        close(output_);
+        close_descriptors();
         throw start_error(command, cause);
     }
     const pid_t parent = getpid();
@@ -69,6 +86,7 @@ Process::Process(const Command& command) : output_(memfd_create("output", MFD_CL
         // A preloaded library, such as umockdev's, wraps the calls on files in locks. Another thread may have held one
         // at the fork, and nothing would ever release it here. So these go straight to the kernel.
         setpgid(0, 0);
+        tie_group_to(lifeline_);
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (getppid() != parent) _exit(127);
         syscall(SYS_dup3, syscall(SYS_openat, AT_FDCWD, "/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO, 0);
@@ -86,14 +104,18 @@ Process::Process(const Command& command) : output_(memfd_create("output", MFD_CL
     close(failure[0]);
     if (failed) {
         if (id_ > 0) reap();
-        close(output_);
+        close_descriptors();
         throw start_error(command, cause);
     }
 }
 
 Process::~Process() {
     if (!result_) reap();
-    close(output_);
+    close_descriptors();
+}
+
+void Process::close_descriptors() {
+    for (int* descriptor : {&output_, &lifeline_.front(), &lifeline_.back()}) close(std::exchange(*descriptor, -1));
 }
 
 std::optional<ProcessResult> Process::wait(const Deadline& deadline) {
@@ -136,7 +158,10 @@ ProcessResult Process::reap() {
 
 ProcessResult run_process(const Command& command, const Deadline& deadline) {
     Process process(command);
-    if (auto result = process.wait(deadline)) return *result;
+    if (auto result = process.wait(deadline)) {
+        if (command.hides_full_disk) require_room(command.folder);
+        return *result;
+    }
     ProcessResult result = process.stop();
     result.expired = !result.ok();
     return result;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <utility>
@@ -16,6 +17,9 @@ struct Command {
     fs::path folder;                                               ///< Empty for the current one.
     std::vector<std::pair<std::string, std::string>> environment;  ///< Set on top of hilt's own.
     std::vector<int> inherited;  ///< File descriptors that stay open in the child, under the same numbers.
+    /// Yosys, Verilator and others leave a file cut short on a full disk, and still exit with 0. For such a program,
+    /// run_process() throws a tool error if the disk of `folder` is full.
+    bool hides_full_disk = false;
 };
 
 struct ProcessResult {
@@ -28,7 +32,7 @@ struct ProcessResult {
 };
 
 /// A running program with empty standard input. It has its own process group, so Ctrl-C reaches hilt alone, and it
-/// ends with this object or with the thread that started it.
+/// ends with this object or with the thread that started it. The whole group ends with hilt, however that ends.
 class Process {
 public:
     /// Throws a tool error if the program cannot be started.
@@ -47,9 +51,11 @@ public:
 
 private:
     ProcessResult reap();
+    void close_descriptors();
 
     int id_ = -1;
     int output_ = -1;
+    std::array<int, 2> lifeline_{-1, -1};
     std::optional<ProcessResult> result_;
 };
 

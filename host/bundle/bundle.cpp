@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "host/bundle/design_json.hpp"
+#include "host/bundle/replacement.hpp"
 #include "host/vectors/text.hpp"
 
 namespace hilt {
@@ -58,6 +59,7 @@ Bundle read_bundle(const fs::path& folder) {
     std::error_code ignored;
     if (folder.filename() == "report.json" && fs::is_regular_file(folder, ignored))
         throw input_error({folder.string()}, "this is a report, not its folder", "name the folder that holds it");
+    finish_replacement(folder);
     const fs::path file = folder / manifest_name;
     if (!fs::is_regular_file(file, ignored)) {
         throw input_error(

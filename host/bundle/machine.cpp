@@ -7,6 +7,7 @@
 #include <sys/utsname.h>
 
 #include "hil/core/cache.hpp"
+#include "hil/core/error.hpp"
 #include "hil/core/tools.hpp"
 
 namespace hilt {
@@ -16,7 +17,11 @@ namespace {
 std::string version_of(Tool tool, const std::vector<std::string>& arguments) {
     if (std::error_code ignored; !fs::exists(tool_path(tool), ignored)) return "not installed";
     const fs::path entry = cached_build("version", {tool_stamp(tool)}, [&](const fs::path& folder) {
-        std::string text = run_process(tool_command(tool, arguments), Deadline(Deadline::Seconds(120))).output;
+        const ProcessResult result = run_process(tool_command(tool, arguments), Deadline(Deadline::Seconds(120)));
+        if (result.signal != 0)
+            throw tool_error(fmt::format("'{}' did not give its version", tool_path(tool).string()),
+                             "run 'hilt doctor'");
+        std::string text = result.output;
         text.erase(0, text.find_first_not_of('\n'));
         text.resize(std::min(text.find('\n'), text.size()));
         text.erase(text.find_last_not_of(' ') + 1);

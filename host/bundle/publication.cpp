@@ -5,22 +5,15 @@
 #include <system_error>
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "hil/core/cache.hpp"
-#include "hil/core/error.hpp"
+#include "hil/core/disk.hpp"
 #include "host/vectors/text.hpp"
 
 namespace hilt {
 namespace {
 
 constexpr const char* list_name = ".hilt-files";
-
-/// Empty for anything but a file that can be read.
-std::string hash_of(const fs::path& path) {
-    std::error_code ignored;
-    return fs::is_regular_file(path, ignored) && access(path.c_str(), R_OK) == 0 ? sha256_of_file(path) : "";
-}
 
 std::map<std::string, std::string> own_files(const fs::path& folder) {
     std::map<std::string, std::string> files;
@@ -38,11 +31,6 @@ std::string numbered(const std::string& stem, std::size_t number) {
     return number == 1 ? stem : fmt::format("{}-{}", stem, number);
 }
 
-Error cannot_write(const fs::path& path, std::error_code code) {
-    return tool_error(fmt::format("cannot write '{}': {}", path.string(), code.message()),
-                      "check the free space and the folder's permissions, or choose another with --out");
-}
-
 }  // namespace
 
 bool is_taken(const fs::path& path) {
@@ -51,7 +39,7 @@ bool is_taken(const fs::path& path) {
 }
 
 Publication::Publication(fs::path folder, std::vector<fs::path> inputs)
-    : folder_(std::move(folder)), inputs_(std::move(inputs)), earlier_(own_files(folder_)), stage_(folder_) {}
+    : folder_(std::move(folder)), inputs_(std::move(inputs)), replacement_(folder_), earlier_(own_files(folder_)) {}
 
 bool Publication::is_own(const std::string& name) const {
     std::error_code ignored;
@@ -82,7 +70,7 @@ std::string Publication::choose_name(const std::string& stem, std::string_view e
 std::string Publication::add(const std::string& stem, std::string_view extension, std::string_view content) {
     const std::string hash = sha256(content);
     std::string name = choose_name(stem, extension, hash);
-    if (take(name, hash)) write_file(stage_.path() / name, content);
+    if (take(name, hash)) write_file(replacement_.stage() / name, content);
     return name;
 }
 
@@ -90,8 +78,8 @@ std::string Publication::add_copy(const std::string& stem, std::string_view exte
     const std::string hash = sha256_of_file(original);
     std::string name = choose_name(stem, extension, hash);
     std::error_code code;
-    if (take(name, hash) && !fs::copy_file(original, stage_.path() / name, code))
-        throw cannot_write(folder_ / name, code);
+    if (take(name, hash) && !fs::copy_file(original, replacement_.stage() / name, code))
+        throw write_error(folder_ / name, code.value());
     return name;
 }
 
@@ -107,46 +95,34 @@ std::string Publication::add_folder(const std::string& stem, std::span<const Att
         }
         for (const Attachment& file : files) {
             if (take(name + "/" + file.stem, sha256(file.text)))
-                write_file(stage_.path() / name / file.stem, file.text);
+                write_file(replacement_.stage() / name / file.stem, file.text);
         }
         return name;
     }
 }
 
-void Publication::write_list(const FileList& files) const {
-    std::string text;
-    for (const auto& [name, hash] : files) text += fmt::format("{}  {}\n", hash, name);
-    write_file(folder_ / list_name, text);
-}
-
-void Publication::move_into_place(const std::string& name) const {
-    const fs::path path = folder_ / name;
-    std::error_code code;
-    fs::create_directories(path.parent_path(), code);
-    if (!code) fs::rename(stage_.path() / name, path, code);
-    if (code) throw cannot_write(path, code);
-}
-
 void Publication::commit(std::span<const Attachment> last) {
-    for (const Attachment& file : last) write_file(stage_.path() / file.stem, file.text);
-    FileList files(earlier_.begin(), earlier_.end());
-    for (const std::string& name : staged_) files.emplace(name, added_.at(name));
-    write_list(files);
-    for (const std::string& name : staged_) move_into_place(name);
-    for (const Attachment& file : last) move_into_place(file.stem);
-
-    std::error_code code;
+    std::map<std::string, std::string> listed;
+    std::vector<std::string> obsolete;
     for (const auto& [name, hash] : earlier_) {
-        if (added_.contains(name)) {
-            if (added_.at(name) != hash) files.erase({name, hash});
-        } else if (is_own(name) && fs::remove(folder_ / name, code)) {
-            files.erase({name, hash});
-            // A folder goes only if it is empty.
-            for (fs::path parent = fs::path(name).parent_path(); !parent.empty(); parent = parent.parent_path())
-                rmdir((folder_ / parent).c_str());
+        if (!added_.contains(name) && is_own(name)) {
+            obsolete.push_back(name);
+        } else {
+            listed.emplace(name, hash);
         }
     }
-    write_list(files);
+    for (const std::string& name : staged_) listed[name] = added_.at(name);
+    std::string list;
+    for (const auto& [name, hash] : listed) list += fmt::format("{}  {}\n", hash, name);
+    write_file(replacement_.stage() / list_name, list);
+
+    std::vector<std::string> names(staged_.begin(), staged_.end());
+    names.emplace_back(list_name);
+    for (const Attachment& file : last) {
+        write_file(replacement_.stage() / file.stem, file.text);
+        names.push_back(file.stem);
+    }
+    replacement_.commit(names, obsolete);
 }
 
 }  // namespace hilt

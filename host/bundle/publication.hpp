@@ -9,17 +9,16 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
-#include "hil/core/files.hpp"
+#include "host/bundle/replacement.hpp"
 #include "host/evidence/section.hpp"
 
 namespace hilt {
 
 class Publication {
 public:
-    /// The files of `inputs` are never replaced or removed.
+    /// The files of `inputs` are never replaced or removed. Other runs wait for the folder until this ends.
     Publication(fs::path folder, std::vector<fs::path> inputs);
 
     /// Stages a file under the first free name of STEM, STEM-2 and so on, and returns that name.
@@ -38,21 +37,16 @@ public:
     void commit(std::span<const Attachment> last);
 
 private:
-    /// Names, each with the hash of its content. A name has two while it is being replaced.
-    using FileList = std::set<std::pair<std::string, std::string>>;
-
     std::string choose_name(const std::string& stem, std::string_view extension, const std::string& hash);
     [[nodiscard]] bool is_own(const std::string& name) const;
     [[nodiscard]] bool can_hold(const std::string& name, const std::string& hash) const;
     /// Whether the file has yet to be staged.
     bool take(const std::string& name, const std::string& hash);
-    void move_into_place(const std::string& name) const;
-    void write_list(const FileList& files) const;
 
     fs::path folder_;
     std::vector<fs::path> inputs_;
+    Replacement replacement_;
     std::map<std::string, std::string> earlier_;  ///< The listed files that are still as hilt wrote them.
-    ScratchFolder stage_;
     std::map<std::string, std::string> added_;
     std::set<std::string> staged_;
     std::set<std::string> used_;

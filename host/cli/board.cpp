@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "hil/board/selftest.hpp"
+#include "host/bundle/replacement.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/console.hpp"
 #include "host/cli/progress.hpp"
@@ -77,11 +78,17 @@ ExitStatus board_build_command(const Project& project) {
         return planned;
     });
     const fs::path folder = project.out / "board";
-    const std::size_t files = export_image(image.plan, folder).size();
+    const Replacement replacement(folder);
+    std::vector<std::string> names;
+    for (const fs::path& file : export_image(image.plan, replacement.stage()))
+        names.push_back(file.lexically_relative(replacement.stage()));
+    const std::size_t files = names.size();
+    if (image.built)
+        write_file(replacement.stage() / names.emplace_back("hilt_top.bin"), read_file(image.built->bitstream));
+    replacement.commit(names);
     print_image(image);
     print_field("sources", fmt::format("{} in {}", counted(files, "file"), folder.string()));
     if (image.built) {
-        write_file(folder / "hilt_top.bin", read_file(image.built->bitstream));
         print_field("bitstream", (folder / "hilt_top.bin").string());
     } else {
         print_field("next", "run the script there with the board's toolchain, then give its result to --bitstream");

@@ -73,6 +73,8 @@ fs::path synthesise_to_file(const SourceSet& sources) {
             const std::string commands = fmt::format(script, fmt::join(sources.write(folder), " "));
             const ProcessResult result = run_process(tool_command(Tool::yosys, {"-Q", "-T", "-p", commands}, folder));
             if (!result.ok()) throw synthesis_error(sources, result);
+            if (!read_file(folder / "cells.json").ends_with("\n}\n"))
+                throw tool_error("Yosys did not write the whole netlist", "check the free disk space");
         });
     return built / "cells.json";
 }
