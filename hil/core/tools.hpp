@@ -14,8 +14,9 @@ enum class Tool : std::uint8_t { verilator, yosys, abc, compiler, nextpnr, icepa
 std::string hilt_version();
 
 /// Where the tool should be. hilt never takes one from PATH, where an older one may come first: the tools are those
-/// of the prefix that it was built with (or of $HILT_ENV), and the compiler is the one that built it (or $HILT_CXX).
-/// Only the tools for boards, of which `loader` is openFPGALoader, are the system's.
+/// of $HILT_ENV, else those that were installed with it, else those of the prefix that it was built with. The compiler
+/// is $HILT_CXX, else the one that built it. Only the tools for boards, of which `loader` is openFPGALoader, are the
+/// system's, and so is g++ on a machine without that compiler.
 fs::path tool_path(Tool tool);
 
 /// The folder that holds Verilator's `include`.

@@ -14,7 +14,7 @@ namespace hilt::cli {
 namespace {
 
 constexpr const char* restore_tools =
-    "run scripts/setup in hilt's checkout, or set HILT_ENV to a prefix made from its environment.yml";
+    "install hilt again, run scripts/setup in its checkout, or set HILT_ENV to a prefix made from its environment.yml";
 
 /// The first line that the command prints. Throws a tool error if it fails.
 std::string first_line(const Command& command) {

@@ -5,3 +5,5 @@ add_dependencies(test_library hilt hilt_archive)
 string(REGEX MATCH "-fsanitize=[^ ]+" sanitizers "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}")
 set_source_files_properties(install_test.cpp PROPERTIES COMPILE_DEFINITIONS
   "HILT_CMAKE=\"${CMAKE_COMMAND}\";HILT_CTEST=\"${CMAKE_CTEST_COMMAND}\";HILT_COMPILER=\"${CMAKE_CXX_COMPILER}\";HILT_SANITIZERS=\"${sanitizers}\"")
+set_property(SOURCE install_test.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+  "HILT_ENV=\"${HILT_ENV}\"" "HILT_LIBDIR=\"${CMAKE_INSTALL_LIBDIR}\"")

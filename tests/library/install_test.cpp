@@ -12,9 +12,15 @@ using Catch::Matchers::ContainsSubstring;
 namespace {
 
 ProcessResult run_bare(std::vector<std::string> arguments, const fs::path& folder = {}) {
+    // Builds are keyed by the tools' paths, which are new each time.
+    static const ScratchFolder own_cache;
     return run_process({std::move(arguments),
                         folder,
-                        {{"PATH", "/usr/bin:/bin"}, {"LD_LIBRARY_PATH", ""}, {"CMAKE_PREFIX_PATH", ""}}});
+                        {{"PATH", "/usr/bin:/bin"},
+                         {"LD_LIBRARY_PATH", ""},
+                         {"CMAKE_PREFIX_PATH", ""},
+                         {"HILT_ENV", ""},
+                         {"HILT_CACHE", own_cache.path()}}});
 }
 
 std::string must_run(std::vector<std::string> arguments, const fs::path& folder = {}) {
@@ -22,6 +28,27 @@ std::string must_run(std::vector<std::string> arguments, const fs::path& folder 
     INFO(result.output);
     REQUIRE(result.ok());
     return result.output;
+}
+
+void check_names_only(const fs::path& prefix, const std::string& text) {
+    CHECK_THAT(text, ContainsSubstring(prefix.string()) && !ContainsSubstring("not found"));
+    CHECK_THAT(text, !ContainsSubstring(source_folder().string() + "/") && !ContainsSubstring(HILT_ENV));
+}
+
+/// Neither the loader, hilt nor CMake has a way back to the checkout.
+void check_stands_alone(const fs::path& prefix) {
+    const fs::path carried = prefix / HILT_LIBDIR / "hilt";
+    for (const fs::path& folder : {prefix / "bin", carried / "bin"}) {
+        for (const fs::path program : fs::directory_iterator(folder)) {
+            check_names_only(prefix, must_run({"ldd", program}));
+            CHECK_THAT(must_run({"readelf", "--dynamic", program}), !ContainsSubstring(HILT_ENV));
+        }
+    }
+    check_names_only(carried, must_run({prefix / "bin/hilt", "doctor"}));
+    for (const fs::path file : fs::directory_iterator(prefix / HILT_LIBDIR / "cmake/hilt"))
+        CHECK_THAT(read_file(file), !ContainsSubstring(HILT_ENV));
+    CHECK_THAT(read_file(carried / "hilt-packages.txt"), ContainsSubstring("\nreadline ") && ContainsSubstring("GPL"));
+    CHECK_THAT(read_file(carried / "licenses/yosys/COPYING"), ContainsSubstring("ISC License"));
 }
 
 std::string without_indentation(const std::string& text) {
@@ -33,12 +60,15 @@ std::string without_indentation(const std::string& text) {
 
 }  // namespace
 
-TEST_CASE("a project outside the checkout uses the installed library from Catch2") {
+TEST_CASE("an installation that was moved runs a model, and a project uses its library from Catch2") {
     const Workspace workspace;
     const fs::path prefix = workspace.path() / "my prefix";
     const fs::path project = workspace.path() / "project";
     const fs::path build = workspace.path() / "build";
-    must_run({HILT_CMAKE, "--install", hilt_program().parent_path().parent_path(), "--prefix", prefix});
+    must_run(
+        {HILT_CMAKE, "--install", hilt_program().parent_path().parent_path(), "--prefix", workspace.path() / "old"});
+    fs::rename(workspace.path() / "old", prefix);
+    check_stands_alone(prefix);
     fs::copy(source_folder() / "examples/library", project);
 
     must_run({HILT_CMAKE, "-S", project, "-B", build, "-G", "Ninja", "-DCMAKE_PREFIX_PATH=" + prefix.string(),
@@ -47,7 +77,14 @@ TEST_CASE("a project outside the checkout uses the installed library from Catch2
     must_run({HILT_CMAKE, "--build", build});
     CHECK_THAT(must_run({HILT_CTEST, "--output-on-failure"}, build), ContainsSubstring("0 tests failed out of 3"));
 
-    CHECK_THAT(must_run({prefix / "bin/hilt", "mcdc", "credits.sv"}, project), ContainsSubstring("credits"));
+    check_names_only(prefix, must_run({"ldd", build / "credits_test"}));
+
+    const fs::path example = prefix / "share/doc/hilt/examples/interlock";
+    const auto mcdc = [&](const char* design) {
+        return run_bare({prefix / "bin/hilt", "mcdc", example / design, "--model", example / "interlock_model.cpp"},
+                        project);
+    };
+    CHECK(mcdc("interlock_bug.sv").exit_code == 1);
     must_run({prefix / "bin/hilt-virtual-board", "--check"});
 
     // With a planted bug, Catch2 shows the mismatch and the choices.
