@@ -22,6 +22,11 @@ ExitStatus show(std::string_view text) {
     return ExitStatus::passed;
 }
 
+ExitStatus show_help(const std::string& name) {
+    if (name == "help" || asks_for_help(name)) return show(program_help());
+    return show(name == "board" ? board_help() : command_help(find_command(name)));
+}
+
 /// Takes the command's name, which may be two words, off the front.
 std::string take_name(std::vector<std::string>& words) {
     const bool is_pair = words.front() == "board" && words.size() > 1 && !words[1].starts_with('-');
@@ -33,13 +38,8 @@ std::string take_name(std::vector<std::string>& words) {
 ExitStatus dispatch(std::vector<std::string> words) {
     const std::string name = take_name(words);
     if (name == "--version") return show(fmt::format("hilt {}\n", hilt_version()));
-    if (name == "help" || asks_for_help(name)) {
-        if (words.empty() || words == std::vector<std::string>{"board"}) return show(program_help());
-        return show(command_help(find_command(take_name(words))));
-    }
-    if (std::any_of(words.begin(), std::ranges::find(words, "--"), asks_for_help)) {
-        return show(name == "board" ? program_help() : command_help(find_command(name)));
-    }
+    if (name == "help" || asks_for_help(name)) return show_help(words.empty() ? name : take_name(words));
+    if (std::any_of(words.begin(), std::ranges::find(words, "--"), asks_for_help)) return show_help(name);
     find_command(name);
     if (name == "virtual-board") return virtual_board_command(words);
     if (name == "board list") return board_list_command(words);

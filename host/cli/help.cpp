@@ -134,6 +134,14 @@ std::string program_help() {
                       commands.front().example);
 }
 
+std::string board_help() {
+    std::string text = "usage: hilt board COMMAND [ARGUMENT...]\n       hilt board COMMAND --help\n\ncommands:\n";
+    for (const CommandInfo& command : commands) {
+        if (command.name.starts_with("board ")) text += fmt::format("  {:<16}{}\n", command.name, command.summary);
+    }
+    return text + fmt::format("\nexample:\n  {}\n", find_command("board selftest").example);
+}
+
 std::string command_help(const CommandInfo& command) {
     std::string text = fmt::format(
         "usage: {}\n\n{}\n", trimmed(fmt::format("hilt {} {}", command.name, command.operands)), command.description);

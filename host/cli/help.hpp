@@ -25,6 +25,9 @@ const CommandInfo& find_command(std::string_view name);
 /// The text of `hilt --help`.
 std::string program_help();
 
+/// The text of `hilt board --help`.
+std::string board_help();
+
 /// The text of `hilt COMMAND --help`.
 std::string command_help(const CommandInfo& command);
 

@@ -26,6 +26,12 @@ LogicLoader loader_from_cache(double oscillator_hz) {
 
 int emulate(const std::vector<std::string>& arguments) {
     if (arguments == std::vector<std::string>{"--check"}) return 0;
+    if (arguments == std::vector<std::string>{"--help"}) {
+        fmt::print(
+            "This is the program behind 'hilt virtual-board'. Run it through that command.\n\n"
+            "example:\n  hilt virtual-board --board icebreaker -- hilt board list\n");
+        return 0;
+    }
     const auto dashes = std::ranges::find(arguments, "--");
     if (dashes - arguments.begin() < 2 || arguments.end() - dashes < 2) {
         throw input_error({}, "usage: hilt-virtual-board CLOCK_HZ SEED [FAULT...] -- COMMAND...",

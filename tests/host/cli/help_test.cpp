@@ -1,5 +1,8 @@
 #include "host/cli/help.hpp"
 
+#include <iterator>
+#include <sstream>
+
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <fmt/format.h>
@@ -33,6 +36,31 @@ TEST_CASE("each command's help has an example and only its own options") {
     CHECK_THROWS_WITH(find_command("mdcd"), ContainsSubstring("there is no command 'mdcd'"));
     CHECK_THROWS_WITH(find_command("docter"), ContainsSubstring("did you mean 'doctor'?"));
     CHECK_THROWS_WITH(find_command("top.sv"), ContainsSubstring("the command comes first"));
+}
+
+TEST_CASE("every way of asking for help gives an example, whose flags that help lists") {
+    const testing::Workspace work;
+    std::vector<std::string> names{"", "board"};
+    for (const CommandInfo& command : all_commands()) names.emplace_back(command.name);
+    const auto words_of = [](const std::string& text) {
+        std::istringstream stream(text);
+        return std::vector<std::string>(std::istream_iterator<std::string>(stream), {});
+    };
+    for (const std::string& name : names) {
+        for (const std::string& typed : {name + " --help", name + " -h", "help " + name}) {
+            CAPTURE(typed);
+            const ProcessResult result = work.hilt(words_of(typed));
+            CHECK(result.ok());
+            CHECK_THAT(result.output, ContainsSubstring("example:\n  hilt " + name));
+        }
+    }
+    CHECK(work.hilt({"help", "--help"}).output == program_help());
+    for (const CommandInfo& command : all_commands()) {
+        const std::string help = command_help(command);
+        for (const std::string& word : words_of(std::string(command.example.substr(0, command.example.find(" -- "))))) {
+            if (word.starts_with('-')) CHECK_THAT(help.substr(0, help.find("example:")), ContainsSubstring(" " + word));
+        }
+    }
 }
 
 TEST_CASE("every example is a valid key, and the stated defaults are the real ones") {
