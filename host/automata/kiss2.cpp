@@ -6,6 +6,7 @@
 
 #include "host/automata/algorithms.hpp"
 #include "host/automata/readers.hpp"
+#include "host/vectors/lines.hpp"
 #include "host/vectors/text.hpp"
 
 namespace hilt::automata {
@@ -13,13 +14,13 @@ namespace {
 
 /// Rows are compared in pairs, so there are fewer than an automaton may have transitions.
 constexpr std::size_t max_rows = 16384;
+constexpr std::size_t max_width = 4096;
 /// Directives that name or encode things, and do not change the behaviour.
 constexpr std::string_view ignored = " .ilb .ob .model .start_kiss .inputs .outputs .code .latch_order .type ";
 
-std::vector<std::string> fields_of(std::string line) {
-    for (std::size_t at = 0; (at = line.find("\u00a0", at)) != std::string::npos;) line.replace(at, 2, " ");
+std::vector<std::string> fields_of(const std::string& line) {
     std::vector<std::string> fields;
-    std::istringstream stream(line);
+    std::istringstream stream(with_plain_spaces(line));
     for (std::string field; stream >> field && field[0] != '#';) {
         if (!trimmed(field).empty()) fields.emplace_back(trimmed(field));
     }
@@ -27,7 +28,11 @@ std::vector<std::string> fields_of(std::string line) {
 }
 
 bool overlap(const Masked& left, const Masked& right) {
-    return !((left.value ^ right.value) & left.care & right.care).any();
+    for (std::size_t i = 0; i < left.value.words().size(); ++i) {
+        if (((left.value.words()[i] ^ right.value.words()[i]) & left.care.words()[i] & right.care.words()[i]) != 0)
+            return false;
+    }
+    return true;
 }
 
 class Kiss2Reader {
@@ -35,6 +40,7 @@ public:
     Kiss2Reader(const std::string& file, std::vector<Diagnostic>& warnings) : place_{file}, warnings_(warnings) {}
 
     StateTable read(const std::string& text, const std::string& initial) {
+        check_line_lengths(text, place_.file);
         std::istringstream lines(text);
         for (std::string line; std::getline(lines, line);) {
             ++place_.line;
@@ -97,6 +103,10 @@ private:
                 place_,
                 fmt::format("{} is not {} {} bits", excerpt(text), width, directive == ".i" ? "input" : "output"),
                 fmt::format("write a 0, 1 or - for each of the bits that {} declares", directive));
+        }
+        if (width > max_width) {
+            throw input_error(place_, fmt::format("this cube has more than {} bits, which is the limit", max_width),
+                              "use a narrower table");
         }
         Masked result = Masked::unchecked(width);
         for (std::size_t i = 0; i < width; ++i) {

@@ -88,6 +88,10 @@ private:
     }
 
     Fragment build(const Regex& regex) {
+        if (++parts_ > max_parts) {
+            throw input_error({"--regex"}, fmt::format("its counts expand this to more than {} parts", max_parts),
+                              "use smaller counts, or *");
+        }
         if (regex.kind == Regex::Kind::symbols) return position(regex);
         if (regex.kind == Regex::Kind::repeat) return repeat(regex);
         Fragment result{regex.kind == Regex::Kind::sequence};
@@ -108,6 +112,7 @@ private:
     std::vector<std::vector<std::size_t>> symbols_ = std::vector<std::vector<std::size_t>>(1);  ///< By position.
     std::set<std::pair<std::size_t, std::size_t>> follows_;
     std::size_t transitions_ = 0;
+    std::size_t parts_ = 0;
 };
 
 }  // namespace

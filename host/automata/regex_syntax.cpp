@@ -60,6 +60,7 @@ private:
     Regex choice(std::size_t depth) {
         Regex result{Regex::Kind::choice};
         do {
+            count_parts(1);
             Regex& sequence = result.parts.emplace_back();
             // The whole word must match, so these anchors say nothing.
             if (depth == 0) take('^');
@@ -122,10 +123,17 @@ private:
                         "write the empty word as (), or name the symbol in --alphabet");
         }
         Regex set = take('[') ? bracket(start) : take('.') ? one_of({'\n', '\r', 0x2028, 0x2029}, true) : single(false);
+        count_parts(std::max(set.symbols.size(), 1UL));
         if (set.negated && !first_open_set_) first_open_set_ = start;
         if (!set.negated || text_[start] == '[') alphabet_.insert(set.symbols.begin(), set.symbols.end());
         if (alphabet_.size() > max_symbols) throw too_many(start);
         return set;
+    }
+
+    void count_parts(std::size_t more) {
+        parts_ += more;
+        if (parts_ > max_parts)
+            throw error(at_, fmt::format("an expression may have at most {} parts", max_parts), "use a shorter one");
     }
 
     static Error too_many(std::size_t at) {
@@ -200,6 +208,7 @@ private:
 
     std::u32string text_;
     std::size_t at_ = 0;
+    std::size_t parts_ = 0;
     std::set<char32_t>& alphabet_;
     bool given_;
     std::optional<std::size_t> first_open_set_;

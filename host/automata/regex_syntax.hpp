@@ -9,6 +9,9 @@
 
 namespace hilt::automata {
 
+/// The most groups, alternatives and symbols in an expression, both as it is written and with its counts expanded.
+constexpr std::size_t max_parts = 500'000;
+
 /// A parsed regular expression.
 struct Regex {
     enum class Kind : std::uint8_t { symbols, sequence, choice, repeat };

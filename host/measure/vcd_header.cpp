@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::size_t deepest_scope = 256;
 constexpr std::size_t longest_declaration = 4096;
+constexpr std::size_t longest_scope = 16384;
 constexpr std::size_t listed_scopes = 8;
 
 template <typename Number>
@@ -48,6 +49,7 @@ public:
     HeaderReader(VcdTokens& tokens, const Sought& sought)
         : tokens_(tokens), module_(plain(sought.module)), signals_(sought.signals) {
         for (std::size_t i = 0; i < signals_.size(); ++i) by_name_.emplace(plain(signals_[i].name), i);
+        for (const Signal& signal : signals_) longest_name_ = std::max(longest_name_, signal.name.size());
     }
 
     VcdHeader read(const std::string& wanted) {
@@ -110,16 +112,20 @@ private:
                 if (path_.size() == deepest_scope)
                     throw malformed(fmt::format("scopes are nested over {} deep", deepest_scope));
                 path_.push_back(words.size() > 1 ? plain(words[1]) : "");
+                path_size_ += path_.back().size();
+                if (path_size_ > longest_scope)
+                    throw malformed(fmt::format("the full name of a scope has over {} characters", longest_scope));
             } else if (keyword == "$upscope") {
                 if (path_.empty()) throw malformed("$upscope closes no scope");
+                path_size_ -= path_.back().size();
                 path_.pop_back();
             }
         }
     }
 
     void declare(const std::vector<std::string>& words) {
-        const std::optional<std::size_t> width = words.size() < 4 ? std::nullopt : number_in<std::size_t>(words[1]);
-        if (!width) throw malformed("$var needs a type, a width, a code and a name");
+        const auto width = words.size() < 4 ? std::nullopt : number_in<std::uint32_t>(words[1]);
+        if (!width) throw malformed("$var needs a type, a width below 2^32, a code and a name");
         if (words[0].starts_with("real") || words[0] == "shortreal" || words[0] == "string") return;
         const std::string name = plain(fmt::format("{}", fmt::join(words.begin() + 3, words.end(), "")));
         const Piece piece{words[2], *width};
@@ -140,14 +146,14 @@ private:
                 scopes_[scope][found->second].try_emplace(signals_[found->second].ascends ? -std::int64_t{low} : low,
                                                           piece);
             }
-            if (depth == 0) return;
+            if (depth == 0 || name.size() >= longest_name_) return;
         }
     }
 
     static std::size_t width_in(const Pieces& found, std::size_t signal) {
         std::size_t width = 0;
         if (!found.contains(signal)) return 0;
-        for (const auto& [low, piece] : found.at(signal)) width += std::min(piece.width, VcdTokens::longest_word);
+        for (const auto& [low, piece] : found.at(signal)) width += piece.width;
         return width;
     }
 
@@ -233,6 +239,8 @@ private:
     const std::vector<Signal>& signals_;
     std::multimap<std::string, std::size_t> by_name_;
     std::vector<std::string> path_;
+    std::size_t path_size_ = 0;
+    std::size_t longest_name_ = 0;
     std::map<std::string, Pieces> scopes_;
     VcdHeader header_;
 };

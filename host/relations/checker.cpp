@@ -2,6 +2,7 @@
 // types.
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 #include <fmt/format.h>
@@ -18,6 +19,30 @@ namespace {
 using Kind = Type::Kind;
 
 constexpr std::size_t most_variables = 8;
+constexpr std::size_t most_operations = 100'000;
+
+/// A feature that uses the one before it twice doubles the work, so a few lines could take for ever to evaluate.
+class Sizes {
+public:
+    /// The features that the expression calls must have been checked, and must stay where they are.
+    void check(const Expression& expression, const Place& place) {
+        const std::size_t size = size_of(expression);
+        sizes_.emplace(&expression, size);
+        if (size <= most_operations) return;
+        throw input_error(
+            place, fmt::format("with the features that it uses, this has more than {} operations", most_operations),
+            "use earlier features fewer times");
+    }
+
+private:
+    [[nodiscard]] std::size_t size_of(const Expression& expression) const {
+        std::size_t size = expression.definition == nullptr ? 1 : sizes_.at(expression.definition);
+        for (const Expression& operand : expression.operands) size += size_of(operand);
+        return size;
+    }
+
+    std::map<const Expression*, std::size_t> sizes_;
+};
 
 Expression navigated(Op op, const Expression& at, std::string name, std::vector<Expression> operands) {
     return with_operands({op, at.place, std::move(name)}, std::move(operands));
@@ -221,6 +246,7 @@ private:
 }  // namespace
 
 void check_program(Program& program, const Metamodel& metamodel) {
+    Sizes sizes;
     for (std::size_t i = 0; i < program.features.size(); ++i) {
         Feature& feature = program.features[i];
         const std::span<const Feature> earlier = std::span(program.features).first(i);
@@ -228,8 +254,13 @@ void check_program(Program& program, const Metamodel& metamodel) {
         Scope scope(earlier, {{"self", Type::object(*feature.of), true, feature.of == metamodel.response}});
         const Expression written = feature.definition ? *feature.definition : plain_definition(feature, metamodel);
         feature.definition = as_declared(scope.checked(written), feature);
+        sizes.check(*feature.definition, feature.name.place);
     }
-    for (Relation& relation : program.relations) RelationChecker(relation, program, metamodel).check();
+    for (Relation& relation : program.relations) {
+        RelationChecker(relation, program, metamodel).check();
+        sizes.check(relation.precondition, relation.place);
+        sizes.check(relation.expectation, relation.place);
+    }
 }
 
 }  // namespace hilt::relations

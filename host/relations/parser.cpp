@@ -17,6 +17,7 @@ struct Infix {
     int strength;
 };
 
+constexpr std::size_t longest_number = 4096;
 constexpr int of_comparisons = 4;
 constexpr int of_signs = 7;
 constexpr auto infixes = std::to_array<Infix>({
@@ -49,6 +50,10 @@ Expression node(Op op, const Token& token) {
 }
 
 Expression number(const Token& token) {
+    if (token.text.size() > longest_number) {
+        throw input_error(token.place, fmt::format("this number has more than {} digits", longest_number),
+                          "write it as a product of smaller ones");
+    }
     Expression literal = node(Op::literal, token);
     std::string text = lower_case(token.text);
     std::erase(text, '_');

@@ -9,6 +9,7 @@
 namespace hilt::relations {
 namespace {
 
+constexpr std::size_t most_entries = 4096;
 constexpr const char* feature_form = "write a feature as NAME : TYPE, or as context CLASS def: NAME: TYPE = OCL";
 constexpr const char* relation_form = "write a relation as NAME = [ PRECONDITION implies EXPECTATION ]";
 
@@ -52,6 +53,11 @@ private:
                 tokens_.at("Features", 1))
                 throw tokens_.unexpected("'}'", fmt::format("close the block that starts on line {}", line));
             if (!tokens_.accept(";") && !tokens_.accept(",")) entry();
+            if (program_.features.size() + program_.relations.size() > most_entries) {
+                throw input_error(tokens_.peek().place,
+                                  fmt::format("the file has more than {} features and relations", most_entries),
+                                  "split it into several");
+            }
         }
     }
 

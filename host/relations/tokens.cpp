@@ -10,6 +10,7 @@
 namespace hilt::relations {
 namespace {
 
+constexpr std::size_t most_mebibytes = 1;
 constexpr std::array<std::string_view, 7> long_signs{"->", "==", "<>", "!=", "<=", ">=", ":="};
 constexpr std::string_view short_signs = "()[]{},.:;|=<>+-*/%~";
 // Word processors curl the quotes.
@@ -109,6 +110,10 @@ private:
 }  // namespace
 
 Tokens::Tokens(std::string_view text, const std::string& file) {
+    if (text.size() > most_mebibytes << 20U) {
+        throw input_error({file}, fmt::format("this file has more than {} MiB, which is the limit", most_mebibytes),
+                          "split it into several");
+    }
     Scanner scanner(text, file);
     while (tokens_.empty() || tokens_.back().kind != Token::Kind::end) tokens_.push_back(scanner.next());
 }

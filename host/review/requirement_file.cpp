@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "host/vectors/lines.hpp"
 #include "host/vectors/table.hpp"
 #include "host/vectors/text.hpp"
 #include "host/vectors/vector_file.hpp"
@@ -64,7 +65,7 @@ Layout find_layout(std::string_view text) {
 }  // namespace
 
 std::vector<ListedRequirement> read_requirements(const fs::path& file) {
-    const std::string text = read_text(file);
+    const std::string text = read_lines(file);
     const Layout layout = find_layout(text);
     if (!layout.id) throw input_error({file.string(), 1}, "no column is headed 'id'", "begin with the row: id,text");
     TableReader table(text, layout.delimiter);

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "host/vectors/columns.hpp"
+#include "host/vectors/lines.hpp"
 #include "host/vectors/table.hpp"
 #include "host/vectors/text.hpp"
 #include "host/vectors/value.hpp"
@@ -247,7 +248,7 @@ Error no_header(const std::string& file, std::string_view text, const Interface&
 }  // namespace
 
 VectorFile read_vectors(const fs::path& path, const Interface& interface) {
-    std::string text = read_text(path);
+    std::string text = read_lines(path);
     if (text.ends_with('\x1a')) text.pop_back();  // The end-of-file mark of DOS tools.
     const Layout layout = find_layout(text, interface);
     if (layout.headings == 0) throw no_header(path.string(), text, interface);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/vectors/lines.hpp"
 #include "host/vectors/text.hpp"
 
 namespace hilt::vectors {
@@ -11,6 +12,16 @@ namespace {
 bool looks_like_formula(std::string_view text) {
     const std::size_t first = text.find_first_not_of('\'');
     return first != std::string_view::npos && text.find_first_of("=+-@") == first;
+}
+
+/// Whether the row is a Markdown code fence, such as ```csv, or the rule under the header of a Markdown table.
+bool is_markdown(const Record& record, char delimiter) {
+    constexpr auto none = std::string::npos;
+    const std::string& first = record.front().text;
+    if (record.size() == 1 && (first.starts_with("```") || first.starts_with("~~~"))) return true;
+    return delimiter == '|' && std::ranges::all_of(record, [](const Cell& cell) {
+               return cell.text.empty() || (cell.text.size() >= 3 && cell.text.find_first_not_of("-:") == none);
+           });
 }
 
 }  // namespace
@@ -50,11 +61,7 @@ Cell TableReader::next_cell() {
     cell.unclosed = !closed || (line_ != cell.line && !trimmed(tail).empty());
     text += tail;
     // A pasted no-break space would make two tests of one name.
-    constexpr std::string_view no_break = "\u00a0";
-    for (std::size_t at = text.find(no_break); at != std::string::npos; at = text.find(no_break, at)) {
-        text.replace(at, no_break.size(), " ");
-    }
-    cell.text = trimmed(text);
+    cell.text = trimmed(with_plain_spaces(std::move(text)));
     return cell;
 }
 
@@ -65,7 +72,7 @@ std::optional<Record> TableReader::next() {
         const auto filled =
             std::ranges::count_if(record, [](const Cell& cell) { return !cell.text.empty() || cell.unclosed; });
         const bool is_comment = filled == 1 && record.front().text.starts_with('#') && !record.front().unclosed;
-        if (filled > 0 && !is_comment) return record;
+        if (filled > 0 && !is_comment && !is_markdown(record, delimiter_)) return record;
     }
     return std::nullopt;
 }

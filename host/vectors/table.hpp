@@ -25,7 +25,7 @@ public:
     /// `text` has `\n` line ends, and must outlive the reader.
     TableReader(std::string_view text, char delimiter) : rest_(text), delimiter_(delimiter) {}
 
-    /// The next row that holds anything but a `#` comment.
+    /// The next row that holds anything but a `#` comment, or a fence or rule of Markdown.
     std::optional<Record> next();
 
 private:

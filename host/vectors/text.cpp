@@ -58,6 +58,9 @@ std::string excerpt(std::string_view text) {
 }
 
 std::string did_you_mean(std::string_view word, std::span<const std::string> names, std::string otherwise) {
+    // Comparing takes time in the product of the lengths, and nobody types so long a name.
+    constexpr std::size_t longest = 256;
+    if (word.size() > longest) return otherwise;
     const std::string typed = lower_case(word);
     const std::string* best = nullptr;
     std::size_t least = std::string::npos;

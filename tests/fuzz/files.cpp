@@ -1,0 +1,36 @@
+// The readers of vector files and waveforms.
+
+#include "host/measure/vcd_reader.hpp"
+#include "host/vectors/vector_file.hpp"
+#include "tests/fuzz/fuzz.hpp"
+
+namespace hilt::fuzz {
+
+void vectors(const std::string& bytes) {
+    static const Interface interface{.top = "top",
+                                     .inputs = {{"rst"}, {"a", 8, 1, true}, {"wide", 70, 9}},
+                                     .outputs = {{"y", 4}, {"test", 64, 4, true}},
+                                     .clocks = {{"clk"}},
+                                     .resets = {{"rst"}}};
+    const std::vector<Test> tests = read_vectors(as_file(bytes), interface).tests;
+    const fs::path written = as_file(write_vectors(tests, interface));
+    try {
+        require(read_vectors(written, interface).tests == tests, "what is written reads back the same");
+    } catch (const Error& error) {
+        throw std::logic_error(std::string("what is written does not read back: ") + error.what());
+    }
+}
+
+void vcd(const std::string& bytes) {
+    const measure::Sought sought{"top", {{"clk"}, {"d", 3, 1, true, true}, {"u.wide", 70, 4, false}}};
+    measure::VcdReader reader({as_file(bytes), "w.vcd", sought});
+    std::optional<std::uint64_t> last;
+    while (const measure::Instant* instant = reader.next()) {
+        require(last < instant->time, "time goes on");
+        require(!(instant->values.value & ~instant->values.care).any(), "an unknown bit is 0");
+        last = instant->time;
+        measure::time_text(instant->time, reader.header().timescale);
+    }
+}
+
+}  // namespace hilt::fuzz
