@@ -218,7 +218,7 @@ private:
         field("tests", fmt::format("{}{}, {}, {}", counted(report_.tests.size(), "test"),
                                    report_.classes ? " kept" : "", counted(totals_.steps, "step"), where));
         for (const Note& note : board_notes(report_)) add_note(note);
-        if (report_.search && report_.search->end == SearchEnd::time_out) {
+        if (report_.search && report_.search->end == SearchEnd::time_out && totals_.objectives.unknown != 0) {
             field("search",
                   fmt::format("cut short by the time-out of {} s; a longer --timeout may find more",
                               report_.search->timeout),

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "host/vectors/columns.hpp"
+#include "host/vectors/lines.hpp"
 #include "host/vectors/plain_row.hpp"
 #include "host/vectors/stream.hpp"
 #include "host/vectors/table.hpp"
@@ -320,7 +321,7 @@ auto read_table(const fs::path& path, std::string_view text, const Interface& in
 }  // namespace
 
 VectorFile read_vectors(const fs::path& path, const Interface& interface) {
-    std::string text = read_text(path);
+    std::string text = read_lines(path);
     if (text.ends_with('\x1a')) text.pop_back();  // The end-of-file mark of DOS tools.
     return read_table(path, text, interface,
                       [](TestBuilder& builder, TableReader&) { return std::move(builder.finish()); });
