@@ -217,6 +217,8 @@ std::string Corrections::part_by_part(const std::vector<Name>& names, const synt
                                       bool is_compound) {
     const auto* assignment = written.as_if<syntax::BinaryExpressionSyntax>();
     const bool is_blocking = written.kind != SyntaxKind::NonblockingAssignmentExpression;
+    std::string kind = is_blocking ? "=" : "<=";
+    if (assignment != nullptr) kind = edits_[assignment->operatorToken].instead.value_or(kind);
     std::string declarations;
     std::string indices;
     std::string reads;
@@ -244,7 +246,7 @@ std::string Corrections::part_by_part(const std::vector<Name>& names, const synt
         }
         place += name->rest;
         reads += fmt::format("{}if ({}) hilt__value[{}] = {}; ", loop, guard, bits, place);
-        writes += fmt::format("{}if ({}) {} {} hilt__value[{}]; ", loop, guard, place, is_blocking ? "=" : "<=", bits);
+        writes += fmt::format("{}if ({}) {} {} hilt__value[{}]; ", loop, guard, place, kind, bits);
         offset += fmt::format(" + $bits({})", name->whole);
     }
     std::string change = step_code(written);

@@ -9,6 +9,7 @@
 #include <slang/syntax/AllSyntax.h>
 
 #include "hil/core/cache.hpp"
+#include "host/design/assignment_kinds.hpp"
 #include "host/design/case_labels.hpp"
 #include "host/design/corrections.hpp"
 #include "host/design/debug_code.hpp"
@@ -300,6 +301,7 @@ Edits normalise(const Elaboration& design, Copies& copies) {
              "hilt takes the first arm that matches, as a simulator does; where arms overlap or none matches, "
              "synthesised hardware may differ"});
     }
+    unify_assignments(design, edits);
     CorrectionPass corrections(design, edits);
     design.top().visit(corrections);
     MemoryImages images(design, edits, copies);

@@ -32,6 +32,8 @@ std::string hint_for(const std::string& message) {
         return "give a block with an asynchronous reset the form 'if (RESET) ... else ...', with the reset tested "
                "alone";
     }
+    if (message.find("blocking assignment") != std::string::npos)
+        return "use '=' alone in an initial block, and one of '=' and '<=' for each variable of any other";
     return "hilt tests synthesisable code; put the rest inside `ifndef SYNTHESIS";
 }
 

@@ -39,6 +39,14 @@ TEST_CASE("faults in the source") {
     check_items_refused("reg m[2]; initial $readmemh(\"absent.hex\", m);", "absent.hex", "beside this source");
 }
 
+TEST_CASE("an assignment keeps its kind where that matters") {
+    for (const char* items : {"always @(posedge clk) begin y = a; z <= y; if (b) y <= c; end",
+                              "always @(posedge clk) begin if (b) y <= c; y = a; end",
+                              "always @(posedge clk) for (int i = 0; i < 2; i++) if (a) z <= y; else if (b) y = c; else y <= 0;",
+                              "initial begin y <= 1; z <= y; end"})
+        check_items_refused(items, "blocking", "for each variable");
+}
+
 TEST_CASE("an unclear or untestable top module") {
     check_refused(Source("module one; endmodule\nmodule two; endmodule"), 2, "'one', 'two'", "--top one");
     check_refused(Source("module t(input a,\ninput real b); endmodule"), 2, "'b' is of type", "wrapper");
