@@ -39,13 +39,13 @@ void check_names_only(const fs::path& prefix, const std::string& text) {
 void check_stands_alone(const fs::path& prefix) {
     const fs::path carried = prefix / HILT_LIBDIR / "hilt";
     for (const fs::path& folder : {prefix / "bin", carried / "bin"}) {
-        for (const fs::path program : fs::directory_iterator(folder)) {
-            check_names_only(prefix, must_run({"ldd", program}));
-            CHECK_THAT(must_run({"readelf", "--dynamic", program}), !ContainsSubstring(HILT_ENV));
+        for (const fs::directory_entry& program : fs::directory_iterator(folder)) {
+            check_names_only(prefix, must_run({"ldd", program.path()}));
+            CHECK_THAT(must_run({"readelf", "--dynamic", program.path()}), !ContainsSubstring(HILT_ENV));
         }
     }
     check_names_only(carried, must_run({prefix / "bin/hilt", "doctor"}));
-    for (const fs::path file : fs::directory_iterator(prefix / HILT_LIBDIR / "cmake/hilt"))
+    for (const fs::directory_entry& file : fs::directory_iterator(prefix / HILT_LIBDIR / "cmake/hilt"))
         CHECK_THAT(read_file(file), !ContainsSubstring(HILT_ENV));
     CHECK_THAT(read_file(carried / "hilt-packages.txt"), ContainsSubstring("\nreadline ") && ContainsSubstring("GPL"));
     CHECK_THAT(read_file(carried / "licenses/yosys/COPYING"), ContainsSubstring("ISC License"));
