@@ -12,12 +12,15 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 find_program(CCACHE ccache)
 if(CCACHE)
   # With paths taken from the checkout, several checkouts share their objects.
-  set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${CCACHE}")
+  # Without that sloppiness, it keeps nothing that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" CCACHE_SLOPPINESS=pch_defines,time_macros
+                                  CCACHE_PCH_EXTSUM=1 "${CCACHE}")
 endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/constants.cmake)
 include(cmake/targets.cmake)
+include(cmake/effort.cmake)
 
 # Dependencies run one way: host -> sim -> hil.
 add_subdirectory(hil)

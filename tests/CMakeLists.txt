@@ -1,6 +1,10 @@
 find_package(Catch2 3 CONFIG REQUIRED)
 include(Catch)
 
+hilt_effort_level(test -O0 catch2/catch_test_macros.hpp catch2/generators/catch_generators.hpp
+                  catch2/matchers/catch_matchers_string.hpp)
+target_link_libraries(hilt_headers_test PRIVATE Catch2::Catch2)
+
 hilt_library(test_support support PUBLIC hilt_core Catch2::Catch2WithMain)
 target_compile_definitions(hilt_test_support PRIVATE
   HILT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" HILT_BINARY_DIR="${PROJECT_BINARY_DIR}")
@@ -13,7 +17,7 @@ function(hilt_tests name folder)
   endif()
   add_executable(test_${name} ${sources})
   hilt_defaults(test_${name})
-  target_compile_options(test_${name} PRIVATE -O0)
+  hilt_effort(test_${name} test)
   target_link_libraries(test_${name} PRIVATE hilt_test_support ${ARGN})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   catch_discover_tests(test_${name} TEST_PREFIX "${name}: " DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 900)
@@ -56,14 +60,23 @@ target_compile_definitions(test_measure PRIVATE HILT_IVERILOG="${IVERILOG}" HILT
 target_compile_definitions(test_circuit PRIVATE HILT_IVERILOG="${IVERILOG}" HILT_VVP="${VVP}")
 target_compile_definitions(test_commands PRIVATE HILT_IVERILOG="${IVERILOG}" HILT_VVP="${VVP}")
 
-# hilt_verilated(NAME ARGUMENTS...) makes a library of our own gateware. The arguments are those of verilate().
+# hilt_verilated(NAME ARGUMENTS...) adds a model of our own gateware to a library. The arguments are those of verilate().
 find_package(verilator CONFIG REQUIRED HINTS "${HILT_ENV}/share/verilator")
 # verilate() would put a second ccache in front of every compiler call, which turns off both.
 set(OBJCACHE_ENABLED OFF CACHE BOOL "" FORCE)
 function(hilt_verilated name)
-  add_library(${name} STATIC)
-  set_target_properties(${name} PROPERTIES COMPILE_WARNING_AS_ERROR OFF SYSTEM ON)
+  if(NOT TARGET ${name})
+    add_library(${name} STATIC)
+    set_target_properties(${name} PROPERTIES COMPILE_WARNING_AS_ERROR OFF SYSTEM ON UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  endif()
   verilate(${name} INCLUDE_DIRS "${PROJECT_SOURCE_DIR}/rtl" ${ARGN})
+  # A model's many small files are compiled as one, since each would read the headers again.
+  get_target_property(sources ${name} SOURCES)
+  foreach(source IN LISTS sources)
+    if(source MATCHES "/([A-Za-z0-9_]+)\\.dir/[^/]+\\.cpp$")
+      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+    endif()
+  endforeach()
 endfunction()
 
 foreach(folder IN ITEMS hil/link hil/player hil/usb hil/bitstream sim/virtual_board library)
