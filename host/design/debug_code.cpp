@@ -101,6 +101,8 @@ private:
 
     void follow(const Use& use) {
         std::optional<SimulationOnly> cause = use.source;
+        // A parameter's value may still need the subroutine. It is its calls that go.
+        if (use.kind == Kind::subroutine) cause.reset();
         if (use.waits && from_waits_) cause = {use.member->location, ""};
         for (const Signals* signals : {&use.read, &use.written}) {
             for (const ast::ValueSymbol* signal : *signals) {

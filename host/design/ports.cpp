@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <slang/ast/Expression.h>
+#include <slang/ast/symbols/BlockSymbols.h>
 #include <slang/ast/symbols/CompilationUnitSymbols.h>
 #include <slang/ast/symbols/InstanceSymbols.h>
 #include <slang/ast/symbols/MemberSymbols.h>
@@ -104,7 +105,9 @@ private:
             if (use.kind == Use::Kind::subroutine) continue;
             accessed.read.insert(use.read.begin(), use.read.end());
             // An initial value drives nothing.
-            if (use.member->kind != SymbolKind::Variable)
+            const auto* block = use.member->as_if<ast::ProceduralBlockSymbol>();
+            const bool is_initial = block != nullptr && block->procedureKind == ast::ProceduralBlockKind::Initial;
+            if (use.member->kind != SymbolKind::Variable && (!is_initial || &instance == &design_.top()))
                 accessed.written.insert(use.written.begin(), use.written.end());
         }
     }

@@ -193,7 +193,9 @@ private:
     void replace_assignment(const Driver& driver, const std::vector<SignalBit>& bits) {
         const syntax::SyntaxNode& written = *driver.member->getSyntax();
         const auto* assign = written.parent->as_if<syntax::ContinuousAssignSyntax>();
-        if (assign != nullptr && assign->strength != nullptr) throw refuse(driver, "is driven with a strength");
+        const auto* nets = written.parent->as_if<syntax::NetDeclarationSyntax>();
+        if (assign != nullptr ? assign->strength != nullptr : nets == nullptr || nets->strength != nullptr)
+            throw refuse(driver, "is driven with a strength");
         const SignalTest floats = [&](const ast::ValueSymbol& signal) { return drivers_.floats(signal); };
         const std::optional<std::string> passed = passed_on(driver, bits.size());
         const auto mask = passed ? std::vector<Piece>{{"'0"}} : split_value(design_, *driver.value, floats, edits_);

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 #include <slang/ast/ASTVisitor.h>
+#include <slang/ast/EvalContext.h>
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/design/members.hpp"
@@ -44,7 +45,7 @@ public:
     template <std::derived_from<ast::Statement> Node>
     void handle(const Node& statement) {
         if (statement.syntax != nullptr && is_simulation_only(*statement.syntax)) return;
-        if (lets_time_pass(statement, in_initial_)) uses[open_.front()].waits = true;
+        if (!is_dead_ && lets_time_pass(statement, in_initial_)) uses[open_.front()].waits = true;
         if constexpr (std::is_same_v<Node, ast::VariableDeclStatement>) {
             const syntax::SyntaxNode* written = statement.symbol.getSyntax();
             within(Kind::part, written != nullptr ? written->parent.get() : nullptr, [&] {
@@ -52,7 +53,7 @@ public:
                 if (const ast::Expression* value = statement.symbol.getInitializer()) value->visit(*this);
             });
         } else {
-            within(Kind::part, statement.syntax, [&] { visitDefault(statement); });
+            within(Kind::part, statement.syntax, [&] { parts_of(statement); });
         }
     }
 
@@ -62,7 +63,8 @@ public:
 
     void handle(const ast::ValueExpressionBase& value) {
         const ast::ValueSymbol* signal = signal_behind(value.symbol);
-        if (signal != nullptr && !is_local(*signal)) uses[open_.back()].read.insert(signal);
+        if (signal == nullptr || is_local(*signal)) return;
+        if (!is_dead_ || !is_hardware_type(signal->getType())) uses[open_.back()].read.insert(signal);
     }
 
     void handle(const ast::AssignmentExpression& assignment) {
@@ -79,8 +81,9 @@ public:
         visitDefault(call);
         const std::string_view name = call.getSubroutineName();
         const auto* subroutine = call.isSystemCall() ? nullptr : std::get<0>(call.subroutine);
-        if (subroutine == nullptr ? needs_simulator(name) : subroutine->flags.has(ast::MethodFlags::DPIImport))
-            uses[open_.back()].source = {call.sourceRange.start(), fmt::format("'{}'", name)};
+        const bool is_source = subroutine == nullptr ? needs_simulator(name) && !constant_value(design_, call)
+                                                     : subroutine->flags.has(ast::MethodFlags::DPIImport);
+        if (is_source && !is_dead_) uses[open_.back()].source = {call.sourceRange.start(), fmt::format("'{}'", name)};
         if (subroutine == nullptr) return;
         for (std::size_t i = 0; i < call.arguments().size(); ++i) {
             if (subroutine->getArguments()[i]->direction == ast::ArgumentDirection::Ref)
@@ -92,12 +95,37 @@ public:
     std::vector<Use> uses;
 
 private:
+    void parts_of(const auto& statement) { visitDefault(statement); }
+
+    void parts_of(const ast::ConditionalStatement& statement) {
+        const std::optional<bool> taken = statement.conditions.size() == 1
+                                              ? constant_truth(design_, *statement.conditions.front().expr)
+                                              : std::nullopt;
+        for (const auto& condition : statement.conditions) walk(*condition.expr, taken.has_value());
+        walk(statement.ifTrue, taken == false);
+        if (statement.ifFalse != nullptr) walk(*statement.ifFalse, taken == true);
+    }
+
+    void parts_of(const ast::CaseStatement& statement) {
+        ast::EvalContext context(design_.top().body);
+        const auto [taken, is_known] = statement.getKnownBranch(context);
+        statement.visitExprs(*this);
+        for (const auto& item : statement.items) walk(*item.stmt, is_known && item.stmt != taken);
+        if (statement.defaultCase != nullptr) walk(*statement.defaultCase, is_known && statement.defaultCase != taken);
+    }
+
+    void walk(const auto& node, bool is_dead) {
+        const bool was_dead = std::exchange(is_dead_, is_dead_ || is_dead);
+        node.visit(*this);
+        is_dead_ = was_dead;
+    }
+
     std::function<void(const ast::ValueSymbol*)> writer() {
         return [this](const ast::ValueSymbol* signal) { write(signal); };
     }
 
     void write(const ast::ValueSymbol* signal) {
-        if (is_local(*signal)) return;
+        if (is_local(*signal) || (is_dead_ && !is_hardware_type(signal->getType()))) return;
         uses[open_.back()].written.insert(signal);
         for (const std::size_t use : open_) uses[use].written_within.insert(signal);
     }
@@ -112,20 +140,20 @@ private:
     }
 
     void enter(const ast::SubroutineSymbol& subroutine) {
-        if (!entered_.emplace(open_.back(), &subroutine).second) return;
+        if (!entered_.emplace(open_.back(), &subroutine, is_dead_).second) return;
         calls_.push_back(&subroutine);
         subroutine.getBody().visit(*this);
         calls_.pop_back();
     }
 
-    void within(Kind kind, const syntax::SyntaxNode* node, const std::function<void()>& walk) {
+    void within(Kind kind, const syntax::SyntaxNode* node, const std::function<void()>& inside) {
         if (node != nullptr && design_.is_debug(*node)) return;
         const bool is_own = open_.empty() || (node != nullptr && calls_.empty());
         if (is_own) {
             open_.push_back(uses.size());
             uses.push_back({kind, node, member_});
         }
-        walk();
+        inside();
         if (is_own) open_.pop_back();
     }
 
@@ -198,8 +226,9 @@ private:
     const ast::Symbol* member_ = nullptr;
     std::vector<std::size_t> open_;  ///< The uses that the walk is in, from the outermost.
     std::vector<const ast::SubroutineSymbol*> calls_;
-    std::set<std::pair<std::size_t, const ast::SubroutineSymbol*>> entered_;
+    std::set<std::tuple<std::size_t, const ast::SubroutineSymbol*, bool>> entered_;
     bool in_initial_ = false;
+    bool is_dead_ = false;  ///< Parameters switch this code off. Synthesis does not look at it, so it may do anything.
 };
 
 }  // namespace

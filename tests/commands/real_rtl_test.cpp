@@ -75,7 +75,7 @@ TEST_CASE("an inout is an input, an output and an enable, as Icarus resolves the
                "0,0,0b0100,0b1111,0,0,0,0,0,0,0,0b0010,0b0010,0,0,0\n");
     CHECK_THAT(user.type({"run", "pads.v", "--vectors", "tests.csv", "--export", "testbench"}),
                ContainsSubstring("PASSED"));
-    CHECK_THAT(user.type({"measure", "pads.v", "--vcd", "any.vcd"}, 2),
+    CHECK_THAT(user.type({"measure", "pads.v", "--vcd", "tests.csv"}, 2),
                ContainsSubstring("who drives the inout 'sda'"));
     user.replace("pads.v", "pull ? 1'b0 : 1'bz", "pull ? 1'b0 : 1'b1");
     CHECK_THAT(user.in_icarus({"pads.v"}), ContainsSubstring("sda.enable is"));
@@ -101,6 +101,7 @@ TEST_CASE("each signal of an interface and each member of an unpacked structure 
     CHECK(design.at("resets").at(0).at("name") == "in.rst_n");
     CHECK(user.statuses("link.in", "valid && ready") == "cc");
     CHECK(user.statuses("link.in", "valid && data > limit") == "cc");
+    CHECK(user.statuses("link", "in.is_over(settings.limit) || lamps[1].dimmed") == "cc");
     CHECK(user.statuses("link.inner", "valid && ready") == "cu");
     user.type({"check", "hilt-out"});
 }
@@ -110,10 +111,9 @@ TEST_CASE("tests drive the outputs of a black box, and the report says so") {
     CHECK_THAT(user.type({"mcdc", "boxed.v", "--black-box", "store"}, 2), ContainsSubstring("--black-box"));
     CHECK_THAT(user.type(boxes + Names{"--export", "testbench"}),
                ContainsSubstring("3 instances are black boxes") && ContainsSubstring("never gives"));
-    CHECK(user.ports("inputs") ==
-          Names{"rst", "next", "genblk1[0].store.word", "genblk1[1].store.word", "lock.LOCKED"});
+    CHECK(user.ports("inputs") == Names{"rst", "next", "bank[0].store.word", "bank[1].store.word", "lock.LOCKED"});
     CHECK(user.ports("outputs") ==
-          Names{"alarm", "never", "same", "genblk1[0].store.address", "genblk1[1].store.address", "lock.BUSY"});
+          Names{"alarm", "never", "same", "bank[0].store.address", "bank[1].store.address", "lock.BUSY"});
     CHECK(user.statuses("boxed.watch", "word[0] && locked") == "cc");
     CHECK(user.statuses("boxed", "words[7:4] == 3 && words[7]") == "uu");
     CHECK(user.report().at("black_boxes").at(2).at("has_source") == false);
@@ -135,7 +135,7 @@ TEST_CASE("what --only and --exclude leave out is listed in every view, and cann
 instance = "boxed.watch"
 decision = "word[0] && locked"
 conditions = ["locked"]
-category = "defensive"
+category = "unused-function"
 reason = "It is only an example."
 author = "A. Tester"
 )");
@@ -173,7 +173,8 @@ TEST_CASE("debug code is taken out and listed, and each memory gets its own imag
     const Json report = user.report();
     std::set<std::string> decisions;
     for (const Json& branch : report.at("branches")) decisions.insert(branch.at("text"));
-    CHECK(decisions == std::set<std::string>{"!rst_n", "state == IDLE && go", "state == RUN && stop"});
+    CHECK(decisions ==
+          std::set<std::string>{"!rst_n", "state == IDLE && go", "state == RUN && stop", "NOISY && verbose"});
     CHECK(report.at("summary").at("closure") == 100);
     CHECK_THAT(report.at("skipped").dump(),
                ContainsSubstring("verbose && took > 3") && ContainsSubstring("go && stop"));

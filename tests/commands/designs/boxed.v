@@ -21,7 +21,9 @@ module boxed (input clk, rst, next, output alarm, never, same);
   wire [7:0] words;
   genvar i;
   generate
-    for (i = 0; i < 2; i = i + 1) store #(4) store (clk, address, words[4*i+:4]);
+    for (i = 0; i < 2; i = i + 1) begin : bank
+      store #(4) store (clk, address, words[4*i+:4]);
+    end
   endgenerate
   wire locked;
   vendor_lock #(.CYCLES(9)) lock (.CLK(clk), .BUSY(address[1]), .LOCKED(locked));

@@ -7,6 +7,7 @@ endmodule
 
 module debug (input logic clk, rst_n, go, stop, output logic [3:0] first, second, output logic flag);
   typedef enum logic [1:0] {IDLE, RUN, DONE} state_t;
+  localparam NOISY = 0;
   state_t state;
   logic flags[4];
   initial $readmemb("flags.mem", flags);
@@ -45,6 +46,7 @@ module debug (input logic clk, rst_n, go, stop, output logic [3:0] first, second
         if (verbose && took > 3) $fdisplay(log, "%s took %0d", text_of(state), took);
         ->finished;
       end
+      if (NOISY && verbose) state <= state_t'($random);
       load <= 0.9 * load + (state == RUN ? 0.1 : 0.0);
       assert (state != 2'd3) else $error("bad state");
     end

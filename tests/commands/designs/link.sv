@@ -28,6 +28,7 @@ endinterface
 
 interface lamp;
   logic on, dimmed;
+  initial dimmed = 1'b0;
 endinterface
 
 module forward (stream.source out, input logic valid, input logic [3:0] data);
