@@ -118,6 +118,7 @@ public:
     [[nodiscard]] std::string text(const std::string& module) {
         Stub& stub = stubs_[module];
         std::vector<std::string> ports;
+        ports.reserve(stub.order.size());
         for (const std::string& name : stub.order)
             ports.push_back(fmt::format("{} {}", stub.ports.try_emplace(name, "input wire").first->second, name));
         return fmt::format("module {} #({}) ({}); endmodule\n", identifier(module), fmt::join(stub.parameters, ", "),

@@ -14,6 +14,7 @@
 #include <slang/ast/types/Type.h>
 #include <slang/syntax/AllSyntax.h>
 
+#include "host/design/members.hpp"
 #include "host/design/uses.hpp"
 
 namespace hilt {
@@ -33,6 +34,12 @@ std::optional<std::pair<std::string_view, ast::EdgeKind>> edge_of(const Use& use
     const ast::Symbol* signal = event != nullptr ? event->expr.getSymbolReference() : nullptr;
     if (signal == nullptr || event->edge == ast::EdgeKind::None) return std::nullopt;
     return std::pair(signal->name, event->edge);
+}
+
+/// Whether it is a port, or may become one.
+bool is_visible(const ast::ValueSymbol& signal) {
+    const ast::InstanceBodySymbol* body = signal.getParentScope()->getContainingInstance();
+    return body == nullptr || body->parentInstance->isInterface() || port_of(signal) != nullptr;
 }
 
 /// Follows what only a simulator has through the design. Instances share their text, so a signal is known by its place.
@@ -55,8 +62,9 @@ public:
         return found == origins_.end() ? nullptr : &found->second;
     }
 
-    /// Takes out the processes in which nothing of the hardware is left, so that their decisions do not count.
-    void drop_idle_processes() {
+    /// Takes out the processes in which nothing is left that the rest of the design reads, so that their decisions do
+    /// not count.
+    void drop_idle_processes(const Elaboration& design) {
         std::set<const ast::Symbol*> touched;
         std::set<std::pair<std::string_view, ast::EdgeKind>> edges;
         const auto is_idle = [&](const Use& use) {
@@ -68,6 +76,7 @@ public:
             if (use.kind != Kind::process || is_idle(use)) continue;
             if (const auto edge = edge_of(use)) edges.insert(*edge);
         }
+        const Readers readers = readers_left(design);
         Nodes idle;
         Nodes busy;
         for (const Use& use : uses_) {
@@ -76,7 +85,12 @@ public:
             const auto other =
                 edge && edge->second == ast::EdgeKind::PosEdge ? ast::EdgeKind::NegEdge : ast::EdgeKind::PosEdge;
             const bool on_other_edge = edge && !edges.contains(*edge) && edges.contains({edge->first, other});
-            if (!is_idle(use)) busy.insert(use.syntax);
+            const auto is_needed = [&](const ast::ValueSymbol* signal) {
+                const auto found = readers.find(signal);
+                return origin(*signal) == nullptr &&
+                       (is_visible(*signal) || (found != readers.end() && found->second != std::set{use.member}));
+            };
+            if (std::ranges::any_of(use.written_within, is_needed)) busy.insert(use.syntax);
             if (on_other_edge || touched.contains(use.member)) idle.insert(use.syntax);
         }
         std::ranges::set_difference(idle, busy, std::inserter(nodes, nodes.end()));
@@ -92,6 +106,20 @@ public:
     std::vector<const ast::ValueSymbol*> connected;  ///< Those that it reaches, and that a connection needs.
 
 private:
+    using Readers = std::map<const ast::ValueSymbol*, std::set<const ast::Symbol*>>;
+
+    /// Without the predicates, which must not change what counts.
+    [[nodiscard]] Readers readers_left(const Elaboration& design) const {
+        Readers readers;
+        for (const Use& use : uses_) {
+            const syntax::SyntaxNode* node = use.syntax;
+            while (node != nullptr && !nodes.contains(node)) node = node->parent;
+            if (node != nullptr || use.kind == Kind::subroutine || design.is_added(use.member->location)) continue;
+            for (const ast::ValueSymbol* signal : use.read) readers[signal].insert(use.member);
+        }
+        return readers;
+    }
+
     void note_type(const ast::ValueSymbol& signal, const Use& use) {
         // Yosys takes a string that keeps its first value.
         if (is_hardware_type(signal.getType()) || (signal.getType().isString() && use.member->isValue())) return;
@@ -189,7 +217,7 @@ DebugCode find_debug_code(const Elaboration& design) {
         Spread spread(uses, from_waits);
         const ast::Symbol* port = reached_port(design, spread);
         if (port == nullptr) {
-            spread.drop_idle_processes();
+            spread.drop_idle_processes(design);
             return spread.result();
         }
         if (from_waits) continue;

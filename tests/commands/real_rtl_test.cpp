@@ -1,4 +1,6 @@
-// The designs in `designs`: inouts, interfaces, black boxes and debug code, and counting only a part of a design.
+// Inouts, interfaces, black boxes and debug code, and counting only a part of a design.
+
+#include "tests/commands/real_rtl.hpp"
 
 #include <set>
 
@@ -11,7 +13,13 @@ using Names = std::vector<std::string>;
 
 class Designer : public User {
 public:
-    Designer() { fs::copy(source_folder() / "tests/commands/designs", path()); }
+    Designer() {
+        write("pads.v", real_rtl::pads);
+        write("link.sv", real_rtl::link);
+        write("link_model.cpp", real_rtl::link_model);
+        write("boxed.v", real_rtl::boxed);
+        write("debug.sv", real_rtl::debug);
+    }
 
     /// Of the inputs or the outputs.
     [[nodiscard]] Names ports(const char* direction) const {

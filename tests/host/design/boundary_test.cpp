@@ -89,6 +89,13 @@ TEST_CASE("ports and black boxes that are not clear are refused") {
     CHECK_THAT(refusal("module t(input struct {logic a;} s); endmodule"), ContainsSubstring("no name outside"));
 }
 
+TEST_CASE("-G sets a type of an interface port") {
+    const Source source(R"(interface b #(type T = logic); T d; endinterface
+module t(b p, output y); assign y = ^p.d; endmodule)",
+                        {.parameters = {"p.T=logic[4:0]"}});
+    CHECK(source.design().interface.inputs.at(0).width == 5);
+}
+
 TEST_CASE("an output of a black box is a reset only if it is named as one") {
     Source source(R"(module t(input clk, a, output logic y);
 wire rst; synchroniser s(.rst);
