@@ -62,9 +62,9 @@ bool may_be_signed_alone(const ast::Expression& operand) {
     const ast::Expression& own = bare(operand);
     const bool takes_context = own.kind == ExpressionKind::UnaryOp || own.kind == ExpressionKind::BinaryOp ||
                                own.kind == ExpressionKind::ConditionalOp;
-    return own.type->isSigned() || own.kind == ExpressionKind::IntegerLiteral ||
-           (takes_context &&
-            std::ranges::any_of(operands_of(own), [](const auto* inner) { return may_be_signed_alone(*inner); }));
+    return own.type->isSigned() || (takes_context && std::ranges::any_of(operands_of(own), [](const auto* inner) {
+                                        return may_be_signed_alone(*inner);
+                                    }));
 }
 
 }  // namespace
@@ -165,6 +165,15 @@ void Corrections::expression(const ast::Expression& node, bool is_written) {
     if (node.kind == ExpressionKind::ElementSelect) signed_address(node);
     if (node.kind == ExpressionKind::RangeSelect && !is_written) overhanging_read(node);
     if (const auto* inside = node.as_if<ast::InsideExpression>()) membership(*inside);
+    // Verilator works out the base of a power at its own width, not at that of its context.
+    const auto* binary = node.as_if<ast::BinaryExpression>();
+    if (binary == nullptr || binary->op != ast::BinaryOperator::Power || !node.type->isIntegral()) return;
+    const ast::Expression& base = bare(binary->left());
+    const std::size_t width = node.type->getBitWidth();
+    if (base.type->getBitWidth() > own_width(base) && base.syntax != nullptr && is_new(*base.syntax->parent)) {
+        const std::string zero = fmt::format("| {}'{}b0", width, node.type->isSigned() ? "s" : "");
+        edits_.wrap(*base.syntax, "((", ")" + simulated(zero) + ")");
+    }
 }
 
 void Corrections::signed_address(const ast::Expression& select) {
@@ -231,7 +240,7 @@ std::string Corrections::part_by_part(const std::vector<Name>& names, const synt
         for (const Name::Select& select : name->selects) {
             // A write may change what its own index is made of.
             std::string index = fmt::format("hilt__index{}", variables++);
-            declarations += fmt::format("logic signed [$bits({}) + 32:0] {}; ", select.first, index);
+            declarations += fmt::format("automatic logic signed [$bits({}) + 32:0] {}; ", select.first, index);
             indices += fmt::format("{} = {}; ", index, select.first);
             if (!select.count.empty()) {
                 index = fmt::format("({} + hilt__k)", index);
@@ -253,8 +262,8 @@ std::string Corrections::part_by_part(const std::vector<Name>& names, const synt
         change = fmt::format("{} {}", is_blocking ? assignment->operatorToken.rawText() : "=",
                              code(delayed != nullptr ? *delayed->expr : *assignment->right));
     }
-    return fmt::format("else begin logic [{} - 1:0] hilt__value; {}{}{}hilt__value {}; {}end", offset, declarations,
-                       indices, is_compound ? "hilt__value = '0; " + reads : "", change, writes);
+    return fmt::format("else begin automatic logic [{} - 1:0] hilt__value; {}{}{}hilt__value {}; {}end", offset,
+                       declarations, indices, is_compound ? "hilt__value = '0; " + reads : "", change, writes);
 }
 
 void Corrections::statement(const ast::ExpressionStatement& node) {

@@ -19,6 +19,9 @@ constexpr std::string_view bench_template = R"(module bench;
         if (armed) $display("e %0d %0d %b", number, count, bits);
         return 1;
     endfunction
+    function automatic int ones(input logic [1023:0] bits);
+        for (ones = 0; bits != 0; bits = bits >> 1) ones += bits[0];
+    endfunction
     task step(input [{width}-1:0] values);
         {{{inputs}}} = values;
         #1 armed = 1;

@@ -1,6 +1,8 @@
 #include "tests/differential/random_expression.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <cctype>
 
 #include <fmt/format.h>
 
@@ -8,6 +10,15 @@ namespace hilt::testing {
 
 using enum Node::Sizing;
 using Kind = Node::Kind;
+
+namespace {
+
+bool is_constant(const Node& node) {
+    if (node.parts.empty()) return std::isdigit(node.text.front()) != 0;
+    return std::ranges::all_of(node.parts, is_constant);
+}
+
+}  // namespace
 
 int random_width(Random& random) {
     constexpr std::array wide{12, 16, 17, 31, 32, 33, 40, 63, 64, 65, 72, 96, 130};
@@ -41,8 +52,9 @@ void RandomExpressions::add_index(Node& node, Range range, Use use) {
     }
     node.parts.push_back(value(known({std::min(use.depth, 2)})));
     if (any) {
-        // Tools cut a longer index, each to another length.
-        node.text += own_width(node.parts.back()) > 32 ? "[32'(" + slot + ")" : "[" + slot;
+        // Tools cut a longer index, each to another length. Verilator takes minutes over a constant that is huge.
+        const int most = is_constant(node.parts.back()) ? 8 : 32;
+        node.text += own_width(node.parts.back()) > most ? fmt::format("[{}'({})", most, slot) : "[" + slot;
     } else if (range.low() == 0) {
         node.text += fmt::format("[{{{}'({})}}", bits, slot);
     } else {
@@ -132,8 +144,9 @@ Node RandomExpressions::arithmetic(Use use) {
 
 Node RandomExpressions::counting(const std::string& function, int width, Use use) {
     Node node{.text = function + "(@0)", .parts = {value(known(use))}, .width = width};
-    // Icarus miscounts an argument that is a select.
-    node.reference = function + "({1'b0, $unsigned(@0)})";
+    // Icarus miscounts an argument that is a select, and its `$onehot` may give any value.
+    const std::string test = function == "$onehot" ? " == 1" : function == "$onehot0" ? " <= 1" : "";
+    node.reference = "(bench.ones($unsigned(@0))" + test + ")";
     return node;
 }
 

@@ -224,8 +224,11 @@ private:
                         one_of(random_, {"@0 &= @1;\n", "@0 |= @1;\n", "@0 ^= @1;\n"}),
                         {place, expressions_.test(use())}};
             }
-            return statement("@0 " + one_of(random_, {"+", "-", "*", "<<", ">>", ">>>"}) + "= @1;\n",
-                             {place, expressions_.value(use())});
+            const std::string sign = one_of(random_, {"+", "-", "*", "<<", ">>", ">>>"});
+            Node node = statement("@0 " + sign + "= @1;\n", {place, expressions_.value(use())});
+            // Icarus gives the distance of a shift the width of the target.
+            if (sign.size() > 1) node.reference = "@0 = @0 " + sign + " @1;\n";
+            return node;
         }
         const std::string sign = target.is_blocking ? "=" : "<=";
         const Target& other = random_.pick(targets_);
