@@ -38,6 +38,8 @@ Arguments compiler_flags() {
 
 Arguments verilator_flags() {
     return {"--cc", "--prefix", "Vtop", "--Mdir", ".", "--no-timing", "--no-assert",
+            // Without this, a loop that is not unrolled reads what its last round assigned with `<=`.
+            "-fno-life-post",
             // Verilator 5.052's data-flow optimiser loses a `case` without `default` that sets some bits of a vector,
             // if the same block sets others.
             "-fno-dfg", "--x-assign", "0", "--x-initial", "0", "--no-decoration", "--quiet", "-Wno-fatal", "-Wno-lint",

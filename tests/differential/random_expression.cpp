@@ -102,7 +102,8 @@ Node RandomExpressions::select(const Variable& variable, Use use) {
 Node RandomExpressions::leaf(Use use) {
     if (!random_.one_in(5)) return select(random_.pick(readable), use);
     if (random_.one_in(3)) return {.text = std::to_string(random_.below(9)), .width = 32};
-    if (use.may_be_unknown && random_.one_in(6)) {
+    // Verilator refuses an index that is constantly x.
+    if (use.may_be_unknown && random_.one_in(6) && !is_wild_) {
         const Node known_part = select(readable.front(), {-1});
         return {.text = "{" + known_part.text + ", 1'bx}", .width = known_part.width + 1};
     }

@@ -218,16 +218,15 @@ private:
             // The old value is read too, so the index must be in range.
             Node place = expressions_.select(target.variable, {1});
             place.kind = Kind::target;
-            if (random_.one_in(5)) return statement(one_of(random_, {"@0++;\n", "@0--;\n"}), {place});
-            if (form == 0) {
-                return {Kind::compound,
-                        one_of(random_, {"@0 &= @1;\n", "@0 |= @1;\n", "@0 ^= @1;\n"}),
-                        {place, expressions_.test(use())}};
-            }
-            const std::string sign = one_of(random_, {"+", "-", "*", "<<", ">>", ">>>"});
-            Node node = statement("@0 " + sign + "= @1;\n", {place, expressions_.value(use())});
-            // Icarus gives the distance of a shift the width of the target.
-            if (sign.size() > 1) node.reference = "@0 = @0 " + sign + " @1;\n";
+            const bool is_memory = !target.variable.unpacked.empty();
+            if (random_.one_in(5) && !is_memory) return statement(one_of(random_, {"@0++;\n", "@0--;\n"}), {place});
+            const std::string sign =
+                form == 0 ? one_of(random_, {"&", "|", "^"}) : one_of(random_, {"+", "-", "*", "<<", ">>", ">>>"});
+            Node node{form == 0 ? Kind::compound : Kind::statement,
+                      "@0 " + sign + "= @1;\n",
+                      {place, form == 0 ? expressions_.test(use()) : expressions_.value(use())}};
+            // Icarus gives the distance of a shift the width of the target, and misplaces a part of a memory's word.
+            if (sign.size() > 1 || is_memory) node.reference = "@0 = @0 " + sign + " @1;\n";
             return node;
         }
         const std::string sign = target.is_blocking ? "=" : "<=";
