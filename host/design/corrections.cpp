@@ -67,6 +67,13 @@ bool may_be_signed_alone(const ast::Expression& operand) {
                                     }));
 }
 
+/// Whether the operand may have another value than it would have if it were worked out alone and then extended.
+bool is_changed_by_context(const ast::Expression& operand) {
+    const ast::Expression& own = bare(operand);
+    return operand.type->isIntegral() &&
+           (own.type->getBitWidth() > own_width(own) || (!operand.type->isSigned() && may_be_signed_alone(own)));
+}
+
 }  // namespace
 
 /// A variable with its selects, as Verilog.
@@ -165,12 +172,12 @@ void Corrections::expression(const ast::Expression& node, bool is_written) {
     if (node.kind == ExpressionKind::ElementSelect) signed_address(node);
     if (node.kind == ExpressionKind::RangeSelect && !is_written) overhanging_read(node);
     if (const auto* inside = node.as_if<ast::InsideExpression>()) membership(*inside);
-    // Verilator works out the base of a power at its own width, not at that of its context.
+    // Verilator works out the base of a power with its own width and sign, not with those of its context.
     const auto* binary = node.as_if<ast::BinaryExpression>();
     if (binary == nullptr || binary->op != ast::BinaryOperator::Power || !node.type->isIntegral()) return;
     const ast::Expression& base = bare(binary->left());
     const std::size_t width = node.type->getBitWidth();
-    if (base.type->getBitWidth() > own_width(base) && base.syntax != nullptr && is_new(*base.syntax->parent)) {
+    if (is_changed_by_context(binary->left()) && base.syntax != nullptr && is_new(*base.syntax->parent)) {
         const std::string zero = fmt::format("| {}'{}b0", width, node.type->isSigned() ? "s" : "");
         edits_.wrap(*base.syntax, "((", ")" + simulated(zero) + ")");
     }
@@ -203,13 +210,10 @@ void Corrections::overhanging_read(const ast::Expression& select) {
     edits_.wrap(without_parentheses(*select.syntax), "(" + simulated(shifted), ")");
 }
 
-// All operands of `inside` take one width and one sign. Verilator extends the left one by its own sign.
+// All operands of `inside` take one width and one sign. Verilator works out the left one by itself.
 void Corrections::membership(const ast::InsideExpression& node) {
     const syntax::SyntaxNode* written = bare(node.left()).syntax;
-    if (!node.left().type->isIntegral() || node.left().type->isSigned() || !may_be_signed_alone(node.left()) ||
-        written == nullptr) {
-        return;
-    }
+    if (!is_changed_by_context(node.left()) || written == nullptr) return;
     std::string zero = "1'sb0";
     for (const ast::Expression* item : node.rangeList()) {
         for (const ast::Expression* value :

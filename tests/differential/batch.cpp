@@ -45,7 +45,7 @@ Batch::Batch(std::span<const Subject> subjects, std::map<std::size_t, std::strin
             return;
         } catch (const Error& error) {
             const std::optional<std::size_t> culprit = subject_at(error.diagnostic().place);
-            if (!culprit) throw;
+            if (!culprit || error.status() != ExitStatus::bad_input) throw;
             refusals[*culprit] = error.what();
             std::erase(members_, *culprit);
         }

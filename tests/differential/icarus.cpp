@@ -10,7 +10,7 @@ namespace hilt::testing {
 namespace {
 
 constexpr std::string_view bench_template = R"(module bench;
-    reg clk = 0, armed = 0;
+    reg clk = 0, armed = 0, zero = 0;
     event sample;
     {declarations}
     original original(.*);

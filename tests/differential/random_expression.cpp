@@ -51,7 +51,8 @@ void RandomExpressions::add_index(Node& node, Range range, Use use) {
         return;
     }
     node.parts.push_back(value(known({std::min(use.depth, 2)})));
-    if (any) {
+    // Icarus makes x of the whole expression around a constant index that is out of range.
+    if (any && (is_wild_ || !is_constant(node.parts.back()))) {
         // Tools cut a longer index, each to another length. Verilator takes minutes over a constant that is huge.
         const int most = is_constant(node.parts.back()) ? 8 : 32;
         node.text += own_width(node.parts.back()) > most ? fmt::format("[{}'({})", most, slot) : "[" + slot;
@@ -129,7 +130,8 @@ Node RandomExpressions::arithmetic(Use use) {
             node.needs_own_width = true;
             return node;
         case 3:
-            if (random_.one_in(2)) return binary(use.may_be_unknown ? "(@0 ** 2'(@1))" : "(@0 ** {2'(@1)})", first);
+            // Icarus gets a negative power of a wide 1 wrong.
+            if (random_.one_in(2)) return binary(is_wild_ ? "(@0 ** 2'(@1))" : "(@0 ** {2'(@1)})", first);
             [[fallthrough]];
         case 4:
         case 5:

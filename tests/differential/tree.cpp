@@ -74,6 +74,9 @@ private:
         if (index == 0 && (node.kind == choice || node.kind == branch)) return decision(own, true);
         if (node.kind == arm && records())
             return fmt::format("if (bench.record({}, 1, 1)) begin {} end\n", node.id, print(own));
+        // Icarus does not evaluate what it would shift away by a constant distance.
+        const bool shifts = node.text.find("<<") != std::string::npos || node.text.find(">>") != std::string::npos;
+        if (index == 1 && shifts && records()) return fmt::format("($unsigned({}) | bench.zero)", print(own));
         const bool in_tree =
             is_logic(node) || (node.kind == compound && own_width(node.parts[0]) == 1 && own_width(node.parts[1]) == 1);
         return in_tree && is_logic(own) ? filled(own) : print(own);
