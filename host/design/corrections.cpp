@@ -49,6 +49,14 @@ std::string step_code(const syntax::SyntaxNode& step) {
     return rises ? "+= 1'b1" : "-= 1'b1";
 }
 
+/// As an index, `{x}` would keep the sign of `x` in Verilator.
+void keep_unsigned(const ast::Expression& index, Edits& edits) {
+    if (index.kind != ExpressionKind::Concatenation || index.syntax == nullptr) return;
+    const std::vector<const ast::Expression*> parts = operands_of(index);
+    if (parts.size() == 1 && parts.front()->type->isSigned())
+        edits[without_parentheses(*index.syntax).getFirstToken()].after = "1'b0,";
+}
+
 void add_targets(const ast::Expression& target, std::vector<const ast::Expression*>& targets) {
     if (target.kind != ExpressionKind::Concatenation) {
         targets.push_back(&target);
@@ -169,6 +177,7 @@ void Corrections::expression(const ast::Expression& node, bool is_written) {
         const bool is_first = operand == operands.front();
         expression(*operand, is_first ? writes || is_written : is_written && !is_select(node));
     }
+    if (const ast::Expression* index = index_of(node)) keep_unsigned(bare(*index), edits_);
     if (node.kind == ExpressionKind::ElementSelect) signed_address(node);
     if (node.kind == ExpressionKind::RangeSelect && !is_written) overhanging_read(node);
     if (const auto* inside = node.as_if<ast::InsideExpression>()) membership(*inside);
