@@ -1,6 +1,7 @@
 #include "host/design/corrections.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -49,6 +50,14 @@ std::string step_code(const syntax::SyntaxNode& step) {
     return rises ? "+= 1'b1" : "-= 1'b1";
 }
 
+/// As an index, `{x}` would keep the sign of `x` in Verilator.
+void keep_unsigned(const ast::Expression& index, Edits& edits) {
+    if (index.kind != ExpressionKind::Concatenation || index.syntax == nullptr) return;
+    const std::vector<const ast::Expression*> parts = operands_of(index);
+    if (parts.size() == 1 && parts.front()->type->isSigned())
+        edits[without_parentheses(*index.syntax).getFirstToken()].after = "1'b0,";
+}
+
 void add_targets(const ast::Expression& target, std::vector<const ast::Expression*>& targets) {
     if (target.kind != ExpressionKind::Concatenation) {
         targets.push_back(&target);
@@ -62,9 +71,16 @@ bool may_be_signed_alone(const ast::Expression& operand) {
     const ast::Expression& own = bare(operand);
     const bool takes_context = own.kind == ExpressionKind::UnaryOp || own.kind == ExpressionKind::BinaryOp ||
                                own.kind == ExpressionKind::ConditionalOp;
-    return own.type->isSigned() || own.kind == ExpressionKind::IntegerLiteral ||
-           (takes_context &&
-            std::ranges::any_of(operands_of(own), [](const auto* inner) { return may_be_signed_alone(*inner); }));
+    return own.type->isSigned() || (takes_context && std::ranges::any_of(operands_of(own), [](const auto* inner) {
+                                        return may_be_signed_alone(*inner);
+                                    }));
+}
+
+/// Whether the operand may have another value than it would have if it were worked out alone and then extended.
+bool is_changed_by_context(const ast::Expression& operand) {
+    const ast::Expression& own = bare(operand);
+    return operand.type->isIntegral() &&
+           (own.type->getBitWidth() > own_width(own) || (!operand.type->isSigned() && may_be_signed_alone(own)));
 }
 
 }  // namespace
@@ -99,7 +115,7 @@ std::string Corrections::with_result_macro(std::string text, const syntax::Synta
     while (function != nullptr && function->kind != SyntaxKind::FunctionDeclaration) function = function->parent;
     if (function == nullptr) return text;
     const std::string name =
-        identifier(function->as<syntax::FunctionDeclarationSyntax>().prototype->name->getLastToken().valueText());
+        identifier(function->as<syntax::FunctionDeclarationSyntax>().prototype->name.getLastToken().valueText());
     const std::string word = " " + name + " ";
     text += ' ';
     for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
@@ -162,9 +178,19 @@ void Corrections::expression(const ast::Expression& node, bool is_written) {
         const bool is_first = operand == operands.front();
         expression(*operand, is_first ? writes || is_written : is_written && !is_select(node));
     }
+    if (const ast::Expression* index = index_of(node)) keep_unsigned(bare(*index), edits_);
     if (node.kind == ExpressionKind::ElementSelect) signed_address(node);
     if (node.kind == ExpressionKind::RangeSelect && !is_written) overhanging_read(node);
     if (const auto* inside = node.as_if<ast::InsideExpression>()) membership(*inside);
+    // Verilator works out the base of a power with its own width and sign, not with those of its context.
+    const auto* binary = node.as_if<ast::BinaryExpression>();
+    if (binary == nullptr || binary->op != ast::BinaryOperator::Power || !node.type->isIntegral()) return;
+    const ast::Expression& base = bare(binary->left());
+    const std::size_t width = node.type->getBitWidth();
+    if (is_changed_by_context(binary->left()) && base.syntax != nullptr && is_new(*base.syntax->parent)) {
+        const std::string zero = fmt::format("| {}'{}b0", width, node.type->isSigned() ? "s" : "");
+        edits_.wrap(*base.syntax, "((", ")" + simulated(zero) + ")");
+    }
 }
 
 void Corrections::signed_address(const ast::Expression& select) {
@@ -194,13 +220,10 @@ void Corrections::overhanging_read(const ast::Expression& select) {
     edits_.wrap(without_parentheses(*select.syntax), "(" + simulated(shifted), ")");
 }
 
-// All operands of `inside` take one width and one sign. Verilator extends the left one by its own sign.
+// All operands of `inside` take one width and one sign. Verilator works out the left one by itself.
 void Corrections::membership(const ast::InsideExpression& node) {
     const syntax::SyntaxNode* written = bare(node.left()).syntax;
-    if (!node.left().type->isIntegral() || node.left().type->isSigned() || !may_be_signed_alone(node.left()) ||
-        written == nullptr) {
-        return;
-    }
+    if (!is_changed_by_context(node.left()) || written == nullptr) return;
     std::string zero = "1'sb0";
     for (const ast::Expression* item : node.rangeList()) {
         for (const ast::Expression* value :
@@ -225,15 +248,15 @@ std::string Corrections::part_by_part(const std::vector<Name>& names, const synt
     std::string writes;
     std::string offset = "0";
     int variables = 0;
-    for (auto name = names.rbegin(); name != names.rend(); ++name) {
+    for (const Name& name : names | std::views::reverse) {
         std::string place;
         std::string guard = "1'b1";
         std::string loop;
-        std::string bits = fmt::format("{} +: $bits({})", offset, name->whole);
-        for (const Name::Select& select : name->selects) {
+        std::string bits = fmt::format("{} +: $bits({})", offset, name.whole);
+        for (const Name::Select& select : name.selects) {
             // A write may change what its own index is made of.
             std::string index = fmt::format("hilt__index{}", variables++);
-            declarations += fmt::format("logic signed [$bits({}) + 32:0] {}; ", select.first, index);
+            declarations += fmt::format("automatic logic signed [$bits({}) + 32:0] {}; ", select.first, index);
             indices += fmt::format("{} = {}; ", index, select.first);
             if (!select.count.empty()) {
                 index = fmt::format("({} + hilt__k)", index);
@@ -244,10 +267,10 @@ std::string Corrections::part_by_part(const std::vector<Name>& names, const synt
             place += fmt::format("{}[int'({})]", select.before, index);
             guard += " && " + select.holds(index);
         }
-        place += name->rest;
+        place += name.rest;
         reads += fmt::format("{}if ({}) hilt__value[{}] = {}; ", loop, guard, bits, place);
         writes += fmt::format("{}if ({}) {} {} hilt__value[{}]; ", loop, guard, place, kind, bits);
-        offset += fmt::format(" + $bits({})", name->whole);
+        offset += fmt::format(" + $bits({})", name.whole);
     }
     std::string change = step_code(written);
     if (assignment != nullptr) {
@@ -255,8 +278,8 @@ std::string Corrections::part_by_part(const std::vector<Name>& names, const synt
         change = fmt::format("{} {}", is_blocking ? assignment->operatorToken.rawText() : "=",
                              code(delayed != nullptr ? *delayed->expr : *assignment->right));
     }
-    return fmt::format("else begin logic [{} - 1:0] hilt__value; {}{}{}hilt__value {}; {}end", offset, declarations,
-                       indices, is_compound ? "hilt__value = '0; " + reads : "", change, writes);
+    return fmt::format("else begin automatic logic [{} - 1:0] hilt__value; {}{}{}hilt__value {}; {}end", offset,
+                       declarations, indices, is_compound ? "hilt__value = '0; " + reads : "", change, writes);
 }
 
 void Corrections::statement(const ast::ExpressionStatement& node) {

@@ -10,14 +10,20 @@ namespace hilt::testing {
 namespace {
 
 constexpr std::string_view bench_template = R"(module bench;
-    reg clk = 0, armed = 0;
+    reg clk = 0, armed = 0, zero = 0;
     event sample;
     {declarations}
     original original(.*);
     {recorder}
+    initial begin
+        #1 {steps}
+    end
     function automatic logic record(input int number, input int count, input logic [255:0] bits);
         if (armed) $display("e %0d %0d %b", number, count, bits);
         return 1;
+    endfunction
+    function automatic int ones(input logic [1023:0] bits);
+        for (ones = 0; bits != 0; bits = bits >> 1) ones += bits[0];
     endfunction
     task step(input [{width}-1:0] values);
         {{{inputs}}} = values;
@@ -30,9 +36,6 @@ constexpr std::string_view bench_template = R"(module bench;
         $display("end");
         #1;
     endtask
-    initial begin
-        #1 {steps}
-    end
 endmodule
 )";
 

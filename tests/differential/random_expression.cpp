@@ -1,6 +1,8 @@
 #include "tests/differential/random_expression.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <cctype>
 
 #include <fmt/format.h>
 
@@ -8,6 +10,15 @@ namespace hilt::testing {
 
 using enum Node::Sizing;
 using Kind = Node::Kind;
+
+namespace {
+
+bool is_constant(const Node& node) {
+    if (node.parts.empty()) return std::isdigit(node.text.front()) != 0;
+    return std::ranges::all_of(node.parts, is_constant);
+}
+
+}  // namespace
 
 int random_width(Random& random) {
     constexpr std::array wide{12, 16, 17, 31, 32, 33, 40, 63, 64, 65, 72, 96, 130};
@@ -33,16 +44,18 @@ std::string RandomExpressions::label(int width, std::string_view wildcards) {
 
 void RandomExpressions::add_index(Node& node, Range range, Use use) {
     const std::string slot = fmt::format("@{}", node.parts.size());
-    const int bits = std::bit_width(static_cast<unsigned>(range.size())) - 1;
+    const int bits = static_cast<int>(std::bit_width(static_cast<unsigned>(range.size()))) - 1;
     const bool any = (use.may_be_unknown || is_wild_) && !random_.one_in(3);
     if (use.depth < 0 || random_.one_in(3) || (bits == 0 && !any)) {
         node.text += fmt::format("[{}", between(random_, range.low(), range.high()));
         return;
     }
     node.parts.push_back(value(known({std::min(use.depth, 2)})));
-    if (any) {
-        // Tools cut a longer index, each to another length.
-        node.text += own_width(node.parts.back()) > 32 ? "[32'(" + slot + ")" : "[" + slot;
+    // Icarus makes x of the whole expression around a constant index that is out of range.
+    if (any && (is_wild_ || !is_constant(node.parts.back()))) {
+        // Tools cut a longer index, each to another length. Verilator takes minutes over a constant that is huge.
+        const int most = is_constant(node.parts.back()) ? 8 : 32;
+        node.text += own_width(node.parts.back()) > most ? fmt::format("[{}'({})", most, slot) : "[" + slot;
     } else if (range.low() == 0) {
         node.text += fmt::format("[{{{}'({})}}", bits, slot);
     } else {
@@ -90,7 +103,8 @@ Node RandomExpressions::select(const Variable& variable, Use use) {
 Node RandomExpressions::leaf(Use use) {
     if (!random_.one_in(5)) return select(random_.pick(readable), use);
     if (random_.one_in(3)) return {.text = std::to_string(random_.below(9)), .width = 32};
-    if (use.may_be_unknown && random_.one_in(6)) {
+    // Verilator refuses an index that is constantly x.
+    if (use.may_be_unknown && random_.one_in(6) && !is_wild_) {
         const Node known_part = select(readable.front(), {-1});
         return {.text = "{" + known_part.text + ", 1'bx}", .width = known_part.width + 1};
     }
@@ -116,7 +130,8 @@ Node RandomExpressions::arithmetic(Use use) {
             node.needs_own_width = true;
             return node;
         case 3:
-            if (random_.one_in(2)) return binary(use.may_be_unknown ? "(@0 ** 2'(@1))" : "(@0 ** {2'(@1)})", first);
+            // Icarus gets a negative power of a wide 1 wrong.
+            if (random_.one_in(2)) return binary(is_wild_ ? "(@0 ** 2'(@1))" : "(@0 ** {2'(@1)})", first);
             [[fallthrough]];
         case 4:
         case 5:
@@ -132,8 +147,9 @@ Node RandomExpressions::arithmetic(Use use) {
 
 Node RandomExpressions::counting(const std::string& function, int width, Use use) {
     Node node{.text = function + "(@0)", .parts = {value(known(use))}, .width = width};
-    // Icarus miscounts an argument that is a select.
-    node.reference = function + "({1'b0, $unsigned(@0)})";
+    // Icarus miscounts an argument that is a select, and its `$onehot` may give any value.
+    const std::string test = function == "$onehot" ? " == 1" : function == "$onehot0" ? " <= 1" : "";
+    node.reference = "(bench.ones($unsigned(@0))" + test + ")";
     return node;
 }
 

@@ -20,9 +20,9 @@ bool depends_on_width(const Node& node) {
 
 /// Whether a one-bit `&` is a decision or not may depend on its context, which the recorder does not follow.
 bool can_record(const Node& node) {
-    return !(node.kind == bitwise && is_logic(node) && depends_on_width(node)) &&
-           !(node.kind == compound && own_width(node.parts[1]) == 1 && depends_on_width(node.parts[1])) &&
-           std::ranges::all_of(node.parts, can_record);
+    if (node.kind == bitwise && is_logic(node) && depends_on_width(node)) return false;
+    if (node.kind == compound && own_width(node.parts[1]) == 1 && depends_on_width(node.parts[1])) return false;
+    return std::ranges::all_of(node.parts, can_record);
 }
 
 class Printer {
@@ -74,6 +74,9 @@ private:
         if (index == 0 && (node.kind == choice || node.kind == branch)) return decision(own, true);
         if (node.kind == arm && records())
             return fmt::format("if (bench.record({}, 1, 1)) begin {} end\n", node.id, print(own));
+        // Icarus does not evaluate what it would shift away by a constant distance.
+        const bool shifts = node.text.find("<<") != std::string::npos || node.text.find(">>") != std::string::npos;
+        if (index == 1 && shifts && records()) return fmt::format("($unsigned({}) | bench.zero)", print(own));
         const bool in_tree =
             is_logic(node) || (node.kind == compound && own_width(node.parts[0]) == 1 && own_width(node.parts[1]) == 1);
         return in_tree && is_logic(own) ? filled(own) : print(own);
