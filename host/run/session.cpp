@@ -74,7 +74,6 @@ Report run_mcdc(const SessionOptions& options, const SearchLimits& limits, const
 Report run_vectors(const SessionOptions& options, const fs::path& vectors, double timeout, bool keeps_rows) {
     TestRun session(options, "run");
     if (!keeps_rows && session.should_stream(vectors)) {
-        session.prepare();
         session.run_streamed(vectors);
         return session.conclude_briefly(timeout);
     }

@@ -47,6 +47,7 @@ bool TestRun::should_stream(const fs::path& file) const {
 void TestRun::run_streamed(const fs::path& file) {
     are_tests_given_ = true;
     note_input(report_.provenance, "vectors", file);
+    prepare();
     report_.oracle = oracle_for({});
     if (!model_) {
         stream_vectors(file, design_.interface, part_bytes, [&](const Excerpt& part) {
