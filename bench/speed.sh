@@ -164,7 +164,7 @@ instances() {
     local words=("$hilt" mcdc "$root"/bench/lane{,s}.sv -G "N=$count" --timeout 600 --jobs 2 --out out --quiet)
     first[$count]=$(best_of 1 "${words[@]}")
     cp out/vectors.csv suite.csv
-    again[$count]=$(best_of 2 "$hilt" run "$root"/bench/lane{,s}.sv -G "N=$count" --vectors suite.csv --out out --quiet)
+    again[$count]=$(best_of 1 "$hilt" run "$root"/bench/lane{,s}.sv -G "N=$count" --vectors suite.csv --out out --quiet)
   done
   row "First \`hilt mcdc\` on 100 instances; on 10" s "${first[100]}" "${first[10]}" "at most 12"
   row "\`hilt run\` on those suites" s "${again[100]}" "${again[10]}" "at most 12"

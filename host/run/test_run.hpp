@@ -60,7 +60,7 @@ public:
     void run(const std::vector<Test>& tests, const Swept& swept = {}, const Meter::OnStep& on_step = {});
     /// Whether a vector file is so long that it should be read as it runs, and the options allow that.
     [[nodiscard]] bool should_stream(const fs::path& file) const;
-    /// read_tests() and run() for such a file. The report gets a spool.
+    /// read_tests(), prepare() and run() for such a file. The report gets a spool.
     void run_streamed(const fs::path& file);
 
     /// `findings` must explain every hole that the tests left.
