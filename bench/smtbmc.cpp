@@ -52,8 +52,10 @@ std::string with_covers(const Circuit& circuit) {
     for (std::uint32_t i = 1; i < aig.size(); ++i) {
         const Aig::Node& node = aig.node(Lit::of(i));
         if (node.kind == Aig::Kind::input) text += fmt::format("wire n{} = in[{}];\n", i, node.index);
-        if (node.kind == Aig::Kind::latch) text += fmt::format("reg n{} = {:d};\n", i, aig.latches()[node.index].initial);
-        if (node.kind == Aig::Kind::gate) text += fmt::format("wire n{} = {} & {};\n", i, name(node.left), name(node.right));
+        if (node.kind == Aig::Kind::latch)
+            text += fmt::format("reg n{} = {:d};\n", i, aig.latches()[node.index].initial);
+        if (node.kind == Aig::Kind::gate)
+            text += fmt::format("wire n{} = {} & {};\n", i, name(node.left), name(node.right));
     }
     for (const Aig::Latch& latch : aig.latches())
         text += fmt::format("always @(posedge clk) {} <= {};\n", name(latch.value), name(latch.next));
@@ -70,23 +72,28 @@ int compare(const std::string& solver, double limit, const Project& project) {
     std::uint64_t steps = 0;
     for (const Test& test : generated.tests) steps += test.steps();
     const Circuit goals = reached_goals(design, generated.findings);
-    fmt::println("hilt: {} goals in {:.2f} s, compaction included; a suite of {} steps", goals.outputs.size(), ours, steps);
+    fmt::println("hilt: {} goals in {:.2f} s, compaction included; a suite of {} steps", goals.outputs.size(), ours,
+                 steps);
     std::fflush(stdout);
 
     const ScratchFolder folder;
     write_file(folder.path() / "goals.v", with_covers(goals));
     Command command = tool_command(
-        Tool::yosys, {"-q", "-p", "read_verilog -formal goals.v; prep -top goals; dffunmap; write_smt2 goals.smt2"}, folder.path());
+        Tool::yosys, {"-q", "-p", "read_verilog -formal goals.v; prep -top goals; dffunmap; write_smt2 goals.smt2"},
+        folder.path());
     ProcessResult result = run_process(command);
-    command = {{"python3", fs::path(command.arguments.front()).replace_filename("yosys-smtbmc"), "-s", solver, "-c", "--unroll",
-                "--logic", "QF_BV", "--noprogress", "-t", "1000000", "goals.smt2"}, folder.path()};
+    command = {{"python3", fs::path(command.arguments.front()).replace_filename("yosys-smtbmc"), "-s", solver, "-c",
+                "--unroll", "--logic", "QF_BV", "--noprogress", "-t", "1000000", "goals.smt2"},
+               folder.path()};
     const double theirs = seconds_of([&] {
         if (result.ok()) result = run_process(command, Deadline(Deadline::Seconds(limit)));
     });
-    if (!result.ok() && !result.expired) throw tool_error("the baseline failed", "is the solver on PATH?", result.output);
+    if (!result.ok() && !result.expired)
+        throw tool_error("the baseline failed", "is the solver on PATH?", result.output);
     std::size_t reached = 0;
     for (std::size_t at = 0; (at = result.output.find("Reached cover", at)) != std::string::npos; ++at) ++reached;
-    fmt::println("yosys-smtbmc with {}: {} goals in {:.1f} s{}", solver, reached, theirs, result.expired ? ", stopped" : "");
+    fmt::println("yosys-smtbmc with {}: {} goals in {:.1f} s{}", solver, reached, theirs,
+                 result.expired ? ", stopped" : "");
     fmt::println("ratio: {}{:.0f}", result.expired ? "over " : "", theirs / ours);
     return 0;
 }

@@ -45,7 +45,7 @@ private:
     std::vector<std::vector<Probe>> probes_;  ///< By point, in the system.
     std::vector<std::set<Bits>> measured_;    ///< By point.
     std::set<Lit> reached_;                   ///< Goals that those, or PDR, show to be possible.
-    std::set<Lit> too_hard_;  ///< In this round.
+    std::set<Lit> too_hard_;                  ///< In this round.
     std::map<PointId, std::vector<Masked>> excluded_;
     PdrLimits limits_;
 };

@@ -61,13 +61,15 @@ public:
     void handle(const ast::AssignmentExpression& assignment) {
         std::map<const ast::Expression*, const ast::Symbol*> names;
         find_written(assignment.left(), names);
-        Write write{assignment.syntax == nullptr ? nullptr : assignment.syntax->as_if<syntax::BinaryExpressionSyntax>()};
+        Write write{assignment.syntax == nullptr ? nullptr
+                                                 : assignment.syntax->as_if<syntax::BinaryExpressionSyntax>()};
         for (const auto& [name, variable] : names) {
             targets_.insert(name);
             write.variables.insert(variable);
         }
         visitDefault(assignment);
-        const bool is_plain = !assignment.isCompound() && assignment.timingControl == nullptr && !assignment.isLValueArg();
+        const bool is_plain =
+            !assignment.isCompound() && assignment.timingControl == nullptr && !assignment.isLValueArg();
         for (const ast::Symbol* variable : write.variables) {
             // A scheduled value wins over a later blocking one.
             if (!is_plain || (assignment.isBlocking() && scheduled_.contains(variable))) sensitive.insert(variable);
@@ -148,14 +150,16 @@ public:
         };
         // All writes of a variable change, or none.
         const auto stays = [&](const Flow::Write& write) {
-            if (write.written != nullptr && !write.variables.empty() && std::ranges::all_of(write.variables, can_change))
+            if (write.written != nullptr && !write.variables.empty() &&
+                std::ranges::all_of(write.variables, can_change))
                 return false;
             flow.sensitive.insert(write.variables.begin(), write.variables.end());
             return true;
         };
         while (std::erase_if(flow.writes, stays) != 0) {
         }
-        for (const Flow::Write& write : flow.writes) edits_[write.written->operatorToken].instead = is_initial ? "=" : "<=";
+        for (const Flow::Write& write : flow.writes)
+            edits_[write.written->operatorToken].instead = is_initial ? "=" : "<=";
     }
 
 private:

@@ -33,7 +33,7 @@ struct Ledge {
 struct Record {
     std::uint64_t height = 0;
     std::optional<std::size_t> ledge;
-    std::uint64_t failures = 0;  ///< Runs from it since the height was first reached.
+    std::uint64_t failures = 0;         ///< Runs from it since the height was first reached.
     std::uint64_t failures_before = 0;  ///< Those that came before this ledge.
 
     [[nodiscard]] bool is_stale() const { return failures >= failures_before + 8; }
@@ -77,8 +77,8 @@ public:
         const auto here = [&](Lanes lanes) {
             const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
             const Ledge& start = ledges_[starts[lane]];
-            return Ledge{start.base, starts[lane], sequences[lane].slice(0, player.step()),
-                         simulator_.state(lane), player.inputs(lane)};
+            return Ledge{start.base, starts[lane], sequences[lane].slice(0, player.step()), simulator_.state(lane),
+                         player.inputs(lane)};
         };
         // In a long run a free counter would set a record at each look.
         const std::uint64_t interval = std::max(sample_interval, length / 64);
@@ -183,7 +183,7 @@ private:
     std::optional<Legaliser> legaliser_;
     std::vector<Record> records_;
     std::vector<Ledge> ledges_;
-    std::size_t bytes_ = 0;  ///< About what they take.
+    std::size_t bytes_ = 0;                 ///< About what they take.
     std::map<StateId, std::size_t> bases_;  ///< Their ledges.
 };
 

@@ -119,7 +119,9 @@ private:
     std::optional<Sequence> continuation(Lit goal, const Sequence& witness) {
         const Bits state = simulator_.state(0);
         const std::size_t width = witness.holds().front().inputs.width();
-        const std::uint64_t longest = 2 * std::clamp<std::uint64_t>(witness.steps(), std::min<std::uint64_t>(tests_.back().steps(), 4096), 65'536);
+        const std::uint64_t longest =
+            2 *
+            std::clamp<std::uint64_t>(witness.steps(), std::min<std::uint64_t>(tests_.back().steps(), 4096), 65'536);
         Simulator trial(aig_, std::span(&goal, 1));
         // Only a sequence that is played alone can leap.
         const std::size_t lanes = witness.steps() * trial.cost() > shortening_budget / 16 ? 1 : lane_count;

@@ -29,7 +29,8 @@ void simulate_randomly(Frontier& frontier, const Round& round, const InputShape&
     std::optional<Legaliser> legaliser;
     if (!shape.rules.empty()) legaliser.emplace(frontier.aig(), shape.interface.input_width(), shape.rules);
 
-    for (std::uint64_t idle = 0; idle < lengths.patience() && !round.deadline.expired() && !frontier.open_goals().empty();) {
+    for (std::uint64_t idle = 0;
+         idle < lengths.patience() && !round.deadline.expired() && !frontier.open_goals().empty();) {
         const std::uint64_t length = lengths.next();
         std::vector<StateId> starts;
         std::vector<Sequence> sequences;

@@ -8,7 +8,8 @@
 
 namespace hilt {
 
-/// The latches that a simulator carries, by register and in words of at most 64 bits. A latch of no register is in none.
+/// The latches that a simulator carries, by register and in words of at most 64 bits. A latch of no register is in
+/// none.
 std::vector<Word> registers_of(const Simulator& simulator);
 
 /// A register's value in a state, which has a bit for each latch of the graph.

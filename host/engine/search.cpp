@@ -92,6 +92,11 @@ void Search::drop(GoalId id) {
     if (status(id) == GoalStatus::open) frontier_.goals()[id].status = GoalStatus::dropped;
 }
 
+void Search::abandon(GoalId id) {
+    frontier_.goals()[id].distance = witness(id).steps();
+    frontier_.goals()[id].status = GoalStatus::dropped;
+}
+
 void Search::follow(const Sequence& sequence) {
     frontier_.focus(reserved_);
     frontier_.play(0, sequence);
@@ -124,7 +129,8 @@ void Search::run(const std::function<void(std::string_view)>& review) {
             attempt("SAT", [&] { solve_from_states(frontier_, round); });
             attempt("induction", [&] { take(prove_over_time(frontier_.goals(), round, lemmas, settings_.jobs)); });
         } else {
-            attempt("SAT and PDR", [&] { take(prove_and_solve(frontier_, round, lemmas, settings_.jobs, reserved_.empty())); });
+            attempt("SAT and PDR",
+                    [&] { take(prove_and_solve(frontier_, round, lemmas, settings_.jobs, reserved_.empty())); });
         }
     }
     cut_ = cut_ || deadline.expired();

@@ -31,6 +31,8 @@ public:
     GoalId add(Goal goal);
     /// Gives up a goal, if it is still open.
     void drop(GoalId id);
+    /// Takes a reached goal for one that is too far away.
+    void abandon(GoalId id);
     /// Names logic on which goals may yet be added. Each call must name less than the one before, or the same.
     void reserve(std::vector<Lit> lits) { reserved_ = std::move(lits); }
 

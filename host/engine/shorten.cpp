@@ -17,8 +17,8 @@ Sequence without(const Sequence& sequence, std::uint64_t begin, std::uint64_t co
     return rest;
 }
 
-/// For a sequence that is too long for the lanes: tries it without each of its longest waits, and then with that wait in
-/// place of all that came before.
+/// For a sequence that is too long for the lanes: tries it without each of its longest waits, and then with that wait
+/// in place of all that came before.
 Sequence without_needless_waits(Simulator& simulator, Sequence sequence, std::span<const Lit> goals,
                                 const Deadline& deadline) {
     constexpr std::uint64_t share = 32;

@@ -81,16 +81,31 @@ void attribute(Findings& findings, const Design& design, const GeneratorOptions&
     }
 }
 
-std::vector<Sequence> make_suite(Searched& searched, const GeneratorOptions& options) {
-    const Deadline& deadline = options.search.deadline;
-    std::vector<Witnessed> goals;
-    for (const GoalId id : searched.tracker.witnessed_goals()) {
-        goals.push_back({searched.search.goal(id).surely, searched.search.witness(id)});
-    }
+/// Gives up the deepest goals while the suite is longer than a vector file may be.
+std::vector<Sequence> compact_to_fit(Searched& searched, const SearchSettings& settings) {
     // Without a reset, a board must be reconfigured for each test.
     const bool chain = searched.problem.design().interface.resets.empty();
-    std::vector<Sequence> suite =
-        compact(searched.problem.aig(), std::move(goals), options.search.seed, deadline, chain);
+    for (;;) {
+        const std::vector<GoalId> ids = searched.tracker.witnessed_goals();
+        std::vector<Witnessed> goals;
+        std::uint64_t deepest = 0;
+        for (const GoalId id : ids) {
+            goals.push_back({searched.search.goal(id).surely, searched.search.witness(id)});
+            deepest = std::max(deepest, goals.back().witness.steps());
+        }
+        std::vector<Sequence> suite = compact(searched.problem.aig(), goals, settings.seed, settings.deadline, chain);
+        std::uint64_t steps = 0;
+        for (const Sequence& test : suite) steps += test.steps();
+        if (steps <= 2 * longest_test) return suite;
+        for (std::size_t i = 0; i < ids.size(); ++i) {
+            if (goals[i].witness.steps() == deepest) searched.tracker.abandon(ids[i]);
+        }
+    }
+}
+
+std::vector<Sequence> make_suite(Searched& searched, const GeneratorOptions& options) {
+    const Deadline& deadline = options.search.deadline;
+    std::vector<Sequence> suite = compact_to_fit(searched, options.search);
     if (suite.empty() || !searched.problem.aig().latches().empty()) {
         return without_needless_tests(searched.problem, std::move(suite), options.criterion);
     }

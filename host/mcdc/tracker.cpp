@@ -82,6 +82,15 @@ std::size_t Tracker::review() {
     return open;
 }
 
+void Tracker::abandon(GoalId goal) {
+    search_.abandon(goal);
+    for (Tracked& condition : conditions_) {
+        if (!condition.reached || std::ranges::count(*condition.reached, goal) == 0) continue;
+        condition.reached.reset();
+        condition.distance = search_.distance(goal);
+    }
+}
+
 Objectives Tracker::reached() const {
     Objectives objectives;
     for (const Tracked& condition : conditions_) {
@@ -110,13 +119,15 @@ Findings Tracker::findings(const std::string& cut_short) {
         if (goals_.proof(goal) != ProofMethod::none) branch_proofs[branch] = goals_.proof(goal);
     }
     Reasons reasons(problem_, std::move(branch_proofs));
-    const auto finding = [&](PointId id, ProofMethod proof, bool rests_on_unknown, std::uint64_t distance, const auto& explain) -> Finding {
+    const auto finding = [&](PointId id, ProofMethod proof, bool rests_on_unknown, std::uint64_t distance,
+                             const auto& explain) -> Finding {
         const std::string& blind_spot = problem_.point(id).blind_spot;
         if (proof != ProofMethod::none && blind_spot.empty()) return {proof, explain()};
         if (proof != ProofMethod::none) return {.reason = "no measured call can reach it, and " + blind_spot};
         if (distance != 0) {
             return {.reason = fmt::format("the shortest test found would wait for {} steps; shorten the wait with a "
-                                          "parameter (-G)", distance)};
+                                          "parameter (-G)",
+                                          distance)};
         }
         if (const auto depth = problem_.design().depth; depth && rests_on_unknown)
             return {.reason = fmt::format("it can be reached, but no test was found within the depth of {}", *depth)};
@@ -127,16 +138,18 @@ Findings Tracker::findings(const std::string& cut_short) {
     Findings result;
     for (const Tracked& condition : conditions_) {
         if (condition.reached) continue;
-        result.conditions[condition.id] = finding(condition.id.point, condition.proof, condition.rests_on_unknown, condition.distance, [&] {
-            return condition.impossible_half ? reasons.of(*condition.impossible_half, condition.proof)
-                                             : Reasons::of_unique_cause(condition.proof);
-        });
+        result.conditions[condition.id] =
+            finding(condition.id.point, condition.proof, condition.rests_on_unknown, condition.distance, [&] {
+                return condition.impossible_half ? reasons.of(*condition.impossible_half, condition.proof)
+                                                 : Reasons::of_unique_cause(condition.proof);
+            });
     }
     for (const auto& entry : branches_) {
         const auto [branch, goal] = entry;
         if (goals_.is_reached(goal)) continue;
-        result.branches[branch] = finding(branch.point, goals_.proof(goal), goals_.rests_on_unknown(goal), goals_.distance(goal),
-                                          [&] { return reasons.of(entry.first, goals_.proof(entry.second)); });
+        result.branches[branch] =
+            finding(branch.point, goals_.proof(goal), goals_.rests_on_unknown(goal), goals_.distance(goal),
+                    [&] { return reasons.of(entry.first, goals_.proof(entry.second)); });
     }
     return result;
 }

@@ -20,6 +20,9 @@ public:
     /// Returns how many objectives are neither reached nor proved.
     std::size_t review();
 
+    /// After the search: does without the witness of a goal, since it is too long.
+    void abandon(GoalId goal);
+
     /// The objectives that have witnesses, and the goals that those reach.
     [[nodiscard]] Objectives reached() const;
     [[nodiscard]] std::vector<GoalId> witnessed_goals() const;

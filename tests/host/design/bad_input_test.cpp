@@ -40,10 +40,11 @@ TEST_CASE("faults in the source") {
 }
 
 TEST_CASE("an assignment keeps its kind where that matters") {
-    for (const char* items : {"always @(posedge clk) begin y = a; z <= y; if (b) y <= c; end",
-                              "always @(posedge clk) begin if (b) y <= c; y = a; end",
-                              "always @(posedge clk) for (int i = 0; i < 2; i++) if (a) z <= y; else if (b) y = c; else y <= 0;",
-                              "initial begin y <= 1; z <= y; end"})
+    for (const char* items :
+         {"always @(posedge clk) begin y = a; z <= y; if (b) y <= c; end",
+          "always @(posedge clk) begin if (b) y <= c; y = a; end",
+          "always @(posedge clk) for (int i = 0; i < 2; i++) if (a) z <= y; else if (b) y = c; else y <= 0;",
+          "initial begin y <= 1; z <= y; end"})
         check_items_refused(items, "blocking", "for each variable");
 }
 

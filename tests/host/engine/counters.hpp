@@ -6,7 +6,8 @@ namespace hilt::testing {
 
 inline Word add_register(Aig& aig, std::size_t width) {
     Word word;
-    for (RegisterBit place{aig.add_register()}; place.bit < width; ++place.bit) word.push_back(aig.add_latch(false, place));
+    for (RegisterBit place{aig.add_register()}; place.bit < width; ++place.bit)
+        word.push_back(aig.add_latch(false, place));
     return word;
 }
 

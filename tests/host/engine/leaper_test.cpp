@@ -33,11 +33,13 @@ struct Timer {
         Lit wraps = runs;
         for (Counter& counter : counters) {
             const std::uint64_t stride = random.pick(std::array<std::uint64_t, 5>{1, 1, 1, mask, 6});
-            counter = {stride, stride * random.any_scale(30'000) & mask, stride * random.any_scale(30'000) & mask, random.one_in(2)};
+            counter = {stride, stride * random.any_scale(30'000) & mask, stride * random.any_scale(30'000) & mask,
+                       random.one_in(2)};
             const Word& word = words.emplace_back(add_register(aig, width));
             const Lit enable = counter.is_chained ? wraps : runs;
             wraps = aig.both(enable, equal(aig, word, constant_word(counter.limit, width)));
-            set_next(aig, word, chosen(aig, wraps, constant_word(0, width), chosen(aig, enable, plus(aig, word, stride), word)));
+            set_next(aig, word,
+                     chosen(aig, wraps, constant_word(0, width), chosen(aig, enable, plus(aig, word, stride), word)));
             watched.push_back(equal(aig, word, constant_word(counter.mark, width)));
         }
     }
@@ -93,7 +95,8 @@ TEST_CASE("a leap lands in the true state, and skips no first time of anything w
         };
         Leaper leaper(simulator);
         for (Player player(simulator, std::span(&sequence, 1)); player.next() != 0; ++played) {
-            seen.try_emplace((2 * (simulator[timer.watched[0]] & 1U)) + (simulator[timer.watched[1]] & 1U), player.step());
+            seen.try_emplace((2 * (simulator[timer.watched[0]] & 1U)) + (simulator[timer.watched[1]] & 1U),
+                             player.step());
             if (!leaper.follow(player, timer.watched)) continue;
             catch_up(player.step());
             check_state();

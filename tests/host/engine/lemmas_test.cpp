@@ -56,7 +56,8 @@ TEST_CASE("lemmas rule out no goal that can be reached, however the goals were g
         for (const Lit lit : graph.lits) groups[is_reachable(graph.aig, lit) ? 0 : 1].push_back(lit);
         const std::vector<Lemmas::Attempt> attempts = lemmas.attempt(groups, {.frames = 200, .conflicts = 100'000});
         REQUIRE_FALSE(attempts[0].reached.empty());
-        CHECK(interpret(graph.aig, attempts[0].reached[0], attempts[0].witness) != std::vector<bool>(attempts[0].witness.steps()));
+        CHECK(interpret(graph.aig, attempts[0].reached[0], attempts[0].witness) !=
+              std::vector<bool>(attempts[0].witness.steps()));
         for (const Lit lit : groups[0]) CHECK_FALSE(lemmas.rules_out(lit));
         for (const Lit lit : groups[1]) CHECK(lemmas.rules_out(lit));
     }

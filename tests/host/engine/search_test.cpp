@@ -29,7 +29,8 @@ bool reaches(const Aig& aig, const Sequence& sequence, Lit goal) {
 }
 
 struct Sought {
-    Sought(const Aig& aig, const Word& goals, SearchSettings settings) : search(aig, one_port(aig.inputs().size()), {}, settings) {
+    Sought(const Aig& aig, const Word& goals, SearchSettings settings)
+        : search(aig, one_port(aig.inputs().size()), {}, settings) {
         for (const Lit goal : goals) search.add({goal, goal});
         search.run([](std::string_view) {});
     }
@@ -141,7 +142,8 @@ TEST_CASE("climbing fills a queue that random runs keep emptying") {
     const Word level = add_register(aig, 7);
     const Lit takes = aig.both(armed, equal(aig, command, constant_word(9, 4)));
     set_next(aig, level,
-             chosen(aig, aig.both(command[2], command[3]), constant_word(0, 7), chosen(aig, takes, plus(aig, level, 1), level)));
+             chosen(aig, aig.both(command[2], command[3]), constant_word(0, 7),
+                    chosen(aig, takes, plus(aig, level, 1), level)));
     const Lit full = equal(aig, level, constant_word(100, 7));
     Frontier frontier(aig, command.size(), level);
     frontier.goals().push_back({{full, full}});

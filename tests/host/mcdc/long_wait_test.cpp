@@ -37,4 +37,32 @@ TEST_CASE("a timer's alarm gets a test, and one that is too far away gets its di
     CHECK_THAT(finding.reason, Catch::Matchers::ContainsSubstring("would wait for 200000000"));
 }
 
+TEST_CASE("waits that no vector file could hold together are given up one by one") {
+    const Workspace workspace;
+    const fs::path source = workspace.write("fuse.sv", R"(
+        module fuse (input clk, rst, input [1:0] choice, output logic [3:0] blown);
+          logic [23:0] count;
+          logic [1:0] chosen;
+          always_ff @(posedge clk)
+            if (rst) {count, chosen, blown} <= 0;
+            else if (count != 15_000_000) count <= count + 1;
+            else if (blown == 0) blown <= 4'd1 << choice;
+            else case (blown)
+              1: chosen <= 0;
+              2: chosen <= 1;
+              4: chosen <= 2;
+              default: chosen <= 3;
+            endcase
+        endmodule)");
+    const Generated generated =
+        generate_mcdc(load_design({.files = {source}}), {.search = {.most_effort = 2, .only_simulates = true}});
+    std::uint64_t steps = 0;
+    for (const Test& test : generated.tests) steps += test.steps();
+    CHECK(steps > 15'000'000);
+    CHECK(steps <= 40'000'100);
+    CHECK(generated.findings.branches.size() >= 2);
+    for (const auto& [branch, finding] : generated.findings.branches)
+        CHECK_THAT(finding.reason, Catch::Matchers::ContainsSubstring("would wait for 1500"));
+}
+
 }  // namespace hilt::testing
