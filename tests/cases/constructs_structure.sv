@@ -26,9 +26,9 @@ endfunction
 interface handshake;
   logic valid, ready;
   wire fire = valid && ready;  // expect covered covered
-  // Called from outside only, where no probe sees it.
+  // Called from outside only.
   function automatic logic both(input logic x);
-    return x && valid;  // expect unknown unknown
+    return x && valid;  // expect covered covered
   endfunction
   modport source(output valid, input fire);
 endinterface
