@@ -1,4 +1,4 @@
-"""The baseline in cocotb, on Verilator. It prints how many steps it checks in a second, start-up left out.
+"""The baseline in cocotb, on Verilator. It prints how many steps it checks in a processor second, without start-up.
 
 usage: python ram_cocotb.py DESIGN FILE, with the file as for ram_loop.cpp
 """
@@ -25,7 +25,7 @@ async def replay(dut: HierarchyObject) -> None:
     edge, output = FallingEdge(dut.clk), dut.q
     cells: dict[int, int] = {}
     q = 0
-    start = time.perf_counter()
+    start = time.process_time()
     for row in rows:
         await edge
         assert output.value == q
@@ -37,7 +37,7 @@ async def replay(dut: HierarchyObject) -> None:
             cells.clear()
         if write and not rst:
             cells[addr] = value
-    Path(os.environ["RAM_RATE"]).write_text(f"{len(rows) / (time.perf_counter() - start):.0f}")
+    Path(os.environ["RAM_RATE"]).write_text(f"{len(rows) / (time.process_time() - start):.0f}")
 
 
 def main(design: str, vectors: str) -> None:

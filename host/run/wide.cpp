@@ -1,12 +1,10 @@
 #include "host/run/wide.hpp"
 
-// NOLINTBEGIN(cppcoreguidelines-macro-usage): an attribute cannot be a constant.
 #if defined(__x86_64__) && !defined(__clang__)
 #define HILT_FOR_EACH_PROCESSOR [[gnu::target_clones("avx512f", "avx2", "default")]]
 #else
 #define HILT_FOR_EACH_PROCESSOR
 #endif
-// NOLINTEND(cppcoreguidelines-macro-usage)
 
 namespace hilt {
 namespace {

@@ -10,8 +10,8 @@ constexpr std::array<std::uint8_t, 256> digit_values = [] {
     std::array<std::uint8_t, 256> values{};
     values.fill(16);
     for (std::uint8_t i = 0; i < 16; ++i) {
-        values[static_cast<std::size_t>("0123456789abcdef"[i])] = i;
-        values[static_cast<std::size_t>("0123456789ABCDEF"[i])] = i;
+        values[static_cast<unsigned char>("0123456789abcdef"[i])] = i;
+        values[static_cast<unsigned char>("0123456789ABCDEF"[i])] = i;
     }
     return values;
 }();

@@ -61,7 +61,7 @@ TEST_CASE("a row means the same with a space after it, which only the general re
                          "0x00000000000000000001"};
     const std::array usual{"", "0", "1", "0x1"};
     const Workspace workspace;
-    std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the cases must repeat.
+    std::mt19937 random(1);
     std::size_t accepted = 0;
     for (std::size_t column = 0; column < 9; ++column) {
         for (const char* cell : odd) {
@@ -119,7 +119,7 @@ TEST_CASE("the parts of a streamed file make up its tests, wherever it is cut") 
 }
 
 TEST_CASE("each cell is written as its value is spelled elsewhere") {
-    std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): the cases must repeat.
+    std::mt19937_64 random(1);
     const auto bits = [&](std::size_t width) {
         return Bits::from_words(width, std::array{random(), random(), random()});
     };
