@@ -1,6 +1,7 @@
 #include "host/design/corrections.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -245,12 +246,12 @@ std::string Corrections::part_by_part(const std::vector<Name>& names, const synt
     std::string writes;
     std::string offset = "0";
     int variables = 0;
-    for (auto name = names.rbegin(); name != names.rend(); ++name) {
+    for (const Name& name : names | std::views::reverse) {
         std::string place;
         std::string guard = "1'b1";
         std::string loop;
-        std::string bits = fmt::format("{} +: $bits({})", offset, name->whole);
-        for (const Name::Select& select : name->selects) {
+        std::string bits = fmt::format("{} +: $bits({})", offset, name.whole);
+        for (const Name::Select& select : name.selects) {
             // A write may change what its own index is made of.
             std::string index = fmt::format("hilt__index{}", variables++);
             declarations += fmt::format("automatic logic signed [$bits({}) + 32:0] {}; ", select.first, index);
@@ -264,10 +265,10 @@ std::string Corrections::part_by_part(const std::vector<Name>& names, const synt
             place += fmt::format("{}[int'({})]", select.before, index);
             guard += " && " + select.holds(index);
         }
-        place += name->rest;
+        place += name.rest;
         reads += fmt::format("{}if ({}) hilt__value[{}] = {}; ", loop, guard, bits, place);
         writes += fmt::format("{}if ({}) {} {} hilt__value[{}]; ", loop, guard, place, is_blocking ? "=" : "<=", bits);
-        offset += fmt::format(" + $bits({})", name->whole);
+        offset += fmt::format(" + $bits({})", name.whole);
     }
     std::string change = step_code(written);
     if (assignment != nullptr) {

@@ -73,6 +73,7 @@ std::map<std::size_t, Account> Batch::netlist(std::span<const Bits> steps) const
         return simulator.in_lane(0, rails.surely(lit)) ? '1' : simulator.in_lane(0, rails.surely(!lit)) ? '0' : 'x';
     };
     std::vector<std::size_t> owners;
+    owners.reserve(design.copies.points.size());
     for (const Point& point : design.copies.points) owners.push_back(*subject_at(point.place));
     std::map<std::size_t, Account> accounts = empty_accounts(steps.size());
     for (std::size_t step = 0; step < steps.size(); ++step) {

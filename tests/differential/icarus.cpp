@@ -15,6 +15,9 @@ constexpr std::string_view bench_template = R"(module bench;
     {declarations}
     original original(.*);
     {recorder}
+    initial begin
+        #1 {steps}
+    end
     function automatic logic record(input int number, input int count, input logic [255:0] bits);
         if (armed) $display("e %0d %0d %b", number, count, bits);
         return 1;
@@ -33,9 +36,6 @@ constexpr std::string_view bench_template = R"(module bench;
         $display("end");
         #1;
     endtask
-    initial begin
-        #1 {steps}
-    end
 endmodule
 )";
 

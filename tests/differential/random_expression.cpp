@@ -44,7 +44,7 @@ std::string RandomExpressions::label(int width, std::string_view wildcards) {
 
 void RandomExpressions::add_index(Node& node, Range range, Use use) {
     const std::string slot = fmt::format("@{}", node.parts.size());
-    const int bits = std::bit_width(static_cast<unsigned>(range.size())) - 1;
+    const int bits = static_cast<int>(std::bit_width(static_cast<unsigned>(range.size()))) - 1;
     const bool any = (use.may_be_unknown || is_wild_) && !random_.one_in(3);
     if (use.depth < 0 || random_.one_in(3) || (bits == 0 && !any)) {
         node.text += fmt::format("[{}", between(random_, range.low(), range.high()));

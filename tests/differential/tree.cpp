@@ -20,9 +20,9 @@ bool depends_on_width(const Node& node) {
 
 /// Whether a one-bit `&` is a decision or not may depend on its context, which the recorder does not follow.
 bool can_record(const Node& node) {
-    return !(node.kind == bitwise && is_logic(node) && depends_on_width(node)) &&
-           !(node.kind == compound && own_width(node.parts[1]) == 1 && depends_on_width(node.parts[1])) &&
-           std::ranges::all_of(node.parts, can_record);
+    if (node.kind == bitwise && is_logic(node) && depends_on_width(node)) return false;
+    if (node.kind == compound && own_width(node.parts[1]) == 1 && depends_on_width(node.parts[1])) return false;
+    return std::ranges::all_of(node.parts, can_record);
 }
 
 class Printer {
