@@ -56,6 +56,9 @@ void RandomExpressions::add_index(Node& node, Range range, Use use) {
         // Tools cut a longer index, each to another length. Verilator takes minutes over a constant that is huge.
         const int most = is_constant(node.parts.back()) ? 8 : 32;
         node.text += own_width(node.parts.back()) > most ? fmt::format("[{}'({})", most, slot) : "[" + slot;
+    } else if (bits == 0) {
+        node.parts.pop_back();
+        node.text += fmt::format("[{}", range.low());
     } else if (range.low() == 0) {
         node.text += fmt::format("[{{{}'({})}}", bits, slot);
     } else {

@@ -300,6 +300,9 @@ private:
         for (const char letter : text)
             node.text += letter == '#' ? counter : letter == '$' ? std::to_string(last) : std::string(1, letter);
         node.defines = counter;
+        // Icarus mishandles `break` and `continue` in a `repeat`.
+        if (text.find("repeat") != std::string::npos)
+            node.reference = fmt::format("for (integer {0} = 1; {0} <= {1}; {0}++) @0", counter, last);
         const bool is_narrow = text.find("logic") != std::string::npos;
         expressions_.readable.insert(expressions_.readable.end(), 2, {counter, {is_narrow ? 2 : 31, 0}, 1, !is_narrow});
         ++loops_;
