@@ -1,10 +1,10 @@
 #include "host/design/case_labels.hpp"
 
 #include <fmt/format.h>
-#include <slang/ast/statements/ConditionalStatements.h>
 #include <slang/ast/types/Type.h>
 #include <slang/syntax/AllSyntax.h>
 
+#include "host/design/index_range.hpp"
 #include "host/design/queries.hpp"
 
 namespace hilt {
@@ -17,12 +17,23 @@ std::string literal(const slang::SVInt& value) {
     return fmt::format("{}'sb{}", digits.size(), digits);
 }
 
-/// Verilator extends a signed label by its sign even where the comparison is unsigned.
-void extend_with_zeros(const ast::Expression& value, Edits& edits) {
+/// Verilator heeds the sign of a label even where the comparison is unsigned.
+void drop_sign(const Elaboration& design, const ast::Expression& value, Edits& edits) {
     const ast::Expression& own = bare(value);
-    const bool is_extended = own.type->isSigned() && own.type->getBitWidth() < value.type->getBitWidth();
-    if (is_extended && own.syntax != nullptr && !edits.nodes.contains(own.syntax))
+    if (own.type->isIntegral() && may_be_negative(design, own) && own.syntax != nullptr &&
+        !edits.nodes.contains(own.syntax))
         edits.wrap(*own.syntax, "`HILT__SIMULATED($unsigned) (", ")");
+}
+
+/// Verilator takes the width of a range from its lower bound alone.
+void widen_lower_bound(const ast::Type& compared, const ast::Expression& range, Edits& edits) {
+    const ast::Expression& low = bare(*operands_of(range)[0]);
+    if (!low.type->isIntegral() || low.kind == ast::ExpressionKind::UnboundedLiteral || low.syntax == nullptr ||
+        own_width(low) >= own_width(*operands_of(range)[1]) || edits.nodes.contains(low.syntax)) {
+        return;
+    }
+    edits.wrap(*low.syntax, "((",
+               fmt::format(") `HILT__SIMULATED(| {}'{}b0))", compared.getBitWidth(), compared.isSigned() ? "s" : ""));
 }
 
 /// Labels for the values of a signed one that Verilator misses, since it compares a range as unsigned, and extends no
@@ -42,22 +53,19 @@ std::string missed_values(const Elaboration& design, const ast::Expression& labe
 
 }  // namespace
 
-void correct_labels(const Elaboration& design, const ast::CaseStatement& node, Edits& edits) {
-    if (!node.expr.type->isIntegral()) return;
-    for (const ast::CaseStatement::ItemGroup& item : node.items) {
-        for (const ast::Expression* label : item.expressions) {
-            if (!node.expr.type->isSigned()) {
-                const bool is_range = label->kind == ast::ExpressionKind::ValueRange;
-                for (const ast::Expression* value : is_range ? operands_of(*label) : std::vector{label})
-                    extend_with_zeros(*value, edits);
-                continue;
-            }
-            const syntax::SyntaxNode* written = bare(*label).syntax;
-            const std::string more = missed_values(design, *label);
-            if (!more.empty() && written != nullptr && !edits.nodes.contains(written))
-                edits[*written].before = fmt::format("`HILT__SIMULATED({} `HILT__COMMA)", more);
-        }
+void correct_label(const Elaboration& design, const ast::Type& compared, const ast::Expression& label, Edits& edits) {
+    if (!compared.isIntegral()) return;
+    const bool is_range = label.kind == ast::ExpressionKind::ValueRange;
+    if (is_range) widen_lower_bound(compared, label, edits);
+    if (!compared.isSigned()) {
+        for (const ast::Expression* value : is_range ? operands_of(label) : std::vector{&label})
+            drop_sign(design, *value, edits);
+        return;
     }
+    const syntax::SyntaxNode* written = bare(label).syntax;
+    const std::string more = missed_values(design, label);
+    if (!more.empty() && written != nullptr && !edits.nodes.contains(written))
+        edits[*written].before = fmt::format("`HILT__SIMULATED({} `HILT__COMMA)", more);
 }
 
 }  // namespace hilt

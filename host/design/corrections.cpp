@@ -11,6 +11,7 @@
 #include <slang/ast/types/Type.h>
 #include <slang/syntax/AllSyntax.h>
 
+#include "host/design/case_labels.hpp"
 #include "host/design/index_range.hpp"
 #include "host/design/queries.hpp"
 
@@ -181,7 +182,11 @@ void Corrections::expression(const ast::Expression& node, bool is_written) {
     if (const ast::Expression* index = index_of(node)) keep_unsigned(bare(*index), edits_);
     if (node.kind == ExpressionKind::ElementSelect) signed_address(node);
     if (node.kind == ExpressionKind::RangeSelect && !is_written) overhanging_read(node);
-    if (const auto* inside = node.as_if<ast::InsideExpression>()) membership(*inside);
+    if (const auto* inside = node.as_if<ast::InsideExpression>()) {
+        membership(*inside);
+        for (const ast::Expression* label : inside->rangeList())
+            correct_label(design_, *inside->left().type, *label, edits_);
+    }
     // Verilator works out the base of a power with its own width and sign, not with those of its context.
     const auto* binary = node.as_if<ast::BinaryExpression>();
     if (binary == nullptr || binary->op != ast::BinaryOperator::Power || !node.type->isIntegral()) return;

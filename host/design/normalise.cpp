@@ -260,7 +260,10 @@ public:
     void handle(const ast::Expression& expression) { corrections_.expression(expression); }
     void handle(const ast::CaseStatement& statement) {
         visitDefault(statement);
-        correct_labels(design_, statement, edits_);
+        for (const ast::CaseStatement::ItemGroup& item : statement.items) {
+            for (const ast::Expression* label : item.expressions)
+                correct_label(design_, *statement.expr.type, *label, edits_);
+        }
     }
 
     /// Yosys lacks `repeat`. It would unroll one whose count varies without end, so that is left for it to refuse.
