@@ -105,6 +105,12 @@ struct Corrections::Name {
     std::string rest;             ///< What follows them.
     std::string whole;
     bool may_overhang = false;
+
+    [[nodiscard]] bool indexes_itself() const {
+        return std::ranges::any_of(selects, [&](const Select& select) {
+            return select.first.find(selects.front().before) != std::string::npos;
+        });
+    }
 };
 
 std::string result_macro(const std::string& name) {
@@ -305,10 +311,14 @@ void Corrections::statement(const ast::ExpressionStatement& node) {
         if (part->syntax == nullptr) return;
         names.push_back(name_of(*part));
     }
-    if (std::ranges::none_of(names, &Name::may_overhang) || !is_new(*written)) return;
+    // Verilator writes a wide value in words, and works out the index anew for each.
+    const bool moves = written->expr->kind != SyntaxKind::NonblockingAssignmentExpression &&
+                       target.type->getBitWidth() > 64 && std::ranges::any_of(names, &Name::indexes_itself);
+    if ((!moves && std::ranges::none_of(names, &Name::may_overhang)) || !is_new(*written)) return;
 
-    std::string inside = "1'b1";
-    bool may_act_outside = names.size() > 1 || (assignment != nullptr && has_side_effects(assignment->right()));
+    std::string inside = moves ? "1'b0" : "1'b1";
+    bool may_act_outside =
+        moves || names.size() > 1 || (assignment != nullptr && has_side_effects(assignment->right()));
     for (const Name& name : names) {
         for (const Name::Select& select : name.selects) {
             inside += " && " + select.holds(select.first, select.count.empty() ? "0" : select.count + " - 1");
