@@ -36,7 +36,7 @@ std::string counts(const Tally& tally) {
     return fmt::format("{}/{}/{}", tally.covered, tally.unreachable, tally.unknown);
 }
 
-void measure(const std::string& name, const Project& project) {
+void print_row(const std::string& name, const Project& project) {
     const auto start = std::chrono::steady_clock::now();
     const Report report = run_mcdc(
         {.design = project.design, .emitted = project.emitted, .criterion = project.criterion, .jobs = project.jobs},
@@ -71,7 +71,7 @@ int main(int argc, char** argv) {
         std::vector<std::string> arguments{"--project", file};
         arguments.insert(arguments.end(), words.begin() + 2, words.end());
         try {
-            measure(fs::absolute(file).parent_path().filename(), cli::load_invocation("mcdc", arguments).project);
+            print_row(fs::absolute(file).parent_path().filename(), cli::load_invocation("mcdc", arguments).project);
         } catch (const Error& error) {
             fmt::println(stderr, "{}", error.what());
             status = static_cast<int>(error.status());

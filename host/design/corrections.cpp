@@ -122,7 +122,7 @@ std::string Corrections::with_result_macro(std::string text, const syntax::Synta
     while (function != nullptr && function->kind != SyntaxKind::FunctionDeclaration) function = function->parent;
     if (function == nullptr) return text;
     const std::string name =
-        identifier(function->as<syntax::FunctionDeclarationSyntax>().prototype->name.getLastToken().valueText());
+        identifier(function->as<syntax::FunctionDeclarationSyntax>().prototype->name->getLastToken().valueText());
     const std::string word = " " + name + " ";
     text += ' ';
     for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
