@@ -104,14 +104,14 @@ public:
         for (add_plain(table); std::optional<Record> record = table.next(); add_plain(table)) add(std::move(*record));
     }
 
-    /// Gives `visit` all but the last row, which later ones may refer to, and then drops those. It waits while that
-    /// would cut the opening of a test. Returns false if `visit` does.
+    /// Gives `visit` all but the last row, which later ones may refer to, and then drops those. It keeps the last test
+    /// if that would cut its opening. Returns false if `visit` does.
     bool hand_over(const std::function<bool(const Excerpt&)>& visit) {
         std::vector<Test>& tests = result_.tests;
-        if (tests.empty() || tests.back().rows.size() < 2) return true;
+        if (tests.empty()) return true;
         const std::uint64_t steps =
             (tests.size() == 1 ? first_step_ : 0) + tests.back().steps() - tests.back().rows.back().repeat;
-        if (steps < interface_.opening_steps()) return true;
+        if (tests.back().rows.size() < 2 || steps < interface_.opening_steps()) return hand_over_whole(visit);
         Row last = std::move(tests.back().rows.back());
         tests.back().rows.pop_back();
         count_missing_resets();
@@ -136,6 +136,20 @@ public:
     }
 
 private:
+    bool hand_over_whole(const std::function<bool(const Excerpt&)>& visit) {
+        std::vector<Test>& tests = result_.tests;
+        if (tests.size() < 2) return true;
+        Test last = std::move(tests.back());
+        tests.pop_back();
+        count_missing_resets();
+        const bool wants_more = visit({tests, first_test_, first_step_});
+        first_test_ += tests.size();
+        first_step_ = 0;
+        tests.clear();
+        tests.push_back(std::move(last));
+        return wants_more;
+    }
+
     [[nodiscard]] Place place_of(const Cell& cell) const { return {file_, cell.line, cell.column}; }
 
     /// Takes the next lines for as long as they are plain rows of the last test.

@@ -111,6 +111,11 @@ TEST_CASE("the parts of a streamed file make up its tests, wherever it is cut") 
         CHECK(tests == whole.tests);
         CHECK(to_text(warnings.at(0), "") == to_text(whole.warnings.at(0), ""));
     }
+    std::string singles = "test,rst,a\n";
+    for (int test = 0; test < 40; ++test) singles += fmt::format("t{},1,0\n", test);
+    std::size_t parts = 0;
+    stream_vectors(workspace.write("short.csv", singles), interface, 8, [&](const Excerpt&) { return ++parts > 0; });
+    CHECK(parts > 10);
     const fs::path bad = workspace.write("bad.csv", text + ",0,256");
     const auto stream = [&] { stream_vectors(bad, interface, 50, [](const Excerpt&) { return true; }); };
     CHECK(error_from(stream).diagnostic().place ==
