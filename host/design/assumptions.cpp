@@ -86,11 +86,12 @@ std::vector<Design> with_fewer_assumptions(const Design& design) {
     return designs;
 }
 
-Finding resting_on(Finding finding, const Design& design) {
+Finding resting_on(Finding finding, const Design& design, bool is_reached_without) {
     if (design.assumptions.empty()) return finding;
     for (const Assumption& assumption : design.assumptions) finding.assumptions.push_back(design.text_of(assumption));
-    finding.reason = fmt::format("ruled out by the assumption{} `{}`", design.assumptions.size() == 1 ? "" : "s",
-                                 fmt::join(finding.assumptions, "` and `"));
+    finding.reason =
+        fmt::format("{} the assumption{} `{}`", is_reached_without ? "ruled out by" : finding.reason + "; proved under",
+                    design.assumptions.size() == 1 ? "" : "s", fmt::join(finding.assumptions, "` and `"));
     return finding;
 }
 

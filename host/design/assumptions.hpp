@@ -12,7 +12,8 @@ void settle_assumptions(Design& design);
 /// The design under no assumption, under each one alone, and under all: the order in which to ask what a proof needs.
 std::vector<Design> with_fewer_assumptions(const Design& design);
 
-/// A finding that was proved under the design's assumptions, made to say so.
-Finding resting_on(Finding finding, const Design& design);
+/// A finding that was proved under the design's assumptions, made to say so. They are given as its cause only if it
+/// `is_reached_without` them.
+Finding resting_on(Finding finding, const Design& design, bool is_reached_without);
 
 }  // namespace hilt

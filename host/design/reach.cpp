@@ -62,6 +62,7 @@ std::vector<Reached> reach(const Design& design, const std::vector<Word>& aims, 
     if (proved.empty() || design.assumptions.empty()) return results;
     SearchSettings brief = settings;
     brief.most_effort = 1;
+    std::vector<bool> is_reached_without(aims.size());
     for (const Design& weaker : with_fewer_assumptions(design)) {
         const bool has_all = weaker.assumptions.size() == design.assumptions.size();
         std::vector<Word> left(proved.size());
@@ -69,11 +70,13 @@ std::vector<Reached> reach(const Design& design, const std::vector<Word>& aims, 
         const std::vector<Reached> again = has_all ? results : search_for(weaker, left, impossible, brief);
         std::size_t next = 0;
         for (const std::size_t i : std::exchange(proved, {})) {
-            const Finding& finding = again[has_all ? i : next++].finding;
+            const Reached& retried = again[has_all ? i : next++];
+            const Finding& finding = retried.finding;
+            if (weaker.assumptions.empty()) is_reached_without[i] = retried.way.has_value();
             if (finding.proof == ProofMethod::none) {
                 proved.push_back(i);
             } else {
-                results[i].finding = resting_on(finding, weaker);
+                results[i].finding = resting_on(finding, weaker, is_reached_without[i]);
             }
         }
     }

@@ -63,21 +63,25 @@ void attribute(Findings& findings, const Design& design, const GeneratorOptions&
     for (const auto& [branch, finding] : findings.branches) {
         if (finding.proof != ProofMethod::none) left.branches.push_back(branch);
     }
+    std::optional<Findings> without;
     for (const Design& weaker : with_fewer_assumptions(design)) {
         const bool has_all = weaker.assumptions.size() == design.assumptions.size();
         if (!has_all && (options.search.deadline.expired() || (left.conditions.empty() && left.branches.empty())))
             continue;
         const Findings again = has_all ? findings : prove_briefly(weaker, left, options);
-        const auto settle = [&](auto& objectives, auto& into, const auto& from) {
+        if (weaker.assumptions.empty()) without = again;
+        const auto settle = [&](auto& objectives, auto kind) {
+            const auto& from = again.*kind;
             std::erase_if(objectives, [&](auto objective) {
                 const auto found = from.find(objective);
                 if (found == from.end() || found->second.proof == ProofMethod::none) return false;
-                into[objective] = resting_on(found->second, weaker);
+                (findings.*kind)[objective] =
+                    resting_on(found->second, weaker, without && !((*without).*kind).contains(objective));
                 return true;
             });
         };
-        settle(left.conditions, findings.conditions, again.conditions);
-        settle(left.branches, findings.branches, again.branches);
+        settle(left.conditions, &Findings::conditions);
+        settle(left.branches, &Findings::branches);
     }
 }
 

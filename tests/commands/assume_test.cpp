@@ -77,6 +77,15 @@ TEST_CASE("an assumption that no opening can meet holds from its end") {
     CHECK(user.report()["summary"]["covered"] == 3);
 }
 
+TEST_CASE("an assumption is not blamed for what is unreachable without it") {
+    const User user;
+    user.write("t.sv", R"(module t(input clk, rst, a, b, output y); logic [7:0] c, e;
+always @(posedge clk) if (rst || c == 99) {c, e} <= 0; else {c, e} <= {c + 8'd1, e + 8'd2};
+assign y = c == 80 && e == 160 && (a || b); endmodule)");
+    CHECK_THAT(user.type({"mcdc", "t.sv", "--assume", "!(a && b)"}), !ContainsSubstring("ruled out by"));
+    CHECK(condition(user.report(), 3, 0)["status"] == "unreachable");
+}
+
 TEST_CASE("assumptions restrict a design without state, which still gets its fewest vectors") {
     const User user;
     user.write("f.sv", "module f(input a, b, c, output y); assign y = a && b || c; endmodule");

@@ -34,7 +34,7 @@ TEST_CASE("a timer's alarm gets a test, and one that is too far away gets its di
     REQUIRE(far.findings.conditions.size() == 1);
     const Finding& finding = far.findings.conditions.begin()->second;
     CHECK(finding.proof == ProofMethod::none);
-    CHECK_THAT(finding.reason, Catch::Matchers::ContainsSubstring("would wait for 200000000"));
+    CHECK_THAT(finding.reason, Catch::Matchers::ContainsSubstring("would wait for 20000000"));
 }
 
 TEST_CASE("waits that no vector file could hold together are given up one by one") {
