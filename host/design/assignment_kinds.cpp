@@ -9,6 +9,9 @@
 #include <slang/ast/ASTVisitor.h>
 #include <slang/syntax/AllSyntax.h>
 
+#include "host/design/members.hpp"
+#include "host/design/uses.hpp"
+
 namespace hilt {
 namespace {
 
@@ -132,18 +135,61 @@ private:
     Variables scheduled_;  ///< The same for a non-blocking one.
 };
 
-class Blocks : public ast::ASTVisitor<Blocks, ast::VisitFlags::Symbols> {
-public:
-    explicit Blocks(Edits& edits) : edits_(edits) {}
-
-    void handle(const ast::GenerateBlockSymbol& block) {
-        if (!block.isUninstantiated) visitDefault(block);
+/// What a block reads or writes at once, itself or through calls.
+struct Touched : ast::ASTVisitor<Touched, ast::VisitFlags::AllGood> {
+    void handle(const ast::AssignmentExpression& assignment) {
+        if (assignment.isNonBlocking()) find_written(assignment.left(), scheduled);
+        visitDefault(assignment);
     }
 
-    void handle(const ast::ProceduralBlockSymbol& block) {
-        const bool is_initial = block.procedureKind == ast::ProceduralBlockKind::Initial;
+    void handle(const ast::ValueExpressionBase& name) {
+        if (!scheduled.contains(&name)) variables.insert(signal_behind(name.symbol));
+    }
+
+    void handle(const ast::CallExpression& call) {
+        visitDefault(call);
+        if (!call.isSystemCall() && entered.insert(std::get<0>(call.subroutine)).second)
+            std::get<0>(call.subroutine)->visit(*this);
+    }
+
+    Variables variables;
+    std::map<const ast::Expression*, const ast::Symbol*> scheduled;
+    std::set<const ast::Symbol*> entered;
+};
+
+bool is_initial_block(const ast::ProceduralBlockSymbol& block) {
+    return block.procedureKind == ast::ProceduralBlockKind::Initial;
+}
+
+class Blocks {
+public:
+    Blocks(const Elaboration& design, Edits& edits) : edits_(edits) {
+        const auto add = [&](const ast::Symbol& symbol) {
+            const auto* block = symbol.as_if<ast::ProceduralBlockSymbol>();
+            if (block == nullptr || block->isFromAssertion || design.is_debug(*block->getSyntax())) return;
+            blocks_.push_back(block);
+            Touched touched;
+            if (is_initial_block(*block)) block->getBody().visit(touched);
+            for (const ast::Symbol* variable : touched.variables) at_start_[variable].insert(block);
+        };
+        for_each_member(design.top().body, add);
+        for (const ast::InstanceSymbol* interface : design.interfaces()) for_each_member(interface->body, add);
+    }
+
+    void unify() {
+        for (const ast::ProceduralBlockSymbol* block : blocks_) unify(*block);
+    }
+
+private:
+    void unify(const ast::ProceduralBlockSymbol& block) {
+        const bool is_initial = is_initial_block(block);
         Flow flow(is_initial);
         block.getBody().visit(flow);
+        // A scheduled value comes after all that the other initial blocks do.
+        for (const ast::Symbol* variable : flow.non_blocking) {
+            const auto& others = at_start_[variable];
+            if (is_initial && others.size() > others.count(&block)) flow.sensitive.insert(variable);
+        }
         if (flow.calls_task) return;
         const auto can_change = [&](const ast::Symbol* variable) {
             return flow.non_blocking.contains(variable) && !flow.sensitive.contains(variable);
@@ -162,15 +208,15 @@ public:
             edits_[write.written->operatorToken].instead = is_initial ? "=" : "<=";
     }
 
-private:
     Edits& edits_;
+    std::vector<const ast::ProceduralBlockSymbol*> blocks_;
+    std::map<const ast::Symbol*, std::set<const ast::Symbol*>> at_start_;  ///< The initial blocks that touch each.
 };
 
 }  // namespace
 
 void unify_assignments(const Elaboration& design, Edits& edits) {
-    Blocks blocks(edits);
-    design.top().visit(blocks);
+    Blocks(design, edits).unify();
 }
 
 }  // namespace hilt

@@ -83,7 +83,8 @@ class StubWriter {
 public:
     explicit StubWriter(const Elaboration& design) : design_(design) {
         for (const Use& use : uses_in(design, design.top())) {
-            if (use.kind != Use::Kind::subroutine) driven_.insert(use.written.begin(), use.written.end());
+            if (use.kind == Use::Kind::subroutine) continue;
+            (is_initial(use) ? initialised_ : driven_).insert(use.written.begin(), use.written.end());
         }
         for_each_member(design.top().body, [&](const ast::Symbol& symbol) {
             const auto* port = symbol.as_if<ast::PortSymbol>();
@@ -160,6 +161,11 @@ private:
         const bool is_output = !signals.empty() && std::ranges::none_of(signals, [&](const ast::ValueSymbol* signal) {
             return driven_.contains(signal);
         });
+        for (const ast::ValueSymbol* signal : signals) {
+            if (is_output && initialised_.contains(signal))
+                throw refuse(instance,
+                             fmt::format("it may read or drive '{}', which has only an initial value", signal->name));
+        }
         if (is_output && bare(*value).kind == ast::ExpressionKind::NamedValue &&
             !taken_.insert(*signals.begin()).second)
             throw refuse(instance, fmt::format("which black box drives '{}' is not clear", (*signals.begin())->name));
@@ -168,6 +174,7 @@ private:
 
     const Elaboration& design_;
     Signals driven_;
+    Signals initialised_;
     Signals taken_;
     std::map<std::string_view, Stub> stubs_;
 };

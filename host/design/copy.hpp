@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -84,6 +85,7 @@ struct Copies {
 
     std::shared_ptr<const Boundary> boundary;
     Omissions omissions;
+    std::set<std::size_t> sizes_left_out;  ///< The conditions of each decision that has a probe but does not count.
 
     std::optional<FaultTable> faults;
     std::size_t predicate_count = 0;

@@ -96,6 +96,25 @@ public:
         std::ranges::set_difference(idle, busy, std::inserter(nodes, nodes.end()));
     }
 
+    /// A predicate that read what a removed process writes would see it stand still.
+    void check_predicates(const Elaboration& design) const {
+        Signals gone;
+        for (const Use& use : uses_) {
+            if (use.kind == Kind::process && nodes.contains(use.syntax))
+                gone.insert(use.written_within.begin(), use.written_within.end());
+        }
+        for (const Use& use : uses_) {
+            if (!design.is_added(use.member->location)) continue;
+            for (const ast::ValueSymbol* signal : use.read) {
+                if (!gone.contains(signal)) continue;
+                throw design.error(
+                    use.member->location,
+                    fmt::format("'{}' is written by a block of debug code, which hilt removes", signal->name),
+                    "assign it in a block of its own");
+            }
+        }
+    }
+
     [[nodiscard]] DebugCode result() const {
         DebugCode code{nodes};
         for (const auto& [place, cause] : origins_) code.signals.insert(place);
@@ -151,7 +170,7 @@ private:
 };
 
 /// A signal of the hardware that the debug code reaches.
-const ast::Symbol* reached_port(const Elaboration& design, const Spread& spread) {
+const ast::Symbol* reached_port(const Elaboration& design, const Spread& spread, const Signals& driven) {
     for (const ast::Symbol* symbol : design.top().body.getPortList()) {
         const auto* port = symbol->as_if<ast::PortSymbol>();
         const ast::Symbol* signal = port != nullptr ? port->internalSymbol : nullptr;
@@ -159,6 +178,13 @@ const ast::Symbol* reached_port(const Elaboration& design, const Spread& spread)
             return signal;
     }
     for (const ast::InstanceSymbol* interface : design.interfaces()) {
+        const ast::Symbol* output = nullptr;
+        for_each_member(interface->body, [&](const ast::Symbol& symbol) {
+            const ast::ValueSymbol* signal = signal_behind(symbol);
+            if (driven.contains(signal) && is_hardware_type(signal->getType()) && spread.origin(*signal) != nullptr)
+                output = signal;
+        });
+        if (output != nullptr) return output;
         for (const auto& modport : interface->body.membersOfType<ast::ModportSymbol>()) {
             for (const ast::Symbol& port : modport.members()) {
                 const ast::ValueSymbol* signal = signal_behind(port);
@@ -210,14 +236,19 @@ void mend_modports(const Elaboration& design, const syntax::ModuleDeclarationSyn
 
 DebugCode find_debug_code(const Elaboration& design) {
     std::vector<Use> uses = uses_in(design, design.top());
+    Signals driven;
+    for (const Use& use : uses) {
+        if (use.kind != Kind::subroutine) driven.insert(use.written.begin(), use.written.end());
+    }
     for (const ast::InstanceSymbol* instance : design.interfaces())
         std::ranges::move(uses_in(design, *instance), std::back_inserter(uses));
     // A process that waits and yet drives a port is meant for hardware, and gets an error of its own later.
     for (bool from_waits = true;; from_waits = false) {
         Spread spread(uses, from_waits);
-        const ast::Symbol* port = reached_port(design, spread);
+        const ast::Symbol* port = reached_port(design, spread, driven);
         if (port == nullptr) {
             spread.drop_idle_processes(design);
+            spread.check_predicates(design);
             return spread.result();
         }
         if (from_waits) continue;

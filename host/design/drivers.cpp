@@ -56,7 +56,7 @@ void Drivers::add(const ast::Symbol& symbol) {
     } else if (const auto* port = symbol.as_if<ast::PortSymbol>()) {
         if (port->direction == ast::ArgumentDirection::Out || port->internalSymbol == nullptr) return;
         if (port->direction == ast::ArgumentDirection::InOut) make_tristate(*port->internalSymbol);
-        driven_outside_.insert(port->internalSymbol->location);
+        drive_from_outside(*port->internalSymbol);
     } else if (symbol.kind == ast::SymbolKind::ProceduralBlock || symbol.kind == ast::SymbolKind::Subroutine) {
         CopyWalk walk(symbol, all);
         symbol.visit(walk);

@@ -32,6 +32,7 @@ public:
     /// Whether reading it may give z. The outside always drives an `inout`.
     [[nodiscard]] bool floats(const ast::Symbol& signal) const;
     void make_tristate(const ast::Symbol& signal) { tristates_.insert(signal.location); }
+    void drive_from_outside(const ast::Symbol& signal) { driven_outside_.insert(signal.location); }
     /// Follows tri-state nets and z through the design.
     void spread();
     [[nodiscard]] bool is_copied(const ast::Symbol& signal) const { return copies_.contains(signal.location); }

@@ -241,8 +241,10 @@ public:
         if (!choice) {
             choice = literal;
         } else if (choice->find(literal) == std::string::npos || choice->starts_with('(')) {
-            const std::string test =
-                fmt::format("(({}) == {})", print_code(*argument.syntax), string_literal(given.string()));
+            // A name that is put together from bits may hold zero bytes, which its text does not.
+            const std::string value = name.isInteger() ? name.integer().toString(slang::LiteralBase::Hex, true)
+                                                       : string_literal(given.string());
+            const std::string test = fmt::format("(({}) == {})", print_code(*argument.syntax), value);
             if (choice->find(test) == std::string::npos) choice = fmt::format("{} ? {} : {}", test, literal, *choice);
         }
     }
@@ -289,6 +291,29 @@ private:
     Corrections corrections_;
 };
 
+/// Finds the instances that the copies hold, and the subroutines that those call from outside any instance.
+struct Roots : ast::ASTVisitor<Roots, ast::VisitFlags::AllGood> {
+    explicit Roots(const Elaboration& elaborated) : design(elaborated) {
+        std::ranges::copy(design.interfaces(), std::back_inserter(all));
+        for (std::size_t next = 0; next < all.size(); ++next) all[next]->visit(*this);
+    }
+
+    void handle(const ast::GenerateBlockSymbol& block) {
+        if (!block.isUninstantiated) visitDefault(block);
+    }
+
+    void handle(const ast::CallExpression& call) {
+        visitDefault(call);
+        if (call.isSystemCall() || call.syntax == nullptr || design.is_debug(*call.syntax)) return;
+        const ast::SubroutineSymbol* called = std::get<0>(call.subroutine);
+        if (called->getParentScope()->getContainingInstance() == nullptr && std::ranges::count(all, called) == 0)
+            all.push_back(called);
+    }
+
+    const Elaboration& design;
+    std::vector<const ast::Symbol*> all{&design.top()};
+};
+
 }  // namespace
 
 Edits normalise(const Elaboration& design, Copies& copies) {
@@ -306,9 +331,10 @@ Edits normalise(const Elaboration& design, Copies& copies) {
     }
     unify_assignments(design, edits);
     CorrectionPass corrections(design, edits);
-    design.top().visit(corrections);
     MemoryImages images(design, edits, copies);
-    design.top().visit(images);
+    const Roots roots(design);
+    for (const ast::Symbol* root : roots.all) root->visit(corrections);
+    for (const ast::Symbol* root : roots.all) root->visit(images);
     return edits;
 }
 

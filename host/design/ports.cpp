@@ -97,17 +97,18 @@ private:
     struct Accessed {
         Signals read;
         Signals written;
+        Signals initialised;
+        std::vector<const ast::Expression*> targets;
     };
 
     void note_uses(const ast::InstanceSymbol& instance, Accessed& accessed) const {
         for (const Use& use : uses_in(design_, instance)) {
             if (use.kind == Use::Kind::subroutine) continue;
             accessed.read.insert(use.read.begin(), use.read.end());
-            // An initial value drives nothing.
-            const auto* block = use.member->as_if<ast::ProceduralBlockSymbol>();
-            const bool is_initial = block != nullptr && block->procedureKind == ast::ProceduralBlockKind::Initial;
-            if (use.member->kind != SymbolKind::Variable && (!is_initial || &instance == &design_.top()))
-                accessed.written.insert(use.written.begin(), use.written.end());
+            // An interface's initial value drives nothing, unless it is the content of a memory.
+            const bool drives = !is_initial(use) || use.loads_image || &instance == &design_.top();
+            (drives ? accessed.written : accessed.initialised).insert(use.written.begin(), use.written.end());
+            std::ranges::copy(use.targets, std::back_inserter(accessed.targets));
         }
     }
 
@@ -235,6 +236,12 @@ private:
         if (direction == Direction::InOut && signal.kind == SymbolKind::Net) {
             add_pad(name, signal, false);
         } else if (direction == Direction::Out || by_design_.written.contains(&signal)) {
+            // The outside may drive the other bits. Those with no first value are unknown, which claims nothing.
+            const bool has_value = by_interfaces_.initialised.contains(&signal) || !signal.getType().isFourState();
+            if (direction != Direction::Out && has_value && misses_bits(signal, by_design_.targets)) {
+                throw design_.error(signal.location, fmt::format("the design drives only a part of '{}'", name),
+                                    "split it into an input and an output, or list it as an output in a modport");
+            }
             add(name, signal, signal.getType(), false, design_.code(signal));
         } else if (!by_interfaces_.written.contains(&signal) &&
                    (modport.empty() || listed != modport.end() || is_used)) {

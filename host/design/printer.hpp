@@ -18,6 +18,8 @@ namespace hilt {
 struct Piece {
     std::string text;
     const syntax::SyntaxNode* node = nullptr;
+
+    bool operator==(const Piece&) const = default;
 };
 
 struct Edit {

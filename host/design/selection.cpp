@@ -125,6 +125,7 @@ void select_points(const DesignOptions& options, const std::set<std::string>& in
         if (LeftOut* entry = selection.entry_for(point.instance, point.place)) {
             entry->conditions += point.conditions.size();
             entry->branches += point.is_arm() ? 1 : 2;
+            copies.sizes_left_out.insert(point.conditions.size());
             ids.emplace_back();
             continue;
         }

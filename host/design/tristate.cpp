@@ -1,6 +1,7 @@
 #include "host/design/tristate.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,6 +9,8 @@
 #include <slang/ast/symbols/InstanceSymbols.h>
 #include <slang/ast/symbols/MemberSymbols.h>
 #include <slang/ast/symbols/PortSymbols.h>
+#include <slang/ast/symbols/VariableSymbols.h>
+#include <slang/ast/types/NetType.h>
 #include <slang/ast/types/Type.h>
 #include <slang/syntax/AllSyntax.h>
 
@@ -36,11 +39,20 @@ void turn_to_inputs(const syntax::SyntaxNode& node, Edits& edits) {
     }
 }
 
+bool is_wired_logic(const ast::ValueSymbol& signal) {
+    using enum ast::NetType::NetKind;
+    const auto* net = signal.as_if<ast::NetSymbol>();
+    return net != nullptr && std::ranges::count(std::array{WAnd, WOr, TriAnd, TriOr}, net->netType.netKind) != 0;
+}
+
 class Resolver {
 public:
     Resolver(const Elaboration& design, const std::vector<PadNet>& pads, Edits& edits)
         : design_(design), pads_(pads), edits_(edits), drivers_(design) {
-        for (const PadNet& pad : pads) drivers_.make_tristate(*pad.signal);
+        for (const PadNet& pad : pads) {
+            drivers_.make_tristate(*pad.signal);
+            if (!pad.is_boxed) drivers_.drive_from_outside(*pad.signal);
+        }
         drivers_.spread();
     }
 
@@ -80,6 +92,11 @@ private:
     Net& net_of(const ast::ValueSymbol& signal) {
         const auto [entry, is_new] = numbers_.try_emplace(&signal, nets_.size());
         if (is_new) {
+            if (is_wired_logic(signal)) {
+                throw design_.error(signal.location,
+                                    fmt::format("the tri-state signal '{}' is a wired AND or OR", signal.name),
+                                    "declare it as a wire, and drive it as in: assign line = value ? 1'bz : 1'b0;");
+            }
             nets_.push_back({&signal, fmt::format("hilt__net{}", nets_.size())});
             nets_.back().drivers.resize(signal.getType().getBitWidth());
         }
@@ -199,7 +216,9 @@ private:
         const SignalTest floats = [&](const ast::ValueSymbol& signal) { return drivers_.floats(signal); };
         const std::optional<std::string> passed = passed_on(driver, bits.size());
         const auto mask = passed ? std::vector<Piece>{{"'0"}} : split_value(design_, *driver.value, floats, edits_);
-        if (!mask) throw refuse(driver, "gets its z through a variable, a cast or a parameter that varies");
+        // Instances share their text, and so the mask.
+        if (!mask || masks_.try_emplace(&written, *mask).first->second != *mask)
+            throw refuse(driver, "gets its z through a variable, a cast or a parameter that varies");
 
         const auto [wire, is_new] = site(written);
         feed(bits, path_of(driver, wire + "_value"), passed.value_or("~" + path_of(driver, wire + "_off")));
@@ -287,6 +306,7 @@ private:
     std::vector<Net> nets_;
     std::map<const ast::ValueSymbol*, std::size_t> numbers_;
     std::map<const syntax::SyntaxNode*, std::size_t> sites_;
+    std::map<const syntax::SyntaxNode*, std::vector<Piece>> masks_;
     std::vector<TemplateData> feeds_;
     std::vector<TemplateData> copies_;
 };

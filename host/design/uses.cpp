@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include <fmt/format.h>
 #include <slang/ast/ASTVisitor.h>
 #include <slang/ast/EvalContext.h>
+#include <slang/ast/ValuePath.h>
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/design/members.hpp"
@@ -34,6 +36,12 @@ bool lets_time_pass(const ast::Statement& statement, bool in_initial) {
     return statement.kind == Wait || statement.kind == WaitFork || (in_initial && statement.kind == ForeverLoop);
 }
 
+bool is_loop(const ast::Statement& statement) {
+    using enum ast::StatementKind;
+    constexpr std::array kinds{ForLoop, ForeachLoop, RepeatLoop, WhileLoop, DoWhileLoop, ForeverLoop};
+    return std::ranges::count(kinds, statement.kind) != 0;
+}
+
 class UseWalk : public ast::ASTVisitor<UseWalk, ast::VisitFlags::AllGood> {
 public:
     explicit UseWalk(const Elaboration& design) : design_(design) {}
@@ -53,7 +61,12 @@ public:
                 if (const ast::Expression* value = statement.symbol.getInitializer()) value->visit(*this);
             });
         } else {
-            within(Kind::part, statement.syntax, [&] { parts_of(statement); });
+            within(Kind::part, statement.syntax, [&] {
+                const bool is_own_loop = is_loop(statement) && calls_.empty();
+                if (is_own_loop) loops_.push_back(open_.size() - 1);
+                parts_of(statement);
+                if (is_own_loop) loops_.pop_back();
+            });
         }
     }
 
@@ -69,6 +82,7 @@ public:
 
     void handle(const ast::AssignmentExpression& assignment) {
         for (const ast::ValueSymbol* signal : signals_in(assignment.left())) write(signal);
+        uses[open_.back()].targets.push_back(&assignment.left());
         visitDefault(assignment);
     }
 
@@ -84,6 +98,7 @@ public:
         const bool is_source = subroutine == nullptr ? needs_simulator(name) && !constant_value(design_, call)
                                                      : subroutine->flags.has(ast::MethodFlags::DPIImport);
         if (is_source && !is_dead_) uses[open_.back()].source = {call.sourceRange.start(), fmt::format("'{}'", name)};
+        if (name.starts_with("$readmem") && !is_dead_) uses[open_.back()].loads_image = true;
         if (subroutine == nullptr) return;
         for (std::size_t i = 0; i < call.arguments().size(); ++i) {
             if (subroutine->getArguments()[i]->direction == ast::ArgumentDirection::Ref)
@@ -92,10 +107,25 @@ public:
         if (call.thisClass() == nullptr) enter(*subroutine);
     }
 
+    std::vector<Use> finish() {
+        for (const auto& [use, left] : jumps_)
+            uses[use].written_within.insert(uses[left].written_within.begin(), uses[left].written_within.end());
+        return std::move(uses);
+    }
+
     std::vector<Use> uses;
 
 private:
     void parts_of(const auto& statement) { visitDefault(statement); }
+    void parts_of(const ast::BreakStatement& /*unused*/) { jump_out_of(loops_.empty() ? 0 : loops_.back()); }
+    void parts_of(const ast::ContinueStatement& /*unused*/) { jump_out_of(loops_.empty() ? 0 : loops_.back()); }
+    void parts_of(const ast::DisableStatement& /*unused*/) { jump_out_of(0); }
+
+    /// The statements that hold a jump have a say in all that is written by the open use at that depth.
+    void jump_out_of(std::size_t depth) {
+        if (is_dead_ || !calls_.empty()) return;
+        for (const std::size_t use : std::span(open_).subspan(depth + 1)) jumps_.emplace_back(use, open_[depth]);
+    }
 
     void parts_of(const ast::ConditionalStatement& statement) {
         const std::optional<bool> taken = statement.conditions.size() == 1
@@ -224,7 +254,9 @@ private:
 
     const Elaboration& design_;
     const ast::Symbol* member_ = nullptr;
-    std::vector<std::size_t> open_;  ///< The uses that the walk is in, from the outermost.
+    std::vector<std::size_t> open_;                           ///< The uses that the walk is in, from the outermost.
+    std::vector<std::size_t> loops_;                          ///< The depths in that of the loops.
+    std::vector<std::pair<std::size_t, std::size_t>> jumps_;  ///< A use that holds one, and the use that it leaves.
     std::vector<const ast::SubroutineSymbol*> calls_;
     std::set<std::tuple<std::size_t, const ast::SubroutineSymbol*, bool>> entered_;
     bool in_initial_ = false;
@@ -236,7 +268,7 @@ private:
 std::vector<Use> uses_in(const Elaboration& design, const ast::InstanceSymbol& instance) {
     UseWalk walk(design);
     walk.scope(instance.body);
-    return std::move(walk.uses);
+    return walk.finish();
 }
 
 const ast::ValueSymbol* signal_behind(const ast::Symbol& symbol) {
@@ -263,6 +295,26 @@ Signals signals_in(const ast::Expression& target) {
         for (const ast::Expression* part : operands_of(own)) signals.merge(signals_in(*part));
     }
     return signals;
+}
+
+bool is_initial(const Use& use) {
+    const auto* block = use.member->as_if<ast::ProceduralBlockSymbol>();
+    return use.member->kind == SymbolKind::Variable ||
+           (block != nullptr && block->procedureKind == ast::ProceduralBlockKind::Initial);
+}
+
+bool misses_bits(const ast::ValueSymbol& signal, const std::vector<const ast::Expression*>& targets) {
+    ast::EvalContext context(signal);
+    std::set<std::pair<std::uint64_t, std::uint64_t>> spans;
+    const auto note = [&](const ast::ValuePath& path) {
+        if (path.rootSymbol() != nullptr && signal_behind(*path.rootSymbol()) == &signal) spans.insert(path.lspBounds);
+    };
+    for (const ast::Expression* target : targets) ast::ValuePath::visitPaths(*target, context, note, true);
+    std::uint64_t next = 0;
+    for (const auto& [low, high] : spans) {
+        if (low <= next) next = std::max(next, high + 1);
+    }
+    return !spans.empty() && next < signal.getType().getSelectableWidth();
 }
 
 bool is_hardware_type(const ast::Type& type) {

@@ -34,7 +34,9 @@ struct Use {
     const ast::Symbol* member = nullptr;  ///< The member of a module that it is in.
     Signals read;                         ///< By itself, without the statements within it.
     Signals written;                      ///< The same.
-    Signals written_within;               ///< With those statements.
+    Signals written_within;               ///< With those statements, and with those that a jump in them can skip.
+    std::vector<const ast::Expression*> targets;  ///< Of its own assignments.
+    bool loads_image = false;
     std::optional<SimulationOnly> source;
     bool waits = false;  ///< For a process or subroutine: time passes in it, other than at an opening event control.
 };
@@ -46,6 +48,11 @@ std::vector<Use> uses_in(const Elaboration& design, const ast::InstanceSymbol& i
 const ast::ValueSymbol* signal_behind(const ast::Symbol& symbol);
 /// The nets and variables of which an assignment's target is a part.
 Signals signals_in(const ast::Expression& target);
+
+/// Whether it is an `initial` block or a variable's initialiser, or is in one.
+bool is_initial(const Use& use);
+/// Whether some bit of the signal is in none of the targets, whatever their indices are.
+bool misses_bits(const ast::ValueSymbol& signal, const std::vector<const ast::Expression*>& targets);
 
 /// Whether a value of the type is a fixed number of bits.
 bool is_hardware_type(const ast::Type& type);

@@ -18,6 +18,7 @@ namespace {
 std::string prelude(const Copies& copies, bool simulated) {
     std::set<std::size_t> sizes;
     for (const Point& point : copies.points) sizes.insert(words_for(point.conditions.size() + 1));
+    for (const std::size_t conditions : copies.sizes_left_out) sizes.insert(words_for(conditions + 1));
     if (copies.predicate_count > 0) sizes.insert(words_for(copies.predicate_count + 1));
     std::vector<TemplateData> probes;
     probes.reserve(sizes.size());

@@ -208,4 +208,39 @@ endmodule
     user.type({"check", "hilt-out"});
 }
 
+TEST_CASE("an assumption may not read what a block of debug code writes") {
+    const Designer user;
+    user.write("t.sv", R"(module t(input clk, start, go, output y); logic armed = 0; time since;
+always @(posedge clk) if (start) begin armed <= 1; since <= $time; end
+assign y = !go; endmodule)");
+    CHECK_THAT(user.type({"mcdc", "t.sv", "--assume", "armed || !go"}, 2),
+               ContainsSubstring("'armed' is written by a block of debug code"));
+}
+
+TEST_CASE("each instance gets its own image, though the name is padded") {
+    const Designer user;
+    user.write("t.sv", R"(module rom #(HIGH = 0) (input a, b, output y); logic m[2];
+initial $readmemh({"rom_", HIGH ? "hi" : "low", ".hex"}, m);
+assign y = m[a] && b; endmodule
+module t(input a, b, output y, z); rom #(0) low(a, b, y); rom #(1) high(a, b, z); endmodule)");
+    user.write("rom_low.hex", "0 0");
+    user.write("rom_hi.hex", "0 1");
+    user.type({"mcdc", "t.sv"});
+    CHECK(user.statuses("t.low", "m[a] && b") == "uu");
+    CHECK(user.statuses("t.high", "m[a] && b") == "cc");
+}
+
+TEST_CASE("an interface's inout has the outside's level wherever it is read, and a wide decision can be left out") {
+    const Designer user;
+    std::string wide = "v[0]";
+    for (int i = 1; i < 70; ++i) wide += " || v[" + std::to_string(i) + "]";
+    user.write("t.sv", R"(interface b; wire sda; logic pull; modport m(inout sda, input pull); endinterface
+module t(b.m p, input [69:0] v, output y, z);
+assign p.sda = p.pull ? 1'b0 : 1'bz; wire level = p.sda; assign y = !level; any u(v, z); endmodule
+module any(input [69:0] v, output y); assign y = )" +
+                           wide + "; endmodule");
+    user.type({"mcdc", "t.sv", "--exclude", "u"});
+    CHECK(user.statuses("t", "!level") == "c");
+}
+
 }  // namespace hilt::testing

@@ -44,7 +44,7 @@ TEST_CASE("an assignment keeps its kind where that matters") {
          {"always @(posedge clk) begin y = a; z <= y; if (b) y <= c; end",
           "always @(posedge clk) begin if (b) y <= c; y = a; end",
           "always @(posedge clk) for (int i = 0; i < 2; i++) if (a) z <= y; else if (b) y = c; else y <= 0;",
-          "initial begin y <= 1; z <= y; end"})
+          "initial begin y <= 1; z <= y; end", "initial y <= 1; initial y = 0;", "initial y <= 1; initial z = y;"})
         check_items_refused(items, "blocking", "for each variable");
 }
 

@@ -57,6 +57,10 @@ TEST_CASE("a z that hilt cannot follow to its inout is refused") {
                ContainsSubstring("gets its z"));
     CHECK_THAT(with("wire w = a ? b : 1'bz; assign p = b ? w : 1'b0;"), ContainsSubstring("gets its z"));
     CHECK_THAT(with("assign (weak0, weak1) p = a;"), ContainsSubstring("strength"));
+    CHECK_THAT(with("d #(1) u(a, p); d v(b, p); endmodule module d #(IDLE = 1'bz) (input e, inout q); "
+                    "assign q = e ? 1'b0 : IDLE;"),
+               ContainsSubstring("a parameter that varies"));
+    CHECK_THAT(refusal("module t(input a, inout wand p); assign p = a; endmodule"), ContainsSubstring("wired AND"));
     CHECK_THAT(with("and (p, a, b);"), ContainsSubstring("this gate"));
     CHECK_THAT(with("d d(a); endmodule module d(inout q); assign q = 0;"),
                ContainsSubstring("1: 'a' is an input, but is also driven"));
@@ -72,6 +76,36 @@ TEST_CASE("debug code that reaches a port is refused at its source") {
                ContainsSubstring("2: the real 'r'"));
     CHECK_THAT(with("wire late = $time > 5; s s(late, y); endmodule module s(input i, output o); assign o = i;"),
                ContainsSubstring("'$time'"));
+    for (const std::string jump : {"continue", "break", "disable all"}) {
+        CHECK_THAT(with("always_comb begin : all y = 0; for (int i = 0; i < 2; i++) begin if ($isunknown(a) || !a) " +
+                        jump + "; y = 1; end end"),
+                   ContainsSubstring("'$isunknown'"));
+    }
+    CHECK_THAT(
+        refusal("interface b; logic a, ok; endinterface\nmodule t(b p); assign p.ok = $isunknown(p.a); endmodule"),
+        ContainsSubstring("but 'ok' depends on it"));
+}
+
+TEST_CASE("an interface's signal that the outside could drive in part is never a constant") {
+    const auto text = [](const std::string& signal, const std::string& items) {
+        return "interface b; " + signal + "; endinterface\nmodule t(b p, input a); " + items + " endmodule";
+    };
+    for (const char* signal : {"logic [1:0] r = 0", "bit [1:0] r", "bit r[2]"}) {
+        CHECK_THAT(refusal(text(signal, "always @* p.r[0] = a;")), ContainsSubstring("only a part of 'p.r'"));
+        for (const char* whole : {"always @* {p.r[1], p.r[0]} = {a, a};", "always @* p.r[a] = a;"})
+            CHECK_FALSE(Source(text(signal, whole)).copies().ports.front().is_input);
+    }
+}
+
+TEST_CASE("a memory image is followed into interfaces and packages") {
+    const Source source(R"(package k; typedef logic words_t[2];
+task automatic load(output words_t m); $readmemh("package.hex", m); endtask endpackage
+interface b; logic a, d, m[2]; initial $readmemh("interface.hex", m); assign d = m[a]; endinterface
+module t(b p, output y); k::words_t m; initial k::load(m); assign y = m[p.d]; endmodule)");
+    const Texts images{source.workspace.write("package.hex", "0 1"), source.workspace.write("interface.hex", "1 0")};
+    const Copies copies = source.copies();
+    for (const std::string& image : images) CHECK(std::ranges::count(copies.files, image) == 1);
+    CHECK(copies.ports.size() == 2);
 }
 
 TEST_CASE("ports and black boxes that are not clear are refused") {
@@ -82,6 +116,7 @@ TEST_CASE("ports and black boxes that are not clear are refused") {
     CHECK_THAT(refusal(top + "m u(.o(w)), v(.i(w)); endmodule", boxed),
                ContainsSubstring("which black box drives 'w'"));
     CHECK_THAT(refusal(top + "m u(.i(a)), v(.i({a, a})); endmodule", boxed), ContainsSubstring("differ"));
+    CHECK_THAT(refusal(top + "logic r = 0; m u(.o(r)); endmodule", boxed), ContainsSubstring("only an initial value"));
     CHECK_THAT(refusal(top + "endmodule", boxed), ContainsSubstring("no instance of a module 'm'"));
     CHECK_THAT(refusal(top + "endmodule", {.black_boxes = {"t"}}), ContainsSubstring("is the top module"));
     CHECK_THAT(refusal(top + "endmodule", {.parameters = {"a.W=1"}}), ContainsSubstring("no interface port 'a'"));
@@ -89,7 +124,7 @@ TEST_CASE("ports and black boxes that are not clear are refused") {
     CHECK_THAT(refusal("module t(input struct {logic a;} s); endmodule"), ContainsSubstring("no name outside"));
 }
 
-TEST_CASE("-G sets a type of an interface port") {
+TEST_CASE("a parameter sets a type of an interface port") {
     const Source source(R"(interface b #(type T = logic); T d; endinterface
 module t(b p, output y); assign y = ^p.d; endmodule)",
                         {.parameters = {"p.T=logic[4:0]"}});
