@@ -295,7 +295,7 @@ private:
 struct Roots : ast::ASTVisitor<Roots, ast::VisitFlags::AllGood> {
     explicit Roots(const Elaboration& elaborated) : design(elaborated) {
         std::ranges::copy(design.interfaces(), std::back_inserter(all));
-        for (std::size_t next = 0; next < all.size(); ++next) all[next]->visit(*this);
+        for (std::size_t next = 0; next < all.size();) all[next++]->visit(*this);
     }
 
     void handle(const ast::GenerateBlockSymbol& block) {
