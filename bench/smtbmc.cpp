@@ -79,7 +79,8 @@ int compare(const std::string& solver, double limit, const Project& project) {
     const ScratchFolder folder;
     write_file(folder.path() / "goals.v", with_covers(goals));
     Command command = tool_command(
-        Tool::yosys, {"-q", "-p", "read_verilog -formal goals.v; prep -top goals; dffunmap; write_smt2 goals.smt2"},
+        Tool::yosys,
+        {"-q", "-p", "read_verilog -formal goals.v; prep -top goals; async2sync; dffunmap; write_smt2 goals.smt2"},
         folder.path());
     ProcessResult result = run_process(command);
     command = {{"python3", fs::path(command.arguments.front()).replace_filename("yosys-smtbmc"), "-s", solver, "-c",
