@@ -9,12 +9,16 @@
 
 namespace hilt {
 
-/// Which USB devices may be this board, and how its UART is reached.
+/// What carries bytes between the USB chip and the FPGA.
+enum class LinkKind : std::uint8_t { uart, ft245, fx2 };
+
+/// Which USB devices may be this board, and how its FPGA is reached.
 struct UsbLink {
     std::uint16_t vendor = 0;
     std::uint16_t product = 0;
-    int channel = 0;  ///< 0 for A, 1 for B.
-    std::uint32_t baud = 0;
+    int channel = 0;         ///< 0 for A, 1 for B.
+    std::uint32_t baud = 0;  ///< Of a UART.
+    LinkKind kind = LinkKind::uart;
 };
 
 /// One attached device.

@@ -54,7 +54,7 @@ int run_virtual_board(const std::string& board, const std::vector<std::string>& 
         throw input_error({}, "there is no command to run with the virtual board",
                           "put one after --, as in: hilt virtual-board --board icebreaker -- hilt board list");
     }
-    std::vector<std::string> arguments{find_emulator(), fmt::to_string(described.clock_hz), fmt::to_string(seed)};
+    std::vector<std::string> arguments{find_emulator(), board, fmt::to_string(seed)};
     arguments.insert(arguments.end(), faults.begin(), faults.end());
     arguments.emplace_back("--");
     arguments.insert(arguments.end(), command.begin(), command.end());

@@ -34,12 +34,14 @@ int emulate(const std::vector<std::string>& arguments) {
     }
     const auto dashes = std::ranges::find(arguments, "--");
     if (dashes - arguments.begin() < 2 || arguments.end() - dashes < 2) {
-        throw input_error({}, "usage: hilt-virtual-board CLOCK_HZ SEED [FAULT...] -- COMMAND...",
+        throw input_error({}, "usage: hilt-virtual-board BOARD SEED [FAULT...] -- COMMAND...",
                           "run it through 'hilt virtual-board'");
     }
-    const BoardOptions options{.loader = loader_from_cache(std::stod(arguments[0])),
+    const Board described = load_board(arguments[0]);
+    const BoardOptions options{.loader = loader_from_cache(described.clock_hz),
                                .faults = parse_faults({arguments.begin() + 2, dashes}),
-                               .seed = std::stoull(arguments[1])};
+                               .seed = std::stoull(arguments[1]),
+                               .usb = described.usb};
     const char* variable = std::getenv("HILT_VIRTUAL_STATS");
     const std::string statistics_file = variable == nullptr ? "" : variable;
 

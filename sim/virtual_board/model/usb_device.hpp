@@ -12,13 +12,14 @@
 
 namespace hilt::emulator {
 
-/// The first stage of a control transfer.
+/// What the host sends of a control transfer.
 struct Setup {
     std::uint8_t type = 0;
     std::uint8_t request = 0;
     std::uint16_t value = 0;
     std::uint16_t index = 0;
     std::uint16_t length = 0;
+    Bytes data;  ///< The second stage, if that goes to the device.
 };
 
 enum class Outcome : std::uint8_t { done, cancelled, stalled, unplugged };

@@ -5,13 +5,12 @@
 #include "sim/virtual_board/model/virtual_board.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstdio>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "sim/virtual_board/model/descriptors.hpp"
+#include "sim/virtual_board/model/uart_bridge.hpp"
 
 namespace hilt::emulator {
 namespace {
@@ -19,10 +18,13 @@ namespace {
 constexpr double slice_seconds = 50e-6;
 constexpr double idle_seconds = 20e-3;
 constexpr double nap_seconds = 1e-3;
-constexpr double unconfigured_hz = 1e6;
 
 void complain(std::string_view message) {
     fmt::println(stderr, "hilt virtual-board: {}", message);
+}
+
+std::unique_ptr<Bridge> bridge_for(const BoardOptions& options, ConfigPort& port) {
+    return uart_bridge(options.serial, port);
 }
 
 }  // namespace
@@ -31,7 +33,7 @@ VirtualBoard::VirtualBoard(const BoardOptions& options)
     : loader_(options.loader),
       flipped_steps_(options.faults.flipped_steps),
       port_(options.flash),
-      chip_(ft2232h_identity(options.serial), port_),
+      bridge_(bridge_for(options, port_)),
       injector_(options.faults, options.seed),
       thread_([this] { run(); }) {}
 
@@ -46,53 +48,62 @@ void VirtualBoard::power_off() {
     if (loading_.valid()) loading_.wait();
 }
 
+VirtualBoard::Lock VirtualBoard::enter() const {
+    const std::scoped_lock turn(turnstile_);
+    return Lock(mutex_);
+}
+
+Identity VirtualBoard::identity() const {
+    const Lock lock = enter();
+    return bridge_->identity();
+}
+
 bool VirtualBoard::unplugged() const {
-    const Lock lock(mutex_);
+    const Lock lock = enter();
     return injector_.counts().unplugged;
 }
 
 bool VirtualBoard::configured() const {
-    const Lock lock(mutex_);
+    const Lock lock = enter();
     return port_.configured();
 }
 
 std::optional<Bytes> VirtualBoard::control(const Setup& setup) {
-    const Lock lock(mutex_);
-    return chip_.control(setup);
+    const Lock lock = enter();
+    return bridge_->control(setup);
 }
 
 void VirtualBoard::submit(Transfer transfer) {
-    const Lock lock(mutex_);
-    chip_.submit(std::move(transfer));
+    const Lock lock = enter();
+    bridge_->submit(std::move(transfer));
     advance_chip();
-    if (chip_.uart().waiting() > 0) host_acted_.notify_all();
+    if (bridge_->has_input()) host_acted_.notify_all();
 }
 
 void VirtualBoard::cancel(std::uint64_t id) {
-    const Lock lock(mutex_);
-    chip_.cancel(id);
+    const Lock lock = enter();
+    bridge_->cancel(id);
     advance_chip();
 }
 
 std::vector<Transfer> VirtualBoard::collect(Deadline::Seconds wait) {
-    Lock lock(mutex_);
-    if (wait.count() > 0) transfer_finished_.wait_for(lock, wait, [&] { return chip_.has_finished(); });
-    return chip_.take_finished();
+    Lock lock = enter();
+    if (wait.count() > 0) transfer_finished_.wait_for(lock, wait, [&] { return bridge_->has_finished(); });
+    return bridge_->take_finished();
 }
 
 Statistics VirtualBoard::statistics() const {
-    const Lock lock(mutex_);
+    const Lock lock = enter();
     Statistics all = statistics_;
     all.flash_erases = port_.flash().erases();
     all.flipped_steps = std::ranges::lower_bound(flipped_steps_, all.design_steps) - flipped_steps_.begin();
-    all.overruns = chip_.uart().overruns();
     all.wires = injector_.counts();
-    all.baud = chip_.uart().baud();
+    bridge_->count(all);
     return all;
 }
 
 void VirtualBoard::run() {
-    Lock lock(mutex_);
+    Lock lock = enter();
     // How far board time has fallen behind. It never makes that up, since it would then run faster than real time.
     double lag = 0;
     while (!stopping_) {
@@ -142,63 +153,33 @@ void VirtualBoard::finish_loading() {
 
 bool VirtualBoard::has_work() const {
     if (injector_.dead()) return false;
-    return (chip_.uart().is_uart() && chip_.uart().waiting() > 0) || time_ < last_activity_ + idle_seconds;
+    return bridge_->has_input() || time_ < last_activity_ + idle_seconds;
 }
 
 void VirtualBoard::run_slice(Lock& lock) {
-    Channel& channel = chip_.uart();
-    const double clock_hz = logic_ ? logic_->clock_hz() : unconfigured_hz;
-    const double bits_per_cycle = channel.baud() / clock_hz;
-    cycles_.resize(static_cast<std::size_t>(std::ceil(slice_seconds * clock_hz)));
-
-    const bool sent = transmitter_.drive(cycles_, bits_per_cycle, [&] {
-        std::optional<std::uint8_t> byte;
-        while (!byte && channel.is_uart() && channel.waiting() > 0 && !injector_.dead()) {
-            byte = injector_.pass(Direction::to_board, *channel.take());
-        }
-        return byte;
-    });
-    run_logic(lock);
-    const bool received = receiver_.sample(cycles_, bits_per_cycle, [&](std::uint8_t byte, bool framing_error) {
-        if (!channel.is_uart()) return;
-        if (const auto arrived = injector_.pass(Direction::to_host, byte)) channel.give(*arrived, framing_error);
-    });
-    const bool busy = count_steps(clock_hz);
-
-    time_ += static_cast<double>(cycles_.size()) / clock_hz;
-    if (sent || received || busy) last_activity_ = time_;
-    if (injector_.counts().unplugged) chip_.unplug();
-}
-
-void VirtualBoard::run_logic(Lock& lock) {
-    lock.unlock();
+    Slice slice;
     try {
-        if (logic_) logic_->run(cycles_);
+        slice = bridge_->run(logic_.get(), injector_, lock);
     } catch (const std::exception& error) {
         complain(fmt::format("the FPGA's simulation stopped: {}", error.what()));
         logic_.reset();
     }
-    if (!logic_) std::ranges::fill(cycles_, abi::tx_high);
-    lock.lock();
-}
+    if (lock) lock.unlock();
+    lock = enter();
 
-/// Says whether the FPGA was at work in this slice.
-bool VirtualBoard::count_steps(double clock_hz) {
-    bool busy = false;
-    for (std::size_t i = 0; i < cycles_.size(); ++i) {
-        busy = busy || (cycles_[i] & (abi::busy | abi::stepped)) != 0;
-        if ((cycles_[i] & abi::stepped) == 0) continue;
-        const double when = time_ + static_cast<double>(i) / clock_hz;
-        if (statistics_.design_steps++ == 0) first_step_ = when;
-        statistics_.stepping_seconds = when - first_step_;
+    if (slice.steps > 0) {
+        if (statistics_.design_steps == 0) first_step_ = time_ + slice.first_step;
+        statistics_.design_steps += slice.steps;
+        statistics_.stepping_seconds = time_ + slice.last_step - first_step_;
     }
-    return busy;
+    time_ += slice.seconds;
+    if (slice.was_active) last_activity_ = time_;
+    if (injector_.counts().unplugged) bridge_->unplug();
 }
 
-// Programming is not slowed down by a busy FPGA, so channel A keeps real time.
 void VirtualBoard::advance_chip() {
-    chip_.advance(real_time(), time_);
-    if (chip_.has_finished()) transfer_finished_.notify_all();
+    bridge_->advance(real_time(), time_);
+    if (bridge_->has_finished()) transfer_finished_.notify_all();
 }
 
 double VirtualBoard::real_time() const {

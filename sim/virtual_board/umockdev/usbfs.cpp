@@ -169,10 +169,13 @@ private:
         if (header.type != USBDEVFS_URB_TYPE_CONTROL || data.size() < setup_size) return -EINVAL;
         const auto word = [&](std::size_t at) { return static_cast<std::uint16_t>(data[at] | data[at + 1] << 8); };
         if (setup_size + word(6) > data.size()) return -EINVAL;
-        const std::optional<Bytes> reply = device_->control({data[0], data[1], word(2), word(4), word(6)});
+        Setup setup{data[0], data[1], word(2), word(4), word(6)};
+        if ((setup.type & 0x80) == 0)
+            setup.data.assign(data.begin() + setup_size, data.begin() + setup_size + setup.length);
+        const std::optional<Bytes> reply = device_->control(setup);
         if (reply) std::ranges::copy(*reply, urb.buffer->data + setup_size);
         header.status = reply ? 0 : -EPIPE;
-        header.actual_length = reply ? static_cast<int>(reply->size()) : 0;
+        header.actual_length = reply ? static_cast<int>(reply->size() + setup.data.size()) : 0;
         files_[client].finished.push_back(std::move(urb));
         return 0;
     }

@@ -16,7 +16,7 @@ using Catch::Matchers::ContainsSubstring;
 
 Command emulating(std::vector<std::string> command) {
     const fs::path emulator = testing::hilt_program().parent_path() / "hilt-virtual-board";
-    command.insert(command.begin(), {emulator, "12e6", "1", "--"});
+    command.insert(command.begin(), {emulator, "icebreaker", "1", "--"});
     return {.arguments = command};
 }
 

@@ -6,6 +6,8 @@
 #include <thread>
 #include <utility>
 
+#include "sim/virtual_board/model/uart.hpp"
+
 namespace hilt::testing {
 namespace {
 
