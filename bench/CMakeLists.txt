@@ -1,13 +1,16 @@
-foreach(name IN ITEMS closure mutation smtbmc)
-  add_executable(hilt-bench-${name} ${name}.cpp)
+# The benchmarks' programs are no part of the default build. Each script here builds those that it runs.
+add_custom_target(bench)
+
+# hilt_benchmark(NAME FILE libraries...) makes the program hilt-bench-NAME.
+function(hilt_benchmark name file)
+  add_executable(hilt-bench-${name} EXCLUDE_FROM_ALL ${file})
   hilt_defaults(hilt-bench-${name})
-  target_link_libraries(hilt-bench-${name} PRIVATE hilt_cli hilt_run)
+  target_link_libraries(hilt-bench-${name} PRIVATE ${ARGN})
+  add_dependencies(bench hilt-bench-${name})
+endfunction()
+
+foreach(name IN ITEMS closure mutation smtbmc)
+  hilt_benchmark(${name} ${name}.cpp hilt_cli hilt_run)
 endforeach()
-
-add_executable(hilt-bench-library speed/library.cpp)
-hilt_defaults(hilt-bench-library)
-target_link_libraries(hilt-bench-library PRIVATE hilt_library)
-
-add_executable(hilt-bench-host-link host_link.cpp)
-hilt_defaults(hilt-bench-host-link)
-target_link_libraries(hilt-bench-host-link PRIVATE hilt_run)
+hilt_benchmark(library speed/library.cpp hilt_library)
+hilt_benchmark(host-link host_link.cpp hilt_run)

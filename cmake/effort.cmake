@@ -38,6 +38,7 @@ function(hilt_effort target level)
   get_property(options TARGET hilt_headers_${level} PROPERTY HILT_OPTIONS)
   target_compile_options(${target} PRIVATE ${options} -Wno-error=invalid-pch)
   target_precompile_headers(${target} REUSE_FROM hilt_headers_${level})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
 hilt_effort_level(hot "")

@@ -10,6 +10,7 @@ target_compile_definitions(hilt_test_support PRIVATE
   HILT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" HILT_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 # hilt_tests(NAME FOLDER libraries...) makes one test program from a folder. All of them share one build cache.
+# A test is labelled `fast` unless it is tagged [slow]. The slow ones start first.
 function(hilt_tests name folder)
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   if(NOT sources)
@@ -20,7 +21,9 @@ function(hilt_tests name folder)
   hilt_effort(test_${name} test)
   target_link_libraries(test_${name} PRIVATE hilt_test_support ${ARGN})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-  catch_discover_tests(test_${name} TEST_PREFIX "${name}: " DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 900)
+  set(common TEST_PREFIX "${name}: " DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 900)
+  catch_discover_tests(test_${name} TEST_SPEC "~[slow]" ${common} LABELS fast)
+  catch_discover_tests(test_${name} TEST_SPEC "[slow]" ${common} LABELS slow COST 10)
 endfunction()
 
 hilt_tests(core hil/core)
@@ -52,14 +55,6 @@ hilt_tests(boards boards nlohmann_json::nlohmann_json)
 foreach(program IN ITEMS test_assess test_boards test_check test_commands test_measure test_target)
   add_dependencies(${program} hilt)
 endforeach()
-
-# Icarus Verilog gives a second opinion on the outputs that hilt records.
-find_program(IVERILOG iverilog REQUIRED)
-find_program(VVP vvp REQUIRED)
-target_compile_definitions(test_run PRIVATE HILT_IVERILOG="${IVERILOG}" HILT_VVP="${VVP}")
-target_compile_definitions(test_measure PRIVATE HILT_IVERILOG="${IVERILOG}" HILT_VVP="${VVP}")
-target_compile_definitions(test_circuit PRIVATE HILT_IVERILOG="${IVERILOG}" HILT_VVP="${VVP}")
-target_compile_definitions(test_commands PRIVATE HILT_IVERILOG="${IVERILOG}" HILT_VVP="${VVP}")
 
 # hilt_verilated(NAME ARGUMENTS...) adds a model of our own gateware to a library. The arguments are those of verilate().
 find_package(verilator CONFIG REQUIRED HINTS "${HILT_ENV}/share/verilator")

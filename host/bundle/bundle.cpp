@@ -76,10 +76,11 @@ Bundle read_bundle(const fs::path& folder) {
                            "copy the whole folder again, or repeat the run");
     };
     try {
-        const Json json = Json::parse(read_text(file));
+        const Json json = parse_json(read_text(file));
         if (json.at("format") != "hilt-bundle") throw std::out_of_range("its format is not hilt-bundle");
         if (json.at("version") != 1) {
-            throw input_error({file.string()}, fmt::format("this is version {} of the format", json["version"].dump()),
+            throw input_error({file.string()},
+                              fmt::format("this is version {} of the format", json_line(json["version"])),
                               "use a later hilt");
         }
         return bundle_from(json, fs::canonical(folder));

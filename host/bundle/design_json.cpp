@@ -26,7 +26,7 @@ constexpr std::array optional_lists{std::pair("black_boxes", &DesignOptions::bla
 template <typename Enum>
 Enum named(const auto& names, const Json& name) {
     const auto found = std::ranges::find(names, name.get<std::string>());
-    if (found == names.end()) throw std::out_of_range("unknown name " + name.dump());
+    if (found == names.end()) throw std::out_of_range("unknown name " + json_line(name));
     return static_cast<Enum>(found - names.begin());
 }
 

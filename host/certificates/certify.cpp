@@ -21,10 +21,6 @@ namespace {
 
 using namespace certificates;
 
-std::string one_line(const Json& json) {
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 Json signal_json(const Signal& signal) {
     if (signal.kind == "register" || signal.kind == "input")
         return {{signal.kind, signal.name}, {"bit", signal.number}};
@@ -76,7 +72,7 @@ Json find_invariant(const Design& design, const Report& report, const std::vecto
     Prover prover(design, report, system, deadline);
     Word roots;
     for (const Claim& claim : claims) std::ranges::copy(prover.roots(claim), std::back_inserter(roots));
-    std::vector<std::string> key{"2", hilt_version(), to_text(report.criterion), one_line(assumptions),
+    std::vector<std::string> key{"2", hilt_version(), to_text(report.criterion), json_line(assumptions),
                                  sha256(to_aiger({system.aig, roots}))};
     for (const auto& [lit, signal] : system.signals)
         key.push_back(fmt::format("{} {} {}", signal.kind, signal.number, signal.name));
@@ -89,10 +85,10 @@ Json find_invariant(const Design& design, const Report& report, const std::vecto
             json["depth"] = prover.lemmas.depth();
             json.update(invariant_json(system, prover.lemmas.invariant(system.legal)));
             if (!claims.empty()) throw Incomplete();
-            write_file(empty / "invariant.json", one_line(json));
+            write_file(empty / "invariant.json", json_line(json));
         });
         claims.clear();
-        return Json::parse(read_file(folder / "invariant.json"));
+        return parse_json(read_file(folder / "invariant.json"));
     } catch (const Incomplete&) {
         return json;
     }
@@ -130,7 +126,7 @@ bool hide_pairs(const Design& faulty, ConditionId id, const Finding& finding, st
             if (tries / 2 > Prover::most_rounds || deadline.expired()) return false;
             found = hide(faulty, tries % 2 == 0 ? low : low.partner(), finding.assumptions, tries / 2, deadline);
         }
-        invariants.push_back("\n" + one_line(found));
+        invariants.push_back("\n" + json_line(found));
     }
     return true;
 }
@@ -163,8 +159,8 @@ void certify(const Design& design, const DesignOptions& options, Report& report,
     std::vector<Claim> open;
     for (auto& [assumptions, claims] : groups) {
         const Deadline share = deadline.within(deadline.remaining() / (groups.size() - invariants.size()));
-        invariants.push_back("\n" +
-                             one_line(find_invariant(design, report, assumptions, claims, Prover::most_rounds, share)));
+        invariants.push_back(
+            "\n" + json_line(find_invariant(design, report, assumptions, claims, Prover::most_rounds, share)));
         open.insert(open.end(), claims.begin(), claims.end());
     }
     std::ranges::move(certify_flips(options, report, invariants, deadline), std::back_inserter(open));

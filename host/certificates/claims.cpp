@@ -91,7 +91,7 @@ Claims sequential_claims(const Design& design, const Report& report) {
     Claims claims;
     add_coverage(claims, design, report.coverage);
     for (const Section& section : report.sections) {
-        if (section.key == "properties") add_properties(claims, design, Json::parse(section.json));
+        if (section.key == "properties") add_properties(claims, design, parse_json(section.json));
     }
     if (report.classes) add_cells(claims, design, *report.classes);
     return claims;

@@ -9,9 +9,6 @@
 #include <vector>
 
 #include <fmt/format.h>
-
-// This puts the library's types into a namespace of their own, so other files may include it without.
-#define JSON_DIAGNOSTIC_POSITIONS 1
 #include <nlohmann/json.hpp>
 
 #include "hil/core/error.hpp"

@@ -30,7 +30,7 @@ constexpr std::string_view keywords =
 /// For U+00C0 to U+00FF, whose UTF-8 starts with the byte 0xc3.
 constexpr std::string_view without_accent = "AAAAAAACEEEEIIIIDNOOOOO_OUUUUYTsaaaaaaaceeeeiiiidnooooo_ouuuuyty";
 
-constexpr std::size_t longest_name = 100;
+constexpr std::size_t longest_identifier = 100;
 
 bool is_digit(char c) {
     return c >= '0' && c <= '9';
@@ -45,7 +45,7 @@ bool is_plain(char c) {
 std::string verilog_spelling(std::string_view name) {
     std::string plain;
     bool gap = false;
-    for (std::size_t i = 0; i < name.size() && plain.size() < longest_name; ++i) {
+    for (std::size_t i = 0; i < name.size() && plain.size() < longest_identifier; ++i) {
         char c = name[i];
         // An accent may also follow its letter, as U+0300 to U+033F.
         if (c == '\xcc') {

@@ -4,15 +4,17 @@
 #include <cmath>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "host/circuit/decisions.hpp"
 #include "host/circuit/diagram.hpp"
 #include "host/circuit/interpreter.hpp"
-#include "host/evidence/json_text.hpp"
 #include "host/evidence/report.hpp"
 
 namespace hilt::circuit {
 namespace {
+
+using Json = nlohmann::ordered_json;
 
 /// The value of each net in each step.
 using Run = std::vector<std::vector<std::uint64_t>>;

@@ -15,7 +15,7 @@
 namespace hilt {
 namespace {
 
-using Variables = std::set<const ast::Symbol*>;
+using Symbols = std::set<const ast::Symbol*>;
 
 /// Those that an assignment to `target` writes, each with the place where it is named.
 void find_written(const ast::Expression& target, std::map<const ast::Expression*, const ast::Symbol*>& names) {
@@ -33,7 +33,7 @@ class Flow : public ast::ASTVisitor<Flow, ast::VisitFlags::AllGood> {
 public:
     struct Write {
         const syntax::BinaryExpressionSyntax* written;
-        Variables variables;
+        Symbols variables;
     };
 
     /// It asks about the assignments of one kind.
@@ -106,17 +106,17 @@ public:
     }
 
     std::vector<Write> writes;  ///< Of the kind.
-    Variables sensitive;
-    Variables non_blocking;
+    Symbols sensitive;
+    Symbols non_blocking;
     bool calls_task = false;
 
 private:
     void take_one_of(const std::vector<const ast::Statement*>& arms) {
-        const Variables pending_before = pending_;
-        const Variables scheduled_before = scheduled_;
+        const Symbols pending_before = pending_;
+        const Symbols scheduled_before = scheduled_;
         for (const ast::Statement* arm : arms) {
-            Variables pending = std::exchange(pending_, pending_before);
-            Variables scheduled = std::exchange(scheduled_, scheduled_before);
+            Symbols pending = std::exchange(pending_, pending_before);
+            Symbols scheduled = std::exchange(scheduled_, scheduled_before);
             if (arm != nullptr) arm->visit(*this);
             pending_.merge(pending);
             scheduled_.merge(scheduled);
@@ -131,8 +131,8 @@ private:
 
     bool of_non_blocking_;
     std::set<const ast::Expression*> targets_;
-    Variables pending_;    ///< On some path to here, an assignment of the kind has written them.
-    Variables scheduled_;  ///< The same for a non-blocking one.
+    Symbols pending_;    ///< On some path to here, an assignment of the kind has written them.
+    Symbols scheduled_;  ///< The same for a non-blocking one.
 };
 
 /// What a block reads or writes at once, itself or through calls.
@@ -152,7 +152,7 @@ struct Touched : ast::ASTVisitor<Touched, ast::VisitFlags::AllGood> {
             std::get<0>(call.subroutine)->visit(*this);
     }
 
-    Variables variables;
+    Symbols variables;
     std::map<const ast::Expression*, const ast::Symbol*> scheduled;
     std::set<const ast::Symbol*> entered;
 };

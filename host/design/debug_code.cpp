@@ -21,7 +21,6 @@ namespace hilt {
 namespace {
 
 using Nodes = std::set<const syntax::SyntaxNode*>;
-using Kind = Use::Kind;
 using syntax::SyntaxKind;
 
 /// The one edge that starts a process: its signal's name, and which it is.
@@ -73,14 +72,14 @@ public:
         };
         for (const Use& use : uses_) {
             if (nodes.contains(use.syntax)) touched.insert(use.member);
-            if (use.kind != Kind::process || is_idle(use)) continue;
+            if (use.kind != Use::Kind::process || is_idle(use)) continue;
             if (const auto edge = edge_of(use)) edges.insert(*edge);
         }
         const Readers readers = readers_left(design);
         Nodes idle;
         Nodes busy;
         for (const Use& use : uses_) {
-            if (use.kind != Kind::process) continue;
+            if (use.kind != Use::Kind::process) continue;
             const auto edge = edge_of(use);
             const auto other =
                 edge && edge->second == ast::EdgeKind::PosEdge ? ast::EdgeKind::NegEdge : ast::EdgeKind::PosEdge;
@@ -100,7 +99,7 @@ public:
     void check_predicates(const Elaboration& design) const {
         Signals gone;
         for (const Use& use : uses_) {
-            if (use.kind == Kind::process && nodes.contains(use.syntax))
+            if (use.kind == Use::Kind::process && nodes.contains(use.syntax))
                 gone.insert(use.written_within.begin(), use.written_within.end());
         }
         for (const Use& use : uses_) {
@@ -133,7 +132,7 @@ private:
         for (const Use& use : uses_) {
             const syntax::SyntaxNode* node = use.syntax;
             while (node != nullptr && !nodes.contains(node)) node = node->parent;
-            if (node != nullptr || use.kind == Kind::subroutine || design.is_added(use.member->location)) continue;
+            if (node != nullptr || use.kind == Use::Kind::subroutine || design.is_added(use.member->location)) continue;
             for (const ast::ValueSymbol* signal : use.read) readers[signal].insert(use.member);
         }
         return readers;
@@ -149,18 +148,18 @@ private:
     void follow(const Use& use) {
         std::optional<SimulationOnly> cause = use.source;
         // A parameter's value may still need the subroutine. It is its calls that go.
-        if (use.kind == Kind::subroutine) cause.reset();
+        if (use.kind == Use::Kind::subroutine) cause.reset();
         if (use.waits && from_waits_) cause = {use.member->location, ""};
         for (const Signals* signals : {&use.read, &use.written}) {
             for (const ast::ValueSymbol* signal : *signals) {
                 if (origin(*signal) == nullptr) continue;
                 cause = *origin(*signal);
-                if (use.kind == Kind::connection) connected.push_back(signal);
+                if (use.kind == Use::Kind::connection) connected.push_back(signal);
             }
         }
-        if (!cause || use.kind == Kind::connection) return;
+        if (!cause || use.kind == Use::Kind::connection) return;
         nodes.insert(use.syntax);
-        if (use.kind == Kind::subroutine) return;
+        if (use.kind == Use::Kind::subroutine) return;
         for (const ast::ValueSymbol* signal : use.written_within) origins_.try_emplace(signal->location, *cause);
     }
 
@@ -238,7 +237,7 @@ DebugCode find_debug_code(const Elaboration& design) {
     std::vector<Use> uses = uses_in(design, design.top());
     Signals driven;
     for (const Use& use : uses) {
-        if (use.kind != Kind::subroutine) driven.insert(use.written.begin(), use.written.end());
+        if (use.kind != Use::Kind::subroutine) driven.insert(use.written.begin(), use.written.end());
     }
     for (const ast::InstanceSymbol* instance : design.interfaces())
         std::ranges::move(uses_in(design, *instance), std::back_inserter(uses));

@@ -9,18 +9,16 @@
 namespace hilt {
 namespace {
 
-using Kind = Driver::Kind;
-
 struct CopyWalk : ast::ASTVisitor<CopyWalk, ast::VisitFlags::AllGood> {
     CopyWalk(const ast::Symbol& owner, std::vector<Driver>& found) : member(owner), drivers(found) {}
 
     void handle(const ast::AssignmentExpression& assignment) {
-        drivers.push_back({Kind::copy, &member, signals_in(assignment.left()), nullptr, &assignment.right()});
+        drivers.push_back({Driver::Kind::copy, &member, signals_in(assignment.left()), nullptr, &assignment.right()});
     }
     void handle(const ast::ReturnStatement& statement) {
         const auto* function = member.as_if<ast::SubroutineSymbol>();
         if (statement.expr != nullptr && function != nullptr && function->returnValVar != nullptr)
-            drivers.push_back({Kind::copy, &member, {function->returnValVar}, nullptr, statement.expr});
+            drivers.push_back({Driver::Kind::copy, &member, {function->returnValVar}, nullptr, statement.expr});
     }
 
     const ast::Symbol& member;
@@ -42,14 +40,14 @@ void Drivers::add(const ast::Symbol& symbol) {
     if (symbol.getSyntax() != nullptr && design_.is_debug(*symbol.getSyntax())) return;
     if (const auto* assign = symbol.as_if<ast::ContinuousAssignSymbol>()) {
         const auto& assignment = assign->getAssignment().as<ast::AssignmentExpression>();
-        all.push_back(
-            {Kind::assignment, &symbol, signals_in(assignment.left()), &assignment.left(), &assignment.right()});
+        all.push_back({Driver::Kind::assignment, &symbol, signals_in(assignment.left()), &assignment.left(),
+                       &assignment.right()});
     } else if (const auto* net = symbol.as_if<ast::NetSymbol>(); net != nullptr && net->getInitializer() != nullptr) {
-        all.push_back({Kind::assignment, &symbol, {net}, nullptr, net->getInitializer()});
+        all.push_back({Driver::Kind::assignment, &symbol, {net}, nullptr, net->getInitializer()});
     } else if (const auto* gate = symbol.as_if<ast::PrimitiveInstanceSymbol>()) {
         for (const ast::Expression* connection : gate->getPortConnections()) {
             if (const auto* output = connection->as_if<ast::AssignmentExpression>())
-                all.push_back({Kind::gate, &symbol, signals_in(output->left()), &output->left()});
+                all.push_back({Driver::Kind::gate, &symbol, signals_in(output->left()), &output->left()});
         }
     } else if (const auto* instance = symbol.as_if<ast::InstanceSymbol>()) {
         add_ports(*instance);
@@ -69,11 +67,12 @@ void Drivers::add_ports(const ast::InstanceSymbol& instance) {
         const ast::Expression* value = connection->getExpression();
         if (port == nullptr || value == nullptr || port->internalSymbol == nullptr) continue;
         if (port->direction == ast::ArgumentDirection::In) {
-            all.push_back({Kind::copy, &instance, {&port->internalSymbol->as<ast::ValueSymbol>()}, nullptr, value});
+            all.push_back(
+                {Driver::Kind::copy, &instance, {&port->internalSymbol->as<ast::ValueSymbol>()}, nullptr, value});
             continue;
         }
         if (const auto* output = value->as_if<ast::AssignmentExpression>()) value = &output->left();
-        all.push_back({Kind::port, &instance, signals_in(*value), value, nullptr, port});
+        all.push_back({Driver::Kind::port, &instance, signals_in(*value), value, nullptr, port});
     }
 }
 
@@ -82,9 +81,9 @@ bool Drivers::floats(const ast::Symbol& signal) const {
 }
 
 bool Drivers::gives_z(const Driver& driver) const {
-    if (driver.kind == Kind::port)
+    if (driver.kind == Driver::Kind::port)
         return is_tristate(*driver.port->internalSymbol) || is_copied(*driver.port->internalSymbol);
-    if (driver.kind != Kind::gate)
+    if (driver.kind != Driver::Kind::gate)
         return may_float(design_, *driver.value, [this](const ast::ValueSymbol& signal) { return floats(signal); });
     const std::string_view gate = driver.member->as<ast::PrimitiveInstanceSymbol>().primitiveType.name;
     return gate.starts_with("bufif") || gate.starts_with("notif");
@@ -96,10 +95,11 @@ void Drivers::spread() {
         for (const Driver& driver : all) {
             const auto is_shared = [&](const ast::ValueSymbol* signal) { return is_tristate(*signal); };
             // A driver is replaced as a whole, so all that it drives goes with any part.
-            if (!gives_z(driver) && (driver.kind == Kind::copy || std::ranges::none_of(driver.signals, is_shared)))
+            if (!gives_z(driver) &&
+                (driver.kind == Driver::Kind::copy || std::ranges::none_of(driver.signals, is_shared)))
                 continue;
             for (const ast::ValueSymbol* signal : driver.signals)
-                (driver.kind == Kind::copy ? copies_ : tristates_).insert(signal->location);
+                (driver.kind == Driver::Kind::copy ? copies_ : tristates_).insert(signal->location);
         }
     }
 }

@@ -24,7 +24,6 @@
 namespace hilt {
 namespace {
 
-using Kind = Driver::Kind;
 using syntax::SyntaxKind;
 
 constexpr const char* usual_form = "drive it as in: assign pad = enable ? value : 'z;";
@@ -129,7 +128,7 @@ private:
     }
 
     void replace(const Driver& driver) {
-        if (driver.kind == Kind::copy) {
+        if (driver.kind == Driver::Kind::copy) {
             // An input may be tied to an `inout` that only reads it.
             if (driver.member->kind == ast::SymbolKind::Instance) return;
             throw refuse(driver, "is also assigned in a block");
@@ -137,9 +136,9 @@ private:
         const std::vector<SignalBit> bits =
             driver.target != nullptr ? bits_of(design_, *driver.target) : whole(**driver.signals.begin());
         if (bits.empty()) throw refuse(driver, "is not a fixed part of a vector here", "declare it as a packed array");
-        if (driver.kind == Kind::port) replace_port(driver, bits);
-        if (driver.kind == Kind::gate) replace_gate(driver, bits);
-        if (driver.kind == Kind::assignment) replace_assignment(driver, bits);
+        if (driver.kind == Driver::Kind::port) replace_port(driver, bits);
+        if (driver.kind == Driver::Kind::gate) replace_gate(driver, bits);
+        if (driver.kind == Driver::Kind::assignment) replace_assignment(driver, bits);
     }
 
     void replace_port(const Driver& driver, std::vector<SignalBit> bits) {

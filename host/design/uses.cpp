@@ -17,7 +17,6 @@ namespace hilt {
 namespace {
 
 using ast::SymbolKind;
-using Kind = Use::Kind;
 
 bool needs_simulator(std::string_view name) {
     constexpr std::array<std::string_view, 17> beginnings{
@@ -56,12 +55,12 @@ public:
         if (!is_dead_ && lets_time_pass(statement, in_initial_)) uses[open_.front()].waits = true;
         if constexpr (std::is_same_v<Node, ast::VariableDeclStatement>) {
             const syntax::SyntaxNode* written = statement.symbol.getSyntax();
-            within(Kind::part, written != nullptr ? written->parent.get() : nullptr, [&] {
+            within(Use::Kind::part, written != nullptr ? written->parent.get() : nullptr, [&] {
                 write(&statement.symbol);
                 if (const ast::Expression* value = statement.symbol.getInitializer()) value->visit(*this);
             });
         } else {
-            within(Kind::part, statement.syntax, [&] {
+            within(Use::Kind::part, statement.syntax, [&] {
                 const bool is_own_loop = is_loop(statement) && calls_.empty();
                 if (is_own_loop) loops_.push_back(open_.size() - 1);
                 parts_of(statement);
@@ -71,7 +70,7 @@ public:
     }
 
     void handle(const ast::DelayControl& delay) {
-        within(Kind::part, delay.syntax, [&] { visitDefault(delay); });
+        within(Use::Kind::part, delay.syntax, [&] { visitDefault(delay); });
     }
 
     void handle(const ast::ValueExpressionBase& value) {
@@ -176,7 +175,7 @@ private:
         calls_.pop_back();
     }
 
-    void within(Kind kind, const syntax::SyntaxNode* node, const std::function<void()>& inside) {
+    void within(Use::Kind kind, const syntax::SyntaxNode* node, const std::function<void()>& inside) {
         if (node != nullptr && design_.is_debug(*node)) return;
         const bool is_own = open_.empty() || (node != nullptr && calls_.empty());
         if (is_own) {
@@ -199,11 +198,11 @@ private:
         } else if (const auto* block = symbol.as_if<ast::ProceduralBlockSymbol>()) {
             process(*block);
         } else if (const auto* subroutine = symbol.as_if<ast::SubroutineSymbol>()) {
-            within(Kind::subroutine, symbol.getSyntax(), [&] { enter(*subroutine); });
+            within(Use::Kind::subroutine, symbol.getSyntax(), [&] { enter(*subroutine); });
         } else if (symbol.kind == SymbolKind::ContinuousAssign) {
-            within(Kind::part, symbol.getSyntax()->parent, [&] { symbol.visit(*this); });
+            within(Use::Kind::part, symbol.getSyntax()->parent, [&] { symbol.visit(*this); });
         } else if (symbol.kind == SymbolKind::PrimitiveInstance) {
-            within(Kind::connection, symbol.getSyntax(), [&] { symbol.visit(*this); });
+            within(Use::Kind::connection, symbol.getSyntax(), [&] { symbol.visit(*this); });
         } else if (symbol.kind == SymbolKind::Net || symbol.kind == SymbolKind::Variable) {
             declaration(symbol.as<ast::ValueSymbol>());
         }
@@ -214,19 +213,20 @@ private:
             signal.getSyntax() != nullptr ? signal.getSyntax()->as_if<syntax::DeclaratorSyntax>() : nullptr;
         if (declarator == nullptr) return;
         if (!is_hardware_type(signal.getType()))
-            within(Kind::part, declarator->parent, [&] { uses.back().read.insert(&signal); });
+            within(Use::Kind::part, declarator->parent, [&] { uses.back().read.insert(&signal); });
         if (signal.getInitializer() == nullptr) return;
-        within(design_.is_added(signal.location) ? Kind::connection : Kind::part, declarator->initializer, [&] {
-            write(&signal);
-            signal.getInitializer()->visit(*this);
-        });
+        within(design_.is_added(signal.location) ? Use::Kind::connection : Use::Kind::part, declarator->initializer,
+               [&] {
+                   write(&signal);
+                   signal.getInitializer()->visit(*this);
+               });
     }
 
     void connect(const ast::InstanceSymbol& instance) {
         for (const ast::PortConnection* connection : instance.getPortConnections()) {
             const auto* port = connection->port.as_if<ast::PortSymbol>();
             if (port == nullptr || connection->getExpression() == nullptr) continue;
-            within(Kind::connection, instance.getSyntax(), [&] {
+            within(Use::Kind::connection, instance.getSyntax(), [&] {
                 if (port->internalSymbol != nullptr) uses.back().read.insert(signal_behind(*port->internalSymbol));
                 uses.back().read.erase(nullptr);
                 connection->getExpression()->visit(*this);
@@ -239,7 +239,7 @@ private:
         using enum ast::ProceduralBlockKind;
         if (block.isFromAssertion || block.procedureKind == Final) return;
         in_initial_ = block.procedureKind == Initial;
-        within(Kind::process, block.getSyntax(), [&] {
+        within(Use::Kind::process, block.getSyntax(), [&] {
             const auto* timed = block.getBody().as_if<ast::TimedStatement>();
             if (in_initial_ || timed == nullptr || timed->timing.kind == ast::TimingControlKind::Delay) {
                 uses.back().waits = block.procedureKind == Always;

@@ -17,8 +17,8 @@ namespace {
 // Work limits, in the units of Simulator::cost(). A billion takes about a second.
 constexpr std::uint64_t extension_budget = 2'500'000'000;
 constexpr std::uint64_t shortening_budget = 1'000'000'000;
-constexpr int conflict_limit = 200;
-constexpr std::size_t horizon = 6;
+constexpr int shortening_conflicts = 200;
+constexpr std::size_t most_steps_ahead = 6;
 
 class Compactor {
 public:
@@ -147,13 +147,13 @@ private:
         Unroller unroller(aig_, simulator_.state(0));
         Sat sat(unroller.flat(), deadline_);
         std::optional<Sequence> best;
-        for (std::size_t step = 0; !best && step < (aig_.latches().empty() ? 1 : horizon); ++step) {
+        for (std::size_t step = 0; !best && step < (aig_.latches().empty() ? 1 : most_steps_ahead); ++step) {
             std::vector<Lit> wanted;
             for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
                 if (!is_reached(goal)) wanted.push_back(unroller.at(step, goals_[goal]));
             }
             std::erase(wanted, never);
-            while (!wanted.empty() && sat.solve({}, wanted, conflict_limit) == Answer::yes) {
+            while (!wanted.empty() && sat.solve({}, wanted, shortening_conflicts) == Answer::yes) {
                 best = unroller.inputs(sat, step + 1, tests_.back().holds().back().inputs);
                 const auto won = std::ranges::stable_partition(wanted, [&](Lit lit) { return !sat.value(lit); });
                 for (const Lit lit : won) sat.require(lit);

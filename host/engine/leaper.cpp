@@ -17,7 +17,7 @@ constexpr std::size_t narrowest_counter = 5;
 constexpr std::size_t last_window = 16'384;
 /// In the units of Simulator::cost(): a shorter hold is played sooner than it is solved.
 constexpr std::uint64_t least_worth = 4'000'000;
-constexpr int conflict_limit = 500;
+constexpr int leap_conflicts = 500;
 
 /// One period of the design under held inputs.
 struct Period {
@@ -53,7 +53,7 @@ std::uint64_t least(Sat& sat, Lit wanted, const Word& count, std::uint64_t none)
     for (const Lit bit : count) sat.know(bit);
     std::uint64_t best = none;
     const auto solve = [&](const Word& assumed) {
-        const Answer answer = sat.solve(assumed, conflict_limit);
+        const Answer answer = sat.solve(assumed, leap_conflicts);
         if (answer == Answer::yes) {
             best = 0;
             for (std::size_t i = 0; i < count.size(); ++i) best |= std::uint64_t{sat.value(count[i]) ? 1U : 0U} << i;

@@ -9,7 +9,7 @@
 namespace hilt {
 namespace {
 
-constexpr int attempts = 12;
+constexpr int most_attempts = 12;
 
 }  // namespace
 
@@ -50,7 +50,7 @@ void Legaliser::mend(std::span<const Start> starts, std::span<Sequence> sequence
     for (std::size_t lane = 0; lane < starts.size(); ++lane) simulator_.set_state(lane, starts[lane].state);
     Player player(simulator_, wanted);
     for (Lanes alive = player.next(); alive != 0; alive &= player.next()) {
-        for (int attempt = 0; attempt < attempts && (alive & broken()) != 0; ++attempt) {
+        for (int attempt = 0; attempt < most_attempts && (alive & broken()) != 0; ++attempt) {
             for (Lanes lanes = alive & broken(); lanes != 0; lanes &= lanes - 1) {
                 const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
                 replace(lane, attempt, player.step() == 0 ? starts[lane].inputs : sequences[lane].holds().back().inputs,

@@ -16,7 +16,7 @@ constexpr std::uint64_t most_recorded = 1'000'000'000;  // Nodes times steps, at
 constexpr std::uint32_t most_unrolled = 1'500'000;
 // Up to this many input bits, each gets its turn in order. Beyond, those outside the justification are freed at once.
 constexpr std::uint64_t most_ordered = 4096;
-constexpr int conflict_limit = 5000;
+constexpr int lifting_conflicts = 5000;
 
 bool has(const Trace& trace, std::uint64_t step, std::size_t bit) {
     return (trace.words(step)[bit / 64] & lane_bit(bit % 64)) != 0;
@@ -180,7 +180,7 @@ private:
             if (!has(enough_, last.step, last.bit)) continue;
             const std::uint64_t total = sat.work();
             if (!spend(total - std::exchange(work, total) + (assumed.size() * 100))) return false;
-            const Answer answer = sat.solve(assumed, conflict_limit);
+            const Answer answer = sat.solve(assumed, lifting_conflicts);
             if (answer == Answer::no) {
                 put(enough_, last.step, last.bit, false);
                 for (const InputBit& input : open) put(enough_, input.step, input.bit, sat.needed(input.kept));

@@ -291,7 +291,7 @@ Json failure_json(const Failure& failure, const FailureFiles& files) {
                           {"waveform", or_null(files.waveform)}};
     }
     const std::string& marked = failure.mismatches.front().inputs.json;
-    json["neighborhood"] = marked.empty() ? Json() : Json::parse(marked);
+    json["neighborhood"] = marked.empty() ? Json() : parse_json(marked);
     return json;
 }
 
@@ -368,7 +368,7 @@ std::string to_json(const Report& report, const OutputFiles& files) {
     if (report.shard.count > 1)
         json["shard"] = {{"index", report.shard.index + 1}, {"count", report.shard.count}, {"suite", report.suite}};
     if (!report.runs.empty())
-        json["runs"] = array_of(report.runs, [](const MergedRun& run) { return Json::parse(run.json); });
+        json["runs"] = array_of(report.runs, [](const MergedRun& run) { return parse_json(run.json); });
     json["target"] = {{"kind", report.target.kind}, {"virtual", report.target.is_virtual}};
     json["board"] = report.board ? board_json(report, *report.board) : Json();
     json["criterion"] = to_text(report.criterion);
@@ -380,7 +380,7 @@ std::string to_json(const Report& report, const OutputFiles& files) {
         return {{"text", assumed.text}, {"in_opening", assumed.in_opening}};
     });
     json["classes"] = report.classes ? classes_json(report, *report.classes) : Json();
-    for (const Section& section : report.sections) json[section.key] = Json::parse(section.json);
+    for (const Section& section : report.sections) json[section.key] = parse_json(section.json);
     json["attachments"] = files.attachments;
     json["vectors"] = or_null(files.vectors);
     json["tests"] = tests_json(report);

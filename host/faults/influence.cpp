@@ -10,7 +10,7 @@
 namespace hilt {
 namespace {
 
-constexpr std::uint64_t budget = 20'000'000'000;
+constexpr std::uint64_t influence_budget = 20'000'000'000;
 
 /// Adds the branch, and those around it.
 void mark(std::set<Branch>& used, std::optional<Branch> branch, const std::vector<Point>& points) {
@@ -111,7 +111,7 @@ std::vector<Influence> influence_of(const Design& design, FaultyDesign& faulty, 
     FaultSimulator simulator(faulty);
     std::vector<Influence> results;
     for (const Test& test : tests)
-        results.push_back(influence_in(design, faulty, simulator, test, budget / tests.size(), jobs));
+        results.push_back(influence_in(design, faulty, simulator, test, influence_budget / tests.size(), jobs));
     return results;
 }
 

@@ -10,7 +10,7 @@
 namespace hilt {
 namespace {
 
-constexpr std::size_t batch_size = 4;
+constexpr std::size_t mutants_at_once = 4;
 constexpr std::uint64_t most_lead_steps = 200'000;
 
 /// The decision from its tree, with the parentheses that keep its shape.
@@ -119,7 +119,7 @@ bool hunt_survivors(std::vector<Mutant>& mutants, const FaultyDesign& faulty, Fa
             if (search.deadline.expired()) return false;
             options.progress(fmt::format("examining the survivors: {} left", std::ranges::count_if(mutants, is_open)));
             std::vector<Mutant*> batch;
-            for (; next != mutants.end() && batch.size() < batch_size; ++next) {
+            for (; next != mutants.end() && batch.size() < mutants_at_once; ++next) {
                 if (is_open(*next)) batch.push_back(&*next);
             }
             std::vector<Exposure> results(batch.size());

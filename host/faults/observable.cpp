@@ -17,7 +17,7 @@ namespace {
 constexpr std::uint64_t first_budget = 1'000'000'000;
 constexpr std::uint64_t later_budget = 30'000'000;
 /// Fixed, so that the number of jobs does not change what is found.
-constexpr std::size_t batch_size = 4;
+constexpr std::size_t conditions_at_once = 4;
 constexpr std::string_view no_path = "it reaches no output";
 constexpr std::string_view no_effect = "no test can carry its effect to an output for both of its values";
 
@@ -100,7 +100,7 @@ private:
     std::vector<Half> next_batch(const std::vector<ConditionId>& conditions, std::set<Half>& tried) const {
         std::vector<Half> batch;
         for (const ConditionId id : conditions) {
-            if (batch.size() == batch_size) break;
+            if (batch.size() == conditions_at_once) break;
             if (!faulty_.table().decisions[id.point].key || seen.pair_of(id)) continue;
             if (!batch.empty() && batch.back().condition.point == id.point) continue;
             const auto [first, second] = pairings(id);

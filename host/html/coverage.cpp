@@ -13,7 +13,7 @@ namespace {
 /// A decision with more conditions shows only the rows of its pairs.
 constexpr std::size_t whole_table_conditions = 4;
 /// With more, a row's values share one cell.
-constexpr std::size_t most_columns = 12;
+constexpr std::size_t most_condition_columns = 12;
 
 std::string place_of(const Place& place) {
     return fmt::format("{}:{}:{}", escape(place.file), place.line, place.column);
@@ -62,9 +62,9 @@ List truth_table(const Point& point, const std::vector<ConditionResult>& results
     }
     List rows;
     for (const auto& [values, line] : lines) {
-        std::string cells = count > most_columns ? "<td>" : "";
+        std::string cells = count > most_condition_columns ? "<td>" : "";
         for (std::size_t c = 0; c < values.size(); ++c) {
-            if (count <= most_columns) cells += "<td>";
+            if (count <= most_condition_columns) cells += "<td>";
             cells += line.pairs.contains(c) ? fmt::format("<b>{}</b>", values[c]) : std::string(1, values[c]);
         }
         std::vector<std::string> links;
@@ -186,7 +186,7 @@ List decisions(const Report& report, Waveforms& waveforms) {
                               : reason_of(result.status, result.finding)}});
             heads += fmt::format("<th>c{}", c);
         }
-        if (items.size() > most_columns) heads = fmt::format("<th>c0 to c{}", items.size() - 1);
+        if (items.size() > most_condition_columns) heads = fmt::format("<th>c0 to c{}", items.size() - 1);
         items.insert(items.end(), branches[p].begin(), branches[p].end());
         cards.push_back(
             {{"point", p},

@@ -6,10 +6,10 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "embedded/report_css.hpp"
 #include "embedded/report_html.hpp"
+#include "host/evidence/json_text.hpp"
 #include "host/evidence/omission_notes.hpp"
 #include "host/evidence/totals.hpp"
 #include "host/html/parts.hpp"
@@ -20,7 +20,6 @@ namespace {
 using html::escape;
 using html::List;
 using html::Waveforms;
-using Json = nlohmann::ordered_json;
 
 constexpr std::size_t most_rows = 2000;
 
@@ -33,7 +32,7 @@ std::string text_of(const Json& value) {  // NOLINT(misc-no-recursion)
     if (value.is_string()) return escape(value.get_ref<const std::string&>());
     if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
     if (value.is_number_float()) return fmt::format("{:.10g}", value.get<double>());
-    if (value.is_number()) return value.dump();
+    if (value.is_number()) return json_line(value);
     std::string text;
     for (auto item = value.begin(); item != value.end(); ++item) {
         std::string part = text_of(*item);
@@ -198,9 +197,9 @@ List findings_of(const Report& report) {
 
 }  // namespace
 
-std::string to_html(const Report& report, std::string_view json_text) {
+std::string to_html(const Report& report, std::string_view report_json) {
     // A callback could skip the decisions, but makes parsing quadratic in the number of tests.
-    Json json = Json::parse(json_text);
+    Json json = parse_json(report_json);
     flatten_states(json.at("classes"));
     for (Json& failure : json.at("failures")) failure.erase("neighborhood");  // A table does not fit in a cell.
 

@@ -8,7 +8,7 @@
 namespace hilt::html {
 namespace {
 
-constexpr std::size_t most_columns = 12;
+constexpr std::size_t most_test_columns = 12;
 /// A requirement's tests execute most decisions, so whole lists would grow with the product of the two.
 constexpr std::size_t most_links = 24;
 
@@ -28,7 +28,7 @@ std::vector<std::size_t> columns(const Report& report) {
     for (std::size_t test = 0; test < report.results.size(); ++test) {
         if (!report.results[test].requirements.empty()) tests.push_back(test);
     }
-    return tests.size() <= most_columns ? tests : std::vector<std::size_t>();
+    return tests.size() <= most_test_columns ? tests : std::vector<std::size_t>();
 }
 
 }  // namespace

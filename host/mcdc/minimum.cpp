@@ -10,7 +10,7 @@
 namespace hilt {
 namespace {
 
-constexpr int conflict_limit = 20'000;
+constexpr int minimum_conflicts = 20'000;
 constexpr std::size_t node_limit = 150'000;
 
 /// What one vector of the suite must each make true, in the problem's graph.
@@ -134,7 +134,7 @@ Sequence fewest_vectors(Problem& problem, const Objectives& objectives, Criterio
         for (const ConditionId condition : objectives.conditions) {
             if (criterion == Criterion::unique_cause) sat.require(vectors.unique_cause_pair(condition));
         }
-        if (sat.solve(always, conflict_limit) != Answer::yes) break;
+        if (sat.solve(always, minimum_conflicts) != Answer::yes) break;
         suite = vectors.solution(sat);
     }
     return suite;

@@ -9,7 +9,7 @@
 namespace hilt {
 namespace {
 
-constexpr int conflict_limit = 2000;
+constexpr int reason_conflicts = 2000;
 
 std::string quoted(const Point& point, const std::vector<std::uint32_t>& conditions) {
     std::vector<std::string> texts;
@@ -26,7 +26,7 @@ Reasons::Reasons(Problem& problem, std::map<Branch, ProofMethod> branch_proofs)
     : problem_(problem), branch_proofs_(std::move(branch_proofs)), aig_(problem.aig()) {}
 
 bool Reasons::is_false(Lit lit) {
-    return lit == never || (lit != always && sat_->solve(lit, conflict_limit) == Answer::no);
+    return lit == never || (lit != always && sat_->solve(lit, reason_conflicts) == Answer::no);
 }
 
 std::string Reasons::name(PointId id, PointId seen_from) const {

@@ -21,9 +21,9 @@ void add_clause(std::string& text, const std::string& clause) {
 
 void unite(Json& list, const Json& more) {
     std::set<std::string> present;
-    for (const Json& item : list) present.insert(item.dump());
+    for (const Json& item : list) present.insert(json_line(item));
     for (const Json& item : more) {
-        if (!present.contains(item.dump())) list.push_back(item);
+        if (!present.contains(json_line(item))) list.push_back(item);
     }
 }
 

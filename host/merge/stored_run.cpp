@@ -166,7 +166,8 @@ std::vector<Attachment> StoredRun::files() const {
 std::string StoredRun::job() const {
     const Json& part = report.at("shard");
     if (part.is_null()) return bundle.run;
-    return fmt::format("{} {} {}", report.at("command").dump(), part.at("count").dump(), part.at("suite").dump());
+    return fmt::format("{} {} {}", json_line(report.at("command")), json_line(part.at("count")),
+                       json_line(part.at("suite")));
 }
 
 Shard StoredRun::shard() const {

@@ -6,7 +6,7 @@
 namespace hilt {
 namespace {
 
-constexpr std::size_t most_remembered = 4096;
+constexpr std::size_t most_counted = 4096;
 constexpr unsigned recent_bits = 10;
 
 }  // namespace
@@ -70,7 +70,7 @@ void Scout::look_at(std::size_t field, std::size_t at, Sighting sighting, std::v
     sighting.outcome = *reading.outcome;
     sighting.conditions = is_known ? reading.conditions.value : Bits(reading.conditions.value.width());
     std::set<Bits>& counted = counted_[point];
-    if (counted.size() == most_remembered) counted.clear();
+    if (counted.size() == most_counted) counted.clear();
     if (is_known && !counted.insert(sighting.conditions).second) return;
     counter_.add(point, sighting, is_known);
     found.push_back({point, std::move(sighting), is_known});

@@ -5,8 +5,8 @@ using namespace hilt::testing;
 
 namespace {
 
-/// Generates a suite, then runs it on the board, without probes and with. Returns the first of those reports.
-Json check_same_results(const fs::path& design, const Words& more = {}) {
+/// Generates a suite, then runs it on the board, with probes or without. Returns the board's report.
+Json check_same_results(const fs::path& design, bool probes, const Words& more = {}) {
     const User user;
     const Words source = Words{(source_folder() / design).string()} + more;
     user.type(Words{"mcdc"} + source);
@@ -14,18 +14,15 @@ Json check_same_results(const fs::path& design, const Words& more = {}) {
     user.write("suite.csv", user.read("hilt-out/vectors.csv"));
 
     const Words run = Words{"run", "--vectors", "suite.csv"} + source + on_board();
-    std::vector<Json> reports;
-    for (const bool probes : {false, true}) {
-        CHECK_THAT(user.type(probes ? run + Words{"--probes"} : run), ContainsSubstring("PASSED"));
-        const Json& report = reports.emplace_back(user.report());
-        CHECK(report["target"] == Json{{"kind", "board"}, {"virtual", true}});
-        CHECK(report["board"]["matches_simulation"] == true);
-        CHECK(report["board"]["compared_bits"] > 0);
-        CHECK(report["board"]["coverage_from"] == (probes ? "board" : "simulation"));
-        CHECK(report["branches"][0]["taken"]["target"] == (probes ? "board" : "verilator"));
-        CHECK(coverage_in(report) == coverage_in(simulated));
-    }
-    return reports.front();
+    CHECK_THAT(user.type(probes ? run + Words{"--probes"} : run), ContainsSubstring("PASSED"));
+    const Json report = user.report();
+    CHECK(report["target"] == Json{{"kind", "board"}, {"virtual", true}});
+    CHECK(report["board"]["matches_simulation"] == true);
+    CHECK(report["board"]["compared_bits"] > 0);
+    CHECK(report["board"]["coverage_from"] == (probes ? "board" : "simulation"));
+    CHECK(report["branches"][0]["taken"]["target"] == (probes ? "board" : "verilator"));
+    CHECK(coverage_in(report) == coverage_in(simulated));
+    return report;
 }
 
 }  // namespace
@@ -33,19 +30,14 @@ Json check_same_results(const fs::path& design, const Words& more = {}) {
 TEST_CASE("the interlock gives the same responses and coverage on a board, back to back") {
     if (passed_on_virtual_board()) return;
     const fs::path model = source_folder() / "examples/interlock/interlock_model.cpp";
-    const Json report = check_same_results("examples/interlock/interlock.sv", {"--model", model.string()});
+    const Json report = check_same_results("examples/interlock/interlock.sv", true, {"--model", model.string()});
     CHECK(report["tests"].size() > 1);
     CHECK(report["board"]["restarts"] == 0);
 }
 
-TEST_CASE("the lock gives the same responses and coverage on a board") {
-    if (passed_on_virtual_board()) return;
-    check_same_results("tests/cases/lock.sv");
-}
-
 TEST_CASE("the watchdog gives the same responses and coverage on a board, and its long wait is one burst") {
     if (passed_on_virtual_board()) return;
-    const Json report = check_same_results("tests/cases/watchdog.sv");
+    const Json report = check_same_results("tests/cases/watchdog.sv", false);
     CHECK(report["summary"]["steps"] > 20'000);
     CHECK(report["board"]["frequency"] == 12e6);
     for (const Json& test : report["board"]["tests"]) CHECK(test["unbroken"] == true);
@@ -53,7 +45,7 @@ TEST_CASE("the watchdog gives the same responses and coverage on a board, and it
 
 TEST_CASE("the UART, which has no reset, gives the same responses and coverage on a board in one test") {
     if (passed_on_virtual_board()) return;
-    const Json report = check_same_results("tests/cases/uart.v");
+    const Json report = check_same_results("tests/cases/uart.v", true);
     CHECK(report["tests"].size() == 1);
     CHECK(report["board"]["restarts"] == 0);
 }

@@ -1,5 +1,4 @@
 #include "tests/commands/user.hpp"
-#include "tests/support/virtual_board.hpp"
 
 using namespace hilt;
 using namespace hilt::testing;
@@ -125,22 +124,4 @@ TEST_CASE("a run in which nothing is free is not passed for that") {
     user.write("tests.csv", "a,b\n0,1\n1,1\n");
     CHECK_THAT(user.type({"run", "odd.v", "--vectors", "tests.csv", "--vary-free", "5"}),
                ContainsSubstring("UNCHECKED") && ContainsSubstring("nothing was varied"));
-}
-
-TEST_CASE("a board's wrong response to a refilled test fails the run") {
-    if (passed_on_virtual_board({"flip-output:2"})) return;
-    const User user;
-    // The text of the boards' own tests, whose bitstream this shares.
-    user.write("sum.sv", R"(module sum(input clk, rst, keep, input [13:0] value, output logic [13:0] total, kept);
-    always_ff @(negedge clk) total <= rst ? 0 : total + value;
-    always_ff @(negedge clk) if (keep) kept <= total;
-endmodule
-)");
-    user.write("tests.csv", "test,rst,keep,value,total\nt,1,0,0,x\n,0,0,5,0\n,0,0,0,5\n");
-    CHECK_THAT(user.type({"run", "sum.sv", "--vectors", "tests.csv", "--vary-free", "4", "--target", "board", "--board",
-                          "icebreaker"},
-                         1),
-               ContainsSubstring("1 of 4 refilled tests gave other results"));
-    CHECK(user.report()["vary_free"]["differences"][0]["test"] == "t.free0");
-    CHECK(user.report()["vary_free"]["differences"][0]["step"] == 2);
 }

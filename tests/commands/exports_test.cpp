@@ -15,16 +15,16 @@ constexpr const char* all_exports = "--export=junit,lcov, ucis,markdown,testbenc
 /// Runs the exported testbench in Icarus, requires the exit status, and returns what it printed.
 std::string simulate(const User& user, const std::string& design, int status, const std::string& language = "-g2001") {
     const ProcessResult built =
-        run_process({{HILT_IVERILOG, language, "-o", "bench", "hilt-out/testbench.v", design}, user.path()});
+        run_process({{"iverilog", language, "-o", "bench", "hilt-out/testbench.v", design}, user.path()});
     CAPTURE(built.output);
     REQUIRE(built.ok());
-    const ProcessResult result = run_process({{HILT_VVP, "bench"}, user.path()});
+    const ProcessResult result = run_process({{"vvp", "bench"}, user.path()});
     CAPTURE(result.output);
     REQUIRE(result.exit_code == status);
     return result.output;
 }
 
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
+std::string with_first_replaced(std::string text, std::string_view from, std::string_view to) {
     return text.replace(text.find(from), from.size(), to);
 }
 
@@ -76,7 +76,7 @@ TEST_CASE("exports do not pass a run that only recorded its outputs") {
     CHECK(count(user, "junit.xml", "//testcase[not(skipped)]") == 0);
     CHECK(user.read("hilt-out/summary.md").starts_with("# UNCHECKED"));
     CHECK_THAT(simulate(user, "counter.sv", 0, "-g2012"), ContainsSubstring("UNCHECKED"));
-    user.write("bug.sv", replaced(user.read("counter.sv"), "== 7", "== 6"));
+    user.write("bug.sv", with_first_replaced(user.read("counter.sv"), "== 7", "== 6"));
     CHECK_THAT(simulate(user, "bug.sv", 1, "-g2012"), ContainsSubstring("FAILED"));
     CHECK_THAT(user.type({"mcdc", "--export", "junit,lcvo"}, 2), ContainsSubstring("lcov"));
 }
@@ -141,7 +141,7 @@ endmodule
     CHECK(count(user, "ucis.xml", "//instanceCoverages[@name='top.idle']//bin[contents/@coverageCount=1]") == 1);
 
     CHECK_THAT(simulate(user, "top.v", 0), ContainsSubstring("PASSED"));
-    user.write("bug.v", replaced(design, "a || b", "a ^ b"));
+    user.write("bug.v", with_first_replaced(design, "a || b", "a ^ b"));
     CHECK_THAT(simulate(user, "bug.v", 1), ContainsSubstring("step 3: y is"));
 }
 
@@ -161,6 +161,6 @@ endmodule
                "one,1,0,0,0,0\n,2,1,1,x,x\n,1,1,0,6,3\ntwo,1,0,1,0,0\n,1,1,1,0,1\n,1,1,1,3,2\n,1,0,1,0,3\n");
     user.type({"run", "odd.v", "-G", "STEP=3", "--vectors", "tests.csv", "--export", "testbench"});
     CHECK_THAT(simulate(user, "odd.v", 0), ContainsSubstring("PASSED"));
-    user.write("unknown.v", replaced(design, "age = 0", "age"));
+    user.write("unknown.v", with_first_replaced(design, "age = 0", "age"));
     CHECK_THAT(simulate(user, "unknown.v", 1), ContainsSubstring("FAILED: 2 of 2"));
 }

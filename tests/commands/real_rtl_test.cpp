@@ -9,7 +9,7 @@
 namespace hilt::testing {
 namespace {
 
-using Names = std::vector<std::string>;
+using NameList = std::vector<std::string>;
 
 class Designer : public User {
 public:
@@ -22,9 +22,9 @@ public:
     }
 
     /// Of the inputs or the outputs.
-    [[nodiscard]] Names ports(const char* direction) const {
+    [[nodiscard]] NameList ports(const char* direction) const {
         const Json design = report().at("design");
-        Names names;
+        NameList names;
         for (const Json& port : design.at(direction)) names.push_back(port.at("name"));
         return names;
     }
@@ -42,11 +42,11 @@ public:
     }
 
     /// Runs the exported testbench on the original source, and returns what Icarus printed.
-    [[nodiscard]] std::string in_icarus(const Names& sources) const {
-        Command compile{{HILT_IVERILOG, "-g2012", "-o", "bench", "hilt-out/testbench.v"}, path()};
+    [[nodiscard]] std::string in_icarus(const NameList& sources) const {
+        Command compile{{"iverilog", "-g2012", "-o", "bench", "hilt-out/testbench.v"}, path()};
         compile.arguments.insert(compile.arguments.end(), sources.begin(), sources.end());
         const ProcessResult built = run_process(compile);
-        return built.ok() ? run_process({{HILT_VVP, "bench"}, path()}).output : built.output;
+        return built.ok() ? run_process({{"vvp", "bench"}, path()}).output : built.output;
     }
 
     void replace(const std::string& file, std::string_view from, std::string_view to) const {
@@ -55,9 +55,9 @@ public:
     }
 };
 
-const Names boxes{"mcdc", "boxed.v", "--black-box", "store", "--black-box", "vendor_lock"};
+const NameList boxes{"mcdc", "boxed.v", "--black-box", "store", "--black-box", "vendor_lock"};
 
-Names operator+(Names first, const Names& second) {
+NameList operator+(NameList first, const NameList& second) {
     first.insert(first.end(), second.begin(), second.end());
     return first;
 }
@@ -67,7 +67,8 @@ Names operator+(Names first, const Names& second) {
 TEST_CASE("an inout is an input, an output and an enable, as Icarus resolves them") {
     const Designer user;
     user.type({"mcdc", "pads.v", "--export", "testbench"});
-    CHECK(user.ports("inputs") == Names{"rst", "pull", "drive", "value", "sda.in", "gpio.in", "bus.in", "strobe.in"});
+    CHECK(user.ports("inputs") ==
+          NameList{"rst", "pull", "drive", "value", "sda.in", "gpio.in", "bus.in", "strobe.in"});
     CHECK(user.report().at("summary").at("closure") == 100);
     // The design reads its own 0 while it pulls the line, whatever the outside does.
     CHECK(user.statuses("pads", "pull[0] && level") == "uu");
@@ -99,10 +100,10 @@ TEST_CASE("each signal of an interface and each member of an unpacked structure 
     const Designer user;
     CHECK_THAT(user.type({"mcdc", "link.sv", "-G", "in.W=4", "--model", "link_model.cpp"}),
                ContainsSubstring("PASSED"));
-    CHECK(user.ports("inputs") == Names{"in.rst_n", "in.valid", "in.data", "lamps[0].dimmed", "lamps[1].on",
-                                        "lamps[1].dimmed", "mode", "settings.limit", "settings.enabled", "allowed",
-                                        "weights"});
-    CHECK(user.ports("outputs") == Names{"in.ready", "lamps[0].on", "kept.limit", "kept.enabled", "last"});
+    CHECK(user.ports("inputs") == NameList{"in.rst_n", "in.valid", "in.data", "lamps[0].dimmed", "lamps[1].on",
+                                           "lamps[1].dimmed", "mode", "settings.limit", "settings.enabled", "allowed",
+                                           "weights"});
+    CHECK(user.ports("outputs") == NameList{"in.ready", "lamps[0].on", "kept.limit", "kept.enabled", "last"});
     const Json design = user.report().at("design");
     CHECK(design.at("inputs").at(2).at("width") == 4);
     CHECK(design.at("clocks").at(0).at("name") == "in.clk");
@@ -117,11 +118,11 @@ TEST_CASE("each signal of an interface and each member of an unpacked structure 
 TEST_CASE("tests drive the outputs of a black box, and the report says so") {
     const Designer user;
     CHECK_THAT(user.type({"mcdc", "boxed.v", "--black-box", "store"}, 2), ContainsSubstring("--black-box"));
-    CHECK_THAT(user.type(boxes + Names{"--export", "testbench"}),
+    CHECK_THAT(user.type(boxes + NameList{"--export", "testbench"}),
                ContainsSubstring("3 instances are black boxes") && ContainsSubstring("never gives"));
-    CHECK(user.ports("inputs") == Names{"rst", "next", "bank[0].store.word", "bank[1].store.word", "lock.LOCKED"});
+    CHECK(user.ports("inputs") == NameList{"rst", "next", "bank[0].store.word", "bank[1].store.word", "lock.LOCKED"});
     CHECK(user.ports("outputs") ==
-          Names{"alarm", "never", "same", "bank[0].store.address", "bank[1].store.address", "lock.BUSY"});
+          NameList{"alarm", "never", "same", "bank[0].store.address", "bank[1].store.address", "lock.BUSY"});
     CHECK(user.statuses("boxed.watch", "word[0] && locked") == "cc");
     CHECK(user.statuses("boxed", "words[7:4] == 3 && words[7]") == "uu");
     CHECK(user.report().at("black_boxes").at(2).at("has_source") == false);
@@ -137,7 +138,7 @@ TEST_CASE("tests drive the outputs of a black box, and the report says so") {
 
 TEST_CASE("what --only and --exclude leave out is listed in every view, and cannot be hidden") {
     const Designer user;
-    user.type(boxes + Names{"--out", "all"});
+    user.type(boxes + NameList{"--out", "all"});
     const Json all = Json::parse(user.read("all/report.json")).at("summary");
     user.write("waivers.toml", R"([[waiver]]
 instance = "boxed.watch"
@@ -147,10 +148,10 @@ category = "unused-function"
 reason = "It is only an example."
 author = "A. Tester"
 )");
-    const Names part = boxes + Names{"--exclude", "wat*"};
+    const NameList part = boxes + NameList{"--exclude", "wat*"};
     const std::string caveat = "2 conditions and 2 branches";
-    CHECK_THAT(user.type(part + Names{"--export=junit,lcov,ucis,markdown,testbench", "--waivers", "waivers.toml",
-                                      "--fail-under", "100"}),
+    CHECK_THAT(user.type(part + NameList{"--export=junit,lcov,ucis,markdown,testbench", "--waivers", "waivers.toml",
+                                         "--fail-under", "100"}),
                ContainsSubstring("boxed.watch in boxed.v: " + caveat));
     for (const std::string file : {"report.html", "junit.xml", "lcov.info", "ucis.xml", "summary.md", "testbench.v"})
         CHECK_THAT(user.read("hilt-out/" + file), ContainsSubstring(caveat));
@@ -159,7 +160,7 @@ author = "A. Tester"
     CHECK(report["summary"]["left_out"]["conditions"] == 2);
     user.type({"check", "hilt-out"});
 
-    user.type(part + Names{"--seed", "2", "--out", "again"});
+    user.type(part + NameList{"--seed", "2", "--out", "again"});
     CHECK_THAT(user.type({"merge", "hilt-out", "again", "--out", "both"}), ContainsSubstring(caveat));
     user.type({"check", "both"});
     CHECK_THAT(user.type({"merge", "hilt-out", "all", "--out", "both"}, 2), ContainsSubstring("--exclude"));

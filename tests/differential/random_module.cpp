@@ -18,7 +18,7 @@ struct Target {
     bool is_read = true;  ///< If only the output reads it, it may get unknown bits.
 };
 
-Node statement(std::string text, std::vector<Node> parts = {}) {
+Node statement_of(std::string text, std::vector<Node> parts = {}) {
     return {Kind::statement, std::move(text), std::move(parts)};
 }
 
@@ -35,9 +35,9 @@ public:
           expressions_(random_, module_.is_wild) {}
 
     Module run() {
-        Node subroutines = statement("@*");
-        Node logic = statement("@*");
-        Node clocked = statement("@*");
+        Node subroutines = statement_of("@*");
+        Node logic = statement_of("@*");
+        Node clocked = statement_of("@*");
         const std::uint64_t style = random_.below(4);
         for (int i = style == 0 ? 0 : between(random_, -1, 2); i > 0; --i) subroutines.parts.push_back(subroutine());
         expressions_.readable.clear();
@@ -51,7 +51,7 @@ public:
         for (int i = style == 0 ? 4 : between(random_, 0, 1); i > 0; --i) logic.parts.push_back(continuous());
         if (style % 2 == 1) logic.parts.push_back(combinational());
         if (!registers.empty()) clocked.parts.push_back(sequential(registers));
-        module_.items = statement("@0@1@2", {subroutines, logic, clocked});
+        module_.items = statement_of("@0@1@2", {subroutines, logic, clocked});
         int next = 0;
         number(module_.items, next);
         return std::move(module_);
@@ -169,11 +169,11 @@ private:
             reset += fmt::format("{} {} {}; ", target.variable.name,
                                  target.is_blocking ? "=" : "<=", expressions_.literal(target.variable.width()));
         }
-        const Node body = statement("begin\n@*end\n", {any_statement(3), any_statement(2)});
-        if (reset.empty() || random_.one_in(2)) return statement("always @(posedge clk) @0", {body});
+        const Node body = statement_of("begin\n@*end\n", {any_statement(3), any_statement(2)});
+        if (reset.empty() || random_.one_in(2)) return statement_of("always @(posedge clk) @0", {body});
         const Node test{Kind::branch, "if (@0) begin " + reset + "end else @1", {{.text = "rst"}, body}};
-        return statement(random_.one_in(2) ? "always @(posedge clk) @0" : "always @(posedge clk or posedge rst) @0",
-                         {test});
+        return statement_of(random_.one_in(2) ? "always @(posedge clk) @0" : "always @(posedge clk or posedge rst) @0",
+                            {test});
     }
 
     Node subroutine() {
@@ -219,7 +219,7 @@ private:
             Node place = expressions_.select(target.variable, {1});
             place.kind = Kind::target;
             const bool is_memory = !target.variable.unpacked.empty();
-            if (random_.one_in(5) && !is_memory) return statement(one_of(random_, {"@0++;\n", "@0--;\n"}), {place});
+            if (random_.one_in(5) && !is_memory) return statement_of(one_of(random_, {"@0++;\n", "@0--;\n"}), {place});
             const std::string sign =
                 form == 0 ? one_of(random_, {"&", "|", "^"}) : one_of(random_, {"+", "-", "*", "<<", ">>", ">>>"});
             Node node{form == 0 ? Kind::compound : Kind::statement,
@@ -233,17 +233,17 @@ private:
         const Target& other = random_.pick(targets_);
         if (form == 2 && other.is_blocking == target.is_blocking && other.variable.name != target.variable.name) {
             // Nothing says in which order the parts are written, so no index may depend on them.
-            Node node = statement("{@0, @1} " + sign + " @2;\n",
-                                  {expressions_.select(target.variable, {-1}),
-                                   expressions_.select(other.variable, {-1}), expressions_.value(use())});
+            Node node = statement_of("{@0, @1} " + sign + " @2;\n",
+                                     {expressions_.select(target.variable, {-1}),
+                                      expressions_.select(other.variable, {-1}), expressions_.value(use())});
             node.parts[0].kind = node.parts[1].kind = Kind::target;
             return node;
         }
-        return statement("@0 " + sign + " @1;\n", {written(target), expressions_.value(use(!target.is_read))});
+        return statement_of("@0 " + sign + " @1;\n", {written(target), expressions_.value(use(!target.is_read))});
     }
 
     Node block(int depth) {
-        Node node = statement("begin\n@*end\n");
+        Node node = statement_of("begin\n@*end\n");
         for (int i = random_.one_in(3) ? 2 : 1; i > 0; --i) node.parts.push_back(any_statement(depth - 1));
         return node;
     }
@@ -296,7 +296,7 @@ private:
                              "begin integer #; # = $; while (# > 0) begin #--; @0end end\n",
                              "begin integer #; # = 0; repeat ($) begin #++; @0end end\n",
                              "begin reg [$:0] bits#; foreach (bits#[#]) @0end\n"});
-        Node node = statement("");
+        Node node = statement_of("");
         for (const char letter : text)
             node.text += letter == '#' ? counter : letter == '$' ? std::to_string(last) : std::string(1, letter);
         node.defines = counter;
@@ -306,7 +306,7 @@ private:
         const bool is_narrow = text.find("logic") != std::string::npos;
         expressions_.readable.insert(expressions_.readable.end(), 2, {counter, {is_narrow ? 2 : 31, 0}, 1, !is_narrow});
         ++loops_;
-        node.parts.push_back(statement("begin\n@*end\n", {any_statement(depth - 1), any_statement(depth - 1)}));
+        node.parts.push_back(statement_of("begin\n@*end\n", {any_statement(depth - 1), any_statement(depth - 1)}));
         --loops_;
         expressions_.readable.resize(expressions_.readable.size() - 2);
         return node;
@@ -316,8 +316,9 @@ private:
         const auto guarded = [&](Node jump) {
             return Node{Kind::branch, "if (@0) @1", {expressions_.test(use()), std::move(jump)}};
         };
-        if (loops_ > 0 && random_.one_in(4)) return guarded(statement(one_of(random_, {"break;\n", "continue;\n"})));
-        if (in_function_ && random_.one_in(4)) return guarded(statement("return @0;\n", {expressions_.value(use())}));
+        if (loops_ > 0 && random_.one_in(4)) return guarded(statement_of(one_of(random_, {"break;\n", "continue;\n"})));
+        if (in_function_ && random_.one_in(4))
+            return guarded(statement_of("return @0;\n", {expressions_.value(use())}));
         const std::uint64_t form = depth <= 0 ? 9 : random_.below(10);
         if (form < 3) {
             Node node{Kind::branch, "if (@0) @1", {expressions_.test(use(random_.one_in(10))), block(depth)}};

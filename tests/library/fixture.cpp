@@ -38,6 +38,10 @@ std::string message_of(const std::function<void()>& action) {
     throw std::logic_error("expected an error, but none was thrown");
 }
 
+std::string virtual_board_name() {
+    return hilt::testing::virtual_board_name();
+}
+
 bool passed_on_virtual_board() {
     return hilt::testing::passed_on_virtual_board();
 }

@@ -21,5 +21,6 @@ std::string message_of(const std::function<void()>& action);
 
 /// As in tests/support.
 [[nodiscard]] bool passed_on_virtual_board();
+std::string virtual_board_name();
 
 }  // namespace fixture

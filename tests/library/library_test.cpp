@@ -175,7 +175,7 @@ module ticks(input clk, rst, run, show, output logic [3:0] count, output [3:0] a
   assign age = steps & {4{show}};
 endmodule
 )"));
-    const Target board(design, {"--target", "board", "--board", "icebreaker", "--probes"});
+    const Target board(design, {"--target", "board", "--board", fixture::virtual_board_name(), "--probes"});
     CHECK(board.kind() == "board");
     const Test counting = Test(design).step({{"run", 1}}).repeat(4).expect({{"count", 3}});
     CHECK_THAT(board.run(counting), passes());

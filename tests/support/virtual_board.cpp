@@ -16,6 +16,10 @@ constexpr const char* board_variable = "HILT_TEST_BOARD";
 
 }  // namespace
 
+std::string small_board() {
+    return source_folder() / "tests/support/small-board.toml";
+}
+
 bool passed_on_virtual_board(const std::vector<std::string>& faults, const std::vector<std::string>& boards) {
     if (std::getenv(board_variable) != nullptr) return false;
     std::string name;
@@ -45,7 +49,7 @@ std::string virtual_board_name() {
 }
 
 std::vector<std::string> every_link() {
-    return {"icebreaker", "glasgow", (source_folder() / "examples/boards/ft232h-fifo.toml").string()};
+    return {small_board(), "glasgow", (source_folder() / "examples/boards/ft232h-fifo.toml").string()};
 }
 
 }  // namespace hilt::testing

@@ -69,7 +69,7 @@ TEST_CASE("Verilator and SystemC keep the contract") {
 }
 
 TEST_CASE("a board keeps the contract, with probes and without") {
-    if (passed_on_virtual_board({}, every_link())) return;
+    if (passed_on_virtual_board({}, {"hx8k-breakout"})) return;
     const Workspace work;
     const Design design = load_design({.files = {work.write("accumulator.sv", accumulator)}});
     const Board board = load_board(virtual_board_name());

@@ -9,19 +9,19 @@
 namespace hilt::emulator {
 namespace {
 
-constexpr std::size_t size = 256;
+constexpr std::size_t eeprom_size = 256;
 constexpr std::size_t ids_at = 0x02;
 constexpr std::size_t power_at = 0x08;
 constexpr std::size_t options_at = 0x0a;
 constexpr std::size_t string_table_at = 0x0e;
 constexpr std::size_t strings_at = 0xa0;
-constexpr std::size_t checksum_at = size - 2;
+constexpr std::size_t checksum_at = eeprom_size - 2;
 constexpr std::uint8_t has_serial_number = 0x08;
 
 }  // namespace
 
 Bytes ftdi_eeprom(const Identity& identity, FtdiPart part, PortType type) {
-    Bytes image(size);
+    Bytes image(eeprom_size);
     const auto copy = [&](std::size_t to, const Bytes& from, std::size_t first, std::size_t count) {
         std::copy_n(&from[first], count, &image[to]);
     };

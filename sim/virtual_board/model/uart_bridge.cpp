@@ -10,7 +10,7 @@
 namespace hilt::emulator {
 namespace {
 
-constexpr double slice_seconds = 50e-6;
+constexpr double uart_slice_seconds = 50e-6;
 constexpr double unconfigured_hz = 1e6;
 
 class UartBridge final : public Bridge {
@@ -31,7 +31,7 @@ public:
         Channel& channel = chip_.link();
         const double clock_hz = logic != nullptr ? logic->clock_hz() : unconfigured_hz;
         const double bits_per_cycle = channel.baud() / clock_hz;
-        cycles_.resize(static_cast<std::size_t>(std::ceil(slice_seconds * clock_hz)));
+        cycles_.resize(static_cast<std::size_t>(std::ceil(uart_slice_seconds * clock_hz)));
 
         const bool sent = transmitter_.drive(cycles_, bits_per_cycle, [&] {
             std::optional<std::uint8_t> byte;

@@ -80,7 +80,8 @@ TEST_CASE_METHOD(Desk, "another build of the firmware is replaced") {
     REQUIRE(
         glasgow->control({0x40, 0xa0, 0, 0, static_cast<std::uint16_t>(image.size()), {image.begin(), image.end()}}));
     hold_cpu(*glasgow, false);
-    while (glasgow->connection() != 2) std::this_thread::sleep_for(1ms);
+    for (const Deadline deadline(60s); glasgow->connection() != 2; std::this_thread::sleep_for(1ms))
+        REQUIRE_FALSE(deadline.expired());
     glasgow->edit_identity = [](emulator::Identity& identity) { identity.descriptors[release_offset] = 0x31; };
     plug_in();
     CHECK(run({"start", "start", "show"}).output == "loaded\nrunning\n1-1  6831 virtual\n");

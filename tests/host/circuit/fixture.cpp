@@ -67,7 +67,7 @@ void require_clean(const Emitted& emitted) {
          {tool_command(Tool::verilator, {"--lint-only", "-Wall", "--quiet", "out.v"}, workspace.path()),
           tool_command(Tool::yosys, {"-q", "-p", "read_verilog out.v; hierarchy -check; proc; check -assert"},
                        workspace.path()),
-          Command{{HILT_IVERILOG, "-g2005", "-Wall", "-o", "out.vvp", "out.v"}, workspace.path()}}) {
+          Command{{"iverilog", "-g2005", "-Wall", "-o", "out.vvp", "out.v"}, workspace.path()}}) {
         const ProcessResult result = run_process(command);
         CAPTURE(command.arguments.front(), text);
         REQUIRE(result.output == "");  // NOLINT(readability-container-size-empty): a failure shows the output.

@@ -154,8 +154,8 @@ Trace run_on_icarus(const Emitted& emitted, const Interface& interface, const Te
                                 "dut({});\ninitial begin {} end endmodule\n",
                                 emitted.design.texts[0].text, interface.input_width(), interface.output_width(),
                                 interface.top, fmt::join(connections, ",\n"), steps));
-    REQUIRE(run_process({{HILT_IVERILOG, "-g2005", "-o", "all.vvp", "all.v"}, workspace.path()}).ok());
-    std::istringstream lines(run_process({{HILT_VVP, "-n", "all.vvp"}, workspace.path()}).output);
+    REQUIRE(run_process({{"iverilog", "-g2005", "-o", "all.vvp", "all.v"}, workspace.path()}).ok());
+    std::istringstream lines(run_process({{"vvp", "-n", "all.vvp"}, workspace.path()}).output);
     Trace trace(interface.output_width());
     for (std::string line; std::getline(lines, line);) {
         REQUIRE(line.find_first_not_of("01") == std::string::npos);

@@ -14,8 +14,8 @@ using namespace hilt::testing;
 
 namespace {
 
-constexpr std::size_t width = 16;
-constexpr std::uint64_t mask = (1U << width) - 1;
+constexpr std::size_t counter_width = 16;
+constexpr std::uint64_t mask = (1U << counter_width) - 1;
 
 /// It goes by its stride while it is enabled, and after its limit starts again. That enables the next one.
 struct Counter {
@@ -35,12 +35,13 @@ struct Timer {
             const std::uint64_t stride = random.pick(std::array<std::uint64_t, 5>{1, 1, 1, mask, 6});
             counter = {stride, stride * random.any_scale(30'000) & mask, stride * random.any_scale(30'000) & mask,
                        random.one_in(2)};
-            const Word& word = words.emplace_back(add_register(aig, width));
+            const Word& word = words.emplace_back(add_register(aig, counter_width));
             const Lit enable = counter.is_chained ? wraps : runs;
-            wraps = aig.both(enable, equal(aig, word, constant_word(counter.limit, width)));
+            wraps = aig.both(enable, equal(aig, word, constant_word(counter.limit, counter_width)));
             set_next(aig, word,
-                     chosen(aig, wraps, constant_word(0, width), chosen(aig, enable, plus(aig, word, stride), word)));
-            watched.push_back(equal(aig, word, constant_word(counter.mark, width)));
+                     chosen(aig, wraps, constant_word(0, counter_width),
+                            chosen(aig, enable, plus(aig, word, stride), word)));
+            watched.push_back(equal(aig, word, constant_word(counter.mark, counter_width)));
         }
     }
 

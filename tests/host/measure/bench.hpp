@@ -56,7 +56,7 @@ endmodule
     std::string icarus(const std::string& design) const {  // NOLINT(modernize-use-nodiscard)
         std::string output;
         for (const std::vector<std::string>& arguments : std::vector<std::vector<std::string>>{
-                 {HILT_IVERILOG, "-g2012", "-o", "sim", design, "tb.sv"}, {HILT_VVP, "-n", "sim"}}) {
+                 {"iverilog", "-g2012", "-o", "sim", design, "tb.sv"}, {"vvp", "-n", "sim"}}) {
             const ProcessResult result = run_process({arguments, path()});
             INFO(result.output);
             REQUIRE(result.ok());

@@ -10,7 +10,7 @@ using namespace hilt::testing;
 namespace {
 
 /// Ports of two words each, so that steps and words cannot be confused.
-Interface design() {
+Interface summer() {
     return interface_with({{"action", 3}, {"x", 64}}, {{"sum", 64}, {"odd"}});
 }
 
@@ -40,7 +40,7 @@ fs::path write_model(const Workspace& workspace, bool forks) {
 TEST_CASE("many tests at once give what each gives alone, wherever the mailbox fills") {
     const bool forks = GENERATE(false, true);
     CAPTURE(forks);
-    const Interface interface = design();
+    const Interface interface = summer();
     const Workspace workspace;
     const fs::path file = write_model(workspace, forks);
     REQUIRE(build_model(file, interface).fork_each_test == forks);
@@ -75,7 +75,7 @@ TEST_CASE("many tests at once give what each gives alone, wherever the mailbox f
 TEST_CASE("a failure among many tests names its own test and step") {
     const bool forks = GENERATE(false, true);
     CAPTURE(forks);
-    const Interface interface = design();
+    const Interface interface = summer();
     const Workspace workspace;
     const auto model = load_model({write_model(workspace, forks), Deadline::Seconds(1)}, interface);
     const auto failure = [&](std::uint64_t action, std::uint64_t step) {

@@ -10,12 +10,12 @@ using Catch::Matchers::EndsWith;
 
 namespace {
 
-Interface design() {
+Interface actor() {
     return interface_with({{"action", 4}}, {{"y", 32}});
 }
 
 Diagnostic compile_error(const Workspace& workspace, const std::string& source) {
-    const Error error = error_from([&] { load_source(workspace, design(), source); });
+    const Error error = error_from([&] { load_source(workspace, actor(), source); });
     CHECK(error.status() == ExitStatus::tool_failed);
     CHECK_THAT(error.diagnostic().message, ContainsSubstring("the model does not compile"));
     return error.diagnostic();
@@ -26,7 +26,7 @@ Diagnostic compile_error(const Workspace& workspace, const std::string& source) 
 TEST_CASE("a missing model is bad input") {
     const Workspace workspace;
     const fs::path file = workspace.path() / "absent.cpp";
-    const Error error = error_from([&] { load_model({file}, design()); });
+    const Error error = error_from([&] { load_model({file}, actor()); });
     CHECK(error.status() == ExitStatus::bad_input);
     CHECK(error.diagnostic().place.file == file.string());
 }
@@ -62,7 +62,7 @@ TEST_CASE("a compile error is placed in the user's code") {
 }
 
 TEST_CASE("a model that fails in a test is reported as that, and runs the next test") {
-    const Interface interface = design();
+    const Interface interface = actor();
     const Workspace workspace;
     const fs::path file = workspace.write("model.cpp", R"(
         #include <cassert>
@@ -119,10 +119,10 @@ TEST_CASE("a model that fails before its first step is reported as that") {
     const Workspace workspace;
     const auto message = [&](const std::string& members) {
         const auto model =
-            load_source(workspace, design(),
+            load_source(workspace, actor(),
                         "#include <cstdlib>\nstruct M { void step(const hilt::Inputs&, hilt::Outputs&) {}" + members +
                             "};\nHILT_MODEL(M);");
-        return error_from([&] { model->expect({"t", {row_of(design(), {})}}); }).diagnostic().message;
+        return error_from([&] { model->expect({"t", {row_of(actor(), {})}}); }).diagnostic().message;
     };
     CHECK(message("M() { throw \"no table\"; }") ==
           "the model threw an exception in its constructor, before step 0 of test 't': no table");

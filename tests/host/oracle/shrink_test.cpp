@@ -11,7 +11,7 @@ using namespace hilt::testing;
 
 namespace {
 
-Interface design() {
+Interface keypad() {
     return clocked(interface_with({{"rst_n"}, {"go"}, {"key", 4}, {"noise", 8}}, {{"y"}}), false);
 }
 
@@ -59,7 +59,7 @@ Test noisy_test(const Interface& interface, std::uint64_t seed, int steps) {
 }  // namespace
 
 TEST_CASE("random tests shrink to the opening reset and the steps that matter") {
-    Interface interface = design();
+    Interface interface = keypad();
     interface.reset_steps = 3;
     const Test minimal{"t",
                        {row_of(interface, {0}, 3), row_of(interface, {1, 0, 5, 0}), row_of(interface, {1, 1, 9, 0})}};
@@ -73,7 +73,7 @@ TEST_CASE("random tests shrink to the opening reset and the steps that matter") 
 }
 
 TEST_CASE("long repeats are bisected") {
-    const Interface interface = design();
+    const Interface interface = keypad();
     const Test test{"t",
                     {row_of(interface, {0}), row_of(interface, {1, 0, 5, 1}, 150'000),
                      row_of(interface, {1, 1, 2, 3}, 150'000), row_of(interface, {1, 1, 9, 3})}};
@@ -83,7 +83,7 @@ TEST_CASE("long repeats are bisected") {
 }
 
 TEST_CASE("300,000 noisy rows that a counter needs become one") {
-    const Interface interface = design();
+    const Interface interface = keypad();
     auto random = seeded(3);
     Test test{"t", {row_of(interface, {0})}};
     for (int i = 0; i < 300'000; ++i) test.append(row_of(interface, {1, 1, random(), random()}));
@@ -102,7 +102,7 @@ TEST_CASE("a port that cannot be quiet holds its value") {
 }
 
 TEST_CASE("shrinking keeps within its budget, and gives the same failing test each time") {
-    const Interface interface = design();
+    const Interface interface = keypad();
     const Test test = noisy_test(interface, 4, 1000);
     for (const ShrinkBudget budget : {ShrinkBudget{0, 0}, {7, 1'000'000}, {1'000'000, 20'000}}) {
         ShrinkBudget used{0, 0};
@@ -120,7 +120,7 @@ TEST_CASE("shrinking keeps within its budget, and gives the same failing test ea
 }
 
 TEST_CASE("shrinking copes with the edges") {
-    Interface interface = design();
+    Interface interface = keypad();
     const auto at_once = [](const Test&) { return std::optional<std::uint64_t>(0); };
 
     SECTION("a test that passes is left alone") {

@@ -23,8 +23,8 @@ constexpr std::string_view vague = R"(module vague(input a, b, output t, y);
     assign y = t && b;
 endmodule)";
 
-struct Bench {
-    explicit Bench(std::string_view source) { options.design.files = {workspace.write("design.sv", source)}; }
+struct CreditBench {
+    explicit CreditBench(std::string_view source) { options.design.files = {workspace.write("design.sv", source)}; }
     [[nodiscard]] Report run(std::string_view vectors) const {
         return run_vectors(options, workspace.write("tests.csv", vectors), 600);
     }
@@ -53,7 +53,7 @@ bool warns(const Report& report, std::string_view words) {
 }  // namespace
 
 TEST_CASE("the opening steps earn nothing, but a later reset does") {
-    Bench bench(keeper);
+    CreditBench bench(keeper);
     const std::string_view two_resets = "rst,a,b\n1,0,0\n1,1,1\n0,0,1\n0,1,0\n";
     CHECK(statuses(bench.run("rst,a,b\n1,1,1\n0,0,1\n0,1,0\n"), "a && b") == "??");
     CHECK(statuses(bench.run(two_resets), "a && b") == "cc");
@@ -64,7 +64,7 @@ TEST_CASE("the opening steps earn nothing, but a later reset does") {
 }
 
 TEST_CASE("generated tests hold reset for the opening steps, and leave those unchecked") {
-    Bench bench(keeper);
+    CreditBench bench(keeper);
     bench.options.design.reset_steps = 3;
     const Report report = bench.generate();
     CHECK(statuses(report, "a && b") == "cc");
@@ -79,7 +79,7 @@ TEST_CASE("generated tests hold reset for the opening steps, and leave those unc
 }
 
 TEST_CASE("a test that does not open with reset is checked, but earns nothing") {
-    const Report report = Bench(keeper).run("rst,a,b,y\n0,0,0,0\n1,1,1,1\n0,0,1,0\n0,1,0,1\n");
+    const Report report = CreditBench(keeper).run("rst,a,b,y\n0,0,0,0\n1,1,1,1\n0,0,1,0\n0,1,0,1\n");
     CHECK(warns(report, "reset"));
     CHECK(std::ranges::count(report.coverage.branches, Status::covered, &BranchResult::status) == 0);
     CHECK(statuses(report, "a && b") == "??");
@@ -88,19 +88,19 @@ TEST_CASE("a test that does not open with reset is checked, but earns nothing") 
 }
 
 TEST_CASE("a user's expected value is compared in step 0 too") {
-    const Report report = Bench(keeper).run("rst,a,b,y\n1,1,1,0\n");
+    const Report report = CreditBench(keeper).run("rst,a,b,y\n1,1,1,0\n");
     REQUIRE(report.failures.size() == 1);
     CHECK(report.failures[0].mismatches[0].step == 0);
 }
 
 TEST_CASE("an x in the source is not credited") {
-    const Bench bench(vague);
+    const CreditBench bench(vague);
     CHECK(statuses(bench.run("a,b\n1,1\n1,0\n0,1\n0,0\n"), "t && b") == "?c");
     CHECK(statuses(bench.generate(), "t && b") == "?c");
 }
 
 TEST_CASE("an x in the source is not compared, and the user is told") {
-    Bench bench(vague);
+    CreditBench bench(vague);
     SECTION("with a vector file") {
         const Report report = bench.run("a,b,t,y\n0,0,0,0\n0,1,1,1\n0,1,0,0\n1,1,1,1\n");
         CHECK(report.failures.empty());
@@ -121,7 +121,7 @@ TEST_CASE("an x in the source is not compared, and the user is told") {
 }
 
 TEST_CASE("with an unknown power-up, nothing rests on a register that reset does not define") {
-    Bench bench(keeper);
+    CreditBench bench(keeper);
     const std::string_view vectors = "rst,a,b,z\n1,0,1,1\n0,0,0,1\n";
     const Report from_zero = bench.generate();
     CHECK(from_zero.registers_without_reset.size() == 1);

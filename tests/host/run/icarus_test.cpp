@@ -68,8 +68,8 @@ TEST_CASE("Icarus Verilog gives the outputs that hilt writes into vectors.csv") 
     const fs::path vectors = workspace.write("vectors.csv", write_vectors(report.tests, interface));
     for (const Test& test : read_vectors(vectors, interface).tests) {
         workspace.write("bench.sv", bench_for(interface, test));
-        output_of(workspace, {HILT_IVERILOG, "-g2012", "-o", "bench.vvp", "bench.sv", source.string()});
-        std::istringstream lines(output_of(workspace, {HILT_VVP, "-n", "bench.vvp"}));
+        output_of(workspace, {"iverilog", "-g2012", "-o", "bench.vvp", "bench.sv", source.string()});
+        std::istringstream lines(output_of(workspace, {"vvp", "-n", "bench.vvp"}));
         std::uint64_t step = 0;
         for (const Row& row : test.rows) {
             for (std::uint64_t i = 0; i < row.repeat; ++i, ++step) {

@@ -52,8 +52,8 @@ struct Model {
 };
 HILT_MODEL(Model);)";
 
-struct Bench {
-    Bench() {
+struct PlaybackBench {
+    PlaybackBench() {
         std::string wide = "kept[0]";
         for (int i = 1; i < 66; ++i) wide += " && kept[" + std::to_string(i) + "]";
         std::string source(mixed);
@@ -105,7 +105,7 @@ std::vector<std::string> lines_of(const std::vector<Measured>& evaluations) {
 }  // namespace
 
 TEST_CASE("blocks earn, check and warn as single steps do") {
-    const Bench bench;
+    const PlaybackBench bench;
     const Design design = load_design(bench.options.design);
     const Rig rig = open_rig(design, 1);
     const std::vector<Test> tests = some_tests();
@@ -155,7 +155,7 @@ TEST_CASE("blocks earn, check and warn as single steps do") {
 }
 
 TEST_CASE("a disagreement late in a long test is found, though the test has shown both evaluations before") {
-    const Bench bench;
+    const PlaybackBench bench;
     Design design = load_design(bench.options.design);
     const Rig rig = open_rig(design, 1);
     const std::vector<Test> tests{{"t",
@@ -186,7 +186,7 @@ TEST_CASE("a disagreement late in a long test is found, though the test has show
 }
 
 TEST_CASE("a sweep gives the same on any number of threads, up to its hundredth failure") {
-    Bench bench;
+    PlaybackBench bench;
     bench.options.design.predicates = {{.role = Predicate::Role::proposition, .text = "go", .name = "go"},
                                        {.role = Predicate::Role::proposition, .text = "a == 3", .name = "three"}};
     const auto sweep_with = [&](std::size_t jobs) {
@@ -205,7 +205,7 @@ TEST_CASE("a sweep gives the same on any number of threads, up to its hundredth 
 }
 
 TEST_CASE("a file that is read as it runs gives the report of one that is read whole") {
-    Bench bench;
+    PlaybackBench bench;
     const bool has_model = GENERATE(true, false);
     if (!has_model) bench.options.model.clear();
     std::vector<Test> tests = some_tests();

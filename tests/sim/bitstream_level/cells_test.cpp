@@ -100,11 +100,11 @@ std::string run_in_icarus(const std::string& design, const std::string& stimuli)
     workspace.write("stimuli.txt", stimuli);
     const fs::path cells = tool_path(Tool::yosys).parent_path() / "../share/yosys/ice40/cells_sim.v";
     const ProcessResult built = run_process(
-        {{HILT_IVERILOG, "-g2012", "-DNO_ICE40_DEFAULT_ASSIGNMENTS", "-s", "bench", "-o", "all.vvp", cells, "all.sv"},
+        {{"iverilog", "-g2012", "-DNO_ICE40_DEFAULT_ASSIGNMENTS", "-s", "bench", "-o", "all.vvp", cells, "all.sv"},
          workspace.path()});
     INFO(built.output);
     REQUIRE(built.ok());
-    return run_process({{HILT_VVP, "all.vvp"}, workspace.path()}).output;
+    return run_process({{"vvp", "all.vvp"}, workspace.path()}).output;
 }
 
 std::unique_ptr<Logic> load(const std::string& design, const Board& board) {

@@ -141,7 +141,7 @@ Transcript run_s51(const std::string& script) {
     const ScratchFolder folder;
     write_file(folder.path() / "script", script + "quit\n");
     const ProcessResult result =
-        run_process({.arguments = {HILT_S51, "-t", "C52", "-b", "-q", "-C", "script"}, .folder = folder.path()});
+        run_process({.arguments = {"s51", "-t", "C52", "-b", "-q", "-C", "script"}, .folder = folder.path()});
     REQUIRE(result.ok());
     Transcript transcript;
     Bytes dump;
