@@ -1,5 +1,6 @@
-# The benchmarks' programs are no part of the default build. Each script here builds those that it runs.
+# The benchmarks' programs are no part of the default build. `scripts/build bench` builds them, and hilt.
 add_custom_target(bench)
+add_dependencies(bench hilt)
 
 # hilt_benchmark(NAME FILE libraries...) makes the program hilt-bench-NAME.
 function(hilt_benchmark name file)

@@ -43,4 +43,5 @@ for board in icebreaker glasgow "$root/examples/boards/ft232h-fifo.toml"; do
     printf "| %s | %.0f | %.2f | %.1f | %.0f |\n", name, clean, clean * 8 / 1e6, clean / uart, faulty }'
 done
 echo
+"$root/scripts/build" hilt-bench-host-link >&2
 "$root/build/bin/hilt-bench-host-link" "$root/bench/mixer.v"

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Runs the benchmarks of docs/search.md and docs/speed.md, each beside its baseline. Run scripts/build first.
+# Runs the benchmarks of docs/search.md and docs/speed.md, each beside its baseline.
 #
 # usage: bench/run.sh [FOLDER [FORMULAS.tsv]]    FOLDER has hilt.toml projects at any depth; the default is examples/
 set -euo pipefail
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 
+"$root/scripts/build" bench >&2
 "$root/build/bin/hilt-bench-closure" "${1:-$root/examples}"
 if (($# > 1)); then "$root/bench/formulas.sh" "$2"; fi
 

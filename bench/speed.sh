@@ -132,6 +132,7 @@ cocotb() {
 library() {
   local plain judged measured
   random_rows 2000000 >library.csv
+  "$root/scripts/build" hilt-bench-library >&2
   best_of 1 "${one_core[@]}" "$root/build/bin/hilt-bench-library" "$own/hilt.toml" library.csv >/dev/null
   read -r plain judged measured < <(tail -n 1 log)
   row "The library's \`measure\`; its \`run\`" M/s "$measured / 1e6" "$plain / 1e6" "at least 0.5"

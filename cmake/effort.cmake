@@ -1,10 +1,11 @@
-# How much the compiler does for each target. Reading the standard headers takes a second for each file, so they are
-# precompiled, once for each level of optimisation. nlohmann's JSON is left out: it would instantiate its parser in
-# every file. A file with optimisation flags of its own must set SKIP_PRECOMPILE_HEADERS.
+# How much the compiler does for each target. Most of its time goes to headers and the templates in them, so a target's
+# files are compiled as one unit, and the standard headers are precompiled, once for each level of optimisation.
+# nlohmann's JSON is left out: it would instantiate its parser in every unit. A file with flags of its own is compiled
+# apart, and must set SKIP_PRECOMPILE_HEADERS if they are about optimisation.
 
 # No simulation or search spends its time in these, and -O1 compiles them about a fifth faster.
 set(hilt_cold_libraries assess automata bitstream certificates circuit cli conform exports html library merge
-                        neighborhood relations review test_support)
+                        neighborhood relations review stand_in test_support usbredir virtual_board)
 
 # hilt_effort_level(LEVEL OPTIONS HEADER...) precompiles the usual headers, and these, for targets with those options.
 function(hilt_effort_level level options)
@@ -39,6 +40,8 @@ function(hilt_effort target level)
   target_compile_options(${target} PRIVATE ${options} -Wno-error=invalid-pch)
   target_precompile_headers(${target} REUSE_FROM hilt_headers_${level})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  # GCC would spend up to a tenth of its time collecting garbage. Now it does none in the first gigabyte.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1048576>)
 endfunction()
 
 hilt_effort_level(hot "")

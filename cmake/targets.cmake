@@ -2,6 +2,8 @@
 function(hilt_defaults target)
   target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}" PRIVATE "${PROJECT_BINARY_DIR}/generated")
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+  # A unity source names its files in full, and __FILE__ would then keep checkouts from sharing their objects.
+  target_compile_options(${target} PRIVATE "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 endfunction()
 
 # hilt_library(NAME FOLDER [PUBLIC libraries...] [PRIVATE libraries...] [EMBED files...])

@@ -22,6 +22,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 CONFIGURATION = ROOT / ".clang-tidy"
 TOOLS = ROOT / ".env-lint"
+TIDY = TOOLS / "bin/clang-tidy"
 JOBS = len(os.sched_getaffinity(0))
 
 
@@ -43,7 +44,7 @@ def read_build(build: Path) -> list[Unit]:
             # Clang cannot read GCC's precompiled headers, and without them it also finds a missing #include.
             if word in ("-include", "-o", "-c"):
                 next(words)
-            elif not word.startswith("-Wno-error="):
+            elif not word.startswith(("-Wno-error=", "--param=")):
                 command.append(word)
         units.append(Unit(tuple(Path(name).resolve() for name in names), tuple(command)))
     return units
@@ -101,7 +102,11 @@ def scan_dependencies(sources: dict[Unit, Path], work: Path) -> dict[Path, list[
         for unit, source in sources.items()
     ]
     (work / "scanned.json").write_text(json.dumps(entries))
-    command = [TOOLS / "bin/clang-scan-deps", f"-compilation-database={work}/scanned.json", "-format=experimental-full"]
+    command = [
+        f"{TOOLS}/bin/clang-scan-deps",
+        f"-compilation-database={work}/scanned.json",
+        "-format=experimental-full",
+    ]
     scanned = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
     found: dict[Path, list[str]] = {}
     for translation_unit in scanned["translation-units"]:
@@ -111,21 +116,20 @@ def scan_dependencies(sources: dict[Unit, Path], work: Path) -> dict[Path, list[
 
 
 @cache
-def digest(file: str | Path) -> str:
-    return hashlib.sha256(Path(file).read_bytes()).hexdigest()
+def digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()
 
 
 def key_of(unit: Unit, source: Path, dependencies: list[str]) -> str:
     """A hash of all that the result depends on. Paths count from the root, so that checkouts share their results."""
-    rules = [__file__, CONFIGURATION, TOOLS / "bin/clang-tidy"]
-    parts = [*unit.command, *map(str, unit.files), *map(digest, [*rules, source])]
-    parts += [f"{name} {digest(name)}" for name in sorted(dependencies) if name != str(source)]
+    parts = [*unit.command, *map(str, unit.files), *map(digest, [Path(__file__), CONFIGURATION, TIDY, source])]
+    parts += [f"{name} {digest(Path(name))}" for name in sorted(dependencies) if name != str(source)]
     return hashlib.sha256("\n".join(parts).replace(str(ROOT), "").encode()).hexdigest()
 
 
 def is_clean(unit: Unit, source: Path) -> bool:
     """Runs clang-tidy, and prints what it finds."""
-    command = [TOOLS / "bin/clang-tidy", "--quiet", f"--config-file={CONFIGURATION}", source, "--", *unit.command[1:]]
+    command = [str(TIDY), "--quiet", f"--config-file={CONFIGURATION}", str(source), "--", *unit.command[1:]]
     result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
     if result.returncode != 0:
         print(with_true_places(result.stdout, source, unit) or f"clang-tidy crashed on {unit.files[0]}", flush=True)

@@ -11,11 +11,12 @@
 namespace hilt {
 namespace {
 
-constexpr std::size_t width = 32;
+constexpr std::size_t selftest_width = 32;
 
 Test random_test(std::mt19937& random, std::size_t rows, std::uint64_t repeat) {
     Test test;
-    while (test.rows.size() < rows) test.rows.push_back({Bits(width, random()), Masked::unchecked(width), repeat});
+    while (test.rows.size() < rows)
+        test.rows.push_back({Bits(selftest_width, random()), Masked::unchecked(selftest_width), repeat});
     return test;
 }
 
@@ -35,7 +36,7 @@ std::uint64_t wrong_steps(const Test& test, const Trace& response, std::uint32_t
 }  // namespace
 
 DesignModule selftest_design() {
-    return {"selftest", std::string(embedded::selftest_design_v_in), Bits(width), width};
+    return {"selftest", std::string(embedded::selftest_design_v_in), Bits(selftest_width), selftest_width};
 }
 
 SelftestResult run_selftest(BoardSetup setup) {

@@ -14,13 +14,13 @@ using Kind = Block::Kind;
 
 constexpr std::size_t deepest_nesting = 32;
 
-Error error_at(const Place& place, const Block& block, std::string_view message, std::string hint) {
+Error block_error(const Place& place, const Block& block, std::string_view message, std::string hint) {
     return input_error(place, fmt::format("{}: {}", block.origin.label(), message), std::move(hint));
 }
 
 Error unwired(const Block& block, const std::string& port) {
-    return error_at(block.origin.place, block, fmt::format("its input {} is not wired", excerpt(port)),
-                    "wire it, or delete the block");
+    return block_error(block.origin.place, block, fmt::format("its input {} is not wired", excerpt(port)),
+                       "wire it, or delete the block");
 }
 
 std::string full_name(const Drawing& drawing, const Block& block) {
@@ -29,24 +29,24 @@ std::string full_name(const Drawing& drawing, const Block& block) {
     for (std::size_t depth = 1; inner->parent; ++depth) {
         const auto outer = drawing.blocks.find(*inner->parent);
         if (outer == drawing.blocks.end() || outer->second.kind != Kind::subsystem) {
-            throw error_at(inner->origin.place, *inner, fmt::format("its parent {} is no sub-system", *inner->parent),
-                           "give the id of one");
+            throw block_error(inner->origin.place, *inner,
+                              fmt::format("its parent {} is no sub-system", *inner->parent), "give the id of one");
         }
         inner = &outer->second;
-        if (inner == &block) throw error_at(block.origin.place, block, "it is inside itself", "correct its parent");
+        if (inner == &block) throw block_error(block.origin.place, block, "it is inside itself", "correct its parent");
         if (depth > deepest_nesting) {
-            throw error_at(block.origin.place, block,
-                           fmt::format("it is inside more than {} sub-systems", deepest_nesting),
-                           "nest them less deeply, and not in a circle");
+            throw block_error(block.origin.place, block,
+                              fmt::format("it is inside more than {} sub-systems", deepest_nesting),
+                              "nest them less deeply, and not in a circle");
         }
         if (name.empty()) continue;
         name = fmt::format(
             "{}.{}", inner->origin.name.empty() ? fmt::format("subsystem_{}", outer->first) : inner->origin.name, name);
     }
     if (name.size() > longest_name) {
-        throw error_at(block.origin.place, block,
-                       fmt::format("with those of its sub-systems, its name has more than {} bytes", longest_name),
-                       "shorten the names");
+        throw block_error(block.origin.place, block,
+                          fmt::format("with those of its sub-systems, its name has more than {} bytes", longest_name),
+                          "shorten the names");
     }
     return name;
 }
@@ -67,8 +67,8 @@ Pins open_subsystems(const Drawing& drawing, Wiring& wiring) {
         } else if (pins[*block.parent].try_emplace(own, id).second) {
             outer.ports.push_back(own);
         } else {
-            throw error_at(block.origin.place, outer, fmt::format("it has two inputs named {}", excerpt(own)),
-                           "rename one");
+            throw block_error(block.origin.place, outer, fmt::format("it has two inputs named {}", excerpt(own)),
+                              "rename one");
         }
         block.kind = Kind::gate;
         block.ports = {"in"};
@@ -85,7 +85,7 @@ Source source_of(const Wire& wire, Wiring& wiring) {
                                                               : 1;
     const std::size_t output = wire.from_port.value_or(block.kind == Kind::component ? block.component->primary : 0);
     if (output >= count) {
-        throw error_at(
+        throw block_error(
             wire.place, block, fmt::format("it has no output {}", output),
             count == 0 ? "start the wire at another block" : fmt::format(R"("fromPort" goes from 0 to {})", count - 1));
     }
@@ -99,20 +99,21 @@ void connect(const Wire& wire, Pins& pins, Wiring& wiring) {
     }
     const Block& block = wiring.blocks.at(wire.to);
     if (!wiring.blocks.contains(wire.from)) {
-        throw error_at(
+        throw block_error(
             wire.place, block,
             fmt::format("its input {} comes from block {}, and there is none", excerpt(wire.port), wire.from),
             "wire it again");
     }
     const bool enters = block.kind == Kind::subsystem;
     if (enters ? !pins[wire.to].contains(wire.port) : std::ranges::find(block.ports, wire.port) == block.ports.end()) {
-        throw error_at(
+        throw block_error(
             wire.place, block, fmt::format("it has no input {}", excerpt(wire.port)),
             block.ports.empty() ? "it has none" : fmt::format("its inputs are {}", fmt::join(block.ports, ", ")));
     }
     auto& inputs = wiring.inputs[enters ? pins[wire.to][wire.port] : wire.to];
     if (!inputs.try_emplace(enters ? "in" : wire.port, source_of(wire, wiring)).second) {
-        throw error_at(wire.place, block, fmt::format("its input {} has two wires", excerpt(wire.port)), "delete one");
+        throw block_error(wire.place, block, fmt::format("its input {} has two wires", excerpt(wire.port)),
+                          "delete one");
     }
 }
 
@@ -154,10 +155,10 @@ Error cycle_error(const Wiring& wiring, const std::vector<Visit>& path, BlockId 
         labels.resize(listed);
     }
     const Block& block = wiring.blocks.at(again);
-    return error_at(block.origin.place, block,
-                    fmt::format("it is in a cycle without a latch{}{}", labels.empty() ? "" : ", through ",
-                                fmt::join(labels, ", ")),
-                    "pass the cycle through the 'next' input of a latch");
+    return block_error(block.origin.place, block,
+                       fmt::format("it is in a cycle without a latch{}{}", labels.empty() ? "" : ", through ",
+                                   fmt::join(labels, ", ")),
+                       "pass the cycle through the 'next' input of a latch");
 }
 
 std::vector<BlockId> order_of(const Wiring& wiring) {

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t most_listed = 40;
 
-check::Outcome with_progress(const fs::path& folder, bool quiet) {
+check::Outcome check_with_progress(const fs::path& folder, bool quiet) {
     Progress progress(quiet ? nullptr : stderr);
     return check::check_bundle(folder, [&](std::string_view text) { progress.show(text); });
 }
@@ -35,7 +35,7 @@ ExitStatus check_command(const std::vector<std::string>& words) {
     }
     if (folders.size() > 1) throw input_error({}, "'hilt check' takes one folder", "check each in turn, or merge them");
 
-    const check::Outcome outcome = with_progress(folders.empty() ? "hilt-out" : folders.front(), quiet);
+    const check::Outcome outcome = check_with_progress(folders.empty() ? "hilt-out" : folders.front(), quiet);
     const std::size_t problems = outcome.problems.size();
     for (std::size_t i = 0; i < std::min(problems, most_listed); ++i)
         print_message(to_text(outcome.problems[i], "error"));

@@ -16,7 +16,7 @@
 namespace hilt::cli {
 namespace {
 
-Report with_progress(const Project& project, const std::function<Report(const SessionOptions&)>& work) {
+Report report_with_progress(const Project& project, const std::function<Report(const SessionOptions&)>& work) {
     Progress progress(project.quiet ? nullptr : stderr);
     return work({.design = project.design,
                  .emitted = project.emitted,
@@ -36,7 +36,7 @@ Report with_progress(const Project& project, const std::function<Report(const Se
 ExitStatus conduct(const Project& project, const std::function<Report(const SessionOptions&)>& work) {
     check_output_folder(project.out);
     const review::Review review(project.requirements, project.waivers);
-    Report report = with_progress(project, work);
+    Report report = report_with_progress(project, work);
     review.apply(report);
     report.provenance.options = project.settings;
     report.provenance.seed = project.seed;

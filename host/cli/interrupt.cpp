@@ -9,21 +9,21 @@
 namespace hilt::cli {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+using SignalClock = std::chrono::steady_clock;
 
 // A signal handler can reach nothing but globals.
 std::atomic<bool> interrupted = false;
-std::atomic<Clock::time_point> first_signal;
+std::atomic<SignalClock::time_point> first_signal;
 std::atomic<const char*> announced;
 
 void on_signal(int number) {
-    Clock::time_point first;
-    if (first_signal.compare_exchange_strong(first, Clock::now())) {
+    SignalClock::time_point first;
+    if (first_signal.compare_exchange_strong(first, SignalClock::now())) {
         interrupted = true;
         for (const std::string_view part : {"\nhilt: ", announced.load(), "; interrupt again to quit\n"}) {
             [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, part.data(), part.size());
         }
-    } else if (Clock::now() - first > std::chrono::milliseconds(50)) {
+    } else if (SignalClock::now() - first > std::chrono::milliseconds(50)) {
         // timeout(1) signals hilt and then its group; two signals so close together are one request.
         std::signal(number, SIG_DFL);
         std::raise(number);

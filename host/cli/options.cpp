@@ -37,7 +37,7 @@ void add_exports(Project& project, const Setting& setting) {
 }
 
 // clang-format off
-constexpr auto options = std::to_array<Option>({
+constexpr auto option_table = std::to_array<Option>({
     {.name = "design", .value = "FILE", .type = path, .count = list, .of_design = true,
      .help = "Verilog or SystemVerilog source", .example = R"(["top.sv"])",
      .apply = [](Project& p, const Setting& s) { add_path(p.design.files, s); }},
@@ -310,17 +310,17 @@ fs::path Setting::path() const {
 }
 
 std::span<const Option> all_options() {
-    return options;
+    return option_table;
 }
 
 const Option* find_option(std::string_view name) {
-    const auto* found = std::ranges::find(options, name, &Option::name);
-    return found == options.end() ? nullptr : found;
+    const auto* found = std::ranges::find(option_table, name, &Option::name);
+    return found == option_table.end() ? nullptr : found;
 }
 
 const Option* find_option(char letter) {
-    const auto* found = std::ranges::find(options, letter, &Option::letter);
-    return found == options.end() || letter == 0 ? nullptr : found;
+    const auto* found = std::ranges::find(option_table, letter, &Option::letter);
+    return found == option_table.end() || letter == 0 ? nullptr : found;
 }
 
 std::vector<Setting> plus_settings(std::string_view word, const Setting& origin) {

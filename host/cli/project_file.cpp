@@ -27,7 +27,7 @@ std::string hint_for(std::string_view text, std::size_t line) {
     return R"(write each key once, as top = "uart" or design = ["a.sv", "rtl/b.sv"])";
 }
 
-toml::table parse(const fs::path& path) {
+toml::table parse_project(const fs::path& path) {
     const std::string text = read_text(path);
     try {
         return toml::parse(text);
@@ -37,7 +37,7 @@ toml::table parse(const fs::path& path) {
     }
 }
 
-const Option& option_for(const toml::key& key, const toml::node& node, const Place& place) {
+const Option& option_for_key(const toml::key& key, const toml::node& node, const Place& place) {
     std::string name(key.str());
     std::ranges::replace(name, '_', '-');
     if (const Option* option = find_option(name)) return *option;
@@ -96,10 +96,10 @@ std::string literal_for(const Setting& setting, const fs::path& folder) {
 std::vector<Setting> read_project_file(const fs::path& path) {
     std::vector<Setting> settings;
     std::set<const Option*> seen;
-    const toml::table table = parse(path);
+    const toml::table table = parse_project(path);
     for (const auto& [key, node] : table) {
         const Place key_place = place_of(path, key.source());
-        const Option& option = option_for(key, node, key_place);
+        const Option& option = option_for_key(key, node, key_place);
         if (!seen.insert(&option).second) {
             throw input_error(key_place, fmt::format("'{}' is set twice, once with - and once with _", option.name),
                               "delete one of them");

@@ -101,7 +101,7 @@ private:
     Edits& edits_;
 };
 
-std::optional<std::int32_t> index_of(const Elaboration& design, const ast::Expression& expression) {
+std::optional<std::int32_t> constant_index(const Elaboration& design, const ast::Expression& expression) {
     const slang::ConstantValue value = constant_value(design, expression);
     return value.isInteger() ? value.integer().as<std::int32_t>() : std::nullopt;
 }
@@ -115,8 +115,8 @@ std::optional<std::pair<std::size_t, std::size_t>> span_of(const Elaboration& de
     const slang::ConstantRange range = whole.getFixedRange();
     const auto* select = part.as_if<ast::RangeSelectExpression>();
     const auto left =
-        index_of(design, select != nullptr ? select->left() : part.as<ast::ElementSelectExpression>().selector());
-    auto right = select != nullptr ? index_of(design, select->right()) : left;
+        constant_index(design, select != nullptr ? select->left() : part.as<ast::ElementSelectExpression>().selector());
+    auto right = select != nullptr ? constant_index(design, select->right()) : left;
     if (!left || !right) return std::nullopt;
     if (select != nullptr && select->getSelectionKind() != ast::RangeSelectionKind::Simple)
         right = *left + (select->getSelectionKind() == ast::RangeSelectionKind::IndexedUp ? *right - 1 : 1 - *right);

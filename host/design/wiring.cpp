@@ -21,7 +21,7 @@ std::string users_name(std::string name) {
     return name;
 }
 
-std::span<const Net> port_of(const Cell& memory, const std::string& pin, std::size_t port, std::size_t width) {
+std::span<const Net> memory_port(const Cell& memory, const std::string& pin, std::size_t port, std::size_t width) {
     return std::span(memory.pins.at(pin)).subspan(port * width, width);
 }
 
@@ -160,7 +160,7 @@ void Wiring::add_memory(const Cell& cell) {
         Lit inside;
     };
     const auto address = [&](const std::string& pin, std::size_t port) {
-        const Word given = builder_.nets(port_of(cell, pin, port, cell.number("ABITS")));
+        const Word given = builder_.nets(memory_port(cell, pin, port, cell.number("ABITS")));
         const std::size_t bits = std::max<std::size_t>(given.size(), 32);
         Word index = difference(graph, resized(given, bits, false), constant_word(cell.number("OFFSET"), bits));
         const Lit inside = less(graph, index, constant_word(size, bits), false);
@@ -186,7 +186,7 @@ void Wiring::add_memory(const Cell& cell) {
     for (std::size_t port = 0; port < cell.number("RD_PORTS"); ++port) {
         const Address from = address("RD_ADDR", port);
         const Word word = selected(graph, words, from.index);
-        drive(port_of(cell, "RD_DATA", port, width), chosen(graph, from.inside, word, builder_.unknown(width)),
+        drive(memory_port(cell, "RD_DATA", port, width), chosen(graph, from.inside, word, builder_.unknown(width)),
               cell.source);
     }
     for (std::size_t port = 0; port < writers; ++port) {
@@ -196,11 +196,11 @@ void Wiring::add_memory(const Cell& cell) {
         }
         const std::size_t trigger = add_trigger(cell, cell.pins.at("WR_CLK")[port], cell.flag("WR_CLK_POLARITY", port));
         const Address to = address("WR_ADDR", port);
-        const Word enable = builder_.nets(port_of(cell, "WR_EN", port, width));
+        const Word enable = builder_.nets(memory_port(cell, "WR_EN", port, width));
         // The language ignores a write outside the memory, but Verilator and synthesis tools drop the high bits of the
         // address. So the word that those would hit becomes unknown.
         const Word data =
-            chosen(graph, to.inside, builder_.nets(port_of(cell, "WR_DATA", port, width)), builder_.unknown(width));
+            chosen(graph, to.inside, builder_.nets(memory_port(cell, "WR_DATA", port, width)), builder_.unknown(width));
         for (std::size_t word = 0; word < size; ++word) {
             const Lit addressed = equal(graph, to.index, constant_word(word, to.index.size()));
             for (std::size_t i = 0; i < width; ++i) {

@@ -27,7 +27,7 @@ std::vector<Net> nets_in(const json& bits) {
     return nets;
 }
 
-std::string hint_for(const std::string& message) {
+std::string yosys_hint(const std::string& message) {
     if (message.find("asynchronous load") != std::string::npos || message.find("event list") != std::string::npos) {
         return "give a block with an asynchronous reset the form 'if (RESET) ... else ...', with the reset tested "
                "alone";
@@ -43,7 +43,7 @@ Error synthesis_error(const SourceSet& sources, const ProcessResult& result) {
         const std::size_t marker = line.find(": error: ");
         if (marker == std::string::npos) continue;
         const std::string message = line.substr(marker + 9);
-        return input_error(sources.trace(line), "Yosys cannot synthesise this: " + message, hint_for(message));
+        return input_error(sources.trace(line), "Yosys cannot synthesise this: " + message, yosys_hint(message));
     }
     return {ExitStatus::tool_failed,
             {sources.trace(result.output), "Yosys failed on this design",

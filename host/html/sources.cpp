@@ -42,7 +42,7 @@ struct File {
     bool is_whole = false;
 };
 
-std::optional<std::string> text_of(const Provenance& provenance, const std::string& name) {
+std::optional<std::string> source_text(const Provenance& provenance, const std::string& name) {
     for (const InputFile& input : provenance.inputs) {
         if (input.name == name && input.bytes) return as_text(*input.bytes);
     }
@@ -112,7 +112,7 @@ List sources(const Report& report) {
     std::map<std::string, std::vector<const Point*>> points;
     for (const Point& point : report.points) points[point.place.file].push_back(&point);
     std::map<std::string, File> files;
-    for (const auto& [name, held] : points) files[name] = load(text_of(report.provenance, name), held);
+    for (const auto& [name, held] : points) files[name] = load(source_text(report.provenance, name), held);
 
     const auto mark_line = [&](std::size_t p, Status status) {
         const Place& place = report.points.at(p).place;

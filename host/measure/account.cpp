@@ -16,7 +16,7 @@ using Kind = Reading::Kind;
 constexpr std::size_t listed_tests = 5;
 constexpr std::size_t longest_log = std::size_t{1} << 20;
 
-const char* end_of(const Outcome& outcome) {
+const char* ending_of(const Outcome& outcome) {
     if (outcome.ended(End::failed)) return "failed";
     if (outcome.ended(End::stopped)) return "stopped";
     if (outcome.ended(End::out_of_events)) return "out of events";
@@ -36,7 +36,7 @@ Json entry_for(const std::string& test, const Outcome& outcome) {
         {outcome.testbench ? "testbench" : "waveform", outcome.file},
         {"writer", replayed.header.writer},
         {"scope", replayed.header.scope},
-        {"end", end_of(outcome)},
+        {"end", ending_of(outcome)},
         {"reason", outcome.testbench && !outcome.testbench->reason.empty() ? Json(outcome.testbench->reason) : Json()},
         {"first_mismatch", differs ? Json(time_text(replayed.failure_time, replayed.header.timescale)) : Json()},
         {"inputs_at_edges", reading_of(replayed.reading.kind)},

@@ -19,7 +19,7 @@ void add_clause(std::string& text, const std::string& clause) {
         text += (text.empty() ? "" : "; ") + clause;
 }
 
-void unite(Json& list, const Json& more) {
+void unite_lists(Json& list, const Json& more) {
     std::set<std::string> present;
     for (const Json& item : list) present.insert(json_line(item));
     for (const Json& item : more) {
@@ -29,7 +29,7 @@ void unite(Json& list, const Json& more) {
 
 /// Shards have each scored a part of the mutants.
 void add_mutants(Json& json, const Json& more, Section& section) {
-    unite(json.at("mutants"), more.at("mutants"));
+    unite_lists(json.at("mutants"), more.at("mutants"));
     const auto count = [&](const char* status) {
         const auto is_so = [&](const Json& mutant) { return mutant.at("status") == status; };
         const auto number = static_cast<std::uint64_t>(std::ranges::count_if(json["mutants"], is_so));
@@ -64,7 +64,7 @@ struct United {
         for (const auto text : {&Section::passed, &Section::failed, &Section::incomplete, &Section::caveat})
             add_clause(section.*text, other.*text);
         if (json.is_array()) {
-            unite(json, other_json);
+            unite_lists(json, other_json);
         } else if (section.key == "mutation" && other_job == job) {
             add_mutants(json, other_json, section);
         } else if (section.key == "conformance" && json.at("counterexample").is_null() && other_job == job) {

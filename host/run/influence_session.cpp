@@ -49,8 +49,8 @@ std::vector<std::string> needless_tests(const std::vector<Element>& elements, st
     return names;
 }
 
-Section describe(const std::vector<Element>& elements, const std::vector<Influence>& results,
-                 const std::vector<Test>& tests, const std::string& top) {
+Section influence_section(const std::vector<Element>& elements, const std::vector<Influence>& results,
+                          const std::vector<Test>& tests, const std::string& top) {
     Section section{"influence"};
     std::vector<std::size_t> users(elements.size());
     std::vector<bool> executed(elements.size());
@@ -125,9 +125,9 @@ Report run_influence(const SessionOptions& options, const fs::path& vectors, con
     run.run(tests);
     options.progress("finding what the tests used");
     Report& report = run.report();
-    report.sections.push_back(describe(elements_of(faulty),
-                                       influence_of(run.design(), faulty, report.tests, options.jobs), report.tests,
-                                       report.interface.top));
+    report.sections.push_back(influence_section(elements_of(faulty),
+                                                influence_of(run.design(), faulty, report.tests, options.jobs),
+                                                report.tests, report.interface.top));
     return run.conclude_briefly(limits.timeout);
 }
 

@@ -56,7 +56,7 @@ Json mutant_json(const Mutant& mutant, const Report& report, bool kill) {
     return json;
 }
 
-Section describe(const std::vector<Mutant>& mutants, const Report& report, bool kill) {
+Section mutation_section(const std::vector<Mutant>& mutants, const Report& report, bool kill) {
     Section section{"mutation"};
     std::map<Fate, std::size_t> counts;
     std::size_t killable = 0;
@@ -117,7 +117,7 @@ Report run_mutation(const SessionOptions& options, const fs::path& vectors, bool
     score(mutants, simulator, report.tests);
     const bool is_whole = hunt_survivors(mutants, faulty, simulator, report.tests, run.generator_options(limits));
     const std::vector<Test> killers = confirm(mutants, faulty, report.tests, options.jobs);
-    Section& section = report.sections.emplace_back(describe(mutants, report, kill));
+    Section& section = report.sections.emplace_back(mutation_section(mutants, report, kill));
     if (!is_whole) section.notes.push_back({"", "the time-out ended the search for killers and proofs", true});
     if (kill && !killers.empty())
         report.attachments.push_back({"kill", ".csv", write_vectors(run.with_checks(killers), report.interface)});

@@ -17,12 +17,12 @@
 namespace hilt::vectors {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
+constexpr std::size_t not_found = std::string_view::npos;
 /// Spreadsheets keep this many decimal digits, and save zeros for the rest.
 constexpr std::size_t spreadsheet_digits = 15;
 
 bool consists_of(std::string_view text, std::string_view characters) {
-    return !text.empty() && text.find_first_not_of(characters) == none;
+    return !text.empty() && text.find_first_not_of(characters) == not_found;
 }
 
 bool is_decimal(std::string_view text) {
@@ -59,7 +59,7 @@ public:
         std::string_view rest = plain;
         const bool negative = consume(rest, "-") || consume(rest, "\u2212");
         if (!negative) consume(rest, "+");
-        if (rest.find('\'') != none) return verilog_literal(rest, negative);
+        if (rest.find('\'') != not_found) return verilog_literal(rest, negative);
         std::string bits;
         if (consume(rest, "0x")) {
             bits = digit_bits(rest, 4);
@@ -104,7 +104,7 @@ private:
     /// The digits of a number as a spreadsheet may have formatted it.
     [[nodiscard]] std::string_view whole_number(std::string_view text) const {
         const std::size_t exponent = text.find('e');
-        if (exponent != none && consists_of(text.substr(0, exponent), "0123456789.,") &&
+        if (exponent != not_found && consists_of(text.substr(0, exponent), "0123456789.,") &&
             consists_of(text.substr(exponent + 1), "0123456789+-")) {
             rounded();
         }
@@ -112,7 +112,7 @@ private:
         const std::string_view whole = text.substr(0, point);
         if (!is_decimal(whole)) malformed();
         const std::string_view digits = without_leading_zeros(whole);
-        if (point != none) {
+        if (point != not_found) {
             const std::string_view fraction = text.substr(point + 1);
             if (fraction.size() >= 3 && is_decimal(fraction.substr(0, 3)) && !is_decimal(fraction.substr(3, 1)) &&
                 !digits.empty() && digits.size() <= 3) {
@@ -121,7 +121,7 @@ private:
             if (!consists_of(fraction, "0")) malformed();
         }
         if (digits.size() > spreadsheet_digits &&
-            (point != none || consists_of(digits.substr(spreadsheet_digits), "0"))) {
+            (point != not_found || consists_of(digits.substr(spreadsheet_digits), "0"))) {
             rounded();
         }
         if (digits.size() > 1 && digits.size() < whole.size()) {
@@ -177,7 +177,7 @@ private:
         if (text.empty()) malformed();
         const std::string_view digits = trimmed(text.substr(1));
         const std::size_t base = std::string_view("db.oh").find(text.front());
-        if (base == none || text.front() == '.') malformed();
+        if (base == not_found || text.front() == '.') malformed();
         std::string bits = base == 0 && digits != "x" ? decimal_bits(digits)
                                                       : digit_bits(digits, std::max(static_cast<unsigned>(base), 1U));
         if (needed_width(bits) > size) {
@@ -190,7 +190,7 @@ private:
         bits.resize(length, bits.ends_with('x') ? 'x' : '0');
         if (is_signed && length == size && size != port_.width && bits.back() != '0') {
             if (negative) fail("has two signs", "write it as a decimal number");
-            if (size > port_.width && bits.find('0', port_.width - 1) != none) too_wide();
+            if (size > port_.width && bits.find('0', port_.width - 1) != not_found) too_wide();
             bits.resize(port_.width, bits.back());
         }
         return fit(negative ? negated(bits) : bits);
@@ -198,9 +198,9 @@ private:
 
     /// The two's complement at the port's width.
     [[nodiscard]] std::string negated(std::string bits) const {
-        if (bits.find('x') != none) malformed();
+        if (bits.find('x') != not_found) malformed();
         const std::size_t lowest = bits.find('1');
-        if (lowest == none) return bits;
+        if (lowest == not_found) return bits;
         const std::size_t needed = needed_width(bits);
         if (needed > port_.width || (needed == port_.width && lowest + 1 != needed)) too_wide();
         bits.resize(port_.width, '0');

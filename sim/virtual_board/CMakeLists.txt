@@ -30,4 +30,5 @@ target_link_options(hilt_umockdev INTERFACE LINKER:--disable-new-dtags LINKER:--
 
 add_executable(hilt-virtual-board main/main.cpp)
 hilt_defaults(hilt-virtual-board)
+hilt_effort(hilt-virtual-board cold)
 target_link_libraries(hilt-virtual-board PRIVATE hilt_umockdev hilt_board_assembly)

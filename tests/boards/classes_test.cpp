@@ -12,7 +12,7 @@ Words memory() {
 
 }  // namespace
 
-TEST_CASE("the memory's class sequences pass on a board, back to back") {
+TEST_CASE("the memory's class sequences pass on a board, back to back", "[slow]") {
     if (passed_on_virtual_board()) return;
     const User user;
     user.type(memory());
@@ -23,7 +23,7 @@ TEST_CASE("the memory's class sequences pass on a board, back to back") {
     CHECK(report["board"]["compared_bits"] > 54 * 54 * 3 * 9);
 }
 
-TEST_CASE("a wrong response in a class sequence fails the run, though the board does not repeat it") {
+TEST_CASE("a wrong response in a class sequence fails the run, though the board does not repeat it", "[slow]") {
     if (passed_on_virtual_board({"flip-output:1"})) return;
     const User user;
     user.type(memory(), 1);
@@ -33,7 +33,7 @@ TEST_CASE("a wrong response in a class sequence fails the run, though the board 
     CHECK(report["board"]["matches_simulation"] == false);
 }
 
-TEST_CASE("a board that is unplugged among the class sequences leaves the run incomplete") {
+TEST_CASE("a board that is unplugged among the class sequences leaves the run incomplete", "[slow]") {
     if (passed_on_virtual_board({"unplug:20000"})) return;
     const User user;
     CHECK_THAT(user.type(memory(), 3), ContainsSubstring("stopped by the board") && ContainsSubstring("INCOMPLETE"));

@@ -5,7 +5,7 @@
 using namespace hilt;
 using namespace hilt::testing;
 
-TEST_CASE("a test that needs power-up gets a restart, and every response arrives") {
+TEST_CASE("a test that needs power-up gets a restart, and every response arrives", "[slow]") {
     if (passed_on_virtual_board({}, every_link())) return;
     const Accumulator user;
     user.write_tests_with_one_restart();
@@ -15,7 +15,7 @@ TEST_CASE("a test that needs power-up gets a restart, and every response arrives
     CHECK(board["matches_simulation"] == true);
 }
 
-TEST_CASE("bytes that are corrupted or lost are recovered from, and counted") {
+TEST_CASE("bytes that are corrupted or lost are recovered from, and counted", "[slow]") {
     if (passed_on_virtual_board({"corrupt:0.002", "drop:0.002"}, every_link())) return;
     const Accumulator user;
     user.write_tests(3, 2000);
@@ -42,15 +42,15 @@ void check_early_end() {
 
 }  // namespace
 
-TEST_CASE("an unplugged board ends the run with the finished tests written") {
+TEST_CASE("an unplugged board ends the run with the finished tests written", "[slow]") {
     if (!passed_on_virtual_board({"unplug:50000"}, every_link())) check_early_end();
 }
 
-TEST_CASE("a silent board ends the run with the finished tests written") {
+TEST_CASE("a silent board ends the run with the finished tests written", "[slow]") {
     if (!passed_on_virtual_board({"stall:50000"}, every_link())) check_early_end();
 }
 
-TEST_CASE("a run that is killed half-way leaves the board usable") {
+TEST_CASE("a run that is killed half-way leaves the board usable", "[slow]") {
     if (passed_on_virtual_board({}, every_link())) return;
     const Accumulator user;
     user.write_tests(2, 100);

@@ -11,7 +11,7 @@ Words even_binary() {
 
 }  // namespace
 
-TEST_CASE("relations hold on a board in the same cases as in simulation") {
+TEST_CASE("relations hold on a board in the same cases as in simulation", "[slow]") {
     if (passed_on_virtual_board()) return;
     const User user;
     user.type(even_binary());
@@ -22,7 +22,7 @@ TEST_CASE("relations hold on a board in the same cases as in simulation") {
     CHECK(report["board"]["compared_bits"] > 5000);
 }
 
-TEST_CASE("no relation holds if the board is unplugged") {
+TEST_CASE("no relation holds if the board is unplugged", "[slow]") {
     if (passed_on_virtual_board({"unplug:20000"})) return;
     const User user;
     CHECK_THAT(user.type(even_binary() + on_board(), 3), ContainsSubstring("INCOMPLETE"));

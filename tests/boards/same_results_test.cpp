@@ -27,7 +27,7 @@ Json check_same_results(const fs::path& design, bool probes, const Words& more =
 
 }  // namespace
 
-TEST_CASE("the interlock gives the same responses and coverage on a board, back to back") {
+TEST_CASE("the interlock gives the same responses and coverage on a board, back to back", "[slow]") {
     if (passed_on_virtual_board()) return;
     const fs::path model = source_folder() / "examples/interlock/interlock_model.cpp";
     const Json report = check_same_results("examples/interlock/interlock.sv", true, {"--model", model.string()});
@@ -35,7 +35,7 @@ TEST_CASE("the interlock gives the same responses and coverage on a board, back 
     CHECK(report["board"]["restarts"] == 0);
 }
 
-TEST_CASE("the watchdog gives the same responses and coverage on a board, and its long wait is one burst") {
+TEST_CASE("the watchdog gives the same responses and coverage on a board, and its long wait is one burst", "[slow]") {
     if (passed_on_virtual_board()) return;
     const Json report = check_same_results("tests/cases/watchdog.sv", false);
     CHECK(report["summary"]["steps"] > 20'000);
@@ -43,7 +43,7 @@ TEST_CASE("the watchdog gives the same responses and coverage on a board, and it
     for (const Json& test : report["board"]["tests"]) CHECK(test["unbroken"] == true);
 }
 
-TEST_CASE("the UART, which has no reset, gives the same responses and coverage on a board in one test") {
+TEST_CASE("the UART, which has no reset, gives the same responses and coverage on a board in one test", "[slow]") {
     if (passed_on_virtual_board()) return;
     const Json report = check_same_results("tests/cases/uart.v", true);
     CHECK(report["tests"].size() == 1);

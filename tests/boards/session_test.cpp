@@ -7,7 +7,8 @@
 using namespace hilt;
 using namespace hilt::testing;
 
-TEST_CASE("a board is programmed once, restarted only when it must be, and refused if it holds another design") {
+TEST_CASE("a board is programmed once, restarted only when it must be, and refused if it holds another design",
+          "[slow]") {
     if (passed_on_virtual_board({}, {"icestick"})) return;
     const Accumulator user;
     user.write_tests_with_one_restart();
@@ -48,7 +49,7 @@ TEST_CASE("a wrong response from the board is a mismatch in that step") {
     CHECK(report["failures"][0]["shrunk"]["steps"] == 8);
 }
 
-TEST_CASE("a test that passed in simulation and failed on the board earns nothing in their merge") {
+TEST_CASE("a test that passed in simulation and failed on the board earns nothing in their merge", "[slow]") {
     if (passed_on_virtual_board({"flip-output:7"}, {"glasgow"})) return;
     const Accumulator user;
     user.write_tests(1, 20);
@@ -68,7 +69,7 @@ TEST_CASE("a wrong response that no expected value covers differs from the simul
     CHECK_THAT(user.run(1), ContainsSubstring("step 2, port total: expected 0x0005 (simulation), actual 0x3ffa"));
 }
 
-TEST_CASE("a board's wrong response to a refilled test fails the run") {
+TEST_CASE("a board's wrong response to a refilled test fails the run", "[slow]") {
     if (passed_on_virtual_board({"flip-output:2"}, {"glasgow"})) return;
     const Accumulator user;
     user.write("tests.csv", "test,rst,keep,value,total\nt,1,0,0,x\n,0,0,5,0\n,0,0,0,5\n");
@@ -77,19 +78,19 @@ TEST_CASE("a board's wrong response to a refilled test fails the run") {
     CHECK(user.report()["vary_free"]["differences"][0]["step"] == 2);
 }
 
-TEST_CASE("the self-test passes on a sound board, and the list shows it") {
+TEST_CASE("the self-test passes on a sound board, and the list shows it", "[slow]") {
     if (passed_on_virtual_board({}, {"glasgow"})) return;
     const User user;
     CHECK_THAT(user.type({"board", "list"}), ContainsSubstring("virtual"));
     CHECK_THAT(user.type({"board", "selftest", "--board", "glasgow"}), ContainsSubstring("PASSED: 0 of"));
 }
 
-TEST_CASE("the self-test fails on a board that gives one wrong response") {
+TEST_CASE("the self-test fails on a board that gives one wrong response", "[slow]") {
     if (passed_on_virtual_board({"flip-output:5000"}, {"glasgow"})) return;
     CHECK_THAT(User().type({"board", "selftest", "--board", "glasgow"}, 1), ContainsSubstring("FAILED: 1 of"));
 }
 
-TEST_CASE("programs start under the emulator while another thread opens files") {
+TEST_CASE("programs start under the emulator while another thread opens files", "[slow]") {
     if (passed_on_virtual_board()) return;
     const std::jthread opener([](const std::stop_token& stop) {
         while (!stop.stop_requested()) read_file("/dev/null");

@@ -28,7 +28,7 @@ std::vector<Words> shell_lines(const std::string& page) {
 
 }  // namespace
 
-TEST_CASE("the pump's walk leads from a testbench to a bundle that passes its check elsewhere") {
+TEST_CASE("the pump's walk leads from a testbench to a bundle that passes its check elsewhere", "[slow]") {
     const User user;
     fs::copy(source_folder() / "examples/pump", user.path());
     const std::vector<Words> commands = shell_lines(user.read("README.md"));

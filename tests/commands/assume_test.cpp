@@ -59,7 +59,7 @@ TEST_CASE("generated tests keep to the assumptions, and a proof names the one th
     }
 }
 
-TEST_CASE("a user's test earns nothing from the step in which it breaks an assumption") {
+TEST_CASE("a user's test earns nothing from the step in which it breaks an assumption", "[slow]") {
     const Sender user;
     user.write("t.csv", "test,rst,valid,data\nt,1,0,0\n,0,1,0\n,0,1,0\n,0,0,0\n");
     user.type({"run", "sink.sv", "--vectors", "t.csv"});

@@ -36,7 +36,7 @@ TEST_CASE("the memory has 54 classes, and passes all their sequences and every s
     CHECK(user.report()["summary"]["covered"] == report["summary"]["covered"]);
 }
 
-TEST_CASE("the memory passes on SystemC, and against a SystemC model") {
+TEST_CASE("the memory passes on SystemC, and against a SystemC model", "[slow]") {
     const User user;
     user.type(memory({"--length", "2", "--target", "systemc"}, "memory_model.cpp"));
     CHECK(user.report()["target"]["kind"] == "systemc");

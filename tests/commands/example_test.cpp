@@ -21,7 +21,7 @@ std::vector<std::vector<std::string>> commands_in(const std::string& page) {
 
 }  // namespace
 
-TEST_CASE("the interlock's commands pass the design and catch the planted bug, whatever the seed") {
+TEST_CASE("the interlock's commands pass the design and catch the planted bug, whatever the seed", "[slow]") {
     const User user;
     for (const fs::directory_entry& entry : fs::directory_iterator(source_folder() / "examples/interlock")) {
         if (entry.is_regular_file()) fs::copy(entry.path(), user.path());

@@ -68,7 +68,7 @@ TEST_CASE("given tests are observable only in the outputs that they check") {
     CHECK(user.conditions(5)[0]["status"] == "unreachable");
 }
 
-TEST_CASE("mutants are killed or proved equivalent as the edited source would be, and survivors get tests") {
+TEST_CASE("mutants are killed or proved equivalent as the edited source would be, and survivors get tests", "[slow]") {
     const Delay user;
     user.write("t.csv", "test,rst_n,a,b,read,level,low\nt,0,0,0,0,0,x\n,1,0,0,0,3,1\n,1,0,0,0,10,0\n");
     CHECK_THAT(user.type({"mutate", "delay.sv", "--vectors", "t.csv", "--kill"}),
@@ -109,7 +109,7 @@ TEST_CASE("influence tells what a test used from what it only executed") {
     CHECK(influence["needless"] == Json{"same"});
 }
 
-TEST_CASE("every construct takes its faults") {
+TEST_CASE("every construct takes its faults", "[slow]") {
     const User user;
     for (const char* name : {"constructs_procedural.sv", "constructs_structure.sv", "interlock.intrepyd.json"}) {
         const std::string file = source_folder() / "tests/cases" / name;

@@ -42,7 +42,7 @@ void run_in_shards(const User& user, Words command, int status = 0) {
 
 }  // namespace
 
-TEST_CASE("a merge forms pairs across runs and targets, in any order and however often a run comes") {
+TEST_CASE("a merge forms pairs across runs and targets, in any order and however often a run comes", "[slow]") {
     const GateUser user;
     user.write_tests("high.csv", "t,R1,1,1,0,1\n");
     user.write_tests("low.csv", "t,R2,0,1,0,0\n");
@@ -127,7 +127,7 @@ TEST_CASE("merged shards of random tests equal the single run") {
     CHECK_THAT(user.type({"mcdc", "--shard", "4/3"}, 2), ContainsSubstring("--shard"));
 }
 
-TEST_CASE("merged shards of each generator equal the single run") {
+TEST_CASE("merged shards of each generator equal the single run", "[slow]") {
     const GateUser user;
     std::string same;
     SECTION("mcdc") {

@@ -35,7 +35,7 @@ std::vector<Subject> read_cases(const fs::path& file) {
 
 }  // namespace
 
-TEST_CASE("the netlist, Verilator and Icarus agree where they once did not") {
+TEST_CASE("the netlist, Verilator and Icarus agree where they once did not", "[slow]") {
     const char* other = std::getenv("HILT_CASES");
     const std::vector<Subject> subjects =
         read_cases(other != nullptr ? other : source_folder() / "tests/differential/known_cases.txt");

@@ -9,7 +9,6 @@
 namespace hilt::testing {
 
 using enum Node::Sizing;
-using Kind = Node::Kind;
 
 namespace {
 
@@ -240,16 +239,16 @@ Node RandomExpressions::test(Use use) {
     const std::uint64_t form = random_.below(12);
     if (form < 3) return comparison(use);
     if (form < 4) return value(use);
-    if (form < 5) return {Kind::logical, "(!@0)", {test(below(use))}};
-    if (form < 6) return {Kind::bitwise, "(~@0)", {test(below(use))}, 1, first};
+    if (form < 5) return {Node::Kind::logical, "(!@0)", {test(below(use))}};
+    if (form < 6) return {Node::Kind::bitwise, "(~@0)", {test(below(use))}, 1, first};
     if (form < 8) {
-        return {Kind::bitwise,
+        return {Node::Kind::bitwise,
                 one_of(random_, {"(@0 & @1)", "(@0 | @1)", "(@0 ^ @1)", "(@0 ~^ @1)"}),
                 {test(below(use)), test(below(use))},
                 1,
                 widest};
     }
-    Node node{Kind::logical, one_of(random_, {"(@0 && @1)", "(@0 || @1)"}), {test(below(use)), test(below(use))}};
+    Node node{Node::Kind::logical, one_of(random_, {"(@0 && @1)", "(@0 || @1)"}), {test(below(use)), test(below(use))}};
     if (random_.one_in(12)) node.text = one_of(random_, {"(@0 -> @1)", "(@0 <-> @1)"});
     // Icarus evaluates both sides of an implication.
     if (node.text == "(@0 -> @1)") node.reference = "(!@0 || @1)";
@@ -263,16 +262,16 @@ Node RandomExpressions::value(Use use) {
     if (form < 10) return conversion(use);
     if (form < 11) return comparison(use);
     if (form < 12) return test(use);
-    if (form < 13) return {Kind::bitwise, "(~@0)", {value(below(use))}, 1, first};
+    if (form < 13) return {Node::Kind::bitwise, "(~@0)", {value(below(use))}, 1, first};
     if (form < 16) {
-        return {Kind::bitwise,
+        return {Node::Kind::bitwise,
                 one_of(random_, {"(@0 & @1)", "(@0 | @1)", "(@0 ^ @1)", "(@0 ~^ @1)"}),
                 {value(below(use)), value(below(use))},
                 1,
                 widest};
     }
     if (form < 18 && !functions.empty()) return call(use);
-    return {Kind::choice, "(@0 ? @1 : @2)", {test(below(use)), value(below(use)), value(below(use))}, 1, widest};
+    return {Node::Kind::choice, "(@0 ? @1 : @2)", {test(below(use)), value(below(use)), value(below(use))}, 1, widest};
 }
 
 }  // namespace hilt::testing

@@ -28,7 +28,7 @@ Subject reduced(const Module& module, Comparison comparison, const Verdict& verd
 
 }  // namespace
 
-TEST_CASE("the netlist, Verilator and Icarus agree on random modules") {
+TEST_CASE("the netlist, Verilator and Icarus agree on random modules", "[slow]") {
     const char* given = std::getenv("HILT_SEEDS");
     const std::string seeds = given != nullptr ? given : "0,16";
     const std::uint64_t first = std::stoull(seeds);

@@ -5,6 +5,7 @@ hilt_library(usbredir "${PROJECT_SOURCE_DIR}/sim/virtual_board/usbredir" PUBLIC 
 
 add_executable(usbredir_board board/usbredir_board.cpp)
 hilt_defaults(usbredir_board)
+hilt_effort(usbredir_board cold)
 target_link_libraries(usbredir_board PRIVATE hilt_usbredir hilt_board_assembly)
 set_target_properties(usbredir_board PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 

@@ -61,7 +61,7 @@ std::string without_indentation(const std::string& text) {
 
 }  // namespace
 
-TEST_CASE("an installation that was moved runs a model, and a project uses its library from Catch2") {
+TEST_CASE("an installation that was moved runs a model, and a project uses its library from Catch2", "[slow]") {
     const Workspace workspace;
     const fs::path prefix = workspace.path() / "my prefix";
     const fs::path project = workspace.path() / "project";

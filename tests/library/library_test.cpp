@@ -106,7 +106,7 @@ TEST_CASE("responses have any width and never show an unknown bit") {
     CHECK(judge(target.run(Test(test).expect({{"half", 2}}))).compared_bits == 2);
 }
 
-TEST_CASE("each kind of oracle catches a planted bug") {
+TEST_CASE("each kind of oracle catches a planted bug", "[slow]") {
     const std::string model_file = fixture::file("model.cpp", R"(#include "hilt_model.hpp"
 struct Total {
     unsigned total = 0;
@@ -165,7 +165,7 @@ endmodule
     CHECK_THAT(Coverage(), !reaches_closure(1));
 }
 
-TEST_CASE("a board that stays open gives each test its results from power-up") {
+TEST_CASE("a board that stays open gives each test its results from power-up", "[slow]") {
     if (fixture::passed_on_virtual_board()) return;
     const Design design(fixture::file("ticks.sv", R"(
 module ticks(input clk, rst, run, show, output logic [3:0] count, output [3:0] age);

@@ -68,7 +68,7 @@ TEST_CASE("a tool that exits with 0 on a full disk has failed") {
     CHECK(status_with(true) == 3);
 }
 
-TEST_CASE("a run that cannot write its builds spoils neither the next run nor the results of the last") {
+TEST_CASE("a run that cannot write its builds spoils neither the next run nor the results of the last", "[slow]") {
     const Workspace work;
     work.write("gate.v", "module gate(input a, b, output y); assign y = a && b; endmodule\n");
     REQUIRE(work.hilt({"mcdc", "gate.v"}).ok());

@@ -48,7 +48,7 @@ TEST_CASE("the compiler's own children end with a killed hilt") {
     check_that_all_end(work, {"mcdc", "gate.v", "--model", "model.cpp"});
 }
 
-TEST_CASE("a model and its children end with a killed hilt") {
+TEST_CASE("a model and its children end with a killed hilt", "[slow]") {
     const Workspace work;
     work.write("gate.v", gate);
     work.write("model.cpp", R"(#include <cstdlib>

@@ -48,7 +48,7 @@ void kill_half_way(const fs::path& folder) {
     }
 }
 
-TEST_CASE("a run that is killed at any system call leaves the old results or the new") {
+TEST_CASE("a run that is killed at any system call leaves the old results or the new", "[slow]") {
     const Files old_files = files_of("old");
     const Files new_files = files_of("new");
     const Workspace work;

@@ -57,7 +57,7 @@ void check_contract(Target& target) {
 
 }  // namespace
 
-TEST_CASE("Verilator and SystemC keep the contract") {
+TEST_CASE("Verilator and SystemC keep the contract", "[slow]") {
     const SimulatorKind kind = GENERATE(SimulatorKind::verilator, SimulatorKind::systemc);
     const Workspace work;
     const Design design = load_design({.files = {work.write("accumulator.sv", accumulator)}});
@@ -68,7 +68,7 @@ TEST_CASE("Verilator and SystemC keep the contract") {
     check_contract(*rig.measuring);
 }
 
-TEST_CASE("a board keeps the contract, with probes and without") {
+TEST_CASE("a board keeps the contract, with probes and without", "[slow]") {
     if (passed_on_virtual_board({}, {"hx8k-breakout"})) return;
     const Workspace work;
     const Design design = load_design({.files = {work.write("accumulator.sv", accumulator)}});

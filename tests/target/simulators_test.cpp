@@ -93,13 +93,13 @@ std::unique_ptr<Target> open_raw(SimulatorKind kind, const std::string& body) {
 
 }  // namespace
 
-TEST_CASE("a test starts from power-up, whatever ran before it") {
+TEST_CASE("a test starts from power-up, whatever ran before it", "[slow]") {
     const SimulatorKind kind = GENERATE(SimulatorKind::verilator, SimulatorKind::systemc);
     const Design design = load(GENERATE(stateful, clockless));
     check_independence([&] { return open_rig(design, 2, kind).measuring; }, design.interface.input_width());
 }
 
-TEST_CASE("variables that own memory start from power-up too") {
+TEST_CASE("variables that own memory start from power-up too", "[slow]") {
     const SimulatorKind kind = GENERATE(SimulatorKind::verilator, SimulatorKind::systemc);
     const std::string body = R"(
       string text = "too long to lie inside the string itself";
@@ -113,7 +113,7 @@ TEST_CASE("variables that own memory start from power-up too") {
     CHECK(run(*open_raw(kind, body), {test, test}, false).responses.at(1).at(2) == Bits(8, 81));
 }
 
-TEST_CASE("a target goes on from power-up after a test that never settled") {
+TEST_CASE("a target goes on from power-up after a test that never settled", "[slow]") {
     const SimulatorKind kind = GENERATE(SimulatorKind::verilator, SimulatorKind::systemc);
     const std::unique_ptr<Target> target = open_raw(kind, R"(
       wire ring = hilt_in[0] & !ring;
@@ -152,7 +152,7 @@ TEST_CASE("two threads use two targets of one design at once") {
     CHECK(other.get() == expected);
 }
 
-TEST_CASE("SystemC agrees with Verilator in responses and evaluations") {
+TEST_CASE("SystemC agrees with Verilator in responses and evaluations", "[slow]") {
     const fs::path cases = source_folder() / "tests" / "cases";
     std::vector<std::unique_ptr<Target>> still_open;
     for (const Design& design : {load_design({.files = {cases / "uart.v"}}),

@@ -12,8 +12,8 @@ namespace {
 
 using Ask = std::function<Reply(const Setup&)>;
 
-Bytes descriptor(const Ask& ask, std::uint8_t type, std::uint8_t index, std::uint16_t length, std::size_t least,
-                 std::uint16_t language = 0) {
+Bytes read_descriptor(const Ask& ask, std::uint8_t type, std::uint8_t index, std::uint16_t length, std::size_t least,
+                      std::uint16_t language = 0) {
     Reply reply =
         ask({USB_DIR_IN, USB_REQ_GET_DESCRIPTOR, static_cast<std::uint16_t>(type << 8 | index), language, length});
     if (reply.outcome != Outcome::done || reply.data.size() < least || reply.data[1] != type) {
@@ -24,8 +24,8 @@ Bytes descriptor(const Ask& ask, std::uint8_t type, std::uint8_t index, std::uin
 
 std::string text(const Ask& ask, std::uint8_t index) {
     if (index == 0) return {};
-    const std::uint16_t language = word_at(descriptor(ask, USB_DT_STRING, 0, 255, 4), 2);
-    const Bytes bytes = descriptor(ask, USB_DT_STRING, index, 255, 2, language);
+    const std::uint16_t language = word_at(read_descriptor(ask, USB_DT_STRING, 0, 255, 4), 2);
+    const Bytes bytes = read_descriptor(ask, USB_DT_STRING, index, 255, 2, language);
     if (bytes[0] != bytes.size())
         throw FirmwareFault("string {} has {} bytes, and says {}", index, bytes.size(), bytes[0]);
     std::string letters;
@@ -54,14 +54,15 @@ void check_configuration(const Bytes& bytes) {
 
 Identity enumerate(const Ask& ask) {
     // Linux first asks for more than there is, to learn the size of endpoint 0's packets.
-    descriptor(ask, USB_DT_DEVICE, 0, 64, 8);
-    const Bytes device = descriptor(ask, USB_DT_DEVICE, 0, USB_DT_DEVICE_SIZE, USB_DT_DEVICE_SIZE);
+    read_descriptor(ask, USB_DT_DEVICE, 0, 64, 8);
+    const Bytes device = read_descriptor(ask, USB_DT_DEVICE, 0, USB_DT_DEVICE_SIZE, USB_DT_DEVICE_SIZE);
     if (device[0] != USB_DT_DEVICE_SIZE || device[7] != 64 || device[17] != 1) {
         throw FirmwareFault("the device descriptor must have 18 bytes, packets of 64 and one configuration");
     }
-    const std::uint16_t total = word_at(descriptor(ask, USB_DT_CONFIG, 0, USB_DT_CONFIG_SIZE, USB_DT_CONFIG_SIZE), 2);
+    const std::uint16_t total =
+        word_at(read_descriptor(ask, USB_DT_CONFIG, 0, USB_DT_CONFIG_SIZE, USB_DT_CONFIG_SIZE), 2);
     const Bytes configuration =
-        descriptor(ask, USB_DT_CONFIG, 0, total, std::max<std::size_t>(total, USB_DT_CONFIG_SIZE));
+        read_descriptor(ask, USB_DT_CONFIG, 0, total, std::max<std::size_t>(total, USB_DT_CONFIG_SIZE));
     check_configuration(configuration);
 
     Identity identity{device, text(ask, device[14]), text(ask, device[15]), text(ask, device[16])};

@@ -6,8 +6,8 @@ namespace {
 // Opcodes below 0x80 shift data, and are made of these bits.
 constexpr std::uint8_t counts_bits = 0x02;
 constexpr std::uint8_t low_bit_first = 0x08;
-constexpr std::uint8_t writes = 0x10;
-constexpr std::uint8_t reads = 0x20;
+constexpr std::uint8_t shifts_out = 0x10;
+constexpr std::uint8_t shifts_in = 0x20;
 
 enum Opcode : std::uint8_t {
     set_low = 0x80,
@@ -30,7 +30,7 @@ enum Opcode : std::uint8_t {
 };
 
 bool shifts_data(std::uint8_t opcode) {
-    return opcode >= writes && opcode < 0x40;
+    return opcode >= shifts_out && opcode < 0x40;
 }
 
 std::size_t operand_count(std::uint8_t opcode) {
@@ -108,7 +108,7 @@ bool Mpsse::execute(Channel& channel, ConfigPort& port) {
 
 bool Mpsse::shift(Channel& channel, ConfigPort& port) {
     const std::uint8_t opcode = command_[0];
-    const std::optional<std::uint8_t> out = (opcode & writes) != 0 ? channel.take() : std::uint8_t{0};
+    const std::optional<std::uint8_t> out = (opcode & shifts_out) != 0 ? channel.take() : std::uint8_t{0};
     if (!out) return false;
     const bool low_first = (opcode & low_bit_first) != 0;
     const int bits = (opcode & counts_bits) != 0 ? command_[1] % 8 + 1 : 8;
@@ -119,7 +119,7 @@ bool Mpsse::shift(Channel& channel, ConfigPort& port) {
         const int received = (loopback_ ? sent : answer) ? 1 : 0;
         in = low_first ? in >> 1 | received << 7 : in << 1 | received;
     }
-    if ((opcode & reads) != 0) channel.give(static_cast<std::uint8_t>(in));
+    if ((opcode & shifts_in) != 0) channel.give(static_cast<std::uint8_t>(in));
     if (--shifts_left_ == 0) command_.clear();
     return true;
 }

@@ -20,7 +20,7 @@ Image build_for(const std::string& board, const DesignModule& design) {
     return image;
 }
 
-TEST_CASE("a 16-in, 16-out design leaves 400 logic cells of the iCEstick free") {
+TEST_CASE("a 16-in, 16-out design leaves 400 logic cells of the iCEstick free", "[slow]") {
     const Image image = build_for("icestick", accumulator(16));
     CHECK(image.logic_cells_available == 1280);
     CHECK(image.logic_cells + 400 <= image.logic_cells_available);
@@ -40,7 +40,7 @@ TEST_CASE("a 16-in, 16-out design leaves 400 logic cells of the iCEstick free") 
     CHECK_FALSE(find_built_image(flash));
 }
 
-TEST_CASE("a 64-in, 64-out design meets timing on the Glasgow, with its bus at 48 MHz and its link at 96") {
+TEST_CASE("a 64-in, 64-out design meets timing on the Glasgow, with its bus at 48 MHz and its link at 96", "[slow]") {
     const Image image = build_for("glasgow", accumulator(64));
     CHECK(image.bus_fmax >= 48e6);
     CHECK(image.link_fmax >= 96e6);
@@ -51,7 +51,7 @@ TEST_CASE("a 64-in, 64-out design meets timing on the Glasgow, with its bus at 4
     CHECK(found->link == LinkKind::fx2);
 }
 
-TEST_CASE("a FIFO's clock on an ordinary pin is refused by name") {
+TEST_CASE("a FIFO's clock on an ordinary pin is refused by name", "[slow]") {
     Board board = load_board(ft232h_board_file().string());
     board.pins.fifo.at("clkout_i") = "N16";
     const Error error = error_from([&] { build_image(plan_image(board, accumulator(1), std::nullopt)); });
@@ -59,7 +59,8 @@ TEST_CASE("a FIFO's clock on an ordinary pin is refused by name") {
     CHECK_THAT(error.what(), ContainsSubstring("pin N16") && ContainsSubstring("GBIN"));
 }
 
-TEST_CASE("a design with a memory, an asynchronous reset, and probes but no outputs builds for the iCEBreaker") {
+TEST_CASE("a design with a memory, an asynchronous reset, and probes but no outputs builds for the iCEBreaker",
+          "[slow]") {
     const Image image = build_for("icebreaker", design_of(22, 0, 16, R"(
         reg [7:0] bytes [0:4095];
         reg [7:0] read = 0, count = 0;
@@ -73,7 +74,7 @@ TEST_CASE("a design with a memory, an asynchronous reset, and probes but no outp
     CHECK(image.block_rams > 8);
 }
 
-TEST_CASE("a design with latches and no clock builds for the HX8K breakout, with a warning") {
+TEST_CASE("a design with latches and no clock builds for the HX8K breakout, with a warning", "[slow]") {
     // A user's design is a module below hilt_design. Yosys gives the second of these latches an asynchronous reset.
     DesignModule design = design_of(3, 2, 0, "netlist netlist_u (inputs_i, outputs_o);");
     design.verilog += R"(
@@ -86,7 +87,7 @@ TEST_CASE("a design with latches and no clock builds for the HX8K breakout, with
     CHECK_THAT(image.warnings[0].message, ContainsSubstring("2 latch bits"));
 }
 
-TEST_CASE("a design without inputs that is too slow is told a frequency that does") {
+TEST_CASE("a design without inputs that is too slow is told a frequency that does", "[slow]") {
     const DesignModule slow = design_of(0, 12, 0, R"(
         reg [11:0] state = 1, next;
         integer i;
@@ -107,7 +108,7 @@ TEST_CASE("a design without inputs that is too slow is told a frequency that doe
     CHECK(build_image(plan_image(board, slow, advised)).design_fmax < 12e6);
 }
 
-TEST_CASE("a design that is too big is told its size") {
+TEST_CASE("a design that is too big is told its size", "[slow]") {
     const DesignModule big = design_of(1, 1, 1, R"(
         reg [999:0] chain = 0;
         always @(posedge clock_i) chain <= {chain[998:0], inputs_i};

@@ -62,7 +62,7 @@ Bytes read_bytes(Stream& stream, std::size_t size) {
     return bytes;
 }
 
-TEST_CASE("a 64-in, 64-out design runs at over 2 M steps a second through a FIFO link") {
+TEST_CASE("a 64-in, 64-out design runs at over 2 M steps a second through a FIFO link", "[slow]") {
     const Board board = load_board(GENERATE(std::string("glasgow"), ft232h_board_file().string()));
     CAPTURE(board.name);
     const ImagePlan plan = plan_image(board, accumulator(64), std::nullopt);

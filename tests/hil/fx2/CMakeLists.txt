@@ -1,5 +1,6 @@
 add_executable(fx2_client client/fx2_client.cpp)
 hilt_defaults(fx2_client)
+hilt_effort(fx2_client cold)
 target_link_libraries(fx2_client PRIVATE hilt_board)
 set_target_properties(fx2_client PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 

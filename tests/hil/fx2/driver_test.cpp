@@ -88,7 +88,7 @@ TEST_CASE_METHOD(Desk, "another build of the firmware is replaced") {
     CHECK(glasgow->connection() == 3);
 }
 
-TEST_CASE_METHOD(Desk, "a load that was cut short, with the CPU stopped, is done again") {
+TEST_CASE_METHOD(Desk, "a load that was cut short, with the CPU stopped, is done again", "[slow]") {
     plug_in();
     REQUIRE(run({"start"}).ok());
     hold_cpu(*glasgow, true);
@@ -142,7 +142,7 @@ TEST_CASE_METHOD(Desk, "a virtual Glasgow stays virtual under the firmware's pro
     CHECK_THAT(run({"start", "show"}).output, ContainsSubstring("6833 virtual"));
 }
 
-TEST_CASE_METHOD(Desk, "a Glasgow that does not come back is an error") {
+TEST_CASE_METHOD(Desk, "a Glasgow that does not come back is an error", "[slow]") {
     glasgow->stays_away = true;
     plug_in();
     CHECK_THAT(failure_of({"start"}), ContainsSubstring("USB port 1-1 did not come back"));

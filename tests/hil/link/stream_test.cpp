@@ -70,7 +70,7 @@ struct Rig {
     Bytes got;
 };
 
-TEST_CASE("payload fills a clean wire in both directions at once") {
+TEST_CASE("payload fills a clean wire in both directions at once", "[slow]") {
     const auto [size, latency, least] =
         GENERATE(table<int, double, double>({{9, 0, 0.90}, {10, 0, 0.93}, {12, 0, 0.93}, {12, 0.001, 0.93}}));
     CAPTURE(size, latency);
@@ -81,7 +81,7 @@ TEST_CASE("payload fills a clean wire in both directions at once") {
     CHECK(rig.stream.statistics().recoveries == 0);
 }
 
-TEST_CASE("payload fills the wire when each byte out waits for a byte in") {
+TEST_CASE("payload fills the wire when each byte out waits for a byte in", "[slow]") {
     const auto [size, latency] = GENERATE(table<int, double>({{10, 0}, {12, 0.001}}));
     CAPTURE(size, latency);
     CHECK(Rig({.buffer_log2 = size, .latency = latency}).echo(random_bytes(150'000)) > 0.93);
@@ -91,7 +91,7 @@ TEST_CASE("without the UART, the link moves a byte every third clock") {
     CHECK(Rig({.buffer_log2 = 12, .player = Player::count, .parallel = true}).saturate(0.01) > 0.93);
 }
 
-TEST_CASE("no byte is lost, repeated or altered on a noisy wire") {
+TEST_CASE("no byte is lost, repeated or altered on a noisy wire", "[slow]") {
     const auto [size, latency, parallel, rate, least] = GENERATE(table<int, double, bool, double, double>({
         {9, 0, false, 0.002, 0.1},
         {10, 0, false, 0.002, 0.1},
@@ -106,7 +106,7 @@ TEST_CASE("no byte is lost, repeated or altered on a noisy wire") {
     CHECK(rig.bench->restarts == 1);
 }
 
-TEST_CASE("offsets and sequence numbers wrap, through noise and a stalling player") {
+TEST_CASE("offsets and sequence numbers wrap, through noise and a stalling player", "[slow]") {
     const unsigned seed = GENERATE(range(1U, 10U));
     CAPTURE(seed);
     Rig rig({.buffer_log2 = std::array{9, 10, 12}[seed % 3], .parallel = true, .seed = seed}, {0.002, 0.002});

@@ -1,5 +1,6 @@
 add_executable(usb_client client/usb_client.cpp)
 hilt_defaults(usb_client)
+hilt_effort(usb_client cold)
 target_link_libraries(usb_client PRIVATE hilt_usb)
 set_target_properties(usb_client PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 

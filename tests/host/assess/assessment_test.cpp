@@ -32,7 +32,7 @@ std::string failure_of(const std::string& answers) {
 
 }  // namespace
 
-TEST_CASE("hilt assess gets the known answer of every case, and keeps the record") {
+TEST_CASE("hilt assess gets the known answer of every case, and keeps the record", "[slow]") {
     const Workspace work;
     work.write("hilt.toml", "top = 'the_users_own'");
     const ProcessResult result = work.hilt({"assess", "--out", "kept"});

@@ -86,7 +86,7 @@ TEST_CASE("emitted Verilog is clean in three tools") {
     CHECK_THAT(all.back().emitted.notes.back(), ContainsSubstring("one-hot"));
 }
 
-TEST_CASE("emitted Verilog matches its interpreter on Verilator") {
+TEST_CASE("emitted Verilog matches its interpreter on Verilator", "[slow]") {
     const std::vector<Loaded> all = samples();
     for (const Emitted& emitted : {emit(all[0].automaton, {.final_states_as_input = true}), all[1].emitted,
                                    all[2].emitted, all[3].emitted, all[4].emitted}) {

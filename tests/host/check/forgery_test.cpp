@@ -5,7 +5,7 @@
 
 namespace hilt::testing {
 
-TEST_CASE("an edited source is rejected, whatever is hashed again") {
+TEST_CASE("an edited source is rejected, whatever is hashed again", "[slow]") {
     const Reviewer user;
     user.type({"run", "guard.sv", "--vectors", "good.csv"});
     const auto edit = [&] { user.replace("inputs/source/guard.sv", "? hidden : a", "? hidden : b"); };

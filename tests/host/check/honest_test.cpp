@@ -56,7 +56,7 @@ TEST_CASE("shards hold, empty ones too, and so does what is made of them") {
                ContainsSubstring("a shard is missing"));
 }
 
-TEST_CASE("a score or a relation is not confirmed, and the checker says so") {
+TEST_CASE("a score or a relation is not confirmed, and the checker says so", "[slow]") {
     const Reviewer user;
     user.type({"mutate", "guard.sv", "--vectors", "good.csv", "--timeout", "5"});
     CHECK_THAT(user.confirms(), ContainsSubstring("the mutation score"));
@@ -65,7 +65,7 @@ TEST_CASE("a score or a relation is not confirmed, and the checker says so") {
     CHECK_THAT(user.confirms(), ContainsSubstring("whether the relations hold"));
 }
 
-TEST_CASE("bundles of circuits, automata and conformance tests hold") {
+TEST_CASE("bundles of circuits, automata and conformance tests hold", "[slow]") {
     const Reviewer user;
     user.type({"mcdc", (source_folder() / "tests/cases/interlock.intrepyd.json").string()});
     CHECK_THAT(user.confirms(), ContainsSubstring("the emitted Verilog"));

@@ -75,7 +75,7 @@ TEST_CASE("a forged certificate is rejected") {
         ContainsSubstring("one step alone does not rule it out"));
 }
 
-TEST_CASE("a certificate about one flip does not serve for another") {
+TEST_CASE("a certificate about one flip does not serve for another", "[slow]") {
     const Reviewer user;
     user.type({"mcdc", "guard.sv", "--criterion", "observable", "--timeout", "600", "--fail-under", "100"});
     Json report = user.report();

@@ -168,7 +168,7 @@ Trace run_on_icarus(const Emitted& emitted, const Interface& interface, const Te
 
 }  // namespace
 
-TEST_CASE("the netlists of random circuits agree with their interpreters, and have no unknown bit") {
+TEST_CASE("the netlists of random circuits agree with their interpreters, and have no unknown bit", "[slow]") {
     for (std::uint64_t seed = 0; seed < 32; ++seed) {
         RandomSheet sheet(seed, {integer_types[seed % 8], integer_types[seed / 8]});
         sheet.add(seed % 16 < 8 ? "div" : "mod", integer_types[seed % 8], seed < 16);
@@ -188,7 +188,8 @@ TEST_CASE("the netlists of random circuits agree with their interpreters, and ha
     }
 }
 
-TEST_CASE("a circuit with every operator, type and component agrees with its interpreter on Verilator and Icarus") {
+TEST_CASE("a circuit with every operator, type and component agrees with its interpreter on Verilator and Icarus",
+          "[slow]") {
     RandomSheet sheet(1, integer_types);
     for (const std::string& type : integer_types) {
         for (const Words& ops : {arithmetic, comparisons}) {

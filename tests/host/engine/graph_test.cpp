@@ -116,7 +116,7 @@ TEST_CASE("a graph keeps its behaviour through AIGER and through ABC's sweep") {
     }
 }
 
-TEST_CASE("PDR and the miter check agree with exhaustive search") {
+TEST_CASE("PDR and the miter check agree with exhaustive search", "[slow]") {
     std::set<Answer> answers;
     const RandomGraph graph(3, 2, 5);
     for (const Lit lit : graph.lits) {

@@ -68,7 +68,7 @@ struct Timer {
 
 }  // namespace
 
-TEST_CASE("a leap lands in the true state, and skips no first time of anything watched") {
+TEST_CASE("a leap lands in the true state, and skips no first time of anything watched", "[slow]") {
     std::uint64_t all_steps = 0;
     std::uint64_t played = 0;
     for (std::uint64_t seed = 0; seed < 14; ++seed) {

@@ -168,7 +168,7 @@ Names confirmed_in(const Program& program, const Report& report) {
 
 }  // namespace
 
-TEST_CASE("the generator agrees with brute force on random designs") {
+TEST_CASE("the generator agrees with brute force on random designs", "[slow]") {
     const std::uint64_t seed = GENERATE(range(first_seed, first_seed + seed_count));
     const Program program = random_program(seed);
     CAPTURE(seed);
@@ -188,7 +188,7 @@ TEST_CASE("the generator agrees with brute force on random designs") {
     }
 }
 
-TEST_CASE("observability agrees with brute force on random designs") {
+TEST_CASE("observability agrees with brute force on random designs", "[slow]") {
     const std::uint64_t seed = GENERATE(range(first_seed, first_seed + (seed_count + 1) / 2));
     const Program program = random_program(seed);
     // The interpreter has no flip for what an asynchronous reset does before the edge.
@@ -214,7 +214,7 @@ TEST_CASE("observability agrees with brute force on random designs") {
     }
 }
 
-TEST_CASE("a suite for a random design has nothing to spare, and does not depend on the number of jobs") {
+TEST_CASE("a suite for a random design has nothing to spare, and does not depend on the number of jobs", "[slow]") {
     const std::uint64_t seed = GENERATE(range(first_seed, first_seed + seed_count));
     const Program program = random_program(seed);
     CAPTURE(seed);
@@ -228,7 +228,7 @@ TEST_CASE("a suite for a random design has nothing to spare, and does not depend
     }
 }
 
-TEST_CASE("reports on random designs agree with brute force, and their evidence replays") {
+TEST_CASE("reports on random designs agree with brute force, and their evidence replays", "[slow]") {
     const std::uint64_t seed = GENERATE(range(first_seed, first_seed + (seed_count + 3) / 4));
     const Program program = random_program(seed);
     CAPTURE(seed);

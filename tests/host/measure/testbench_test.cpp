@@ -69,7 +69,7 @@ TEST_CASE("waveforms from Icarus and from Verilator, and the testbench itself, g
         CHECK(user.read("hilt-out/inputs/testbench/" + name) == user.read(name));
 }
 
-TEST_CASE("a testbench reads its files from the current folder, and fails without them") {
+TEST_CASE("a testbench reads its files from the current folder, and fails without them", "[slow]") {
     const Scripted user;
     CHECK_THAT(user.run({"--plusarg", "load"}, 1),
                ContainsSubstring("data/words.hex") && ContainsSubstring("not found"));
@@ -80,7 +80,7 @@ TEST_CASE("a testbench reads its files from the current folder, and fails withou
     CHECK_THAT(vectors.substr(vectors.rfind("tb+load")), ContainsSubstring(",1,1,1,0xb,"));
 }
 
-TEST_CASE("a testbench that fails earns nothing, also after a merge") {
+TEST_CASE("a testbench that fails earns nothing, also after a merge", "[slow]") {
     const Scripted user;
     CHECK_THAT(user.run({"--plusarg", GENERATE("error", "fatal", "assert")}, 1),
                ContainsSubstring("wrong 42") && ContainsSubstring("FAILED"));
@@ -91,7 +91,7 @@ TEST_CASE("a testbench that fails earns nothing, also after a merge") {
     CHECK(Json::parse(user.read("merged/report.json")).at("summary").at("covered") == 0);
 }
 
-TEST_CASE("a testbench that never ends is stopped, and earns nothing") {
+TEST_CASE("a testbench that never ends is stopped, and earns nothing", "[slow]") {
     const Scripted user;
     SECTION("by the time-out") {
         CHECK_THAT(user.run({"--plusarg", "hang", "--timeout", "0.5"}, 3),

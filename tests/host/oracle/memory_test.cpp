@@ -48,7 +48,7 @@ std::vector<Test> random_tests(std::size_t count) {
 
 }  // namespace
 
-TEST_CASE("the memory's three models agree") {
+TEST_CASE("the memory's three models agree", "[slow]") {
     const std::vector<Test> tests = random_tests(100);
     const MaskedTrace stateful = load("memory_model.cpp")->expect_all(tests);
     REQUIRE(stateful.care.at(0).all());

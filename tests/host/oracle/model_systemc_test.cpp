@@ -17,7 +17,7 @@ std::unique_ptr<Oracle> load_module(const Workspace& workspace, const Interface&
 
 }  // namespace
 
-TEST_CASE("a SystemC model keeps the timing of a step, with every kind of process and port") {
+TEST_CASE("a SystemC model keeps the timing of a step, with every kind of process and port", "[slow]") {
     Interface interface =
         clocked(interface_with({{"rst_n"}, {"a", 12, 0, true}, {"wide", 70}, {"flag"}}, {{"by_method", 4},
                                                                                          {"by_thread", 4},
@@ -84,7 +84,7 @@ TEST_CASE("a SystemC model keeps the timing of a step, with every kind of proces
     CHECK(error.diagnostic().detail.empty());
 }
 
-TEST_CASE("a SystemC model whose ports are not the design's is refused") {
+TEST_CASE("a SystemC model whose ports are not the design's is refused", "[slow]") {
     const Interface interface = interface_with({{"a", 8}}, {{"y", 8}});
     const Workspace workspace;
     SECTION("a width that differs") {

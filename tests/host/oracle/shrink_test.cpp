@@ -82,7 +82,7 @@ TEST_CASE("long repeats are bisected") {
           std::vector{row_of(interface, {0}), row_of(interface, {1, 1}, 123'456)});
 }
 
-TEST_CASE("300,000 noisy rows that a counter needs become one") {
+TEST_CASE("300,000 noisy rows that a counter needs become one", "[slow]") {
     const Interface interface = keypad();
     auto random = seeded(3);
     Test test{"t", {row_of(interface, {0})}};

@@ -59,7 +59,7 @@ std::map<std::string, Words> statuses_on(std::size_t line, const Report& report)
 
 }  // namespace
 
-TEST_CASE("every condition of the cases has its expected status, and no other is unknown") {
+TEST_CASE("every condition of the cases has its expected status, and no other is unknown", "[slow]") {
     const fs::path file = GENERATE(from_range(case_files()));
     CAPTURE(file);
     const Report report = run_mcdc({.design = {.files = {file}}}, {.timeout = 600});

@@ -60,7 +60,7 @@ std::string output_of(const Workspace& workspace, const std::vector<std::string>
 
 }  // namespace
 
-TEST_CASE("Icarus Verilog gives the outputs that hilt writes into vectors.csv") {
+TEST_CASE("Icarus Verilog gives the outputs that hilt writes into vectors.csv", "[slow]") {
     const fs::path source = source_folder() / "tests/cases" / GENERATE("uart.v", "lock.sv", "ring.sv", "watchdog.sv");
     const Report report = run_mcdc({.design = {.files = {source}}}, {.timeout = 600});
     const Interface& interface = report.interface;

@@ -154,7 +154,7 @@ TEST_CASE("blocks earn, check and warn as single steps do") {
     }
 }
 
-TEST_CASE("a disagreement late in a long test is found, though the test has shown both evaluations before") {
+TEST_CASE("a disagreement late in a long test is found, though the test has shown both evaluations before", "[slow]") {
     const PlaybackBench bench;
     Design design = load_design(bench.options.design);
     const Rig rig = open_rig(design, 1);
@@ -204,7 +204,7 @@ TEST_CASE("a sweep gives the same on any number of threads, up to its hundredth 
     }
 }
 
-TEST_CASE("a file that is read as it runs gives the report of one that is read whole") {
+TEST_CASE("a file that is read as it runs gives the report of one that is read whole", "[slow]") {
     PlaybackBench bench;
     const bool has_model = GENERATE(true, false);
     if (!has_model) bench.options.model.clear();

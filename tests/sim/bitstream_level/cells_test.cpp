@@ -113,7 +113,7 @@ std::unique_ptr<Logic> load(const std::string& design, const Board& board) {
 
 }  // namespace
 
-TEST_CASE("a bitstream with every kind of cell does what Icarus makes of its source with Yosys's models") {
+TEST_CASE("a bitstream with every kind of cell does what Icarus makes of its source with Yosys's models", "[slow]") {
     const std::string design = std::string(ports) + std::string(every_cell);
     const Board board = testing::board_with_many_pins();
     const Bytes bitstream = testing::pack(testing::place_and_route(design, board));

@@ -37,7 +37,8 @@ std::string with_design_altered(std::string text, const Json& placed) {
 
 }  // namespace
 
-TEST_CASE("the demo passes as a bitstream built from exported sources, and fails with a LUT of the design altered") {
+TEST_CASE("the demo passes as a bitstream built from exported sources, and fails with a LUT of the design altered",
+          "[slow]") {
     const User user;
     const Words project{"--project", source_folder() / "examples/interlock/hilt.toml", "--board", "icestick"};
     const fs::path folder = user.path() / "exported";
@@ -63,7 +64,7 @@ TEST_CASE("the demo passes as a bitstream built from exported sources, and fails
                ContainsSubstring("FAILED"));
 }
 
-TEST_CASE("a damaged bitstream leaves CDONE low, with the reason") {
+TEST_CASE("a damaged bitstream leaves CDONE low, with the reason", "[slow]") {
     const User user;
     user.write("image.bin", "\x7e\xaa\x99\x7e\x01\x05\x22\x12\x34\x01\x06");
     const Words command{hilt_program(), "board", "selftest", "--board", "icestick", "--bitstream", "image.bin"};

@@ -117,7 +117,7 @@ endmodule)",
     }
 }
 
-TEST_CASE("other modes of the PLL, the pads and the RAMs are named") {
+TEST_CASE("other modes of the PLL, the pads and the RAMs are named", "[slow]") {
     const Board board = load_board("icestick");
     std::string text = with_bit_flipped(small_design(), ".io_tile 0 11", 8, 2);
     text = with_bit_flipped(text, ".ramt_tile 3 2", 5, 7);
@@ -146,7 +146,7 @@ endmodule)",
     CHECK_THAT(with_plls(load_board("hx8k-breakout"), 2), ContainsSubstring("a second PLL"));
 }
 
-TEST_CASE("bits that icebox_vlog overlooks are read") {
+TEST_CASE("bits that icebox_vlog overlooks are read", "[slow]") {
     const Board board = load_board("icestick");
     const std::string text = small_design();
     const auto flipped = [&](const std::string& heading, std::size_t row, std::size_t column) {
@@ -164,7 +164,7 @@ TEST_CASE("bits that icebox_vlog overlooks are read") {
     CHECK_THAT(refusal(pack(text, {"-n"}), board), ContainsSubstring("no contents"));
 }
 
-TEST_CASE("a bitstream must suit the board's pins and clock") {
+TEST_CASE("a bitstream must suit the board's pins and clock", "[slow]") {
     const Board icestick = load_board("icestick");
     const Bytes bitstream = pack(small_design());
     const auto with_pins = [&](const Pins& pins) {

@@ -158,7 +158,7 @@ Transcript run_s51(const std::string& script) {
 
 }  // namespace
 
-TEST_CASE("random programs of every opcode leave the core as they leave s51, after each instruction") {
+TEST_CASE("random programs of every opcode leave the core as they leave s51, after each instruction", "[slow]") {
     for (unsigned seed = 0; seed < 2; ++seed) {
         Trial trial(seed);
         Bytes opcodes;

@@ -71,7 +71,7 @@ std::string run_failure(std::span<const std::uint8_t> firmware, const BuiltImage
 
 }  // namespace
 
-TEST_CASE("a design runs through the compiled firmware and the gateware, and not with a wrong register") {
+TEST_CASE("a design runs through the compiled firmware and the gateware, and not with a wrong register", "[slow]") {
     const ImagePlan plan = plan_image(load_board("glasgow"), accumulator(64), std::nullopt);
     const Workspace workspace;
     const BuiltImage image = exported(plan, workspace.path());

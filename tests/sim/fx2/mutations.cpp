@@ -10,7 +10,7 @@ namespace hilt::testing {
 namespace {
 
 // clang-format off
-const std::vector<Mutation> all{
+const std::vector<Mutation> all_mutations{
     {"IFCONFIG: ports",               0xe601, 0xe3, 0xe0, "timed out"},
     {"IFCONFIG: GPIF",                0xe601, 0xe3, 0xe2, "GPIF"},
     {"IFCONFIG: asynchronous",        0xe601, 0xe3, 0xeb, "asynchronous"},
@@ -69,7 +69,7 @@ const std::vector<Mutation> all{
 }  // namespace
 
 const std::vector<Mutation>& mutations() {
-    return all;
+    return all_mutations;
 }
 
 // Each such write becomes a call, since the instructions for a zero have no byte to change.
