@@ -11,6 +11,7 @@ own=$root/bench/speed
 ram=$root/tests/cases/ram.v
 hilt=${HILT:-$root/build/bin/hilt}
 cocotb=${HILT_COCOTB:-$root/build/cocotb}
+"$root/scripts/build" hilt-bench-library >&2
 compiler=$(sed -n 's/^CMAKE_CXX_COMPILER:[A-Z]*=//p' "$root/build/CMakeCache.txt")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -132,7 +133,6 @@ cocotb() {
 library() {
   local plain judged measured
   random_rows 2000000 >library.csv
-  "$root/scripts/build" hilt-bench-library >&2
   best_of 1 "${one_core[@]}" "$root/build/bin/hilt-bench-library" "$own/hilt.toml" library.csv >/dev/null
   read -r plain judged measured < <(tail -n 1 log)
   row "The library's \`measure\`; its \`run\`" M/s "$measured / 1e6" "$plain / 1e6" "at least 0.5"

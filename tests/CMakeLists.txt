@@ -27,6 +27,7 @@ function(hilt_tests name folder)
 endfunction()
 
 hilt_tests(core hil/core)
+hilt_tests(scripts scripts)
 hilt_tests(limits limits hilt_link hilt_measure hilt_relations hilt_review)
 hilt_tests(survival survival hilt_bundle)
 add_dependencies(test_survival hilt)
