@@ -14,6 +14,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
@@ -60,7 +61,7 @@ def command_for(file: Path, built: list[Unit]) -> tuple[str, ...]:
 
 
 def plan(built: list[Unit], together: set[Path], alone: set[Path]) -> list[Unit]:
-    # The order is the reverse of the build's, so a file that leans on its neighbour fails in one of the two.
+    # The order is the reverse of the build's, so a file that leans on just one neighbour fails in one of the two.
     groups = [Unit(tuple(f for f in reversed(unit.files) if f in together), unit.command) for unit in built]
     rest = alone | together.difference(*(group.files for group in groups))
     singles = [Unit((file,), command_for(file, built)) for file in sorted(rest)]
@@ -122,7 +123,8 @@ def digest(file: Path) -> str:
 
 def key_of(unit: Unit, source: Path, dependencies: list[str]) -> str:
     """A hash of all that the result depends on. Paths count from the root, so that checkouts share their results."""
-    parts = [*unit.command, *map(str, unit.files), *map(digest, [Path(__file__), CONFIGURATION, TIDY, source])]
+    parts = [*unit.command, *map(str, unit.files), *map(digest, [Path(__file__), CONFIGURATION, source])]
+    parts += sorted(package.name for package in TOOLS.glob("conda-meta/*clang*.json"))
     parts += [f"{name} {digest(Path(name))}" for name in sorted(dependencies) if name != str(source)]
     return hashlib.sha256("\n".join(parts).replace(str(ROOT), "").encode()).hexdigest()
 
@@ -137,6 +139,7 @@ def is_clean(unit: Unit, source: Path) -> bool:
 
 
 def check(units: list[Unit], work: Path, results: Path) -> bool:
+    started = time.time()
     sources = {unit: work / f"{i}.cpp" if len(unit.files) > 1 else unit.files[0] for i, unit in enumerate(units)}
     for unit in units:
         if len(unit.files) > 1:
@@ -152,7 +155,9 @@ def check(units: list[Unit], work: Path, results: Path) -> bool:
 
     def check_and_mark(unit: Unit) -> bool:
         clean = is_clean(unit, sources[unit])
-        if clean and unit in marks:
+        # What was saved during the run may not be what the key was made from.
+        read = [name for name in dependencies.get(sources[unit], []) if Path(name).parent != work]
+        if clean and unit in marks and all(os.path.getmtime(name) < started for name in read):
             marks[unit].touch()
         return clean
 

@@ -37,7 +37,7 @@ TEST_CASE("the interlock gives the same responses and coverage on a board, back 
 
 TEST_CASE("the watchdog gives the same responses and coverage on a board, and its long wait is one burst", "[slow]") {
     if (passed_on_virtual_board()) return;
-    const Json report = check_same_results("tests/cases/watchdog.sv", false);
+    const Json report = check_same_results("tests/cases/watchdog.sv", true);
     CHECK(report["summary"]["steps"] > 20'000);
     CHECK(report["board"]["frequency"] == 12e6);
     for (const Json& test : report["board"]["tests"]) CHECK(test["unbroken"] == true);
@@ -45,7 +45,7 @@ TEST_CASE("the watchdog gives the same responses and coverage on a board, and it
 
 TEST_CASE("the UART, which has no reset, gives the same responses and coverage on a board in one test", "[slow]") {
     if (passed_on_virtual_board()) return;
-    const Json report = check_same_results("tests/cases/uart.v", true);
+    const Json report = check_same_results("tests/cases/uart.v", false);
     CHECK(report["tests"].size() == 1);
     CHECK(report["board"]["restarts"] == 0);
 }

@@ -36,7 +36,7 @@ TEST_CASE("a board is programmed once, restarted only when it must be, and refus
     CHECK(user.report()["board"]["frequency"] == 5e5);
 }
 
-TEST_CASE("a wrong response from the board is a mismatch in that step") {
+TEST_CASE("a wrong response from the board is a mismatch in that step", "[slow]") {
     if (passed_on_virtual_board({"flip-output:27"}, {"glasgow"})) return;
     const Accumulator user;
     user.write_tests(2, 20);
@@ -62,7 +62,7 @@ TEST_CASE("a test that passed in simulation and failed on the board earns nothin
     user.type({"check", "hilt-out"});
 }
 
-TEST_CASE("a wrong response that no expected value covers differs from the simulation") {
+TEST_CASE("a wrong response that no expected value covers differs from the simulation", "[slow]") {
     if (passed_on_virtual_board({"flip-output:2"}, {"glasgow"})) return;
     const Accumulator user;
     user.write("tests.csv", "test,rst,keep,value,total\nt,1,0,0,x\n,0,0,5,0\n,0,0,0,x\n");
@@ -79,10 +79,10 @@ TEST_CASE("a board's wrong response to a refilled test fails the run", "[slow]")
 }
 
 TEST_CASE("the self-test passes on a sound board, and the list shows it", "[slow]") {
-    if (passed_on_virtual_board({}, {"glasgow"})) return;
+    if (passed_on_virtual_board()) return;
     const User user;
     CHECK_THAT(user.type({"board", "list"}), ContainsSubstring("virtual"));
-    CHECK_THAT(user.type({"board", "selftest", "--board", "glasgow"}), ContainsSubstring("PASSED: 0 of"));
+    CHECK_THAT(user.type({"board", "selftest", "--board", small_board()}), ContainsSubstring("PASSED: 0 of"));
 }
 
 TEST_CASE("the self-test fails on a board that gives one wrong response", "[slow]") {

@@ -1,3 +1,5 @@
+#include <chrono>
+
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
@@ -82,6 +84,12 @@ TEST_CASE("a clean unit is skipped until its files, a header or its flags change
         project.configure("-DBROKEN");
         CHECK_THAT(project.lint(1), ContainsSubstring("host/first.cpp:4:"));
     }
+}
+
+TEST_CASE("a unit whose header is saved during the run is not recorded as clean") {
+    const LintedProject project;
+    fs::last_write_time(project.path() / "host/both.hpp", fs::file_time_type::clock::now() + std::chrono::hours(1));
+    for (int run = 0; run < 2; ++run) CHECK_THAT(project.lint(0), ContainsSubstring("1 of 1 units"));
 }
 
 TEST_CASE("a file that leans on its neighbour's #include fails when it is checked alone") {

@@ -69,21 +69,20 @@ TEST_CASE("Verilator and SystemC keep the contract", "[slow]") {
 }
 
 TEST_CASE("a board keeps the contract, with probes and without", "[slow]") {
-    if (passed_on_virtual_board({}, {"hx8k-breakout"})) return;
+    if (passed_on_virtual_board({}, {"hx8k-breakout", "glasgow"})) return;
     const Workspace work;
     const Design design = load_design({.files = {work.write("accumulator.sv", accumulator)}});
     const Board board = load_board(virtual_board_name());
-    for (const bool probes : {false, true}) {
-        const BoardOptions options{.probes = probes};
-        BoardImage image = plan_board_image(design, board, options);
-        image.built = build_bitstream(image.plan, options);
-        BoardTarget target(board_setup(choose_device(board, ""), image, options, [](std::string_view) {}), image.probes,
-                           [](const Test&) { return true; });
-        CHECK(target.info().can_measure == probes);
-        CHECK(target.info().is_virtual);
-        check_contract(target);
-        CHECK(target.restarts() == 3);
-    }
+    const bool probes = virtual_board_name() == "glasgow";
+    const BoardOptions options{.probes = probes};
+    BoardImage image = plan_board_image(design, board, options);
+    image.built = build_bitstream(image.plan, options);
+    BoardTarget target(board_setup(choose_device(board, ""), image, options, [](std::string_view) {}), image.probes,
+                       [](const Test&) { return true; });
+    CHECK(target.info().can_measure == probes);
+    CHECK(target.info().is_virtual);
+    check_contract(target);
+    CHECK(target.restarts() == 3);
 }
 
 TEST_CASE("the proof that guards the verdicts refutes a planted change") {
