@@ -125,7 +125,7 @@ def key_of(unit: Unit, source: Path, dependencies: list[str]) -> str:
     """A hash of all that the result depends on. Paths count from the root, so that checkouts share their results."""
     parts = [*unit.command, *map(str, unit.files), *map(digest, [Path(__file__), CONFIGURATION, source])]
     parts += sorted(package.name for package in TOOLS.glob("conda-meta/*clang*.json"))
-    parts += [f"{name} {digest(Path(name))}" for name in sorted(dependencies) if name != str(source)]
+    parts += [f"{name} {digest(Path(name))}" for name in dependencies if name != str(source)]
     return hashlib.sha256("\n".join(parts).replace(str(ROOT), "").encode()).hexdigest()
 
 
