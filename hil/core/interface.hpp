@@ -26,6 +26,7 @@ struct Reset {
     std::size_t offset = 0;  ///< Its bit in the packed inputs.
     bool active_high = true;
     bool asynchronous = false;
+    bool is_stated = false;  ///< The user named it, so a test that does not open with it earns no coverage.
 };
 
 /// What a design looks like from outside. Resets are among the inputs; clocks are not.
@@ -39,7 +40,7 @@ struct Interface {
 
     [[nodiscard]] std::size_t input_width() const { return total_width(inputs); }
     [[nodiscard]] std::size_t output_width() const { return total_width(outputs); }
-    /// How many steps a test opens with its resets asserted. They earn no coverage.
+    /// How many steps a test opens with its resets asserted.
     [[nodiscard]] std::size_t opening_steps() const { return resets.empty() ? 0 : reset_steps; }
     /// `vector` with every reset asserted, or with every reset released.
     [[nodiscard]] Bits with_reset(Bits vector, bool asserted) const {

@@ -14,7 +14,8 @@ std::uint64_t Test::steps() const {
 void Test::append(Row row) {
     if (!rows.empty()) {
         Row& last = rows.back();
-        if (last.inputs == row.inputs && last.expected == row.expected && last.requirement == row.requirement) {
+        if (last.inputs == row.inputs && last.expected == row.expected && last.requirement == row.requirement &&
+            last.origin == row.origin && last.unknown == row.unknown) {
             last.repeat += row.repeat;
             return;
         }
@@ -26,6 +27,10 @@ bool opens_with_reset(const Test& test, const Interface& interface) {
     std::uint64_t held = 0;
     for (const Row& row : test.rows) {
         if (held >= interface.opening_steps() || interface.with_reset(row.inputs, true) != row.inputs) break;
+        const auto is_unknown = [&](const Reset& reset) {
+            return row.unknown.width() != 0 && row.unknown[reset.offset];
+        };
+        if (std::ranges::any_of(interface.resets, is_unknown)) break;
         held += row.repeat;
     }
     return held >= interface.opening_steps();

@@ -10,12 +10,22 @@
 
 namespace hilt {
 
+/// Who gave a row's expected values.
+enum class Origin : std::uint8_t {
+    person,
+    model,
+    recorded,  ///< They are what the design once gave, so they can fail a test and never pass one.
+};
+
 /// One line of a vector file: `repeat` steps with the same inputs and the same expected outputs.
 struct Row {
     Bits inputs;
     Masked expected;  ///< As wide as the outputs.
     std::uint64_t repeat = 1;
     std::string requirement;
+    Origin origin = Origin::person;
+    /// The inputs that nothing drove: as wide as the inputs, or empty if there are none. A target gets `inputs` there.
+    Bits unknown;
 
     friend bool operator==(const Row&, const Row&) = default;
 };
@@ -33,7 +43,7 @@ struct Test {
     friend bool operator==(const Test&, const Test&) = default;
 };
 
-/// Whether the test holds every reset asserted for the design's opening steps, as it must to earn coverage.
+/// Whether the test holds every reset asserted for the design's opening steps.
 bool opens_with_reset(const Test& test, const Interface& interface);
 
 /// One vector per step, packed: what a design's outputs were, say.

@@ -126,7 +126,7 @@ std::vector<Reset> find_resets(const Netlist& netlist, const std::vector<Port>& 
             if (std::ranges::find(resets, name, &Reset::name) != resets.end()) {
                 throw input_error(top, fmt::format("'{}' is named as a reset twice", name), "give it one level");
             }
-            resets.push_back(effect_of(netlist, *port, level).reset);
+            resets.emplace_back(effect_of(netlist, *port, level).reset).is_stated = true;
         }
     }
     return resets.empty() && !options.no_reset ? infer_resets(netlist, inputs, top) : resets;
