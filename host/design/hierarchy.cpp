@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <memory>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -49,8 +50,9 @@ public:
     }
 
     Edits run() {
-        body(design_.top(), 0);
-        for (std::size_t i = 0; i < design_.interfaces().size(); ++i) body(*design_.interfaces()[i], interface_key(i));
+        const Region& top = body(design_.top(), 0, nullptr);
+        for (std::size_t i = 0; i < design_.interfaces().size(); ++i)
+            body(*design_.interfaces()[i], interface_key(i), top.scope);
         // Only now, since a call may reach into any scope, and a subroutine's keys depend on its region.
         for (const auto& [symbol, region] : members_) member(*symbol, *region);
         behaviour_.finish();
@@ -67,9 +69,15 @@ private:
         std::vector<std::uint64_t> salts;  ///< By element of the largest array that it makes.
     };
 
-    void body(const ast::InstanceSymbol& instance, std::uint64_t key) {
+    const Region& body(const ast::InstanceSymbol& instance, std::uint64_t key,
+                       std::shared_ptr<const DesignScope> parent) {
         add_probe_ports(*instance.getDefinition().getSyntax()->as<syntax::ModuleDeclarationSyntax>().header, edits_);
-        scope(instance.body, probes_.add_region({design_.path(instance), true, key}));
+        const ast::DefinitionSymbol& definition = instance.getDefinition();
+        Region& region = probes_.add_region({design_.path(instance), true, key});
+        region.scope = std::make_shared<DesignScope>(region.instance, std::string(definition.name),
+                                                     design_.place(definition.location), std::move(parent));
+        scope(instance.body, region);
+        return region;
     }
 
     void scope(const ast::Scope& members, const Region& region) {
@@ -161,6 +169,8 @@ private:
 
     Region& inner_region(const ast::Symbol& block, Region outer) {
         outer.instance = design_.path(block);
+        outer.scope = std::make_shared<DesignScope>(outer.instance, outer.scope->module, design_.place(block.location),
+                                                    outer.scope);
         return probes_.add_region(std::move(outer));
     }
 
@@ -209,7 +219,7 @@ private:
         while (instantiation.salts.size() <= position) {
             instantiation.salts.push_back(probes_.salt(written, std::to_string(instantiation.salts.size())));
         }
-        body(*instance, std::rotl(outer.instance_key, 7) ^ outer.loop_key ^ instantiation.salts[position]);
+        body(*instance, std::rotl(outer.instance_key, 7) ^ outer.loop_key ^ instantiation.salts[position], outer.scope);
     }
 
     void connect(const syntax::HierarchicalInstanceSyntax& written, const Instantiation& instantiation) {

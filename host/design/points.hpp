@@ -3,6 +3,7 @@
 // The table of decisions and case arms. It knows no source language.
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -65,6 +66,14 @@ struct Branch {
     friend std::strong_ordering operator<=>(const Branch&, const Branch&) = default;
 };
 
+/// A level of the hierarchy: an instance, a generate block or a package.
+struct DesignScope {
+    std::string path;
+    std::string module;  ///< For a generate block, the one that holds it.
+    Place place;
+    std::shared_ptr<const DesignScope> parent;
+};
+
 /// A decision or a case arm, in one instance.
 struct Point {
     std::string id;  ///< Survives moved lines and reformatting.
@@ -78,6 +87,8 @@ struct Point {
     std::optional<Branch> enclosing;  ///< The innermost branch that must be taken to get here, if there is just one.
     /// Some executions have no probe, so nothing here can be proved unreachable. This says which.
     std::string blind_spot;
+    Place case_place;                          ///< For an arm, where its `case` begins.
+    std::shared_ptr<const DesignScope> scope;  ///< That of `instance`. Null outside modules, and in a circuit.
 
     [[nodiscard]] bool is_arm() const { return kind == PointKind::case_arm; }
 };

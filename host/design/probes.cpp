@@ -65,6 +65,7 @@ Probes::Added Probes::add(const Context& context, const syntax::SyntaxNode& node
         point.place = design_.place(node);
         point.source_line = design_.line_at(node.getFirstToken().location());
         point.instance = region.instance;
+        point.scope = region.scope;
         point.enclosing = context.enclosing;
         std::string signature = point.text;
         std::erase(signature, ' ');

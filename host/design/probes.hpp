@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <utility>
@@ -31,6 +32,7 @@ struct Region {
     std::uint64_t instance_key = 0;
     std::uint64_t loop_key = 0;
     std::string loop_code = "64'd0";  ///< An expression for `loop_key`.
+    std::shared_ptr<const DesignScope> scope;
 };
 
 /// Where probe statements go.

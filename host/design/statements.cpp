@@ -178,7 +178,8 @@ void Behaviour::selection(const ast::CaseStatement& node, const Context& context
     probes_.place(context, {&written}, root(node.expr, context));
     const auto arm = [&](const syntax::SyntaxNode& at, const std::string& labels, Anchor anchor) {
         const std::string text = fmt::format("case ({}) {}", design_.text(*written.expr), labels);
-        const Probes::Added added = add(context, at, {.kind = PointKind::case_arm, .text = text}, "1'b1");
+        const Probes::Added added =
+            add(context, at, {.kind = PointKind::case_arm, .text = text, .case_place = design_.place(written)}, "1'b1");
         probes_.place(context, anchor, added.code);
         return context.under({added.id, true});
     };
