@@ -11,6 +11,7 @@ const Block::Piece& Block::piece_at(std::size_t step) const {
 bool Cutter::next(Block& block) {
     block.pieces.clear();
     block.inputs.clear();
+    block.unknown.clear();
     block.steps = 0;
     block.test = [excerpt = excerpt_](std::size_t test) -> const Test& {
         return excerpt.tests[test - excerpt.first_test];
@@ -25,6 +26,11 @@ bool Cutter::next(Block& block) {
             for (std::uint64_t i = 0; i < count; ++i) {
                 for (std::size_t word = 0; word < input_words_; ++word) block.inputs.push_back(words[word]);
             }
+            if (const Bits& unknown = rows[row_].unknown; unknown.width() != 0) {
+                block.unknown.resize(block.steps * input_words_);
+                for (std::uint64_t i = 0; i < count; ++i)
+                    block.unknown.insert(block.unknown.end(), unknown.words().begin(), unknown.words().end());
+            }
             block.steps += count;
             repeated_ += count;
             if (repeated_ < rows[row_].repeat) break;
@@ -35,6 +41,7 @@ bool Cutter::next(Block& block) {
         piece.ends_test = ++test_ < excerpt_.tests.size() || !excerpt_.goes_on;
         row_ = step_ = 0;
     }
+    if (!block.unknown.empty()) block.unknown.resize(block.inputs.size());
     return !block.pieces.empty();
 }
 

@@ -27,6 +27,8 @@ struct Block {
     std::vector<Piece> pieces;
     std::size_t steps = 0;
     std::vector<std::uint64_t> inputs;  ///< A packed vector for each step, as in Trace.
+    /// Like `inputs`, the bits that Row::unknown has. Empty if no step has any.
+    std::vector<std::uint64_t> unknown;
     /// A piece's test, or as much of it as its excerpt has. It may be slow, and its result lasts until the next call.
     std::function<const Test&(std::size_t test)> test;
 

@@ -23,6 +23,7 @@ struct Register {
     bool has_initial = false;
     bool in_memory = false;
     Lit asynchronous_reset = never;
+    Lit power_up = never;  ///< If it starts unknown, the input that gives its first value.
 };
 
 /// A design as a graph in which one step is one step of a test. The first inputs are those of the design's Interface;

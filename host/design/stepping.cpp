@@ -126,8 +126,11 @@ Netlist build_netlist(const Wiring& wiring, const Copies& copies, const std::opt
         const Lit first_step = aig.add_latch(true);
         aig.set_next(first_step, never);
         netlist.registers.push_back({.has_initial = true});
-        for (const Storage& bit : wiring.storage) {
-            if (!bit.initial) before.bind(bit.stored, aig.choose(first_step, aig.add_input(), before(bit.stored)));
+        for (std::size_t i = 0; i < wiring.storage.size(); ++i) {
+            const Storage& bit = wiring.storage[i];
+            if (bit.initial) continue;
+            netlist.registers[i].power_up = aig.add_input();
+            before.bind(bit.stored, aig.choose(first_step, netlist.registers[i].power_up, before(bit.stored)));
         }
     }
 

@@ -21,9 +21,12 @@ struct Mismatch {
     std::string port;
     Masked expected;
     Bits actual;
-    std::string source;   ///< Who expected it: "model", "vectors" or, for a board, "simulation".
+    std::string source;   ///< Who expected it: "model", "vectors", "recording" or, for a board, "simulation".
     std::string rule;     ///< The rule that gave the expectation, if the model has rules.
     MarkedInputs inputs;  ///< Only for the first mismatch of a test.
+    Bits unknown;  ///< The bits of `actual` that the design leaves unknown. Empty if it knows all that are expected.
+    std::string cause;  ///< Of those, as a clause.
+    std::string cure;   ///< What the user can do about them.
 };
 
 }  // namespace hilt

@@ -18,6 +18,7 @@ std::optional<Kind> own_column(std::string_view name) {
     if (name == "test") return Kind::test;
     if (name == "requirement") return Kind::requirement;
     if (name == "repeat") return Kind::repeat;
+    if (name == "origin") return Kind::origin;
     if (name == "clocks") return Kind::clocks;
     return std::nullopt;
 }
@@ -50,6 +51,18 @@ std::vector<Column> meanings(std::string_view heading, const Interface& interfac
     return ports_where(interface, [&](const std::string& port) { return lower_case(port) == lower; });
 }
 
+/// The port that a bare heading `origin` means. It is hilt's own column only if the design has no such port, or if
+/// the port has another column, since files of the first release give the port that heading.
+std::optional<Column> origin_port(const std::string& heading, const Record& header, const Interface& interface) {
+    if (lower_case(heading) != "origin") return std::nullopt;
+    const std::vector<Column> ports = meanings(std::string(port_prefix) + heading, interface);
+    const auto names_it = [&](const Cell& cell) {
+        return cell.text != heading && meanings(cell.text, interface) == ports;
+    };
+    if (ports.size() != 1 || std::ranges::any_of(header, names_it)) return std::nullopt;
+    return ports.front();
+}
+
 bool names_clock(std::string_view heading, const Interface& interface) {
     const std::string name = lower_case(without_prefix(heading));
     return std::ranges::any_of(interface.clocks, [&](const Clock& clock) { return lower_case(clock.name) == name; });
@@ -60,7 +73,7 @@ Error unknown_heading(const std::string& heading, const Interface& interface, co
         return input_error(place, fmt::format("{} is the clock, which has no column", excerpt(heading)),
                            "delete the column, and keep one row for each clock cycle");
     }
-    std::vector<std::string> names{"test", "requirement", "repeat"};
+    std::vector<std::string> names{"test", "requirement", "repeat", "origin"};
     for (const Column& column : ports_where(interface, [](const std::string&) { return true; })) {
         names.push_back(heading_of(*column.port));
     }
@@ -90,6 +103,11 @@ Column read_column(const std::string& heading, const Interface& interface, const
 
 }  // namespace
 
+std::string_view to_cell(Origin origin) {
+    if (origin == Origin::person) return "";
+    return origin == Origin::model ? "model" : "recorded";
+}
+
 std::string heading_of(const Port& port) {
     const std::string lower = lower_case(port.name);
     const bool is_plain = !own_column(lower) && !lower.starts_with(port_prefix) && guard_text(lower) == lower;
@@ -112,7 +130,8 @@ std::vector<Column> read_columns(const Record& header, const Interface& interfac
     const auto has = [&](const Column& column) { return std::ranges::find(columns, column) != columns.end(); };
     for (const Cell& cell : header) {
         const Place place{file, cell.line, cell.column};
-        const Column column = cell.text.empty() ? Column{} : read_column(cell.text, interface, place);
+        const Column meant = cell.text.empty() ? Column{} : read_column(cell.text, interface, place);
+        const Column column = origin_port(cell.text, header, interface).value_or(meant);
         if (column.kind != Kind::unnamed && has(column)) {
             throw input_error(
                 place, fmt::format("there is a second column for {}", excerpt(cell.text)),

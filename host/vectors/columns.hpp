@@ -4,22 +4,27 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "hil/core/error.hpp"
 #include "hil/core/interface.hpp"
+#include "hil/core/test.hpp"
 #include "host/vectors/table.hpp"
 
 namespace hilt::vectors {
 
 struct Column {
-    enum class Kind : std::uint8_t { unnamed, test, requirement, repeat, clocks, input, output };
+    enum class Kind : std::uint8_t { unnamed, test, requirement, repeat, origin, clocks, input, output };
 
     Kind kind = Kind::unnamed;
     const Port* port = nullptr;  ///< For an input or an output. It points into the interface.
 
     friend bool operator==(const Column&, const Column&) = default;
 };
+
+/// What the column `origin` holds.
+std::string_view to_cell(Origin origin);
 
 /// The heading of a port's column: its name, or `port.NAME` where the name alone would be misread.
 std::string heading_of(const Port& port);

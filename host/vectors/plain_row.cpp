@@ -75,9 +75,11 @@ PlainRowReader::PlainRowReader(std::span<const Column> columns, const Interface&
 
 std::optional<Row> PlainRowReader::read(std::string_view line, const Test& test) {
     const Row& above = test.rows.back();
+    if (above.unknown.width() != 0) return std::nullopt;
     for (std::size_t i = 0; i < inputs_.size(); ++i) inputs_[i] = above.inputs.words()[i];
     for (std::size_t i = 0; i < value_.size(); ++i) value_[i] = care_[i] = 0;
     repeat_ = 1;
+    origin_ = Origin::person;
     has_requirement_ = has_number_ = false;
     std::size_t begin = 0;
     for (const Column& column : columns_) {
@@ -91,7 +93,8 @@ std::optional<Row> PlainRowReader::read(std::string_view line, const Test& test)
     return Row{Bits::from_words(input_width_, inputs_),
                {Bits::from_words(output_width_, value_), Bits::from_words(output_width_, care_)},
                repeat_,
-               has_requirement_ ? above.requirement : std::string()};
+               has_requirement_ ? above.requirement : std::string(),
+               origin_};
 }
 
 bool PlainRowReader::read_cell(std::string_view cell, const Column& column, const Test& test) {
@@ -104,6 +107,9 @@ bool PlainRowReader::read_cell(std::string_view cell, const Column& column, cons
         case Column::Kind::repeat:
             has_number_ = true;
             return read_decimal(cell, repeat_) && repeat_ != 0;
+        case Column::Kind::origin:
+            origin_ = cell.front() == 'm' ? Origin::model : Origin::recorded;
+            return cell == to_cell(origin_);
         case Column::Kind::input:
             has_number_ = true;
             return read_value(cell, *column.port, inputs_.data());

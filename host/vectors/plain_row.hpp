@@ -20,7 +20,8 @@ public:
     PlainRowReader(std::span<const Column> columns, const Interface& interface, char delimiter);
 
     /// The next row of `test`, which has one already, if `line` has just the header's cells, at least one of them a
-    /// number, and each is empty, `x`, decimal or hex digits that fit, or the name or requirement of the row above.
+    /// number, and each is empty, `x`, decimal or hex digits that fit, an origin, or the name or requirement of the row
+    /// above. Its inputs must be known, like those of the row above.
     std::optional<Row> read(std::string_view line, const Test& test);
 
 private:
@@ -34,6 +35,7 @@ private:
     std::vector<std::uint64_t> value_;
     std::vector<std::uint64_t> care_;
     std::uint64_t repeat_ = 1;
+    Origin origin_ = Origin::person;
     bool has_requirement_ = false;
     bool has_number_ = false;
 };

@@ -50,6 +50,7 @@ public:
         check_quotes(header_);
         columns_ = read_columns(header_, interface_, file_, result_.warnings);
         while (columns_.back().kind == Kind::unnamed) columns_.pop_back();
+        result_.has_origins = std::ranges::count(columns_, Kind::origin, &Column::kind) != 0;
         // A plain row must not be a copy of the header.
         const auto is_number = [](const Cell& cell) { return cell.text.find_first_of("0123456789") == 0; };
         if (possible_delimiters("").find(delimiter) != std::string::npos && std::ranges::none_of(header_, is_number))
@@ -87,8 +88,10 @@ public:
                 row.requirement = unguard_text(cell.text);
             } else if (columns_[i].kind == Kind::repeat) {
                 row.repeat = repeat_in(cell);
+            } else if (columns_[i].kind == Kind::origin) {
+                row.origin = origin_in(cell);
             } else if (columns_[i].kind == Kind::input) {
-                row.inputs.assign(port->offset, input_in(cell, *port));
+                set_input(row, *port, input_in(cell, *port));
             } else if (columns_[i].kind == Kind::output) {
                 const Masked expected = parse_value(cell.text, *port, place_of(cell));
                 row.expected.value.assign(port->offset, expected.value);
@@ -210,7 +213,7 @@ private:
 
     [[nodiscard]] bool is_input_value(const Cell& cell, const Port& port) const {
         try {
-            return parse_value(cell.text, port, place_of(cell)).care.all();
+            return parse_value(cell.text, port, place_of(cell)).care.any() || lower_case(cell.text) == "x";
         } catch (const Error&) {
             return false;
         }
@@ -227,18 +230,39 @@ private:
         return count.value.words()[0];
     }
 
-    [[nodiscard]] Bits input_in(const Cell& cell, const Port& port) const {
+    [[nodiscard]] Origin origin_in(const Cell& cell) const {
+        for (const Origin origin : {Origin::person, Origin::model, Origin::recorded}) {
+            if (lower_case(cell.text) == to_cell(origin)) return origin;
+        }
+        throw input_error(place_of(cell), fmt::format("{} is not an origin", excerpt(cell.text)),
+                          "write 'recorded' or 'model', or leave the cell empty for values that you have approved");
+    }
+
+    static void set_input(Row& row, const Port& port, const Masked& input) {
+        row.inputs.assign(port.offset, input.value);
+        if (input.care.all()) return;
+        if (row.unknown.width() == 0) row.unknown = Bits(row.inputs.width());
+        row.unknown.assign(port.offset, ~input.care);
+    }
+
+    [[nodiscard]] Masked input_in(const Cell& cell, const Port& port) const {
         if (cell.text.empty()) {
-            if (!result_.tests.empty()) return result_.tests.back().rows.back().inputs.slice(port.offset, port.width);
+            if (!result_.tests.empty()) {
+                const Row& above = result_.tests.back().rows.back();
+                const bool is_known = above.unknown.width() == 0;
+                return {above.inputs.slice(port.offset, port.width),
+                        is_known ? Bits::ones(port.width) : ~above.unknown.slice(port.offset, port.width)};
+            }
             throw input_error(place_of(cell), fmt::format("the input '{}' has no value in the first row", port.name),
                               "give it one; only in later rows does an empty cell repeat the one above");
         }
-        Masked input = parse_value(cell.text, port, place_of(cell));
-        if (!input.care.all()) {
-            throw input_error(place_of(cell), fmt::format("the input '{}' cannot be {}", port.name, excerpt(cell.text)),
-                              "give every bit of an input a value, or leave the cell empty to repeat the one above");
+        // In a table, a dash may mean "any value" or "as above".
+        if (cell.text == "-") {
+            throw input_error(
+                place_of(cell), fmt::format("the input '{}' cannot be {}", port.name, excerpt(cell.text)),
+                "write a value, or x if nothing drives it, or leave the cell empty to repeat the one above");
         }
-        return std::move(input.value);
+        return parse_value(cell.text, port, place_of(cell));
     }
 
     [[nodiscard]] bool continues_test(const Cell& name) const {

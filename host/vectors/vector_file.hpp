@@ -22,6 +22,7 @@ inline constexpr std::uint64_t max_vector_steps = 50'000'000;
 struct VectorFile {
     std::vector<Test> tests;           ///< At least one. Each has a name of its own, and at least one row.
     std::vector<Diagnostic> warnings;  ///< Among them, the tests that do not open with reset.
+    bool has_origins = false;          ///< It has the column `origin`, as every file that hilt writes today does.
 };
 
 /// Reads a file as hilt writes it, as people type it, or as a spreadsheet saves it. Throws an input error, and does
@@ -29,7 +30,7 @@ struct VectorFile {
 VectorFile read_vectors(const fs::path& path, const Interface& interface);
 
 /// The text of a file that reads back as the same tests, but for the white space that the reader tidies: any around
-/// a name or a requirement, and no-break spaces.
+/// a name or a requirement, and no-break spaces. Unknown input bits read back as 0 in Row::inputs.
 std::string write_vectors(std::span<const Test> tests, const Interface& interface);
 
 /// The requirement ids in a cell, between commas, semicolons or line ends.

@@ -41,13 +41,19 @@ void append_rows(std::string& text, const std::string& test, std::span<const Row
     constexpr std::size_t count_digits = 20;
     const std::string name = vectors::quote_cell(vectors::guard_text(test)) + ',';
     const std::size_t ports = interface.inputs.size() + interface.outputs.size();
-    std::string values(2 + count_digits + (3 * ports) + interface.input_width() + interface.output_width(), ',');
+    const std::size_t origin_size = 1 + vectors::to_cell(Origin::recorded).size();
+    std::string values(
+        2 + count_digits + origin_size + (3 * ports) + interface.input_width() + interface.output_width(), ',');
     for (const Row& row : rows) {
         text += name;
         if (!row.requirement.empty()) text += vectors::quote_cell(vectors::guard_text(row.requirement));
         char* end = std::to_chars(&values[1], &values[1 + count_digits], row.repeat).ptr;
-        for (const Port& port : interface.inputs) end = put_cell(end, port, row.inputs, nullptr);
+        const Bits known = ~row.unknown;
+        for (const Port& port : interface.inputs)
+            end = put_cell(end, port, row.inputs, known.width() == 0 ? nullptr : &known);
         for (const Port& port : interface.outputs) end = put_cell(end, port, row.expected.value, &row.expected.care);
+        *end++ = ',';
+        end = std::ranges::copy(vectors::to_cell(row.origin), end).out;
         *end++ = '\n';
         text.append(values.data(), static_cast<std::size_t>(end - values.data()));
     }
@@ -60,12 +66,12 @@ std::string write_vectors(std::span<const Test> tests, const Interface& interfac
     std::string text = "test,requirement,repeat";
     for (const Port& port : interface.inputs) text += ',' + quote_cell(heading_of(port));
     for (const Port& port : interface.outputs) text += ',' + quote_cell(heading_of(port));
-    text += '\n';
+    text += ",origin\n";
 
     const std::size_t ports = interface.inputs.size() + interface.outputs.size();
     const std::size_t bits = interface.input_width() + interface.output_width();
     std::size_t likely_size = text.size();
-    for (const Test& test : tests) likely_size += test.rows.size() * (test.name.size() + 8 + (4 * ports) + (bits / 4));
+    for (const Test& test : tests) likely_size += test.rows.size() * (test.name.size() + 17 + (4 * ports) + (bits / 4));
     text.reserve(likely_size);
     for (const Test& test : tests) append_rows(text, test.name, test.rows, interface);
     return text;

@@ -38,7 +38,7 @@ TEST_CASE("failures get safe names of their own, and go when they are fixed") {
     CHECK(files_in(out) == Names{"report.json", "report.html", "vectors.csv", "failures", "failures/___a_b.csv",
                                  "failures/___a_b.vcd", "failures/T.csv", "failures/T.vcd", "failures/t-2.csv",
                                  "failures/t-2.vcd"});
-    CHECK(read_file(out / "failures/t-2.csv") == "test,requirement,repeat,rst_n,a,c,y\nt,,1,0,0,0,0b1x0x\n");
+    CHECK(read_file(out / "failures/t-2.csv") == "test,requirement,repeat,rst_n,a,c,y,origin\nt,,1,0,0,0,0b1x0x,\n");
     CHECK(read_file(out / "failures/t-2.vcd") == "wave of t");
     CHECK_THAT(read_file(out / "report.json"), ContainsSubstring("failures/t-2.vcd"));
     publish(sample_report(), out);

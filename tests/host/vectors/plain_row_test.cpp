@@ -134,7 +134,7 @@ TEST_CASE("each cell is written as its value is spelled elsewhere") {
         std::string line = fmt::format("\nt,,{}", row.repeat);
         for (const Port& port : ports().inputs) line += ',' + to_text(row.inputs.slice(port.offset, port.width));
         for (const Port& port : ports().outputs) line += ',' + to_text(row.expected.slice(port.offset, port.width));
-        CHECK(write_vectors(std::vector<Test>{{"t", {row}}}, ports()).ends_with(line + '\n'));
+        CHECK(write_vectors(std::vector<Test>{{"t", {row}}}, ports()).ends_with(line + ",\n"));
     }
 }
 

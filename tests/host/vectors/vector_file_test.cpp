@@ -34,7 +34,7 @@ Bits random_bits(std::size_t width, std::mt19937& random) {
     return bits;
 }
 
-TEST_CASE("a version 1 file reads, and is written again byte for byte") {
+TEST_CASE("a version 1 file reads, and is written again with an empty origin in each row") {
     const fs::path sample = testing::source_folder() / "tests/host/vectors/samples/version_1.csv";
     const VectorFile file = read_vectors(sample, lock());
     REQUIRE(file.tests.size() == 2);
@@ -43,7 +43,9 @@ TEST_CASE("a version 1 file reads, and is written again byte for byte") {
     CHECK(file.tests[0].rows[1] ==
           Row{Bits(34, (0xc0de2468ULL << 2U) | 2U), {Bits(5, 0b10000), Bits(5, 0b10101)}, 1, "REQ-1, \"unlock\""});
     CHECK(file.tests[1].name == "=second");
-    CHECK(write_vectors(file.tests, lock()) == read_file(sample));
+    std::string text;
+    for (const char c : read_file(sample)) text += c == '\n' ? ",\n" : std::string(1, c);
+    CHECK(write_vectors(file.tests, lock()) == text.insert(text.find('\n'), "origin"));
 }
 
 TEST_CASE("files as spreadsheets save them read like clean ones") {
@@ -75,7 +77,9 @@ TEST_CASE("a bad file is refused with its place and a next step") {
         {"test,rst\na,1\n", "no column for the inputs 'valid', 'key'"},
         {"test,rst,valid,key,KEY\n", ":1:20: error: there is a second column for 'KEY'"},
         {"test,rst,valid,key\na,1,2,0\n", ":2:5: error: '2' in column 'valid' does not fit in 1 bit"},
-        {"test,rst,valid,key\na,1,x,0\n", ":2:5: error: the input 'valid' cannot be 'x'"},
+        {"test,rst,valid,key\na,1,-,0\n", ":2:5: error: the input 'valid' cannot be '-'"},
+        {"test,rst,valid,key,origin\na,1,0,0,me\n", ":2:9: error: 'me' is not an origin"},
+        {"a,1,x,0\ntest,rst,valid,key\na,0,0,0\n", ":1:1: error: this row looks like a step"},
         {"test,rst,valid,key\na,1,,0\n", ":2:5: error: the input 'valid' has no value"},
         {"test,rst,valid,key\n,1,0,0\n", ":2:1: error: the first row names no test"},
         {"test,rst,valid,key\na,1,0,1,234\n", ":2:9: error: '234' is in a column with no heading"},
@@ -118,7 +122,35 @@ TEST_CASE("what may not be meant is warned about") {
 TEST_CASE("names that a spreadsheet would calculate are written as text") {
     const Interface interface{.top = "m", .inputs = {{"=a", 1, 0}, {"Test", 1, 1}}};
     const std::vector<Test> tests{{"=1+1", {{Bits(2), Masked::unchecked(0), 1, "@x,y"}}}};
-    CHECK(write_vectors(tests, interface) == "test,requirement,repeat,port.=a,port.Test\n'=1+1,\"'@x,y\",1,0,0\n");
+    CHECK(write_vectors(tests, interface) ==
+          "test,requirement,repeat,port.=a,port.Test,origin\n'=1+1,\"'@x,y\",1,0,0,\n");
+}
+
+TEST_CASE("an unknown input holds until the next value, whole or in part") {
+    const Interface interface{.top = "m", .inputs = {{"a", 1, 0}, {"b", 8, 1}}};
+    const VectorFile file = read("a,b\nx,0xx5\n1,\n,0b1x\n0,3\n,\n1,\n", interface);
+    CHECK(write_vectors(file.tests, interface) ==
+          "test,requirement,repeat,a,b,origin\n"
+          "t0,,1,x,0bxxxx0101,\nt0,,1,1,0bxxxx0101,\nt0,,1,1,0b0000001x,\nt0,,1,0,0x03,\nt0,,1,1,0x03,\n");
+    CHECK(file.tests[0].rows[3].unknown.width() == 0);
+}
+
+TEST_CASE("an empty origin is a person's, whatever the row above has") {
+    const Interface interface{.top = "m", .inputs = {{"a"}}};
+    const VectorFile file = read("Origin,a\nRecorded,0\nrecorded,1\n,1\nmodel,0\n", interface);
+    std::vector<Origin> origins;
+    for (const Row& row : file.tests[0].rows) origins.push_back(row.origin);
+    CHECK(origins == std::vector{Origin::recorded, Origin::recorded, Origin::person, Origin::model});
+}
+
+TEST_CASE("a port named origin keeps the bare heading unless it has another") {
+    const Interface interface{.top = "m", .inputs = {{"a"}}, .outputs = {{"origin"}}};
+    const VectorFile bare = read("a,origin\n0,1\n", interface);
+    CHECK_FALSE(bare.has_origins);
+    CHECK(write_vectors(bare.tests, interface) == "test,requirement,repeat,a,port.origin,origin\nt0,,1,0,1,\n");
+    const Row both = read("a,origin,port.origin\n0,recorded,1\n", interface).tests[0].rows[0];
+    CHECK(both.origin == Origin::recorded);
+    CHECK(both.expected == Masked::exactly(Bits(1, 1)));
 }
 
 TEST_CASE("random tests of random interfaces read back the same") {
@@ -132,7 +164,8 @@ TEST_CASE("random tests of random interfaces read back the same") {
             for (auto n = random() % 4; n > 0; --n) result += parts[random() % parts.size()];
             return result;
         };
-        std::vector<std::string> names{"a", "A", "test", "REPEAT", "clocks", "port.a", "=b", "c,d", "\"e", "x", "#f"};
+        std::vector<std::string> names{"a",   "A",   "test", "REPEAT", "clocks", "port.a", "=b",
+                                       "c,d", "\"e", "x",    "#f",     "origin", "Origin"};
         std::ranges::shuffle(names, random);
         names.resize(random() % names.size());
         Interface interface{.top = "m"};
@@ -151,7 +184,13 @@ TEST_CASE("random tests of random interfaces read back the same") {
                 test.rows.push_back({random_bits(interface.input_width(), random),
                                      {random_bits(width, random) & care, care},
                                      1 + (random() % 1000),
-                                     text()});
+                                     text(),
+                                     static_cast<Origin>(random() % 3)});
+                Row& row = test.rows.back();
+                const Bits unknown = random_bits(row.inputs.width(), random);
+                if (!unknown.any() || random() % 3 != 0) continue;
+                row.inputs = row.inputs & ~unknown;
+                row.unknown = unknown;
             }
         }
         REQUIRE(read_vectors(work.write("v.csv", write_vectors(tests, interface)), interface).tests == tests);
