@@ -1,6 +1,6 @@
 #pragma once
 
-// What the user asked hilt to leave out of the count, and what that took away.
+// What the user asked hilt to leave out of the count, what that took away, and the checks that hilt does not run.
 
 #include <cstddef>
 #include <string>
@@ -30,11 +30,18 @@ struct BlackBox {
     std::vector<std::string> watched;  ///< The outputs of the design that stand for its inputs.
 };
 
+/// An assertion in the design, or a call of `$error` or `$fatal`. It is in neither copy, so nothing runs it.
+struct UnrunAssertion {
+    Place place;
+    std::string text;
+};
+
 struct Omissions {
     std::vector<std::string> only;  ///< The patterns, as given.
     std::vector<std::string> exclude;
     std::vector<LeftOut> left_out;
     std::vector<BlackBox> black_boxes;
+    std::vector<UnrunAssertion> assertions;  ///< Sorted by place.
 
     /// One of the counts, over all that was left out.
     [[nodiscard]] std::size_t total(std::size_t LeftOut::* count) const {

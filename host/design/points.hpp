@@ -87,6 +87,8 @@ struct Point {
     std::optional<Branch> enclosing;  ///< The innermost branch that must be taken to get here, if there is just one.
     /// Some executions have no probe, so nothing here can be proved unreachable. This says which.
     std::string blind_spot;
+    /// A fingerprint of the logic that feeds it and of the code that it guards. Waivers store it.
+    std::string stamp;
     Place case_place;                          ///< For an arm, where its `case` begins.
     std::shared_ptr<const DesignScope> scope;  ///< That of `instance`. Null outside modules, and in a circuit.
 

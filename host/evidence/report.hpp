@@ -194,6 +194,11 @@ struct Report {
     std::string blocker;             ///< Why no closure meets `--fail-under`, as "1 waiver is stale". Empty if one can.
     std::uint64_t checked_bits = 0;  ///< Output bits that the oracle compared, over all steps. 0 if `recorded`.
     std::uint64_t uncompared_bits = 0;  ///< That the oracle expected, and the design left unknown.
+    /// The output bits that an oracle compared in some step. It has no width if none was.
+    Bits checked_outputs;
+    std::set<std::string> cut_short;  ///< What time ended beside `search`, as "the search for proofs".
+    /// It unites results that were waived before waivers had stamps, and keeps what they record.
+    bool has_early_waivers = false;
     std::vector<Failure> failures;
     std::vector<Diagnostic> warnings;
 
