@@ -79,6 +79,7 @@ struct TestResult {
     bool has_finished = true;
     bool is_generated = false;
     bool has_failed = false;  ///< By a mismatch or otherwise. It then earns no coverage.
+    bool is_vouched = false;  ///< Its own testbench says that it passed.
     /// Those of its rows, and those that were given to it by name.
     std::set<std::string> requirements;
     std::uint64_t position = 0;     ///< In the whole suite, of which a shard has a part.

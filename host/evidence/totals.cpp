@@ -39,7 +39,7 @@ Totals totals_of(const Report& report) {
 const char* verdict_of(const TestResult& result) {
     if (result.has_failed) return "failed";
     if (!result.has_finished) return "not run";
-    return result.checked_bits > 0 ? "passed" : "unchecked";
+    return result.checked_bits > 0 || result.is_vouched ? "passed" : "unchecked";
 }
 
 Checks verdict_of(const Report& report) {

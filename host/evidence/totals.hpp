@@ -46,7 +46,7 @@ Totals totals_of(const Report& report);
 /// Counts the conditions, branches and both.
 Totals totals_of(const Coverage& coverage);
 
-/// "failed", "not run", "passed" if an oracle compared some bit of it, else "unchecked".
+/// "failed", "not run", "passed" if an oracle compared some bit of it or its testbench says so, else "unchecked".
 const char* verdict_of(const TestResult& result);
 
 /// The reason of a hole that the tests would cover if all had passed.

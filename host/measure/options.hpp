@@ -15,6 +15,10 @@ struct Options {
     std::vector<std::string> plusargs;
     std::string scope;                      ///< The design's instance, as `tb.dut`. Inferred if empty.
     std::vector<std::string> requirements;  ///< That all of these tests verify.
+    std::string pass_pattern;               ///< Empty for none.
+    std::string fail_pattern;               ///< The same.
+    std::vector<fs::path> logs;             ///< One for each waveform, or none.
+    std::vector<fs::path> verdicts;         ///< JUnit files.
 };
 
 }  // namespace hilt::measure

@@ -77,6 +77,7 @@ Report StoredRun::read_tests(const Design& design) const {
                                .has_finished = test.at("verdict") != "not run",
                                .is_generated = test.at("generated"),
                                .has_failed = test.at("verdict") == "failed",
+                               .is_vouched = test.at("verdict") == "passed" && test.at("checked_bits") == 0,
                                .requirements = requirements_of(own.tests[index]),
                                .position = test.value("position", index)});
     }
