@@ -23,6 +23,10 @@ void Test::append(Row row) {
     rows.push_back(std::move(row));
 }
 
+bool Test::has_unknown_inputs() const {
+    return std::ranges::any_of(rows, [](const Row& row) { return row.unknown.width() != 0; });
+}
+
 bool opens_with_reset(const Test& test, const Interface& interface) {
     std::uint64_t held = 0;
     for (const Row& row : test.rows) {

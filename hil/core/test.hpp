@@ -27,6 +27,13 @@ struct Row {
     /// The inputs that nothing drove: as wide as the inputs, or empty if there are none. A target gets `inputs` there.
     Bits unknown;
 
+    /// The inputs, with the unknown ones left out of `care`.
+    [[nodiscard]] Masked known_inputs() const {
+        return unknown.width() == 0 ? Masked::exactly(inputs) : Masked{inputs & ~unknown, ~unknown};
+    }
+    /// Whether it expects a value that can make a test pass.
+    [[nodiscard]] bool judges() const { return origin != Origin::recorded && expected.care.any(); }
+
     friend bool operator==(const Row&, const Row&) = default;
 };
 
@@ -39,6 +46,7 @@ struct Test {
     [[nodiscard]] std::uint64_t steps() const;
     /// Adds a row at the end, or lengthens the last one if only `repeat` differs.
     void append(Row row);
+    [[nodiscard]] bool has_unknown_inputs() const;
 
     friend bool operator==(const Test&, const Test&) = default;
 };

@@ -34,36 +34,52 @@ std::vector<bool> tainted_nodes(const Aig& aig, std::size_t known_inputs, bool a
 Rails::Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots, bool any_start)
     : surely_(std::size_t{aig.size()} * 2, unset) {
     const std::vector<bool> tainted = tainted_nodes(aig, known_inputs, any_start);
-    const std::vector<bool> needed = aig.cone(roots);
+    for (std::uint32_t i = 0; i < tainted.size(); ++i) {
+        if (tainted[i]) continue;
+        for (const Lit lit : {Lit::of(i), !Lit::of(i)}) surely_[lit.code()] = lit;
+    }
+    add_rails(aig, aig, roots);
+}
+
+Rails::Rails(const Aig& from, Aig& to, std::size_t known_inputs, std::span<const Lit> roots)
+    : surely_(std::size_t{from.size()} * 2, unset) {
+    for (const Lit lit : {never, always}) surely_[lit.code()] = lit;
+    for (std::size_t i = 0; i < 2 * known_inputs; ++i) to.add_input();
+    for (std::size_t i = 0; i < known_inputs; ++i) {
+        for (const bool value : {false, true})
+            surely_[from.inputs()[i].is(value).code()] =
+                to.both(to.inputs()[i].is(value), !to.inputs()[known_inputs + i]);
+    }
+    add_rails(from, to, roots);
+}
+
+void Rails::add_rails(const Aig& from, Aig& to, std::span<const Lit> roots) {
+    const std::vector<bool> needed = from.cone(roots);
     std::vector<Aig::Latch> latches;
     std::map<std::uint32_t, std::array<std::uint32_t, 2>> registers{{0, {}}};
-    for (std::uint32_t i = 0; i < tainted.size(); ++i) {
+    for (std::uint32_t i = 0; i < needed.size(); ++i) {
         const Lit lit = Lit::of(i);
-        const Aig::Node node = aig.node(lit);
+        const Aig::Node node = from.node(lit);
         Lit& one = surely_[lit.code()];
         Lit& zero = surely_[(!lit).code()];
-        if (!tainted[i]) {
-            one = lit;
-            zero = !lit;
-        } else if (!needed[i]) {
-            continue;
-        } else if (node.kind == Aig::Kind::input) {
+        if (!needed[i] || one != unset) continue;
+        if (node.kind == Aig::Kind::input) {
             one = zero = never;
         } else if (node.kind == Aig::Kind::latch) {
-            latches.push_back(aig.latches()[node.index]);
+            latches.push_back(from.latches()[node.index]);
             const auto [id, bit] = latches.back().part_of;
             const auto [ids, is_new] = registers.try_emplace(id);
-            if (is_new) ids->second = {aig.add_register(), aig.add_register()};
-            one = aig.add_latch(latches.back().initial, {ids->second[0], bit});
-            zero = aig.add_latch(!latches.back().initial, {ids->second[1], bit});
+            if (is_new) ids->second = {to.add_register(), to.add_register()};
+            one = to.add_latch(latches.back().initial, {ids->second[0], bit});
+            zero = to.add_latch(!latches.back().initial, {ids->second[1], bit});
         } else {
-            one = aig.both(surely(node.left), surely(node.right));
-            zero = aig.either(surely(!node.left), surely(!node.right));
+            one = to.both(surely(node.left), surely(node.right));
+            zero = to.either(surely(!node.left), surely(!node.right));
         }
     }
     for (const Aig::Latch& latch : latches) {
-        aig.set_next(surely(latch.value), surely(latch.next));
-        aig.set_next(surely(!latch.value), surely(!latch.next));
+        to.set_next(surely(latch.value), surely(latch.next));
+        to.set_next(surely(!latch.value), surely(!latch.next));
     }
 }
 
@@ -71,6 +87,23 @@ std::vector<Lit> Rails::both(std::span<const Lit> lits) const {
     std::vector<Lit> rails;
     for (const Lit lit : lits) rails.insert(rails.end(), {surely(lit), surely(!lit)});
     return rails;
+}
+
+Bits Rails::state(const Aig& from, const Aig& to, const std::function<bool(Lit)>& is_sure) const {
+    Bits bits(to.latches().size());
+    for (const Aig::Latch& latch : from.latches()) {
+        for (const Lit lit : {latch.value, !latch.value}) {
+            if (surely(lit) != unset) bits.set(to.node(surely(lit)).index, is_sure(lit));
+        }
+    }
+    return bits;
+}
+
+Bits masked_inputs(const Bits& inputs, const Bits& unknown) {
+    Bits both(2 * inputs.width());
+    both.assign(0, inputs);
+    if (unknown.width() != 0) both.assign(inputs.width(), unknown);
+    return both;
 }
 
 }  // namespace hilt

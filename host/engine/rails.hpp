@@ -4,9 +4,11 @@
 // simulator and one solver serve two-valued and three-valued questions alike. Logic that no unknown can reach is its
 // own rail, and costs nothing.
 
+#include <functional>
 #include <span>
 #include <vector>
 
+#include "hil/core/bits.hpp"
 #include "host/engine/aig.hpp"
 
 namespace hilt {
@@ -19,14 +21,26 @@ public:
     /// With `any_start`, every latch that can change gets latches of its own for its rails. They are the graph's last
     /// ones, and a state in which they are all 0 is one of which nothing is known.
     Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots, bool any_start = false);
+    /// For runs in which any input may be unknown. The rails go into the empty graph `to`, whose inputs are those of
+    /// masked_inputs(). surely() still takes literals of `from`.
+    Rails(const Aig& from, Aig& to, std::size_t known_inputs, std::span<const Lit> roots);
 
     /// True when `lit` is 1 whatever the unknown inputs are and were. It may be false even so, as for `x | !x`.
     [[nodiscard]] Lit surely(Lit lit) const { return surely_[lit.code()]; }
     /// Both rails of each literal.
     [[nodiscard]] std::vector<Lit> both(std::span<const Lit> lits) const;
 
+    /// For rails of the second kind: the state of `to` that knows what `is_sure` does about the latches of `from`.
+    [[nodiscard]] Bits state(const Aig& from, const Aig& to, const std::function<bool(Lit)>& is_sure) const;
+
 private:
+    /// Gives rails to the nodes that `roots` depend on, and that have none yet.
+    void add_rails(const Aig& from, Aig& to, std::span<const Lit> roots);
+
     std::vector<Lit> surely_;
 };
+
+/// The values of some inputs, and then which of them are `unknown`. That may be empty.
+Bits masked_inputs(const Bits& inputs, const Bits& unknown);
 
 }  // namespace hilt

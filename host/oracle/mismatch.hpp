@@ -27,6 +27,11 @@ struct Mismatch {
     Bits unknown;  ///< The bits of `actual` that the design leaves unknown. Empty if it knows all that are expected.
     std::string cause;  ///< Of those, as a clause.
     std::string cure;   ///< What the user can do about them.
+
+    /// What the design gave, with those bits left out of `care`.
+    [[nodiscard]] Masked seen() const {
+        return unknown.width() == 0 ? Masked::exactly(actual) : Masked{actual & ~unknown, ~unknown};
+    }
 };
 
 }  // namespace hilt

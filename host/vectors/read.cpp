@@ -247,12 +247,8 @@ private:
 
     [[nodiscard]] Masked input_in(const Cell& cell, const Port& port) const {
         if (cell.text.empty()) {
-            if (!result_.tests.empty()) {
-                const Row& above = result_.tests.back().rows.back();
-                const bool is_known = above.unknown.width() == 0;
-                return {above.inputs.slice(port.offset, port.width),
-                        is_known ? Bits::ones(port.width) : ~above.unknown.slice(port.offset, port.width)};
-            }
+            if (!result_.tests.empty())
+                return result_.tests.back().rows.back().known_inputs().slice(port.offset, port.width);
             throw input_error(place_of(cell), fmt::format("the input '{}' has no value in the first row", port.name),
                               "give it one; only in later rows does an empty cell repeat the one above");
         }

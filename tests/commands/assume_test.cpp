@@ -48,7 +48,7 @@ TEST_CASE("generated tests keep to the assumptions, and a proof names the one th
     std::istringstream rows(user.read("hilt-out/vectors.csv"));
     std::string row;
     std::getline(rows, row);
-    REQUIRE(row == "test,requirement,repeat,rst,valid,data,ready,seen");
+    REQUIRE(row == "test,requirement,repeat,rst,valid,data,ready,seen,origin");
     std::vector<std::string> before(8);
     for (std::vector<std::string> cells; std::getline(rows, row); before = std::exchange(cells, {})) {
         std::istringstream stream(row);
