@@ -57,6 +57,22 @@ const char* element_for(Checks checks) {
     return checks == Checks::failed ? "failure" : checks == Checks::incomplete ? "error" : "skipped";
 }
 
+/// Few servers show a suite's properties, and all show its name.
+pugi::xml_node add_suite(pugi::xml_node root, const Report& report) {
+    const bool is_virtual = report.target.is_virtual;
+    const pugi::xml_node suite =
+        add_element(root, "testsuite", {{"name", report.interface.top + (is_virtual ? " (virtual board)" : "")}});
+    const pugi::xml_node properties = add_element(suite, "properties");
+    const auto add = [&](const char* name, const std::string& value) {
+        add_element(properties, "property", {{"name", name}, {"value", value}});
+    };
+    add("run", report.run);
+    add("target", report.target.kind);
+    if (report.board) add("board", report.board->name);
+    add("virtual", is_virtual ? "true" : "false");
+    return suite;
+}
+
 }  // namespace
 
 Attachment to_junit(const Report& report, std::optional<double> fail_under) {
@@ -71,7 +87,7 @@ Attachment to_junit(const Report& report, std::optional<double> fail_under) {
 
     pugi::xml_document document;
     const pugi::xml_node root = add_element(document, "testsuites", {{"name", "hilt " + report.command}});
-    const pugi::xml_node suite = add_element(root, "testsuite", {{"name", report.interface.top}});
+    const pugi::xml_node suite = add_suite(root, report);
     std::map<Checks, std::size_t> counts;
     for (const auto& [group, name, verdict, detail] : cases) {
         ++counts[verdict.checks];

@@ -1,5 +1,7 @@
 // lcov knows an MC/DC group by its line and size alone, and adds up groups that share both. So all conditions of a
 // line, of every decision and instance, form one group in which each has an index of its own.
+//
+// Its releases reject the mark for what is unreachable, or count it as missed. So that gets a comment and no record.
 
 #include <algorithm>
 #include <map>
@@ -9,6 +11,7 @@
 #include "host/evidence/omission_notes.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/exports/exports.hpp"
+#include "host/exports/verdict.hpp"
 
 namespace hilt::exports {
 namespace {
@@ -16,6 +19,7 @@ namespace {
 struct Line {
     std::vector<ConditionId> conditions;
     std::vector<const BranchResult*> branches;
+    bool is_reached = false;
 };
 
 /// The records of one kind in one file.
@@ -24,9 +28,9 @@ struct Records {
     std::size_t found = 0;
     std::size_t hit = 0;
 
-    void add(const std::string& record, bool is_hit, bool counts = true) {
+    void add(const std::string& record, bool is_hit) {
         text += record + "\n";
-        found += counts ? 1 : 0;
+        ++found;
         hit += is_hit ? 1 : 0;
     }
     [[nodiscard]] std::string with_totals(std::string_view prefix) const {
@@ -34,68 +38,112 @@ struct Records {
     }
 };
 
-void add_conditions(Records& records, const Report& report, std::size_t number, const Line& line) {
-    for (std::size_t i = 0; i < line.conditions.size(); ++i) {
-        const auto [point, index] = line.conditions[i];
-        const Point& decision = report.points[point];
-        const Status status = report.coverage.conditions[point][index].status;
-        const bool is_hit = status == Status::covered;
-        const std::string label = printable(
-            fmt::format("'{}' in '{}' of {}", decision.conditions[index].text, decision.text, decision.instance));
-        for (const char sense : {'t', 'f'}) {
-            records.add(fmt::format("MCDC:{},{}{},{},{:d},{},{}", number, status == Status::unreachable ? "U" : "",
-                                    line.conditions.size(), sense, is_hit, i, label),
-                        is_hit, status != Status::unreachable);
+class Tracefile {
+public:
+    explicit Tracefile(const Report& report) : report_(report) {
+        if (report.target.is_virtual) comment(virtual_board_caveat);
+        for (const LeftOut& part : report.omissions.left_out) comment("left out: " + to_text(part));
+        for (const BlackBox& box : report.omissions.black_boxes) comment("black box: " + to_text(box));
+    }
+
+    void add(ConditionId id) {
+        const ConditionResult& result = report_.coverage.conditions[id.point][id.index];
+        const Place& place = report_.points[id.point].place;
+        if (result.status == Status::unreachable) {
+            leave_out(place, label(id), result.finding);
+        } else {
+            line_at(place).conditions.push_back(id);
         }
     }
-}
 
-void add_branches(Records& records, std::size_t number, const Line& line, bool is_reached) {
-    std::map<PointId, std::size_t> blocks;
-    for (const BranchResult* result : line.branches) {
-        const std::size_t block = blocks.emplace(result->branch.point, blocks.size()).first->second;
-        const bool is_hit = result->status == Status::covered;
-        const char missed = is_reached ? '0' : '-';
-        records.add(fmt::format("BRDA:{},{},{:d},{}", number, block, !result->branch.outcome, is_hit ? '1' : missed),
-                    is_hit);
+    void add(const BranchResult& result) {
+        const Point& point = report_.points[result.branch.point];
+        if (result.status == Status::unreachable) {
+            leave_out(point.place,
+                      fmt::format("the {} branch of '{}' of {}", outcome_name(report_, result.branch), point.text,
+                                  point.instance),
+                      result.finding);
+            return;
+        }
+        line_at(point.place).branches.push_back(&result);
+        if (result.status != Status::covered) return;
+        line_at(point.place).is_reached = true;
+        if (point.is_arm()) line_at(point.case_place).is_reached = true;
     }
-}
+
+    [[nodiscard]] std::string text() const {
+        std::string all = comments_;
+        for (const auto& [file, lines] : files_) {
+            Records branches;
+            Records conditions;
+            Records reached;
+            for (const auto& [number, line] : lines) {
+                if (line.conditions.empty() && line.branches.empty()) continue;
+                add_branches(branches, number, line);
+                add_conditions(conditions, number, line);
+                reached.add(fmt::format("DA:{},{:d}", number, line.is_reached), line.is_reached);
+            }
+            if (reached.found == 0) continue;
+            all += fmt::format("TN:\nSF:{}\n{}{}{}end_of_record\n", file, branches.with_totals("BR"),
+                               conditions.with_totals("MC"), reached.with_totals("L"));
+        }
+        return all;
+    }
+
+private:
+    void comment(std::string_view words) { comments_ += fmt::format("# {}\n", printable(words)); }
+
+    void leave_out(const Place& place, const std::string& what, const Finding& finding) {
+        comment(fmt::format("unreachable: {}: {}: {}", to_text(place), what, describe(finding)));
+    }
+
+    Line& line_at(const Place& place) { return files_[printable(place.file)][std::max<std::size_t>(place.line, 1)]; }
+
+    [[nodiscard]] std::string label(ConditionId id) const {
+        const Point& decision = report_.points[id.point];
+        return printable(
+            fmt::format("'{}' in '{}' of {}", decision.conditions[id.index].text, decision.text, decision.instance));
+    }
+
+    void add_conditions(Records& records, std::size_t number, const Line& line) const {
+        for (std::size_t i = 0; i < line.conditions.size(); ++i) {
+            const ConditionId id = line.conditions[i];
+            const bool is_hit = report_.coverage.conditions[id.point][id.index].status == Status::covered;
+            for (const char sense : {'t', 'f'}) {
+                records.add(fmt::format("MCDC:{},{},{},{:d},{},{}", number, line.conditions.size(), sense, is_hit, i,
+                                        label(id)),
+                            is_hit);
+            }
+        }
+    }
+
+    static void add_branches(Records& records, std::size_t number, const Line& line) {
+        std::map<PointId, std::size_t> blocks;
+        for (const BranchResult* result : line.branches) {
+            const std::size_t block = blocks.emplace(result->branch.point, blocks.size()).first->second;
+            const bool is_hit = result->status == Status::covered;
+            const char missed = line.is_reached ? '0' : '-';
+            records.add(
+                fmt::format("BRDA:{},{},{:d},{}", number, block, !result->branch.outcome, is_hit ? '1' : missed),
+                is_hit);
+        }
+    }
+
+    const Report& report_;
+    std::string comments_;
+    std::map<std::string, std::map<std::size_t, Line>> files_;
+};
 
 }  // namespace
 
 Attachment to_lcov(const Report& report) {
-    std::map<std::string, std::map<std::size_t, Line>> files;
-    const auto line_of = [&](PointId point) -> Line& {
-        const Place& place = report.points[point].place;
-        return files[printable(place.file)][std::max<std::size_t>(place.line, 1)];
-    };
+    Tracefile tracefile(report);
     for (PointId point = 0; point < report.coverage.conditions.size(); ++point) {
         for (std::uint32_t index = 0; index < report.coverage.conditions[point].size(); ++index)
-            line_of(point).conditions.push_back({point, index});
+            tracefile.add(ConditionId{point, index});
     }
-    for (const BranchResult& result : report.coverage.branches)
-        line_of(result.branch.point).branches.push_back(&result);
-
-    std::string text;
-    for (const LeftOut& part : report.omissions.left_out)
-        text += fmt::format("# left out: {}\n", printable(to_text(part)));
-    for (const BlackBox& box : report.omissions.black_boxes)
-        text += fmt::format("# black box: {}\n", printable(to_text(box)));
-    for (const auto& [file, lines] : files) {
-        Records branches;
-        Records conditions;
-        Records reached;
-        for (const auto& [number, line] : lines) {
-            const bool is_reached = std::ranges::any_of(
-                line.branches, [](const BranchResult* result) { return result->status == Status::covered; });
-            add_branches(branches, number, line, is_reached);
-            add_conditions(conditions, report, number, line);
-            reached.add(fmt::format("DA:{},{:d}", number, is_reached), is_reached);
-        }
-        text += fmt::format("TN:\nSF:{}\n{}{}{}end_of_record\n", file, branches.with_totals("BR"),
-                            conditions.with_totals("MC"), reached.with_totals("L"));
-    }
-    return {"lcov", ".info", text};
+    for (const BranchResult& result : report.coverage.branches) tracefile.add(result);
+    return {"lcov", ".info", tracefile.text()};
 }
 
 }  // namespace hilt::exports

@@ -40,7 +40,8 @@ class Database {
 public:
     Database(const Report& report, const Verdict& verdict) : report_(report) {
         const std::string now = time_now();
-        root_ = add_element(document_, "UCIS", {{"ucisVersion", "1.0"}, {"writtenBy", "hilt"}, {"writtenTime", now}});
+        root_ = add_element(document_, "UCIS",
+                            {{"xmlns", "UCIS"}, {"ucisVersion", "1.0"}, {"writtenBy", "hilt"}, {"writtenTime", now}});
         for (const std::string& source : report.sources) add_file(source);
         for (const Point& point : report.points) add_file(point.place.file);
         if (files_.empty()) add_file(report.interface.top);
@@ -55,13 +56,14 @@ public:
                      {"vendorTool", "hilt " + report.command},
                      {"vendorToolVersion", std::string(hilt_version())},
                      {"comment", to_text(verdict.checks) + ": " + verdict.reason}});
-        instance(report.interface.top);
+        // The schema demands an instance.
+        if (report.points.empty()) instance(DesignScope{report.interface.top, report.interface.top});
     }
 
     void add_conditions(PointId id) {
         const Point& point = report_.points[id];
         if (point.conditions.empty()) return;
-        const pugi::xml_node expr = add_element(instance(point.instance).child("conditionCoverage"), "expr",
+        const pugi::xml_node expr = add_element(instance(point).child("conditionCoverage"), "expr",
                                                 {{"name", point.id},
                                                  {"key", std::to_string(id)},
                                                  {"exprString", point.text},
@@ -80,7 +82,7 @@ public:
         const Point& point = report_.points[result.branch.point];
         pugi::xml_node& statement = statements_[result.branch.point];
         if (statement.empty()) {
-            statement = add_element(instance(point.instance).child("branchCoverage"), "statement",
+            statement = add_element(instance(point).child("branchCoverage"), "statement",
                                     {{"branchExpr", point.text}, {"statementType", statement_type(point)}});
             add_place(statement, point.place);
         }
@@ -105,17 +107,28 @@ private:
                      {"inlineCount", "1"}});
     }
 
-    pugi::xml_node instance(const std::string& name) {
-        pugi::xml_node& node = instances_[name];
-        if (!node.empty()) return node;
-        const std::string id = std::to_string(instances_.size());
-        node = add_element(root_, "instanceCoverages", {{"name", name}, {"key", id}, {"instanceId", id}});
-        // The schema demands a place, and a report has none for an instance.
-        const auto first = std::ranges::find(report_.points, name, &Point::instance);
-        add_place(node, first == report_.points.end() ? Place{} : first->place);
+    pugi::xml_node instance(const Point& point) {
+        return instance(point.scope ? *point.scope : DesignScope{point.instance, point.instance, point.place});
+    }
+
+    /// Readers need a parent to come before its children.
+    pugi::xml_node instance(const DesignScope& scope) {
+        if (const auto known = instances_.find(scope.path); known != instances_.end()) return known->second;
+        const pugi::xml_node parent = scope.parent ? instance(*scope.parent) : pugi::xml_node();
+        const bool is_below = scope.parent && scope.path.starts_with(scope.parent->path + ".");
+        const std::string id = std::to_string(instances_.size() + 1);
+        const pugi::xml_node node =
+            add_element(root_, "instanceCoverages",
+                        {{"name", scope.path.substr(is_below ? scope.parent->path.size() + 1 : 0)},
+                         {"key", id},
+                         {"instanceId", id},
+                         {"alias", scope.path},
+                         {"moduleName", scope.module}});
+        if (scope.parent) add_attributes(node, {{"parentInstanceId", parent.attribute("instanceId").value()}});
+        add_place(node, scope.place);
         add_element(node, "conditionCoverage", {{"metricMode", "mcdc-" + to_text(report_.criterion)}});
         add_element(node, "branchCoverage");
-        return node;
+        return instances_[scope.path] = node;
     }
 
     const Report& report_;

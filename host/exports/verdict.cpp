@@ -26,6 +26,7 @@ Verdict run_verdict(const Report& report, std::optional<double> fail_under) {
         if (!section.caveat.empty()) reasons.push_back(section.caveat);
     }
     if (std::string caveat = omission_caveat(report.omissions); !caveat.empty()) reasons.push_back(std::move(caveat));
+    if (report.target.is_virtual) reasons.emplace_back(virtual_board_caveat);
     if (const auto [index, count] = report.shard; count > 1)
         reasons.push_back(fmt::format("this is only shard {} of {}", index + 1, count));
     if (checks != Checks::incomplete && misses_closure(report, fail_under)) checks = Checks::failed;

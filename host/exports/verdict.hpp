@@ -4,10 +4,14 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "host/evidence/totals.hpp"
 
 namespace hilt::exports {
+
+/// What each export says of a run on a virtual board.
+inline constexpr std::string_view virtual_board_caveat = "the board was virtual: an emulator ran the tests";
 
 struct Verdict {
     Checks checks = Checks::unchecked;

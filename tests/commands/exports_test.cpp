@@ -121,14 +121,15 @@ endmodule
     REQUIRE(summary["unknown"] > 0);
     REQUIRE(summary["unreachable"] > 0);
 
+    const std::string group = "MCDC:2," + std::to_string(12 - summary["unreachable"].get<int>());
     std::istringstream lines(user.read("hilt-out/lcov.info"));
     std::set<std::string> hit;
     std::set<std::string> missed;
     std::set<std::string> branches;
     for (std::string line; std::getline(lines, line);) {
         const std::string key = line.substr(0, line.find('\''));
-        if (line.starts_with("MCDC:2,12,t,1,")) hit.insert(key);
-        if (line.starts_with("MCDC:2,12,t,0,")) missed.insert(key);
+        if (line.starts_with(group + ",t,1,")) hit.insert(key);
+        if (line.starts_with(group + ",t,0,")) missed.insert(key);
         if (line.starts_with("BRDA:") && line.ends_with(",1")) branches.insert(key);
     }
     CHECK(summary["covered"] == hit.size());
@@ -138,7 +139,7 @@ endmodule
     CHECK(summary["covered"] == count(user, "ucis.xml", "//bin[contents/@coverageCount=1]"));
     CHECK(summary["unreachable"] == count(user, "ucis.xml", "//bin[@excluded='true']"));
     CHECK(summary["branches"]["covered"] == count(user, "ucis.xml", "//branchBin[contents/@coverageCount=1]"));
-    CHECK(count(user, "ucis.xml", "//instanceCoverages[@name='top.idle']//bin[contents/@coverageCount=1]") == 1);
+    CHECK(count(user, "ucis.xml", "//instanceCoverages[@alias='top.idle']//bin[contents/@coverageCount=1]") == 1);
 
     CHECK_THAT(simulate(user, "top.v", 0), ContainsSubstring("PASSED"));
     user.write("bug.v", with_first_replaced(design, "a || b", "a ^ b"));
