@@ -32,14 +32,18 @@ Error untyped_undefined(const Origin& user) {
     return error_at(user, "the type of its undefined input is not known", "give the '?' constant a type");
 }
 
+bool is_boolean_gate(const Net& net) {
+    return net.type == boolean && !net.in_component && net.op != Op::wire &&
+           (is_logic(net.op) || is_comparison(net.op));
+}
+
 std::vector<Decision> default_decisions(const Circuit& circuit) {
     std::vector<Decision> decisions;
     std::set<NetId> seen;
     const auto consider = [&](NetId id, const Origin& user) {
         id = circuit.driver(id);
-        const Net& net = circuit.nets[id];
-        if (net.type != boolean || net.in_component || !(is_logic(net.op) || is_comparison(net.op))) return;
-        if (seen.insert(id).second) decisions.push_back({.net = id, .origin = user});
+        if (is_boolean_gate(circuit.nets[id]) && seen.insert(id).second)
+            decisions.push_back({.net = id, .origin = user});
     };
     for (const Sink& sink : circuit.sinks) {
         if (sink.role == Sink::Role::output) consider(sink.net, sink.origin);
@@ -265,6 +269,23 @@ Circuit Builder::finish() const {
     Circuit circuit = circuit_;
     if (circuit.decisions.empty()) circuit.decisions = default_decisions(circuit);
     return circuit;
+}
+
+std::vector<NetId> Builder::loose_gates() const {
+    std::vector<bool> is_read(circuit_.nets.size());
+    for (const Sink& sink : circuit_.sinks) is_read[sink.net] = true;
+    for (const Net& net : circuit_.nets) {
+        if (net.next) is_read[*net.next] = true;
+    }
+    std::vector<NetId> loose;
+    for (auto id = static_cast<NetId>(circuit_.nets.size()); id-- > 0;) {
+        const Net& net = circuit_.nets[id];
+        if (!is_read[id] && has_type(id) && is_boolean_gate(net)) loose.push_back(id);
+        if (!is_read[id] && net.op == Op::wire) continue;
+        for (const NetId operand : net.operands) is_read[operand] = true;
+    }
+    std::ranges::reverse(loose);
+    return loose;
 }
 
 }  // namespace hilt::circuit

@@ -46,6 +46,8 @@ public:
     [[nodiscard]] const Circuit& so_far() const { return circuit_; }
     /// The circuit. One with no decisions gets one for each boolean output and latch input that a gate drives.
     [[nodiscard]] Circuit finish() const;
+    /// The boolean gates that feed nothing, unless it is a wire that feeds nothing.
+    [[nodiscard]] std::vector<NetId> loose_gates() const;
 
 private:
     struct Range {

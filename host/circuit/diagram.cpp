@@ -1,5 +1,6 @@
 #include "host/circuit/diagram.hpp"
 
+#include <algorithm>
 #include <list>
 
 #include <fmt/format.h>
@@ -43,6 +44,8 @@ public:
         }
         for (const WantedDecision& decision : drawing_.decisions) add_decision(decision, warnings);
         loaded.circuit = builder_.finish();
+        for (const NetId net : drawing_.decisions.empty() ? builder_.loose_gates() : std::vector<NetId>())
+            loaded.circuit.decisions.push_back({.net = net, .origin = loaded.circuit.nets[net].origin});
         return loaded;
     }
 
@@ -123,14 +126,33 @@ bool is_diagram_file(const fs::path& path) {
     return lower_case(path.extension().string()) == ".json";
 }
 
-Loaded load(const fs::path& path) {
+Loaded load(const fs::path& path, std::span<const std::int64_t> decisions) {
+    Drawing drawing = read_drawing(path);
+    if (!decisions.empty()) drawing.decisions.clear();
+    for (const BlockId block : decisions) {
+        if (std::ranges::count(drawing.decisions, block, &WantedDecision::block) == 0)
+            drawing.decisions.push_back({.block = block, .place = {path.string()}});
+    }
     std::vector<Diagnostic> warnings;
-    Loaded loaded = Assembler(circuit_name(path), read_drawing(path)).run(warnings);
+    Loaded loaded = Assembler(circuit_name(path), drawing).run(warnings);
     loaded.emitted = emit(loaded.circuit);
     loaded.emitted.source = path;
     loaded.emitted.design.depth = loaded.testgen.depth;
     loaded.emitted.warnings.insert(loaded.emitted.warnings.begin(), warnings.begin(), warnings.end());
     return loaded;
+}
+
+void require_something_to_test(const Loaded& loaded, bool are_tests_generated) {
+    const auto is_tested = [&](const Sink& sink) {
+        return sink.role == Sink::Role::output ? !are_tests_generated : sink.role != Sink::Role::assumption;
+    };
+    if (!loaded.emitted.design.decisions->empty() || std::ranges::any_of(loaded.circuit.sinks, is_tested)) return;
+    throw input_error({loaded.emitted.source.string()},
+                      loaded.circuit.decisions.empty()
+                          ? "this diagram has nothing to test: it names no decision, and no boolean gate drives an "
+                            "output or a latch, or feeds nothing"
+                          : "this diagram has nothing to test: only constants are behind its decisions",
+                      "name a boolean block with --decision ID, or add an assertion or a target");
 }
 
 }  // namespace hilt::circuit

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -41,8 +42,13 @@ struct Loaded {
 /// Whether the name is that of a diagram.
 bool is_diagram_file(const fs::path& path);
 
-/// Throws an input error that names the block at fault and its place.
-Loaded load(const fs::path& path);
+/// Throws an input error that names the block at fault and its place. If there are `decisions`, those blocks take the
+/// place of the diagram's own.
+Loaded load(const fs::path& path, std::span<const std::int64_t> decisions = {});
+
+/// Throws an input error if tests could show nothing of the diagram. Generated tests need a decision, an assertion or
+/// a target to aim at; for others an output is enough.
+void require_something_to_test(const Loaded& loaded, bool are_tests_generated);
 
 /// The report of a run on `loaded.emitted`, as one line with its line end.
 std::string to_intrepyd_json(const Loaded& loaded, const Report& report);

@@ -205,7 +205,7 @@ Invocation load_invocation(std::string_view command, const std::vector<std::stri
     }
     check_project(command, invocation.project);
     check_board(command, invocation.project, flags);
-    if (command != "board selftest" && command != "merge") resolve_sources(invocation.project, command != "conform");
+    if (command != "board selftest" && command != "merge") resolve_sources(invocation.project, command);
     return invocation;
 }
 

@@ -106,6 +106,11 @@ constexpr auto option_table = std::to_array<Option>({
     {.name = "initial", .value = "STATE", .of_design = true, .only_for = reading,
      .help = "the automaton's initial state, if it has none", .example = R"("q0")",
      .apply = [](Project& p, const Setting& s) { p.reading.initial = s.text; }},
+    {.name = "decision", .value = "ID", .type = number, .count = list, .of_design = true, .only_for = reading,
+     .help = "a block of the diagram, in place of its own decisions", .example = "[7]",
+     .apply = [](Project& p, const Setting& s) {
+         p.decisions.push_back(static_cast<std::int64_t>(whole_number(s, 0, std::numeric_limits<std::int64_t>::max())));
+     }},
     {.name = "model", .value = "FILE.cpp", .type = path, .of_design = true, .only_for = "mcdc,run,measure,classes,relations,explain,mutate",
      .help = "a C++ model that says what the outputs should be", .example = R"("top_model.cpp")",
      .apply = [](Project& p, const Setting& s) { p.model = s.path(); }},

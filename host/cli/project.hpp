@@ -36,6 +36,7 @@ struct Project {
     std::optional<Emitted> emitted;                     ///< Set if the design is a circuit or an automaton,
     std::shared_ptr<const automata::Loaded> automaton;  ///< and so is one of these.
     std::shared_ptr<const circuit::Loaded> diagram;
+    std::vector<std::int64_t> decisions;  ///< Blocks of the diagram, in place of those that it names.
     automata::ReadOptions reading;
     automata::GivenWords words;
     relations::Options relations;

@@ -32,14 +32,18 @@ DesignOptions merged(const DesignOptions& own, const DesignOptions& emitted) {
 
 }  // namespace
 
-void resolve_sources(Project& project, bool regex_is_design) {
+void resolve_sources(Project& project, std::string_view command) {
     const std::vector<fs::path>& files = project.design.files;
     const auto is_emitted = [](const fs::path& file) {
         return automata::is_automaton_file(file) || circuit::is_diagram_file(file);
     };
     const auto found = std::ranges::find_if(files, is_emitted);
     automata::ReadOptions reading = project.reading;
-    if (!regex_is_design) reading = {.labels = reading.labels};
+    if (command == "conform") reading = {.labels = reading.labels};
+    if (!project.decisions.empty() && std::ranges::none_of(files, circuit::is_diagram_file)) {
+        throw input_error({}, "--decision names a block of a diagram, and this design is none",
+                          "leave it out; --only and --exclude choose a part of a Verilog design");
+    }
     if (found == files.end() && !reading.regex) return;
     if (files.size() != (reading.regex ? 0 : 1)) {
         throw input_error({(found == files.end() ? files.front() : *found).string()},
@@ -47,7 +51,10 @@ void resolve_sources(Project& project, bool regex_is_design) {
                           "to use it within a design, write its Verilog with 'hilt emit' first");
     }
     if (!reading.regex && circuit::is_diagram_file(*found)) {
-        project.diagram = std::make_shared<circuit::Loaded>(circuit::load(*found));
+        project.diagram = std::make_shared<circuit::Loaded>(circuit::load(*found, project.decisions));
+        if (command != "emit" && command != "init")
+            require_something_to_test(*project.diagram,
+                                      command == "mcdc" || (command == "mutate" && project.vectors.empty()));
         project.emitted = project.diagram->emitted;
     } else {
         project.automaton =

@@ -31,7 +31,7 @@ std::string difference(const Bundle& bundle, const Bundle& first) {
     if (bundle.design.black_boxes != first.design.black_boxes) return "with other black boxes than those";
     if (bundle.design.only != first.design.only || bundle.design.exclude != first.design.exclude)
         return "of other instances and files, by --only and --exclude, than those";
-    return "of other sources, or of other parameters, defines, resets or assumptions, than those";
+    return "of other sources, or of other parameters, defines, resets, assumptions or decisions, than those";
 }
 
 /// Each run once, in an order that does not depend on that of the folders.
