@@ -37,6 +37,32 @@ void check_united(const Evidence& whole, const char* key) {
         whole.reject(fmt::format("'{}' does not have just the entries of the merged runs", key));
 }
 
+/// Each merged entry is one of a run's. Shards' entries for one property become one, which may lose no status but
+/// `unknown`.
+void check_properties(const Evidence& whole) {
+    const auto bare = [](Json entry) {
+        entry.erase("failed_tests");
+        return entry;
+    };
+    const auto claim = [](const Json& entry, const Json& status) {
+        return Json::array({entry.at("kind"), entry.at("name"), entry.at("line"), entry.at("column"), status});
+    };
+    std::set<Json> merged;
+    std::set<Json> claims;
+    for (const Json& entry : whole.section("properties")) {
+        merged.insert(bare(entry));
+        claims.insert({claim(entry, entry.at("status")), claim(entry, "unknown")});
+    }
+    bool has_all = true;
+    for (const auto& run : whole.runs) {
+        for (const Json& entry : run->section("properties")) {
+            merged.erase(bare(entry));
+            has_all = has_all && claims.contains(claim(entry, entry.at("status")));
+        }
+    }
+    if (!has_all || !merged.empty()) whole.reject("'properties' does not have just the entries of the merged runs");
+}
+
 void check_shards(const Evidence& whole) {
     std::map<Json, std::set<Json>> jobs;
     for (const auto& run : whole.runs) {
@@ -108,7 +134,7 @@ std::string check_runs(Evidence& evidence) {
                             "no merged run measured this evaluation");
     }
     check_shards(evidence);
-    check_united(evidence, "properties");
+    check_properties(evidence);
     check_united(evidence, "relations");
     evidence.not_checked("the statuses in the reports of the merged runs: those of the merged report count");
     return counted(evidence.runs.size(), "merged run holds", "merged runs hold") +

@@ -50,6 +50,10 @@ std::set<Json> accused(const Evidence& evidence) {
         if (!evidence.runs.empty() || !shrunk.contains("tests")) continue;
         names.insert(shrunk["tests"].begin(), shrunk["tests"].end());
     }
+    for (const Json& property : evidence.section("properties")) {
+        if (evidence.runs.empty() && property.at("status") == "refuted" && property.contains("failed_tests"))
+            names.insert(property["failed_tests"].begin(), property["failed_tests"].end());
+    }
     return names;
 }
 

@@ -1,6 +1,7 @@
 #include "host/merge/sections.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <fmt/format.h>
@@ -8,16 +9,12 @@
 
 #include "host/evidence/terminal.hpp"
 #include "host/evidence/totals.hpp"
+#include "host/merge/shard_sections.hpp"
 
 namespace hilt::merge {
 namespace {
 
 constexpr std::size_t listed_runs = 12;
-
-void add_clause(std::string& text, const std::string& clause) {
-    if (!clause.empty() && ("; " + text + "; ").find("; " + clause + "; ") == std::string::npos)
-        text += (text.empty() ? "" : "; ") + clause;
-}
 
 void unite_lists(Json& list, const Json& more) {
     std::set<std::string> present;
@@ -27,51 +24,35 @@ void unite_lists(Json& list, const Json& more) {
     }
 }
 
-/// Shards have each scored a part of the mutants.
-void add_mutants(Json& json, const Json& more, Section& section) {
-    unite_lists(json.at("mutants"), more.at("mutants"));
-    const auto count = [&](const char* status) {
-        const auto is_so = [&](const Json& mutant) { return mutant.at("status") == status; };
-        const auto number = static_cast<std::uint64_t>(std::ranges::count_if(json["mutants"], is_so));
-        json[status] = number;
-        return number;
-    };
-    const std::uint64_t killed = count("killed");
-    const std::uint64_t equivalent = count("equivalent");
-    const std::uint64_t survived = count("survived");
-    const std::optional<double> score = percent(killed, killed + survived);
-    json.update({{"total", json["mutants"].size()}, {"score", score ? Json(*score) : Json()}});
-    section.notes = {{"mutants",
-                      fmt::format("{}: {} killed, {} proved equivalent, {} survived", json["mutants"].size(), killed,
-                                  equivalent, survived),
-                      survived != 0}};
-    section.caveat = survived == 0 ? "" : counted(survived, "mutant") + " survived";
-}
-
-struct United {
-    Section section;
-    Json json;
-    std::string job;
-
-    /// Lists are joined. Any other result is that of the first job, and the others stay in their runs' folders.
-    void add(const Section& other, const Json& other_json, const std::string& other_job) {
-        if (other_json == json && other.failed == section.failed) return;
-        section.lines.insert(section.lines.end(), other.lines.begin(), other.lines.end());
-        for (const Note& note : other.notes) {
-            if (std::ranges::find(section.notes, note.text, &Note::text) == section.notes.end())
-                section.notes.push_back(note);
-        }
-        for (const auto text : {&Section::passed, &Section::failed, &Section::incomplete, &Section::caveat})
-            add_clause(section.*text, other.*text);
-        if (json.is_array()) {
-            unite_lists(json, other_json);
-        } else if (section.key == "mutation" && other_job == job) {
-            add_mutants(json, other_json, section);
-        } else if (section.key == "conformance" && json.at("counterexample").is_null() && other_job == job) {
-            json = other_json;
-        }
-    }
+/// What one run has under a key.
+struct Contribution {
+    const StoredRun* run = nullptr;
+    ReadSection read;
 };
+
+/// The shards of the first job make one result. Of other runs, lists are joined and failures count, and the rest stays
+/// in their folders.
+Section unite_section(const std::vector<Contribution>& all) {
+    const Contribution& first = all.front();
+    const std::string job = first.run->job();
+    ReadSection whole = first.read;
+    std::map<std::size_t, const ReadSection*> shards{{first.run->shard().index, &first.read}};
+    for (const auto& [run, read] : all) {
+        if (run->job() == job && shards.emplace(run->shard().index, &read).second) add_shard(whole, read);
+    }
+    for (const auto& [run, read] : all) {
+        const ReadSection& known = run->job() == job ? *shards.at(run->shard().index) : whole;
+        if (read.json == known.json && read.section.failed == known.section.failed) continue;
+        add_words(whole.section, read.section);
+        if (whole.json.is_array()) unite_lists(whole.json, read.json);
+    }
+    if (whole.section.key == "relations") {
+        std::ranges::stable_sort(whole.json.get_ref<Json::array_t&>(), {},
+                                 [](const Json& each) { return each.at("line").get<std::size_t>(); });
+    }
+    whole.section.json = json_text(whole.json);
+    return std::move(whole.section);
+}
 
 std::string target_of(const StoredRun& run) {
     const Json& board = run.report.at("board");
@@ -134,27 +115,16 @@ Section runs_section(std::span<const StoredRun> runs, Report& report) {
 }  // namespace
 
 void merge_sections(std::span<const StoredRun> runs, Report& report) {
-    std::vector<United> all;
+    std::vector<std::string> keys;
+    std::map<std::string, std::vector<Contribution>> by_key;
     for (const StoredRun& run : runs) {
         for (const Section& section : run.bundle.sections) {
             if (section.key == "requirements" || section.key == "waivers") continue;  // They are applied afresh.
-            const Json& json = run.report.at(section.key);
-            const auto found =
-                std::ranges::find(all, section.key, [](const United& united) { return united.section.key; });
-            if (found == all.end()) {
-                all.push_back({section, json, run.job()});
-            } else {
-                found->add(section, json, run.job());
-            }
+            if (!by_key.contains(section.key)) keys.push_back(section.key);
+            by_key[section.key].push_back({&run, {section, run.report.at(section.key)}});
         }
     }
-    for (auto& [section, json, job] : all) {
-        if (section.key == "relations")
-            std::ranges::stable_sort(json.get_ref<Json::array_t&>(), {},
-                                     [](const Json& each) { return each.at("line").get<std::size_t>(); });
-        section.json = json_text(json);
-        report.sections.push_back(std::move(section));
-    }
+    for (const std::string& key : keys) report.sections.push_back(unite_section(by_key.at(key)));
     report.sections.push_back(runs_section(runs, report));
 }
 

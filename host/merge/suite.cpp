@@ -14,6 +14,12 @@ struct Origin {
     std::size_t test = 0;
 };
 
+/// A test in the shards of one job.
+struct SharedTest {
+    std::map<std::size_t, std::uint64_t> bits_by_shard;
+    std::uint64_t counted = 0;  ///< The most of them.
+};
+
 class Suite {
 public:
     Suite(std::span<const StoredRun> runs, const Design& design, Report& report) : runs_(runs), report_(report) {
@@ -114,7 +120,6 @@ private:
         if (same != namesakes.end()) {
             place = *same;
             TestResult& united = report_.results[place];
-            united.checked_bits += result.checked_bits;
             united.has_finished = united.has_finished || result.has_finished;
             united.is_generated = united.is_generated || result.is_generated;
             united.has_failed = united.has_failed || result.has_failed;
@@ -124,9 +129,23 @@ private:
                 name = fmt::format("{}~{}", test.name, number);
             namesakes.push_back(place = report_.tests.size());
             report_.tests.push_back({std::move(name), std::move(test.rows)});
-            report_.results.push_back(result);
+            report_.results.emplace_back(result).checked_bits = 0;
         }
+        count_bits(place, runs_[origin.run], result.checked_bits);
         report_.results[place].runs.push_back(origin.run);
+    }
+
+    /// Adds a run's checked bits to a test. Shards may each run the same test, which a single run would check once.
+    void count_bits(std::size_t test, const StoredRun& run, std::uint64_t bits) {
+        std::uint64_t added = bits;
+        if (const Shard shard = run.shard(); shard.count > 1) {
+            SharedTest& shared = shared_[{test, run.job()}];
+            const std::uint64_t own = shared.bits_by_shard[shard.index] += bits;
+            added = std::max(own, shared.counted) - shared.counted;
+            shared.counted += added;
+        }
+        report_.results[test].checked_bits += added;
+        report_.checked_bits -= bits - added;
     }
 
     [[nodiscard]] std::map<std::string, std::size_t> tests_of(std::size_t run) const {
@@ -141,6 +160,7 @@ private:
     std::vector<std::vector<std::size_t>> places_;  ///< By run and test: the index in the merged report.
     std::map<std::string, std::vector<std::size_t>> by_name_;
     std::set<std::string> names_;
+    std::map<std::pair<std::size_t, std::string>, SharedTest> shared_;  ///< By test and job.
 };
 
 }  // namespace

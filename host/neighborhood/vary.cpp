@@ -6,6 +6,7 @@
 
 #include "host/engine/random.hpp"
 #include "host/evidence/json_text.hpp"
+#include "host/evidence/section_totals.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/neighborhood/analysis.hpp"
 #include "host/neighborhood/question.hpp"
@@ -68,25 +69,15 @@ Section section_of(const Tally& tally, std::size_t times, std::uint64_t seed) {
                                {"expected", to_text(mismatch.expected)},
                                {"actual", to_text(mismatch.actual)}});
     }
-    const std::string refills = counted(tally.refills, "refilled test");
-    if (tally.differed != 0) {
-        section.failed = fmt::format("{} of {} gave other results", tally.differed, refills);
-    } else if (tally.refills != 0) {
-        section.passed = refills + " gave the same results";
-    } else {
-        section.caveat = tally.free_bits == 0 ? "no input bit was free up to a checked output, so nothing was varied"
-                                              : "no refill that differs from its test was run";
-    }
-    section.notes.push_back({"varied",
-                             fmt::format("{} in {}, seed {}", counted(tally.free_bits, "free bit"), refills, seed),
-                             tally.refills == 0});
-    section.json = json_text({{"times", times},
-                              {"seed", seed},
-                              {"free", tally.free_bits},
-                              {"refills", tally.refills},
-                              {"compared_bits", tally.compared_bits},
-                              {"differed", tally.differed},
-                              {"differences", std::move(differences)}});
+    const Json json{{"times", times},
+                    {"seed", seed},
+                    {"free", tally.free_bits},
+                    {"refills", tally.refills},
+                    {"compared_bits", tally.compared_bits},
+                    {"differed", tally.differed},
+                    {"differences", std::move(differences)}};
+    total_refills(json, section);
+    section.json = json_text(json);
     return section;
 }
 
@@ -96,9 +87,9 @@ Section vary_free(const Design& design, std::span<const Test> tests, std::size_t
                   const Deadline& deadline, const Respond& respond) {
     const Interface& interface = design.interface;
     const Analysis analysis(design, Analysis::Assumptions::kept);
-    Random random(seed);
     Tally tally;
     for (const Test& test : tests) {
+        Random random(seed);  // Anew, so that a test has the same refills in a shard as in a single run.
         Trace checked;
         const MaskedTrace expected = checked_outputs(analysis, test, interface, checked);
         const std::uint64_t steps = expected.care.steps();

@@ -1,11 +1,13 @@
 #include "host/relations/findings.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "host/evidence/json_text.hpp"
+#include "host/evidence/section_totals.hpp"
 #include "host/evidence/terminal.hpp"
 
 namespace hilt::relations {
@@ -77,22 +79,25 @@ Json violation(const Outcome& outcome, const Subject& subject, std::vector<std::
 
 std::vector<Test> tests_to_keep(std::span<const Outcome> outcomes, const Subject& subject) {
     std::vector<Test> tests;
-    std::set<Stimulus> kept;
-    const auto keep = [&](const Stimulus& stimulus, std::string name) {
+    // By relation, so that its tests and their names are the same in a shard as in a single run.
+    std::map<const Relation*, std::set<Stimulus>> kept;
+    const auto keep = [&](const Relation* relation, const Stimulus& stimulus, std::string name) {
         Test& test = tests.emplace_back(std::move(name));
         for (Row& row : subject.test_of(stimulus).rows) test.append(std::move(row));
-        kept.insert(stimulus);
+        kept[relation].insert(stimulus);
     };
     for (const Outcome& outcome : outcomes) {
         if (!outcome.shrunk) continue;
         for (const auto& run : outcome.relation->runs)
-            keep(outcome.shrunk->stimulus(run), test_name(*outcome.relation, run));
+            keep(outcome.relation, outcome.shrunk->stimulus(run), test_name(*outcome.relation, run));
     }
     for (const Outcome& outcome : outcomes) {
         for (const Case& example : outcome.examples) {
             for (const auto& run : outcome.relation->runs) {
-                if (!kept.contains(example.stimulus(run)))
-                    keep(example.stimulus(run), fmt::format("t{}", tests.size()));
+                const std::set<Stimulus>& own = kept[outcome.relation];
+                if (own.contains(example.stimulus(run))) continue;
+                keep(outcome.relation, example.stimulus(run),
+                     fmt::format("{}.{}", test_name(*outcome.relation, {}), own.size()));
             }
         }
     }
@@ -103,21 +108,15 @@ Section relations_section(std::span<const Outcome> outcomes, const Subject& subj
                           bool ended_early) {
     Section section{"relations"};
     Json all = Json::array();
-    std::size_t cases = 0;
-    std::size_t violated = 0;
-    std::size_t vacuous = 0;
     for (const Outcome& outcome : outcomes) {
         const Relation& relation = *outcome.relation;
         if (!section.lines.empty() && (outcome.shrunk || outcome.is_vacuous())) section.lines.emplace_back();
         if (outcome.is_vacuous()) {
-            ++vacuous;
             section.lines.push_back(fmt::format("{}: relation '{}' tested nothing in {}", to_text(relation.place),
                                                 relation.name, counted(outcome.sources, "source")));
             section.lines.emplace_back(
                 "  hint: see that its precondition can hold, and write it as equalities between features");
         }
-        if (outcome.violations != 0) ++violated;
-        cases += outcome.checked;
         const std::string_view status = status_of(outcome, ended_early);
         all.push_back({{"name", relation.name},
                        {"file", relation.place.file},
@@ -138,16 +137,7 @@ Section relations_section(std::span<const Outcome> outcomes, const Subject& subj
     for (std::string& line : section.lines) line = printable(line);
     for (Note& note : section.notes) note.text = printable(note.text);
     section.json = json_text(all);
-
-    std::vector<std::string> faults;
-    for (const auto& [count, what] : {std::pair(violated, "violated"), std::pair(vacuous, "vacuous")}) {
-        if (count != 0)
-            faults.push_back(fmt::format("{} of {} {} {}", count, counted(outcomes.size(), "relation"),
-                                         count == 1 ? "was" : "were", what));
-    }
-    section.failed = fmt::format("{}", fmt::join(faults, "; "));
-    if (faults.empty() && !ended_early && !outcomes.empty())
-        section.passed = fmt::format("{} held in {}", counted(outcomes.size(), "relation"), counted(cases, "case"));
+    total_relations(all, section);
     return section;
 }
 

@@ -1,5 +1,8 @@
 #include "host/relations/session.hpp"
 
+#include <fmt/format.h>
+
+#include "hil/core/cache.hpp"
 #include "host/automata/algorithms.hpp"
 #include "host/automata/emit.hpp"
 #include "host/automata/load.hpp"
@@ -36,7 +39,8 @@ SessionOptions with_finals_input(SessionOptions options, const Automaton& accept
 
 Report run_relations(const SessionOptions& options, const Options& wanted, const automata::Loaded* automaton,
                      const SearchLimits& limits) {
-    Program program = read_program(read_text(wanted.file), wanted.file.string());
+    const std::string text = read_text(wanted.file);
+    Program program = read_program(text, wanted.file.string());
     // A KISS2 table has bit vectors in place of symbols, so its relations are over its ports.
     const bool has_words = automaton != nullptr && !automaton->table;
     const bool is_acceptor = has_words && automaton->automaton.kind == Automaton::Kind::acceptor;
@@ -47,6 +51,8 @@ Report run_relations(const SessionOptions& options, const Options& wanted, const
     const auto subject = has_words ? automaton_subject(run.design().interface, machine) : port_subject(run.design());
     check_program(program, subject->metamodel());
     program.relations = options.shard.of(std::move(program.relations));
+    if (options.shard.count > 1)
+        run.report().suite = sha256(fmt::format("{} {} {}", wanted.cases, limits.seed, text)).substr(0, 16);
     keep_input(run.report().provenance, "relations", wanted.file);
     run.prepare();
 
@@ -62,7 +68,7 @@ Report run_relations(const SessionOptions& options, const Options& wanted, const
     }
 
     std::vector<Test> tests = tests_to_keep(outcomes, *subject);
-    if (tests.empty()) tests = random_tests(run.design(), 1, 1, limits.seed);
+    if (tests.empty() && options.shard.count == 1) tests = random_tests(run.design(), 1, 1, limits.seed);
     run.run(tests);
     // The cases that show a violation come first.
     std::size_t violating = 0;

@@ -152,9 +152,14 @@ Report run_classes(const SessionOptions& options, const ClassOptions& wanted, co
     }
     std::vector<Test> tests = in_states.tests;
     std::ranges::move(apply_members(design, classes, report.warnings), std::back_inserter(tests));
+    const std::size_t first_sequence = tests.size();
     std::ranges::move(std::exchange(swept.to_measure, {}), std::back_inserter(tests));
     Matrix matrix(space, classes);
     run.run(tests, swept, std::ref(matrix));
+    // The sweep has counted the sequences that passed, and those that are kept have now run again.
+    for (std::size_t i = first_sequence; !wanted.write_all && i < tests.size(); ++i) {
+        if (!report.results[i].has_failed) report.checked_bits -= report.results[i].checked_bits;
+    }
 
     ClassResults& results = report.classes.emplace(describe(space, classes));
     results.length = wanted.length;

@@ -4,7 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "hil/core/cache.hpp"
 #include "host/evidence/json_text.hpp"
+#include "host/evidence/section_totals.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/evidence/totals.hpp"
 #include "host/faults/mutants.hpp"
@@ -77,21 +79,11 @@ Section mutation_section(const std::vector<Mutant>& mutants, const Report& repor
     if (survived > listed_survivors)
         section.lines.push_back(
             fmt::format("... and {} in report.json", counted(survived - listed_survivors, "more survivor")));
-    const std::optional<double> share = percent(counts[Fate::killed], counts[Fate::killed] + survived);
-    section.json = json_text({{"total", mutants.size()},
-                              {"killed", counts[Fate::killed]},
-                              {"equivalent", counts[Fate::equivalent]},
-                              {"survived", survived},
-                              {"score", share ? Json(*share) : Json()},
-                              {"mutants", list}});
-    section.notes.push_back(
-        {"mutants",
-         fmt::format("{}: {} killed, {} proved equivalent, {} survived{}", mutants.size(), counts[Fate::killed],
-                     counts[Fate::equivalent], survived, share ? fmt::format("; a score of {:.1f}%", *share) : ""),
-         survived != 0});
+    Json json{{"mutants", std::move(list)}};
+    total_mutants(json, section);
+    section.json = json_text(json);
     if (killable != 0 && !kill)
         section.notes.push_back({"", fmt::format("--kill writes tests for {} of the survivors", killable)});
-    if (survived != 0) section.caveat = counted(survived, "mutant") + " survived";
     return section;
 }
 
@@ -110,6 +102,8 @@ Report run_mutation(const SessionOptions& options, const fs::path& vectors, bool
         findings = std::move(generated.findings);
     }
     run.run(given);
+    // Scores add up only if they are of the same tests and checks.
+    if (options.shard.count > 1) report.suite = sha256(write_vectors(report.tests, report.interface)).substr(0, 16);
 
     options.progress("scoring the mutants");
     std::vector<Mutant> mutants = options.shard.of(list_mutants(faulty));

@@ -1,6 +1,6 @@
 #include "host/run/properties.hpp"
 
-#include <map>
+#include <algorithm>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,7 +8,7 @@
 #include "host/design/reach.hpp"
 #include "host/design/test_graph.hpp"
 #include "host/evidence/json_text.hpp"
-#include "host/evidence/terminal.hpp"
+#include "host/evidence/section_totals.hpp"
 #include "host/evidence/totals.hpp"
 #include "host/run/disagreement.hpp"
 
@@ -47,13 +47,17 @@ void Properties::measure(std::size_t test, std::uint64_t step, const Masked& pre
             throw disagreement(design_.predicates[entry.predicate].place,
                                "the target measured what was proved impossible");
         if (!entry.seen || step < entry.seen->second) entry.seen = {test, step};
+        if (!entry.is_target) entry.refuting_tests.insert(test);
     }
 }
 
-Section Properties::section(const std::vector<Test>& tests) const {
+bool Properties::is_refuted_by(std::size_t test) const {
+    return std::ranges::any_of(entries_, [&](const Entry& entry) { return entry.refuting_tests.contains(test); });
+}
+
+Section Properties::section(const std::vector<Test>& tests, bool tests_fail) const {
     Section section{"properties"};
     Json list = Json::array();
-    std::map<std::string, std::size_t> counts;
     for (const Entry& entry : entries_) {
         const Predicate& predicate = design_.predicates[entry.predicate];
         if (entry.has_test && !entry.seen)
@@ -62,7 +66,6 @@ Section Properties::section(const std::vector<Test>& tests) const {
         std::string status = "unknown";
         if (entry.finding.proof != ProofMethod::none) status = entry.is_target ? "unreachable" : "proved";
         if (entry.seen) status = entry.is_target ? "reached" : "refuted";
-        ++counts[status];
         Json json{{"name", predicate.name},
                   {"kind", kind},
                   {"status", status},
@@ -81,17 +84,15 @@ Section Properties::section(const std::vector<Test>& tests) const {
             if (!entry.finding.assumptions.empty())
                 how = fmt::format(", assuming `{}`", fmt::join(entry.finding.assumptions, "` and `"));
         }
+        if (tests_fail) {
+            for (const std::size_t test : entry.refuting_tests) json["failed_tests"].push_back(tests.at(test).name);
+        }
         section.lines.push_back(
             fmt::format("{}: {} '{}': {}{}", to_text(predicate.place), kind, predicate.name, status, how));
         list.push_back(std::move(json));
     }
     section.json = json_text(list);
-    if (counts["refuted"] != 0)
-        section.failed = counted(counts["refuted"], "assertion was", "assertions were") + " refuted";
-    if (counts["proved"] != 0 && counts["unknown"] == 0)
-        section.passed = counted(counts["proved"], "assertion was", "assertions were") + " proved";
-    if (counts["unknown"] != 0)
-        section.caveat = counted(counts["unknown"], "assertion or target is", "assertions or targets are") + " unknown";
+    total_properties(list, section);
     return section;
 }
 

@@ -3,6 +3,7 @@
 // A circuit's assertions and targets. A search proposes, and only a measured step refutes or reaches one.
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "host/design/design.hpp"
@@ -21,7 +22,10 @@ public:
     std::vector<Test> search(const SearchSettings& settings);
     /// Takes a step that earns coverage. Throws a tool error if it shows what was proved impossible.
     void measure(std::size_t test, std::uint64_t step, const Masked& predicates);
-    [[nodiscard]] Section section(const std::vector<Test>& tests) const;
+    /// Whether an assertion was false in a step of the test.
+    [[nodiscard]] bool is_refuted_by(std::size_t test) const;
+    /// With `tests_fail`, it lists the tests that refute each assertion as failed.
+    [[nodiscard]] Section section(const std::vector<Test>& tests, bool tests_fail) const;
 
 private:
     struct Entry {
@@ -30,6 +34,7 @@ private:
         Finding finding{.reason = "no measured test shows it; 'hilt mcdc' searches for a test or a proof"};
         bool has_test = false;
         std::optional<std::pair<std::size_t, std::uint64_t>> seen;  ///< The test and the step.
+        std::set<std::size_t> refuting_tests;
     };
 
     const Design& design_;

@@ -309,6 +309,8 @@ void TestRun::settle() {
     report_.evaluations = ledger_.take();
     for (std::size_t i = 0; i < report_.tests.size(); ++i) {
         report_.results.at(i).is_generated = !are_tests_given_;
+        // A generated test is tied to no requirement, and the same fault would fail most of them.
+        if (are_tests_given_ && properties_.is_refuted_by(i)) report_.results[i].has_failed = true;
         report_.results[i].requirements.merge(requirements_of(report_.tests[i]));
     }
 }
@@ -325,7 +327,7 @@ Report TestRun::conclude(Findings findings) {
                          "its effect reaches only outputs that the model leaves unchecked in these tests");
     }
     report_.coverage = counter.conclude(findings);
-    if (!properties_.empty()) report_.sections.push_back(properties_.section(report_.tests));
+    if (!properties_.empty()) report_.sections.push_back(properties_.section(report_.tests, are_tests_given_));
     audit(counter, findings);
     options_.progress("certifying the proofs");
     certify(design_, options_.design, report_, Deadline(Deadline::Seconds(300)));
