@@ -50,6 +50,7 @@ History::Dependence History::of(const Test& test) {
     simulator_.set_state(from_anywhere, anywhere);
 
     const bool measured = probes_ && opens_with_reset(test, design_.interface);
+    const std::uint64_t opening = opens_with_reset(test, design_.interface) ? design_.interface.opening_steps() : 0;
     Trace independent(outputs.size());
     for (const Row& row : test.rows) {
         for (const std::size_t lane : {from_power_up, from_anywhere}) simulator_.set_inputs(lane, row.inputs);
@@ -58,10 +59,13 @@ History::Dependence History::of(const Test& test) {
             Bits known_anyway(outputs.size());
             bool needs_power_up =
                 measured && independent.steps() >= design_.interface.opening_steps() && evaluations_depend();
+            const bool must_be_known = row.origin != Origin::recorded && independent.steps() >= opening;
             for (std::size_t bit = 0; bit < outputs.size(); ++bit) {
                 const Lanes lanes = known(outputs[bit]);
                 known_anyway.set(bit, (lanes & lane_bit(from_anywhere)) != 0);
-                if (row.expected.care[bit] && only_from_power_up(lanes)) needs_power_up = true;
+                // What only SAT can show to be known, it shows from power-up.
+                const bool needs_solver = must_be_known && (lanes & lane_bit(from_power_up)) == 0;
+                if (row.expected.care[bit] && (needs_solver || only_from_power_up(lanes))) needs_power_up = true;
             }
             if (needs_power_up) return {true, with_ones_to_the_end(Trace(outputs.size()), test)};
             independent.push_back(known_anyway);
