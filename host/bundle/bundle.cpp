@@ -112,6 +112,7 @@ Design load_bundled_design(const Bundle& bundle) {
     }
     for (Skipped& skipped : design.copies.skipped) rename(skipped.place);
     for (BlackBox& box : design.copies.omissions.black_boxes) rename(box.place);
+    for (UnrunAssertion& assertion : design.copies.omissions.assertions) rename(assertion.place);
     for (Diagnostic& warning : design.copies.warnings) rename(warning.place);
     return design;
 }

@@ -12,6 +12,7 @@
 #include <slang/ast/Statement.h>
 
 #include "host/design/fault_hooks.hpp"
+#include "host/design/stamps.hpp"
 
 namespace slang::ast {
 class CaseStatement;
@@ -46,6 +47,9 @@ public:
 
     /// Says which region a scope is. Subroutines take theirs from the scope that declares them.
     void enter(const ast::Scope& scope, const Region& region) { regions_[&scope] = &region; }
+
+    /// By the ids that Probes::add() gave.
+    [[nodiscard]] const std::map<PointId, PointOrigin>& origins() const { return origins_; }
 
     // statements.cpp
     void process(const ast::ProceduralBlockSymbol& block, const Region& region);
@@ -117,6 +121,7 @@ private:
     Edits* plain_edits_ = nullptr;
     const ast::ProceduralBlockSymbol* block_ = nullptr;  ///< The one that is being walked.
     int reset_wires_ = 0;
+    std::map<PointId, PointOrigin> origins_;
     std::map<const ast::Scope*, const Region*> regions_;
     std::map<const ast::SubroutineSymbol*, Subroutine> subroutines_;
     std::vector<const ast::SubroutineSymbol*> call_order_;

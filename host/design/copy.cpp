@@ -3,6 +3,7 @@
 #include <slang/ast/symbols/CompilationUnitSymbols.h>
 #include <slang/ast/symbols/InstanceSymbols.h>
 
+#include "host/design/assertions.hpp"
 #include "host/design/given_decisions.hpp"
 #include "host/design/hierarchy.hpp"
 #include "host/design/members.hpp"
@@ -10,6 +11,7 @@
 #include "host/design/ports.hpp"
 #include "host/design/predicates.hpp"
 #include "host/design/selection.hpp"
+#include "host/design/stamps.hpp"
 
 namespace hilt {
 namespace {
@@ -39,6 +41,8 @@ Copies make_copies(const DesignOptions& options, bool rising) {
     copies.plain = print_design(design, normal, {});
     Edits probes = options.decisions ? probe_given_decisions(design, options, copies)
                                      : instrument(design, copies, options.faults, normal);
+    if (options.decisions) stamp_given_points(design, *options.decisions, copies.points);
+    copies.omissions.assertions = find_assertions(design, options);
     if (selects) select_points(options, instance_paths(design), copies);
     probe_predicates(design, options, rising, copies, probes);
     copies.instrumented = print_design(design, normal, probes);

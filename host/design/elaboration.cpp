@@ -25,12 +25,12 @@ namespace {
 using syntax::SyntaxKind;
 using Definitions = std::map<std::string, const syntax::SyntaxNode*>;
 
-slang::Bag parse_options(const DesignOptions& options, bool verilog_keywords) {
+slang::Bag parse_options(const DesignOptions& options, bool verilog_keywords, bool is_simulated) {
     // hilt tests the hardware, so it reads the source as a synthesis tool does.
     slang::parsing::PreprocessorOptions preprocessor;
     preprocessor.predefineSource = "-D";
     preprocessor.predefines = options.defines;
-    preprocessor.predefines.emplace_back("SYNTHESIS=1");
+    if (!is_simulated) preprocessor.predefines.emplace_back("SYNTHESIS=1");
     preprocessor.additionalIncludePaths = options.include_folders;
     for (const fs::path& file : options.files) {
         preprocessor.additionalIncludePaths.push_back(fs::absolute(file).parent_path());
@@ -41,6 +41,7 @@ slang::Bag parse_options(const DesignOptions& options, bool verilog_keywords) {
 
     slang::parsing::LexerOptions lexer;
     for (const std::string_view vendor : {"pragma", "synopsys", "synthesis"}) {
+        if (is_simulated) break;
         using Handler = slang::parsing::CommentHandler;
         lexer.commentHandlers[vendor]["translate_off"] = {Handler::TranslateOff, "translate_on"};
         lexer.commentHandlers[vendor]["synthesis_off"] = {Handler::TranslateOff, "synthesis_on"};
@@ -120,7 +121,23 @@ Elaboration::Elaboration(const DesignOptions& options) : folder_(options.folder)
     add_shell(options);
     throw_errors(compilation_->getAllDiagnostics());
     debug_code_ = find_debug_code(*this);
+    measure_macros();
+}
 
+Elaboration::Elaboration(const DesignOptions& options, const Elaboration& hardware)
+    : folder_(options.folder), is_simulated_(true) {
+    parse(options, hardware.has_verilog_keywords_);
+    declarations_ = members();
+    measure_macros();
+}
+
+std::vector<const syntax::SyntaxNode*> Elaboration::members() const {
+    std::vector<const syntax::SyntaxNode*> all;
+    for (const auto& tree : trees_) std::ranges::copy(members_of(*tree), std::back_inserter(all));
+    return all;
+}
+
+void Elaboration::measure_macros() {
     for (const syntax::SyntaxNode* declaration : declarations_) {
         for (auto token = declaration->tokens_begin(); token != declaration->tokens_end(); ++token) {
             const slang::SourceLocation location = (*token).location();
@@ -130,6 +147,7 @@ Elaboration::Elaboration(const DesignOptions& options) : folder_(options.folder)
 }
 
 void Elaboration::parse(const DesignOptions& options, bool verilog_keywords) {
+    has_verilog_keywords_ = verilog_keywords;
     trees_.clear();
     given_names_.clear();
     sources_ = std::make_unique<slang::SourceManager>();
@@ -145,7 +163,7 @@ void Elaboration::parse(const DesignOptions& options, bool verilog_keywords) {
     };
 
     // The files form one compilation unit, so that a macro from one is seen in the next.
-    const slang::Bag bag = parse_options(options, verilog_keywords);
+    const slang::Bag bag = parse_options(options, verilog_keywords, is_simulated_);
     std::vector<slang::SourceBuffer> buffers = load(options.files);
     for (const SourceText& source : options.texts) buffers.push_back(sources_->assignText(source.name, source.text));
     trees_.push_back(syntax::SyntaxTree::fromBuffers(buffers, *sources_, bag));

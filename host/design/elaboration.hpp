@@ -32,6 +32,9 @@ class Elaboration {
 public:
     /// Throws an input error if the sources have one, or if the top module is not clear.
     explicit Elaboration(const DesignOptions& options);
+    /// The sources of `hardware` as a simulator reads them: without `SYNTHESIS`, and with what `translate_off` hides.
+    /// They are only parsed, as far as that goes, so there are members() with their places and texts, and no more.
+    Elaboration(const DesignOptions& options, const Elaboration& hardware);
 
     [[nodiscard]] const ast::InstanceSymbol& top() const { return *top_; }
     [[nodiscard]] const slang::SourceManager& sources() const { return *sources_; }
@@ -42,6 +45,8 @@ public:
     [[nodiscard]] const DebugCode& debug_code() const { return debug_code_; }
     /// Whether the node is, or is in, debug code.
     [[nodiscard]] bool is_debug(const syntax::SyntaxNode& node) const;
+    /// All that the files declare.
+    [[nodiscard]] std::vector<const syntax::SyntaxNode*> members() const;
     /// What the files declare, in order, without the modules that the top one has no use for.
     [[nodiscard]] const std::vector<const syntax::SyntaxNode*>& declarations() const { return declarations_; }
     /// As in DesignOptions.
@@ -88,12 +93,15 @@ private:
     void compile(const std::string& top, const std::vector<std::string>& parameters);
     void parse(const DesignOptions& options, bool verilog_keywords);
     [[nodiscard]] std::string infer_top(const DesignOptions& options) const;
+    void measure_macros();
     void select_declarations(const std::string& top);
     void throw_errors(const slang::Diagnostics& diagnostics) const;
     [[nodiscard]] slang::SourceLocation written_at(slang::SourceLocation location) const;
     [[nodiscard]] std::string file_name(slang::BufferID buffer) const;
 
     fs::path folder_;
+    bool is_simulated_ = false;
+    bool has_verilog_keywords_ = false;
     std::unique_ptr<slang::SourceManager> sources_;
     std::map<fs::path, std::string> given_names_;  ///< From a file's full path to the name that the user gave.
     std::vector<std::shared_ptr<syntax::SyntaxTree>> trees_;

@@ -237,6 +237,7 @@ std::optional<Probes::Added> Behaviour::decision(const ast::Expression& node, Po
         bits.insert(0, hooked.truths.emplace_back(truth_code(design_, *leaf, context)) + ", ");
     }
     Probes::Added added = add(context, written, point, bits);
+    origins_.try_emplace(added.id, PointOrigin{.decision = &node});
     Context inner = context;
     if (std::exchange(inner.reset_block, nullptr) != nullptr) inner.fault.clear();
     added.code += inside_conditions(node, inner);

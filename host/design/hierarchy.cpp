@@ -19,6 +19,7 @@
 #include "host/design/boundary.hpp"
 #include "host/design/members.hpp"
 #include "host/design/queries.hpp"
+#include "host/design/stamps.hpp"
 
 namespace hilt {
 namespace {
@@ -57,11 +58,14 @@ public:
         for (const auto& [symbol, region] : members_) member(*symbol, *region);
         behaviour_.finish();
         const std::vector<PointId> renumbered = probes_.finish(copies_, edits_);
+        for (const auto& [id, origin] : behaviour_.origins()) origins.emplace(renumbered[id], origin);
         if (hooks_) copies_.faults = hooks_->finish(copies_, renumbered);
         for (const auto& [written, instantiation] : instantiations_) connect(*written, instantiation);
         for (const auto& [written, declaration] : loops_) declare_loop_key(*written, declaration);
         return std::move(edits_);
     }
+
+    std::map<PointId, PointOrigin> origins;
 
 private:
     struct Instantiation {
@@ -282,8 +286,10 @@ Edits instrument(const Elaboration& design, Copies& copies, DesignOptions::Fault
         const std::size_t live_before = live.size();
         Copies result = copies;
         Edits plain = plain_edits;
-        Edits edits = Hierarchy(design, result, live, faults, plain).run();
+        Hierarchy hierarchy(design, result, live, faults, plain);
+        Edits edits = hierarchy.run();
         if (live.size() > live_before) continue;
+        stamp_points(design, hierarchy.origins, result.points);
         copies = std::move(result);
         plain_edits = std::move(plain);
         return edits;

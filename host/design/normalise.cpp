@@ -13,6 +13,7 @@
 #include "host/design/case_labels.hpp"
 #include "host/design/corrections.hpp"
 #include "host/design/debug_code.hpp"
+#include "host/design/memory_image.hpp"
 #include "host/design/queries.hpp"
 
 namespace hilt {
@@ -224,9 +225,7 @@ public:
             throw design_.error(location, "the name of this memory image is not a constant", "make it a parameter");
         }
         const fs::path given = name.convertToStr().str();
-        const fs::path beside = fs::path(design_.place(location).file).parent_path() / given;
-        fs::path file = design_.folder() / given;
-        if (!fs::is_regular_file(file) && fs::is_regular_file(beside)) file = beside;
+        const fs::path file = memory_image_file(design_, location, given);
         if (!fs::is_regular_file(file)) {
             throw design_.error(location, fmt::format("cannot find the memory image '{}'", file.string()),
                                 "put it in the current folder, or beside this source file");

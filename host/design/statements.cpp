@@ -176,30 +176,33 @@ void Behaviour::conditional(const ast::ConditionalStatement& node, const Context
 void Behaviour::selection(const ast::CaseStatement& node, const Context& context) {
     const auto& written = node.syntax->as<syntax::CaseStatementSyntax>();
     probes_.place(context, {&written}, root(node.expr, context));
-    const auto arm = [&](const syntax::SyntaxNode& at, const std::string& labels, Anchor anchor) {
+    const auto arm = [&](const syntax::SyntaxNode& at, const std::string& labels, Anchor anchor, std::size_t index) {
         const std::string text = fmt::format("case ({}) {}", design_.text(*written.expr), labels);
         const Probes::Added added =
             add(context, at, {.kind = PointKind::case_arm, .text = text, .case_place = design_.place(written)}, "1'b1");
+        origins_.try_emplace(added.id, PointOrigin{.selection = &node, .arm = index});
         probes_.place(context, anchor, added.code);
         return context.under({added.id, true});
     };
 
-    auto group = node.items.begin();
+    std::size_t group = 0;
     for (const syntax::CaseItemSyntax* item : written.items) {
         if (const auto* fallback = item->as_if<syntax::DefaultCaseItemSyntax>()) {
-            statement(*node.defaultCase, arm(*item, "default", {fallback->clause}));
+            statement(*node.defaultCase, arm(*item, "default", {fallback->clause}, node.items.size()));
             continue;
         }
         const auto& labelled = item->as<syntax::StandardCaseItemSyntax>();
         std::vector<std::string> labels;
         for (const syntax::ExpressionSyntax* label : labelled.expressions) labels.push_back(design_.text(*label));
-        for (const ast::Expression* label : group->expressions) {
+        for (const ast::Expression* label : node.items[group].expressions) {
             if (!constant_value(design_, *label))
                 skip(*label, context, "it is the label of a case arm, which counts as a branch");
         }
-        statement(*group++->stmt, arm(*item, fmt::format("{}", fmt::join(labels, ", ")), {labelled.clause}));
+        statement(*node.items[group].stmt,
+                  arm(*item, fmt::format("{}", fmt::join(labels, ", ")), {labelled.clause}, group));
+        ++group;
     }
-    if (node.defaultCase == nullptr) arm(written, "default (implied)", {&written, Anchor::Kind::as_default_arm});
+    if (node.defaultCase == nullptr) arm(written, "default (implied)", {&written, Anchor::Kind::as_default_arm}, group);
 }
 
 void Behaviour::loop(const ast::Statement& node, const Context& context) {
