@@ -1,5 +1,6 @@
 #include "hil/core/encoding.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
@@ -33,7 +34,80 @@ const char* encoding_of(std::string_view bytes) {
     return "UTF-8";
 }
 
+/// Steps through the ASCII characters of a file, which each of its encodings holds in one unit.
+class AsciiCursor {
+public:
+    explicit AsciiCursor(std::string_view bytes) : bytes_(bytes) {
+        const std::string_view encoding = encoding_of(bytes);
+        width_ = encoding.starts_with("UTF-32") ? 4 : encoding.starts_with("UTF-16") ? 2 : 1;
+        low_ = encoding.ends_with("BE") ? width_ - 1 : 0;
+        skip_others();
+    }
+
+    [[nodiscard]] std::size_t position() const { return at_; }
+
+    /// A line end counts as one character.
+    void advance() {
+        if (const std::string_view end = line_end(); !end.empty()) {
+            last_line_end_ = end;
+            at_ += end.size();
+        } else {
+            at_ += width_;
+        }
+        skip_others();
+    }
+
+    [[nodiscard]] std::string encoded(std::string_view text) const {
+        const std::string_view nearest = line_end().empty() ? last_line_end_ : line_end();
+        std::string bytes;
+        for (const char c : text) bytes += c == '\n' && !nearest.empty() ? std::string(nearest) : unit(c);
+        return bytes;
+    }
+
+private:
+    [[nodiscard]] std::string unit(char c) const { return std::string(width_, '\0').replace(low_, 1, 1, c); }
+
+    [[nodiscard]] std::string_view line_end() const {
+        const std::string_view rest = bytes_.substr(at_);
+        const std::size_t carriage = rest.starts_with(unit('\r')) ? width_ : 0;
+        return rest.substr(0, carriage + (rest.substr(carriage).starts_with(unit('\n')) ? width_ : 0));
+    }
+
+    void skip_others() {
+        while (at_ + width_ <= bytes_.size() &&
+               !bytes_.substr(at_).starts_with(unit(static_cast<char>(bytes_[at_ + low_] & 0x7f))))
+            at_ += width_;
+        at_ = std::min(at_, bytes_.size());
+    }
+
+    std::string_view bytes_;
+    std::size_t width_ = 1;
+    std::size_t low_ = 0;  ///< The byte of a unit that holds an ASCII character.
+    std::size_t at_ = 0;
+    std::string_view last_line_end_;
+};
+
 }  // namespace
+
+std::string with_edits(const std::string& bytes, std::span<const TextEdit> edits) {
+    const std::string text = as_text(bytes).value_or("");
+    AsciiCursor cursor(bytes);
+    std::size_t passed = 0;
+    const auto go_to = [&](std::size_t offset) {
+        for (; passed < offset; ++passed) {
+            if (static_cast<unsigned char>(text.at(passed)) < 0x80) cursor.advance();
+        }
+        return cursor.position();
+    };
+    std::string edited;
+    std::size_t copied = 0;
+    for (const TextEdit& edit : edits) {
+        edited.append(bytes, copied, go_to(edit.begin) - copied);
+        edited += cursor.encoded(edit.text);
+        copied = go_to(edit.end);
+    }
+    return edited.append(bytes, copied);
+}
 
 std::optional<std::string> as_text(const std::string& bytes) {
     unsigned all = 0;

@@ -62,6 +62,7 @@ ExitStatus dispatch(std::vector<std::string> words) {
         return (invocation.project.influence ? influence_command : explain_command)(invocation.project);
     if (name == "measure") return measure_command(invocation.project);
     if (name == "merge") return merge_command(invocation.project);
+    if (name == "waive") return waive_command(invocation.project);
     if (name == "emit") return emit_command(invocation.project);
     if (name == "board build") return board_build_command(invocation.project);
     if (name == "board program") return board_program_command(invocation.project);

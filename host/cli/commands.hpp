@@ -31,6 +31,8 @@ ExitStatus mutate_command(const Project& project);
 ExitStatus measure_command(const Project& project);
 /// `hilt merge`.
 ExitStatus merge_command(const Project& project);
+/// `hilt waive`.
+ExitStatus waive_command(const Project& project);
 /// `hilt check`, with the words after it.
 ExitStatus check_command(const std::vector<std::string>& words);
 /// `hilt assess`, with the words after it.

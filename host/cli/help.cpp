@@ -48,6 +48,10 @@ constexpr auto commands = std::to_array<CommandInfo>({
     {"merge", "DIR... [OPTION...]", "unite the results of several runs",
      "Unites runs or shards of one design, from any targets, and forms pairs across them.",
      "hilt merge measured on-board --waivers waivers.toml --out evidence"},
+    {"waive", "[DESIGN...] --waivers FILE [OPTION...]", "stamp waivers with the logic that they are about",
+     "Gives each waiver that has no stamp a fingerprint of its decision's logic, in your own file.\n"
+     "A waiver whose logic has changed is listed, and stays stale until --renew names its new stamp.",
+     "hilt waive uart.v --waivers waivers.toml"},
     {"check", "[DIR]", "check a folder of results independently",
      "Verifies the hashes, rebuilds the design from the folder's own sources, simulates the vectors\n"
      "again, and re-checks every pair and proof that report.json claims.",

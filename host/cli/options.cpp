@@ -16,7 +16,8 @@ namespace {
 constexpr std::string_view testing = "mcdc,run,classes,relations,conform,explain,mutate";
 constexpr std::string_view measuring = "mcdc,run,measure,classes,relations,conform,explain,mutate";
 constexpr std::string_view reporting = "mcdc,run,measure,merge,classes,relations,conform,explain,mutate";
-constexpr std::string_view reading = "mcdc,run,classes,relations,conform,explain,mutate,emit,board build,board program";
+constexpr std::string_view reading =
+    "mcdc,run,classes,relations,conform,explain,mutate,waive,emit,board build,board program";
 constexpr std::string_view with_classes = "classes,conform";
 
 using enum Option::Type;
@@ -225,9 +226,12 @@ constexpr auto option_table = std::to_array<Option>({
     {.name = "requirements", .value = "FILE.csv", .type = path, .of_design = true, .only_for = reporting,
      .help = "the requirements to trace", .example = R"("requirements.csv")",
      .apply = [](Project& p, const Setting& s) { p.requirements = s.path(); }},
-    {.name = "waivers", .value = "FILE.toml", .type = path, .of_design = true, .only_for = reporting,
+    {.name = "waivers", .value = "FILE.toml", .type = path, .of_design = true, .only_for = "mcdc,run,measure,merge,classes,relations,conform,explain,mutate,waive",
      .help = "reasons why holes may stay", .example = R"("waivers.toml")",
      .apply = [](Project& p, const Setting& s) { p.waivers = s.path(); }},
+    {.name = "renew", .value = "STAMP", .count = list, .of_design = true, .only_for = "waive",
+     .help = "give stale waivers this stamp, if their logic has it", .example = R"(["0123456789abcdef"])",
+     .apply = [](Project& p, const Setting& s) { p.renewals.insert(s.text); }},
     {.name = "shard", .value = "I/N", .only_for = "mcdc,run,measure,classes,relations,conform,mutate",
      .help = "do only part I of N, for 'hilt merge' to unite", .example = R"("1/4")",
      .apply = [](Project& p, const Setting& s) { p.shard = shard(s); }},

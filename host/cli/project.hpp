@@ -46,6 +46,7 @@ struct Project {
     std::vector<fs::path> results;  ///< Earlier output folders, to merge or to go on from.
     fs::path requirements;
     fs::path waivers;
+    std::set<std::string> renewals;  ///< The stamps that `hilt waive` may put in the place of stale ones.
     Shard shard;
     std::vector<std::pair<std::string, std::string>> settings;  ///< As in Provenance::options.
     bool influence = false;

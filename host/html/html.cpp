@@ -74,7 +74,7 @@ std::vector<std::pair<std::string, std::string>> cells_of(const Json& row, Wavef
 bool needs_attention(const Json& row) {
     const Json status = row.value("status", Json());
     return status == "survived" || status == "violated" || status == "refuted" || status == "unknown" ||
-           status == "stale";
+           status == "stale" || status == "unstamped";
 }
 
 /// Rows that need attention come first, so that they are the last to be cut.

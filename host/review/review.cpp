@@ -46,10 +46,12 @@ void Review::apply(Report& report) const {
     trace_requirements(report, requirements ? read_requirements(requirements->path) : requirements_);
 
     std::optional<std::vector<Waiver>> waivers = waivers_;
+    Unstamped unstamped = Unstamped::shown;
     if (const std::optional<InputFile> file = inherit(report, files_, "waivers")) {
         for (Waiver& waiver : waivers.emplace(read_waivers(file->path))) waiver.place.file = file->name;
+        if (report.has_early_waivers) unstamped = Unstamped::as_recorded;
     }
-    if (waivers) apply_waivers(report, *waivers);
+    if (waivers) apply_waivers(report, *waivers, unstamped);
 }
 
 }  // namespace hilt::review

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <sstream>
+#include <tuple>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <toml++/toml.h>
+#include <unistd.h>
 
+#include "hil/core/encoding.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/vectors/text.hpp"
 
@@ -20,8 +23,8 @@ std::vector<std::string> categories() {
 class Entry {
 public:
     Entry(const fs::path& file, const toml::table& table) : file_(file.string()), table_(table) {
-        const std::vector<std::string> keys{"instance", "decision", "occurrence", "conditions",
-                                            "branches", "category", "reason",     "author"};
+        const std::vector<std::string> keys{"instance", "decision", "occurrence", "conditions", "branches",
+                                            "category", "reason",   "author",     "stamp"};
         for (const auto& [key, value] : table) {
             if (std::ranges::find(keys, key.str()) != keys.end()) continue;
             throw input_error(place_of(value), fmt::format("a waiver has no key {}", excerpt(key.str())),
@@ -38,6 +41,7 @@ public:
             waiver.branches.push_back(node->as_boolean()->get());
         }
         waiver.justification = {category(), text("reason"), text("author")};
+        waiver.stamp = stamp();
         return waiver;
     }
 
@@ -79,6 +83,12 @@ private:
             fmt::format("choose one of {}", fmt::join(names, ", ")));
     }
 
+    [[nodiscard]] std::string stamp() const {
+        const toml::node* node = table_.get("stamp");
+        if (node == nullptr || node->is_string()) return std::string(trimmed(table_["stamp"].value_or("")));
+        throw input_error(place_of(*node), "this is not a stamp", "put it between quotes, as 'hilt waive' wrote it");
+    }
+
     [[nodiscard]] Waiver::Occurrence occurrence() const {
         Waiver::Occurrence occurrence;
         const toml::node* node = table_.get("occurrence");
@@ -102,17 +112,17 @@ std::string literal(const std::string& text) {
     return stream.str();
 }
 
-}  // namespace
-
-std::vector<Waiver> read_waivers(const fs::path& file) {
-    toml::table document;
+toml::table parse_waivers(const fs::path& file, const std::string& text) {
     try {
-        document = toml::parse(read_text(file));
+        return toml::parse(text);
     } catch (const toml::parse_error& error) {
         throw input_error({file.string(), error.source().begin.line, error.source().begin.column},
                           std::string(error.description()),
                           "begin each entry with [[waiver]], and put text between straight quotes");
     }
+}
+
+std::vector<Waiver> waivers_in(const fs::path& file, const toml::table& document) {
     std::vector<Waiver> waivers;
     for (const auto& [key, value] : document) {
         if (key.str() != "waiver" || !value.is_array_of_tables()) {
@@ -123,6 +133,91 @@ std::vector<Waiver> read_waivers(const fs::path& file) {
         for (const toml::node& entry : *value.as_array()) waivers.push_back(Entry(file, *entry.as_table()).read());
     }
     return waivers;
+}
+
+/// Finds the places for stamps in the text of a file.
+class StampEditor {
+public:
+    explicit StampEditor(const std::string& text) : text_(text) {
+        for (std::size_t at = 0; (at = text.find('\n', at)) != std::string::npos;) lines_.push_back(++at);
+    }
+
+    [[nodiscard]] TextEdit edit(const toml::table& entry, const std::string& stamp) const {
+        const std::string value = literal(stamp);
+        if (const toml::node* old = entry.get("stamp"))
+            return {offset(old->source().begin), offset(old->source().end), value};
+        if (entry.is_inline()) {
+            const std::size_t inside = offset(entry.source().begin) + 1;
+            return {inside, inside, fmt::format(" stamp = {},", value)};
+        }
+        toml::source_position key{};
+        toml::source_position end{};
+        for (const auto& [name, node] : entry) {
+            key = std::max(key, name.source().begin);
+            end = std::max(end, node.source().end);
+        }
+        const std::size_t start = lines_.at(key.line - 1);
+        const std::string indent = text_.substr(start, text_.find_first_not_of(" \t", start) - start);
+        const std::size_t after = std::min(text_.find('\n', offset(end)), text_.size());
+        return {after, after, fmt::format("\n{}stamp = {}", indent, value)};
+    }
+
+private:
+    /// Columns count characters.
+    [[nodiscard]] std::size_t offset(toml::source_position position) const {
+        std::size_t at = lines_.at(position.line - 1);
+        for (std::size_t column = 1; column < position.column && at < text_.size(); ++column) {
+            ++at;
+            while (at < text_.size() && (static_cast<unsigned char>(text_[at]) & 0xc0U) == 0x80) ++at;
+        }
+        return at;
+    }
+
+    const std::string& text_;
+    std::vector<std::size_t> lines_{0};  ///< Where each begins.
+};
+
+void replace_content(const fs::path& file, const std::string& bytes) {
+    std::error_code code;
+    const fs::path real = fs::canonical(file, code);
+    const fs::file_status status = fs::status(real, code);
+    if (!fs::is_regular_file(status) || access(real.c_str(), W_OK) != 0)
+        throw input_error({file.string()}, "this file is read-only, so it cannot be stamped", "make it writable");
+    write_file(real, bytes);
+    fs::permissions(real, status.permissions(), code);
+}
+
+}  // namespace
+
+std::vector<Waiver> read_waivers(const fs::path& file) {
+    return waivers_in(file, parse_waivers(file, read_text(file)));
+}
+
+void write_stamps(const fs::path& file, const std::vector<Waiver>& waivers,
+                  const std::map<std::size_t, std::string>& stamps) {
+    const std::string bytes = read_file(file);
+    const std::string text = as_text(bytes).value_or("");
+    toml::table document = parse_waivers(file, text);
+    const auto is_same = [](const Waiver& a, const Waiver& b) {
+        return std::tie(a.place, a.instance, a.decision, a.stamp) == std::tie(b.place, b.instance, b.decision, b.stamp);
+    };
+    if (!std::ranges::equal(waivers_in(file, document), waivers, is_same))
+        throw input_error({file.string()}, "this file has changed while hilt read it", "run 'hilt waive' again");
+
+    const StampEditor editor(text);
+    std::vector<TextEdit> edits;
+    for (const auto& [index, stamp] : stamps) {
+        toml::table& entry = *document["waiver"][index].as_table();
+        edits.push_back(editor.edit(entry, stamp));
+        entry.insert_or_assign("stamp", stamp);
+    }
+    const std::string stamped = with_edits(bytes, edits);
+    if (parse_waivers(file, as_text(stamped).value_or("")) != document) {
+        throw tool_error(
+            fmt::format("stamps would have changed more than that in '{}', so it is as it was", file.string()),
+            "this is a fault in hilt; please report it with the file");
+    }
+    replace_content(file, stamped);
 }
 
 std::string write_drafts(const std::vector<Waiver>& waivers) {
@@ -138,7 +233,7 @@ std::string write_drafts(const std::vector<Waiver>& waivers) {
         std::ranges::transform(waiver.conditions, conditions.begin(), literal);
         if (!conditions.empty()) text += fmt::format("conditions = [{}]\n", fmt::join(conditions, ", "));
         if (!waiver.branches.empty()) text += fmt::format("branches = [{}]\n", fmt::join(waiver.branches, ", "));
-        text += "category = \"\"\nreason = \"\"\nauthor = \"\"\n";
+        text += fmt::format("category = \"\"\nreason = \"\"\nauthor = \"\"\nstamp = {}\n", literal(waiver.stamp));
     }
     return text;
 }
