@@ -237,7 +237,7 @@ void Elaboration::select_declarations(const std::string& top) {
     std::ranges::stable_partition(declarations_, [](const auto* member) { return name_of(*member).empty(); });
 }
 
-void Elaboration::compile(const std::string& top, const std::vector<std::string>& parameters) {
+ast::CompilationOptions lenient_settings() {
     using enum ast::CompilationFlags;
     ast::CompilationOptions settings;
     for (const ast::CompilationFlags flag :
@@ -247,6 +247,11 @@ void Elaboration::compile(const std::string& top, const std::vector<std::string>
         settings.flags |= flag;
     }
     settings.defaultTimeScale = slang::TimeScale();
+    return settings;
+}
+
+void Elaboration::compile(const std::string& top, const std::vector<std::string>& parameters) {
+    ast::CompilationOptions settings = lenient_settings();
     settings.topModules.emplace(compiled_top_ = top);
     std::ranges::copy_if(parameters, std::back_inserter(settings.paramOverrides),
                          [](const std::string& assignment) { return split_parameter(assignment).owner.empty(); });

@@ -119,6 +119,9 @@ private:
     std::map<slang::SourceLocation, std::size_t> macro_sizes_;  ///< The tokens that each use of a macro gives.
 };
 
+/// With these, slang takes what other tools take.
+ast::CompilationOptions lenient_settings();
+
 /// The net of the top module that holds a predicate's value.
 std::string predicate_net(std::size_t index);
 

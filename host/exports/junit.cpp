@@ -24,7 +24,7 @@ Case failed_case(const Failure& failure) {
 Verdict without_mismatch(const TestResult& result) {
     if (result.has_failed) return {Checks::failed, "a check other than that of its outputs failed"};
     if (!result.has_finished) return {Checks::unchecked, "the run ended early"};
-    if (result.checked_bits == 0) return {Checks::unchecked, "no output of this test was judged"};
+    if (result.checked_bits == 0 && !result.is_vouched) return {Checks::unchecked, "no output of this test was judged"};
     return {Checks::passed};
 }
 

@@ -122,6 +122,7 @@ private:
             TestResult& united = report_.results[place];
             united.has_finished = united.has_finished || result.has_finished;
             united.is_generated = united.is_generated || result.is_generated;
+            united.is_vouched = united.is_vouched || result.is_vouched;
             united.has_failed = united.has_failed || result.has_failed;
         } else {
             std::string name = test.name;
