@@ -1,5 +1,6 @@
 #include "hil/bitstream/built_image.hpp"
 
+#include <fstream>
 #include <sstream>
 #include <system_error>
 
@@ -9,17 +10,18 @@
 #include "hil/bitstream/link_kind.hpp"
 #include "hil/bitstream/sources.hpp"
 #include "hil/core/cache.hpp"
+#include "hil/core/seal.hpp"
 
 namespace hilt {
 namespace {
 
 constexpr std::string_view manifest_name = "manifest.txt";
 
-/// Builds in progress have folders here too, under names that are not hashes.
-bool is_finished(const fs::path& folder) {
-    std::error_code ignored;
-    return folder.filename().string().find_first_not_of("0123456789abcdef") == std::string::npos &&
-           fs::exists(folder / manifest_name, ignored) && fs::exists(folder / bitstream_name, ignored);
+/// Whether the folder has an undamaged build whose bitstream `bytes` begin with.
+bool is_build_of(const fs::path& folder, std::string_view bytes) {
+    std::ostringstream bitstream;
+    bitstream << std::ifstream(folder / bitstream_name, std::ios::binary).rdbuf();
+    return !bitstream.view().empty() && bytes.starts_with(bitstream.view()) && is_intact(folder);
 }
 
 }  // namespace
@@ -35,9 +37,7 @@ std::optional<BuiltImage> find_built_image(std::span<const std::uint8_t> program
     std::error_code ignored;
     for (const fs::directory_entry& entry : fs::directory_iterator(cache_folder() / image_cache_kind, ignored)) {
         const fs::path& folder = entry.path();
-        if (!is_finished(folder)) continue;
-        const std::string bitstream = read_file(folder / bitstream_name);
-        if (bitstream.empty() || !bytes.starts_with(bitstream)) continue;
+        if (!is_build_of(folder, bytes)) continue;
         BuiltImage image{.folder = folder};
         std::istringstream manifest(read_file(folder / manifest_name));
         manifest >> image.input_width >> image.output_width >> image.probe_width;

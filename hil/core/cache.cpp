@@ -14,6 +14,7 @@
 #include "hil/core/disk.hpp"
 #include "hil/core/error.hpp"
 #include "hil/core/file_lock.hpp"
+#include "hil/core/seal.hpp"
 
 namespace hilt {
 namespace {
@@ -72,19 +73,24 @@ fs::path cached_build(std::string_view kind, const std::vector<std::string>& key
     std::string digests;
     for (const std::string& part : key) digests += sha256(part);
     fs::path entry = cache_folder() / kind / sha256(digests).substr(0, 32);
-    std::error_code code;
-    if (fs::exists(entry, code)) return entry;
+    if (is_intact(entry)) return entry;
 
     make_folders(entry.parent_path());
     remove_abandoned(entry.parent_path());
     // The lock only saves work: where the file system has none, the rename still keeps entries whole.
     const FileLock lock(lock_of(entry));
-    if (fs::exists(entry, code)) return entry;
+    if (is_intact(entry)) return entry;
     const fs::path work = entry.parent_path() / unfinished_name / entry.filename();
     const ScratchFolder scratch(work);
     build(scratch.path());
+    seal_entry(scratch.path(), entry);
+    std::error_code code;
+    if (fs::exists(fs::symlink_status(entry, code)) && !is_intact(entry)) {
+        const ScratchFolder damaged(work);
+        fs::rename(entry, damaged.path() / "entry", code);
+    }
     fs::rename(scratch.path(), entry, code);
-    if (code && !fs::exists(entry)) throw write_error(entry, code.value());
+    if (code && !is_intact(entry)) throw write_error(entry, code.value());
     if (lock.is_held()) fs::remove_all(work, code);
     return entry;
 }

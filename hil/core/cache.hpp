@@ -19,8 +19,8 @@ std::string sha256_of_file(const fs::path& path);
 fs::path cache_folder();
 
 /// The folder that holds the result of a build. `key` lists everything that the result depends on. If the cache has
-/// no such entry, `build` fills an empty folder, which becomes the entry only if `build` returns. Runs that want the
-/// same entry at once build it once.
+/// no such entry, or a damaged one, `build` fills an empty folder, which becomes the entry only if `build` returns.
+/// Runs that want the same entry at once build it once. Nothing may be written to an entry afterwards.
 fs::path cached_build(std::string_view kind, const std::vector<std::string>& key,
                       const std::function<void(const fs::path& folder)>& build);
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 #include <set>
 #include <sstream>
 #include <string_view>
@@ -20,6 +21,7 @@
 
 #include "hil/core/cache.hpp"
 #include "hil/core/error.hpp"
+#include "hil/core/seal.hpp"
 
 namespace hilt {
 namespace {
@@ -131,16 +133,14 @@ ModelMemo::ModelMemo(fs::path source, const std::vector<std::string>& key) : sou
 }
 
 std::optional<fs::path> ModelMemo::recall() const {
-    std::error_code ignored;
-    if (!fs::exists(file_, ignored)) return std::nullopt;
-    std::istringstream lines(read_file(file_));
+    std::ifstream lines(file_);
     std::string name;
     std::string digest;
     std::getline(std::getline(lines, name), digest);
     Paths paths;
     for (std::string path; std::getline(lines, path);) paths.insert(path);
     fs::path entry = cache_folder() / name;
-    if (status_of(paths).digest != digest || !fs::exists(entry, ignored)) return std::nullopt;
+    if (status_of(paths).digest != digest || !is_intact(entry)) return std::nullopt;
     return entry;
 }
 

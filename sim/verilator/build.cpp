@@ -138,8 +138,7 @@ Command verilator_command(const Arguments& arguments, const fs::path& folder) {
 
 fs::path build_program(const fs::path& folder, std::size_t jobs, const Deadline& deadline) {
     const Arguments flags = compiler_flags() + Arguments{"-std=gnu++20", "-O1"};
-    const fs::path runtime = build_timed_runtime(flags, jobs, deadline);
-    Arguments key{runtime.filename()};
+    Arguments key = flags + Arguments{tool_stamp(Tool::verilator), tool_stamp(Tool::compiler)};
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
         const fs::path name = entry.path().filename();
         if (name.extension() == ".cpp" || name.extension() == ".h")
@@ -147,6 +146,8 @@ fs::path build_program(const fs::path& folder, std::size_t jobs, const Deadline&
     }
     std::ranges::sort(key);
     const auto build = [&](const fs::path& entry) {
+        // Only here, since finding it in the cache means reading all of a precompiled header.
+        const fs::path runtime = build_timed_runtime(flags, jobs, deadline);
         Arguments units = write_units(folder, jobs);
         parallel_for(units.size(), jobs, [&](std::size_t i) {
             compile(flags + Arguments{"-include", runtime / "runtime.hpp", "-c", units[i] + ".cpp"}, folder, deadline);
