@@ -15,6 +15,7 @@
 #include "hil/core/disk.hpp"
 #include "hil/core/encoding.hpp"
 #include "hil/core/error.hpp"
+#include "hil/core/sync.hpp"
 
 namespace hilt {
 namespace {
@@ -72,11 +73,16 @@ void write_file(const fs::path& path, std::string_view content) {
     std::ofstream stream(partial, std::ios::binary);
     stream.write(content.data(), static_cast<std::streamsize>(content.size()));
     stream.close();
-    if (!stream || std::rename(partial.c_str(), path.c_str()) != 0) {
-        const int cause = errno;
+    // Most files are new ones in scratch folders, where a power cut loses nothing and waiting would only cost time.
+    const bool replaces = stream && access(path.c_str(), F_OK) == 0;
+    try {
+        if (replaces) sync_to_disk(partial);
+        if (!stream || std::rename(partial.c_str(), path.c_str()) != 0) throw write_error(path, errno);
+    } catch (const Error&) {
         unlink(partial.c_str());
-        throw write_error(path, cause);
+        throw;
     }
+    if (replaces) sync_to_disk(path.parent_path());
 }
 
 ScratchFolder::ScratchFolder(const fs::path& parent) {

@@ -1,6 +1,8 @@
 #include "host/bundle/replacement.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <set>
 #include <sstream>
 #include <system_error>
 #include <utility>
@@ -10,6 +12,7 @@
 
 #include "hil/core/cache.hpp"
 #include "hil/core/disk.hpp"
+#include "hil/core/sync.hpp"
 
 namespace hilt {
 namespace {
@@ -18,6 +21,7 @@ constexpr const char* lock_name = ".hilt-lock";
 constexpr const char* stage_name = ".hilt-stage";
 constexpr const char* files_name = ".hilt-stage/files";
 constexpr const char* journal_name = ".hilt-stage/journal";
+constexpr const char* draft_name = ".hilt-stage/draft";
 
 struct Change {
     bool removes = false;
@@ -60,6 +64,32 @@ std::vector<Change> changes_left(const fs::path& folder) {
     return changes;
 }
 
+/// `folder`, and each folder below it on the way to one of the changes.
+std::vector<fs::path> folders_of(const fs::path& folder, std::span<const Change> changes) {
+    std::set<fs::path> folders{folder};
+    for (const Change& change : changes) {
+        for (fs::path part = fs::path(change.name).parent_path(); !part.empty(); part = part.parent_path())
+            folders.insert(folder / part);
+    }
+    return {folders.begin(), folders.end()};
+}
+
+/// The journal gets its name only when it is whole on the disk, with all the files that it lists.
+void write_journal(const fs::path& folder, std::span<const Change> changes) {
+    write_file(folder / draft_name, to_journal(changes));
+    std::vector<fs::path> paths{folder / draft_name};
+    for (const Change& change : changes) {
+        if (!change.removes) paths.push_back(folder / files_name / change.name);
+    }
+    std::ranges::copy(folders_of(folder / files_name, changes), std::back_inserter(paths));
+    paths.insert(paths.end(), {folder / stage_name, folder});
+    sync_to_disk(paths);
+    std::error_code code;
+    fs::rename(folder / draft_name, folder / journal_name, code);
+    if (code) throw write_error(folder / journal_name, code.value());
+    sync_to_disk(folder / stage_name);
+}
+
 void make_changes(const fs::path& folder, std::span<const Change> changes) {
     for (const Change& change : changes) {
         const fs::path path = folder / change.name;
@@ -75,6 +105,7 @@ void make_changes(const fs::path& folder, std::span<const Change> changes) {
             if (code) throw write_error(path, code.value());
         }
     }
+    sync_to_disk(folders_of(folder, changes));
     fs::remove(folder / journal_name);
 }
 
@@ -118,7 +149,7 @@ void Replacement::commit(std::span<const std::string> staged, std::span<const st
     }
     for (const std::string& name : obsolete) changes.push_back({true, name, hash_of(folder_ / name)});
     require_room(folder_);
-    write_file(folder_ / journal_name, to_journal(changes));
+    write_journal(folder_, changes);
     make_changes(folder_, changes);
 }
 

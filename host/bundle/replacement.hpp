@@ -2,7 +2,7 @@
 
 // Changes several files of a folder as one. The new files are written to a stage inside it, and then a journal of the
 // changes. Until the journal is there nothing has changed. Once it is, only renames and removals remain, and if the run
-// is killed among them, the next one to use the folder does the rest.
+// is killed among them, the next one to use the folder does the rest. Each phase reaches the disk before the next.
 
 #include <optional>
 #include <span>

@@ -39,19 +39,26 @@ Files files_of(const std::string& run) {
     return files_in(work.path());
 }
 
+/// For hundreds of runs, each of which would wait for a busy disk.
+ScratchFolder folder_in_memory() {
+    return ScratchFolder(access("/dev/shm", W_OK) == 0 ? "/dev/shm" : fs::temp_directory_path());
+}
+
 /// Leaves `folder` as a run does that is killed among its renames.
 void kill_half_way(const fs::path& folder) {
     const Files old_files = files_of("old");
-    for (std::size_t call = 0; call == 0 || files_in(folder, false) == old_files; call += 8) {
-        publish_run(folder, "old");
-        REQUIRE(kill_at_call(call, [&] { publish_run(folder, "new"); }));
+    const ScratchFolder trial = folder_in_memory();
+    for (std::size_t call = 0; call == 0 || files_in(trial.path(), false) == old_files; call += 8) {
+        publish_run(trial.path(), "old");
+        REQUIRE(kill_at_call(call, [&] { publish_run(trial.path(), "new"); }));
     }
+    fs::copy(trial.path(), folder, fs::copy_options::recursive);
 }
 
 TEST_CASE("a run that is killed at any system call leaves the old results or the new", "[slow]") {
     const Files old_files = files_of("old");
     const Files new_files = files_of("new");
-    const Workspace work;
+    const ScratchFolder work = folder_in_memory();
     std::map<Files, int> outcomes;
     for (std::size_t call = 0;; ++call) {
         CAPTURE(call);
@@ -59,7 +66,8 @@ TEST_CASE("a run that is killed at any system call leaves the old results or the
         REQUIRE(files_in(work.path()) == old_files);
         if (!kill_at_call(call, [&] { publish_run(work.path(), "new"); })) break;
         // The report changes last, so a new one never has old files beside it.
-        if (work.read("report.json") == "new") CHECK(work.read("vectors.csv") == new_files.at("vectors.csv"));
+        if (read_file(work.path() / "report.json") == "new")
+            CHECK(read_file(work.path() / "vectors.csv") == new_files.at("vectors.csv"));
         finish_replacement(work.path());
         const Files found = files_in(work.path(), false);
         REQUIRE((found == old_files || found == new_files));
