@@ -15,11 +15,12 @@ Bits number_bits(std::uint64_t number, bool is_signed, const hilt::Port& port) {
     const bool needs_sign = negative || (is_signed && port.is_signed && port.width > 1);
     const auto needed = static_cast<std::size_t>(std::bit_width(negative ? ~number : number)) + (needs_sign ? 1 : 0);
     if (needed > port.width) {
-        throw misuse(
-            fmt::format("{}{} does not fit in '{}', which has {} {}bit{}", negative ? "-" : "",
-                        negative ? -number : number, port.name, port.width, port.is_signed ? "signed " : "",
-                        port.width == 1 ? "" : "s"),
-            port.is_signed ? "give a value in its range, or a bit pattern of an unsigned type" : "check the value");
+        throw misuse(fmt::format("{}{} does not fit in '{}', which has {} {}bit{}", negative ? "-" : "",
+                                 negative ? -number : number, port.name, port.width, port.is_signed ? "signed " : "",
+                                 port.width == 1 ? "" : "s"),
+                     port.width == 1  ? "write '(value) != 0' for its truth, or '(value) & 1' for its low bit"
+                     : port.is_signed ? "give a value in its range, or a bit pattern of an unsigned type"
+                                      : "check the value");
     }
     return negative ? ~Bits(port.width, ~number) : Bits(port.width, number);
 }

@@ -157,6 +157,12 @@ Error model_run_error(const fs::path& file, const std::string& test, const Model
             diagnostic.message = "the model does not fit the design: " + failure.exception;
             diagnostic.hint = "make each sc_in and sc_out a public member with the name of one of the design's ports";
             break;
+        case ModelFailure::Kind::even:
+            diagnostic.message =
+                fmt::format("{}, the model gave the one-bit output {}, which is true but has the low bit 0", when,
+                            failure.exception);
+            diagnostic.hint = "write '(value) != 0' for its truth, or '(value) & 1' for its low bit";
+            break;
         case ModelFailure::Kind::crashed: {
             const char* const name = sigdescr_np(failure.code);
             diagnostic.message = fmt::format("the model crashed {}: {} (signal {})", when,

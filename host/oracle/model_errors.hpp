@@ -18,13 +18,13 @@ Error model_compile_error(const fs::path& file, const ProcessResult& compiler);
 
 /// How and where a running model failed.
 struct ModelFailure {
-    enum class Kind : std::uint8_t { threw, unfit, crashed, exited, hung };
+    enum class Kind : std::uint8_t { threw, unfit, even, crashed, exited, hung };
 
     Kind kind = Kind::crashed;
     mailbox::Phase phase = mailbox::Phase::starting;
     std::size_t test = 0;  ///< Its index among those that were run together.
     std::uint64_t step = 0;
-    std::string exception;  ///< If it threw or is unfit.
+    std::string exception;  ///< If it threw, is unfit or gave an even number.
     int code = 0;           ///< The signal if it crashed, the status if it exited.
     std::string output;     ///< What it printed in this test.
 };

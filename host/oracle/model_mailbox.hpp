@@ -15,6 +15,7 @@ enum class Reply : std::uint8_t {
     done,   ///< The batch's outputs are ready.
     threw,  ///< `message` says what.
     unfit,  ///< The model's ports are not the design's, and `message` says how.
+    even,   ///< It gave a one-bit output an even number, and `message` says which.
     ended,  ///< The test's process is gone, and `wait_status` says how.
 };
 

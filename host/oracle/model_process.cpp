@@ -146,6 +146,7 @@ std::optional<ModelFailure> ModelProcess::exchange(const std::function<void()>& 
     if (reply == Reply::done) return std::nullopt;
     if (reply == Reply::threw) return stop(Kind::threw);
     if (reply == Reply::unfit) return stop(Kind::unfit);
+    if (reply == Reply::even) return stop(Kind::even);
     const int status = box_->wait_status;
     return WIFSIGNALED(status) ? stop(Kind::crashed, WTERMSIG(status)) : stop(Kind::exited, WEXITSTATUS(status));
 }
@@ -169,7 +170,7 @@ bool ModelProcess::await_reply() const {
 
 ModelFailure ModelProcess::stop(Kind kind, int code) {
     ModelFailure failure{.kind = kind, .phase = box_->phase, .step = box_->steps_done, .code = code};
-    if (kind == Kind::threw || kind == Kind::unfit) failure.exception = message();
+    if (kind == Kind::threw || kind == Kind::unfit || kind == Kind::even) failure.exception = message();
     failure.output = process_->stop().output;
     return failure;
 }
