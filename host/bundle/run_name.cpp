@@ -20,7 +20,8 @@ std::string name_of_run(const Report& report) {
         add(board->name, board->serial, board->image, board->bitstream, report.ended_early());
     for (const TestResult& result : report.results) add(verdict_of(result));
     for (const Failure& failure : report.failures) {
-        for (const Mismatch& mismatch : failure.mismatches) add(mismatch.step, mismatch.port, mismatch.actual.hex());
+        for (const Mismatch& mismatch : failure.mismatches)
+            add(mismatch.step, mismatch.port, mismatch.seen().value.hex());
     }
     for (const Section& section : report.sections) add(section.json);
     for (const auto& results : report.coverage.conditions) {

@@ -32,6 +32,14 @@ void Simulation::apply(const Bits& inputs, std::size_t offset, std::uint64_t lan
     }
 }
 
+void Simulation::apply(const Masked& inputs) {
+    for (std::size_t i = 0; i < inputs.value.width(); ++i) {
+        const Lit is_so = aig_.inputs()[i].is(inputs.value[i]);
+        surely_[is_so.code()] = inputs.care[i] ? all_lanes : 0;
+        surely_[(!is_so).code()] = 0;
+    }
+}
+
 void Simulation::settle() {
     for (const auto [result, left, right] : gates_) {
         surely_[result.code()] = surely(left) & surely(right);

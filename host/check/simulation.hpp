@@ -17,6 +17,8 @@ public:
     void power_up();
     /// Sets the inputs from `offset` on, in the lanes of the mask.
     void apply(const Bits& inputs, std::size_t offset = 0, std::uint64_t lanes = ~std::uint64_t{0});
+    /// Sets the first inputs in every lane. Those that it does not care about are unknown.
+    void apply(const Masked& inputs);
     void settle();
     /// Returns whether any latch has changed.
     bool tick();

@@ -116,10 +116,8 @@ const char* verdict_of_run(const Evidence& evidence, std::size_t failed_tests) {
     };
     const Json& report = evidence.report;
     const Json& relations = evidence.section("relations");
-    const bool is_undefined =
-        report.at("command") == "conform" && std::ranges::any_of(evidence.replayed, &Replayed::expects_unknown_bits);
-    if (failed_tests != 0 || says(&Section::failed) || a_run_is("failed") || is_undefined ||
-        has(relations, "violated") || has(relations, "vacuous") || has(evidence.section("properties"), "refuted"))
+    if (failed_tests != 0 || says(&Section::failed) || a_run_is("failed") || has(relations, "violated") ||
+        has(relations, "vacuous") || has(evidence.section("properties"), "refuted"))
         return "failed";
     const bool lacks_a_shard = !evidence.runs.empty() && !report.at("merge").at("missing_shards").is_null();
     if (has_board_failed(evidence) || lacks_a_shard || !cut_short(evidence).empty() || says(&Section::incomplete) ||

@@ -11,6 +11,7 @@
 #include "host/conform/wp.hpp"
 #include "host/evidence/json_text.hpp"
 #include "host/evidence/terminal.hpp"
+#include "host/oracle/judge.hpp"
 #include "host/run/test_run.hpp"
 
 namespace hilt::conform {
@@ -49,7 +50,7 @@ void describe_failure(Section& section, Json& json, const Report& report, const 
     json["counterexample"] = {{"word", text}, {"expected", expected}, {"test", first->test}, {"step", first->step}};
     section.lines.push_back(fmt::format("the shortest word that shows a fault: {}", text));
     section.lines.push_back(fmt::format("  the specification then gives {}, but '{}' is {} (test {}, step {})",
-                                        expected, first->port, to_text(first->actual), first->test, first->step));
+                                        expected, first->port, to_text(first->seen()), first->test, first->step));
 }
 
 }  // namespace
@@ -75,7 +76,7 @@ Report run_conformance(SessionOptions options, const Job& job, const SearchLimit
     std::vector<Test> tests;
     for (const automata::Word& word : suite.words) {
         if (Test test = mapping.test_for(word, fmt::format("w{}", tests.size())); test.steps() != 0)
-            tests.push_back(std::move(test));
+            tests.push_back(with_origin(std::move(test), Origin::model));
     }
     if (tests.empty())
         throw input_error({job.specification.emitted.source.string()},
@@ -100,9 +101,7 @@ Report run_conformance(SessionOptions options, const Job& job, const SearchLimit
         {"conformance",
          fmt::format("{} by the Wp method, for {} and {}", counted(word_count, "word"),
                      counted(machine.states.size(), "state"), counted(machine.alphabet.size(), "symbol"))});
-    if (report.uncompared_bits != 0) {
-        section.failed = "the design's outputs are unknown (x) where the specification has a value";
-    } else if (is_complete && !report.ended_early()) {
+    if (is_complete && !report.ended_early()) {
         section.caveat =
             fmt::format("{}the design conforms if it has at most {}",
                         options.shard.count > 1 ? "once every shard has passed, " : "", counted(bound, "state"));

@@ -48,6 +48,20 @@ std::string number(const Bits& bits) {
     return fmt::format("{{{}}}", fmt::join(parts, ", "));
 }
 
+/// The same, with `x` for the bits that it does not care about.
+std::string number(const Masked& masked) {
+    constexpr std::size_t widest = 256;
+    if (masked.care.all()) return number(masked.value);
+    std::vector<std::string> parts;
+    for (std::size_t low = 0; low < masked.care.width(); low += widest) {
+        std::string digits;
+        for (std::size_t bit = std::min(low + widest, masked.care.width()); bit-- > low;)
+            digits += masked.care[bit] ? (masked.value[bit] ? '1' : '0') : 'x';
+        parts.insert(parts.begin(), fmt::format("{}'b{}", digits.size(), digits));
+    }
+    return parts.size() == 1 ? parts.front() : fmt::format("{{{}}}", fmt::join(parts, ", "));
+}
+
 std::string bits_of(const Port& port) {
     if (port.width == 1) return fmt::format("[{}]", port.offset);
     return fmt::format("[{}:{}]", port.offset + port.width - 1, port.offset);
@@ -117,10 +131,15 @@ std::vector<TemplateData> tests(const Report& report) {
         std::vector<TemplateData> rows;
         for (const Row& row : test.rows) {
             const auto& [value, care] = row.expected;
-            rows.push_back({{"arguments", fmt::format("{}, {}, {}, {}", row.repeat, number(row.inputs),
-                                                      number(value & care), number(care))}});
+            rows.push_back(
+                {{"arguments", fmt::format("{}, {}, {}, {}, 1'b{:d}", row.repeat, number(row.known_inputs()),
+                                           number(value & care), number(care), row.origin == Origin::recorded)}});
         }
-        list.push_back({{"name", string_literal(test.name)}, {"steps", test.steps()}, {"rows", std::move(rows)}});
+        const std::size_t opening = opens_with_reset(test, report.interface) ? report.interface.opening_steps() : 0;
+        list.push_back({{"name", string_literal(test.name)},
+                        {"opening", opening},
+                        {"steps", test.steps()},
+                        {"rows", std::move(rows)}});
     }
     return list;
 }
@@ -132,10 +151,9 @@ std::vector<TemplateData> comments(const std::vector<std::string>& texts) {
     return list;
 }
 
-bool expects_anything(const Report& report) {
-    return std::ranges::any_of(report.tests, [](const Test& test) {
-        return std::ranges::any_of(test.rows, [](const Row& row) { return row.expected.care.any(); });
-    });
+bool any_row_judges(const Report& report) {
+    return std::ranges::any_of(report.tests,
+                               [](const Test& test) { return std::ranges::any_of(test.rows, &Row::judges); });
 }
 
 /// Whether the expected values of the tests rule out what was seen. A given value may overrule a model's, say.
@@ -146,7 +164,9 @@ bool is_shown(const Report& report, const Mismatch& mismatch) {
     std::uint64_t end = 0;
     for (const Row& row : test->rows) {
         end += row.repeat;
-        if (mismatch.step < end) return !row.expected.slice(port->offset, port->width).matches(mismatch.actual);
+        if (mismatch.step >= end) continue;
+        const Masked expected = row.expected.slice(port->offset, port->width);
+        return !expected.matches(mismatch.actual) || (expected.care & ~mismatch.seen().care).any();
     }
     return false;
 }
@@ -185,7 +205,7 @@ Attachment to_testbench(const Report& report) {
         {"idle", interface.clocks.empty() || interface.clocks.front().rising ? 0 : 1},
         {"tests", tests(report)},
         {"fault", other_fault(report)},
-        {"is_judged", report.oracle != OracleKind::recorded && report.checked_bits > 0 && expects_anything(report)}};
+        {"is_judged", report.oracle != OracleKind::recorded && report.checked_bits > 0 && any_row_judges(report)}};
     std::ranges::move(surroundings(report), std::back_inserter(data));
     return {"testbench", ".v", render_template(embedded::testbench_v_in, data)};
 }

@@ -34,8 +34,9 @@ Verdict run_verdict(const Report& report, std::optional<double> fail_under) {
 }
 
 std::string describe(const Mismatch& mismatch) {
-    return fmt::format("step {}: {} is {}, but {} was expected ({})", mismatch.step, mismatch.port,
-                       to_text(mismatch.actual), to_text(mismatch.expected), mismatch.source);
+    const std::string cause = mismatch.cause.empty() ? "" : fmt::format("; {}; {}", mismatch.cause, mismatch.cure);
+    return fmt::format("step {}: {} is {}, but {} was expected ({}){}", mismatch.step, mismatch.port,
+                       to_text(mismatch.seen()), to_text(mismatch.expected), mismatch.source, cause);
 }
 
 std::string describe(const Finding& finding) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <utility>
 
 namespace hilt {
 namespace {
@@ -36,7 +37,18 @@ FaultSimulator::FaultSimulator(const FaultyDesign& faulty, std::optional<Fault::
       circuit_(outputs_of(faulty, only)),
       rails_(circuit_.aig, faulty.design().netlist.input_width, circuit_.outputs),
       simulator_(circuit_.aig, rails_.both(circuit_.outputs)) {
-    for (const Aig::Latch& latch : circuit_.aig.latches()) {
+    list_latches();
+}
+
+void FaultSimulator::mask_inputs() {
+    rails_ = Rails(circuit_.aig, masked_.emplace(), faulty_.design().netlist.input_width, circuit_.outputs);
+    simulator_ = Simulator(*masked_, rails_.both(circuit_.outputs));
+    list_latches();
+}
+
+void FaultSimulator::list_latches() {
+    latches_.clear();
+    for (const Aig::Latch& latch : simulator_.aig().latches()) {
         if (simulator_.simulates(latch.value)) latches_.push_back(latch.value);
     }
 }
@@ -55,12 +67,13 @@ Lanes FaultSimulator::in_other_states() const {
 }
 
 std::vector<std::optional<Effect>> FaultSimulator::effects(const Test& test, std::span<const Injection> injections) {
+    if (!masked_ && test.has_unknown_inputs()) mask_inputs();
     // In order of time, so that each pass starts where the one before did, or later.
     std::vector<std::size_t> order(injections.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](std::size_t i) { return injections[i].step; });
     std::vector<std::optional<Effect>> effects(injections.size());
-    Checkpoint checkpoint{0, initial_state(circuit_.aig)};
+    Checkpoint checkpoint{0, initial_state(simulator_.aig())};
     for (std::size_t first = 0; first < order.size(); first += lane_count - 1)
         run_pass(test, injections, std::span(order).subspan(first, std::min(lane_count - 1, order.size() - first)),
                  effects, checkpoint);
@@ -69,7 +82,8 @@ std::vector<std::optional<Effect>> FaultSimulator::effects(const Test& test, std
 
 void FaultSimulator::run_pass(const Test& test, std::span<const Injection> all, std::span<const std::size_t> chosen,
                               std::vector<std::optional<Effect>>& effects, Checkpoint& checkpoint) {
-    const std::size_t width = faulty_.design().netlist.input_width;
+    const std::size_t values = faulty_.design().netlist.input_width;
+    const std::size_t width = masked_ ? 2 * values : values;
     std::vector<Bits> codes(chosen.size(), Bits(width));
     Lanes open = 0;
     Lanes lasting = 0;
@@ -88,6 +102,7 @@ void FaultSimulator::run_pass(const Test& test, std::span<const Injection> all, 
         row_end += row.repeat;
         Bits inputs(width);
         if (step < row_end) inputs.assign(0, row.inputs);
+        if (row.unknown.width() != 0) inputs.assign(values, row.unknown);
         for (const std::uint64_t row_start = step; step < row_end; ++step) {
             if (step == first_fault) checkpoint = {step, simulator_.state(0)};
             if (step == row_start) simulator_.set_inputs(0, inputs);
@@ -121,8 +136,13 @@ Test fully_checked(const Test& test, const Interface& interface) {
     for (const Row& row : test.rows) {
         const std::uint64_t unchecked = std::min(opening, row.repeat);
         opening -= unchecked;
-        if (unchecked != 0) checked.append({row.inputs, Masked::unchecked(width), unchecked});
-        if (unchecked != row.repeat) checked.append({row.inputs, Masked::exactly(Bits(width)), row.repeat - unchecked});
+        const auto add = [&](Masked expected, std::uint64_t steps) {
+            if (steps != 0)
+                checked.append(
+                    {.inputs = row.inputs, .expected = std::move(expected), .repeat = steps, .unknown = row.unknown});
+        };
+        add(Masked::unchecked(width), unchecked);
+        add(Masked::exactly(Bits(width)), row.repeat - unchecked);
     }
     return checked;
 }

@@ -29,6 +29,9 @@ private:
         std::uint64_t step = 0;
         Bits state;
     };
+    /// Changes over to rails on which any input may be unknown. They are slower, so it waits for the first that is.
+    void mask_inputs();
+    void list_latches();
     void run_pass(const Test& test, std::span<const Injection> all, std::span<const std::size_t> chosen,
                   std::vector<std::optional<Effect>>& effects, Checkpoint& checkpoint);
     [[nodiscard]] Lanes changed(std::size_t output) const;
@@ -36,6 +39,7 @@ private:
 
     const FaultyDesign& faulty_;
     Circuit circuit_;
+    std::optional<Aig> masked_;
     Rails rails_;
     Simulator simulator_;
     std::vector<Lit> latches_;  ///< Those that are simulated.

@@ -75,7 +75,7 @@ List Waveforms::windows() const {
         }
         List signals;
         for (const Port& port : report_->interface.inputs)
-            signals.push_back(signal(port, "in", rows, [](const Row& row) -> const Bits& { return row.inputs; }));
+            signals.push_back(signal(port, "in", rows, [](const Row& row) { return row.known_inputs(); }));
         for (const Port& port : report_->interface.outputs)
             signals.push_back(signal(port, "out", rows, [](const Row& row) -> const Masked& { return row.expected; }));
         windows.push_back({{"test", escape(test.name)},

@@ -148,6 +148,7 @@ std::string RelationVerdict::text() const {
     std::vector<hilt::Test> tests;
     for (const Response* response : {&shrunk->source, &shrunk->follow_up}) {
         tests.push_back(with_expected(Access::state(response->test()).test, Access::state(*response).outputs));
+        tests.back() = with_origin(std::move(tests.back()), Origin::recorded);
         tests.back().name = tests.size() == 1 ? "source" : "follow-up";
     }
     return fmt::format("relation '{}' was violated in {} of {}; the smallest case found, with its outputs:\n{}", name,

@@ -30,7 +30,7 @@ struct Design::State {
 struct Test::State {
     Design design;
     hilt::Test test;
-    Bits held;  ///< The inputs of the next step, but for those that it names.
+    Masked held;  ///< The inputs of the next step, but for those that it names.
 };
 
 struct Response::State {

@@ -25,6 +25,18 @@ Row& last_step(hilt::Test& test) {
     return test.rows.back();
 }
 
+Row row_of(const Masked& inputs, const Interface& interface, std::uint64_t repeat) {
+    return {.inputs = inputs.value & inputs.care,
+            .expected = Masked::unchecked(interface.output_width()),
+            .repeat = repeat,
+            .unknown = inputs.care.all() ? Bits() : ~inputs.care};
+}
+
+Masked with_reset(Masked inputs, const Interface& interface, bool asserted) {
+    for (const Reset& reset : interface.resets) inputs.care.set(reset.offset, true);
+    return {interface.with_reset(std::move(inputs.value), asserted), std::move(inputs.care)};
+}
+
 }  // namespace
 
 Test::Test(const Design& design, std::string name) : Test(without_reset(design, std::move(name))) {
@@ -34,7 +46,7 @@ Test::Test(const Design& design, std::string name) : Test(without_reset(design, 
 Test Test::without_reset(const Design& design, std::string name) {
     const Interface& interface = interface_of(design);
     return Access::make<Test>(design, hilt::Test{std::move(name)},
-                              interface.with_reset(Bits(interface.input_width()), false));
+                              Masked::exactly(interface.with_reset(Bits(interface.input_width()), false)));
 }
 
 Test::State& Test::edit() {
@@ -45,17 +57,14 @@ Test::State& Test::edit() {
 Test& Test::step(const std::vector<PortValue>& inputs) {
     State& state = edit();
     const Interface& interface = interface_of(state.design);
-    Bits next = state.held;
+    Masked next = state.held;
     for (const auto& [name, value] : inputs) {
         const hilt::Port& port = input_named(interface, name);
         const Masked bits = Access::resolve(value, port);
-        if (!bits.care.all()) {
-            throw misuse(fmt::format("the input '{}' cannot be '{}'", name, value.text()),
-                         "give every bit a value: only an output can be left unchecked");
-        }
-        next.assign(port.offset, bits.value);
+        next.value.assign(port.offset, bits.value);
+        next.care.assign(port.offset, bits.care);
     }
-    state.test.rows.push_back({next, Masked::unchecked(interface.output_width())});
+    state.test.rows.push_back(row_of(next, interface, 1));
     state.held = std::move(next);
     return *this;
 }
@@ -63,11 +72,14 @@ Test& Test::step(const std::vector<PortValue>& inputs) {
 Test& Test::expect(const std::vector<PortValue>& outputs) {
     State& state = edit();
     Row& row = last_step(state.test);
-    Masked expected = row.expected;
+    // A row has one origin, and these values must not approve the recorded ones beside them.
+    const bool is_recorded = row.origin == Origin::recorded;
+    Masked expected = is_recorded ? Masked::unchecked(row.expected.care.width()) : row.expected;
     for (const auto& [name, value] : outputs) {
         add_expected(expected, output_named(interface_of(state.design), name), value);
     }
     row.expected = std::move(expected);
+    if (is_recorded) row.origin = Origin::person;
     return *this;
 }
 
@@ -86,9 +98,8 @@ Test& Test::reset() {
     if (interface.opening_steps() == 0) {
         throw misuse(fmt::format("'{}' has no reset", interface.top), "name one with --reset or --reset-low");
     }
-    state.test.rows.push_back({interface.with_reset(state.held, true), Masked::unchecked(interface.output_width()),
-                               interface.opening_steps()});
-    state.held = interface.with_reset(state.held, false);
+    state.test.rows.push_back(row_of(with_reset(state.held, interface, true), interface, interface.opening_steps()));
+    state.held = with_reset(state.held, interface, false);
     return *this;
 }
 
@@ -104,7 +115,7 @@ Value Test::input(std::uint64_t step, std::string_view port) const {
     require_step(*this, step);
     auto row = state_->test.rows.begin();
     for (; step >= row->repeat; ++row) step -= row->repeat;
-    return value_of(input_named(interface_of(state_->design), port), Masked::exactly(row->inputs));
+    return value_of(input_named(interface_of(state_->design), port), row->known_inputs());
 }
 
 void require_step(const Test& test, std::uint64_t step) {
@@ -115,7 +126,7 @@ void require_step(const Test& test, std::uint64_t step) {
 }
 
 Test public_test(const Design& design, hilt::Test test) {
-    Bits held = test.rows.back().inputs;
+    Masked held = test.rows.back().known_inputs();
     return Access::make<Test>(design, std::move(test), std::move(held));
 }
 

@@ -74,7 +74,7 @@ Mismatch public_mismatch(hilt::Mismatch mismatch, const Interface& interface) {
             mismatch.step,
             mismatch.port,
             Access::make<Value>(port, mismatch.expected),
-            Access::make<Value>(port, Masked{mismatch.actual, mismatch.expected.care}),
+            Access::make<Value>(port, Masked{mismatch.seen().value, mismatch.seen().care & mismatch.expected.care}),
             to_text(mismatch)};
 }
 
@@ -109,6 +109,7 @@ Verdict examine(std::span<const Response> responses, Oracle* model, bool with_ow
         hilt::Test test = Access::state(state.test).test;
         if (!with_own) {
             for (Row& row : test.rows) row.expected = Masked::unchecked(interface.output_width());
+            test = with_origin(std::move(test), Origin::model);
         }
         Expectation expectation = examiner.expect(test, state.outputs);
         if (state.simulated) {
@@ -171,7 +172,8 @@ std::string Verdict::text() const {
     } else if (passed()) {
         text << "passed: " << counted(compared_bits, "bit") << " compared";
     } else {
-        text << "unchecked: no bit was compared\n  hint: expect an output that the design defines, or use a model";
+        text << "unchecked: no bit was compared\n  hint: expect an output that the design defines, or use a model; "
+                "recorded values pass nothing";
     }
     for (std::size_t i = 0; i < std::min(mismatches.size(), listed); ++i) text << '\n' << mismatches[i].text;
     for (const std::string& warning : warnings) text << '\n' << warning;

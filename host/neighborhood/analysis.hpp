@@ -3,6 +3,7 @@
 // The neighborhood of a test is a pattern: the input bits that some outputs used, with the others left free.
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -38,13 +39,19 @@ public:
     /// The design's outputs in each step, with the unknown bits left out of `care`.
     [[nodiscard]] MaskedTrace outputs(const Test& test) const;
     /// The inputs that the `explained` output bits need to keep their values, and to stay known. Unknown ones need
-    /// none. The opening's resets always stay, and so do the bits of `held` in every step. See Lifter for the limits.
+    /// none. The opening's resets always stay, and so do the bits of `held` in every step. An unknown input
+    /// is free. See Lifter for the limits.
     [[nodiscard]] Pattern pattern(const Test& test, const Trace& explained, std::uint64_t budget,
                                   const Deadline& deadline = {}, const Bits& held = {}) const;
 
 private:
+    /// For a test with unknown inputs, the lifter's inputs are those of masked_inputs().
+    [[nodiscard]] const Lifter& lifter(const Test& test) const;
+
     const Design& design_;
+    Assumptions assumptions_;
     Lifter lifter_;  ///< It watches "surely 1" for each output bit, then "surely 0", then any assumptions.
+    mutable std::optional<Lifter> masked_lifter_;  ///< Made when it is first needed.
 };
 
 }  // namespace hilt::neighborhood

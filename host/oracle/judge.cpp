@@ -19,8 +19,8 @@ void require_shape(const Trace& trace, const std::string& test, std::uint64_t st
 }
 
 void add_mismatches(Verdict& verdict, Mismatch where, const Interface& interface, const Masked& expected,
-                    const Bits& actual) {
-    const Bits wrong = (expected.value ^ actual) & expected.care;
+                    const Bits& actual, const Bits& unknown) {
+    const Bits wrong = ((expected.value ^ actual) | unknown) & expected.care;
     for (const Port& port : interface.outputs) {
         if (!wrong.slice(port.offset, port.width).any()) continue;
         ++verdict.mismatch_count;
@@ -28,6 +28,8 @@ void add_mismatches(Verdict& verdict, Mismatch where, const Interface& interface
         where.port = port.name;
         where.expected = expected.slice(port.offset, port.width);
         where.actual = actual.slice(port.offset, port.width);
+        where.unknown = unknown.slice(port.offset, port.width);
+        if (!(where.unknown & where.expected.care).any()) where.unknown = {};
         verdict.mismatches.push_back(where);
     }
 }
@@ -40,7 +42,7 @@ bool same_as_before(const MaskedTrace& trace, std::uint64_t step) {
 }  // namespace
 
 Verdict judge(const Test& test, const Interface& interface, const MaskedTrace& expected, const Trace& actual,
-              std::string_view source) {
+              std::string_view source, const Trace& unknown) {
     const std::uint64_t steps = test.steps();
     for (const Trace* trace : {&expected.value, &expected.care, &actual}) {
         require_shape(*trace, test.name, steps, interface.output_width());
@@ -53,11 +55,13 @@ Verdict judge(const Test& test, const Interface& interface, const MaskedTrace& e
         std::uint64_t wrong = 0;
         for (std::size_t i = 0; i < care.size(); ++i) {
             wrong |= (value[i] ^ seen[i]) & care[i];
+            if (unknown.steps() != 0) wrong |= unknown.words(step)[i] & care[i];
             verdict.checked_bits += static_cast<std::uint64_t>(std::popcount(care[i]));
         }
         if (wrong != 0) {
             add_mismatches(verdict, {.test = test.name, .step = step, .source = std::string(source)}, interface,
-                           expected.at(step), actual.at(step));
+                           expected.at(step), actual.at(step),
+                           unknown.steps() != 0 ? unknown.at(step) : Bits(actual.width()));
         }
     }
     return verdict;
@@ -75,29 +79,44 @@ MaskedTrace expected_of(const Test& test, std::size_t output_width) {
     return trace;
 }
 
-Test with_expected(const Test& test, const MaskedTrace& expected) {
+Test with_expected(const Test& test, const MaskedTrace& expected, std::span<const Origin> origins) {
     require_shape(expected.value, test.name, test.steps(), expected.care.width());
     Test result{.name = test.name};
+    const auto origin_at = [&](const Row& row, std::uint64_t step) {
+        return origins.empty() ? row.origin : origins[step];
+    };
     std::uint64_t step = 0;
     for (const Row& row : test.rows) {
         for (const std::uint64_t end = step + row.repeat; step < end;) {
             const std::uint64_t first = step++;
-            while (step < end && same_as_before(expected, step)) ++step;
+            while (step < end && same_as_before(expected, step) && origin_at(row, step) == origin_at(row, first))
+                ++step;
             Masked outputs = expected.at(first);
             outputs.value = outputs.value & outputs.care;  // Unchecked bits must not keep rows apart.
-            result.append({row.inputs, std::move(outputs), step - first, row.requirement});
+            result.append(
+                {row.inputs, std::move(outputs), step - first, row.requirement, origin_at(row, first), row.unknown});
         }
+    }
+    return result;
+}
+
+Test with_origin(Test test, Origin origin) {
+    Test result{std::move(test.name)};
+    for (Row& row : test.rows) {
+        row.origin = origin;
+        result.append(std::move(row));
     }
     return result;
 }
 
 std::string to_text(const Mismatch& mismatch) {
     // A partly checked value is written in binary, and the two should line up digit by digit.
-    const std::string actual =
-        mismatch.expected.care.all() ? to_text(mismatch.actual) : "0b" + mismatch.actual.binary();
+    const bool is_plain = mismatch.expected.care.all() || mismatch.unknown.any();
+    const std::string actual = is_plain ? to_text(mismatch.seen()) : "0b" + mismatch.actual.binary();
+    const std::string cause = mismatch.cause.empty() ? "" : fmt::format("; {}; {}", mismatch.cause, mismatch.cure);
     const std::string rule = mismatch.rule.empty() ? "" : fmt::format("'s rule '{}'", mismatch.rule);
-    return fmt::format("test '{}', step {}: '{}' is {}, expected {} by the {}{}", mismatch.test, mismatch.step,
-                       mismatch.port, actual, to_text(mismatch.expected), mismatch.source, rule);
+    return fmt::format("test '{}', step {}: '{}' is {}, expected {} by the {}{}{}", mismatch.test, mismatch.step,
+                       mismatch.port, actual, to_text(mismatch.expected), mismatch.source, rule, cause);
 }
 
 }  // namespace hilt

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,17 +24,22 @@ struct Verdict {
 };
 
 /// Compares the checked bits of every step. `source` says who expected them, as in Mismatch. Throws a tool error
-/// unless both traces have the test's length and the outputs' width.
+/// unless both traces have the test's length and the outputs' width. An expected bit is also wrong if it is in
+/// `unknown`, which is like `actual` or has no steps.
 Verdict judge(const Test& test, const Interface& interface, const MaskedTrace& expected, const Trace& actual,
-              std::string_view source);
+              std::string_view source, const Trace& unknown = Trace());
 
 /// The expected values in a test's own rows, repeats expanded.
 MaskedTrace expected_of(const Test& test, std::size_t output_width);
 
-/// The same steps with other expected values, in as few rows as they allow. `expected` has the test's length.
-Test with_expected(const Test& test, const MaskedTrace& expected);
+/// The same steps with other expected values, in as few rows as they allow. `expected` has the test's length, and so
+/// has `origins` unless it is empty. The steps then keep their own.
+Test with_expected(const Test& test, const MaskedTrace& expected, std::span<const Origin> origins = {});
 
-/// One line that names the test, the step, the port, the expected and actual values, and any rule.
+/// The same test with one origin in all its rows.
+Test with_origin(Test test, Origin origin);
+
+/// One line that names the test, the step, the port, the expected and actual values, and any rule or cause.
 std::string to_text(const Mismatch& mismatch);
 
 }  // namespace hilt

@@ -94,6 +94,7 @@ private:
             Bits& inputs = rows[i].inputs;
             inputs = (inputs & ~mask) | (source & mask);
             if (first + i < opening_rows_) inputs = interface_.with_reset(inputs, true);
+            inputs = rows[i].known_inputs().value;
         }
         if (!std::ranges::equal(rows, old_rows)) attempt(replacing(first, count, rows));
     }
@@ -156,7 +157,8 @@ private:
         for (auto row = test.rows.begin(); row != test.rows.end() && step < end; step += row->repeat, ++row) {
             const std::uint64_t from = std::max(step, begin);
             const std::uint64_t to = std::min(step + row->repeat, end);
-            if (from < to) part.append({row->inputs, row->expected, to - from, row->requirement});
+            if (from < to)
+                part.append({row->inputs, row->expected, to - from, row->requirement, row->origin, row->unknown});
         }
         return std::move(part.rows);
     }

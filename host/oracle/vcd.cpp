@@ -93,7 +93,8 @@ std::vector<Port> signals_of(const Interface& interface) {
 
 }  // namespace
 
-std::string to_vcd(const Interface& interface, const Test& test, const Trace& actual, const MaskedTrace& expected) {
+std::string to_vcd(const Interface& interface, const Test& test, const Trace& actual, const MaskedTrace& expected,
+                   const Trace& unknown) {
     const std::vector<Port> signals = signals_of(interface);
     Waveform waveform;
     const std::size_t first_clock = waveform.add_scope("design", signals);
@@ -120,11 +121,13 @@ std::string to_vcd(const Interface& interface, const Test& test, const Trace& ac
         for (std::uint64_t i = 0; i < row.repeat; ++i, ++step) {
             waveform.advance_to(step * step_time);
             set_clocks(false);
-            if (i == 0) set_ports(first_input, interface.inputs, Masked::exactly(row.inputs));
-            set_ports(first_output, interface.outputs, Masked::exactly(actual.at(step)));
+            if (i == 0) set_ports(first_input, interface.inputs, row.known_inputs());
+            const Bits known = unknown.steps() == 0 ? Bits::ones(actual.width()) : ~unknown.at(step);
+            set_ports(first_output, interface.outputs, {actual.at(step), known});
             set_ports(first_expected, interface.outputs, expected.at(step));
             waveform.set_number(counter, step);
-            waveform.set_bit(mismatch, !expected.at(step).matches(actual.at(step)));
+            waveform.set_bit(mismatch,
+                             !expected.at(step).matches(actual.at(step)) || (expected.care.at(step) & ~known).any());
             if (interface.clocks.empty()) continue;
             waveform.advance_to((step * step_time) + (step_time / 2));
             set_clocks(true);

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "host/oracle/judge.hpp"
 #include "host/oracle/shrink.hpp"
+#include "host/oracle/unknown_inputs.hpp"
 #include "host/oracle/vcd.hpp"
 
 namespace hilt {
@@ -14,6 +16,16 @@ namespace {
 
 constexpr std::size_t most_shrunk = 5;
 constexpr std::string_view simulation = "simulation";
+constexpr std::string_view recording = "recording";
+
+/// Whether a check can pass a test. The others hold the design against itself.
+bool can_pass(const Expectation::Check& check) {
+    return check.source != simulation && check.source != recording;
+}
+
+bool is_zero(std::span<const std::uint64_t> words) {
+    return std::ranges::all_of(words, [](std::uint64_t word) { return word == 0; });
+}
 
 /// Stops caring about the bits that `keep` lacks in each step. Returns how many that were.
 template <typename Keep>
@@ -68,8 +80,8 @@ void fill_gaps(MaskedTrace& trace, const MaskedTrace& from) {
 /// A bit that both the model and the vector file expect counts once.
 std::uint64_t judged_bits(const Expectation& expectation) {
     std::vector<const Trace*> cares;
-    for (const auto& [source, expected] : expectation.checks) {
-        if (source != simulation) cares.push_back(&expected.care);
+    for (const Expectation::Check& check : expectation.checks) {
+        if (can_pass(check)) cares.push_back(&check.expected.care);
     }
     std::uint64_t count = 0;
     for (std::uint64_t step = 0; !cares.empty() && step < cares.front()->steps(); ++step) {
@@ -90,14 +102,60 @@ Test first_steps(Test test, std::uint64_t steps) {
 
 Test without_expectations(const Test& test, std::size_t output_width) {
     Test bare{test.name};
-    for (const Row& row : test.rows) bare.append({row.inputs, Masked::unchecked(output_width), row.repeat});
+    for (const Row& row : test.rows)
+        bare.append({row.inputs, Masked::unchecked(output_width), row.repeat, "", Origin::model, row.unknown});
     return bare;
+}
+
+/// What the recorded rows expect, or what the others do.
+MaskedTrace expected_in_rows(const Test& test, std::size_t output_width, bool recorded) {
+    MaskedTrace expected = expected_of(test, output_width);
+    const Bits none(output_width);
+    std::uint64_t step = 0;
+    for (const Row& row : test.rows) {
+        const std::uint64_t end = step + row.repeat;
+        for (; (row.origin == Origin::recorded) != recorded && step < end; ++step) expected.care.set(step, none);
+        step = end;
+    }
+    return expected;
+}
+
+/// A row has one origin, which never claims more than its weakest value can. So a model's values take the place of
+/// recorded ones, unless the design has departed from those.
+Test with_model_values(const Test& test, const MaskedTrace& modelled, const MaskedTrace& simulated) {
+    MaskedTrace all = expected_of(test, modelled.care.width());
+    std::vector<Origin> origins;
+    for (const Row& row : test.rows) {
+        for (std::uint64_t i = 0; i < row.repeat; ++i) {
+            const std::uint64_t step = origins.size();
+            const Masked model = modelled.at(step);
+            Masked own = row.expected;
+            if (row.origin == Origin::recorded) {
+                const Masked design = simulated.at(step);
+                if (!model.care.any() || !Masked{own.value, own.care & design.care}.matches(design.value)) {
+                    origins.push_back(row.origin);
+                    continue;
+                }
+                own = Masked::unchecked(own.care.width());
+            }
+            origins.push_back(own.care.any() && !(model.care & ~own.care).any() ? row.origin : Origin::model);
+            all.value.set(step, (own.value & own.care) | (model.value & ~own.care));
+            all.care.set(step, own.care | model.care);
+        }
+    }
+    return with_expected(test, all, origins);
+}
+
+Trace first_steps(const Trace& trace, std::uint64_t steps) {
+    Trace part(trace.width());
+    while (part.steps() < std::min(steps, trace.steps())) part.push_back(trace.at(part.steps()));
+    return part;
 }
 
 }  // namespace
 
-MaskedTrace Examiner::ask_model(const Test& test) {
-    MaskedTrace expected = model_->expect(test);
+MaskedTrace Examiner::ask_model(const Test& test, const MaskedTrace& simulated) {
+    MaskedTrace expected = expect_for_any_inputs(*model_, test, simulated);
     leave_opening_unchecked(expected, test, interface_);
     return expected;
 }
@@ -108,22 +166,47 @@ void Examiner::Uncompared::add(const Uncompared& more) {
     bits = all;
 }
 
-void Examiner::add_uncompared(const Uncompared& of_vectors, const Uncompared& of_model) {
-    of_vectors_.add(of_vectors);
-    of_model_.add(of_model);
-}
-
-void Examiner::warn(const Uncompared& tally, std::string_view who) {
-    if (tally.bits == 0) return;
-    report_.uncompared_bits += tally.bits;
-    const auto port = std::ranges::upper_bound(interface_.outputs, tally.bit, {}, &Port::offset);
-    const std::string first =
-        fmt::format("'{}' in test {}, step {}", std::prev(port)->name, report_.tests.at(tally.test).name, tally.step);
+void Examiner::warn() {
+    if (uncompared_.bits == 0) return;
+    report_.uncompared_bits += uncompared_.bits;
+    const auto port = std::ranges::upper_bound(interface_.outputs, uncompared_.bit, {}, &Port::offset);
+    const std::string first = fmt::format("'{}' in test {}, step {}", std::prev(port)->name,
+                                          report_.tests.at(uncompared_.test).name, uncompared_.step);
     report_.warnings.push_back(
         {{},
-         fmt::format("{} expects a value where the design gives x, first for {}; {} not compared", who, first,
-                     tally.bits == 1 ? "1 bit was" : fmt::format("{} bits were", tally.bits)),
-         "make the design define those bits, or leave them unchecked"});
+         fmt::format("the vector file expects a value where the design gives x, first for {}; {} not compared", first,
+                     uncompared_.bits == 1 ? "1 bit was" : fmt::format("{} bits were", uncompared_.bits)),
+         "unknown outputs are not compared in the opening, nor with recorded values; write x to leave them unchecked"});
+}
+
+Trace Examiner::resolve(Expectation& expectation, const Test& test, Trace known, std::uint64_t work) {
+    Trace asked;
+    const std::uint64_t opening = opens_with_reset(test, interface_) ? interface_.opening_steps() : 0;
+    for (const Expectation::Check& check : expectation.checks) {
+        for (std::uint64_t step = opening; step < known.steps(); ++step) {
+            for (std::size_t i = 0; i < known.words(step).size(); ++i) {
+                const std::uint64_t bits = check.expected.care.words(step)[i] & ~known.words(step)[i];
+                if (bits == 0) continue;
+                if (asked.steps() == 0) asked = Trace(known.width(), known.steps());
+                asked.words(step)[i] |= bits;
+            }
+        }
+    }
+    if (asked.steps() == 0) return known;
+    Resolution resolution = unknown_outputs_.resolve(test, asked, work);
+    for (std::uint64_t step = opening; step < known.steps(); ++step) {
+        if (!is_zero(asked.words(step)))
+            known.set(step, known.at(step) | resolution.known.at(step) | resolution.unknown.at(step));
+    }
+    // Where a test has failed and the search has stopped, more is left out; but the test's rows still have it.
+    for (Expectation::Check& check : expectation.checks) {
+        restrict_to(check.expected, [&, all = Bits::ones(known.width())](std::uint64_t step) {
+            return step < opening ? all.words() : std::as_const(known).words(step);
+        });
+        if (!resolution.sources.empty()) check.unknown = resolution.unknown;
+    }
+    expectation.sources = std::move(resolution.sources);
+    return known;
 }
 
 Expectation Examiner::expect(const Test& test, const MaskedTrace& simulated) {
@@ -137,18 +220,21 @@ Expectation Examiner::expect_at(std::size_t index, const Test& test, const Maske
     if (report_.oracle == OracleKind::recorded) {
         MaskedTrace recorded = simulated;
         leave_opening_unchecked(recorded, test, interface_);
-        report_.tests[index] = with_expected(test, recorded);
+        report_.tests[index] = with_origin(with_expected(test, recorded), Origin::recorded);
         return expectation;
     }
-    MaskedTrace given = expected_of(test, interface_.output_width());
-    of_vectors_.add(
-        leave_out_unknown(expectation.checks.emplace_back("vectors", given).expected, simulated.care, index));
-    if (model_ != nullptr) {
-        MaskedTrace& modelled = expectation.checks.emplace_back("model", ask_model(test)).expected;
-        of_model_.add(leave_out_unknown(modelled, simulated.care, index));
-        fill_gaps(given, modelled);
+    std::vector<Expectation::Check>& checks = expectation.checks;
+    checks.emplace_back("vectors", expected_in_rows(test, interface_.output_width(), false));
+    if (model_ != nullptr) checks.emplace_back("model", ask_model(test, simulated));
+    Test kept = model_ != nullptr ? with_model_values(test, checks.back().expected, simulated) : test;
+
+    const Trace compared = resolve(expectation, test, simulated.care, UnknownOutputs::usual_work);
+    uncompared_.add(leave_out_unknown(checks.front().expected, compared, index));
+    if (std::ranges::count(test.rows, Origin::recorded, &Row::origin) != 0) {
+        checks.emplace_back(std::string(recording), expected_in_rows(test, interface_.output_width(), true));
+        uncompared_.add(leave_out_unknown(checks.back().expected, simulated.care, index));
     }
-    report_.tests[index] = model_ != nullptr ? with_expected(test, given) : test;
+    report_.tests[index] = std::move(kept);
     return expectation;
 }
 
@@ -158,8 +244,8 @@ void Examiner::examine(const Expectation& expectation, const Trace& actual) {
     report_.checked_bits += checked_bits;
     report_.results[expectation.test].checked_bits += checked_bits;
     Failure failure;
-    for (const auto& [source, expected] : expectation.checks) {
-        const Verdict verdict = judge(test, interface_, expected, actual, source);
+    for (const auto& [source, expected, unknown] : expectation.checks) {
+        const Verdict verdict = judge(test, interface_, expected, actual, source, unknown);
         failure.mismatch_count += verdict.mismatch_count;
         failure.mismatches.insert(failure.mismatches.end(), verdict.mismatches.begin(), verdict.mismatches.end());
     }
@@ -169,17 +255,22 @@ void Examiner::examine(const Expectation& expectation, const Trace& actual) {
     failure.mismatches.resize(std::min(failure.mismatches.size(), listed_mismatches));
     for (Mismatch& mismatch : failure.mismatches) {
         if (mismatch.source == "model") mismatch.rule = model_->rule_at(test, mismatch.step);
+        if (mismatch.unknown.any()) unknown_outputs_.explain(mismatch, expectation.sources);
     }
-    if (to_shrink_.size() < most_shrunk) {
-        const Mismatch& first = failure.mismatches.front();
-        MaskedTrace expected =
-            std::ranges::find(expectation.checks, first.source, &Expectation::Check::source)->expected;
-        fill_gaps(expected, expected_of(test, interface_.output_width()));
-        Trace seen(actual.width());
-        while (seen.steps() <= first.step) seen.push_back(actual.at(seen.steps()));
-        to_shrink_.emplace_back(first_steps(with_expected(test, expected), first.step + 1), std::move(seen));
-    }
+    if (to_shrink_.size() < most_shrunk) keep_to_shrink(expectation, failure.mismatches.front(), actual);
     report_.failures.push_back(std::move(failure));
+}
+
+void Examiner::keep_to_shrink(const Expectation& expectation, const Mismatch& first, const Trace& actual) {
+    const Test& test = report_.tests[expectation.test];
+    const Expectation::Check& check = *std::ranges::find(expectation.checks, first.source, &Expectation::Check::source);
+    MaskedTrace expected = check.expected;
+    fill_gaps(expected, expected_of(test, interface_.output_width()));
+    Test cut = first_steps(with_expected(test, expected), first.step + 1);
+    if (!can_pass(check)) cut = with_origin(std::move(cut), Origin::recorded);
+    if (first.source == "model" && cut.rows.back().origin == Origin::person) cut.rows.back().origin = Origin::model;
+    to_shrink_.push_back(
+        {std::move(cut), first_steps(actual, first.step + 1), first_steps(check.unknown, first.step + 1)});
 }
 
 void Examiner::examine_board(Expectation expectation, MaskedTrace simulated, const Trace& comparable,
@@ -209,45 +300,50 @@ Trace Examiner::respond(const Test& test) const {
     return response;
 }
 
-void Examiner::shrink_failure(Failure& failure, const Test& cut, const Trace& actual) {
+Expectation Examiner::expect_of_model(const Test& test) {
+    MaskedTrace simulated = predictor_.outputs(test);
+    Expectation expectation;
+    expectation.checks.emplace_back("model", ask_model(test, simulated));
+    resolve(expectation, test, std::move(simulated.care), UnknownOutputs::usual_work / 100);
+    return expectation;
+}
+
+void Examiner::shrink_failure(Failure& failure, Cut cut) {
     const Mismatch& first = failure.mismatches.front();
     // A file's expected values hold for its inputs alone, and what only a board gets wrong cannot be repeated in
     // simulation. Such tests just lose their end.
-    Test shrunk = cut;
-    Trace response = actual;
     const Port& port = *std::ranges::find(interface_.outputs, first.port, &Port::name);
     if (first.source == "model" &&
-        !first.expected.matches(respond(cut).at(first.step).slice(port.offset, port.width))) {
+        (first.unknown.any() ||
+         !first.expected.matches(respond(cut.test).at(first.step).slice(port.offset, port.width)))) {
         Bits port_bits(interface_.output_width());
         port_bits.assign(port.offset, Bits::ones(port.width));
-        const auto expected_in = [&](const Test& candidate) {
-            MaskedTrace expected = ask_model(candidate);
-            restrict_to_known(expected, predictor_.outputs(candidate).care);
-            return expected;
-        };
         const auto first_failing_step = [&](const Test& candidate) -> std::optional<std::uint64_t> {
-            MaskedTrace expected = expected_in(candidate);
+            Expectation expectation = expect_of_model(candidate);
+            const auto is_certain = [](const auto& entry) { return entry.second.is_certain; };
+            if (!std::ranges::all_of(expectation.sources, is_certain)) return std::nullopt;
+            auto& [source, expected, unknown] = expectation.checks.front();
             restrict_to(expected, [&](std::uint64_t) { return port_bits.words(); });
-            const Verdict verdict = judge(candidate, interface_, expected, respond(candidate), first.source);
+            const Verdict verdict = judge(candidate, interface_, expected, respond(candidate), source, unknown);
             return verdict.mismatches.empty() ? std::nullopt : std::optional(verdict.mismatches.front().step);
         };
         // Each step of a candidate is simulated on the netlist too, which is slow for a large design.
         const ShrinkBudget budget{.steps = 3'000'000'000 / predictor_.step_cost()};
-        shrunk =
-            shrink(without_expectations(shrunk, interface_.output_width()), interface_, first_failing_step, budget);
-        shrunk = with_expected(shrunk, expected_in(shrunk));
-        response = respond(shrunk);
+        const Test shrunk =
+            shrink(without_expectations(cut.test, interface_.output_width()), interface_, first_failing_step, budget);
+        if (first_failing_step(shrunk)) {
+            Expectation::Check check = std::move(expect_of_model(shrunk).checks.front());
+            cut = {with_expected(shrunk, check.expected), respond(shrunk), std::move(check.unknown)};
+        }
     }
-    failure.waveform = to_vcd(interface_, shrunk, response, expected_of(shrunk, interface_.output_width()));
-    failure.shrunk = std::move(shrunk);
+    failure.waveform =
+        to_vcd(interface_, cut.test, cut.actual, expected_of(cut.test, interface_.output_width()), cut.unknown);
+    failure.shrunk = std::move(cut.test);
 }
 
 void Examiner::finish() {
-    warn(of_vectors_, "the vector file");
-    warn(of_model_, "the model");
-    for (std::size_t i = 0; i < to_shrink_.size(); ++i) {
-        shrink_failure(report_.failures[i], to_shrink_[i].first, to_shrink_[i].second);
-    }
+    warn();
+    for (std::size_t i = 0; i < to_shrink_.size(); ++i) shrink_failure(report_.failures[i], std::move(to_shrink_[i]));
 }
 
 }  // namespace hilt

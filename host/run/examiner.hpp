@@ -7,6 +7,7 @@
 #include "host/evidence/report.hpp"
 #include "host/oracle/oracle.hpp"
 #include "host/run/predictor.hpp"
+#include "host/run/unknown_outputs.hpp"
 
 namespace hilt {
 
@@ -15,14 +16,18 @@ struct Expectation {
     struct Check {
         std::string source;  ///< As in Mismatch.
         MaskedTrace expected;
+        /// The bits in which the design is unknown, and so fails it. It has no steps if there are none.
+        Trace unknown = Trace();
     };
     std::size_t test = 0;  ///< An index into Report::tests.
     std::vector<Check> checks;
+    Resolution::Sources sources;  ///< Of the unknown bits.
 };
 
 class Examiner {
 public:
-    /// Expected bits that the design leaves unknown. A pass says nothing of them, so the user must hear of it.
+    /// Bits that a test expects in its opening or as recorded, and that the design leaves unknown. A pass says nothing
+    /// of them, so the user must hear of it.
     struct Uncompared {
         std::uint64_t bits = 0;
         std::size_t test = std::numeric_limits<std::size_t>::max();  ///< Of the first one, like the next two.
@@ -34,7 +39,12 @@ public:
 
     /// `model` may be null. Failing tests are shrunk on `target`. Everything must outlive the examiner.
     Examiner(const Interface& interface, Predictor& predictor, Oracle* model, Target& target, Report& report)
-        : interface_(interface), predictor_(predictor), model_(model), target_(target), report_(report) {}
+        : interface_(interface),
+          predictor_(predictor),
+          model_(model),
+          target_(target),
+          report_(report),
+          unknown_outputs_(predictor.design()) {}
 
     /// Adds a test to the report, with its expected values. `simulated` is the design's response in its known bits.
     Expectation expect(const Test& test, const MaskedTrace& simulated);
@@ -44,27 +54,37 @@ public:
     void examine(const Expectation& expectation, const Trace& actual);
     /// Judges a board's response. It must also equal the simulation, in the bits of `comparable`.
     void examine_board(Expectation expectation, MaskedTrace simulated, const Trace& comparable, const Trace& actual);
-    /// Counts more bits that the model expected and the design left unknown. An examined test must have had some.
-    void add_uncompared(std::uint64_t bits) { of_model_.bits += bits; }
-    /// Counts those of a test that is in the report, and was judged elsewhere.
-    void add_uncompared(const Uncompared& of_vectors, const Uncompared& of_model);
+    /// Counts the uncompared bits of a test that is in the report, and was judged elsewhere.
+    void add_uncompared(const Uncompared& more) { uncompared_.add(more); }
     /// Warns of what could not be compared, and shrinks the first few failures. The target must be idle.
     void finish();
 
 private:
-    MaskedTrace ask_model(const Test& test);
-    void warn(const Uncompared& tally, std::string_view who);
+    /// A failure up to its first mismatch.
+    struct Cut {
+        Test test;
+        Trace actual;
+        Trace unknown;
+    };
+
+    MaskedTrace ask_model(const Test& test, const MaskedTrace& simulated);
+    /// Settles what the checks expect after the opening of bits that are not `known`. Returns those that are compared.
+    Trace resolve(Expectation& expectation, const Test& test, Trace known, std::uint64_t work);
+    /// The model's check alone, for a test that is not in the report.
+    Expectation expect_of_model(const Test& test);
+    void keep_to_shrink(const Expectation& expectation, const Mismatch& first, const Trace& actual);
+    void warn();
     [[nodiscard]] Trace respond(const Test& test) const;
-    void shrink_failure(Failure& failure, const Test& cut, const Trace& actual);
+    void shrink_failure(Failure& failure, Cut cut);
 
     const Interface& interface_;
     Predictor& predictor_;
     Oracle* model_;
     Target& target_;
     Report& report_;
-    std::vector<std::pair<Test, Trace>> to_shrink_;  ///< The first failures, up to their first mismatch.
-    Uncompared of_vectors_;
-    Uncompared of_model_;
+    UnknownOutputs unknown_outputs_;
+    std::vector<Cut> to_shrink_;
+    Uncompared uncompared_;
 };
 
 }  // namespace hilt

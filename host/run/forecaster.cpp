@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "host/engine/rails.hpp"
-
 namespace hilt {
 namespace {
 
@@ -13,50 +11,103 @@ constexpr std::size_t most_block_words = std::size_t{4} << 20U;
 }  // namespace
 
 Forecaster::Forecaster(const Design& design, bool probes)
-    : output_width_(design.interface.output_width()),
+    : design_(design),
+      has_probes_(probes),
+      output_width_(design.interface.output_width()),
       output_words_(words_for(output_width_)),
-      lanes_(compile(design, probes)) {}
+      lanes_(compile_plain()) {}
 
-LaneSimulator Forecaster::compile(const Design& design, bool probes) {
-    const Netlist& netlist = design.netlist;
-    Aig aig = netlist.aig;
-    const Rails rails(aig, netlist.input_width, probes ? netlist.everything() : netlist.outputs);
-    std::vector<std::vector<Lit>> groups(4);
-    const auto add = [&](std::size_t group, Lit lit, Lit matters) {
-        groups[group].push_back(aig.both(matters, rails.surely(lit)));
-        groups[group + 1].push_back(aig.both(matters, aig.both(!rails.surely(lit), !rails.surely(!lit))));
-    };
-    for (const Lit output : netlist.outputs) add(0, output, always);
+std::vector<Lit> Forecaster::roots() const {
+    return has_probes_ ? design_.netlist.everything() : design_.netlist.outputs;
+}
 
-    std::vector<Probe> all = probes ? netlist.probes : std::vector<Probe>();
-    if (probes && !netlist.predicates.empty())
-        all.push_back({design.copies.predicate_point(), always, always, netlist.predicates});
-    layout_.offsets.resize(design.copies.predicate_point() + 1);
+LaneSimulator Forecaster::compile_plain() {
+    lay_out();
+    Aig aig = design_.netlist.aig;
+    return compile(aig, plain_rails_.emplace(aig, design_.netlist.input_width, roots()), design_.netlist.input_width);
+}
+
+void Forecaster::mask_inputs() {
+    const Netlist& netlist = design_.netlist;
+    Aig aig;
+    const Rails rails(netlist.aig, aig, netlist.input_width, roots());
+    const std::vector<Lit> paused = lanes_.paused();
+    const auto is_sure = [&](Lit lit) { return std::ranges::binary_search(paused, plain_rails_->surely(lit)); };
+    lanes_ = compile(aig, rails, 2 * netlist.input_width);
+    lanes_.pause_at(aig, rails.state(netlist.aig, aig, is_sure));
+    plain_rails_.reset();
+}
+
+void Forecaster::run(const Block& block) {
+    if (plain_rails_ && block.unknown.empty()) {
+        lanes_.run(block);
+        return;
+    }
+    if (plain_rails_) mask_inputs();
+    const std::size_t width = design_.netlist.input_width;
+    masked_.pieces = block.pieces;
+    masked_.steps = block.steps;
+    masked_.inputs.clear();
+    for (std::size_t step = 0; step < block.steps; ++step) {
+        const auto bits = [&](std::span<const std::uint64_t> words) {
+            return words.empty() ? Bits(width) : Bits::from_words(width, words.subspan(step * words_for(width)));
+        };
+        const Bits both = masked_inputs(bits(block.inputs), bits(block.unknown));
+        masked_.inputs.insert(masked_.inputs.end(), both.words().begin(), both.words().end());
+    }
+    lanes_.run(masked_);
+}
+
+std::vector<Probe> Forecaster::probes() const {
+    const Netlist& netlist = design_.netlist;
+    std::vector<Probe> all = has_probes_ ? netlist.probes : std::vector<Probe>();
+    if (has_probes_ && !netlist.predicates.empty())
+        all.push_back({design_.copies.predicate_point(), always, always, netlist.predicates});
+    return all;
+}
+
+void Forecaster::lay_out() {
+    layout_.offsets.resize(design_.copies.predicate_point() + 1);
     std::size_t loose_words = 0;
-    for (const Probe& probe : all) {
+    std::size_t bits = 0;
+    for (const Probe& probe : probes()) {
         const std::size_t width = probe.conditions.size() + 2;
-        while (groups[2].size() % 64 != 0 && (groups[2].size() % 64) + width > 64) add(2, never, always);
-        const Field& field = fields_.emplace_back(Field{probe.point, groups[2].size(), probe.conditions.size()});
+        if ((bits % 64) + width > 64) bits = words_for(bits) * 64;
+        const Field& field = fields_.emplace_back(Field{probe.point, bits, probe.conditions.size()});
         if (field.fits_a_word() && !layout_.offsets[probe.point]) {
             layout_.offsets[probe.point] = field.offset;
         } else {
             loose_words += sizeof(Played::Loose) / sizeof(std::uint64_t);
         }
-        add(2, probe.enable, always);
-        add(2, probe.outcome, !rails.surely(!probe.enable));
-        for (const Lit condition : probe.conditions) add(2, condition, !rails.surely(!probe.enable));
+        bits += width;
     }
-    layout_.words = words_for(groups[2].size());
-    fields_at_.resize(groups[2].size());
+    layout_.words = words_for(bits);
+    fields_at_.resize(bits);
     enable_bits_.resize(layout_.words);
     for (std::size_t i = 0; i < fields_.size(); ++i) {
         fields_at_[fields_[i].offset] = i;
         enable_bits_[fields_[i].offset / 64] |= std::uint64_t{1} << (fields_[i].offset % 64);
     }
     const std::size_t words =
-        1 + (2 * words_for(netlist.input_width)) + (6 * output_words_) + (3 * layout_.words) + loose_words;
+        1 + (2 * words_for(design_.netlist.input_width)) + (6 * output_words_) + (3 * layout_.words) + loose_words;
     block_steps_ = std::clamp(most_block_words / words, LaneSimulator::segment_steps, LaneSimulator::full_steps);
-    return {aig, netlist.input_width, groups};
+}
+
+LaneSimulator Forecaster::compile(Aig& aig, const Rails& rails, std::size_t input_width) const {
+    std::vector<std::vector<Lit>> groups(4);
+    const auto add = [&](std::size_t group, Lit lit, Lit matters) {
+        groups[group].push_back(aig.both(matters, rails.surely(lit)));
+        groups[group + 1].push_back(aig.both(matters, aig.both(!rails.surely(lit), !rails.surely(!lit))));
+    };
+    for (const Lit output : design_.netlist.outputs) add(0, output, always);
+    auto field = fields_.begin();
+    for (const Probe& probe : probes()) {
+        for (const std::size_t offset = (field++)->offset; groups[2].size() < offset;) add(2, never, always);
+        add(2, probe.enable, always);
+        add(2, probe.outcome, !rails.surely(!probe.enable));
+        for (const Lit condition : probe.conditions) add(2, condition, !rails.surely(!probe.enable));
+    }
+    return {aig, input_width, groups};
 }
 
 Masked Forecaster::known_outputs(std::size_t step) const {

@@ -8,6 +8,7 @@
 
 #include "hil/core/stepper.hpp"
 #include "host/design/design.hpp"
+#include "host/engine/rails.hpp"
 #include "host/run/lane_simulator.hpp"
 
 namespace hilt {
@@ -34,7 +35,7 @@ public:
         }
     };
 
-    /// Without `probes` it predicts only the outputs.
+    /// Without `probes` it predicts only the outputs. The design must outlive it.
     Forecaster(const Design& design, bool probes);
 
     /// Those of the netlist's probes, and then one for the predicates if there are any.
@@ -49,7 +50,7 @@ public:
     [[nodiscard]] std::size_t block_steps() const { return block_steps_; }
 
     /// Blocks come in order. Everything below is about a step of the last one.
-    void run(const Block& block) { lanes_.run(block); }
+    void run(const Block& block);
 
     /// The bits that are surely 1, and those that are unknown. Later steps follow in memory.
     [[nodiscard]] const std::uint64_t* outputs(std::size_t step) const { return at(0, step, output_words_); }
@@ -64,11 +65,22 @@ public:
     [[nodiscard]] Reading read(std::size_t field, std::size_t step) const;
 
 private:
-    LaneSimulator compile(const Design& design, bool probes);
+    [[nodiscard]] std::vector<Lit> roots() const;
+    [[nodiscard]] std::vector<Probe> probes() const;
+    void lay_out();
+    /// `aig` has the rails, over this many inputs.
+    [[nodiscard]] LaneSimulator compile(Aig& aig, const Rails& rails, std::size_t input_width) const;
+    LaneSimulator compile_plain();
+    /// Changes over to a program in which any input may be unknown. That is slower, so it waits for the first that is.
+    void mask_inputs();
     [[nodiscard]] const std::uint64_t* at(std::size_t group, std::size_t step, std::size_t words) const {
         return lanes_.values(group) + (step * words);
     }
 
+    const Design& design_;
+    bool has_probes_;
+    std::optional<Rails> plain_rails_;  ///< Absent once the inputs are masked.
+    Block masked_;
     std::size_t output_width_;
     std::size_t output_words_;
     std::size_t block_steps_ = 0;

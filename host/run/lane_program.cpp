@@ -53,6 +53,7 @@ public:
         program_.first_latch = program_.slots;
         for (const Aig::Latch& latch : latches) {
             slots_[latch.value.node()] = program_.slots++;
+            program_.latches.push_back(latch.value);
             program_.initial.push_back(latch.initial);
         }
         program_.first_root = program_.slots;

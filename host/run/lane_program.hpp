@@ -27,7 +27,8 @@ struct LaneProgram {
 
     /// They fill the slots of the roots, and leave the latches at their next values.
     std::vector<Mux> muxes;
-    std::vector<bool> initial;  ///< Of each latch that the roots depend on.
+    std::vector<Lit> latches;   ///< Those that the roots depend on.
+    std::vector<bool> initial;  ///< Of each of them.
     std::uint32_t first_latch = 0;
     std::uint32_t first_root = 0;
     std::uint32_t slots = 0;

@@ -51,6 +51,18 @@ void LaneSimulator::run(const Block& block) {
     if (!segments_.empty()) run_lanes(block, resumes, !block.pieces.back().ends_test);
 }
 
+std::vector<Lit> LaneSimulator::paused() const {
+    std::vector<Lit> lits;
+    lits.reserve(paused_.size());
+    for (std::size_t i = 0; i < paused_.size(); ++i) lits.push_back(program_.latches[i].is(paused_[i]));
+    std::ranges::sort(lits);
+    return lits;
+}
+
+void LaneSimulator::pause_at(const Aig& aig, const Bits& state) {
+    for (std::size_t i = 0; i < paused_.size(); ++i) paused_[i] = state[aig.node(program_.latches[i]).index];
+}
+
 void LaneSimulator::run_lanes(const Block& block, bool resumes, bool pauses) {
     std::size_t steps = 0;
     std::size_t most_passes = 0;

@@ -29,6 +29,11 @@ public:
     /// The group's vectors in the last block, end to end.
     [[nodiscard]] const std::uint64_t* values(std::size_t group) const { return values_[group].data(); }
 
+    /// The latches' literals that are true where the last block left its last test, in order.
+    [[nodiscard]] std::vector<Lit> paused() const;
+    /// Has the next block go on with a test from this state, which has a bit for each latch of the graph.
+    void pause_at(const Aig& aig, const Bits& state);
+
 private:
     /// Up to 64 roots, which make one word of a group's vector.
     struct Word {

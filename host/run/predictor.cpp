@@ -1,6 +1,7 @@
 #include "host/run/predictor.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -34,6 +35,28 @@ Predictor::Predictor(const Design& design)
       of_outputs_(aig_, rails_.both(design.netlist.outputs)),
       of_probes_(aig_, rails_.both(measurable(design.netlist))),
       tree_checked_(design.copies.points.size()) {}
+
+void Predictor::mask_inputs() {
+    const Netlist& netlist = design_.netlist;
+    aig_ = {};
+    Rails masked(netlist.aig, aig_, netlist.input_width, netlist.everything());
+    const auto replace = [&](Simulator& simulator, const std::vector<Lit>& lits) {
+        const Bits state = masked.state(netlist.aig, aig_, [&](Lit lit) {
+            return simulator.simulates(rails_.surely(lit)) && simulator.in_lane(0, rails_.surely(lit));
+        });
+        simulator = Simulator(aig_, masked.both(lits));
+        simulator.set_state(0, state);
+    };
+    replace(of_outputs_, netlist.outputs);
+    replace(of_probes_, measurable(netlist));
+    rails_ = std::move(masked);
+    is_masked_ = true;
+}
+
+void Predictor::apply(Simulator& simulator, const Bits& inputs, const Bits& unknown) {
+    if (!is_masked_ && unknown.width() != 0) mask_inputs();
+    is_masked_ ? simulator.set_inputs(0, masked_inputs(inputs, unknown)) : simulator.set_inputs(0, inputs);
+}
 
 std::optional<bool> Predictor::value(const Simulator& simulator, Lit lit) const {
     if (simulator.in_lane(0, rails_.surely(lit))) return true;
@@ -71,7 +94,7 @@ MaskedTrace Predictor::outputs(const Test& test) {
     MaskedTrace trace{Trace(width), Trace(width)};
     of_outputs_.restart();
     for (const Row& row : test.rows) {
-        of_outputs_.set_inputs(0, row.inputs);
+        apply(of_outputs_, row.inputs, row.unknown);
         for (std::uint64_t i = 0; i < row.repeat; ++i) {
             of_outputs_.evaluate();
             const Masked sampled = values(of_outputs_, design_.netlist.outputs);
@@ -83,9 +106,9 @@ MaskedTrace Predictor::outputs(const Test& test) {
     return trace;
 }
 
-Masked Predictor::outputs(std::uint64_t step, const Bits& inputs) {
+Masked Predictor::outputs(std::uint64_t step, const Bits& inputs, const Bits& unknown) {
     if (step == 0) of_outputs_.restart();
-    of_outputs_.set_inputs(0, inputs);
+    apply(of_outputs_, inputs, unknown);
     of_outputs_.evaluate();
     Masked sampled = values(of_outputs_, design_.netlist.outputs);
     of_outputs_.advance();
@@ -114,15 +137,15 @@ void Predictor::check_probe(PointId point, const Reading& reading, std::span<con
     }
 }
 
-void Predictor::settle(std::uint64_t step, const Bits& inputs) {
+void Predictor::settle(std::uint64_t step, const Bits& inputs, const Bits& unknown) {
     if (step == 0) of_probes_.restart();
-    of_probes_.set_inputs(0, inputs);
+    apply(of_probes_, inputs, unknown);
     of_probes_.evaluate();
     predicates_ = values(of_probes_, design_.netlist.predicates);
 }
 
-void Predictor::skip_step(std::uint64_t step, const Bits& inputs) {
-    settle(step, inputs);
+void Predictor::skip_step(std::uint64_t step, const Bits& inputs, const Bits& unknown) {
+    settle(step, inputs, unknown);
     of_probes_.advance();
 }
 
@@ -163,8 +186,8 @@ std::span<const Predictor::Known> Predictor::check(const std::string& test, std:
 }
 
 std::span<const Predictor::Known> Predictor::check_step(const std::string& test, std::uint64_t step, const Bits& inputs,
-                                                        std::span<const Evaluation> measured) {
-    settle(step, inputs);
+                                                        std::span<const Evaluation> measured, const Bits& unknown) {
+    settle(step, inputs, unknown);
     const auto read = [&](std::size_t index) -> Reading {
         const Probe& probe = design_.netlist.probes[index];
         const std::optional<bool> enabled = value(of_probes_, probe.enable);

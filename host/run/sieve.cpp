@@ -1,6 +1,8 @@
 #include "host/run/sieve.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace hilt {
 
@@ -24,11 +26,13 @@ void Sieve::take(const PlayedBlock& played) {
         for (std::size_t i = 0; i < piece.steps; ++i, ++repeated) {
             for (; repeated == next->repeat; repeated = 0) ++next;
             const Row& row = *next;
-            const bool has_changed = judge(played, piece.begin + i, piece.first_step + i, row.expected);
+            const bool has_changed = report_.oracle == OracleKind::recorded
+                                         ? record(played, piece.begin + i, piece.first_step + i)
+                                         : judge(played, piece.begin + i, piece.first_step + i, row);
             if (report_.oracle == OracleKind::vectors) continue;
             if (has_changed || repeated == 0) {
                 const Masked expected{Bits::from_words(all_.width(), value_), Bits::from_words(all_.width(), care_)};
-                kept.append({row.inputs, expected, 1, row.requirement});
+                kept.append({row.inputs, expected, 1, row.requirement, origin_, row.unknown});
             } else {
                 ++kept.rows.back().repeat;
             }
@@ -43,45 +47,70 @@ void Sieve::begin(const Test& test) {
     report_.tests.emplace_back(Test{test.name}).rows.reserve(test.rows.size());
 }
 
-bool Sieve::judge(const PlayedBlock& played, std::size_t at, std::uint64_t step, const Masked& given) {
-    const bool is_checked = step >= state_.unchecked_steps;
+bool Sieve::record(const PlayedBlock& played, std::size_t at, std::uint64_t step) {
     std::uint64_t changed = 0;
     for (std::size_t word = 0, i = at * value_.size(); word < value_.size(); ++word, ++i) {
-        const std::uint64_t unknown = played.forecast.unknown_outputs(0)[i];
-        std::uint64_t care = is_checked ? all_.words()[word] & ~unknown : 0;
-        std::uint64_t value = played.actual[i] & care;
-        if (report_.oracle != OracleKind::recorded) {
-            care = given.care.words()[word];
-            value = given.value.words()[word] & care;
-            state_.wrong |= (value ^ played.actual[i]) & care & ~unknown;
-            if ((care & unknown) != 0) lose(state_.of_vectors, step, word, care & unknown);
-            if (report_.oracle == OracleKind::model && is_checked) {
-                const std::uint64_t modelled = played.modelled.care[i];
-                state_.wrong |= (played.modelled.value[i] ^ played.actual[i]) & modelled & ~unknown;
-                if ((modelled & unknown) != 0) lose(state_.of_model, step, word, modelled & unknown);
-                value |= played.modelled.value[i] & modelled & ~unknown & ~care;
-                care |= modelled & ~unknown;
-            }
-            state_.checked.add(care & ~unknown);
-        }
+        const std::uint64_t known = all_.words()[word] & ~played.forecast.unknown_outputs(0)[i];
+        const std::uint64_t care = step >= state_.unchecked_steps ? known : 0;
+        const std::uint64_t value = played.actual[i] & care;
         changed |= (std::exchange(value_[word], value) ^ value) | (std::exchange(care_[word], care) ^ care);
     }
     return changed != 0;
 }
 
-void Sieve::lose(Examiner::Uncompared& tally, std::uint64_t step, std::size_t word, std::uint64_t bits) const {
+bool Sieve::judge(const PlayedBlock& played, std::size_t at, std::uint64_t step, const Row& row) {
+    const bool is_open = step >= state_.unchecked_steps;
+    const bool has_model = report_.oracle == OracleKind::model && is_open;
+    const bool is_recorded = row.origin == Origin::recorded;
+    const std::size_t first = at * value_.size();
+    // As in the examiner, a model's values take the place of recorded ones.
+    const bool is_replaced = has_model && is_recorded &&
+                             std::ranges::any_of(std::span(played.modelled.care).subspan(first, value_.size()),
+                                                 [](std::uint64_t care) { return care != 0; });
+    if (report_.oracle == OracleKind::model) state_.doubtful |= row.unknown.width();
+    std::uint64_t changed = 0;
+    std::uint64_t given = 0;
+    std::uint64_t added = 0;
+    for (std::size_t word = 0, i = first; word < value_.size(); ++word, ++i) {
+        const std::uint64_t unknown = played.forecast.unknown_outputs(0)[i];
+        std::uint64_t care = row.expected.care.words()[word];
+        std::uint64_t value = row.expected.value.words()[word] & care;
+        state_.wrong |= (value ^ played.actual[i]) & care & ~unknown;
+        if ((care & unknown) != 0 && (is_recorded || !is_open)) lose(step, word, care & unknown);
+        if (is_replaced) care = value = 0;
+        given |= care;
+        if (has_model) {
+            const std::uint64_t modelled = played.modelled.care[i];
+            state_.wrong |= (played.modelled.value[i] ^ played.actual[i]) & modelled & ~unknown;
+            value |= played.modelled.value[i] & modelled & ~care;
+            added |= modelled & ~care;
+            care |= modelled;
+        }
+        if (!is_recorded || is_replaced) {
+            if (is_open) state_.doubtful |= care & unknown;
+            state_.checked.add(care & ~unknown);
+        }
+        changed |= (std::exchange(value_[word], value) ^ value) | (std::exchange(care_[word], care) ^ care);
+    }
+    const Origin origin = added != 0 || (given == 0 && !is_recorded) ? Origin::model : row.origin;
+    return std::exchange(origin_, origin) != origin || changed != 0;
+}
+
+void Sieve::lose(std::uint64_t step, std::size_t word, std::uint64_t bits) {
+    Examiner::Uncompared& tally = state_.uncompared;
     if (tally.bits == 0)
         tally = {0, report_.tests.size() - 1, step, (word * 64) + static_cast<std::size_t>(std::countr_zero(bits))};
     tally.bits += static_cast<std::uint64_t>(std::popcount(bits));
 }
 
 void Sieve::end() {
-    if (state_.wrong != 0) {
-        failed_.push_back(report_.tests.size() - 1);
+    if (state_.wrong != 0) failed_.push_back(report_.tests.size() - 1);
+    if ((state_.wrong | state_.doubtful) != 0) {
+        left_.push_back(report_.tests.size() - 1);
         return;
     }
     report_.checked_bits += report_.results.back().checked_bits = state_.checked.total();
-    examiner_.add_uncompared(state_.of_vectors, state_.of_model);
+    examiner_.add_uncompared(state_.uncompared);
 }
 
 }  // namespace hilt

@@ -1,7 +1,7 @@
 #pragma once
 
 // Puts tests into the report as their blocks go by, with no trace of their whole length. One that fails gets no verdict
-// here, since the examiner needs all of it to explain the failure.
+// here, since the examiner needs all of it to explain the failure. Nor does one whose verdict hangs on unknown bits.
 
 #include <vector>
 
@@ -18,7 +18,9 @@ public:
 
     /// Blocks come in order.
     void take(const PlayedBlock& played);
-    /// Indices into Report::tests.
+    /// The tests that got no verdict, as indices into Report::tests, in order.
+    [[nodiscard]] const std::vector<std::size_t>& left() const { return left_; }
+    /// Those of them that had a mismatch.
     [[nodiscard]] const std::vector<std::size_t>& failed() const { return failed_; }
 
 private:
@@ -26,15 +28,18 @@ private:
     struct State {
         std::uint64_t unchecked_steps = 0;  ///< At its start, but for the values in its own rows.
         std::uint64_t wrong = 0;
+        std::uint64_t doubtful = 0;  ///< Bits that must be known, and that three-valued simulation leaves unknown.
         BitCount checked;
-        Examiner::Uncompared of_vectors;
-        Examiner::Uncompared of_model;
+        Examiner::Uncompared uncompared;
     };
 
     void begin(const Test& test);
-    /// Judges a step, and puts into `value_` and `care_` what the report's row expects. False if they are unchanged.
-    bool judge(const PlayedBlock& played, std::size_t at, std::uint64_t step, const Masked& given);
-    void lose(Examiner::Uncompared& tally, std::uint64_t step, std::size_t word, std::uint64_t bits) const;
+    /// Judges a step, and puts into `value_`, `care_` and `origin_` what the report's row expects. False if they are
+    /// unchanged.
+    bool judge(const PlayedBlock& played, std::size_t at, std::uint64_t step, const Row& row);
+    /// The same for a run that has no oracle.
+    bool record(const PlayedBlock& played, std::size_t at, std::uint64_t step);
+    void lose(std::uint64_t step, std::size_t word, std::uint64_t bits);
     void end();
 
     const Interface& interface_;
@@ -44,6 +49,8 @@ private:
     State state_;
     std::vector<std::uint64_t> value_;
     std::vector<std::uint64_t> care_;
+    Origin origin_ = Origin::recorded;
+    std::vector<std::size_t> left_;
     std::vector<std::size_t> failed_;
 };
 

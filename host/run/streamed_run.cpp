@@ -65,15 +65,18 @@ void TestRun::run_streamed(const fs::path& file) {
         sieve.take(played);
         spooler.drain(!played.block.pieces.back().ends_test);
     };
+    bool has_judge = false;
     const std::vector<Diagnostic> warnings =
         stream_vectors(file, design_.interface, part_bytes, [&](const Excerpt& part) {
+            has_judge = has_judge || any_judges(part.tests);
             playback().run(part, &meter, model_.get(), take);
             return true;
         });
     report_.warnings.insert(report_.warnings.end(), warnings.begin(), warnings.end());
-    spooler.finish();
-    explain_failures(read_again(file, design_.interface, sieve.failed()), sieve.failed(), examiner);
-    finish_run(meter, examiner, {});
+    examine_left(read_again(file, design_.interface, sieve.left()), sieve, examiner);
+    // Only with a model can the examiner give a test other rows than the sieve did.
+    spooler.finish(model_ ? std::span(sieve.left()) : std::span<const std::size_t>());
+    finish_run(meter, examiner, {}, has_judge);
 }
 
 }  // namespace hilt

@@ -18,6 +18,7 @@
 #include "host/run/board_session.hpp"
 #include "host/run/playback.hpp"
 #include "host/run/scout.hpp"
+#include "host/run/unknown_outputs.hpp"
 
 namespace hilt {
 namespace {
@@ -39,7 +40,7 @@ struct Tally {
     std::uint64_t unlike_model = 0;
     BitCount compared;
     BitCount checked;
-    BitCount uncompared;
+    std::uint64_t doubtful = 0;  ///< Bits that the model expects, and three-valued simulation leaves unknown.
 };
 
 /// What a batch adds to the sweep beside its verdicts.
@@ -75,7 +76,8 @@ public:
           criterion_(setup.criterion == Criterion::observable ? Criterion::masking : setup.criterion),
           words_(words_for(setup.design.interface.output_width())),
           batch_size_(batch_size_for(source)),
-          counter_(setup.design.copies.points, criterion_) {}
+          counter_(setup.design.copies.points, criterion_),
+          unknown_outputs_(setup.design) {}
 
     Swept run() && {
         auto& simulator = dynamic_cast<Stepper&>(setup_.simulator);
@@ -93,7 +95,6 @@ public:
         result_.totals.is_complete = done_ == source_.count();
 
         std::set<std::size_t> kept = counter_.witnesses();
-        if (first_uncompared_) kept.insert(*first_uncompared_);
         if (kept.empty() && first_legal_) kept.insert(*first_legal_);
         Batch one(source_, setup_.design, true);
         for (const std::uint64_t number : kept) {
@@ -143,8 +144,7 @@ private:
             compare(worker, piece, worker.played.outputs.data() + (piece.begin * words_), nullptr, yield.tally);
 
         const Tally& all = yield.tally;
-        const bool is_plain =
-            setup_.board == nullptr && (all.unlike_netlist | all.unlike_model | all.uncompared.total()) == 0;
+        const bool is_plain = setup_.board == nullptr && (all.unlike_netlist | all.unlike_model | all.doubtful) == 0;
         const std::unique_lock lock = is_plain ? std::unique_lock(mutex_) : await_turn(begin);
         if (has_ended_) return;
         if (!is_plain) {
@@ -191,7 +191,7 @@ private:
             const std::size_t at = (piece.begin * words_) + i;
             own.unlike_model |= (answers.value[at] ^ actual[i]) & answers.care[at] & ~unknown[i];
             own.checked.add(answers.care[at] & ~unknown[i]);
-            own.uncompared.add(answers.care[at] & unknown[i]);
+            own.doubtful |= answers.care[at] & unknown[i];
         }
         ++own.tests;
         own.steps += piece.steps;
@@ -209,6 +209,23 @@ private:
         MaskedTrace trace{empty, empty};
         worker.forecast.copy_outputs(piece, trace);
         return trace;
+    }
+
+    /// Compares the bits that the model expects, and that three-valued simulation leaves unknown.
+    void resolve(const Worker& worker, const Block::Piece& piece, const std::uint64_t* actual, Tally& tally) {
+        const Answers& answers = worker.questioner.answers();
+        const std::size_t first = piece.begin * words_;
+        const std::size_t opening = setup_.design.interface.opening_steps() * words_;
+        Trace asked(setup_.design.interface.output_width(), piece.steps);
+        std::uint64_t* const bits = asked.words(0).data();
+        for (std::size_t i = opening; i < piece.steps * words_; ++i)
+            bits[i] = answers.care[first + i] & worker.forecast.unknown_outputs(piece.begin)[i];
+        const Resolution resolution = unknown_outputs_.resolve(worker.batch.block().test(piece.test), asked);
+        const std::uint64_t* const known = resolution.known.words(0).data();
+        for (std::size_t i = opening; i < piece.steps * words_; ++i) {
+            tally.unlike_model |= bits[i] & (~known[i] | (answers.value[first + i] ^ actual[i]));
+            tally.checked.add(known[i]);
+        }
     }
 
     void judge_each(const Worker& worker) {
@@ -242,8 +259,8 @@ private:
         if (result_.failed.size() == most_failures) return;
         Tally tally;
         compare(worker, piece, actual, comparable == nullptr ? nullptr : comparable->words(0).data(), tally);
-        const std::uint64_t number = worker.batch.numbers()[piece.test];
-        done_ = number + 1;
+        if (tally.doubtful != 0) resolve(worker, piece, actual, tally);
+        done_ = worker.batch.numbers()[piece.test] + 1;
         ++result_.totals.run;
         result_.totals.steps += piece.steps;
         if ((tally.unlike_netlist | tally.unlike_model) != 0) {
@@ -255,8 +272,6 @@ private:
         }
         result_.checked_bits += tally.checked.total();
         result_.compared_bits += tally.compared.total();
-        if (first_uncompared_) result_.uncompared_bits += tally.uncompared.total();
-        if (tally.uncompared.total() != 0 && !first_uncompared_) first_uncompared_ = number;
     }
 
     const TestSource& source_;
@@ -273,7 +288,7 @@ private:
     std::uint64_t done_ = 0;
     Counter counter_;
     std::optional<std::uint64_t> first_legal_;
-    std::optional<std::uint64_t> first_uncompared_;
+    UnknownOutputs unknown_outputs_;
     Swept result_;
 };
 

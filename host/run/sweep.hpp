@@ -30,9 +30,8 @@ struct Swept {
     SweepTotals totals;
     std::vector<Test> to_measure;
     std::vector<Failed> failed;
-    std::uint64_t checked_bits = 0;     ///< With the model, in the tests that passed.
-    std::uint64_t compared_bits = 0;    ///< With the netlist, in the same tests.
-    std::uint64_t uncompared_bits = 0;  ///< That the model expects and the design leaves unknown, but for `to_measure`.
+    std::uint64_t checked_bits = 0;   ///< With the model, in the tests that passed.
+    std::uint64_t compared_bits = 0;  ///< With the netlist, in the same tests.
 };
 
 struct SweepSetup {

@@ -241,13 +241,18 @@ void TestRun::run(const std::vector<Test>& tests, const Swept& swept, const Mete
     } else {
         judge_simulated(tests, meter, examiner);
     }
-    finish_run(meter, examiner, swept);
+    finish_run(meter, examiner, swept, any_judges(tests));
 }
 
-void TestRun::finish_run(const Meter& meter, Examiner& examiner, const Swept& swept) {
+bool TestRun::any_judges(std::span<const Test> tests) {
+    return std::ranges::any_of(tests, [](const Test& test) { return std::ranges::any_of(test.rows, &Row::judges); });
+}
+
+void TestRun::finish_run(const Meter& meter, Examiner& examiner, const Swept& swept, bool has_judge) {
     if (const std::optional<Diagnostic> breach = meter.breaches()) report_.warnings.push_back(*breach);
     add_failures(swept, examiner);
     add_failures(responded_, examiner);
+    if (report_.oracle == OracleKind::vectors && !has_judge) report_.oracle = OracleKind::recorded;
 
     if (!report_.failures.empty()) options_.progress("shrinking the failures");
     examiner.finish();
@@ -266,17 +271,18 @@ void TestRun::judge_simulated(const std::vector<Test>& tests, Meter& meter, Exam
         options_.progress(fmt::format("running: test {} of {}", played.block.pieces.back().test + 1, tests.size()));
         sieve.take(played);
     });
-    std::vector<Test> failed;
-    for (const std::size_t index : sieve.failed()) failed.push_back(tests[index - first]);
-    explain_failures(failed, sieve.failed(), examiner);
+    std::vector<Test> left;
+    for (const std::size_t index : sieve.left()) left.push_back(tests[index - first]);
+    examine_left(left, sieve, examiner);
 }
 
-void TestRun::explain_failures(const std::vector<Test>& tests, const std::vector<std::size_t>& places,
-                               Examiner& examiner) {
+void TestRun::examine_left(const std::vector<Test>& tests, const Sieve& sieve, Examiner& examiner) {
     if (tests.empty()) return;
     playback().respond(tests, nullptr, [&](std::size_t i, const Trace& actual, const MaskedTrace& predicted) {
-        examiner.examine(examiner.expect_at(places[i], tests[i], predicted), actual);
-        if (!report_.results[places[i]].has_failed) throw two_answers(tests[i]);
+        const std::size_t place = sieve.left()[i];
+        examiner.examine(examiner.expect_at(place, tests[i], predicted), actual);
+        if (!report_.results[place].has_failed && std::ranges::binary_search(sieve.failed(), place))
+            throw two_answers(tests[i]);
     });
 }
 
@@ -284,7 +290,6 @@ void TestRun::explain_failures(const std::vector<Test>& tests, const std::vector
 void TestRun::add_failures(const Swept& swept, Examiner& examiner) {
     report_.checked_bits += swept.checked_bits;
     if (report_.board) report_.board->compared_bits += swept.compared_bits;
-    examiner.add_uncompared(swept.uncompared_bits);
     std::set<std::string> have_failed;
     for (const Failure& failure : report_.failures) have_failed.insert(failure.mismatches.front().test);
     for (auto [test, actual, comparable] : swept.failed) {

@@ -18,6 +18,8 @@
 
 namespace hilt {
 
+class Sieve;
+
 class TestRun {
 public:
     /// Reads the design. The options must outlive it.
@@ -78,9 +80,11 @@ private:
     void observe(const std::vector<Test>& tests);
     [[nodiscard]] Playback playback() { return {design_, predictor_, rig_.get(), options_.jobs}; }
     void judge_simulated(const std::vector<Test>& tests, Meter& meter, Examiner& examiner);
-    /// Runs again the tests that the sieve has failed, which have these places in the report.
-    void explain_failures(const std::vector<Test>& tests, const std::vector<std::size_t>& places, Examiner& examiner);
-    void finish_run(const Meter& meter, Examiner& examiner, const Swept& swept);
+    /// Runs again, and judges, the tests that the sieve has left.
+    void examine_left(const std::vector<Test>& tests, const Sieve& sieve, Examiner& examiner);
+    /// `has_judge` tells whether any of the tests' own rows judges.
+    void finish_run(const Meter& meter, Examiner& examiner, const Swept& swept, bool has_judge);
+    [[nodiscard]] static bool any_judges(std::span<const Test> tests);
     void add_failures(const Swept& swept, Examiner& examiner);
     void audit(Counter with_random, const Findings& findings);
 

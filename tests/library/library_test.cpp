@@ -60,7 +60,7 @@ TEST_CASE("a test is built step by step") {
     CHECK_THAT(stepping({"add", 2}), ContainsSubstring("2 does not fit"));
     CHECK_THAT(stepping({"level", 128}), ContainsSubstring("128 does not fit"));
     CHECK_THAT(stepping({"level", -129}), ContainsSubstring("-129 does not fit"));
-    CHECK_THAT(stepping({"level", "0b1x"}), ContainsSubstring("give every bit a value"));
+    CHECK(Test::without_reset(design).step({{"level", "0b1x"}}).step().input(1, "level").text().ends_with("1x"));
     CHECK_THAT(stepping({"level", "ten"}), ContainsSubstring("'ten' for port 'level' is not a value"));
     CHECK_THAT(message_of([&] { test.expect({{"age", 1}, {"age", 2}}); }), ContainsSubstring("both 0x1 and 0x2"));
     CHECK_THAT(message_of([&] { Test::without_reset(design).repeat(2); }), ContainsSubstring("has no steps"));
@@ -101,9 +101,10 @@ TEST_CASE("responses have any width and never show an unknown bit") {
     CHECK_THAT(std::vector<Response>(), !passes());
     CHECK_THAT(response, !matches(Model(design, [](Step&) {})));
     const Verdict of_unknown = judge(target.run(Test(test).expect({{"half", "0b00xx"}})));
-    CHECK_THAT(of_unknown.text(), ContainsSubstring("no bit was compared") && ContainsSubstring("2 bits were not"));
+    CHECK_THAT(of_unknown.text(),
+               ContainsSubstring("'half' is 0bxx10") && ContainsSubstring("the unknown value comes"));
     CHECK_FALSE(of_unknown.passed());
-    CHECK(judge(target.run(Test(test).expect({{"half", 2}}))).compared_bits == 2);
+    CHECK(judge(target.run(Test(test).expect({{"half", "0bxx10"}}))).passed());
 }
 
 TEST_CASE("each kind of oracle catches a planted bug", "[slow]") {

@@ -30,9 +30,10 @@ public:
     /// A test with no steps yet. Unless it opens with reset, it earns no coverage.
     static Test without_reset(const Design& design, std::string name = "test");
 
-    /// Adds a step. An input that is not named keeps its value. At first all are 0, and resets are released.
+    /// Adds a step. An input that is not named keeps its value. At first all are 0, and resets are released. A bit
+    /// that is `x` is unknown.
     Test& step(const std::vector<PortValue>& inputs = {});
-    /// Says what outputs should be in the last step.
+    /// Says what outputs should be in the last step. It drops any values that a vector file had recorded for that step.
     Test& expect(const std::vector<PortValue>& outputs);
     /// Makes the last step, with what it expects so far, happen `times` times in all.
     Test& repeat(std::uint64_t times);

@@ -52,8 +52,8 @@ struct Mismatch {
     std::string test;
     std::uint64_t step = 0;
     std::string port;
-    Value expected;  ///< With x for the bits that were not checked.
-    Value actual;
+    Value expected;    ///< With x for the bits that were not checked.
+    Value actual;      ///< With x for those, and for the bits that the design leaves unknown.
     std::string text;  ///< All of this in one line, and who expected it.
 };
 
@@ -61,8 +61,8 @@ struct Mismatch {
 struct Verdict {
     std::vector<Mismatch> mismatches;   ///< The earliest ones of each test that failed.
     std::uint64_t mismatch_count = 0;   ///< All of them, listed or not.
-    std::uint64_t compared_bits = 0;    ///< Over all steps. Bits that the design leaves unknown are not among them.
-    std::vector<std::string> warnings;  ///< Of expected bits that the design leaves unknown.
+    std::uint64_t compared_bits = 0;    ///< Over all steps. Those of recorded values are not among them.
+    std::vector<std::string> warnings;  ///< Of unknown outputs that were not compared.
     std::optional<Test> shrunk;         ///< A short test that fails like the first, with its expected values.
 
     /// At least one bit was compared, and none differed.

@@ -99,12 +99,17 @@ TEST_CASE("an x in the source is not credited") {
     CHECK(statuses(bench.generate(), "t && b") == "?c");
 }
 
-TEST_CASE("an x in the source is not compared, and the user is told") {
+TEST_CASE("an x in the source fails what is expected of it, unless that was only recorded") {
     CreditBench bench(vague);
     SECTION("with a vector file") {
         const Report report = bench.run("a,b,t,y\n0,0,0,0\n0,1,1,1\n0,1,0,0\n1,1,1,1\n");
+        CHECK(report.failures.at(0).mismatch_count == 5);
+    }
+    SECTION("with recorded values") {
+        const Report report =
+            bench.run("a,b,t,y,origin\n0,0,0,0,recorded\n0,1,1,1,recorded\n0,1,0,0,recorded\n1,1,1,1,\n");
         CHECK(report.failures.empty());
-        CHECK(report.checked_bits == 3);
+        CHECK(report.checked_bits == 2);
         CHECK(warns(report,
                     "the vector file expects a value where the design gives x, first for 't' in test t0, step 0"));
         CHECK(warns(report, "5 bits were not compared"));
@@ -114,9 +119,8 @@ TEST_CASE("an x in the source is not compared, and the user is told") {
             struct Model { void step(const hilt::Inputs&, hilt::Outputs& out) { out.t = 1; } };
             HILT_MODEL(Model);)");
         const Report report = bench.run("a,b\n1,0\n0,0\n");
-        CHECK(report.failures.empty());
-        CHECK(report.checked_bits == 1);
-        CHECK(warns(report, "the model expects a value where the design gives x, first for 't' in test t0, step 1"));
+        CHECK(report.failures.at(0).mismatches.at(0).step == 1);
+        CHECK(to_text(report.failures.at(0).mismatches.at(0).seen()) == "x");
     }
 }
 

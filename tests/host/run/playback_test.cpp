@@ -217,6 +217,10 @@ TEST_CASE("a file that is read as it runs gives the report of one that is read w
     }
     tests.back().rows.back().expected = Masked::exactly(Bits::ones(72));
     const Interface interface = inspect_design(bench.options.design);
+    // The first unknown input comes late, and gives a model's test other rows than were spooled.
+    Row& undriven = tests.back().rows[55'000];
+    undriven.unknown = Bits(interface.input_width());
+    undriven.unknown.set(interface.input_width() - 1, true);
     const fs::path file = bench.workspace.write("tests.csv", write_vectors(tests, interface));
 
     const Report streamed = run_vectors(bench.options, file, 600);

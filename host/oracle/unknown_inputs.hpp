@@ -1,0 +1,15 @@
+#pragma once
+
+// A model has two states, so it cannot be given an unknown input. It is asked about several tests instead, each with
+// other values in place of the unknown bits.
+
+#include "host/oracle/oracle.hpp"
+
+namespace hilt {
+
+/// What the model expects of a test, whatever its unknown inputs are. It leaves a bit unchecked if its answers differ,
+/// unless the design has one value there: it then expects the other. `simulated` is the design's response in its known
+/// bits. Up to six unknown bits get every choice of values, and more get a sample.
+MaskedTrace expect_for_any_inputs(Oracle& model, const Test& test, const MaskedTrace& simulated);
+
+}  // namespace hilt
