@@ -108,7 +108,7 @@ TEST_CASE("a mismatch marks the inputs that mattered for the wrong bits") {
     CHECK(rows_of(user.report()["failures"][0]["neighborhood"]) == Words{"0: 1 x x", "1: 0 1 0bxxx1", "2: x x x"});
 }
 
-TEST_CASE("refilled tests pass without a model, and keep to the assumptions") {
+TEST_CASE("refilled tests need no model, and keep to the assumptions") {
     const Picker user;
     CHECK_THAT(user.on(load_nine, {"run", "--vary-free", "20"}), ContainsSubstring("20 refilled tests gave the same"));
     CHECK(user.report()["vary_free"]["free"] == 21);
@@ -116,6 +116,15 @@ TEST_CASE("refilled tests pass without a model, and keep to the assumptions") {
     CHECK(user.report()["summary"]["tests"] == 1);
     user.on(load_nine, {"run", "--vary-free", "20", "--assume", "data != 15"});
     CHECK(user.report()["vary_free"]["free"] == 21 - 4);
+}
+
+TEST_CASE("refills compare the design with itself, and so pass nothing") {
+    const User user;
+    user.write("both.v", "module both(input a, b, output y); assign y = a && b; endmodule\n");
+    user.write("tests.csv", "a,b\n0,1\n");
+    CHECK_THAT(user.type({"run", "both.v", "--vectors", "tests.csv", "--vary-free", "20"}),
+               ContainsSubstring("gave the same results") && ContainsSubstring("UNCHECKED"));
+    user.type({"check", "hilt-out"});
 }
 
 TEST_CASE("a run in which nothing is free is not passed for that") {

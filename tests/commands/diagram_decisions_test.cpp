@@ -1,0 +1,94 @@
+#include <fmt/format.h>
+
+#include "tests/commands/gate_user.hpp"
+
+using namespace hilt;
+using namespace hilt::testing;
+
+namespace {
+
+using Conditions = std::set<std::string>;
+
+/// A diagram with the inputs `a`, `b` and `c`, whose ids are 1 to 3.
+std::string sheet(std::string_view nodes, std::string_view edges, std::string_view testgen = "{}") {
+    return fmt::format(R"({{"format": "intrepyd-diagram", "version": 3, "testgen": {}, "circuit": {{"nodes": [
+  {{"id": 1, "kind": "input", "name": "a", "type": "bool"}}, {{"id": 2, "kind": "input", "name": "b", "type": "bool"}},
+  {{"id": 3, "kind": "input", "name": "c", "type": "bool"}}{}], "edges": [{}]}}}})",
+                       testgen, nodes, edges);
+}
+
+/// `either` is `both || c`, and `both` is `a && b`. There is no output.
+std::string two_gates(std::string_view testgen = "{}", std::string_view nodes = "", std::string_view edges = "") {
+    return sheet(fmt::format(R"(, {{"id": 4, "kind": "gate", "name": "both", "op": "and"}},
+  {{"id": 5, "kind": "gate", "name": "either", "op": "or"}}{})",
+                             nodes),
+                 fmt::format(R"({{"from": 1, "to": 4, "port": "a"}}, {{"from": 2, "to": 4, "port": "b"}},
+  {{"from": 4, "to": 5, "port": "a"}}, {{"from": 3, "to": 5, "port": "b"}}{})",
+                             edges),
+                 testgen);
+}
+
+}  // namespace
+
+TEST_CASE("a diagram that names no decision uses the gates that feed nothing") {
+    const User user;
+    user.write("d.json", two_gates());
+    CHECK_THAT(user.type({"mcdc", "d.json", "--fail-under", "100"}), ContainsSubstring("UNCHECKED"));
+    CHECK(conditions_with(user.report(), "pair") == Conditions{"a of either", "b of either", "c of either"});
+    user.type({"check", "hilt-out"});
+
+    // Beside an output's gate, and behind a pin of a sub-system that leads nowhere.
+    user.write("d.json", two_gates("{}", R"(, {"id": 6, "kind": "output", "name": "y"},
+  {"id": 7, "kind": "subsystem", "name": "s"}, {"id": 8, "kind": "input", "name": "pin", "type": "bool", "parent": 7})",
+                                   R"(, {"from": 4, "to": 6, "port": "in"}, {"from": 5, "to": 7, "port": "pin"})"));
+    user.type({"mcdc", "d.json"});
+    CHECK(conditions_with(user.report(), "pair") ==
+          Conditions{"a of y", "b of y", "a of either", "b of either", "c of either"});
+}
+
+TEST_CASE("--decision replaces a diagram's decisions, and its bundle is checked and merged by them") {
+    const User user;
+    user.write("d.json", two_gates(R"({"decisions": [{"block": 5, "stops": [4]}]})"));
+    user.type({"mcdc", "d.json", "--out", "own"});
+    CHECK(conditions_with(Json::parse(user.read("own/report.json")), "pair") ==
+          Conditions{"both of either", "c of either"});
+
+    const Json printed = Json::parse(user.type(
+        {"mcdc", "d.json", "--decision", "5", "--decision", "4", "--decision", "5", "--format", "intrepyd", "-q"}));
+    REQUIRE(printed["results"].size() == 2);
+    CHECK(printed["results"][0]["decision"] == 5);
+    CHECK(printed["results"][0]["covered"] == 3);
+    CHECK(printed["results"][1]["decision"] == 4);
+
+    user.type({"init", "d.json", "--decision", "4"});
+    user.type({"mcdc"});
+    CHECK(conditions_with(user.report(), "pair") == Conditions{"a of both", "b of both"});
+    user.type({"check", "hilt-out"});
+    user.type({"merge", "hilt-out"});
+    CHECK(user.report()["summary"]["covered"] == 2);
+    CHECK_THAT(user.type({"merge", "hilt-out", "own"}, 2), ContainsSubstring("decisions"));
+
+    CHECK_THAT(user.type({"mcdc", "--decision", "9"}, 2), ContainsSubstring("block 9, and there is none"));
+    CHECK_THAT(user.type({"mcdc", "--decision", "both"}, 2), ContainsSubstring("whole number"));
+    CHECK_THAT(user.type({"mcdc", "counter.sv", "--decision", "4"}, 2), ContainsSubstring("a block of a diagram"));
+}
+
+TEST_CASE("a diagram with nothing to test is an error") {
+    const User user;
+    user.write("t.csv", "a,b,c\n0,0,0\n");
+    user.write("bare.json", sheet("", ""));
+    user.write("wire.json",
+               sheet(R"(, {"id": 4, "kind": "output", "name": "y"})", R"({"from": 1, "to": 4, "port": "in"})"));
+    user.write("constant.json", sheet(R"(, {"id": 4, "kind": "const", "value": "true", "type": "bool"},
+  {"id": 5, "kind": "gate", "op": "not"})",
+                                      R"({"from": 4, "to": 5, "port": "in"})"));
+    for (const char* file : {"bare.json", "wire.json", "constant.json"}) {
+        for (const char* command : {"mcdc", "mutate"})
+            CHECK_THAT(user.type({command, file}, 2),
+                       ContainsSubstring("nothing to test") && ContainsSubstring("--decision"));
+    }
+    CHECK_THAT(user.type({"run", "bare.json", "--vectors", "t.csv"}, 2), ContainsSubstring("nothing to test"));
+    CHECK(!fs::exists(user.path() / "hilt-out"));
+    user.type({"run", "wire.json", "--vectors", "t.csv"});
+    user.type({"emit", "bare.json"});
+}
