@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -19,7 +21,13 @@ namespace {
 struct Line {
     std::vector<ConditionId> conditions;
     std::vector<const BranchResult*> branches;
-    bool is_reached = false;
+    std::optional<bool> is_arm_taken;  ///< Set if an arm begins here. Its branch is on the line of its `case`.
+
+    /// lcov rejects a line that ran and took none of its branches.
+    [[nodiscard]] bool is_reached() const {
+        if (branches.empty()) return is_arm_taken == true;
+        return std::ranges::any_of(branches, [](const BranchResult* each) { return each->status == Status::covered; });
+    }
 };
 
 /// The records of one kind in one file.
@@ -65,10 +73,10 @@ public:
                       result.finding);
             return;
         }
-        line_at(point.place).branches.push_back(&result);
-        if (result.status != Status::covered) return;
-        line_at(point.place).is_reached = true;
-        if (point.is_arm()) line_at(point.case_place).is_reached = true;
+        line_at(point.is_arm() ? point.case_place : point.place).branches.push_back(&result);
+        if (!point.is_arm()) return;
+        std::optional<bool>& is_taken = line_at(point.place).is_arm_taken;
+        is_taken = is_taken == true || result.status == Status::covered;
     }
 
     [[nodiscard]] std::string text() const {
@@ -78,12 +86,10 @@ public:
             Records conditions;
             Records reached;
             for (const auto& [number, line] : lines) {
-                if (line.conditions.empty() && line.branches.empty()) continue;
                 add_branches(branches, number, line);
                 add_conditions(conditions, number, line);
-                reached.add(fmt::format("DA:{},{:d}", number, line.is_reached), line.is_reached);
+                reached.add(fmt::format("DA:{},{:d}", number, line.is_reached()), line.is_reached());
             }
-            if (reached.found == 0) continue;
             all += fmt::format("TN:\nSF:{}\n{}{}{}end_of_record\n", file, branches.with_totals("BR"),
                                conditions.with_totals("MC"), reached.with_totals("L"));
         }
@@ -117,15 +123,25 @@ private:
         }
     }
 
-    static void add_branches(Records& records, std::size_t number, const Line& line) {
-        std::map<PointId, std::size_t> blocks;
+    /// A block is a decision or a `case`, in one instance.
+    void add_branches(Records& records, std::size_t number, const Line& line) const {
+        std::map<std::tuple<PointId, std::string, Place>, std::size_t> numbers;
+        std::vector<std::vector<const BranchResult*>> blocks;
         for (const BranchResult* result : line.branches) {
-            const std::size_t block = blocks.emplace(result->branch.point, blocks.size()).first->second;
-            const bool is_hit = result->status == Status::covered;
-            const char missed = line.is_reached ? '0' : '-';
-            records.add(
-                fmt::format("BRDA:{},{},{:d},{}", number, block, !result->branch.outcome, is_hit ? '1' : missed),
-                is_hit);
+            const Point& point = report_.points[result->branch.point];
+            const auto [block, is_new] = numbers.try_emplace(
+                {point.is_arm() ? 0 : result->branch.point, point.instance, point.case_place}, blocks.size());
+            if (is_new) blocks.emplace_back();
+            blocks[block->second].push_back(result);
+        }
+        const char missed = line.is_reached() ? '0' : '-';
+        for (std::size_t block = 0; block < blocks.size(); ++block) {
+            for (std::size_t i = 0; i < blocks[block].size(); ++i) {
+                const Branch branch = blocks[block][i]->branch;
+                const std::size_t index = report_.points[branch.point].is_arm() ? i : branch.outcome ? 0 : 1;
+                const bool is_hit = blocks[block][i]->status == Status::covered;
+                records.add(fmt::format("BRDA:{},{},{},{}", number, block, index, is_hit ? '1' : missed), is_hit);
+            }
         }
     }
 

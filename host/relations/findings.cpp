@@ -33,8 +33,9 @@ std::string tally(const Outcome& outcome, bool ended_early) {
     if (outcome.violations != 0) {
         text = fmt::format("violated in {} of {}", outcome.violations, counted(outcome.checked, "case"));
     } else if (outcome.is_vacuous()) {
-        text = outcome.checked == 0 ? "vacuous: no case met its precondition"
-                                    : "vacuous: every follow-up equals its source";
+        text = outcome.checked == 0                   ? "vacuous: no case met its precondition"
+               : outcome.checked == outcome.identical ? "vacuous: every follow-up equals its source"
+                                                      : "vacuous: its expectation was true whatever the outputs";
     } else if (ended_early) {
         text = "stopped by the board";
     }
@@ -115,7 +116,9 @@ Section relations_section(std::span<const Outcome> outcomes, const Subject& subj
             section.lines.push_back(fmt::format("{}: relation '{}' tested nothing in {}", to_text(relation.place),
                                                 relation.name, counted(outcome.sources, "source")));
             section.lines.emplace_back(
-                "  hint: see that its precondition can hold, and write it as equalities between features");
+                outcome.checked == outcome.identical
+                    ? "  hint: see that its precondition can hold, and write it as equalities between features"
+                    : "  hint: see that its expectation reads an output port, and that what guards that can hold");
         }
         const std::string_view status = status_of(outcome, ended_early);
         all.push_back({{"name", relation.name},

@@ -43,7 +43,11 @@ public:
         outcome.was_cut = was_cut_;
         outcome.is_complete = !runner_.has_stopped();
         for (const Case& each : cases) {
-            if (is_identical(each)) ++outcome.identical;
+            if (is_identical(each)) {
+                ++outcome.identical;
+            } else if (!outcome.has_judged) {
+                outcome.has_judged = rests_on_outputs(each);
+            }
             if (each.holds == true) continue;
             ++outcome.violations;
             if (!outcome.shrunk || cost(each) < cost(*outcome.shrunk)) outcome.shrunk = each;
@@ -79,6 +83,18 @@ private:
             has_follow_up = has_follow_up || source;
         }
         return has_follow_up;
+    }
+
+    /// An expectation that is still true once every output is unknown says nothing of the design.
+    [[nodiscard]] bool rests_on_outputs(const Case& one) const {
+        Frame blind = one.frame;
+        for (std::size_t run = 0; run < relation_.runs.size(); ++run) {
+            const Stimulus stimulus = one.stimulus(relation_.runs[run]);
+            const Test test = subject_.test_of(stimulus);
+            const Trace nothing(test.rows.front().expected.care.width(), test.steps());
+            blind[stages_.size() + run] = subject_.response_of(stimulus, {nothing, nothing});
+        }
+        return evaluate(relation_.expectation, blind).truth() != true;
     }
 
     std::vector<Case> cases_from(std::span<const Starts> starts) {

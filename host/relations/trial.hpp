@@ -28,10 +28,11 @@ struct Outcome {
     std::size_t excluded = 0;    ///< Further cases, which broke an assumption.
     bool is_complete = true;     ///< False if the board failed.
     bool was_cut = false;        ///< By the time-out.
+    bool has_judged = false;     ///< In some case that is not identical, the expectation rested on an output.
     std::vector<Case> examples;  ///< A few cases, of all sizes.
     std::optional<Case> shrunk;
 
-    [[nodiscard]] bool is_vacuous() const { return is_complete && violations == 0 && checked == identical; }
+    [[nodiscard]] bool is_vacuous() const { return is_complete && violations == 0 && !has_judged; }
 };
 
 struct TrialSettings {

@@ -100,8 +100,8 @@ TEST_CASE("lcov counts what the report does, and misses nothing of a closed desi
     CHECK_THAT(user.ask_packaged_lcov("genhtml", {"hilt-out/lcov.info", "-o", "pages"}),
                ContainsSubstring(user.branch_count()) && !ContainsSubstring("WARNING"));
     // The first `case` ran, though its implied default and its second arm did not.
-    CHECK_THAT(user.read("hilt-out/lcov.info"),
-               ContainsSubstring("BRDA:12,0,0,0\n") && ContainsSubstring("DA:12,1\nDA:13,1\nDA:14,0\n"));
+    CHECK_THAT(user.read("hilt-out/lcov.info"), ContainsSubstring("BRDA:12,0,0,0\nBRDA:12,0,1,1\nBRDA:12,0,2,0\n") &&
+                                                    ContainsSubstring("DA:12,1\nDA:13,1\nDA:14,0\n"));
 }
 
 TEST_CASE("lcov 2.3 and later count the conditions that the report does", "[.readers]") {
@@ -113,7 +113,7 @@ TEST_CASE("lcov 2.3 and later count the conditions that the report does", "[.rea
         // It counts each sense of a condition.
         CHECK_THAT(user.ask({"genhtml", "--branch-coverage", "--mcdc-coverage", "hilt-out/lcov.info", "-o", "pages"}),
                    ContainsSubstring(user.branch_count()) && !ContainsSubstring("WARNING") &&
-                       ContainsSubstring(fmt::format("({} of 4 conditions)", 2 * pairs)));
+                       ContainsSubstring(fmt::format("({} of 4 MC/DCs)", 2 * pairs)));
     }
 }
 

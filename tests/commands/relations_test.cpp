@@ -92,3 +92,23 @@ TEST_CASE("relations about a class that the design lacks are refused") {
     CHECK_THAT(User().type({"relations", even_binary(), "counter.sv"}, 2),
                ContainsSubstring("even_binary.mrdsl:3:11: error"));
 }
+
+TEST_CASE("a relation whose expectation is true whatever the outputs is vacuous") {
+    const User user;
+    user.write("both.v", "module both(input a, b, output y); assign y = a && b; endmodule\n");
+    const auto status_of = [&](const std::string& expectation, int status) {
+        user.write("r.mrdsl", R"(input Features { context Test def: A: Int = steps->last().a }
+output Features {
+  y : Int
+  context Test def: Length: Int = steps->size()
+  context Test def: OfNone: Boolean = steps->select(a = 2)->forAll(y = 1)
+}
+MetamorphicRelations { R = [ (A(t2) <> A(t1)) implies ()" +
+                                  expectation + ") ] }");
+        user.type({"relations", "r.mrdsl", "both.v"}, status);
+        return user.report()["relations"][0]["status"];
+    };
+    for (const char* blind : {"Length(t1) == Length(t2)", "OfNone(t2)", "A(t1) == 7 implies y(t1) == 5"})
+        CHECK(status_of(blind, 1) == "vacuous");
+    CHECK(status_of("A(t1) == 0 implies y(t1) == 0", 0) == "held");
+}
