@@ -97,6 +97,7 @@ category = "unused-function"
 reason = '<img src="x">&]]>'
 author = "<u>me"
 )");
+    user.type({"waive", "--waivers", "w.toml"});
     user.type(
         {"run", "--vectors", "tests.csv", "--requirements", "r.csv", "--waivers", "w.toml", "--export=junit,ucis"});
     const std::string page = user.read("hilt-out/report.html");

@@ -1,3 +1,5 @@
+#include <functional>
+
 #include "tests/commands/gate_user.hpp"
 
 using namespace hilt;
@@ -26,6 +28,12 @@ struct Waiving : GateUser {
     Waiving() {
         write_tests("tests.csv", "t,,1,1,0,x\n,,0,1,0,x\n,,0,1,1,x\n");
         write("w.toml", waiver);
+        waive();
+    }
+    std::string waive(int status = 0, const std::vector<std::string>& more = {}) const {  // NOLINT(*-use-nodiscard)
+        std::vector<std::string> words{"waive", "--waivers", "w.toml"};
+        words.insert(words.end(), more.begin(), more.end());
+        return type(words, status);
     }
     std::string run(int status) const {  // NOLINT(*-use-nodiscard)
         return type({"run", "--vectors", "tests.csv", "--waivers", "w.toml", "--fail-under", "100"}, status);
@@ -34,6 +42,19 @@ struct Waiving : GateUser {
         write("gate.sv", replaced(read("gate.sv"), from, to));
     }
 };
+
+/// The 16 digits that follow `opening`.
+std::string stamp_after(const std::string& text, std::string_view opening) {
+    REQUIRE_THAT(text, ContainsSubstring(std::string(opening)));
+    return text.substr(text.find(opening) + opening.size(), 16);
+}
+
+/// Text in which each byte is a character, as UTF-16 with its mark.
+std::string as_utf16(std::string_view text, bool is_big_endian) {
+    std::string bytes = is_big_endian ? "\xfe\xff" : "\xff\xfe";
+    for (const char c : text) bytes += is_big_endian ? std::string{'\0', c} : std::string{c, '\0'};
+    return bytes;
+}
 
 }  // namespace
 
@@ -98,9 +119,121 @@ TEST_CASE("a bad waiver is refused with its place") {
          {std::tuple("author = \"us\"\n", "", "w.toml:1:1: error: this waiver has no author"),
           {"reason", "raeson", "did you mean 'reason'"},
           {"unused-function", "whatever", "w.toml:5:12: error: there is no category"},
+          {"author", "stamp = 12\nauthor", "w.toml:7:9: error: this is not a stamp"},
           {"[[waiver]]", "[waiver]", "no list of waivers"},
           {"\"us\"", "us", "w.toml:7:"}}) {
         user.write("w.toml", replaced(waiver, from, to));
         CHECK_THAT(user.run(2), ContainsSubstring(error));
+        CHECK_THAT(user.waive(2), ContainsSubstring(error));
+        CHECK(user.read("w.toml") == replaced(waiver, from, to));
+    }
+}
+
+TEST_CASE("a waiver with no stamp is shown, and closes no hole") {
+    const Waiving user;
+    user.write("w.toml", waiver);
+    CHECK_THAT(user.run(1), ContainsSubstring("w.toml:1:1: waiver with no stamp") &&
+                                ContainsSubstring("b is tied high") && ContainsSubstring("hilt waive"));
+    CHECK(user.report().at("summary").at("unknown") == 1);
+    CHECK(user.report().at("waivers").at(0).at("status") == "unstamped");
+    CHECK_THAT(user.read("hilt-out/report.html"), ContainsSubstring("b is tied high") && ContainsSubstring("no stamp"));
+    user.type({"check", "hilt-out"});
+    user.type({"merge", "hilt-out", "--out", "merged", "--fail-under", "80"});
+    user.type({"merge", "hilt-out", "--out", "merged", "--fail-under", "100"}, 1);
+    user.waive();
+    user.type({"merge", "hilt-out", "--out", "merged", "--fail-under", "100", "--waivers", "w.toml"});
+    user.type({"check", "merged"});
+}
+
+TEST_CASE("a stale stamp is renewed only by naming the stamp of the logic as it is") {
+    const Waiving user;
+    const std::string stamped = user.read("w.toml");
+    const std::string first = stamp_after(stamped, "stamp = \"");
+    user.edit("assign y =", "assign y = c ^");
+    user.edit("c ^ a && b", "c ? a && b : 0");
+    const std::string second = stamp_after(user.waive(1), "--renew ");
+    CHECK_THAT(user.waive(2, {"--renew", first}), ContainsSubstring("no waiver's decision has the stamp"));
+    user.edit("c ?", "!c ?");
+    user.waive(2, {"--renew", second});
+    CHECK(user.read("w.toml") == stamped);
+
+    user.edit("!c ?", "c ?");
+    CHECK_THAT(user.waive(0, {"--renew", second}), ContainsSubstring("w.toml:1:1: renewed"));
+    CHECK(user.read("w.toml") == replaced(stamped, first, second));
+    CHECK_THAT(user.waive(), ContainsSubstring("1 up to date"));
+}
+
+TEST_CASE("a waiver follows its decision when two with one text trade places") {
+    const Waiving user;
+    user.edit("a || c", "a && b");
+    user.write("w.toml", std::string(waiver) + "occurrence = '1 of 2'\n");
+    user.waive();
+    user.write("gate.sv",
+               "module gate(input a, b, c, output y, z);\nassign z = a && b;\nassign y = a && b;\nendmodule");
+    user.run(1);
+    CHECK(user.report().at("decisions").at(0).at("conditions").at(1).at("status") == "unknown");
+    CHECK(user.report().at("decisions").at(1).at("conditions").at(1).at("status") == "waived");
+    user.type({"check", "hilt-out"});
+}
+
+TEST_CASE("stamps change no other byte of the user's file") {
+    const Waiving user;
+    const std::string stamp = "\"" + stamp_after(user.read("w.toml"), "stamp = \"") + "\"";
+    // What is between `<` and `>` is added, and `@` is the stamp.
+    const std::string fields = "instance = 'gate', decision = 'a && b', conditions = 'b', category = 'unused-function'";
+    const std::string lines = replaced(fields, ", ", "\n  ");
+    const std::vector<std::string> layouts{
+        "# J\xfcrgen\n[[waiver]] # one\n  " + lines +
+            "\n  author = '\xe9\xe9' # \xe9\n  reason = \"\"\"\nno [[waiver]]\n" +
+            "# stamp = 'x'\"\"\" # so<\n  stamp = @>\n\n# two\n[[waiver]]\n" + lines +
+            "\nreason = 'r'\nauthor = '\xe9'\nbranches = [\n  true, # taken\n]<\nstamp = @>",
+        "waiver = [{< stamp = @,> reason = '\xe9', author = 'a', " + fields + " }, {author='\xe9\xe9', stamp = \"<" +
+            stamp.substr(1, 16) + ">\", reason='r', " + fields + "}]\n"};
+    const std::vector<std::function<std::string(const std::string&)>> savers{
+        [](const std::string& text) { return text; },
+        [](const std::string& text) { return replaced(text, "\n", "\r\n"); },
+        [](const std::string& text) { return replaced(text, "\n", "\r"); },
+        [](const std::string& text) { return "\xef\xbb\xbf" + replaced(replaced(text, "\xe9", "€"), "\xfc", "𝛑"); },
+        [](const std::string& text) { return as_utf16(replaced(text, "\n", "\r\n"), false); },
+        [](const std::string& text) { return as_utf16(text, true); }};
+    for (const std::string& layout : layouts) {
+        std::string before = layout;
+        for (std::size_t at = 0; (at = before.find('<')) != std::string::npos;)
+            before.erase(at, before.find('>') + 1 - at);
+        const std::string after = replaced(replaced(replaced(layout, "<", ""), ">", ""), "@", stamp);
+        for (const auto& saved : savers) {
+            user.write("w.toml", saved(before));
+            user.waive();
+            CHECK(user.read("w.toml") == saved(after));
+        }
+    }
+}
+
+TEST_CASE("a stamped file keeps its link and its permissions") {
+    const Waiving user;
+    const fs::path real = user.write("shared/real.toml", waiver);
+    const fs::perms own = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_write;
+    fs::permissions(real, own);
+    fs::remove(user.path() / "w.toml");
+    fs::create_symlink(real, user.path() / "w.toml");
+    user.waive();
+    CHECK(fs::is_symlink(user.path() / "w.toml"));
+    CHECK(fs::status(real).permissions() == own);
+    CHECK_THAT(read_file(real), ContainsSubstring("stamp = "));
+}
+
+TEST_CASE("a stamp holds for every command, criterion and power-up", "[slow]") {
+    const Waiving user;
+    user.write("w.toml", replaced(waiver, "\"b\"]", "\"a\"]"));
+    user.waive();
+    user.write_tests("tests.csv", "t,,1,1,0,1\n");
+    for (const std::vector<std::string>& words :
+         std::vector<std::vector<std::string>>{{"run", "--criterion", "unique-cause", "--power-up", "zero"},
+                                               {"run", "--criterion", "observable", "--power-up", "unknown"},
+                                               {"mutate", "--assume", "a || b", "--only", "gate"}}) {
+        std::vector<std::string> all = words;
+        all.insert(all.end(), {"--vectors", "tests.csv", "--waivers", "w.toml"});
+        user.type(all);
+        CHECK(user.report().at("waivers").at(0).at("status") == "applied");
     }
 }

@@ -186,6 +186,7 @@ category = "Unused function"
 reason = "Nothing reads it."
 author = "A. Person"
 )");
+    user.type({"waive", "guard.sv", "--waivers", "waivers.toml"});
     user.type({"run", "guard.sv", "--vectors", "good.csv", "--waivers", "waivers.toml"});
     CHECK_THAT(user.confirms(), ContainsSubstring("2 holes have their waivers"));
     CHECK_THAT(user.rejects_report([](Json& report) {
@@ -195,6 +196,10 @@ author = "A. Person"
                ContainsSubstring("condition `a` of `go && a` in guard is called waived"));
     CHECK_THAT(user.rejects([&] { user.replace("inputs/waivers/waivers.toml", "A. Person", "Another"); }),
                ContainsSubstring("2 claims do not hold"));
+    CHECK_THAT(user.rejects([&] { user.replace("inputs/waivers/waivers.toml", "stamp = \"", "stamp = \"0"); }),
+               ContainsSubstring("its waiver was stamped on other logic"));
+    CHECK_THAT(user.rejects([&] { user.replace("inputs/waivers/waivers.toml", "stamp =", "# stamp ="); }),
+               ContainsSubstring("its waiver has no stamp"));
 }
 
 }  // namespace hilt::testing
