@@ -107,7 +107,7 @@ Section runs_section(std::span<const StoredRun> runs, Report& report) {
         return verdict_of(result) == std::string_view("unchecked");
     };
     const auto unchecked = static_cast<std::uint64_t>(std::ranges::count_if(report.results, is_unchecked));
-    if (unchecked != 0 && report.checked_bits != 0)
+    if (unchecked != 0 && (report.checked_bits != 0 || std::ranges::any_of(report.results, &TestResult::is_vouched)))
         add_clause(section.caveat, fmt::format("nothing judged the outputs of {}", counted(unchecked, "test")));
     return section;
 }
