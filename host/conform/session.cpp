@@ -1,5 +1,6 @@
 #include "host/conform/session.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include <fmt/format.h>
@@ -82,10 +83,13 @@ Report run_conformance(SessionOptions options, const Job& job, const SearchLimit
         throw input_error({job.specification.emitted.source.string()},
                           "the specification has no move from its initial state", "add one");
     const std::size_t word_count = tests.size();
+    const bool judges = std::ranges::any_of(tests, [](const Test& test) {
+        return std::ranges::any_of(test.rows, [](const Row& row) { return row.expected.care.any(); });
+    });
     run.prepare();
     run.run(run.share(std::move(tests)));
 
-    const bool is_complete = suite.is_complete && mapping.is_exact();
+    const bool is_complete = judges && suite.is_complete && mapping.is_exact();
     const std::size_t bound = machine.states.size() + job.options.extra_states;
     Json json{{"method", "Wp"},
               {"states", machine.states.size()},
@@ -101,7 +105,9 @@ Report run_conformance(SessionOptions options, const Job& job, const SearchLimit
         {"conformance",
          fmt::format("{} by the Wp method, for {} and {}", counted(word_count, "word"),
                      counted(machine.states.size(), "state"), counted(machine.alphabet.size(), "symbol"))});
-    if (is_complete && !report.ended_early()) {
+    if (!judges) {
+        section.caveat = "the specification expects nothing of any output port";
+    } else if (is_complete && !report.ended_early()) {
         section.caveat =
             fmt::format("{}the design conforms if it has at most {}",
                         options.shard.count > 1 ? "once every shard has passed, " : "", counted(bound, "state"));

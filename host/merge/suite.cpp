@@ -20,6 +20,24 @@ struct SharedTest {
     std::uint64_t counted = 0;  ///< The most of them.
 };
 
+/// A decision's id says nothing of its `start`, and an evaluation from before that would earn coverage.
+void require_same_starts(std::span<const StoredRun> runs) {
+    const auto starts = [](const StoredRun& run) {
+        std::multiset<std::pair<std::string, std::uint64_t>> all;
+        if (!run.bundle.design.decisions) return all;
+        for (const GivenDecision& decision : *run.bundle.design.decisions)
+            all.emplace(decision.point.text, decision.start);
+        return all;
+    };
+    for (const StoredRun& run : runs) {
+        if (starts(run) == starts(runs.front())) continue;
+        throw input_error({run.bundle.folder.string()},
+                          fmt::format("this run's decisions start at other steps than those of '{}'",
+                                      runs.front().bundle.folder.string()),
+                          "repeat the runs with the same diagram and the same --decision");
+    }
+}
+
 class Suite {
 public:
     Suite(std::span<const StoredRun> runs, const Design& design, Report& report) : runs_(runs), report_(report) {
@@ -167,6 +185,7 @@ private:
 }  // namespace
 
 void merge_tests(std::span<const StoredRun> runs, const Design& design, Report& report) {
+    require_same_starts(runs);
     Suite suite(runs, design, report);
     suite.add_evaluations();
     suite.add_failures();

@@ -40,7 +40,7 @@ TEST_CASE("an unknown output does not conform") {
     user.write("vague.v",
                "module vague(input clk, rst, in, output out); reg zero;\n"
                "always @(posedge clk) zero <= !rst && !in; assign out = zero ? 1'bx : 1'b0; endmodule\n");
-    CHECK_THAT(user.type({"conform", "--regex", "(0|1)*0", "vague.v"}, 1), ContainsSubstring("outputs are unknown"));
+    CHECK_THAT(user.type({"conform", "--regex", "(0|1)*0", "vague.v"}, 1), ContainsSubstring("but 'out' is x"));
 }
 
 TEST_CASE("a bad mapping is refused with a hint") {
@@ -56,4 +56,16 @@ TEST_CASE("a bad mapping is refused with a hint") {
          "no port tells"},
         {{"--regex", "a", "--specification", "counter.sv"}, "needs one specification"}};
     for (const auto& [words, expected] : cases) CHECK_THAT(user.type(turnstile(words), 2), ContainsSubstring(expected));
+}
+
+TEST_CASE("a specification that expects nothing of the ports passes nothing, and shows no conformance") {
+    const User user;
+    user.write("late.v",
+               "module late(input clk, rst, i, output reg o); always @(posedge clk) o <= !rst & i; endmodule\n");
+    user.write("open.kiss2", ".i 1\n.o 1\n0 s s -\n1 s s -\n");
+    user.write("one.dot", R"(digraph { __start0 -> s; s -> s [label="0/q"]; s -> s [label="1/q"] })");
+    for (const std::string& output : {user.type({"conform", "open.kiss2", "late.v"}),
+                                      user.type({"conform", "one.dot", "late.v", "--response", "q: o=x"})})
+        CHECK_THAT(output, ContainsSubstring("UNCHECKED") && !ContainsSubstring("conforms"));
+    CHECK(user.report()["conformance"]["complete"] == false);
 }

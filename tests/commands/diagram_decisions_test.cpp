@@ -92,3 +92,13 @@ TEST_CASE("a diagram with nothing to test is an error") {
     user.type({"run", "wire.json", "--vectors", "t.csv"});
     user.type({"emit", "bare.json"});
 }
+
+TEST_CASE("runs in which a decision starts at different steps are not merged") {
+    const User user;
+    user.write("d.json", two_gates(R"({"decisions": [{"block": 4, "start": 2}]})",
+                                   R"(, {"id": 6, "kind": "latch", "name": "held", "type": "bool", "output": true})",
+                                   R"(, {"from": 1, "to": 6, "port": "init"}, {"from": 5, "to": 6, "port": "next"})"));
+    user.type({"mcdc", "d.json", "--out", "late"});
+    user.type({"mcdc", "d.json", "--decision", "4", "--out", "early"});
+    CHECK_THAT(user.type({"merge", "late", "early"}, 2), ContainsSubstring("start at other steps"));
+}

@@ -196,3 +196,18 @@ TEST_CASE("every export of a run on a virtual board says that it was virtual, al
             CHECK_THAT(user.read(fs::path("hilt-out") / file), ContainsSubstring("the board was virtual"));
     }
 }
+
+TEST_CASE("tests whose values are the design's own pass in no export when they are run again") {
+    const Exporter user;
+    user.write("inputs.csv", "a,b,s\n0,0,0\n");
+    user.type({"mutate", "--vectors", "inputs.csv", "--kill", "--out", "first"});
+    for (const char* file : {"first/vectors.csv", "first/kill.csv"}) {
+        user.type({"run", "--vectors", file, "--export", "junit,ucis,markdown,testbench"});
+        const Json cases = user.junit()["cases"];
+        REQUIRE(cases.size() > 1);
+        for (const Json& result : cases) CHECK(result == "Skipped");
+        CHECK_THAT(user.read("hilt-out/ucis.xml"), ContainsSubstring(R"(testStatus="false")"));
+        CHECK(user.read("hilt-out/summary.md").starts_with("# UNCHECKED"));
+        CHECK_THAT(user.read("hilt-out/testbench.v"), !ContainsSubstring(R"("PASSED)"));
+    }
+}
