@@ -19,9 +19,9 @@ constexpr std::array name_lists{
     std::pair("defines", &DesignOptions::defines), std::pair("parameters", &DesignOptions::parameters),
     std::pair("resets_high", &DesignOptions::resets_high), std::pair("resets_low", &DesignOptions::resets_low)};
 /// These are absent when they are empty.
-constexpr std::array optional_lists{std::pair("black_boxes", &DesignOptions::black_boxes),
-                                    std::pair("only", &DesignOptions::only),
-                                    std::pair("exclude", &DesignOptions::exclude)};
+constexpr std::array optional_lists{
+    std::pair("black_boxes", &DesignOptions::black_boxes), std::pair("only", &DesignOptions::only),
+    std::pair("exclude", &DesignOptions::exclude), std::pair("zero_patterns", &DesignOptions::zero_patterns)};
 
 template <typename Enum>
 Enum named(const auto& names, const Json& name) {
@@ -106,6 +106,7 @@ Json design_to_json(const DesignOptions& design, const std::function<std::string
                  {"no_reset", design.no_reset},
                  {"reset_steps", design.reset_steps},
                  {"power_up", design.power_up == PowerUp::zero ? "zero" : "unknown"},
+                 {"rules", design.has_first_rules ? 1 : 2},
                  {"monitor", design.monitor.empty() ? Json() : Json(name_of(design.monitor))},
                  {"depth", design.depth ? Json(*design.depth) : Json()},
                  {"predicates", Json::array()},
@@ -129,7 +130,8 @@ DesignOptions design_from_json(const Json& json, const std::function<fs::path(co
                          .clock = json.at("clock"),
                          .no_reset = json.at("no_reset"),
                          .reset_steps = json.at("reset_steps"),
-                         .power_up = named<PowerUp>(std::array{"zero", "unknown"}, json.at("power_up"))};
+                         .power_up = named<PowerUp>(std::array{"zero", "unknown"}, json.at("power_up")),
+                         .has_first_rules = json.value("rules", 1) == 1};
     if (design.reset_steps == 0 || design.reset_steps > 100'000) throw std::out_of_range("reset_steps is out of range");
     for (const auto& [key, list] : path_lists) {
         for (const Json& name : json.at(key)) (design.*list).push_back(path_of(name));

@@ -53,6 +53,9 @@ std::string design_hash(const Design& design, const DesignOptions& options) {
     for (const std::string& parameter : options.parameters) settings.push_back("parameter " + parameter);
     for (const Assumption& assumption : design.assumptions) settings.push_back("assume " + design.text_of(assumption));
     for (const std::string& module : options.black_boxes) settings.push_back("black box " + module);
+    for (const std::string& pattern : options.zero_patterns) settings.push_back("zero " + pattern);
+    if (design.power_up == PowerUp::unknown && !design.copies.first_values.empty())
+        settings.emplace_back("two-state variables start unknown");
     const Interface& interface = design.interface;
     for (const Clock& clock : interface.clocks) settings.push_back("clock " + clock.name);
     for (const Reset& reset : interface.resets)

@@ -27,6 +27,12 @@ Json signal_json(const Signal& signal) {
     return {{signal.kind, signal.number}};
 }
 
+Json premises_json(const Design& design, const Premises& premises) {
+    Finding listed;
+    list_premises(listed, design, premises);
+    return {{"assumptions", listed.assumptions}, {"premises", premises}};
+}
+
 /// The clauses as logic of their own over the signals, for steps that have kept to the assumptions so far.
 Json invariant_json(const System& system, const std::vector<Clause>& clauses) {
     Aig own;
@@ -66,19 +72,19 @@ Json invariant_json(const System& system, const std::vector<Clause>& clauses) {
 }
 
 /// Leaves in `claims` those that it does not prove. Only an invariant that proves all is cached.
-Json find_invariant(const Design& design, const Report& report, const std::vector<std::string>& assumptions,
-                    std::vector<Claim>& claims, int rounds, const Deadline& deadline) {
-    System system(design, assumptions);
+Json find_invariant(const Design& design, const Report& report, const Premises& premises, std::vector<Claim>& claims,
+                    int rounds, const Deadline& deadline) {
+    System system(design, premises);
     Prover prover(design, report, system, deadline);
     Word roots;
     for (const Claim& claim : claims) std::ranges::copy(prover.roots(claim), std::back_inserter(roots));
-    std::vector<std::string> key{"2", hilt_version(), to_text(report.criterion), json_line(assumptions),
+    std::vector<std::string> key{"3", hilt_version(), to_text(report.criterion), json_line(premises),
                                  sha256(to_aiger({system.aig, roots}))};
     for (const auto& [lit, signal] : system.signals)
         key.push_back(fmt::format("{} {} {}", signal.kind, signal.number, signal.name));
 
     struct Incomplete : std::exception {};
-    Json json{{"assumptions", assumptions}};
+    Json json = premises_json(design, premises);
     try {
         const fs::path folder = cached_build("certificate", key, [&](const fs::path& empty) {
             claims = prover.settle(std::move(claims), rounds);
@@ -95,8 +101,7 @@ Json find_invariant(const Design& design, const Report& report, const std::vecto
 }
 
 /// The certificate that flipping the half changes no output, or null. With no rounds, only one step is tried.
-Json hide(const Design& faulty, const Half& half, const std::vector<std::string>& assumptions, int rounds,
-          const Deadline& deadline) {
+Json hide(const Design& faulty, const Half& half, const Premises& premises, int rounds, const Deadline& deadline) {
     constexpr int conflicts = 20'000;
     const Twins twins = twins_of(faulty, half, rounds == 0 ? Reach::past_the_outputs : Reach::everywhere);
     Json json{{"flip",
@@ -106,13 +111,14 @@ Json hide(const Design& faulty, const Half& half, const std::vector<std::string>
                 {"outcome", half.outcome},
                 {"registers", twins.own_registers}}}};
     if (rounds == 0) {
-        if (Sat(twins.design.netlist.aig, deadline).solve(twins.differs, conflicts) != Answer::no) return nullptr;
-        json.update({{"assumptions", Json::array()}, {"depth", 1}});
+        if (Sat(twins.design.hardware.aig, deadline).solve(twins.differs, conflicts) != Answer::no) return nullptr;
+        json.update(premises_json(faulty, {}));
+        json["depth"] = 1;
         for (const char* key : {"signals", "gates", "clauses"}) json[key] = Json::array();
         return json;
     }
     std::vector<Claim> claims{{.ways = {{twins.differs}}}};
-    json.update(find_invariant(twins.design, {}, assumptions, claims, rounds, deadline));
+    json.update(find_invariant(twins.design, {}, premises, claims, rounds, deadline));
     return claims.empty() ? json : Json();
 }
 
@@ -124,7 +130,8 @@ bool hide_pairs(const Design& faulty, ConditionId id, const Finding& finding, st
         Json found;
         for (int tries = 0; found.is_null(); ++tries) {
             if (tries / 2 > Prover::most_rounds || deadline.expired()) return false;
-            found = hide(faulty, tries % 2 == 0 ? low : low.partner(), finding.assumptions, tries / 2, deadline);
+            found = hide(faulty, tries % 2 == 0 ? low : low.partner(),
+                         {finding.premises.begin(), finding.premises.end()}, tries / 2, deadline);
         }
         invariants.push_back("\n" + json_line(found));
     }
@@ -157,10 +164,10 @@ void certify(const Design& design, const DesignOptions& options, Report& report,
     auto groups = sequential_claims(design, report);
     std::vector<std::string> invariants;
     std::vector<Claim> open;
-    for (auto& [assumptions, claims] : groups) {
+    for (auto& [premises, claims] : groups) {
         const Deadline share = deadline.within(deadline.remaining() / (groups.size() - invariants.size()));
-        invariants.push_back(
-            "\n" + json_line(find_invariant(design, report, assumptions, claims, Prover::most_rounds, share)));
+        invariants.push_back("\n" +
+                             json_line(find_invariant(design, report, premises, claims, Prover::most_rounds, share)));
         open.insert(open.end(), claims.begin(), claims.end());
     }
     std::ranges::move(certify_flips(options, report, invariants, deadline), std::back_inserter(open));

@@ -12,15 +12,14 @@
 namespace hilt::certificates {
 namespace {
 
-using Claims = std::map<std::vector<std::string>, std::vector<Claim>>;
+using Claims = std::map<Premises, std::vector<Claim>>;
 
 bool is_sequential(Status status, const Finding& finding) {
     return status == Status::unreachable && finding.proof != ProofMethod::combinational;
 }
 
-void add(Claims& claims, std::vector<std::string> assumptions, Claim claim) {
-    std::ranges::sort(assumptions);
-    claims[assumptions].push_back(std::move(claim));
+void add(Claims& claims, const std::vector<std::string>& premises, Claim claim) {
+    claims[{premises.begin(), premises.end()}].push_back(std::move(claim));
 }
 
 void add_coverage(Claims& claims, const Design& design, const Coverage& coverage) {
@@ -30,7 +29,7 @@ void add_coverage(Claims& claims, const Design& design, const Coverage& coverage
             const ConditionResult& result = coverage.conditions[id][index];
             if (!is_sequential(result.status, result.finding) || is_about_outputs(result.finding)) continue;
             const Condition& condition = points[id].conditions[index];
-            add(claims, result.finding.assumptions,
+            add(claims, result.finding.premises,
                 {condition.place, fmt::format("condition '{}'", condition.text), ConditionId{id, index}});
         }
     }
@@ -38,10 +37,10 @@ void add_coverage(Claims& claims, const Design& design, const Coverage& coverage
         if (!is_sequential(result.status, result.finding)) continue;
         const auto [id, outcome] = result.branch;
         Claim claim{points[id].place, points[id].is_arm() ? "this arm" : fmt::format("the {} branch", outcome)};
-        for (const Probe& probe : design.netlist.probes) {
+        for (const Probe& probe : design.hardware.probes) {
             if (probe.point == id) claim.ways.push_back({probe.enable, probe.outcome.is(outcome)});
         }
-        add(claims, result.finding.assumptions, std::move(claim));
+        add(claims, result.finding.premises, std::move(claim));
     }
 }
 
@@ -56,11 +55,13 @@ void add_properties(Claims& claims, const Design& design, const Json& properties
                 entry.at("line") != predicate.place.line || entry.at("column") != predicate.place.column ||
                 entry.value("proof", "combinational") == "combinational")
                 continue;
-            add(claims, entry.at("assumptions").get<std::vector<std::string>>(),
+            const Premises premises = entry.value("premises", implied_premises(design, entry.at("assumptions")));
+            add(claims, {premises.begin(), premises.end()},
                 {predicate.place,
                  fmt::format("'{}'", predicate.name),
                  std::nullopt,
-                 {{design.netlist.predicates[i].is(is_target)}}});
+                 {{design.hardware.predicates[i].is(is_target)}},
+                 false});
         }
     }
 }
@@ -73,14 +74,13 @@ void add_cells(Claims& claims, const Design& design, const ClassResults& results
             const ClassResults::Cell& cell = results.states[row].cells[index];
             if (!is_sequential(cell.status, cell.finding)) continue;
             if (!space) space.emplace(design);
-            Word way = space->literals(results.classes[index].truth);
-            way.insert(way.end(), space->released().begin(), space->released().end());
-            way.push_back(design.netlist.predicates[states.at(row)]);
-            add(claims, cell.finding.assumptions,
+            const Word way = class_in_state(*space, results.classes[index].truth, states.at(row));
+            add(claims, cell.finding.premises,
                 {design.predicates[states[row]].place,
                  fmt::format("class {} in state '{}'", results.classes[index].name, results.states[row].name),
                  std::nullopt,
-                 {way}});
+                 {way},
+                 false});
         }
     }
 }

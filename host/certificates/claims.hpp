@@ -16,11 +16,12 @@ struct Claim {
     Place place;
     std::string name;
     std::optional<ConditionId> condition;
-    std::vector<Word> ways;  ///< Literals of the netlist, all true in one step that counts.
+    std::vector<Word> ways;  ///< Literals of the hardware, all true in one step after the opening.
+    bool in_opening = true;  ///< Or in it, with bits that are known.
 };
 
-/// The claims whose proofs take more than one step, by the assumptions that they rest on. Those about the effect of a
+/// The claims whose proofs take more than one step, by the premises that they rest on. Those about the effect of a
 /// flip are not among them.
-std::map<std::vector<std::string>, std::vector<Claim>> sequential_claims(const Design& design, const Report& report);
+std::map<Premises, std::vector<Claim>> sequential_claims(const Design& design, const Report& report);
 
 }  // namespace hilt::certificates

@@ -15,12 +15,16 @@ Prover::Prover(const Design& design, const Report& report, System& system, const
       deadline_(deadline),
       probes_(design.copies.points.size()),
       measured_(probes_.size()) {
-    for (const Probe& probe : design.netlist.probes) {
-        probes_[probe.point].push_back({probe.point, system.aig.both(system.counts, system.copy(probe.enable)),
-                                        system.copy(probe.outcome), system.copy(probe.conditions)});
+    for (const Probe& probe : design.hardware.probes) {
+        Word whole{system.legal, system.copy(probe.enable)};
+        for (const Lit lit : Netlist{.probes = {probe}}.probed()) whole.push_back(system.copy.is_defined(lit));
+        Probe& copy = probes_[probe.point].emplace_back(probe.point, system.aig.all(whole), system.copy(probe.outcome));
+        for (const Lit condition : probe.conditions) copy.conditions.push_back(system.copy(condition));
     }
-    for (const Measured& measured : report.evaluations) {
-        if (measured.is_known) measured_[measured.point].insert(measured.sighting.conditions);
+    // A test that opens in another way may show what the premises rule out.
+    for (const auto& [point, sighting, is_known] : report.evaluations) {
+        if (is_known && opens_with_reset(report.tests.at(sighting.test), design.interface))
+            measured_[point].insert(sighting.conditions);
     }
 }
 
@@ -49,8 +53,9 @@ Lit Prover::any_way(const Claim& claim) {
     Aig& aig = system_.aig;
     Lit goal = never;
     for (const Word& way : claim.ways) {
-        Lit all = system_.counts;
-        for (const Lit lit : way) all = aig.both(all, system_.copy(lit));
+        Lit all = aig.both(system_.legal, claim.in_opening ? always : !system_.copy.in_opening);
+        for (const Lit lit : way)
+            all = aig.all(Word{all, system_.copy(lit), claim.in_opening ? system_.copy.is_defined(lit) : always});
         goal = aig.either(goal, all);
     }
     return goal;

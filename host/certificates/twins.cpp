@@ -18,20 +18,22 @@ void select_flip(Copier& copy, const Design& faulty, PointId point, Lit flips, c
           resized(conditions, layout.pattern_width, false)})
         code.insert(code.end(), part.begin(), part.end());
     for (std::size_t i = 0; i < code.size(); ++i)
-        copy.bind(faulty.netlist.aig.inputs()[faulty.interface.inputs.back().offset + i], code[i]);
+        copy.bind(faulty.hardware.aig.inputs()[faulty.interface.inputs.back().offset + i], code[i]);
 }
 
 /// Adds to `spread` the shared registers whose next values are other logic in the copy.
 Twins build(const Design& faulty, const Half& half, const std::set<std::string>& own, std::set<std::string>& spread) {
-    const Netlist& from = faulty.netlist;
-    Twins twins{{.interface = faulty.interface, .predicates = faulty.predicates, .assumptions = faulty.assumptions},
+    const Netlist& from = faulty.hardware;
+    Twins twins{{.interface = faulty.interface,
+                 .premises = faulty.premises,
+                 .predicates = faulty.predicates,
+                 .assumptions = faulty.assumptions},
                 own};
-    Netlist& netlist = twins.design.netlist;
+    Netlist& netlist = twins.design.hardware;
     Aig& aig = netlist.aig;
     Interface& interface = twins.design.interface;
     const std::size_t offset = interface.inputs.back().offset;
     interface.inputs.back() = {"'", 1, offset};
-    if (!interface.resets.empty()) interface.resets.push_back({"'", offset, false});
     netlist.input_width = offset + 1;
 
     Copier good(from.aig, aig);
@@ -42,6 +44,8 @@ Twins build(const Design& faulty, const Half& half, const std::set<std::string>&
     for (const Aig::Latch& latch : from.aig.latches()) good(latch.value);
     good.finish();
     netlist.predicates = good(from.predicates);
+    netlist.free_inputs = from.free_inputs;
+    netlist.first_step = good(from.first_step);
     netlist.registers = from.registers;
     netlist.registers.push_back({"'"});
     const Lit is_past = aig.add_latch(false);
@@ -84,7 +88,7 @@ Twins build(const Design& faulty, const Half& half, const std::set<std::string>&
 }  // namespace
 
 Twins twins_of(const Design& faulty, const Half& half, Reach reach) {
-    const Netlist& netlist = faulty.netlist;
+    const Netlist& netlist = faulty.hardware;
     std::set<std::string> shared;
     if (reach == Reach::past_the_outputs) {
         const std::vector<bool> cone = netlist.aig.cone(netlist.outputs);

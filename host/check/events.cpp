@@ -36,7 +36,8 @@ void read_properties(Evidence& evidence) {
                                        is_impossible,
                                        predicate.place,
                                        is_target ? name : "the failure of " + name,
-                                       &entry});
+                                       &entry,
+                                       {design.hardware.predicates[i].is(is_target)}});
         }
         if (!is_listed) evidence.reject(predicate.place, "the report leaves out " + name);
     }
@@ -114,7 +115,10 @@ void read_cells(Evidence& evidence, const Json& classes) {
             evidence.events.push_back(
                 {literals[index], status != "covered", state.place,
                  fmt::format("class {} in state '{}'", table[index].at("name").get<std::string>(), state.name), &cell});
-            evidence.events.back().lits.push_back(design.netlist.predicates[i]);
+            Event& event = evidence.events.back();
+            for (const Lit lit : event.lits) event.in_hardware.push_back(design.in_hardware(lit));
+            event.in_hardware.push_back(design.hardware.predicates[i]);
+            event.lits.push_back(design.netlist.predicates[i]);
         }
     }
     if (rows != classes.at("states").size()) evidence.reject("'classes' has a state that bundle.json has not");

@@ -37,6 +37,7 @@ struct Event {
     Place place;
     std::string name;
     const Json* entry = nullptr;
+    std::vector<Lit> in_hardware;  ///< The same as `lits`, for a proof.
 };
 
 /// A row of evaluations.csv.

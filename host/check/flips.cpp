@@ -67,7 +67,7 @@ struct Image {
 };
 
 const Probe& only_probe(const Design& faulty, PointId point) {
-    const std::vector<Probe>& probes = faulty.netlist.probes;
+    const std::vector<Probe>& probes = faulty.hardware.probes;
     if (!faulty.copies.faults->decisions.at(point).key || !faulty.copies.points[point].blind_spot.empty() ||
         std::ranges::count(probes, point, &Probe::point) != 1)
         throw std::out_of_range("the executions of its decision cannot be flipped one by one");
@@ -77,16 +77,17 @@ const Probe& only_probe(const Design& faulty, PointId point) {
 }  // namespace
 
 Twins twins_of(const Design& faulty, PointId point, const std::set<std::string>& own_registers) {
-    const Netlist& from = faulty.netlist;
+    const Netlist& from = faulty.hardware;
     const Probe& probe = only_probe(faulty, point);
-    Twins twins{{.interface = faulty.interface, .predicates = faulty.predicates, .assumptions = faulty.assumptions}};
-    Netlist& netlist = twins.design.netlist;
+    Twins twins{{.interface = faulty.interface,
+                 .premises = faulty.premises,
+                 .predicates = faulty.predicates,
+                 .assumptions = faulty.assumptions}};
+    Netlist& netlist = twins.design.hardware;
     Aig& aig = netlist.aig;
     Interface& interface = twins.design.interface;
     const std::size_t offset = interface.inputs.back().offset;
     interface.inputs.back() = {"'", 1, offset};
-    // Like a reset, it is held through the opening, in which nothing counts.
-    if (!interface.resets.empty()) interface.resets.push_back({"'", offset, false});
     netlist.input_width = offset + 1;
 
     Image good(from.aig);
@@ -97,6 +98,8 @@ Twins twins_of(const Design& faulty, PointId point, const std::set<std::string>&
     for (const Aig::Latch& latch : from.aig.latches()) good.lits[latch.value.node()] = aig.add_latch(latch.initial);
     good.copy_gates(aig);
     for (const Lit lit : from.predicates) netlist.predicates.push_back(good(lit));
+    netlist.free_inputs = from.free_inputs;
+    netlist.first_step = good(from.first_step);
     netlist.registers = from.registers;
     netlist.registers.push_back({"'"});
     const Lit is_past = aig.add_latch(false);

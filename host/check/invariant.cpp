@@ -12,12 +12,28 @@ namespace {
 
 constexpr std::size_t greatest_depth = 64;
 
+/// The inputs that a test leaves unknown, in order.
+std::vector<Lit> unknown_bits(const Netlist& hardware) {
+    std::vector<Lit> bits;
+    for (std::size_t i = 0; i < hardware.free_inputs.size(); ++i) {
+        const auto [kind, of] = hardware.free_inputs[i];
+        if (kind == FreeInput::Kind::unknown || (kind == FreeInput::Kind::power_up && !of))
+            bits.push_back(hardware.aig.inputs()[hardware.input_width + i]);
+    }
+    return bits;
+}
+
 }  // namespace
 
+Premises premises_of(const Json& entry, const Design& design) {
+    if (entry.contains("premises")) return entry["premises"];
+    return implied_premises(design, entry.value("assumptions", std::vector<std::string>()));
+}
+
 Invariant::Invariant(const Json& entry, const Design& design)
-    : design_(design), assumptions_(entry.at("assumptions").get<std::set<std::string>>()), depth_(entry.at("depth")) {
+    : design_(design), premises_(premises_of(entry, design)), depth_(entry.at("depth")) {
     if (depth_ == 0 || depth_ > greatest_depth) throw std::out_of_range("its depth is out of range");
-    const Netlist& netlist = design.netlist;
+    const Netlist& netlist = design.hardware;
     std::map<std::pair<std::string, Json>, std::vector<Lit>> words;
     for (std::size_t i = 0; i < netlist.registers.size(); ++i)
         words[{"register", as_reported(netlist.registers[i].name)}].push_back(netlist.aig.latches()[i].value);
@@ -25,7 +41,8 @@ Invariant::Invariant(const Json& entry, const Design& design)
         for (std::size_t bit = 0; bit < port.width; ++bit)
             words[{"input", as_reported(port.name)}].push_back(netlist.aig.inputs()[port.offset + bit]);
     }
-    const std::span unknowns = std::span(netlist.aig.inputs()).subspan(netlist.input_width);
+    const std::span free = std::span(netlist.aig.inputs()).subspan(netlist.input_width);
+    const std::vector<Lit> unknowns = unknown_bits(netlist);
     for (const Json& signal : entry.at("signals")) {
         const auto number = [&](const char* key, std::size_t limit) {
             const std::size_t value = signal.at(key);
@@ -34,6 +51,8 @@ Invariant::Invariant(const Json& entry, const Design& design)
         };
         if (signal.contains("after")) {
             signals_.push_back({always, number("after", design.interface.opening_steps() + 1)});
+        } else if (signal.contains("free")) {
+            signals_.push_back({free[number("free", free.size())]});
         } else if (signal.contains("unknown")) {
             signals_.push_back({unknowns[number("unknown", unknowns.size())]});
         } else {
@@ -82,9 +101,9 @@ std::string Invariant::flaw(const std::function<Term(Path&, std::size_t step)>& 
     for (const Path::Start start : {Path::Start::power_up, Path::Start::any_state}) {
         const bool is_base = start == Path::Start::power_up;
         Formula formula;
-        Path path(formula, design_, start);
+        Path path(formula, design_, premises_, start);
         for (std::size_t step = 0; step < depth_ + (is_base ? 0 : 1); ++step) {
-            formula.require(path.is_legal(step, assumptions_));
+            formula.require(path.is_legal(step));
             if (rule) formula.require(rule(path, step));
             const Terms clauses = clauses_at(path, step);
             for (std::size_t i = 0; i < clauses.size(); ++i) {

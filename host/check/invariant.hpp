@@ -7,13 +7,16 @@
 
 namespace hilt::check {
 
-/// An entry of proofs.json: clauses that are said to hold in each step of a test, while it keeps to some assumptions.
+/// Those that an entry of the report or of proofs.json rests on.
+Premises premises_of(const Json& entry, const Design& design);
+
+/// An entry of proofs.json: clauses that are said to hold in each step of the hardware, under some premises.
 class Invariant {
 public:
     /// The design must outlive it. Throws a JSON exception or std::out_of_range unless the entry is about this design.
     Invariant(const Json& entry, const Design& design);
 
-    [[nodiscard]] const std::set<std::string>& assumptions() const { return assumptions_; }
+    [[nodiscard]] const Premises& premises() const { return premises_; }
     /// Why induction does not prove it, or nothing if it does. Each step keeps to `rule` too, if there is one.
     [[nodiscard]] std::string flaw(const std::function<Term(Path&, std::size_t step)>& rule = {}) const;
     /// Requires it of a step.
@@ -28,7 +31,7 @@ private:
     };
 
     const Design& design_;
-    std::set<std::string> assumptions_;
+    Premises premises_;
     std::size_t depth_;
     std::vector<Signal> signals_;
     std::vector<std::array<int, 2>> gates_;

@@ -44,6 +44,8 @@ void check_setting(const Evidence& evidence) {
                      {"reset_steps", design.interface.opening_steps()},
                      {"registers_without_reset", design.registers_without_reset}},
                     "the design");
+    if (report.at("design").value("zero_patterns", std::vector<std::string>()) != design.zero_patterns)
+        evidence.reject("the design has other registers that start at 0 than bundle.json says");
     evidence.expect(
         report,
         {{"run", evidence.bundle.run}, {"command", evidence.manifest.at("command")}, {"assumptions", assumptions}},

@@ -1,4 +1,4 @@
-// A claim that something is impossible holds if no step that counts can show it. A combinational proof takes every
+// A claim that something is impossible holds if no step under its premises shows it. A combinational proof takes every
 // state as possible; any other takes those that meet an invariant of proofs.json, once induction has proved that.
 
 #include <algorithm>
@@ -12,8 +12,6 @@
 namespace hilt::check {
 namespace {
 
-using Assumptions = std::set<std::string>;
-
 /// The evaluations in which a condition has this value, and decides this outcome.
 struct Half {
     PointId point = 0;
@@ -24,22 +22,24 @@ struct Half {
     friend std::strong_ordering operator<=>(const Half&, const Half&) = default;
 };
 
-/// Two unrelated steps that count, either of which may stand for any in any test.
+/// Two unrelated steps, either of which may stand for any that the hardware takes under the premises.
 class Steps {
 public:
-    Steps(const Design& design, const Assumptions& assumptions, const std::vector<const Invariant*>& invariants)
-        : paths_{{{formula_, design, Path::Start::any_state}, {formula_, design, Path::Start::any_state}}} {
-        for (const Probe& probe : design.netlist.probes) probes_.emplace(probe.point, &probe);
+    Steps(const Design& design, const Premises& premises, const std::vector<const Invariant*>& invariants)
+        : paths_{{{formula_, design, premises, Path::Start::any_state},
+                  {formula_, design, premises, Path::Start::any_state}}} {
+        for (const Probe& probe : design.hardware.probes) probes_.emplace(probe.point, &probe);
         for (Path& path : paths_) {
-            formula_.require(path.after(0, design.interface.opening_steps()));
-            formula_.require(path.is_legal(0, assumptions));
+            formula_.require(path.is_legal(0));
             for (const Invariant* invariant : invariants) invariant->assume(path, 0);
         }
     }
 
-    bool can_show(const std::vector<Lit>& lits) {
-        Term all = yes;
-        for (const Lit lit : lits) all = formula_.both(all, paths_[0].at(0, lit));
+    /// After the opening, or else in it too.
+    bool can_show(const std::vector<Lit>& lits, bool in_opening) {
+        Path& path = paths_[0];
+        Term all = in_opening ? yes : path.is_past_opening();
+        for (const Lit lit : lits) all = formula_.both(all, formula_.both(path.at(0, lit), path.is_defined(lit)));
         return formula_.is_possible(all);
     }
 
@@ -47,7 +47,7 @@ public:
         const auto [begin, end] = probes_.equal_range(objective.point);
         if (!objective.condition) {
             return std::any_of(begin, end, [&](const auto& entry) {
-                return can_show({entry.second->enable, entry.second->outcome.is(objective.outcome)});
+                return can_show({entry.second->enable, entry.second->outcome.is(objective.outcome)}, true);
             });
         }
         const Point& point = paths_[0].design().copies.points[objective.point];
@@ -61,9 +61,13 @@ public:
             conditions[*objective.condition] = is(yes, half == 1);
             Term occurs = no;
             for (auto entry = begin; entry != end; ++entry) {
+                Path& path = paths_.at(half);
+                const Probe& probe = *entry->second;
+                Term is_executed = path.at(0, probe.enable);
+                for (const Lit lit : Netlist{.probes = {probe}}.probed())
+                    is_executed = formula_.both(is_executed, path.is_defined(lit));
                 Terms actual;
-                for (const Lit lit : entry->second->conditions) actual.push_back(paths_.at(half).at(0, lit));
-                const Term is_executed = paths_.at(half).at(0, entry->second->enable);
+                for (const Lit lit : probe.conditions) actual.push_back(path.at(0, lit));
                 occurs = formula_.either(occurs, formula_.both(is_executed, formula_.equal(conditions, actual)));
             }
             both_occur = formula_.both(both_occur, occurs);
@@ -105,45 +109,60 @@ public:
     std::string flaw_of(const Claim& claim) {
         const std::string method = claim.entry->value("proof", "");
         if (method != "combinational" && method != "induction" && method != "pdr") return "it names no proof";
-        const Assumptions assumptions = claim.entry->value("assumptions", Assumptions());
-        for (const std::string& text : assumptions) {
-            const auto is_it = [&](const Assumption& assumption) { return design_.text_of(assumption) == text; };
-            if (std::ranges::none_of(design_.assumptions, is_it))
-                return fmt::format("the run did not assume `{}`", text);
-        }
+        const Premises premises = premises_of(*claim.entry, design_);
+        if (std::string flaw = flaw_in_premises(*claim.entry, premises); !flaw.empty()) return flaw;
         const bool is_direct = method == "combinational";
         if constexpr (std::is_same_v<Claim, Objective>) {
             const Json& criterion = evidence_.report.at("criterion");
             if (!design_.copies.points[claim.point].blind_spot.empty()) return "not every execution has a probe";
-            if (criterion == "observable" && claim.condition && is_hidden(claim, assumptions)) return proved(false);
-            if (!steps(is_direct, assumptions).can_cover(claim, criterion == "unique-cause")) return proved(is_direct);
-        } else if (!steps(is_direct, assumptions).can_show(claim.lits)) {
-            return proved(is_direct);
+            if (criterion == "observable" && claim.condition && is_hidden(claim, premises))
+                return proved(false, premises);
+            if (!steps(is_direct, premises).can_cover(claim, criterion == "unique-cause"))
+                return proved(is_direct, premises);
+        } else if (!steps(is_direct, premises).can_show(claim.in_hardware, false)) {
+            return proved(is_direct, premises);
         }
         return is_direct ? "one step alone does not rule it out" : "no invariant in proofs.json rules it out";
     }
 
     std::size_t direct = 0;
     std::size_t certified = 0;
+    std::map<std::string, std::size_t> premise_uses;
 
 private:
     void reject(std::string message) const {
         evidence_.reject({evidence_.file("proofs").string()}, std::move(message));
     }
 
-    std::string proved(bool is_direct) {
+    [[nodiscard]] std::string flaw_in_premises(const Json& entry, const Premises& premises) const {
+        constexpr std::string_view assume = "assume ";
+        std::set<std::string> assumed;
+        for (const std::string& text : premises) {
+            const auto known = std::ranges::find(design_.premises, text, &Premise::text);
+            if (text.starts_with(assume)) assumed.insert(text.substr(assume.size()));
+            if (known != design_.premises.end() && known->is_granted) continue;
+            return text.starts_with(assume) ? fmt::format("the run did not assume `{}`", text.substr(assume.size()))
+                                            : fmt::format("the run has no premise '{}'", text);
+        }
+        if (assumed != entry.value("assumptions", std::set<std::string>()))
+            return "its assumptions are not those among its premises";
+        return !assumed.empty() && design_.may_end_every_test ? "the assumptions may end every test" : "";
+    }
+
+    std::string proved(bool is_direct, const Premises& premises) {
+        for (const std::string& text : premises) ++premise_uses[text];
         ++(is_direct ? direct : certified);
         return "";
     }
 
-    Steps& steps(bool is_direct, const Assumptions& assumptions) {
-        std::unique_ptr<Steps>& made = steps_[{is_direct, assumptions}];
+    Steps& steps(bool is_direct, const Premises& premises) {
+        std::unique_ptr<Steps>& made = steps_[{is_direct, premises}];
         if (made) return *made;
         std::vector<const Invariant*> usable;
         for (const Invariant& invariant : invariants_) {
-            if (!is_direct && std::ranges::includes(assumptions, invariant.assumptions())) usable.push_back(&invariant);
+            if (!is_direct && std::ranges::includes(premises, invariant.premises())) usable.push_back(&invariant);
         }
-        return *(made = std::make_unique<Steps>(design_, assumptions, usable));
+        return *(made = std::make_unique<Steps>(design_, premises, usable));
     }
 
     std::string admit(const Json& entry) {
@@ -174,22 +193,22 @@ private:
         const Invariant invariant(entry, twins.design);
         if (std::string flaw = invariant.flaw(flips_only_the_half); !flaw.empty()) return flaw;
         Formula formula;
-        Path path(formula, twins.design, Path::Start::any_state);
-        formula.require(path.after(0, twins.design.interface.opening_steps()));
-        formula.require(path.is_legal(0, invariant.assumptions()));
+        Path path(formula, twins.design, invariant.premises(), Path::Start::any_state);
+        formula.require(path.is_legal(0));
+        formula.require(path.is_defined(twins.differs));
         formula.require(flips_only_the_half(path, 0));
         invariant.assume(path, 0);
         if (formula.is_possible(path.at(0, twins.differs))) return "it does not keep the flip from the outputs";
-        hidden_.emplace(half, invariant.assumptions());
+        hidden_.emplace(half, invariant.premises());
         return "";
     }
 
     /// Whichever way the outcomes of a pair go, the flip of one half reaches no output.
-    [[nodiscard]] bool is_hidden(const Objective& objective, const Assumptions& assumptions) const {
+    [[nodiscard]] bool is_hidden(const Objective& objective, const Premises& premises) const {
         const auto hides = [&](bool value, bool outcome) {
             const auto [begin, end] = hidden_.equal_range({objective.point, *objective.condition, value, outcome});
             return std::any_of(begin, end,
-                               [&](const auto& entry) { return std::ranges::includes(assumptions, entry.second); });
+                               [&](const auto& entry) { return std::ranges::includes(premises, entry.second); });
         };
         return (hides(false, false) || hides(true, true)) && (hides(false, true) || hides(true, false));
     }
@@ -197,8 +216,8 @@ private:
     Evidence& evidence_;
     const Design& design_;
     std::vector<Invariant> invariants_;
-    std::multimap<Half, Assumptions> hidden_;
-    std::map<std::pair<bool, Assumptions>, std::unique_ptr<Steps>> steps_;
+    std::multimap<Half, Premises> hidden_;
+    std::map<std::pair<bool, Premises>, std::unique_ptr<Steps>> steps_;
 };
 
 }  // namespace
@@ -216,9 +235,12 @@ std::string check_proofs(Evidence& evidence) {
         if (event.is_impossible) prove(event);
     }
     if (prover.direct + prover.certified == 0) return "";
-    return fmt::format("{}: {} in one step, {} from the invariants in proofs.json",
-                       counted(prover.direct + prover.certified, "proof holds", "proofs hold"), prover.direct,
-                       prover.certified);
+    std::string line = fmt::format("{}: {} in one step, {} from the invariants in proofs.json",
+                                   counted(prover.direct + prover.certified, "proof holds", "proofs hold"),
+                                   prover.direct, prover.certified);
+    for (const auto& [text, uses] : prover.premise_uses)
+        line += fmt::format("; {} the premise '{}'", counted(uses, "needs", "need"), printable(text));
+    return line;
 }
 
 }  // namespace hilt::check

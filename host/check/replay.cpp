@@ -114,7 +114,7 @@ private:
     void follow_rules(const Bits& inputs, std::uint64_t step) {
         const bool is_opening = step < interface_.opening_steps();
         for (const Reset& reset : interface_.resets) {
-            if (is_opening && inputs[reset.offset] != reset.active_high)
+            if (is_opening && reset.is_stated && inputs[reset.offset] != reset.active_high)
                 why_no_credit_ = "the test does not open with reset";
         }
         for (const auto [predicate, in_opening] : design_.assumptions) {
@@ -126,9 +126,7 @@ private:
     }
 
     void confirm(Moment now, const Bits& outputs) {
-        const std::string_view no_credit = now.second < interface_.opening_steps()
-                                               ? std::string_view("the opening earns no coverage")
-                                               : why_no_credit_;
+        const std::string_view no_credit = why_no_credit_;
         while (const auto row = rows_.extract(now)) {
             const std::string_view fault = no_credit.empty() ? fault_of(*row.mapped()) : no_credit;
             if (!fault.empty()) reject(*row.mapped(), fault);

@@ -56,13 +56,21 @@ std::vector<std::size_t> states_of(const Design& design) {
     return states;
 }
 
+Word class_in_state(const InputSpace& space, const Truth& truth, std::size_t state) {
+    Word lits = space.literals(truth);
+    lits.insert(lits.end(), space.released().begin(), space.released().end());
+    for (Lit& lit : lits) lit = space.design().in_hardware(lit);
+    lits.push_back(space.design().hardware.predicates[state]);
+    return lits;
+}
+
 StateTests apply_in_states(const InputSpace& space, const std::vector<InputClass>& classes,
                            const SearchSettings& settings) {
     const Design& design = space.design();
     const std::vector<std::size_t> states = states_of(design);
     StateTests result{.findings = {states.size(), std::vector<std::optional<Finding>>(classes.size())}};
     if (states.empty()) return result;
-    TestGraph graph(design, design.netlist.predicates);
+    TestGraph graph(design, design.hardware.predicates);
     const auto add_test = [&](std::size_t state, const std::string& member, const Sequence& sequence) {
         result.tests.push_back(
             graph.to_test(fmt::format("{}.{}", design.predicates[states[state]].name, member), sequence));
@@ -72,9 +80,9 @@ StateTests apply_in_states(const InputSpace& space, const std::vector<InputClass
     std::vector<Reached> entries;
     std::vector<Word> aims;
     for (const std::size_t state : states) {
-        goals.push_back(graph.both(graph.counts(), graph.goal(design.netlist.predicates[state])).surely);
+        goals.push_back(graph.both(graph.counts(), graph.goal(design.hardware.predicates[state])).surely);
         entries.push_back({way_of_representatives(graph, goals.back(), classes, settings)});
-        if (!entries.back().way) aims.push_back({design.netlist.predicates[state]});
+        if (!entries.back().way) aims.push_back({design.hardware.predicates[state]});
     }
     const std::vector<Reached> searched =
         reach(design, std::exchange(aims, {}), "the state is never reached", settings);
@@ -98,9 +106,7 @@ StateTests apply_in_states(const InputSpace& space, const std::vector<InputClass
             }
             if (result.tests.size() > tests_before) continue;
             left.emplace_back(state, index);
-            Word& aim = aims.emplace_back(space.literals(classes[index].truth));
-            aim.insert(aim.end(), space.released().begin(), space.released().end());
-            aim.push_back(design.netlist.predicates[states[state]]);
+            aims.push_back(class_in_state(space, classes[index].truth, states[state]));
         }
     }
 

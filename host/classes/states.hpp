@@ -21,6 +21,9 @@ struct StateTests {
 /// The indices of the design's predicates that are states.
 std::vector<std::size_t> states_of(const Design& design);
 
+/// Literals of the hardware: the inputs are of the class, and the state with this index among the predicates holds.
+Word class_in_state(const InputSpace& space, const Truth& truth, std::size_t state);
+
 /// Finds a way into each state, and makes a test of it for each member of each class. Where the members cannot follow
 /// that way, it searches for any member in that state, or for a proof that there is none.
 StateTests apply_in_states(const InputSpace& space, const std::vector<InputClass>& classes,

@@ -5,9 +5,9 @@
 
 #include "host/cli/commands.hpp"
 #include "host/cli/project_file.hpp"
+#include "host/design/design.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/oracle/model.hpp"
-#include "host/run/session.hpp"
 
 namespace hilt::cli {
 namespace {
@@ -23,13 +23,19 @@ std::string model_name(std::string top) {
 }
 
 /// The settings that were given, with what was inferred.
-std::vector<Setting> pinned(std::vector<Setting> settings, const Interface& interface, const fs::path& model) {
+std::vector<Setting> pinned(std::vector<Setting> settings, const Design& design, const fs::path& model) {
+    const Interface& interface = design.interface;
     const Option* high = find_option("reset");
     const Option* low = find_option("reset-low");
     std::erase_if(settings, [&](const Setting& setting) { return setting.option == high || setting.option == low; });
     settings.push_back({find_option("top"), interface.top});
     for (const Clock& clock : interface.clocks) settings.push_back({find_option("clock"), clock.name});
-    for (const Reset& reset : interface.resets) settings.push_back({reset.active_high ? high : low, reset.name});
+    // Naming a reset lets proofs rest on it, which is for the user to do where hilt would not.
+    if (granted_premises(design) == all_premises(design)) {
+        for (const Reset& reset : interface.resets) settings.push_back({reset.active_high ? high : low, reset.name});
+    }
+    const Option* power_up = find_option("power-up");
+    if (std::ranges::count(settings, power_up, &Setting::option) == 0) settings.push_back({power_up, "unknown"});
     settings.push_back({find_option("model"), model.string()});
     return settings;
 }
@@ -43,10 +49,11 @@ ExitStatus init_command(const Invocation& invocation) {
         throw input_error({file.string()}, "this file exists, and 'hilt init' overwrites nothing",
                           "edit it, delete it, or name another with --project");
     }
-    const Interface interface = inspect_design(invocation.project.design);
+    const Design design = load_design(invocation.project.design);
+    const Interface& interface = design.interface;
     const fs::path model =
         invocation.project.model.empty() ? file.parent_path() / model_name(interface.top) : invocation.project.model;
-    const std::string text = write_project_file(pinned(arguments.settings, interface, model), file.parent_path());
+    const std::string text = write_project_file(pinned(arguments.settings, design, model), file.parent_path());
     const bool has_model = is_taken(model);
     if (!has_model) write_file(model, model_skeleton(interface));
     write_file(file, text);
@@ -54,6 +61,12 @@ ExitStatus init_command(const Invocation& invocation) {
     const std::string file_name = printable(file.string());
     const std::string model_file = printable(model.string());
     fmt::print("wrote {} for the module {}; check its clock and resets\n", file_name, printable(interface.top));
+    if (design.power_up == PowerUp::unknown && !design.registers_without_reset.empty()) {
+        fmt::print("{} unknown, such as '{}'; see power-up in {}\n",
+                   counted(design.registers_without_reset.size(), "register without reset starts",
+                           "registers without reset start"),
+                   printable(design.registers_without_reset.front()), file_name);
+    }
     fmt::print("{} {}\n", has_model ? "kept" : "wrote", model_file);
     fmt::print("next: {}run 'hilt mcdc{}'\n",
                has_model ? "" : fmt::format("give the outputs their expected values in {}, then ", model_file),

@@ -37,6 +37,18 @@ void add_exports(Project& project, const Setting& setting) {
     }
 }
 
+void set_power_up(Project& project, const Setting& setting) {
+    constexpr std::string_view for_some = "zero:";
+    DesignOptions& design = project.design;
+    if (setting.text.starts_with(for_some) && setting.text != for_some) {
+        if (design.power_up == PowerUp::zero) return;
+        add_name(design.zero_patterns, {.text = setting.text.substr(for_some.size())});
+    } else {
+        design.power_up = static_cast<PowerUp>(choice(setting, {"zero", "unknown"}));
+        design.zero_patterns.clear();
+    }
+}
+
 // clang-format off
 constexpr auto option_table = std::to_array<Option>({
     {.name = "design", .value = "FILE", .type = path, .count = list, .of_design = true,
@@ -79,11 +91,9 @@ constexpr auto option_table = std::to_array<Option>({
     {.name = "reset-steps", .value = "N", .type = number, .of_design = true,
      .help = "steps of reset that open a test", .example = "1", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.design.reset_steps = whole_number(s, 1, 100'000); }},
-    {.name = "power-up", .value = "zero|unknown", .of_design = true,
-     .help = "registers with no initial value", .example = R"("zero")", .example_is_default = true,
-     .apply = [](Project& p, const Setting& s) {
-         p.design.power_up = static_cast<PowerUp>(choice(s, {"zero", "unknown"}));
-     }},
+    {.name = "power-up", .value = "unknown|zero[:PATTERN]", .count = list, .of_design = true,
+     .help = "registers with no initial value", .example = R"("unknown")", .example_is_default = true,
+     .apply = set_power_up},
     {.name = "black-box", .value = "MODULE", .count = list, .of_design = true,
      .help = "a module to leave unread; tests drive its outputs", .example = R"(["vendor_ram"])",
      .apply = [](Project& p, const Setting& s) { add_name(p.design.black_boxes, s); }},

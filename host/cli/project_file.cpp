@@ -17,6 +17,11 @@ Place place_of(const fs::path& path, const toml::source_region& source) {
     return {path.string(), source.begin.line, source.begin.column};
 }
 
+constexpr std::string_view power_up_comment =
+    "# What a register with no initial value holds until it is reset. Say \"zero\" only if the hardware clears it, as "
+    "an\n"
+    "# SRAM FPGA does, or [\"zero:PATTERN\"] for some registers and memories. Proofs then list that as a premise.\n";
+
 /// Text pasted from a document can look right and yet not be TOML.
 std::string hint_for(std::string_view text, std::size_t line) {
     for (; line > 1 && text.find('\n') != std::string_view::npos; --line) text.remove_prefix(text.find('\n') + 1);
@@ -135,6 +140,10 @@ std::string write_project_file(std::span<const Setting> settings, const fs::path
             option->count == Option::Count::one ? values.back() : fmt::format("[{}]", fmt::join(values, ", "));
         if (value.size() > 80 && option->count != Option::Count::one)
             value = fmt::format("[\n    {},\n]", fmt::join(values, ",\n    "));
+        if (option->name == "power-up") {
+            text += power_up_comment;
+            if (values.size() == 1) value = values.front();
+        }
         text += fmt::format("{} = {}\n", option->name, value);
     }
     text += '\n';

@@ -4,6 +4,7 @@
 #include <slang/ast/symbols/InstanceSymbols.h>
 
 #include "host/design/assertions.hpp"
+#include "host/design/first_values.hpp"
 #include "host/design/given_decisions.hpp"
 #include "host/design/hierarchy.hpp"
 #include "host/design/members.hpp"
@@ -36,6 +37,7 @@ Copies make_copies(const DesignOptions& options, bool rising) {
                   .top_place = design.place(design.top().getDefinition().location),
                   .files = design.files()};
 
+    if (!options.has_first_rules) copies.first_values = first_values_in(design);
     Edits normal = normalise(design, copies);
     describe_ports(design, options, copies, normal);
     copies.plain = print_design(design, normal, {});

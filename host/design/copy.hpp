@@ -2,6 +2,7 @@
 
 // What the front end makes of the user's sources: two copies for the tools, and the table of what was probed.
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -86,6 +87,8 @@ struct Copies {
     std::shared_ptr<const Boundary> boundary;
     Omissions omissions;
     std::set<std::size_t> sizes_left_out;  ///< The conditions of each decision that has a probe but does not count.
+
+    std::map<std::string, bool> first_values;  ///< See first_values_in().
 
     std::optional<FaultTable> faults;
     std::size_t predicate_count = 0;

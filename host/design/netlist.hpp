@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,8 +29,20 @@ struct Register {
     Lit power_up = never;  ///< If it starts unknown, the input that gives its first value.
 };
 
-/// A design as a graph in which one step is one step of a test. The first inputs are those of the design's Interface;
-/// each further one is an unknown bit, free in every step.
+/// An input of a netlist that no test drives.
+struct FreeInput {
+    enum class Kind : std::uint8_t {
+        unknown,   ///< An `x` of the source.
+        power_up,  ///< A register's first value. Only the first step reads it.
+        timing,    ///< Chooses what happens between edges. It is 0 in the steps of a test.
+        pause,     ///< The same, and says that the step has no clock edge.
+    };
+    Kind kind = Kind::unknown;
+    /// At power-up: which statement of the user's makes it 0. For timing: the input that it inverts between edges.
+    std::optional<std::size_t> of;
+};
+
+/// A design as a graph. The first inputs are those of the design's Interface, and the others are free in every step.
 struct Netlist {
     Aig aig;
     std::size_t input_width = 0;
@@ -36,7 +51,15 @@ struct Netlist {
     std::vector<Lit> predicates;      ///< As in DesignOptions.
     std::vector<Register> registers;  ///< By latch.
     std::vector<Bits> constants;      ///< What the design compares with.
+    std::vector<FreeInput> free_inputs;
+    Lit first_step = never;  ///< A latch that is true in the first step alone, if any register starts unknown.
 
+    /// Whether anything can happen between edges that a test's step has not.
+    [[nodiscard]] bool has_timing() const {
+        return std::ranges::any_of(free_inputs, [](const FreeInput& input) {
+            return input.kind == FreeInput::Kind::timing || input.kind == FreeInput::Kind::pause;
+        });
+    }
     /// Every literal of every probe.
     [[nodiscard]] std::vector<Lit> probed() const {
         std::vector<Lit> lits;

@@ -57,6 +57,9 @@ struct Finding {
     std::string reason;
     std::vector<std::string> assumptions;  ///< Those on which the proof rests.
     std::optional<Justification> waiver;
+    std::vector<std::string> premises;  ///< All on which the proof rests, those assumptions too, as Premise::text.
+    /// Of a proof about a condition, if it is as simple as this: the value with which it never decides.
+    std::optional<bool> never_decides_when;
 };
 
 /// A generator expects its tests to cover whatever is not listed here.

@@ -13,7 +13,7 @@
 
 namespace hilt {
 
-/// What registers hold at power-up when they have no declared initial value.
+/// What registers hold at power-up when they have no written initialiser.
 enum class PowerUp : std::uint8_t { zero, unknown };
 
 /// A SystemVerilog expression of the user's, in the scope of the top module. It is true or false in each step.
@@ -58,7 +58,11 @@ struct DesignOptions {
     std::vector<std::string> resets_low;
     bool no_reset = false;  ///< Infer no reset: every input is an ordinary one.
     std::size_t reset_steps = 1;
-    PowerUp power_up = PowerUp::zero;
+    PowerUp power_up = PowerUp::unknown;
+    std::vector<std::string> zero_patterns;  ///< For the registers that start at 0 even if the others do not.
+    /// As bundles that record no rules were made: each input that resets a register asynchronously is a reset, and a
+    /// variable of a two-state type has the initial value 0.
+    bool has_first_rules = false;
     std::vector<Predicate> predicates;
     fs::path monitor;  ///< A module that predicates may read, as `monitor`. Empty for none.
     /// In place of the decisions that the source has. They become the design's points, in this order.

@@ -21,11 +21,12 @@ struct Reached {
 /// What the caller knows of where to search.
 struct Guidance {
     std::vector<Sequence> leads;  ///< The search may go on from the states that these reach.
-    Word landmarks;               ///< In the netlist. A state is worth keeping when one is first true.
+    Word landmarks;               ///< In the hardware. A state is worth keeping when one is first true.
+    bool proves_opening = false;  ///< A proof must rule the aims out in the opening too, where their bits are known.
 };
 
-/// An aim is literals of the netlist that are to be true together, in a step that earns coverage. Finds a way to each,
-/// or a proof, whose reason is `impossible` unless it needs an assumption.
+/// An aim is literals of the design's hardware that are to be true together, in a step after the opening. Finds a way
+/// to each, or a proof, whose reason starts with `impossible` unless it needs an assumption.
 std::vector<Reached> reach(const Design& design, const std::vector<Word>& aims, const std::string& impossible,
                            const SearchSettings& settings, const Guidance& guidance = {});
 

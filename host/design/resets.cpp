@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <functional>
+#include <map>
 #include <optional>
 #include <regex>
 #include <set>
@@ -75,6 +77,48 @@ bool is_named_like_reset(std::string name) {
     return name.find("rst") != std::string::npos || name.find("reset") != std::string::npos;
 }
 
+/// In `i_Rst_L`, `sysReset`, `aresetn` and `nrst2` one does.
+bool has_reset_word(const std::string& name) {
+    static const std::regex words("[A-Z]+(?![a-z])[nb]?|[A-Z]?[a-z]+");
+    static const std::regex reset("(n|a|an|na|s|h|i|sys|por|hw|async|sync)?(rst|reset)(n|b|l|ni|nb|in|i|x)?|presetn",
+                                  std::regex::icase);
+    static const std::regex plain_words("[A-Za-z]+");
+    return std::ranges::any_of(std::array{&words, &plain_words}, [&](const std::regex* split) {
+        return std::any_of(std::sregex_iterator(name.begin(), name.end(), *split), std::sregex_iterator(),
+                           [](const std::smatch& word) { return std::regex_match(word.str(), reset); });
+    });
+}
+
+/// By latch: it has no initial value, and holding the resets does not define it.
+Bits undefined_after(const Netlist& netlist, std::span<const Reset> resets, std::size_t steps) {
+    std::vector<Maybe> state(netlist.registers.size());
+    for (std::size_t i = 0; i < state.size(); ++i) {
+        if (netlist.registers[i].has_initial) state[i] = netlist.aig.latches()[i].initial;
+    }
+    std::vector<Maybe> before;
+    for (std::size_t step = 0; step < steps && !resets.empty() && before != state; ++step)
+        state = PartialStep(netlist.aig, resets, before = state).next_state();
+    Bits undefined(state.size());
+    for (std::size_t i = 0; i < state.size(); ++i) undefined.set(i, !state[i] && !netlist.registers[i].has_initial);
+    return undefined;
+}
+
+/// Drops each of the resets that `may_go` and that defines nothing which the others do not, the weakest first.
+std::vector<Reset> without_needless(const Netlist& netlist, std::vector<Reset> resets, std::size_t steps,
+                                    const std::function<bool(const Reset&)>& may_go) {
+    std::multimap<std::size_t, std::string, std::greater<>> by_weakness;
+    for (const Reset& reset : resets) {
+        if (may_go(reset))
+            by_weakness.emplace(undefined_after(netlist, std::span(&reset, 1), steps).count(), reset.name);
+    }
+    for (const auto& entry : by_weakness) {
+        std::vector<Reset> others = resets;
+        std::erase_if(others, [&](const Reset& other) { return other.name == entry.second; });
+        if (undefined_after(netlist, others, steps) == undefined_after(netlist, resets, steps)) resets = others;
+    }
+    return resets;
+}
+
 std::vector<Reset> infer_resets(const Netlist& netlist, const std::vector<Port>& inputs, const Place& top) {
     const bool any_asynchronous = std::ranges::any_of(
         netlist.registers, [](const Register& bit) { return !bit.asynchronous_reset.is_constant(); });
@@ -129,20 +173,30 @@ std::vector<Reset> find_resets(const Netlist& netlist, const std::vector<Port>& 
             resets.emplace_back(effect_of(netlist, *port, level).reset).is_stated = true;
         }
     }
-    return resets.empty() && !options.no_reset ? infer_resets(netlist, inputs, top) : resets;
+    if (!resets.empty() || options.no_reset) return resets;
+    resets = infer_resets(netlist, inputs, top);
+    if (options.has_first_rules) return resets;
+    // An asynchronous set or clear is an input like any other, unless it is the only way out of unknown bits.
+    const auto has_other_name = [](const Reset& reset) { return !is_named_like_reset(reset.name); };
+    if (netlist.first_step == never) std::erase_if(resets, has_other_name);
+    return without_needless(netlist, resets, options.reset_steps, has_other_name);
+}
+
+std::vector<bool> granted_resets(const Netlist& netlist, const Interface& interface) {
+    std::vector<Reset> granted = interface.resets;
+    std::erase_if(granted, [](const Reset& reset) { return !reset.is_stated && !has_reset_word(reset.name); });
+    granted = without_needless(netlist, granted, interface.reset_steps, std::not_fn(&Reset::is_stated));
+    std::vector<bool> flags;
+    for (const Reset& reset : interface.resets)
+        flags.push_back(std::ranges::count(granted, reset.name, &Reset::name) != 0);
+    return flags;
 }
 
 std::vector<std::string> registers_without_reset(const Netlist& netlist, const Interface& interface) {
-    std::vector<Maybe> state(netlist.registers.size());
-    for (std::size_t i = 0; i < state.size(); ++i) {
-        if (netlist.registers[i].has_initial) state[i] = netlist.aig.latches()[i].initial;
-    }
-    for (std::size_t step = 0; step < interface.opening_steps(); ++step) {
-        state = PartialStep(netlist.aig, interface.resets, state).next_state();
-    }
+    const Bits undefined = undefined_after(netlist, interface.resets, interface.opening_steps());
     std::set<std::string> names;
-    for (std::size_t i = 0; i < state.size(); ++i) {
-        if (!state[i] && !netlist.registers[i].has_initial) names.insert(netlist.registers[i].name);
+    for (std::size_t i = 0; i < undefined.width(); ++i) {
+        if (undefined[i]) names.insert(netlist.registers[i].name);
     }
     return {names.begin(), names.end()};
 }

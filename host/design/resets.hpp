@@ -10,11 +10,16 @@
 
 namespace hilt {
 
-/// The resets that the options name, or else the inferred ones: each input that resets a register asynchronously, and
-/// each that is named like a reset and forces registers that no other one does. Its level comes from the logic, never
-/// from its name. Throws an input error, at `top`, if a name is wrong or a level is not clear.
+/// The resets that the options name, or else the inferred ones: each input that is named like a reset and forces
+/// registers, unless another forces those and more, and each other asynchronous one without which a register would stay
+/// unknown. Its level comes from the logic, never from its name. Throws an input error, at `top`, if a name is wrong or
+/// a level is not clear.
 std::vector<Reset> find_resets(const Netlist& netlist, const std::vector<Port>& inputs, const DesignOptions& options,
                                const Place& top);
+
+/// Whether a proof may rest on a reset. On an inferred one it may if a whole word of its name says reset, and registers
+/// with no initial value need it.
+std::vector<bool> granted_resets(const Netlist& netlist, const Interface& interface);
 
 /// The variables with no initial value that are not surely defined once the opening steps are over.
 std::vector<std::string> registers_without_reset(const Netlist& netlist, const Interface& interface);

@@ -7,9 +7,7 @@
 #include <fmt/ranges.h>
 
 namespace hilt {
-namespace {
 
-/// By its path or that of a scope around it, with or without the top module's name.
 bool names_instance(std::string_view pattern, std::string_view instance, const std::string& top) {
     const std::size_t below_top = instance.starts_with(top + ".") ? top.size() + 1 : 0;
     for (std::size_t end = 1; end <= instance.size(); ++end) {
@@ -20,6 +18,8 @@ bool names_instance(std::string_view pattern, std::string_view instance, const s
     }
     return false;
 }
+
+namespace {
 
 /// By the end of its path, so that the folder from which hilt is run does not matter.
 bool names_file(std::string_view pattern, std::string_view file) {

@@ -9,13 +9,37 @@
 
 namespace hilt {
 
-TestGraph::TestGraph(const Design& design, std::vector<Lit> roots, std::optional<std::uint64_t> depth)
-    : design_(design), copy_(design.netlist.aig, aig_), rails_(copy_logic(std::move(roots))) {
-    for (const Assumption& assumption : design.assumptions) {
-        Goal rule = goal(design.netlist.predicates[assumption.predicate]);
-        if (!assumption.in_opening) rule = {aig_.either(!opened_, rule.surely), aig_.either(!opened_, rule.possibly)};
-        rules_.push_back(rule);
-        legal_ = both(legal_, rule);
+TestGraph::TestGraph(const Design& design, const Word& roots, std::optional<std::uint64_t> depth) : design_(design) {
+    const Netlist& hardware = design.hardware;
+    while (aig_.inputs().size() < hardware.input_width) aig_.add_input();
+    const Premises granted = granted_premises(design);
+    possible_ = tested_ = std::make_shared<Restricted>(design, Restriction{all_premises(design), true}, aig_, roots);
+    Word tested = tested_->rules;
+    for (const Lit root : roots) tested.push_back((*tested_)(root));
+    rails_.emplace(aig_, hardware.input_width, tested);
+    if (granted.size() != design.premises.size() || hardware.has_timing())
+        possible_ = std::make_shared<Restricted>(design, Restriction{granted}, aig_, roots);
+    follow_rules();
+    if (!design.aims_at_opening) earns_.surely = counts_.surely;
+    if (!depth || aig_.latches().empty()) return;
+    Word age;
+    while (age.size() < std::bit_width(*depth + 1)) age.push_back(aig_.add_latch(false));
+    const Lit in_time = !equal(aig_, age, constant_word(*depth + 1, age.size()));
+    const Word next = sum(aig_, age, constant_word(0, age.size()), aig_.both(tested_->opened, in_time));
+    for (std::size_t i = 0; i < age.size(); ++i) aig_.set_next(age[i], next[i]);
+    for (Goal* goal : {&earns_, &counts_}) goal->surely = aig_.both(goal->surely, in_time);
+}
+
+TestGraph::TestGraph(const Design& design, const Word& roots, const Restriction& restriction) : design_(design) {
+    while (aig_.inputs().size() < design.hardware.input_width) aig_.add_input();
+    possible_ = tested_ = std::make_shared<Restricted>(design, restriction, aig_, roots);
+    follow_rules();
+}
+
+void TestGraph::follow_rules() {
+    for (std::size_t i = 0; i < tested_->rules.size(); ++i) {
+        rules_.push_back({surely(tested_->rules[i]), possible_->rules[i]});
+        legal_ = both(legal_, rules_.back());
     }
     // Without state, steps are independent, and one that breaks an assumption can simply be left out of a test.
     if (!rules_.empty() && !aig_.latches().empty()) {
@@ -28,47 +52,35 @@ TestGraph::TestGraph(const Design& design, std::vector<Lit> roots, std::optional
         legal_.surely = so_far(legal_.surely);
         legal_.possibly = is_two_valued ? legal_.surely : so_far(legal_.possibly);
     }
-    counts_ = both(legal_, {opened_, opened_});
-    if (!depth || aig_.latches().empty()) return;
-    Word age;
-    while (age.size() < std::bit_width(*depth + 1)) age.push_back(aig_.add_latch(false));
-    const Lit in_time = !equal(aig_, age, constant_word(*depth + 1, age.size()));
-    const Word next = sum(aig_, age, constant_word(0, age.size()), aig_.both(opened_, in_time));
-    for (std::size_t i = 0; i < age.size(); ++i) aig_.set_next(age[i], next[i]);
-    counts_.surely = aig_.both(counts_.surely, in_time);
+    earns_ = legal_;
+    counts_ = both(legal_, {!tested_->in_opening, !possible_->in_opening});
 }
 
-Rails TestGraph::copy_logic(std::vector<Lit> roots) {
-    const Netlist& netlist = design_.netlist;
-    copy_.copy_inputs(netlist.input_width);
-    for (std::size_t step = 0; step < design_.interface.opening_steps(); ++step) {
-        const Lit later = aig_.add_latch(false);
-        aig_.set_next(later, opened_);
-        opened_ = later;
-    }
-    for (const Reset& reset : design_.interface.resets) {
-        const Lit forced = aig_.choose(opened_, aig_.inputs()[reset.offset], Lit::constant(reset.active_high));
-        copy_.bind(netlist.aig.inputs()[reset.offset], forced);
-    }
-    for (const Assumption& assumption : design_.assumptions) roots.push_back(netlist.predicates[assumption.predicate]);
-    roots = copy_(roots);
-    copy_.finish();
-    return {aig_, netlist.input_width, roots};
+Goal TestGraph::goal(Lit root) {
+    return {surely((*tested_)(root)), (*possible_)(root)};
+}
+
+Goal TestGraph::is_known(Lit root) {
+    const Lit is_defined = possible_->is_defined(root);
+    return {rails_ ? aig_.either(goal(root).surely, goal(!root).surely) : is_defined, is_defined};
 }
 
 std::vector<Lit> TestGraph::landmarks() const {
-    const Netlist& netlist = design_.netlist;
+    const Netlist& hardware = design_.hardware;
     std::vector<Lit> landmarks;
-    for (std::size_t i = 0; i < netlist.registers.size(); ++i) {
-        const Lit latch = copy_.image(netlist.aig.latches()[i].value);
-        if (latch == unset || rails_.surely(latch) == unset || netlist.registers[i].in_memory) continue;
-        landmarks.insert(landmarks.end(), {rails_.surely(latch), rails_.surely(!latch)});
+    for (std::size_t i = 0; i < hardware.registers.size(); ++i) {
+        const Lit latch = tested_->image(hardware.aig.latches()[i].value);
+        if (latch == unset || surely(latch) == unset || hardware.registers[i].in_memory) continue;
+        landmarks.insert(landmarks.end(), {surely(latch), surely(!latch)});
     }
     return landmarks;
 }
 
 InputShape TestGraph::shape() const {
-    InputShape shape{design_.interface, design_.netlist.constants};
+    InputShape shape{design_.interface, design_.hardware.constants};
+    const std::size_t driven = design_.hardware.input_width;
+    if (!rails_ && aig_.inputs().size() > driven)
+        shape.interface.inputs.push_back({"", aig_.inputs().size() - driven, driven});
     for (const Goal rule : rules_) shape.rules.push_back(rule.surely);
     return shape;
 }

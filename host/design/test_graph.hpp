@@ -1,7 +1,9 @@
 #pragma once
 
-// The netlist as every generator sees it: tests open with reset, and keep to the assumptions.
+// The design as every generator sees it. Tests take plain steps, open with reset and keep to the assumptions. Proofs
+// must rule out all that the hardware can do under the premises that are granted.
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,7 +11,7 @@
 
 #include "hil/core/test.hpp"
 #include "host/design/design.hpp"
-#include "host/engine/copier.hpp"
+#include "host/design/restricted.hpp"
 #include "host/engine/goal.hpp"
 #include "host/engine/rails.hpp"
 #include "host/engine/stimulus.hpp"
@@ -18,23 +20,31 @@ namespace hilt {
 
 class TestGraph {
 public:
-    /// Takes over the logic of `roots`, which are literals of the netlist. With a `depth`, tests may aim
+    /// Takes over the logic of `roots`, which are literals of the design's hardware. With a `depth`, tests may aim
     /// no later than that many steps past the first that counts. The design must outlive it.
-    TestGraph(const Design& design, std::vector<Lit> roots, std::optional<std::uint64_t> depth = {});
+    TestGraph(const Design& design, const Word& roots, std::optional<std::uint64_t> depth = {});
+    /// For proofs alone, under other premises. A search may drive every free input, so what it reaches is no test.
+    TestGraph(const Design& design, const Word& roots, const Restriction& restriction);
     TestGraph(const TestGraph&) = delete;
     TestGraph& operator=(const TestGraph&) = delete;
 
     [[nodiscard]] const Design& design() const { return design_; }
     [[nodiscard]] Aig& aig() { return aig_; }
     /// The goal that a root is true, or that its negation is.
-    Goal goal(Lit root) { return {rails_.surely(copy_(root)), copy_(root)}; }
+    Goal goal(Lit root);
+    /// That the root is known, for a test. For a proof, that no premise excuses it.
+    Goal is_known(Lit root);
     Goal both(Goal left, Goal right) {
         return {aig_.both(left.surely, right.surely), aig_.both(left.possibly, right.possibly)};
     }
     /// Every step so far, and this one, has kept to the assumptions.
     [[nodiscard]] Goal legal() const { return legal_; }
-    /// That, and the opening is over: the step can earn coverage.
+    /// That, and it is within the depth: the step can earn coverage.
+    [[nodiscard]] Goal earns() const { return earns_; }
+    /// That, and the opening is over.
     [[nodiscard]] Goal counts() const { return counts_; }
+    /// For a test: the opening is over. A graph for proofs alone prefers no step to another.
+    [[nodiscard]] Lit past_opening() const { return rails_ ? !tested_->in_opening : always; }
     /// For each assumption: this step keeps to it.
     [[nodiscard]] const std::vector<Goal>& rules() const { return rules_; }
 
@@ -52,7 +62,8 @@ public:
     [[nodiscard]] Test to_test(std::string name, const Sequence& sequence) const;
 
 private:
-    Rails copy_logic(std::vector<Lit> roots);
+    void follow_rules();
+    [[nodiscard]] Lit surely(Lit lit) const { return rails_ ? rails_->surely(lit) : lit; }
     /// `steps` legal steps to follow a legal `prefix`, with the inputs `preferred` where those will do.
     [[nodiscard]] std::optional<Sequence> continuation(const Sequence& prefix, std::uint64_t steps,
                                                        const Bits& preferred) const;
@@ -60,11 +71,12 @@ private:
 
     const Design& design_;
     Aig aig_;
-    Copier copy_;
-    Lit opened_ = always;
-    Rails rails_;
+    std::shared_ptr<Restricted> tested_;
+    std::shared_ptr<Restricted> possible_;  ///< The same, where tests can do all that the hardware can.
+    std::optional<Rails> rails_;            ///< Of what is tested. A graph for proofs alone has none.
     std::vector<Goal> rules_;
     Goal legal_{always, always};
+    Goal earns_;
     Goal counts_;
 };
 

@@ -39,7 +39,9 @@ Lit Copier::operator()(Lit lit) {
             stack.push_back(node.right);
             continue;
         } else {
-            bind(top, to_.both(copy_of(node.left), copy_of(node.right)));
+            const Lit left = copy_of(node.left);
+            const Lit right = copy_of(node.right);
+            bind(top, to_.both(left, left == !right && !left.is_constant() ? to_.both(right, guard_) : right));
         }
         stack.pop_back();
     }

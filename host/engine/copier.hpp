@@ -18,6 +18,10 @@ public:
     /// Gives the first `count` inputs new inputs, in order.
     void copy_inputs(std::size_t count);
 
+    /// Keeps `x & !x` a gate, so that three-valued logic knows no more of the copy than of the original. Whoever reads
+    /// the copy must do so only while `guard` is true.
+    void keep_opposites(Lit guard) { guard_ = guard; }
+
     /// The copy of an input or latch, or `unset` if nothing has needed it.
     [[nodiscard]] Lit image(Lit leaf) const { return images_[leaf.node()]; }
     Lit operator()(Lit lit);
@@ -37,6 +41,7 @@ private:
     const Aig& from_;
     Aig& to_;
     std::vector<Lit> images_;
+    Lit guard_ = always;
     std::vector<Pending> pending_;
     std::map<std::uint32_t, std::uint32_t> registers_{{0, 0}};
 };

@@ -40,6 +40,7 @@ struct GoalRecord {
     StateId state = 0;           ///< Where it was reached.
     int effort = 0;              ///< With which to try it next.
     int pdr_effort = 1;          ///< The same for PDR on it alone.
+    Lit fallback = unset;        ///< What `goal.surely` becomes after the first round.
     bool seen_possible = false;  ///< `possibly` has a witness, so no proof will come.
     std::uint64_t distance = 0;  ///< If it is not 0: the steps of the shortest witness, which is too long for a test.
 };

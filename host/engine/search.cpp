@@ -20,7 +20,9 @@ Round plan_round(Frontier& frontier, const std::vector<GoalId>& open, unsigned n
     for (const GoalId id : open) {
         if (effort_of(id) > round.effort) continue;
         round.goals.push_back(id);
-        frontier.goals()[id].effort = round.effort + 1;
+        GoalRecord& record = frontier.goals()[id];
+        if (record.effort > 0 && record.fallback != unset) record.goal.surely = record.fallback;
+        record.effort = round.effort + 1;
     }
     return round;
 }
@@ -86,6 +88,12 @@ GoalId Search::add(Goal goal) {
     const GoalStatus status = goal.possibly == never ? GoalStatus::impossible_in_one_step : GoalStatus::open;
     frontier_.goals().push_back({goal, status});
     return frontier_.goals().size() - 1;
+}
+
+GoalId Search::add(Goal goal, Lit preferred) {
+    const GoalId id = add({preferred, goal.possibly});
+    frontier_.goals()[id].fallback = goal.surely;
+    return id;
 }
 
 void Search::drop(GoalId id) {

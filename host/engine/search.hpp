@@ -29,6 +29,8 @@ public:
     Search(const Aig& aig, InputShape shape, std::vector<Lit> landmarks, const SearchSettings& settings);
 
     GoalId add(Goal goal);
+    /// In its first round the goal must be met as `preferred`, which implies it.
+    GoalId add(Goal goal, Lit preferred);
     /// Gives up a goal, if it is still open.
     void drop(GoalId id);
     /// Takes a reached goal for one that is too far away.

@@ -106,6 +106,8 @@ Json design_json(const Report& report) {
     json["inputs"] = array_of(interface.inputs, port_json);
     json["outputs"] = array_of(interface.outputs, port_json);
     json["power_up"] = report.power_up == PowerUp::zero ? "zero" : "unknown";
+    if (const auto& patterns = report.provenance.design.zero_patterns; !patterns.empty())
+        json["zero_patterns"] = patterns;
     json["registers_without_reset"] = report.registers_without_reset;
     json["equivalence"] = report.equivalence == Equivalence::proved ? "proved" : "undecided";
     return json;
@@ -135,6 +137,9 @@ void add_status(Json& json, Status status, const Finding& finding) {
     if (status == Status::unreachable) json["proof"] = to_text(finding.proof);
     if (status != Status::covered) json["reason"] = finding.reason;
     if (!finding.assumptions.empty()) json["assumptions"] = finding.assumptions;
+    if (status == Status::unreachable) json["premises"] = finding.premises;
+    if (status == Status::unreachable && finding.never_decides_when)
+        json["never_decides_when"] = *finding.never_decides_when;
     if (const std::optional<Justification>& waiver = finding.waiver)
         json["waiver"] = {{"category", waiver->category}, {"reason", waiver->reason}, {"author", waiver->author}};
 }

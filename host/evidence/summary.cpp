@@ -108,7 +108,11 @@ private:
                   fmt::format("{} without reset, {}: {}", counted(registers.size(), "register"),
                               report_.power_up == PowerUp::zero ? "assumed to start at 0" : "taken as unknown",
                               some_of(registers)));
+            if (report_.power_up == PowerUp::unknown)
+                field("", "to cover or check what rests on them, reset them, or state power-up = \"zero\"");
         }
+        if (const auto& patterns = report_.provenance.design.zero_patterns; !patterns.empty())
+            field("power-up", "assumed to start at 0: " + some_of(patterns));
         for (const auto& [text, in_opening] : report_.assumptions)
             field("assuming", in_opening ? text : text + ", once the opening reset is over");
         line();

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <utility>
 
 #include "host/design/test_graph.hpp"
 #include "host/engine/sat.hpp"
@@ -15,16 +14,16 @@ constexpr int conflict_limit = 2000;
 /// Binds the input that selects faults. Only the kind depends on `is_on`, so every other site folds away.
 void select(Copier& copy, const FaultyDesign& faulty, const Bits& code, Lit is_on, const Word& pattern) {
     const std::span<const Lit> bits =
-        std::span(faulty.design().netlist.aig.inputs()).subspan(faulty.offset(), code.width());
+        std::span(faulty.design().hardware.aig.inputs()).subspan(faulty.offset(), code.width());
     const std::size_t pattern_start = code.width() - faulty.table().layout.pattern_width;
     for (std::size_t i = 0; i < bits.size(); ++i)
         copy.bind(bits[i], !code[i] ? never : i < FaultLayout::kind_width ? is_on : always);
     for (std::size_t i = 0; i < pattern.size(); ++i) copy.bind(bits[pattern_start + i], pattern[i]);
 }
 
-/// The netlist's latches that outputs depend on, and that the fault can reach.
+/// The hardware's latches that outputs depend on, and that the fault can reach.
 std::vector<bool> reached_latches(const FaultyDesign& faulty, const Bits& code, std::size_t pattern_width) {
-    const Netlist& netlist = faulty.design().netlist;
+    const Netlist& netlist = faulty.design().hardware;
     Aig aig;
     Copier copy(netlist.aig, aig);
     const Lit is_on = aig.add_input();
@@ -59,21 +58,26 @@ class Miter {
 public:
     Miter(const FaultyDesign& faulty, const FaultAim& aim, bool is_led)
         : faulty_(faulty),
-          from_(faulty.design().netlist),
-          aig_(design.netlist.aig),
+          from_(faulty.design().hardware),
+          aig_(design.hardware.aig),
           good_(from_.aig, aig_),
           code_(faulty.code(aim.fault)) {
         design.interface = faulty.design().interface;
         design.interface.inputs.back().width = 1;
         design.predicates = faulty.design().predicates;
         design.assumptions = faulty.design().assumptions;
-        design.netlist.input_width = faulty.offset() + 1;
-        design.netlist.constants = from_.constants;
+        design.premises = faulty.design().premises;
+        design.may_end_every_test = faulty.design().may_end_every_test;
+        design.hardware.input_width = faulty.offset() + 1;
+        design.hardware.constants = from_.constants;
+        design.hardware.free_inputs = from_.free_inputs;
         good_.copy_inputs(faulty.offset());
         const Lit now = aig_.add_input();
+        good_(std::span(from_.aig.inputs()).subspan(from_.input_width));
+        design.hardware.first_step = good_(from_.first_step);
         select(good_, faulty, Bits(code_.width()), never, {});
         if (aim.half) flip_once(*aim.half, now);
-        design.netlist.predicates = good_(from_.predicates);
+        design.hardware.predicates = good_(from_.predicates);
 
         const std::vector<bool> reached = reached_latches(faulty, code_, pattern_.size());
         Copier bad = copy_with_fault(reached);
@@ -101,10 +105,10 @@ public:
         good_.finish();
 
         // Where a lead shows the way to the fault, only its spread is worth following.
-        design.netlist.registers.resize(aig_.latches().size(), {.in_memory = true});
+        design.hardware.registers.resize(aig_.latches().size(), {.in_memory = true});
         for (std::size_t i = 0; i < reached.size() && !is_led; ++i) {
             const Lit copy = good_.image(from_.aig.latches()[i].value);
-            if (copy != unset) design.netlist.registers[aig_.node(copy).index] = from_.registers[i];
+            if (copy != unset) design.hardware.registers[aig_.node(copy).index] = from_.registers[i];
         }
     }
 
@@ -126,13 +130,8 @@ private:
             pattern_ = occurs == never ? conditions : chosen(aig_, here, conditions, pattern_);
             occurs = aig_.either(occurs, here);
         }
-        Lit opened = always;
-        for (std::size_t step = 0; step < design.interface.opening_steps(); ++step) {
-            const Lit later = aig_.add_latch(false);
-            aig_.set_next(later, std::exchange(opened, later));
-        }
         has_flipped_ = aig_.add_latch(false);
-        flips = aig_.all(Word{occurs, now, opened, !has_flipped_});
+        flips = aig_.all(Word{occurs, now, !has_flipped_});
     }
 
     Copier copy_with_fault(const std::vector<bool>& own_latches) {
@@ -183,13 +182,13 @@ Exposure expose(const FaultyDesign& faulty, const FaultAim& aim, const std::vect
     const Miter miter(faulty, aim, aim.half && !leads.empty());
     const Design& design = miter.design;
     if (miter.differs == never ||
-        Sat(design.netlist.aig, settings.deadline).solve(miter.diverges, conflict_limit) == Answer::no)
+        Sat(design.hardware.aig, settings.deadline).solve(miter.diverges, conflict_limit) == Answer::no)
         return {.finding = {ProofMethod::combinational},
                 .reaches_no_output = miter.differs == never && miter.flips != never};
 
-    Guidance guidance{.landmarks = miter.spreads};
+    Guidance guidance{.landmarks = miter.spreads, .proves_opening = true};
     if (aim.half) guidance.landmarks.push_back(miter.flips);
-    for (const Lead& lead : leads) guidance.leads.push_back(sequence_of(lead, design.netlist.input_width));
+    for (const Lead& lead : leads) guidance.leads.push_back(sequence_of(lead, design.hardware.input_width));
     const Reached reached = reach(design, {{miter.differs}}, "", settings, guidance).front();
     Exposure exposure{.finding = reached.finding, .was_cut = reached.was_cut, .needs_unknown = reached.needs_unknown};
     if (!reached.way) return exposure;

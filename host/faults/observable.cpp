@@ -60,20 +60,20 @@ public:
         if (!is_refuted(id)) return {.reason = std::move(otherwise)};
         Finding result;
         bool has_no_path = false;
+        Premises premises;
         for (const Half half : pairings(id)) {
             const Exposure& proof = *refutation(half);
             result.proof = std::max(result.proof, proof.finding.proof);
             has_no_path = has_no_path || proof.reaches_no_output;
-            for (const std::string& text : proof.finding.assumptions) {
-                if (std::ranges::find(result.assumptions, text) == result.assumptions.end())
-                    result.assumptions.push_back(text);
-            }
+            premises.insert(proof.finding.premises.begin(), proof.finding.premises.end());
         }
+        const std::string others = list_premises(result, design_, premises);
         result.reason = has_no_path ? no_path : no_effect;
         if (!result.assumptions.empty())
             result.reason += fmt::format(", assuming `{}`", fmt::join(result.assumptions, "` and `"));
+        result.reason += others;
         // Equal evaluations in one step are flipped together, which says nothing of flipping one of them.
-        const bool is_alone = std::ranges::count(design_.netlist.probes, id.point, &Probe::point) <= 1;
+        const bool is_alone = std::ranges::count(design_.hardware.probes, id.point, &Probe::point) <= 1;
         if (faulty_.is_faithful() && faulty_.design().copies.points[id.point].blind_spot.empty() && is_alone)
             return result;
         return {.reason = "no flip that hilt can make reaches an output, but it cannot flip each execution alone"};

@@ -25,7 +25,7 @@ Observations::Observations(const Design& design, const FaultyDesign& faulty, Fau
       faulty_(faulty),
       simulator_(simulator),
       wanted_(wanted),
-      graph_(design, design.netlist.probed()) {}
+      graph_(design, design.hardware.probed()) {}
 
 std::vector<Half> Observations::halves_in(const Evaluation& evaluation) const {
     const Bits deciding = design_.copies.points[evaluation.point].tree.deciding(evaluation.conditions);
@@ -50,8 +50,8 @@ std::map<Evaluation, Observations::Steps> Observations::gather(std::size_t index
                                                                std::optional<std::uint64_t> likely_step) {
     std::vector<Watched> probes;
     Word roots;
-    for (const Probe& probe : design_.netlist.probes) {
-        Lit executed = graph_.both(graph_.counts(), graph_.goal(probe.enable)).surely;
+    for (const Probe& probe : design_.hardware.probes) {
+        Lit executed = graph_.both(graph_.legal(), graph_.goal(probe.enable)).surely;
         Word values;
         for (const Lit lit : probe.conditions) values.push_back(graph_.goal(lit).surely);
         for (std::size_t i = 0; i <= values.size(); ++i) {

@@ -69,6 +69,7 @@ std::vector<Bench::Outcome> Bench::simulate(std::span<const Test> tests, Counter
 void Bench::replay_on_board(std::span<const Test> tests, std::span<Outcome> outcomes, Counter* counter) {
     std::vector<History::Dependence> dependence;
     dependence.reserve(tests.size());
+    history_->begin_suite();
     for (std::size_t index = 0; index < tests.size(); ++index) {
         dependence.push_back(history_->of(fully_checked(tests[index], outcomes[index].outputs, design_.interface)));
     }
@@ -77,7 +78,11 @@ void Bench::replay_on_board(std::span<const Test> tests, std::span<Outcome> outc
     };
 
     Observer observer;
-    if (counter != nullptr) observer.on_step = Meter(design_, predictor_, tests, counter, false);
+    if (counter != nullptr) {
+        Meter meter(design_, predictor_, tests, counter);
+        meter.after_others = history_->after_others(dependence);
+        observer.on_step = std::move(meter);
+    }
     observer.on_response = [&](std::size_t index, Trace actual) {
         Outcome& outcome = outcomes[index];
         outcome.simulated = outcome.outputs;

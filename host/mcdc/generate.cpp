@@ -1,8 +1,11 @@
 #include "host/mcdc/generate.hpp"
 
+#include <set>
+#include <variant>
+
 #include <fmt/format.h>
 
-#include "host/design/assumptions.hpp"
+#include "host/design/retry.hpp"
 #include "host/engine/compact.hpp"
 #include "host/engine/legaliser.hpp"
 #include "host/mcdc/minimum.hpp"
@@ -12,10 +15,11 @@
 namespace hilt {
 namespace {
 
-/// The share of the time that the search may take. The rest is for compaction, and for telling which assumptions each
+/// The share of the time that the search may take. The rest is for compaction, and for telling which premises each
 /// proof needs.
 double search_share(const Design& design) {
-    return design.assumptions.empty() ? 0.9 : 0.8;
+    if (design.premises.empty()) return 0.9;
+    return design.assumptions.empty() ? 0.85 : 0.8;
 }
 
 Objectives all_objectives(const Design& design) {
@@ -30,8 +34,10 @@ Objectives all_objectives(const Design& design) {
 
 /// A finished search.
 struct Searched {
-    Searched(const Design& design, const Objectives& objectives, const GeneratorOptions& options)
-        : problem(design),
+    /// `problem_arguments` follow the design.
+    Searched(const Design& design, const Objectives& objectives, const GeneratorOptions& options,
+             const auto&... problem_arguments)
+        : problem(design, problem_arguments...),
           search(problem.aig(), problem.graph().shape(), problem.graph().landmarks(), options.search),
           tracker(problem, search, objectives, options.criterion, options.search.deadline) {
         const std::size_t total = objectives.conditions.size() + objectives.branches.size();
@@ -47,42 +53,52 @@ struct Searched {
     Tracker tracker;
 };
 
-Findings prove_briefly(const Design& design, const Objectives& objectives, GeneratorOptions options) {
+using Objective = std::variant<ConditionId, Branch>;
+
+std::vector<Retried> prove_briefly(const Design& design, const std::vector<Objective>& wanted,
+                                   const Restriction& restriction, GeneratorOptions options) {
     options.search.most_effort = std::min(options.search.most_effort, 1);
     options.progress = [](std::string_view) {};
-    return Searched(design, objectives, options).tracker.findings("");
+    Objectives objectives;
+    for (const Objective& objective : wanted) {
+        if (const auto* condition = std::get_if<ConditionId>(&objective)) objectives.conditions.push_back(*condition);
+        if (const auto* branch = std::get_if<Branch>(&objective)) objectives.branches.push_back(*branch);
+    }
+    const Findings findings = Searched(design, objectives, options, restriction, objectives).tracker.findings("");
+    std::vector<Retried> results;
+    const auto add = [&](const auto& found, const auto& of_kind) {
+        for (const auto objective : of_kind)
+            results.push_back(found.contains(objective) ? Retried{found.at(objective)} : Retried{.is_reached = true});
+    };
+    add(findings.conditions, objectives.conditions);
+    add(findings.branches, objectives.branches);
+    return results;
 }
 
-/// Says of each proof which assumptions it rests on, by trying it again with fewer.
-void attribute(Findings& findings, const Design& design, const GeneratorOptions& options) {
-    if (design.assumptions.empty()) return;
-    Objectives left;
-    for (const auto& [condition, finding] : findings.conditions) {
-        if (finding.proof != ProofMethod::none) left.conditions.push_back(condition);
-    }
-    for (const auto& [branch, finding] : findings.branches) {
-        if (finding.proof != ProofMethod::none) left.branches.push_back(branch);
-    }
-    std::optional<Findings> without;
-    for (const Design& weaker : with_fewer_assumptions(design)) {
-        const bool has_all = weaker.assumptions.size() == design.assumptions.size();
-        if (!has_all && (options.search.deadline.expired() || (left.conditions.empty() && left.branches.empty())))
-            continue;
-        const Findings again = has_all ? findings : prove_briefly(weaker, left, options);
-        if (weaker.assumptions.empty()) without = again;
-        const auto settle = [&](auto& objectives, auto kind) {
-            const auto& from = again.*kind;
-            std::erase_if(objectives, [&](auto objective) {
-                const auto found = from.find(objective);
-                if (found == from.end() || found->second.proof == ProofMethod::none) return false;
-                (findings.*kind)[objective] =
-                    resting_on(found->second, weaker, without && !((*without).*kind).contains(objective));
-                return true;
-            });
-        };
-        settle(left.conditions, &Findings::conditions);
-        settle(left.branches, &Findings::branches);
-    }
+/// Says of each proof which premises it rests on, and of each hole what keeps it open.
+void attribute(Findings& findings, const Searched& searched, const GeneratorOptions& options) {
+    const Design& design = searched.problem.design();
+    std::vector<Word> probed(design.copies.points.size());
+    for (const Probe& probe : design.hardware.probes)
+        std::ranges::copy(Netlist{.probes = {probe}}.probed(), std::back_inserter(probed[probe.point]));
+    const Objectives possible = searched.tracker.possible();
+    std::vector<Objective> objectives;  // Conditions come first, as prove_briefly() has them.
+    std::vector<Unmet> unmet;
+    const auto add = [&](auto& found, const auto& are_possible) {
+        const std::set among(are_possible.begin(), are_possible.end());
+        for (auto& [objective, finding] : found) {
+            objectives.emplace_back(objective);
+            unmet.push_back({&finding, among.contains(objective), probed[objective.point]});
+        }
+    };
+    add(findings.conditions, possible.conditions);
+    add(findings.branches, possible.branches);
+    const Retry retry = [&](const Restriction& restriction, std::span<const std::size_t> which) {
+        std::vector<Objective> wanted;
+        for (const std::size_t i : which) wanted.push_back(objectives[i]);
+        return prove_briefly(design, wanted, restriction, options);
+    };
+    qualify(design, unmet, retry, options.search.deadline);
 }
 
 /// Gives up the deepest goals while the suite is longer than a vector file may be.
@@ -138,7 +154,7 @@ Generated generate_mcdc(const Design& design, const GeneratorOptions& options) {
     generated.findings = searched.tracker.findings(deadline.interrupted()
                                                        ? "the search was interrupted before it found a test or a proof"
                                                        : "no test and no proof within the time-out");
-    attribute(generated.findings, design, options);
+    attribute(generated.findings, searched, options);
     return generated;
 }
 
@@ -150,7 +166,7 @@ Findings explain_holes(const Design& design, const Objectives& holes, const Gene
     const Objectives reachable = searched.tracker.reached();
     for (const ConditionId condition : reachable.conditions) findings.conditions[condition] = missed;
     for (const Branch branch : reachable.branches) findings.branches[branch] = missed;
-    attribute(findings, design, options);
+    attribute(findings, searched, options);
     return findings;
 }
 

@@ -17,13 +17,15 @@ using PairGoals = std::array<GoalId, 2>;
 /// The search's goals, which many objectives may share. A goal lasts as long as one of them wants it.
 class GoalTable {
 public:
-    explicit GoalTable(Search& search) : search_(search) {}
+    /// A goal is met in a step in which `rather` is true, if the first round finds one.
+    GoalTable(Search& search, Aig& aig, Lit rather) : search_(search), aig_(aig), rather_(rather) {}
 
     [[nodiscard]] const Search& search() const { return search_; }
 
     GoalId id_of(Goal goal) {
         const auto [entry, is_new] = ids_.try_emplace({goal.surely, goal.possibly});
-        if (is_new || search_.status(entry->second) == GoalStatus::dropped) entry->second = search_.add(goal);
+        if (is_new || search_.status(entry->second) == GoalStatus::dropped)
+            entry->second = search_.add(goal, aig_.both(goal.surely, rather_));
         return entry->second;
     }
 
@@ -55,6 +57,8 @@ public:
 
 private:
     Search& search_;
+    Aig& aig_;
+    Lit rather_;
     std::map<std::pair<Lit, Lit>, GoalId> ids_;
     std::set<GoalId> wanted_;
 };

@@ -19,6 +19,20 @@ Word node_values(Aig& aig, const Tree& tree, const Word& conditions) {
     return value.empty() ? Word{always} : value;
 }
 
+/// Those of the objectives' points, and of the points around them, which their reasons speak of.
+std::vector<Probe> probes_for(const Design& design, const Objectives& objectives) {
+    std::vector<bool> is_wanted(design.copies.points.size());
+    const auto want = [&](PointId id) {
+        for (std::optional<Branch> at = Branch{id}; at; at = design.copies.points[at->point].enclosing)
+            is_wanted[at->point] = true;
+    };
+    for (const ConditionId condition : objectives.conditions) want(condition.point);
+    for (const Branch branch : objectives.branches) want(branch.point);
+    std::vector<Probe> probes = design.hardware.probes;
+    std::erase_if(probes, [&](const Probe& probe) { return !is_wanted[probe.point]; });
+    return probes;
+}
+
 }  // namespace
 
 TreeLogic::TreeLogic(Aig& aig, const Tree& tree, const Word& conditions, std::optional<std::uint32_t> only)
@@ -66,22 +80,37 @@ Lit Half::in(Aig& aig, const Tree& tree, const Word& conditions) const {
 }
 
 Problem::Problem(const Design& design)
-    : graph_(design, design.netlist.probed(), design.depth), aig_(graph_.aig()), watches_(design.copies.points.size()) {
-    const auto surely = [&](Lit lit) { return graph_.goal(lit).surely; };
-    const auto is_known = [&](Lit lit) { return aig_.either(surely(lit), surely(!lit)); };
-    for (const Probe& probe : design.netlist.probes) {
-        const Goal executed = graph_.both(graph_.counts(), graph_.goal(probe.enable));
-        Watch watch{{probe.point, executed.possibly, graph_.goal(probe.outcome).possibly},
-                    {probe.point, aig_.both(executed.surely, is_known(probe.outcome)), surely(probe.outcome)},
-                    aig_.both(executed.surely, surely(probe.outcome)),
-                    aig_.both(executed.surely, surely(!probe.outcome))};
-        for (const Lit condition : probe.conditions) {
-            watch.as_is.conditions.push_back(graph_.goal(condition).possibly);
-            watch.known.enable = aig_.both(watch.known.enable, is_known(condition));
-            watch.known.conditions.push_back(surely(condition));
-        }
-        watches_[probe.point].push_back(std::move(watch));
+    : graph_(design, design.hardware.probed(), design.depth),
+      aig_(graph_.aig()),
+      watches_(design.copies.points.size()) {
+    for (const Probe& probe : design.hardware.probes) watch(probe);
+}
+
+Problem::Problem(const Design& design, const Restriction& restriction, const Objectives& objectives)
+    : graph_(design, Netlist{.probes = probes_for(design, objectives)}.probed(), restriction),
+      aig_(graph_.aig()),
+      watches_(design.copies.points.size()) {
+    for (const Probe& probe : probes_for(design, objectives)) watch(probe);
+}
+
+void Problem::watch(const Probe& probe) {
+    Goal executed = graph_.both(graph_.earns(), graph_.goal(probe.enable));
+    for (const Lit lit : {probe.enable, probe.outcome}) executed = graph_.both(executed, graph_.is_known(lit));
+    const Goal outcome = graph_.goal(probe.outcome);
+    Goal whole = executed;
+    Watch seen{.as_is = {probe.point, never, outcome.possibly},
+               .known = {probe.point, never, outcome.surely},
+               .surely_true = aig_.both(executed.surely, outcome.surely),
+               .surely_false = aig_.both(executed.surely, !outcome.surely),
+               .executed = executed.possibly};
+    for (const Lit condition : probe.conditions) {
+        whole = graph_.both(whole, graph_.is_known(condition));
+        seen.as_is.conditions.push_back(graph_.goal(condition).possibly);
+        seen.known.conditions.push_back(graph_.goal(condition).surely);
     }
+    seen.as_is.enable = whole.possibly;
+    seen.known.enable = whole.surely;
+    watches_[probe.point].push_back(std::move(seen));
 }
 
 template <typename Test>
@@ -98,8 +127,7 @@ Goal Problem::goal(Branch branch) {
     Goal goal;
     for (const Watch& watch : watches_[branch.point]) {
         goal.surely = aig_.either(goal.surely, branch.outcome ? watch.surely_true : watch.surely_false);
-        goal.possibly =
-            aig_.either(goal.possibly, aig_.both(watch.as_is.enable, watch.as_is.outcome.is(branch.outcome)));
+        goal.possibly = aig_.either(goal.possibly, aig_.both(watch.executed, watch.as_is.outcome.is(branch.outcome)));
     }
     return goal;
 }

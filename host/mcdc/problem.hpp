@@ -40,14 +40,17 @@ class Problem {
 public:
     /// A probe in steps that earn coverage. `as_is` has unknown bits free, and `known` has the rails that say "1".
     struct Watch {
-        Probe as_is;
+        Probe as_is;      ///< Enabled unless a premise excuses one of its values.
         Probe known;      ///< Enabled only if all its values are known.
         Lit surely_true;  ///< Executed, with a known outcome.
         Lit surely_false;
+        Lit executed;  ///< As it is, with an outcome that no premise excuses.
     };
 
     /// The design must outlive it.
     explicit Problem(const Design& design);
+    /// For proofs alone, of the points that these objectives have. See TestGraph.
+    Problem(const Design& design, const Restriction& restriction, const Objectives& objectives);
 
     [[nodiscard]] const Design& design() const { return graph_.design(); }
     [[nodiscard]] const TestGraph& graph() const { return graph_; }
@@ -65,6 +68,7 @@ public:
     [[nodiscard]] std::vector<Half> pairings(ConditionId id) const;
 
 private:
+    void watch(const Probe& probe);
     template <typename Test>
     Goal any_evaluation(PointId id, const Test& test);
 

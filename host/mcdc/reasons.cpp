@@ -75,7 +75,7 @@ std::string Reasons::masking_guard(PointId id, Lit wanted) {
     for (auto outer = nearest; outer; outer = problem_.point(outer->point).enclosing) {
         Lit taken = never;
         for (const Problem::Watch& watch : problem_.watches(outer->point)) {
-            taken = aig_.either(taken, aig_.both(watch.as_is.enable, watch.as_is.outcome.is(outer->outcome)));
+            taken = aig_.either(taken, aig_.both(watch.executed, watch.as_is.outcome.is(outer->outcome)));
         }
         if (!is_false(aig_.both(taken, wanted))) {
             if (outer == nearest) return "masked by the conditions under which it is evaluated";

@@ -10,7 +10,8 @@ namespace hilt {
 
 Tracker::Tracker(Problem& problem, Search& search, const Objectives& objectives, Criterion criterion,
                  const Deadline& deadline)
-    : problem_(problem), search_(search), goals_(search) {
+    // No model checks the opening, so a test makes little use of what it covers there.
+    : problem_(problem), search_(search), goals_(search, problem.aig(), problem.graph().past_opening()) {
     if (criterion == Criterion::unique_cause) unique_cause_.emplace(problem, goals_, deadline);
     for (const Branch branch : objectives.branches) branches_.emplace_back(branch, goals_.id_of(problem.goal(branch)));
     for (const ConditionId id : objectives.conditions) {
@@ -68,6 +69,7 @@ std::size_t Tracker::review() {
         if (condition.is_settled()) continue;
         ++open;
         if (!unique_cause_) continue;
+        reserved.push_back(problem_.graph().past_opening());
         for (const Problem::Watch& watch : problem_.watches(condition.id.point)) {
             reserved.push_back(watch.known.enable);
             reserved.insert(reserved.end(), watch.known.conditions.begin(), watch.known.conditions.end());
@@ -98,6 +100,18 @@ Objectives Tracker::reached() const {
     }
     for (const auto& [branch, goal] : branches_) {
         if (goals_.is_reached(goal)) objectives.branches.push_back(branch);
+    }
+    return objectives;
+}
+
+Objectives Tracker::possible() const {
+    Objectives objectives;
+    for (const Tracked& condition : conditions_) {
+        if (!condition.is_settled() && condition.rests_on_unknown && condition.distance == 0)
+            objectives.conditions.push_back(condition.id);
+    }
+    for (const auto& [branch, goal] : branches_) {
+        if (goals_.rests_on_unknown(goal) && goals_.distance(goal) == 0) objectives.branches.push_back(branch);
     }
     return objectives;
 }
@@ -143,6 +157,11 @@ Findings Tracker::findings(const std::string& cut_short) {
                 return condition.impossible_half ? reasons.of(*condition.impossible_half, condition.proof)
                                                  : Reasons::of_unique_cause(condition.proof);
             });
+        const auto has_that_proof = [&](const Pairing& pairing) {
+            return goals_.proof(pairing.goals[condition.impossible_half->value ? 1 : 0]) != ProofMethod::none;
+        };
+        if (condition.impossible_half && std::ranges::all_of(condition.masking, has_that_proof))
+            result.conditions[condition.id].never_decides_when = condition.impossible_half->value;
     }
     for (const auto& entry : branches_) {
         const auto [branch, goal] = entry;

@@ -25,6 +25,8 @@ public:
 
     /// The objectives that have witnesses, and the goals that those reach.
     [[nodiscard]] Objectives reached() const;
+    /// Those without, of which the search has seen that the hardware can show a missing part.
+    [[nodiscard]] Objectives possible() const;
     [[nodiscard]] std::vector<GoalId> witnessed_goals() const;
     /// `cut_short` is the reason for an objective on which nothing more is known.
     Findings findings(const std::string& cut_short);

@@ -1,12 +1,14 @@
 #include "host/merge/merge.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include <fmt/format.h>
 
 #include "hil/core/cache.hpp"
 #include "host/certificates/certify.hpp"
 #include "host/evidence/totals.hpp"
+#include "host/merge/doubtful_proofs.hpp"
 #include "host/merge/sections.hpp"
 #include "host/merge/suite.hpp"
 #include "host/run/ledger.hpp"
@@ -80,7 +82,7 @@ void add_findings(Findings& all, const Findings& own, bool has_searched) {
             const bool is_proof = finding.proof != ProofMethod::none;
             if (best.proof == ProofMethod::none ? is_proof || (has_searched && finding.reason != in_another_shard) ||
                                                       best.reason == in_another_shard
-                                                : is_proof && finding.assumptions.size() < best.assumptions.size())
+                                                : is_proof && finding.premises.size() < best.premises.size())
                 best = finding;
         }
     };
@@ -131,10 +133,13 @@ void describe_runs(Report& report, std::span<const StoredRun> runs) {
 Report unite(std::span<const fs::path> folders) {
     Report report{.command = "merge"};
     const std::vector<StoredRun> runs = read_runs(folders, report.provenance);
-    // A run of classes has further predicates, which the proofs about its states need.
-    const auto with_classes =
-        std::ranges::find_if(runs, [](const auto& run) { return !run.report.at("classes").is_null(); });
-    const StoredRun& leading = with_classes == runs.end() ? runs.front() : *with_classes;
+    // A run of classes has further predicates, which the proofs about its states need. Where only some runs name their
+    // resets, the others' tests may earn coverage without them.
+    const StoredRun& leading = *std::ranges::min_element(runs, {}, [](const StoredRun& run) {
+        const DesignOptions& options = run.bundle.design;
+        return std::tuple(run.report.at("classes").is_null(), options.resets_high.size() + options.resets_low.size(),
+                          options.has_first_rules);
+    });
     const Design design = load_bundled_design(leading.bundle);
     describe_design(report, design, leading);
     describe_runs(report, runs);
@@ -142,7 +147,10 @@ Report unite(std::span<const fs::path> folders) {
     merge_sections(runs, report);
 
     Findings findings;
-    for (const StoredRun& run : runs) add_findings(findings, run.findings(design), !run.report.at("search").is_null());
+    DoubtfulProofs doubtful(design);
+    for (const StoredRun& run : runs)
+        add_findings(findings, doubtful.without(run.findings(design)), !run.report.at("search").is_null());
+    doubtful.prove_again(report, findings);
     blame_failures(report, findings);
     const Counter counter = count_passing(report);
     explain_the_rest(counter.holes(), findings, "these tests miss it");

@@ -25,6 +25,9 @@ Finding finding_from(const Json& json) {
     for (const ProofMethod method : {ProofMethod::combinational, ProofMethod::induction, ProofMethod::pdr}) {
         if (json.at("status") == "unreachable" && json.at("proof") == to_text(method)) finding.proof = method;
     }
+    // No design has a premise with an empty name, so a proof that lists none at all is never taken on trust.
+    if (finding.proof != ProofMethod::none) finding.premises = json.value("premises", std::vector<std::string>{""});
+    if (json.contains("never_decides_when")) finding.never_decides_when = json["never_decides_when"].get<bool>();
     return finding;
 }
 

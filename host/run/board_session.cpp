@@ -73,7 +73,11 @@ void BoardSession::play(std::span<const Test> tests, const OnResponse& on_respon
     }
 
     Observer observer;
-    if (measures) observer.on_step = *meter;
+    if (measures) {
+        Meter own = *meter;
+        own.after_others = history.after_others(dependence);
+        observer.on_step = std::move(own);
+    }
     observer.on_response = [&](std::size_t index, const Trace& actual) {
         on_response(index, actual, dependence[index].independent);
     };

@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "host/engine/copier.hpp"
+
 namespace hilt {
 namespace {
 
@@ -20,6 +22,29 @@ Trace with_ones_to_the_end(Trace trace, const Test& test) {
     return trace;
 }
 
+Netlist from_any_state(const Netlist& from) {
+    Netlist netlist = from;
+    Aig& aig = netlist.aig = Aig();
+    Copier copy(from.aig, aig);
+    copy.copy_inputs(from.aig.inputs().size());
+    std::vector<Lit> latches;
+    while (latches.size() < from.aig.latches().size()) latches.push_back(aig.add_latch(false));
+    const Lit is_first = aig.add_latch(true);
+    aig.set_next(is_first, never);
+    for (std::size_t i = 0; i < latches.size(); ++i) {
+        const Aig::Latch& latch = from.aig.latches()[i];
+        const bool is_fixed = latch.next == latch.value || latch.next == Lit::constant(latch.initial);
+        copy.bind(latch.value,
+                  is_fixed ? Lit::constant(latch.initial) : aig.choose(is_first, aig.add_input(), latches[i]));
+    }
+    for (std::size_t i = 0; i < latches.size(); ++i) aig.set_next(latches[i], copy(from.aig.latches()[i].next));
+    netlist.outputs = copy(from.outputs);
+    netlist.predicates = copy(from.predicates);
+    for (Probe& probe : netlist.probes)
+        probe = {probe.point, copy(probe.enable), copy(probe.outcome), copy(probe.conditions)};
+    return netlist;
+}
+
 }  // namespace
 
 History::History(const Design& design, bool probes)
@@ -29,12 +54,28 @@ History::History(const Design& design, bool probes)
       rails_(aig_, design.netlist.input_width, design.netlist.observed(), true),
       simulator_(aig_, rails_.both(probes ? design.netlist.observed() : design.netlist.outputs)) {}
 
-bool History::evaluations_depend() const {
+std::function<Predictor*(std::size_t)> History::after_others(const std::vector<Dependence>& tests) {
+    if (!blind_) {
+        anywhere_.emplace(design_).netlist = from_any_state(design_.netlist);
+        blind_.emplace(*anywhere_);
+    }
+    return [this, &tests](std::size_t test) { return tests[test].needs_power_up ? nullptr : &*blind_; };
+}
+
+bool History::evaluations_depend(bool only_new_ones) {
     const auto depends = [&](Lit lit) { return only_from_power_up(known(lit)); };
-    return std::ranges::any_of(design_.netlist.probes, [&](const Probe& probe) {
-        if (simulator_.in_lane(from_anywhere, rails_.surely(!probe.enable))) return false;
-        return depends(probe.enable) || depends(probe.outcome) || std::ranges::any_of(probe.conditions, depends);
-    });
+    bool any = false;
+    for (const Probe& probe : design_.netlist.probes) {
+        if (simulator_.in_lane(from_anywhere, rails_.surely(!probe.enable))) continue;
+        if (!depends(probe.enable) && !depends(probe.outcome) && std::ranges::none_of(probe.conditions, depends))
+            continue;
+        if (!only_new_ones) return true;
+        std::vector<bool> values;
+        for (const Lit rail : rails_.both(Netlist{.probes = {probe}}.probed()))
+            values.push_back(simulator_.in_lane(from_power_up, rail));
+        any = (values.front() && shown_.emplace(probe.point, values).second) || any;
+    }
+    return any;
 }
 
 bool History::has_forgotten() const {
@@ -49,7 +90,8 @@ History::Dependence History::of(const Test& test) {
     simulator_.restart();
     simulator_.set_state(from_anywhere, anywhere);
 
-    const bool measured = probes_ && opens_with_reset(test, design_.interface);
+    const bool measured =
+        probes_ && (opens_with_reset(test, design_.interface) || !design_.interface.resets.front().is_stated);
     const std::uint64_t opening = opens_with_reset(test, design_.interface) ? design_.interface.opening_steps() : 0;
     Trace independent(outputs.size());
     for (const Row& row : test.rows) {
@@ -57,8 +99,7 @@ History::Dependence History::of(const Test& test) {
         for (std::uint64_t i = 0; i < row.repeat; ++i) {
             simulator_.evaluate();
             Bits known_anyway(outputs.size());
-            bool needs_power_up =
-                measured && independent.steps() >= design_.interface.opening_steps() && evaluations_depend();
+            bool needs_power_up = measured && evaluations_depend(independent.steps() < opening);
             const bool must_be_known = row.origin != Origin::recorded && independent.steps() >= opening;
             for (std::size_t bit = 0; bit < outputs.size(); ++bit) {
                 const Lanes lanes = known(outputs[bit]);

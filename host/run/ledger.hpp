@@ -47,8 +47,8 @@ Counter count(const Report& report, const std::function<bool(const TestResult&)>
 /// The same for the tests that earn coverage.
 Counter count_passing(const Report& report);
 
-/// Gives its reason to each hole that only failed tests cover. Throws a tool error if one of those was proved
-/// unreachable.
+/// Gives its reason to each hole that only failed tests cover, and takes back each proof under an inferred reset that
+/// a test which opens otherwise goes against. Throws a tool error if a test goes against any other proof.
 void blame_failures(const Report& report, Findings& findings);
 /// Gives a reason to each of the holes that has none.
 void explain_the_rest(const Objectives& holes, Findings& findings, std::string_view reason);

@@ -37,20 +37,22 @@ void Meter::operator()(std::size_t test, std::uint64_t step, std::span<const Eva
 }
 
 void Meter::begin(const Test& test) {
-    legal_ = opened_ = opens_with_reset(test, design_.interface);
+    opened_ = opens_with_reset(test, design_.interface);
+    legal_ = opened_ || !design_.interface.resets.front().is_stated;
 }
 
 void Meter::take(std::size_t test, std::uint64_t step, const Bits& inputs, std::span<const Evaluation> measured) {
     if (step == 0) begin(tests_[test]);
     std::span<const Predictor::Known> known;
-    if (is_open(step) || from_power_up_) {
-        known = predictor_.check_step(tests_[test].name, step, inputs, measured);
-    } else {
-        predictor_.skip_step(step, inputs);
-    }
+    // A board is not restarted for a test that can earn nothing.
+    const bool may_differ = after_others && (opened_ ? !is_open(step) : !legal_);
+    Predictor* const blind = may_differ ? after_others(test) : nullptr;
+    if (blind != nullptr) predictor_.skip_step(step, inputs);
+    if (blind == nullptr || opened_)
+        known = (blind != nullptr ? *blind : predictor_).check_step(tests_[test].name, step, inputs, measured);
     check_assumptions(tests_[test], step);
-    if (!is_open(step) || !legal_) return;
-    if (on_credited_step) on_credited_step(test, step, inputs, predictor_.predicates());
+    if (!legal_) return;
+    if (on_credited_step && is_open(step)) on_credited_step(test, step, inputs, predictor_.predicates());
     credit(test, step, measured, known);
 }
 
@@ -72,7 +74,7 @@ void Meter::take(const Block& block, const Forecaster& forecast, const Played& p
                 const std::span<const Evaluation> measured = routine.unpack(seen);
                 const auto known = predictor_.check_step(test.name, step, forecast, at, measured);
                 check_assumptions(test, step);
-                if (is_open(step) && legal_) credit(piece.test, step, measured, known);
+                if (legal_) credit(piece.test, step, measured, known);
             }
             if (!tells || !is_open(step) || !legal_) continue;
             on_credited_step(piece.test, step,

@@ -13,11 +13,10 @@ namespace hilt {
 /// Checks what a target measures against the netlist, and credits what earns coverage.
 class Meter {
 public:
-    /// With `from_power_up` false, the target may have run other tests before, so the steps that earn no coverage are
-    /// not checked either. A null `counter` credits nothing. Everything must outlive the meter.
+    /// A null `counter` credits nothing. Everything must outlive the meter.
     Meter(const Design& design, Predictor& predictor, std::span<const Test> tests, Counter* counter,
-          bool from_power_up = true)
-        : design_(design), predictor_(predictor), tests_(tests), counter_(counter), from_power_up_(from_power_up) {}
+          bool /*unused*/ = true)
+        : design_(design), predictor_(predictor), tests_(tests), counter_(counter) {}
 
     /// As Observer::on_step.
     void operator()(std::size_t test, std::uint64_t step, std::span<const Evaluation> measured);
@@ -32,17 +31,20 @@ public:
 
     using OnStep =
         std::function<void(std::size_t test, std::uint64_t step, const Bits& inputs, const Masked& predicates)>;
-    /// Receives each step that earns coverage, with the known values of the design's predicates.
+    /// Receives each step after the opening that earns coverage, with the known values of the design's predicates.
     OnStep on_credited_step;
     /// Receives what the counter does, whether there is one or not.
     std::function<void(PointId point, const Sighting& sighting, bool conditions_known)> on_credit;
     /// Set it if what an evaluation earns depends on its step, as under the observable criterion.
     bool credits_repeats = false;
+    /// For a target that may go on from where the last test left it: null for a test that starts from power-up, and
+    /// else a predictor that knows nothing of the registers. That one judges the test's opening.
+    std::function<Predictor*(std::size_t test)> after_others;
 
 private:
     void begin(const Test& test);
     [[nodiscard]] bool is_open(std::uint64_t step) const {
-        return opened_ && step >= design_.interface.opening_steps();
+        return !opened_ || step >= design_.interface.opening_steps();
     }
     void credit(std::size_t test, std::uint64_t step, std::span<const Evaluation> measured,
                 std::span<const Predictor::Known> known);
@@ -52,7 +54,6 @@ private:
     Predictor& predictor_;
     std::span<const Test> tests_;
     Counter* counter_;
-    bool from_power_up_;
     std::optional<Routine> routine_;
     std::size_t rows_begun_ = 0;
     std::uint64_t row_end_ = 0;

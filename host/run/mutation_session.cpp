@@ -50,7 +50,8 @@ Json mutant_json(const Mutant& mutant, const Report& report, bool kill) {
     } else if (mutant.fate == Fate::equivalent) {
         json.update({{"status", "equivalent"},
                      {"proof", to_text(mutant.finding.proof)},
-                     {"assumptions", mutant.finding.assumptions}});
+                     {"assumptions", mutant.finding.assumptions},
+                     {"premises", mutant.finding.premises}});
     } else {
         json.update({{"status", "survived"}, {"killable", mutant.killer ? Json(true) : Json()}});
         if (kill && mutant.killer) json["killer"] = mutant.killer->name;

@@ -26,7 +26,7 @@ std::vector<Test> Properties::search(const SearchSettings& settings) {
     std::vector<Word> aims;
     aims.reserve(entries_.size());
     for (const Entry& entry : entries_)
-        aims.push_back({design_.netlist.predicates[entry.predicate].is(entry.is_target)});
+        aims.push_back({design_.hardware.predicates[entry.predicate].is(entry.is_target)});
     const std::vector<Reached> results = reach(design_, aims, "", settings);
     const TestGraph graph(design_, {});
     std::vector<Test> tests;
@@ -80,7 +80,9 @@ Section Properties::section(const std::vector<Test>& tests, bool tests_fail) con
             json["reason"] = entry.finding.reason;
             how = ": " + entry.finding.reason;
         } else {
-            json.update({{"proof", to_text(entry.finding.proof)}, {"assumptions", entry.finding.assumptions}});
+            json.update({{"proof", to_text(entry.finding.proof)},
+                         {"assumptions", entry.finding.assumptions},
+                         {"premises", entry.finding.premises}});
             if (!entry.finding.assumptions.empty())
                 how = fmt::format(", assuming `{}`", fmt::join(entry.finding.assumptions, "` and `"));
         }

@@ -41,7 +41,6 @@ std::vector<Measured> Scout::look(const Block& block, std::span<const std::uint6
         for (std::size_t i = 0; i < piece.steps; ++i) {
             const std::uint64_t step = piece.first_step + i;
             const std::size_t at = piece.begin + i;
-            if (step < design_.interface.opening_steps()) continue;
             for (const std::size_t field : wide_) look_at(field, at, {numbers[piece.test], step}, found);
             for (std::size_t index = 0; index < wanted_.size(); ++index) {
                 const Word word{forecaster_.record(at)[index] & wanted_[index],

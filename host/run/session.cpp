@@ -83,8 +83,4 @@ Report run_vectors(const SessionOptions& options, const fs::path& vectors, doubl
     return session.conclude_briefly(timeout);
 }
 
-Interface inspect_design(const DesignOptions& options) {
-    return load_design(options).interface;
-}
-
 }  // namespace hilt

@@ -67,7 +67,4 @@ struct Classified {
 Classified classify(const SessionOptions& options, const ClassOptions& wanted, const Assignment& vector,
                     double timeout);
 
-/// The top module's ports, clock and resets.
-Interface inspect_design(const DesignOptions& options);
-
 }  // namespace hilt

@@ -295,7 +295,7 @@ private:
 
     void warn_of_missing_resets() {
         count_missing_resets();
-        if (missing_resets_ == 0) return;
+        if (missing_resets_ == 0 || !interface_.resets.front().is_stated) return;
         std::string values;
         for (const Reset& reset : interface_.resets) {
             values += fmt::format("{}{} = {:d}", values.empty() ? "" : " and ", reset.name, reset.active_high);

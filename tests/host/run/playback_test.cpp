@@ -216,7 +216,7 @@ TEST_CASE("a file that is read as it runs gives the report of one that is read w
         test.rows[50'000].requirement = "R1";
     }
     tests.back().rows.back().expected = Masked::exactly(Bits::ones(72));
-    const Interface interface = inspect_design(bench.options.design);
+    const Interface interface = load_design(bench.options.design).interface;
     // The first unknown input comes late, and gives a model's test other rows than were spooled.
     Row& undriven = tests.back().rows[55'000];
     undriven.unknown = Bits(interface.input_width());

@@ -1,0 +1,46 @@
+#pragma once
+
+// Rules that every run must break at some depth would prove all that lies deeper. So a run that keeps to them for ever
+// is sought, or a depth that none passes.
+
+#include <cstdint>
+#include <vector>
+
+#include "host/engine/copier.hpp"
+#include "host/engine/sat.hpp"
+#include "host/engine/simulator.hpp"
+#include "host/engine/unroller.hpp"
+
+namespace hilt {
+
+/// Asks of the first steps of a run whether they can keep to some rules, which are a circuit's outputs.
+class RuleTrial {
+public:
+    /// The circuit must outlive it.
+    explicit RuleTrial(const Circuit& rules)
+        : rules_(rules), unroller_(rules.aig, initial_state(rules.aig)), sat_(unroller_.flat(), Deadline()) {}
+
+    Answer can_keep(const std::vector<std::size_t>& rules, std::uint64_t steps);
+    /// After `yes`: the inputs of those steps.
+    [[nodiscard]] Sequence run(std::uint64_t steps, const Bits& usual) const {
+        return unroller_.inputs(sat_, steps, usual);
+    }
+
+private:
+    const Circuit& rules_;
+    Unroller unroller_;
+    Sat sat_;
+};
+
+struct Outlook {
+    enum class Kind : std::uint8_t { goes_on, ends, may_end };
+
+    Kind kind = Kind::goes_on;
+    std::uint64_t steps = 0;          ///< If it ends: no run has so many.
+    std::vector<std::size_t> blamed;  ///< The rules that suffice for that.
+};
+
+/// `usual` are the inputs to prefer. No rule depends on any input past those.
+Outlook outlook_of(const Circuit& rules, const Bits& usual);
+
+}  // namespace hilt

@@ -1,0 +1,61 @@
+#include "host/merge/doubtful_proofs.hpp"
+
+#include <algorithm>
+
+#include "host/faults/observable.hpp"
+#include "host/run/ledger.hpp"
+
+namespace hilt::merge {
+
+bool DoubtfulProofs::is_doubtful(const Finding& finding) const {
+    return !std::ranges::all_of(finding.premises, [&](const std::string& text) { return granted_.contains(text); });
+}
+
+Findings DoubtfulProofs::without(Findings findings) {
+    const auto take_out = [&](auto& found, auto& doubted) {
+        std::erase_if(found, [&](const auto& entry) {
+            if (is_doubtful(entry.second)) doubted.insert(entry);
+            return is_doubtful(entry.second);
+        });
+    };
+    take_out(findings.conditions, doubted_.conditions);
+    take_out(findings.branches, doubted_.branches);
+    return findings;
+}
+
+void DoubtfulProofs::prove_again(Report& report, Findings& findings) const {
+    const bool tests_do_all = !design_.hardware.has_timing() && granted_ == all_premises(design_);
+    for (std::size_t row = 0; report.classes && row < report.classes->states.size(); ++row) {
+        for (ClassResults::Cell& cell : report.classes->states[row].cells) {
+            if (!is_doubtful(cell.finding)) continue;
+            cell.finding.reason +=
+                list_premises(cell.finding, design_, implied_premises(design_, cell.finding.assumptions));
+            if (!tests_do_all)
+                cell = {.status = Status::unknown,
+                        .finding = {.reason = "its stored proof may not hold; run 'hilt classes' again"}};
+        }
+    }
+
+    Objectives holes = count_passing(report).holes();
+    const auto keep_doubted = [](auto& objectives, const auto& doubted, const auto& found) {
+        std::erase_if(objectives, [&](auto objective) {
+            const auto other = found.find(objective);
+            return !doubted.contains(objective) || (other != found.end() && other->second.proof != ProofMethod::none);
+        });
+    };
+    keep_doubted(holes.conditions, doubted_.conditions, findings.conditions);
+    keep_doubted(holes.branches, doubted_.branches, findings.branches);
+    if (holes.conditions.empty() && holes.branches.empty()) return;
+    const Deadline deadline(Deadline::Seconds(120));
+    const GeneratorOptions options{report.criterion, {.deadline = deadline, .most_effort = 3}};
+    const Findings again =
+        report.criterion == Criterion::observable
+            ? explain_unobserved(
+                  design_, FaultyDesign(report.provenance.design, design_, DesignOptions::Faults::decisions, deadline),
+                  holes, options)
+            : explain_holes(design_, holes, options);
+    for (const auto& [condition, finding] : again.conditions) findings.conditions[condition] = finding;
+    for (const auto& [branch, finding] : again.branches) findings.branches[branch] = finding;
+}
+
+}  // namespace hilt::merge
