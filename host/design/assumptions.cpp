@@ -49,8 +49,12 @@ void settle_assumptions(Design& design) {
     design.premises.insert(design.premises.begin(), premises.begin(), premises.end());
     const Circuit from_the_start = rules_of(design);
     RuleTrial of_opening(from_the_start);
-    for (std::size_t i = 0; i < premises.size(); ++i)
-        design.assumptions[i].in_opening = of_opening.can_keep({i}, design.interface.opening_steps()) != Answer::no;
+    std::vector<std::size_t> kept;
+    for (std::size_t i = 0; i < premises.size(); ++i) {
+        kept.push_back(i);
+        design.assumptions[i].in_opening = of_opening.can_keep(kept, design.interface.opening_steps()) != Answer::no;
+        if (!design.assumptions[i].in_opening) kept.pop_back();
+    }
 
     const Interface& interface = design.interface;
     const Outlook outlook = outlook_of(rules_of(design), interface.with_reset(Bits(interface.input_width()), false));
