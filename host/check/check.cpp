@@ -7,6 +7,7 @@
 
 #include "hil/core/cache.hpp"
 #include "host/check/evidence.hpp"
+#include "host/check/gaps.hpp"
 #include "host/evidence/terminal.hpp"
 
 namespace hilt::check {
@@ -104,6 +105,7 @@ private:
         part("evaluations", replay);
         part("verdicts", check_verdicts);
         if (evidence.is_part) return true;
+        part("gaps", check_gaps);
         part("coverage", check_coverage);
         part("requirements", check_requirements);
         part("waivers", check_waivers);

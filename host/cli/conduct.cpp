@@ -7,6 +7,7 @@
 #include "host/cli/console.hpp"
 #include "host/cli/progress.hpp"
 #include "host/design/boundary.hpp"
+#include "host/evidence/gaps.hpp"
 #include "host/evidence/summary.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/evidence/totals.hpp"
@@ -38,6 +39,7 @@ ExitStatus conduct(const Project& project, const std::function<Report(const Sess
     const review::Review review(project.requirements, project.waivers);
     Report report = report_with_progress(project, work);
     review.apply(report);
+    add_gap_sections(report);
     report.provenance.options = project.settings;
     report.provenance.seed = project.seed;
     for (const exports::Format format : project.exports) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <ostream>
 #include <sstream>
+#include <utility>
 
 #include <fmt/format.h>
 #include <hilt/v1/verdict.hpp>
@@ -80,6 +81,11 @@ Mismatch public_mismatch(hilt::Mismatch mismatch, const Interface& interface) {
 
 Verdict verdict_from(const Report& report, const Design& design) {
     Verdict verdict{.compared_bits = report.checked_bits};
+    for (const hilt::Port& port : interface_of(design).outputs) {
+        const Bits& checked = report.checked_outputs;
+        if (checked.width() == 0 || !checked.slice(port.offset, port.width).all())
+            verdict.unchecked_outputs.push_back(port.name);
+    }
     for (const Failure& failure : report.failures) {
         verdict.mismatch_count += failure.mismatch_count;
         for (const hilt::Mismatch& mismatch : failure.mismatches) {
@@ -171,6 +177,8 @@ std::string Verdict::text() const {
         text << "failed: " << mismatch_count << (mismatch_count == 1 ? " mismatch" : " mismatches");
     } else if (passed()) {
         text << "passed: " << counted(compared_bits, "bit") << " compared";
+        for (const char* opening = "; not fully checked: '"; const std::string& name : unchecked_outputs)
+            text << std::exchange(opening, ", '") << name << '\'';
     } else {
         text << "unchecked: no bit was compared\n  hint: expect an output that the design defines, or use a model; "
                 "recorded values pass nothing";

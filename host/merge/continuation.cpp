@@ -1,6 +1,7 @@
 #include "host/merge/continuation.hpp"
 
 #include "host/bundle/publish.hpp"
+#include "host/evidence/gaps.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/merge/merge.hpp"
 #include "host/vectors/vector_file.hpp"
@@ -9,7 +10,8 @@ namespace hilt::merge {
 
 Report continue_from(std::span<const fs::path> folders, const ScratchFolder& scratch,
                      const std::function<Report(const Report& earlier)>& work) {
-    const Report own = work(merge_folders(folders));
+    Report own = work(merge_folders(folders));
+    add_gap_sections(own);
     publish(own, scratch.path());
     std::vector<fs::path> all(folders.begin(), folders.end());
     all.push_back(scratch.path());

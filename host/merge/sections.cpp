@@ -9,6 +9,7 @@
 
 #include "host/evidence/terminal.hpp"
 #include "host/evidence/totals.hpp"
+#include "host/merge/gaps.hpp"
 #include "host/merge/shard_sections.hpp"
 
 namespace hilt::merge {
@@ -125,6 +126,7 @@ void merge_sections(std::span<const StoredRun> runs, Report& report) {
         }
     }
     for (const std::string& key : keys) report.sections.push_back(unite_section(by_key.at(key)));
+    unite_gaps(runs, report);
     report.sections.push_back(runs_section(runs, report));
 }
 

@@ -52,6 +52,12 @@ void trace(const Expression& expression, Slots slots, bool in_every_item, Footpr
 
 }  // namespace
 
+Footprint judged_by(const Relation& relation) {
+    Footprint footprint;
+    trace(relation.expectation, ~Slots{0}, false, footprint);
+    return footprint;
+}
+
 std::vector<Stage> plan(const Relation& relation) {
     const std::vector<Variable>& variables = relation.variables;
     std::vector<Stage> stages(variables.size());

@@ -25,4 +25,7 @@ struct Stage {
 /// A stage for each variable of a checked relation, which must outlive them.
 std::vector<Stage> plan(const Relation& relation);
 
+/// What the expectation of a checked relation reads.
+Footprint judged_by(const Relation& relation);
+
 }  // namespace hilt::relations

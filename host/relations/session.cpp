@@ -1,5 +1,7 @@
 #include "host/relations/session.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "hil/core/cache.hpp"
@@ -7,8 +9,10 @@
 #include "host/automata/emit.hpp"
 #include "host/automata/load.hpp"
 #include "host/bundle/inputs.hpp"
+#include "host/evidence/gaps.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/relations/findings.hpp"
+#include "host/relations/plan.hpp"
 #include "host/run/screen.hpp"
 #include "host/run/test_run.hpp"
 
@@ -33,6 +37,17 @@ SessionOptions with_finals_input(SessionOptions options, const Automaton& accept
     options.design.top = emitted.design.top;
     options.emitted = std::move(emitted);
     return options;
+}
+
+/// The output bits on which a relation's verdict rests. An automaton's all make up its one response.
+Bits outputs_judged_by(const Relation& relation, const Interface& interface, bool has_words) {
+    std::set<std::string> names;
+    for (const Property* property : judged_by(relation).named) names.insert(property->name);
+    Bits judged(interface.output_width());
+    for (const Port& port : interface.outputs) {
+        if (has_words || names.contains(port.name)) judged.assign(port.offset, Bits::ones(port.width));
+    }
+    return judged;
 }
 
 }  // namespace
@@ -65,6 +80,9 @@ Report run_relations(const SessionOptions& options, const Options& wanted, const
     for (const Relation& relation : program.relations) {
         options.progress("checking the relations: " + relation.name);
         outcomes.push_back(try_relation(relation, *subject, runner, settings));
+        if (outcomes.back().was_cut) run.report().cut_short.insert(cuts::relations);
+        if (outcomes.back().checked != 0)
+            add_checked_outputs(run.report(), outputs_judged_by(relation, run.design().interface, has_words));
     }
 
     std::vector<Test> tests = tests_to_keep(outcomes, *subject);

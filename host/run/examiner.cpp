@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "host/evidence/gaps.hpp"
 #include "host/oracle/judge.hpp"
 #include "host/oracle/shrink.hpp"
 #include "host/oracle/unknown_inputs.hpp"
@@ -77,8 +78,8 @@ void fill_gaps(MaskedTrace& trace, const MaskedTrace& from) {
     }
 }
 
-/// A bit that both the model and the vector file expect counts once.
-std::uint64_t judged_bits(const Expectation& expectation) {
+/// A bit that both the model and the vector file expect counts once. Each is also set in `ever`.
+std::uint64_t judged_bits(const Expectation& expectation, std::span<std::uint64_t> ever) {
     std::vector<const Trace*> cares;
     for (const Expectation::Check& check : expectation.checks) {
         if (can_pass(check)) cares.push_back(&check.expected.care);
@@ -89,6 +90,7 @@ std::uint64_t judged_bits(const Expectation& expectation) {
             std::uint64_t word = 0;
             for (const Trace* care : cares) word |= care->words(step)[i];
             count += static_cast<std::uint64_t>(std::popcount(word));
+            ever[i] |= word;
         }
     }
     return count;
@@ -240,7 +242,9 @@ Expectation Examiner::expect_at(std::size_t index, const Test& test, const Maske
 
 void Examiner::examine(const Expectation& expectation, const Trace& actual) {
     const Test& test = report_.tests[expectation.test];
-    const std::uint64_t checked_bits = judged_bits(expectation);
+    std::vector<std::uint64_t> outputs(words_for(interface_.output_width()));
+    const std::uint64_t checked_bits = judged_bits(expectation, outputs);
+    add_checked_outputs(report_, Bits::from_words(interface_.output_width(), outputs));
     report_.checked_bits += checked_bits;
     report_.results[expectation.test].checked_bits += checked_bits;
     Failure failure;

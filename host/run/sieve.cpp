@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "host/evidence/gaps.hpp"
+
 namespace hilt {
 
 Sieve::Sieve(const Interface& interface, Examiner& examiner, Report& report)
@@ -12,7 +14,8 @@ Sieve::Sieve(const Interface& interface, Examiner& examiner, Report& report)
       report_(report),
       all_(Bits::ones(interface.output_width())),
       value_(all_.words().size()),
-      care_(value_.size()) {}
+      care_(value_.size()),
+      checked_(value_.size()) {}
 
 void Sieve::take(const PlayedBlock& played) {
     for (const Block::Piece& piece : played.block.pieces) {
@@ -39,6 +42,7 @@ void Sieve::take(const PlayedBlock& played) {
         }
         if (piece.ends_test) end();
     }
+    add_checked_outputs(report_, Bits::from_words(all_.width(), checked_));
 }
 
 void Sieve::begin(const Test& test) {
@@ -89,6 +93,7 @@ bool Sieve::judge(const PlayedBlock& played, std::size_t at, std::uint64_t step,
         if (!is_recorded || is_replaced) {
             if (is_open) state_.doubtful |= care & unknown;
             state_.checked.add(care & ~unknown);
+            checked_[word] |= care & ~unknown;
         }
         changed |= (std::exchange(value_[word], value) ^ value) | (std::exchange(care_[word], care) ^ care);
     }

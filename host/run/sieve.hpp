@@ -49,6 +49,7 @@ private:
     State state_;
     std::vector<std::uint64_t> value_;
     std::vector<std::uint64_t> care_;
+    std::vector<std::uint64_t> checked_;  ///< The output bits that some step has checked.
     Origin origin_ = Origin::recorded;
     std::vector<std::size_t> left_;
     std::vector<std::size_t> failed_;

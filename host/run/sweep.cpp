@@ -48,6 +48,7 @@ struct Yield {
     std::uint64_t end = 0;  ///< The number after its last test, be that legal or not.
     std::optional<std::uint64_t> first_legal;
     std::vector<Measured> evaluations;
+    Bits checked_outputs;
     Tally tally;  ///< Of all its tests, if none needs a closer look.
 };
 
@@ -80,6 +81,7 @@ public:
           unknown_outputs_(setup.design) {}
 
     Swept run() && {
+        result_.checked_outputs = Bits(setup_.design.interface.output_width());
         auto& simulator = dynamic_cast<Stepper&>(setup_.simulator);
         const auto* const model = dynamic_cast<const BlockOracle*>(setup_.model);
         const bool can_share = setup_.board == nullptr && (model != nullptr || setup_.model == nullptr);
@@ -143,6 +145,8 @@ private:
         for (const Block::Piece& piece : setup_.board == nullptr ? std::span(block.pieces) : std::span<Block::Piece>())
             compare(worker, piece, worker.played.outputs.data() + (piece.begin * words_), nullptr, yield.tally);
 
+        yield.checked_outputs = modelled_outputs(worker);
+
         const Tally& all = yield.tally;
         const bool is_plain = setup_.board == nullptr && (all.unlike_netlist | all.unlike_model | all.doubtful) == 0;
         const std::unique_lock lock = is_plain ? std::unique_lock(mutex_) : await_turn(begin);
@@ -162,7 +166,10 @@ private:
             const Yield yield = std::move(waiting_.extract(waiting_.begin()).mapped());
             has_ended_ =
                 result_.failed.size() == most_failures || (setup_.board != nullptr && setup_.board->has_failed());
-            if (!has_ended_) done_ = yield.end;
+            if (!has_ended_) {
+                done_ = yield.end;
+                result_.checked_outputs = result_.checked_outputs | yield.checked_outputs;
+            }
             if (!first_legal_) first_legal_ = yield.first_legal;
             for (const auto& [point, sighting, is_known] : yield.evaluations) {
                 if (sighting.test < done_) counter_.add(point, sighting, is_known);
@@ -171,6 +178,22 @@ private:
             result_.totals.steps += yield.tally.steps;
             result_.checked_bits += yield.tally.checked.total();
         }
+    }
+
+    /// The output bits that the model expects in some step of the batch.
+    [[nodiscard]] Bits modelled_outputs(const Worker& worker) const {
+        const Interface& interface = setup_.design.interface;
+        std::vector<std::uint64_t> ever(words_);
+        for (std::size_t word = 0; setup_.model != nullptr && word < words_; ++word) {
+            const std::uint64_t* const care = worker.questioner.answers().care.data();
+            std::uint64_t bits = 0;
+            for (const Block::Piece& piece : worker.batch.block().pieces) {
+                for (std::size_t step = interface.opening_steps(); step < piece.steps; ++step)
+                    bits |= care[((piece.begin + step) * words_) + word];
+            }
+            ever[word] = bits;
+        }
+        return Bits::from_words(interface.output_width(), ever);
     }
 
     /// `comparable` is null but on a board.

@@ -30,6 +30,7 @@ struct Swept {
     SweepTotals totals;
     std::vector<Test> to_measure;
     std::vector<Failed> failed;
+    Bits checked_outputs;             ///< As in Report.
     std::uint64_t checked_bits = 0;   ///< With the model, in the tests that passed.
     std::uint64_t compared_bits = 0;  ///< With the netlist, in the same tests.
 };

@@ -11,6 +11,7 @@
 #include "host/bundle/run_name.hpp"
 #include "host/certificates/certify.hpp"
 #include "host/evidence/emitted_section.hpp"
+#include "host/evidence/gaps.hpp"
 #include "host/evidence/totals.hpp"
 #include "host/faults/observable.hpp"
 #include "host/neighborhood/explain.hpp"
@@ -108,9 +109,12 @@ const Rig& TestRun::rig() {
 }
 
 Generated TestRun::generate(const GeneratorOptions& options) {
-    if (options.criterion != Criterion::observable) return generate_mcdc(design_, options);
-    ObservableSuite suite = generate_observable(design_, faulty(), options);
+    ObservableSuite suite = options.criterion == Criterion::observable
+                                ? generate_observable(design_, faulty(), options)
+                                : ObservableSuite{.generated = generate_mcdc(design_, options)};
     likely_observed_ = std::move(suite.observed);
+    if (suite.generated.was_cut)
+        report_.cut_short.insert(options.search.deadline.interrupted() ? cuts::tests_by_user : cuts::tests);
     return std::move(suite.generated);
 }
 
@@ -289,6 +293,7 @@ void TestRun::examine_left(const std::vector<Test>& tests, const Sieve& sieve, E
 // They are judged by the responses that they had in the sweep, since a board may not repeat itself.
 void TestRun::add_failures(const Swept& swept, Examiner& examiner) {
     report_.checked_bits += swept.checked_bits;
+    add_checked_outputs(report_, swept.checked_outputs);
     if (report_.board) report_.board->compared_bits += swept.compared_bits;
     std::set<std::string> have_failed;
     for (const Failure& failure : report_.failures) have_failed.insert(failure.mismatches.front().test);
@@ -335,7 +340,9 @@ Report TestRun::conclude(Findings findings) {
     if (!properties_.empty()) report_.sections.push_back(properties_.section(report_.tests, are_tests_given_));
     audit(counter, findings);
     options_.progress("certifying the proofs");
-    certify(design_, options_.design, report_, Deadline(Deadline::Seconds(300)));
+    const Deadline deadline(Deadline::Seconds(300));
+    certify(design_, options_.design, report_, deadline);
+    if (deadline.expired()) report_.cut_short.insert(cuts::certificates);
     report_.run = name_of_run(report_);
     return std::move(report_);
 }
@@ -345,9 +352,11 @@ Report TestRun::conclude_briefly(double timeout) {
     GeneratorOptions brief = generator_options({.timeout = timeout});
     brief.search.most_effort = 1;
     const Objectives holes = count(report_, [](const TestResult& result) { return result.has_finished; }).holes();
-    if (options_.criterion == Criterion::observable)
-        return conclude(explain_unobserved(design_, faulty(), holes, brief));
-    return conclude(explain_holes(design_, holes, brief));
+    Findings findings = options_.criterion == Criterion::observable
+                            ? explain_unobserved(design_, faulty(), holes, brief)
+                            : explain_holes(design_, holes, brief);
+    if (brief.search.deadline.expired()) report_.cut_short.insert(cuts::proofs);
+    return conclude(std::move(findings));
 }
 
 // Proofs are about the netlist, and generated tests stay on the paths that the netlist has. Random ones may show that

@@ -22,12 +22,23 @@ TEST_CASE("files of the first format version open whole") {
     const Json stored = Json::parse(user.read("bundle/report.json"));
     CHECK_THAT(user.type({"check", "bundle"}), ContainsSubstring("1 from the invariants"));
 
+    CHECK_THAT(user.type({"run"}, 1), ContainsSubstring("1 waiver has no stamp"));
+    CHECK(user.report().at("summary").at("waived") == 0);
+    CHECK(user.report().at("waivers").at(0).at("reason") == stored.at("waivers").at(0).at("reason"));
+    const std::string unstamped = user.read("waivers.toml");
+    user.type({"waive"});
+    CHECK(user.read("waivers.toml").starts_with(unstamped));
     user.type({"run"});
     for (const char* key : {"summary", "requirements", "waivers"}) check_kept(stored.at(key), user.report().at(key));
+    user.type({"merge", "bundle"});
+    CHECK_THAT(user.type({"check", "hilt-out"}), ContainsSubstring("stamped on this logic"));
 
     fs::remove(user.path() / "hilt.toml");
     user.type({"merge", "bundle"});
     check_kept(stored, user.report());
+    CHECK_THAT(user.type({"check", "hilt-out"}), ContainsSubstring("from before there were stamps"));
+    CHECK_THAT(user.type({"merge", "hilt-out", "--out", "again", "--fail-under", "100"}, 1),
+               ContainsSubstring("--fail-under cannot be met while 1 waiver has no stamp"));
 }
 
 }  // namespace hilt::testing

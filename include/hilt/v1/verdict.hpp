@@ -59,11 +59,12 @@ struct Mismatch {
 
 /// How responses compare with what was expected.
 struct Verdict {
-    std::vector<Mismatch> mismatches;   ///< The earliest ones of each test that failed.
-    std::uint64_t mismatch_count = 0;   ///< All of them, listed or not.
-    std::uint64_t compared_bits = 0;    ///< Over all steps. Those of recorded values are not among them.
-    std::vector<std::string> warnings;  ///< Of unknown outputs that were not compared.
-    std::optional<Test> shrunk;         ///< A short test that fails like the first, with its expected values.
+    std::vector<Mismatch> mismatches;            ///< The earliest ones of each test that failed.
+    std::uint64_t mismatch_count = 0;            ///< All of them, listed or not.
+    std::uint64_t compared_bits = 0;             ///< Over all steps. Those of recorded values are not among them.
+    std::vector<std::string> warnings;           ///< Of unknown outputs that were not compared.
+    std::optional<Test> shrunk;                  ///< A short test that fails like the first, with its expected values.
+    std::vector<std::string> unchecked_outputs;  ///< The ports with a bit that was compared in no step.
 
     /// At least one bit was compared, and none differed.
     [[nodiscard]] bool passed() const { return mismatch_count == 0 && compared_bits > 0; }
