@@ -22,7 +22,7 @@ Board load_board(const std::string& name_or_path) {
     const fs::path path = name_or_path;
     std::error_code ignored;
     if (path.has_parent_path() || path.has_extension() || fs::is_regular_file(path, ignored)) {
-        return parse_board(read_text(path), name_or_path);
+        return parse_board(read_text(path), name_or_path, built_in_boards());
     }
     throw input_error(
         {}, fmt::format("there is no board {:?}", name_or_path),

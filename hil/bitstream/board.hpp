@@ -20,6 +20,8 @@ struct UsbLink {
     int channel = 0;         ///< 0 for A, 1 for B.
     std::uint32_t baud = 0;  ///< Of a UART.
     LinkKind kind = LinkKind::uart;
+    /// The USB product strings that the board may have. A final `*` stands for any ending.
+    std::vector<std::string> names;
 };
 
 /// One attached device.
@@ -48,6 +50,10 @@ struct Pins {
     bool clock_is_pll_pad = false;  ///< On an iCE40, the PLL's own pad can feed nothing else.
     /// In place of RX and TX, a FIFO link's pins, by the top level's names for them: `data_io[0]`.
     std::map<std::string, std::string> fifo;
+    // Pins that the harness has no use for, but that the board needs in a certain state.
+    std::vector<std::string> low;
+    std::vector<std::string> high;
+    std::vector<std::string> floating;  ///< Without the pull resistor of an unused pin.
 };
 
 struct Board {

@@ -3,11 +3,13 @@
 #include "hil/bitstream/description.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cmath>
 #include <map>
 #include <optional>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -93,10 +95,11 @@ public:
         throw wrong(key, "one word of letters and digits");
     }
 
-    /// Exactly `count` words, each with its place.
+    /// Exactly `count` words, or any number for 0, each with its place.
     [[nodiscard]] std::vector<std::pair<std::string, Place>> words(std::string_view key, std::size_t count) const {
         const toml::array* array = node(key).as_array();
-        if (array == nullptr || array->size() != count) throw wrong(key, fmt::format("a list of {} pins", count));
+        if (array == nullptr || (count > 0 && array->size() != count))
+            throw wrong(key, count > 0 ? fmt::format("a list of {} pins", count) : "a list of pins");
         std::vector<std::pair<std::string, Place>> values;
         for (const toml::node& item : *array) {
             const Place where = place_of(file_, item.source());
@@ -217,6 +220,16 @@ std::vector<Signal> signals_of(LinkKind kind) {
             in("flagd"), out("sloe"), out("slrd"), out("slwr"), out("pktend")};
 }
 
+/// A key of [pins] that lists pins to be kept in one state.
+struct HeldPins {
+    Key key;
+    std::vector<std::string> Pins::* pins;
+};
+
+constexpr std::array<HeldPins, 3> held_pins{{{{"low", R"(["C7", "C8"])"}, &Pins::low},
+                                             {{"high", R"(["L2"])"}, &Pins::high},
+                                             {{"floating", R"(["A6"])"}, &Pins::floating}}};
+
 Pins read_pins(const Section& root, LinkKind kind) {
     const std::vector<Signal> signals = signals_of(kind);
     std::vector<Key> keys;
@@ -224,25 +237,36 @@ Pins read_pins(const Section& root, LinkKind kind) {
     for (const Signal& signal : signals) keys.push_back(signal.key);
     // The FX2's clock also runs the bus, so the PLL cannot have its pad.
     if (kind != LinkKind::fx2) keys.push_back({"clock_is_pll_pad", "true"});
+    for (const HeldPins& held : held_pins) keys.push_back(held.key);
     const Section section = root.section("pins", keys, with_link(kind));
 
     std::map<std::string, std::string> ports;
     std::map<std::string, std::string_view> users;
+    const auto use = [&](const std::string& pin, const Place& place, std::string_view key) {
+        const auto [user, is_new] = users.emplace(pin, key);
+        if (is_new) return;
+        throw input_error(place, fmt::format("pin {} is used twice", pin),
+                          fmt::format("it is in '{}' already; give each signal a pin of its own", user->second));
+    };
     for (const auto& [key, suffix, width] : signals) {
         const auto listed = width > 1 ? section.words(key.name, width)
                                       : std::vector{std::pair(section.word(key.name), section.place(key.name))};
         for (std::size_t bit = 0; bit < width; ++bit) {
             const auto& [pin, place] = listed[bit];
-            if (const auto [user, is_new] = users.emplace(pin, key.name); !is_new) {
-                throw input_error(
-                    place, fmt::format("pin {} is used twice", pin),
-                    fmt::format("it is in '{}' already; give each signal a pin of its own", user->second));
-            }
+            use(pin, place, key.name);
             ports[fmt::format("{}_{}{}", key.name, suffix, width > 1 ? fmt::format("[{}]", bit) : "")] = pin;
         }
     }
     const auto take = [&](const std::string& port) { return ports.contains(port) ? ports.extract(port).mapped() : ""; };
-    return {take("clock_i"), take("rx_i"), take("tx_o"), section.flag("clock_is_pll_pad"), std::move(ports)};
+    Pins pins{take("clock_i"), take("rx_i"), take("tx_o"), section.flag("clock_is_pll_pad"), std::move(ports)};
+    for (const HeldPins& held : held_pins) {
+        if (!section.has(held.key.name)) continue;
+        for (const auto& [pin, place] : section.words(held.key.name, 0)) {
+            use(pin, place, held.key.name);
+            (pins.*held.pins).push_back(pin);
+        }
+    }
+    return pins;
 }
 
 /// The link decides which keys the sections have, so it is read before them.
@@ -282,10 +306,13 @@ UsbLink read_usb(const Section& root, LinkKind kind, double link_hz) {
     std::vector<Key> keys{{"vendor", "0x0403"}, {"product", "0x6010"}, {"link", R"("uart")"}};
     // Only channel A of an FT2232H can be a synchronous FIFO.
     if (kind == LinkKind::uart) keys.insert(keys.end(), {{"channel", R"("B")"}, {"baud", "12_000_000"}});
+    // An FX2 takes its strings from whichever firmware it runs.
+    if (kind != LinkKind::fx2) keys.push_back({"names", R"(["iCEBreaker*"])"});
     const Section section = root.section("usb", keys, with_link(kind));
     UsbLink usb{.vendor = section.number<std::uint16_t>("vendor", 1, 0xffff),
                 .product = section.number<std::uint16_t>("product", 1, 0xffff),
                 .kind = kind};
+    if (section.has("names")) usb.names = section.list("names");
     if (kind != LinkKind::uart) return usb;
     usb.channel = static_cast<int>(section.choice("channel", {"A", "B"}));
     usb.baud = section.number<std::uint32_t>("baud", 9600, 12'000'000);
@@ -315,6 +342,21 @@ void read_loader(const Section& root, Board& board) {
     board.loader_is_separate = section.flag("separate");
 }
 
+bool is_wired_alike(const Board& one, const Board& other) {
+    const auto wiring = [](const Board& board) {
+        return std::tie(board.usb.vendor, board.usb.product, board.fpga.family, board.pins.clock, board.pins.rx,
+                        board.pins.tx, board.pins.fifo);
+    };
+    return wiring(one) == wiring(other) && equal_but_for_case(one.fpga.package, other.fpga.package);
+}
+
+/// A file that describes a known board's hardware gets what keeps that safe, unless it has its own word on it.
+void inherit_safeguards(const toml::table& table, const Board& known, Board& board) {
+    if (board.usb.names.empty()) board.usb.names = known.usb.names;
+    if (std::ranges::any_of(held_pins, [&](const HeldPins& held) { return !!table["pins"][held.key.name]; })) return;
+    for (const HeldPins& held : held_pins) board.pins.*held.pins = known.pins.*held.pins;
+}
+
 toml::table parse_toml(const std::string& text, const std::string& file) {
     try {
         return toml::parse(text);
@@ -327,7 +369,7 @@ toml::table parse_toml(const std::string& text, const std::string& file) {
 
 }  // namespace
 
-Board parse_board(const std::string& text, const std::string& file) {
+Board parse_board(const std::string& text, const std::string& file, std::span<const Board> known) {
     const toml::table table = parse_toml(text, file);
     const Section root(table, file, "a board's file",
                        {{"title", R"("My board")"}, {"fpga"}, {"clock"}, {"pins"}, {"usb"}, {"loader"}});
@@ -337,6 +379,9 @@ Board parse_board(const std::string& text, const std::string& file) {
     if (board.usb.kind != LinkKind::uart) check_fifo(table, file, board);
     board.pins = read_pins(root, board.usb.kind);
     read_loader(root, board);
+    for (const Board& other : known) {
+        if (is_wired_alike(board, other)) inherit_safeguards(table, other, board);
+    }
     return board;
 }
 

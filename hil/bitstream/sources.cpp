@@ -54,6 +54,23 @@ TemplateData link_facts(const Board& board) {
             {"silence_log2", std::lround(silence)}};
 }
 
+/// The ports for the pins that stay in one state. A floating one has no level.
+std::vector<TemplateData> held_ports(const Pins& pins) {
+    std::vector<TemplateData> rows;
+    const auto add = [&](std::string_view state, const std::vector<std::string>& list, const std::string& level) {
+        for (std::size_t i = 0; i < list.size(); ++i) {
+            rows.push_back({{"port", fmt::format("{}{}_{}", state, i, level.empty() ? "i" : "o")},
+                            {"pin", list[i]},
+                            {"is_driven", !level.empty()},
+                            {"level", level}});
+        }
+    };
+    add("low", pins.low, "0");
+    add("high", pins.high, "1");
+    add("floating", pins.floating, "");
+    return rows;
+}
+
 /// What every template may refer to. Its only text from a user are the plain words of the board's description.
 TemplateData facts_of(const ImagePlan& plan) {
     const Board& board = plan.board;
@@ -63,6 +80,7 @@ TemplateData facts_of(const ImagePlan& plan) {
                        {"device", board.fpga.device},
                        {"package", board.fpga.package},
                        {"clock_pin", board.pins.clock},
+                       {"held_pins", held_ports(board.pins)},
                        {"clock_is_pll_pad", board.pins.clock_is_pll_pad},
                        {"clock_mhz", megahertz(board.clock_hz)},
                        {"link_mhz", megahertz(board.link_hz)},

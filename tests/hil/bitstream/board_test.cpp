@@ -82,7 +82,7 @@ TEST_CASE("a bad description gets a place and a hint") {
         {R"(tx = "8")", R"(tx = "9")", 17, "used twice"},
         {"0x6010", R"("6010")", 21, "product = 0x6010"},
         {"12_000_000", "11_000_000", 23, "4.36 clocks"},
-        {R"(["--board", "ice40_generic"])", R"("--board ice40_generic")", 27, "a list of strings"},
+        {R"(["--board", "ice40_generic"])", R"("--board ice40_generic")", 28, "a list of strings"},
     }));
     CAPTURE(bad.new_text);
     const Workspace workspace;
