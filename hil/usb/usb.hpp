@@ -30,13 +30,23 @@ struct UsbDevice {
     bool is_virtual = false;    ///< That string is `virtual_product`.
     std::string port;           ///< Where it is plugged in, as Linux names it: `1-4.2`.
     std::uint16_t release = 0;  ///< Its bcdDevice.
+    /// What it calls itself: its product string. A virtual board gives its model's as that of its manufacturer.
+    std::string name;
 };
 
 /// The attached devices with this vendor and product id, in bus order. It needs no permission to open them.
 std::vector<UsbDevice> find_devices(const UsbLink& usb);
 
-/// The one device that may be this board and, unless `serial` is empty, has that serial number. Throws a tool error if
-/// there is none or more than one, or if it is a revision that hilt cannot drive.
+/// Whether a device with the board's USB id says that it is such a board. FTDI's own ids say nothing, so its name must
+/// be one of the board's or, if the board has none, begin with its title.
+bool is_identified(const UsbDevice& device, const Board& board);
+
+/// What --serial takes for this device: its serial number, else `usb:` and its port.
+std::string selector_of(const UsbDevice& device);
+
+/// The one device that is identified as this board. A `serial` that is not empty selects by serial number or by port,
+/// and vouches for a device whose name says nothing. No device is opened. Throws a tool error if there is none or more
+/// than one, or if it is a revision that hilt cannot drive.
 UsbDevice choose_device(const Board& board, const std::string& serial);
 
 /// Whether the board's USB chip must be given hilt's firmware before anything else.

@@ -6,6 +6,7 @@
 #include "hil/bitstream/image.hpp"
 #include "hil/core/error.hpp"
 #include "hil/usb/usb.hpp"
+#include "sim/virtual_board/bitstream/commands.hpp"
 #include "sim/virtual_board/bitstream/decompile.hpp"
 #include "sim/virtual_board/bitstream/load.hpp"
 #include "sim/virtual_board/launch.hpp"
@@ -17,8 +18,17 @@ namespace {
 LogicLoader loader_from_cache(const Board& board) {
     return [=](const Bytes& bitstream, const StepPlan& steps, const Deadline& deadline) -> std::unique_ptr<Logic> {
         const std::optional<BuiltImage> image = find_built_image(bitstream);
-        return image ? load_gateware(*image, board.clock_hz, steps, deadline) : nullptr;
+        if (!image) return nullptr;
+        read_commands(bitstream, board.fpga);  // It throws for the bitstream of another chip.
+        return load_gateware(*image, board.clock_hz, steps, deadline);
     };
+}
+
+/// A product string by which the board is identified, no longer than a descriptor holds.
+std::string usb_name_of(const Board& board) {
+    std::string name = board.usb.names.empty() ? board.title : board.usb.names.front();
+    if (name.ends_with('*') && !board.usb.names.empty()) name.pop_back();
+    return name.substr(0, 126);
 }
 
 std::optional<std::uint64_t> whole_number(const std::string& word) {
@@ -36,8 +46,11 @@ BoardOptions board_options(const std::vector<std::string>& words) {
     const Board board = load_emulated_board(words[0]);
     const bool bitstream_level = is_bitstream_level(words);
     const std::vector<std::string> faults(words.begin() + (bitstream_level ? 3 : 2), words.end());
-    BoardOptions options{
-        .loader = loader_from_cache(board), .faults = parse_faults(faults), .seed = *seed, .usb = board.usb};
+    BoardOptions options{.loader = loader_from_cache(board),
+                         .faults = parse_faults(faults),
+                         .seed = *seed,
+                         .usb = board.usb,
+                         .name = usb_name_of(board)};
     if (!bitstream_level) return options;
 
     if (!options.faults.flipped_steps.empty()) {

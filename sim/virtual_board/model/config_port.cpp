@@ -1,5 +1,6 @@
 #include "sim/virtual_board/model/config_port.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace hilt::emulator {
@@ -25,7 +26,7 @@ void ConfigPort::drive(std::uint8_t levels, std::uint8_t outputs) {
         // As it leaves reset, an iCE40 takes the level of chip select to say who is to be the SPI controller.
         const bool reads_flash = (pins & select_pin) != 0;
         state_ = reads_flash ? State::received : State::listening;
-        if (reads_flash) bitstream_ = flash_.content();
+        if (reads_flash) read_flash();
     }
 }
 
@@ -33,6 +34,14 @@ std::optional<std::uint8_t> ConfigPort::sense() {
     end_of_stream();
     if (is_loading()) return std::nullopt;
     return configured() ? pins_ : pins_ & ~cdone_pin;
+}
+
+void ConfigPort::read_flash() {
+    if (std::ranges::all_of(flash_.content(), [](std::uint8_t byte) { return byte == 0xff; })) {
+        state_ = State::blank;
+    } else {
+        bitstream_ = flash_.content();
+    }
 }
 
 bool ConfigPort::clock(bool bit) {

@@ -37,6 +37,7 @@ public:
 private:
     enum class State : std::uint8_t { blank, listening, received, loading, configured };
 
+    void read_flash();
     void end_of_stream();
 
     SpiFlash flash_;

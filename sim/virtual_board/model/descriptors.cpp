@@ -41,7 +41,7 @@ Bytes string_descriptor(std::string_view text) {
     return bytes;
 }
 
-Identity ftdi_identity(FtdiPart part, std::string serial) {
+Identity ftdi_identity(FtdiPart part, std::string serial, std::string name) {
     Bytes all;
     const auto add = [&](std::uint8_t type, const Bytes& fields) {
         all.push_back(static_cast<std::uint8_t>(fields.size() + 2));
@@ -60,7 +60,7 @@ Identity ftdi_identity(FtdiPart part, std::string serial) {
             add(USB_DT_ENDPOINT, {static_cast<std::uint8_t>(endpoint + 2 * channel), USB_ENDPOINT_XFER_BULK, 0, 2, 0});
         }
     }
-    return {std::move(all), "FTDI", std::string(virtual_product), std::move(serial)};
+    return {std::move(all), std::move(name), std::string(virtual_product), std::move(serial)};
 }
 
 std::optional<Bytes> standard_reply(const Identity& identity, const Setup& setup) {

@@ -24,8 +24,8 @@ inline constexpr FtdiPart ft232h{0x6014, 9, 1, 1024};
 /// The text must be ASCII.
 Bytes string_descriptor(std::string_view text);
 
-/// The chip at high speed, with the virtual board's product string.
-Identity ftdi_identity(FtdiPart part, std::string serial);
+/// The chip at high speed, with the virtual board's product string. The board's own `name` is its manufacturer.
+Identity ftdi_identity(FtdiPart part, std::string serial, std::string name);
 
 /// The reply to a request that every USB device knows, or nothing for a stall.
 std::optional<Bytes> standard_reply(const Identity& identity, const Setup& setup);

@@ -24,8 +24,8 @@ constexpr std::uint8_t out_endpoint = 0x02;
 
 class Ft245Bridge final : public Bridge, private BulkEndpoints {
 public:
-    Ft245Bridge(FtdiPart part, const std::string& serial, ConfigPort& port)
-        : chip_(part, PortType::fifo, serial, port), port_(&port) {}
+    Ft245Bridge(FtdiPart part, const std::string& serial, ConfigPort& port, const std::string& name)
+        : chip_(part, PortType::fifo, serial, port, name), port_(&port) {}
 
     [[nodiscard]] Identity identity() const override { return chip_.identity(); }
     [[nodiscard]] std::uint64_t connection() const override { return error_.empty() ? 1 : 0; }
@@ -189,8 +189,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Bridge> ft245_bridge(const UsbLink& usb, const std::string& serial, ConfigPort& port) {
-    return std::make_unique<Ft245Bridge>(usb.product == ft2232h.product ? ft2232h : ft232h, serial, port);
+std::unique_ptr<Bridge> ft245_bridge(const UsbLink& usb, const std::string& serial, ConfigPort& port,
+                                     const std::string& name) {
+    return std::make_unique<Ft245Bridge>(usb.product == ft2232h.product ? ft2232h : ft232h, serial, port, name);
 }
 
 }  // namespace hilt::emulator

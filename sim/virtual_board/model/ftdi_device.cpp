@@ -12,8 +12,9 @@ constexpr std::uint8_t read_eeprom = 0x90;
 
 }  // namespace
 
-FtdiDevice::FtdiDevice(FtdiPart part, PortType type, const std::string& serial, ConfigPort& port)
-    : identity_(ftdi_identity(part, serial)),
+FtdiDevice::FtdiDevice(FtdiPart part, PortType type, const std::string& serial, ConfigPort& port,
+                       const std::string& name)
+    : identity_(ftdi_identity(part, serial, name)),
       type_(type),
       eeprom_(ftdi_eeprom(identity_, part, type)),
       port_(&port),

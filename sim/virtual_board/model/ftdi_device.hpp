@@ -19,7 +19,8 @@ namespace hilt::emulator {
 class FtdiDevice {
 public:
     /// `port` must outlive it.
-    FtdiDevice(FtdiPart part, PortType type, const std::string& serial, ConfigPort& port);
+    FtdiDevice(FtdiPart part, PortType type, const std::string& serial, ConfigPort& port,
+               const std::string& name = "FTDI");
 
     [[nodiscard]] const Identity& identity() const { return identity_; }
     /// The reply, or nothing for a stall.

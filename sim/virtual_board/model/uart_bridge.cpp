@@ -15,7 +15,8 @@ constexpr double unconfigured_hz = 1e6;
 
 class UartBridge final : public Bridge {
 public:
-    UartBridge(const std::string& serial, ConfigPort& port) : chip_(ft2232h, PortType::uart, serial, port) {}
+    UartBridge(const std::string& serial, ConfigPort& port, const std::string& name)
+        : chip_(ft2232h, PortType::uart, serial, port, name) {}
 
     [[nodiscard]] Identity identity() const override { return chip_.identity(); }
     std::optional<Bytes> control(const Setup& setup) override { return chip_.control(setup); }
@@ -66,8 +67,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Bridge> uart_bridge(const std::string& serial, ConfigPort& port) {
-    return std::make_unique<UartBridge>(serial, port);
+std::unique_ptr<Bridge> uart_bridge(const std::string& serial, ConfigPort& port, const std::string& name) {
+    return std::make_unique<UartBridge>(serial, port, name);
 }
 
 }  // namespace hilt::emulator

@@ -8,6 +8,6 @@
 namespace hilt::emulator {
 
 /// An FT2232H with the FPGA's UART on channel B. `port` must outlive it.
-std::unique_ptr<Bridge> uart_bridge(const std::string& serial, ConfigPort& port);
+std::unique_ptr<Bridge> uart_bridge(const std::string& serial, ConfigPort& port, const std::string& name = "FTDI");
 
 }  // namespace hilt::emulator

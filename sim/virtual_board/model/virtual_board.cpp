@@ -26,9 +26,9 @@ constexpr double nap_seconds = 1e-3;
 constexpr std::chrono::seconds control_patience(5);
 
 std::unique_ptr<Bridge> bridge_for(const BoardOptions& options, ConfigPort& port) {
-    if (options.usb.kind == LinkKind::ft245) return ft245_bridge(options.usb, options.serial, port);
+    if (options.usb.kind == LinkKind::ft245) return ft245_bridge(options.usb, options.serial, port, options.name);
     if (options.usb.kind == LinkKind::fx2) return glasgow_bridge(options.serial, port);
-    return uart_bridge(options.serial, port);
+    return uart_bridge(options.serial, port, options.name);
 }
 
 }  // namespace

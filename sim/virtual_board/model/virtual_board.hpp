@@ -20,8 +20,9 @@ struct BoardOptions {
     Faults faults;
     std::uint64_t seed = 0;
     std::string serial = "VIRTUAL1";
-    Bytes flash;  ///< What the flash holds at power-up.
-    UsbLink usb;  ///< Its kind chooses the USB chip.
+    Bytes flash;                ///< What the flash holds at power-up.
+    UsbLink usb;                ///< Its kind chooses the USB chip.
+    std::string name = "FTDI";  ///< The product string that a real board's FTDI chip would have.
 };
 
 /// A USB chip, a flash and an iCE40, wired together. The FPGA runs on a thread of its own, in board time.

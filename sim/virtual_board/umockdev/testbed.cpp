@@ -20,6 +20,12 @@
 namespace hilt::emulator {
 namespace {
 
+/// umockdev reads C's escapes in an attribute.
+std::string escaped(const std::string& text) {
+    const std::unique_ptr<gchar, void (*)(gpointer)> copy(g_strescape(text.c_str(), nullptr), g_free);
+    return copy.get();
+}
+
 constexpr std::chrono::milliseconds watch_interval(5);
 constexpr int first_address = 2;
 constexpr int last_address = 127;
@@ -88,8 +94,9 @@ H: descriptors={descriptors:02X}
                        fmt::arg("device", device_at(port)), fmt::arg("node", node_of(address)),
                        fmt::arg("address", address), fmt::arg("descriptors", fmt::join(bytes, "")),
                        fmt::arg("vendor", word_at(bytes, 8)), fmt::arg("id", word_at(bytes, 10)),
-                       fmt::arg("release", word_at(bytes, 12)), fmt::arg("manufacturer", identity.manufacturer),
-                       fmt::arg("product", identity.product), fmt::arg("serial", identity.serial));
+                       fmt::arg("release", word_at(bytes, 12)),
+                       fmt::arg("manufacturer", escaped(identity.manufacturer)), fmt::arg("product", identity.product),
+                       fmt::arg("serial", identity.serial));
 }
 
 }  // namespace

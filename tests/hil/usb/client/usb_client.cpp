@@ -65,6 +65,10 @@ void run(std::vector<std::string> words) {
         }
     } else if (action == "choose") {
         fmt::println("{}", choose_device(board, words.at(1)).address.device);
+    } else if (action == "identify") {
+        board.title = "Title";
+        board.usb.names.assign(words.begin() + 2, words.end());
+        fmt::println("{}", choose_device(board, words.at(1)).address.device);
     } else if (action == "drivers") {
         print_drivers();
     } else if (action == "flood") {
