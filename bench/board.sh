@@ -10,6 +10,7 @@ steps=${1:-300000}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
+export HILT_DATA=$work/data
 
 # usage: rate BOARD FAULT_OPTIONS...
 # Prints the steps per second of board time. The vectors have their expected values, so hilt fails unless every

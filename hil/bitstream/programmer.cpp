@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <vector>
 
 #include <fmt/format.h>
@@ -17,6 +19,11 @@ namespace {
 
 constexpr Deadline::Seconds programming_limit(180);
 constexpr Deadline::Seconds restart_limit(30);
+/// An iCE40 reads its bitstream from the flash in well under this.
+constexpr Deadline::Seconds configuration_time(0.5);
+
+/// Whether the FPGA must come up once the loader is done with the flash.
+enum class Afterwards : std::uint8_t { configured, anything };
 
 /// openFPGALoader 0.10 exits with 0 after some failures, as when an iCE40 does not raise CDONE.
 bool reports_failure(std::string_view output) {
@@ -34,8 +41,24 @@ std::string hint_for(const Board& board, const ProcessResult& result) {
                        board.fpga.device, board.programs_sram ? "SRAM" : "flash");
 }
 
+/// After its work on an iCE40's flash the loader waits 12 s for CDONE, in vain if the flash holds no bitstream. This
+/// ends that wait early, and leaves its outcome out of the result.
+ProcessResult run_until_released(const Command& command, const Deadline& deadline) {
+    constexpr std::string_view waiting = "Wait for CDONE";
+    Process loader(command);
+    const auto is_waiting = [&] { return loader.output().find(waiting) != std::string::npos; };
+    while (!loader.wait(deadline.within(Deadline::Seconds(0.05))) && !deadline.expired() && !is_waiting()) continue;
+    loader.wait(deadline.within(configuration_time));
+    ProcessResult result = loader.stop();
+    if (const std::size_t at = result.output.find(waiting); at != std::string::npos)
+        return {.exit_code = 0, .output = result.output.substr(0, at + waiting.size())};
+    result.expired = deadline.expired();
+    return result;
+}
+
 void run_loader(const Board& board, const UsbAddress& address, const std::vector<std::string>& operation,
-                const ScratchFolder& folder, std::string_view verb, Deadline::Seconds usual_limit) {
+                const ScratchFolder& folder, std::string_view verb, Deadline::Seconds usual_limit,
+                Afterwards afterwards = Afterwards::configured) {
     const Deadline::Seconds limit = configuration_limit(address, usual_limit);
     std::vector<std::string> arguments = board.loader_arguments;
     // A separate programmer is another USB device, which only the board's own arguments can name.
@@ -48,7 +71,11 @@ void run_loader(const Board& board, const UsbAddress& address, const std::vector
         arguments.insert(arguments.end(), {"--busdev-num", fmt::format("{}:{}", address.bus, address.device)});
     }
     arguments.insert(arguments.end(), operation.begin(), operation.end());
-    const ProcessResult result = run_tool(Tool::loader, arguments, folder.path(), Deadline(limit));
+    require_tool(Tool::loader);
+    const Command command = tool_command(Tool::loader, arguments, folder.path());
+    const ProcessResult result = board.is_ice40() && afterwards == Afterwards::anything
+                                     ? run_until_released(command, Deadline(limit))
+                                     : run_process(command, Deadline(limit));
     const bool configured = !board.is_ice40() || result.output.find("CDONE") != std::string::npos;
     if (result.ok() && configured && !reports_failure(result.output)) return;
     throw tool_error(fmt::format("openFPGALoader could not {} the {}{}", verb, board.title,
@@ -91,6 +118,25 @@ void restart_board(const Board& board, const UsbAddress& address, const fs::path
     using Words = std::vector<std::string>;
     const Words operation = board.is_ice40() ? Words{"--dump-flash", "--file-size", "1", "byte.bin"} : Words{"--reset"};
     run_loader(board, address, operation, ScratchFolder(), "restart", restart_limit);
+}
+
+std::string read_flash(const Board& board, const UsbAddress& address, std::size_t size) {
+    const ScratchFolder folder;
+    const fs::path file = folder.path() / "flash.bin";
+    run_loader(board, address, {"--dump-flash", "--file-size", std::to_string(size), file.filename()}, folder,
+               "read the flash of", programming_limit, Afterwards::anything);
+    if (std::error_code ignored; fs::file_size(file, ignored) != size) {
+        throw tool_error(fmt::format("openFPGALoader did not give all of the {}'s flash", board.title),
+                         "check the free space in the folder for temporary files");
+    }
+    return read_file(file);
+}
+
+void write_flash(const Board& board, const UsbAddress& address, std::string_view bytes) {
+    const ScratchFolder folder;
+    write_file(folder.path() / "flash.bin", bytes);
+    run_loader(board, address, {"--write-flash", "flash.bin"}, folder, "write the flash of", programming_limit,
+               Afterwards::anything);
 }
 
 }  // namespace hilt

@@ -29,13 +29,17 @@ std::string how_to_install(Tool tool) {
 
 }  // namespace
 
-ProcessResult run_tool(Tool tool, std::vector<std::string> arguments, const fs::path& folder,
-                       const Deadline& deadline) {
+void require_tool(Tool tool) {
     const fs::path path = tool_path(tool);
     std::error_code ignored;
     if (!path.is_absolute() || !fs::exists(path, ignored)) {
         throw tool_error(fmt::format("{} is not installed", path.filename().string()), how_to_install(tool));
     }
+}
+
+ProcessResult run_tool(Tool tool, std::vector<std::string> arguments, const fs::path& folder,
+                       const Deadline& deadline) {
+    require_tool(tool);
     return run_process(tool_command(tool, std::move(arguments), folder), deadline);
 }
 

@@ -8,7 +8,10 @@
 
 namespace hilt {
 
-/// Runs a tool for boards. Throws a tool error that says how to install it if it is missing.
+/// Throws a tool error that says how to install a tool for boards, if it is missing.
+void require_tool(Tool tool);
+
+/// Runs such a tool, or throws that error.
 ProcessResult run_tool(Tool tool, std::vector<std::string> arguments, const fs::path& folder,
                        const Deadline& deadline = {});
 

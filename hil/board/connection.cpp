@@ -37,7 +37,7 @@ Connection::Connection(BoardSetup setup) : setup_(std::move(setup)) {
     }
     close();
     setup_.progress("programming the board");
-    program_board(setup_.plan.board, setup_.device.address, setup_.bitstream);
+    save_and_program(setup_.plan.board, setup_.device, setup_.bitstream, setup_.announce);
     programmed_ = true;
     confirm("programming");
 }

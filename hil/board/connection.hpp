@@ -7,6 +7,7 @@
 #include <optional>
 #include <string_view>
 
+#include "hil/bitstream/flash_backup.hpp"
 #include "hil/bitstream/image.hpp"
 #include "hil/link/stream.hpp"
 #include "hil/player/codec.hpp"
@@ -24,6 +25,7 @@ struct BoardSetup {
     /// The user built the bitstream. An image's id covers its sources only, so a board that gives the right one may
     /// still hold other bytes, and is programmed if it may be.
     bool is_users_bitstream = false;
+    Announce announce = [](std::string_view) {};  ///< Learns where a flash was saved, before that is overwritten.
 };
 
 class Connection {

@@ -68,6 +68,7 @@ void check_spelling(std::string_view command, const po::option& parsed) {
 /// The option that a word without a flag is a value of.
 std::string operand_name(std::string_view command, const std::string& word, const Arguments& so_far) {
     if (command == "merge") return "from";
+    if (command == "board restore") return "bitstream";
     if (command == "relations" && lower_case(word).ends_with(".mrdsl")) return "relations";
     const bool has_specification = std::ranges::any_of(so_far.settings, [](const Setting& setting) {
         return setting.option->name == "specification" || setting.option->name == "regex";

@@ -1,6 +1,10 @@
+#include <map>
+#include <set>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "hil/bitstream/flash_backup.hpp"
 #include "hil/board/selftest.hpp"
 #include "host/bundle/replacement.hpp"
 #include "host/cli/commands.hpp"
@@ -35,9 +39,7 @@ void print_image(const BoardImage& image) {
 }
 
 std::string name_of(const UsbDevice& device) {
-    const UsbAddress& address = device.address;
-    return (device.is_virtual ? "virtual " : "") +
-           (address.serial.empty() ? fmt::format("bus {} device {}", address.bus, address.device) : address.serial);
+    return (device.is_virtual ? "virtual " : "") + selector_of(device);
 }
 
 /// Runs `work` with a way to show progress, which is gone when it returns.
@@ -59,15 +61,26 @@ ExitStatus board_list_command(const std::vector<std::string>& words) {
                           fmt::format("leave out {}", excerpt(words.back())));
     constexpr std::string_view layout = "{:<15}{:<16}{:<11}{:<11}{}\n";
     fmt::print(layout, "board", "FPGA", "USB", "bitstream", "attached");
+    std::map<std::string, UsbDevice> others;
+    std::set<std::string> identified;
     for (const Board& board : built_in_boards()) {
         std::vector<std::string> attached;
-        for (const UsbDevice& device : find_devices(board.usb)) attached.push_back(printable(name_of(device)));
+        for (const UsbDevice& device : find_devices(board.usb)) {
+            others.emplace(device.port, device);
+            if (!is_identified(device, board)) continue;
+            identified.insert(device.port);
+            attached.push_back(printable(name_of(device)));
+        }
         fmt::print(layout, board.name, fmt::format("{} {}", to_text(board.fpga.family), board.fpga.device),
                    fmt::format("{:04x}:{:04x}", board.usb.vendor, board.usb.product),
                    board.is_ice40() ? "built" : "exported",
                    attached.empty() ? "-" : fmt::format("{}", fmt::join(attached, ", ")));
     }
-    fmt::print("\nBoards that share a USB id cannot be told apart, so name yours with --board.\n");
+    fmt::print("\nBoards of one maker may have the same USB name, so name yours with --board.\n");
+    for (const auto& [port, device] : others) {
+        if (identified.contains(port)) continue;
+        fmt::print("{} calls itself {:?}, which is none of these.\n", printable(name_of(device)), device.name);
+    }
     return ExitStatus::passed;
 }
 
@@ -113,6 +126,19 @@ ExitStatus board_program_command(const Project& project) {
     });
     print_image(image);
     print_field("board", fmt::format("{}: {}", name_of(device), programmed ? "programmed" : "already held this image"));
+    return ExitStatus::passed;
+}
+
+ExitStatus board_restore_command(const Project& project) {
+    const Board board = load_board(project.board.name);
+    const UsbDevice device = choose_device(board, project.board.serial);
+    const Restored restored = with_progress(project, [&](const auto& progress) {
+        progress("restoring the flash");
+        return restore_flash(board, device, project.board.bitstream, announce_on_console);
+    });
+    print_field("flash", restored.file.string());
+    print_field("board", fmt::format("{}: {}", name_of(device),
+                                     restored.was_written ? "restored, and read back" : "already held this"));
     return ExitStatus::passed;
 }
 

@@ -66,6 +66,7 @@ ExitStatus dispatch(std::vector<std::string> words) {
     if (name == "emit") return emit_command(invocation.project);
     if (name == "board build") return board_build_command(invocation.project);
     if (name == "board program") return board_program_command(invocation.project);
+    if (name == "board restore") return board_restore_command(invocation.project);
     if (name == "board selftest") return board_selftest_command(invocation.project);
     return name == "run" ? run_command(invocation.project) : mcdc_command(invocation.project);
 }

@@ -47,6 +47,8 @@ ExitStatus board_list_command(const std::vector<std::string>& words);
 ExitStatus board_build_command(const Project& project);
 /// `hilt board program`.
 ExitStatus board_program_command(const Project& project);
+/// `hilt board restore`.
+ExitStatus board_restore_command(const Project& project);
 /// `hilt board selftest`.
 ExitStatus board_selftest_command(const Project& project);
 /// `hilt virtual-board`, with the words after it. The status is that of the command that it ran, and may be any.

@@ -1,8 +1,12 @@
 #include "host/run/board_image.hpp"
 
+#include <cstdio>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "host/design/fpga_design.hpp"
+#include "host/evidence/terminal.hpp"
 
 namespace hilt {
 
@@ -18,6 +22,11 @@ std::optional<Image> build_bitstream(const ImagePlan& plan, const BoardOptions& 
     return build_image(plan);
 }
 
+void announce_on_console(std::string_view text) {
+    // A terminal may be showing a line of progress.
+    fmt::print(stderr, "{}hilt: {}\n", is_terminal(stderr) ? "\r\x1b[K" : "", printable(text));
+}
+
 BoardSetup board_setup(const UsbDevice& device, const BoardImage& image, const BoardOptions& options,
                        std::function<void(std::string_view)> progress) {
     return {device,
@@ -25,7 +34,8 @@ BoardSetup board_setup(const UsbDevice& device, const BoardImage& image, const B
             image.built ? image.built->bitstream : options.bitstream,
             !options.no_program,
             std::move(progress),
-            !options.bitstream.empty()};
+            !options.bitstream.empty(),
+            announce_on_console};
 }
 
 }  // namespace hilt

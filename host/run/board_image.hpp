@@ -23,6 +23,9 @@ BoardImage plan_board_image(const Design& design, const Board& board, const Boar
 /// Builds the bitstream, unless the user brings one or the board is only ever to be asked what it holds.
 std::optional<Image> build_bitstream(const ImagePlan& plan, const BoardOptions& options);
 
+/// Prints a line on standard error, even for the library and with --quiet.
+void announce_on_console(std::string_view text);
+
 BoardSetup board_setup(const UsbDevice& device, const BoardImage& image, const BoardOptions& options,
                        std::function<void(std::string_view)> progress);
 

@@ -35,7 +35,7 @@ if ((${#boards[@]} == 0)); then boards=(icebreaker "$root/examples/boards/ft232h
 
 # A build's key in the cache holds its tools' paths, so both sides must find the same ones.
 HILT_CACHE=$(realpath -m -- "${HILT_CACHE:-$work/cache}")
-export HILT_CACHE PATH=/usr/bin:/usr/sbin
+export HILT_CACHE HILT_DATA=$work/data PATH=/usr/bin:/usr/sbin
 mkdir -p "$work" "$HILT_CACHE"
 # A socket's path must be short, so it is named from here.
 cd "$work"

@@ -7,7 +7,8 @@
 namespace hilt::testing {
 namespace {
 
-// Tests share their builds with each other, and leave the user's cache alone.
+// Tests share their builds with each other, and leave the user's cache and saved flashes alone.
+const int data_is_set = setenv("HILT_DATA", HILT_BINARY_DIR "/test data", 1);
 const int cache_is_set = setenv("HILT_CACHE", HILT_BINARY_DIR "/test cache", 1);
 
 }  // namespace
@@ -21,7 +22,7 @@ fs::path hilt_program() {
 }
 
 Workspace::Workspace() : path_(scratch_.path() / "my work") {
-    if (cache_is_set != 0) throw std::runtime_error("cannot set HILT_CACHE");
+    if (cache_is_set != 0 || data_is_set != 0) throw std::runtime_error("cannot set HILT_CACHE and HILT_DATA");
     fs::create_directory(path_);
 }
 
