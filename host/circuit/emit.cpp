@@ -1,6 +1,8 @@
 #include "host/circuit/emit.hpp"
 
+#include <algorithm>
 #include <memory>
+#include <optional>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -52,10 +54,19 @@ std::vector<GivenDecision> decisions_of(const Circuit& circuit, const Verilog& v
     return decisions;
 }
 
+/// What must happen for an assertion to say anything, if its form shows that.
+std::optional<std::string> trigger_of(const Circuit& circuit, const Verilog& verilog, const Sink& assertion) {
+    const Net& net = circuit.nets[circuit.driver(assertion.net)];
+    if (net.op == Op::implies) return verilog.nets[net.operands[0]];
+    if (net.op == Op::constant) return "1'b0";
+    return std::nullopt;
+}
+
 std::vector<Predicate> predicates_of(const Circuit& circuit, const Verilog& verilog) {
     std::vector<Predicate> predicates;
     if (!verilog.reset.empty())
         predicates.push_back({.role = Predicate::Role::assumption, .text = "!" + verilog.reset});
+    const bool has_outputs = std::ranges::count(circuit.sinks, Sink::Role::output, &Sink::role) != 0;
     for (std::size_t i = 0; i < circuit.sinks.size(); ++i) {
         const Sink& sink = circuit.sinks[i];
         if (sink.role == Sink::Role::output) continue;
@@ -63,6 +74,11 @@ std::vector<Predicate> predicates_of(const Circuit& circuit, const Verilog& veri
                           : sink.role == Sink::Role::target  ? Predicate::Role::target
                                                              : Predicate::Role::assumption;
         predicates.push_back({role, verilog.sinks[i], sink.origin.place, sink.origin.title()});
+        // With no output for the interpreter to judge, a pass would rest on assertions alone.
+        if (has_outputs || sink.role != Sink::Role::assertion) continue;
+        if (const std::optional<std::string> trigger = trigger_of(circuit, verilog, sink))
+            predicates.push_back(
+                {Predicate::Role::target, *trigger, sink.origin.place, "trigger of " + sink.origin.title()});
     }
     return predicates;
 }

@@ -16,6 +16,19 @@ std::uint64_t with_status(const Json& list, const char* status) {
         std::ranges::count_if(list, [&](const Json& entry) { return entry.at("status") == status; }));
 }
 
+/// The proved assertions whose trigger, which is the target after one and at its place, no test has reached.
+std::uint64_t vacuous_assertions(const Json& properties) {
+    std::uint64_t count = 0;
+    for (std::size_t i = 1; i < properties.size(); ++i) {
+        const Json& assertion = properties[i - 1];
+        const Json& next = properties[i];
+        const bool is_trigger = next.at("kind") == "target" && next.at("line") == assertion.at("line") &&
+                                next.at("column") == assertion.at("column");
+        if (is_trigger && assertion.at("status") == "proved" && next.at("status") != "reached") ++count;
+    }
+    return count;
+}
+
 }  // namespace
 
 void total_mutants(Json& json, Section& section) {
@@ -55,12 +68,14 @@ void total_relations(const Json& relations, Section& section) {
 
 void total_properties(const Json& properties, Section& section) {
     const std::uint64_t refuted = with_status(properties, "refuted");
-    const std::uint64_t proved = with_status(properties, "proved");
+    const std::uint64_t vacuous = vacuous_assertions(properties);
+    const std::uint64_t proved = with_status(properties, "proved") - vacuous;
     const std::uint64_t unknown = with_status(properties, "unknown");
     section.failed = refuted == 0 ? "" : counted(refuted, "assertion was", "assertions were") + " refuted";
     section.passed = proved == 0 || unknown != 0 ? "" : counted(proved, "assertion was", "assertions were") + " proved";
     section.caveat =
         unknown == 0 ? "" : counted(unknown, "assertion or target is", "assertions or targets are") + " unknown";
+    if (unknown == 0 && vacuous != 0) section.caveat = counted(vacuous, "assertion is", "assertions are") + " vacuous";
 }
 
 void total_refills(const Json& json, Section& section) {

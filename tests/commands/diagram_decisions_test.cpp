@@ -102,3 +102,19 @@ TEST_CASE("runs in which a decision starts at different steps are not merged") {
     user.type({"mcdc", "d.json", "--decision", "4", "--out", "early"});
     CHECK_THAT(user.type({"merge", "late", "early"}, 2), ContainsSubstring("start at other steps"));
 }
+
+TEST_CASE("a diagram with no output does not pass on a vacuous assertion") {
+    const User user;
+    // `both` implies `either`.
+    user.write(
+        "d.json",
+        two_gates("{}",
+                  R"(, {"id": 6, "kind": "gate", "op": "implies"}, {"id": 7, "kind": "assertion", "name": "kept"})",
+                  R"(, {"from": 4, "to": 6, "port": "a"}, {"from": 5, "to": 6, "port": "b"},
+  {"from": 6, "to": 7, "port": "in"})"));
+    CHECK_THAT(user.type({"mcdc", "d.json"}), ContainsSubstring("PASSED: 1 assertion was proved"));
+    user.type({"check", "hilt-out"});
+    CHECK_THAT(user.type({"mcdc", "d.json", "--assume", "!a"}),
+               ContainsSubstring("UNCHECKED") && ContainsSubstring("1 assertion is vacuous"));
+    user.type({"check", "hilt-out"});
+}
