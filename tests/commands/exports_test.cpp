@@ -85,9 +85,9 @@ TEST_CASE("exports do not pass a test whose expected bits the design leaves unkn
     const User user;
     user.write("top.v", "module top(input a, output y, z); assign y = a; assign z = 1'bx; endmodule\n");
     user.write("tests.csv", "test,a,y,z\nknown,0,0,x\n,1,1,x\nlost,0,x,0\n");
-    user.type({"run", "top.v", "--vectors", "tests.csv", all_exports});
+    user.type({"run", "top.v", "--vectors", "tests.csv", all_exports}, 1);
     CHECK(count(user, "junit.xml", "//testcase[@name='known' and not(*)]") == 1);
-    CHECK(count(user, "junit.xml", "//testcase[@name='lost']/skipped") == 1);
+    CHECK(count(user, "junit.xml", "//testcase[@name='lost']/failure") == 1);
     CHECK_THAT(simulate(user, "top.v", 1), ContainsSubstring("mismatch in lost"));
 }
 
