@@ -45,6 +45,7 @@ hilt_tests(evidence host/evidence hilt_bundle hilt_design nlohmann_json::nlohman
 hilt_tests(neighborhood host/neighborhood hilt_neighborhood)
 hilt_tests(run host/run hilt_run)
 hilt_tests(differential differential hilt_design hilt_verilator)
+hilt_tests(refutation refutation hilt_mcdc)
 hilt_tests(relations host/relations hilt_relations nlohmann_json::nlohmann_json)
 hilt_tests(measure host/measure hilt_measure nlohmann_json::nlohmann_json)
 hilt_tests(cli host/cli hilt_cli)
