@@ -15,13 +15,15 @@ namespace {
 // which is active at power-up has an edge.
 constexpr std::string_view free_bench = R"(
     reg clk = 0, rst, a, b, c, from_zero, with_reset, with_assumption, watching = 0;
-    reg [3:0] was;
+    reg [3:0] next;
     reg [7:0] seen [0:{formulas}*16-1];
     integer seed = {seed}, run, edges, pick, i;
     wire in_opening = with_reset && edges < {edges};
-    wire is_legal = !with_assumption || {assumption};
+    function allows(input rst, a, b);
+        allows = !with_assumption || {assumption};
+    endfunction
     task note(input integer number, input [2:0] values);
-        if (watching && is_legal) seen[16 * number + {{in_opening, with_assumption, with_reset, from_zero}}][values] = 1;
+        if (watching && allows(rst, a, b)) seen[16 * number + {{in_opening, with_assumption, with_reset, from_zero}}][values] = 1;
     endtask
     task settle;
         begin #1; {settled} #1; end
@@ -35,22 +37,23 @@ constexpr std::string_view free_bench = R"(
             repeat (6) #1 {{rst, a, b, c, {bits}}} = 'bx;
             #1 {{with_assumption, with_reset, from_zero}} = run;
             edges = 0;
-            {{rst, a, b, c}} = $random(seed);
-            if (with_assumption) {{rst, a}} = 0;
-            if (with_reset) rst = {level};
+            next = $random(seed);
+            if (with_assumption) next[3:2] = 0;
+            if (with_reset) next[3] = {level};
+            {{rst, a, b, c}} = next;
             {power_up}
             watching = 1;
             settle;
             repeat (run < 24 ? 12 : 60) begin
                 pick = {{$random(seed)}} % 10;
-                was = {{rst, a, b, c}};
+                next = {{rst, a, b, c}};
                 if (pick < 4) clk = !clk;
-                else if (pick == 4 && !with_assumption) {{a, b, c}} = $random(seed);
-                else if (pick < 8) {{a, b, c}} = {{a, b, c}} ^ (1 << (pick - 5));
-                else if (!in_opening && (rst == {level} || pick == 9)) rst = !rst;
-                if (with_assumption && !({assumption}) && pick >= 4) {{rst, a, b, c}} = was;
+                else if (pick == 4 && !with_assumption) next[2:0] = $random(seed);
+                else if (pick < 8) next = next ^ (1 << (pick - 5));
+                else if (!in_opening && (rst == {level} || pick == 9)) next[3] = !rst;
+                if (allows(next[3], next[2], next[1])) {{rst, a, b, c}} = next;
                 #1 if (pick < 4 && clk) edges = edges + 1;
-                #1 if (!is_legal) rst = !rst;
+                #1 if (!allows(rst, a, b)) rst = !rst;
                 settle;
             end
         end
