@@ -104,6 +104,11 @@ TEST_CASE("the flash clears bits only when enabled, and sets them only by erasin
 TEST_CASE("a look at CDONE is answered only when the load is over") {
     for (const bool works : {true, false}) {
         Bench bench;
+        // An erased flash gives nothing to load.
+        bench.mpsse({0x80, 0x10, 0x93});
+        CHECK(bench.mpsse({0x80, 0x90, 0x93, 0x81}) == Bytes{0xbc});
+        bench.spi({0x06});
+        bench.spi({0x02, 0, 0, 0, 0x7e});
         CHECK(bench.mpsse({0x80, 0x10, 0x93, 0x81}) == Bytes{0x3c});
         CHECK(bench.mpsse({0x80, 0x90, 0x93, 0x81}).empty());
         CHECK(bench.port.take_bitstream());
