@@ -27,7 +27,7 @@ class Test {
 public:
     /// A test that opens with reset, if the design has one.
     explicit Test(const Design& design, std::string name = "test");
-    /// A test with no steps yet. Unless it opens with reset, it earns no coverage.
+    /// A test with no steps yet. If the design's reset was named, it must open with it to earn coverage.
     static Test without_reset(const Design& design, std::string name = "test");
 
     /// Adds a step. An input that is not named keeps its value. At first all are 0, and resets are released. A bit

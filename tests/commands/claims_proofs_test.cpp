@@ -1,0 +1,276 @@
+// A proof holds for the hardware under the premises that it lists, and under no convention of hilt's own.
+
+#include <fmt/format.h>
+
+#include "tests/commands/user.hpp"
+
+namespace hilt::testing {
+namespace {
+
+/// A user with `d.v`, whose every report `hilt check` must confirm.
+class Prover : public User {
+public:
+    explicit Prover(const std::string& design) { write("d.v", design); }
+
+    void run(std::vector<std::string> arguments) const {
+        arguments.insert(arguments.begin() + 1, "d.v");
+        type(arguments);
+        type({"check", "hilt-out"});
+    }
+
+    /// The entry of the first branch with this text and outcome.
+    [[nodiscard]] Json branch(const std::string& text, bool outcome = true) const {
+        const Json all = report();
+        for (const Json& entry : all.at("branches")) {
+            if (entry.at("text") == text && entry.at("outcome") == outcome) return entry;
+        }
+        FAIL("no branch " << text);
+        return {};
+    }
+
+    [[nodiscard]] int unreachable() const {
+        const Json summary = report().at("summary");
+        return summary.at("unreachable").get<int>() + summary.at("branches").at("unreachable").get<int>();
+    }
+
+    /// Sets a key of every proof in the report, and returns what the checker says of that.
+    [[nodiscard]] std::string check_forged(const char* key, const Json& value) const {
+        Json forged = report();
+        for (Json& entry : forged["branches"]) {
+            if (entry.at("status") == "unreachable") entry[key] = value;
+        }
+        write("hilt-out/report.json", forged.dump());
+        return type({"check", "hilt-out"}, 1);
+    }
+};
+
+constexpr const char* lock_up = R"(module lock(input clk, input rst, input req, input disarm, output reg fire);
+  reg [1:0] st;
+  always @(posedge clk)
+    if (rst) fire <= 0;
+    else fire <= req && st == 2;
+  always @(posedge clk)
+    case (st)
+      0: st <= 1;
+      1: st <= 2;
+      2: st <= 0;
+      default: st <= st;   // locks up for ever
+    endcase
+endmodule
+)";
+
+/// `bad` is never true once the input has cleared both bits.
+std::string one_hot(const std::string& reset, const std::string& declaration = "reg") {
+    return fmt::format(R"(module t(input clk, {0}, go, output reg bad);
+  {1} left, right;
+  always @(posedge clk) if ({0}) {{left, right}} <= 0; else {{left, right}} <= go ? 2'b10 : {{1'b0, left}};
+  always @* if (left && right) bad = 1; else bad = 0;
+endmodule
+)",
+                       reset, declaration);
+}
+
+}  // namespace
+
+TEST_CASE("an asynchronous set is not taken for a reset", "[slow]") {
+    const Prover user(R"(module a2(input clk, input rst_n, input trip, input run, output reg motor);
+  reg tripped = 0;  // sticky until power is cycled
+  always @(posedge clk or posedge trip)
+    if (trip) tripped <= 1; else tripped <= tripped;
+  always @(posedge clk or negedge rst_n)
+    if (!rst_n) motor <= 0;
+    else if (run && !tripped) motor <= 1;
+    else motor <= 0;
+endmodule
+)");
+    user.write("t.csv", R"(test,rst_n,trip,run,motor
+start,0,0,0,0
+start,1,0,1,0
+start,1,0,1,1
+trip,0,1,0,0
+trip,1,0,1,0
+trip,0,1,0,0
+)");
+    user.run({"run", "--vectors", "t.csv"});
+    CHECK(user.unreachable() == 0);
+    CHECK(user.branch("run && !tripped").at("status") == "covered");
+    user.run({"mcdc"});
+    CHECK(user.report().at("summary").at("covered_share") == 100.0);
+}
+
+TEST_CASE("the opening earns coverage where its bits are known", "[slow]") {
+    const Prover user(R"(// Tells a cold start from a warm reset
+module c(input clk, input rst, output reg cold = 0);
+  reg booted = 0;
+  always @(posedge clk)
+    if (rst) begin
+      if (!booted) cold <= 1;
+      else cold <= 0;
+      booted <= 1;
+    end
+endmodule
+)");
+    for (const char* criterion : {"masking", "unique-cause", "observable"}) {
+        user.run({"mcdc", "--criterion", criterion});
+        CHECK(user.report().at("summary").at("covered_share") == 100.0);
+    }
+}
+
+TEST_CASE("a register without reset may hold anything, unless it is stated to start at 0", "[slow]") {
+    const Prover user(lock_up);
+    user.run({"mcdc"});
+    CHECK(user.unreachable() == 0);
+    CHECK_THAT(user.branch("case (st) default").at("reason").get<std::string>(),
+               ContainsSubstring("'st' is unknown at power-up: reset it, or state power-up = \"zero\""));
+    for (const std::string statement : {"zero", "zero:s*"}) {
+        user.run({"mcdc", "--power-up", statement});
+        const Json arm = user.branch("case (st) default");
+        CHECK(arm.at("premises") == Json::array({"power-up " + statement}));
+        CHECK_THAT(arm.at("reason").get<std::string>(), ContainsSubstring("power-up " + statement));
+        CHECK_THAT(user.check_forged("premises", Json::array()), ContainsSubstring("no invariant"));
+    }
+    user.run({"mcdc", "--power-up", "zero:fire"});
+    CHECK(user.unreachable() == 0);
+    CHECK_THAT(user.check_forged("status", "unreachable"), !ContainsSubstring("CONFIRMED"));
+}
+
+TEST_CASE("a pattern for power-up must name a register") {
+    const Prover user(lock_up);
+    CHECK_THAT(user.type({"mcdc", "d.v", "--power-up", "zero:ram"}, 2), ContainsSubstring("matches no register"));
+    user.type({"init", "d.v"});
+    CHECK_THAT(user.read("hilt.toml"), ContainsSubstring("as a premise.\npower-up = \"unknown\"\n"));
+}
+
+TEST_CASE("only a written initialiser gives a two-state register its first value", "[slow]") {
+    const Prover user(R"(module t(input clk, a, output logic [3:0] y);
+  bit bare, declared = 0, assigned;
+  bit [1:0] memory [2];
+  initial assigned = 0;
+  always_ff @(posedge clk) begin
+    {bare, declared, assigned} <= {bare, declared, assigned} & {3{a}};
+    memory[a] <= memory[!a];
+  end
+  always_comb begin
+    y = 0;
+    if (bare) y[0] = 1;
+    if (declared) y[1] = 1;
+    if (assigned) y[2] = 1;
+    if (memory[0] != 0) y[3] = 1;
+  end
+endmodule
+)");
+    user.run({"mcdc"});
+    for (const char* text : {"bare", "memory[0] != 0"}) CHECK(user.branch(text).at("status") == "unknown");
+    for (const char* text : {"declared", "assigned"}) CHECK(user.branch(text).at("premises") == Json::array());
+}
+
+TEST_CASE("a reset between two edges is a behaviour, unless an assumption rules it out", "[slow]") {
+    const Prover user(R"(module g3(input clk, input rst_n, output reg glitch_seen);
+  reg was = 0, up;
+  always @(posedge clk) was <= rst_n;
+  always @(posedge clk or negedge rst_n)
+    if (!rst_n) begin up <= 0; glitch_seen <= 0; end
+    else begin up <= 1; if (was && !up) glitch_seen <= 1; end   // reset pulse shorter than a cycle
+endmodule
+)");
+    user.write("tb.v", R"(module tb; reg clk=0,rst_n=1; wire y; g3 dut(clk,rst_n,y); always #5 clk=~clk;
+initial begin $dumpfile("g3.vcd"); $dumpvars; #1 rst_n=0; #19 rst_n=1; #30 ; #1 rst_n=0; #2 rst_n=1; #7 $display("glitch_seen=%b",y); #30 $finish; end
+endmodule
+)");
+    for (const std::vector<std::string>& command :
+         {std::vector<std::string>{"iverilog", "-o", "tb.vvp", "tb.v", "d.v"}, {"vvp", "tb.vvp"}})
+        REQUIRE(run_process({command, user.path()}).ok());
+    user.run({"measure", "--vcd", "g3.vcd"});
+    CHECK(user.unreachable() == 0);
+    user.run({"mcdc"});
+    CHECK_THAT(user.branch("was && !up").at("reason").get<std::string>(), ContainsSubstring("between clock edges"));
+    user.run({"mcdc", "--assume", "rst_n"});
+    CHECK(user.branch("was && !up").at("premises") == Json::array({"assume rst_n", "reset rst_n for 1 step"}));
+}
+
+TEST_CASE("logic that reads the clock sees both of its levels", "[slow]") {
+    const Prover user(GENERATE(R"(module t(input clk, rst, a, b, output reg q, output y);
+  reg held = 0;
+  always @(posedge clk) if (rst) q <= 0; else q <= a;
+  always @* if (clk) begin if (q && b) held = 1; else held = 0; end
+  assign y = held;
+endmodule
+)",
+                               R"(module t(input clk, a, b, output pin);
+  reg p = 0, n = 0;
+  always @(posedge clk) begin p <= a; n <= b; end
+  assign pin = clk ? p : n;
+endmodule
+)"));
+    user.run({"mcdc"});
+    CHECK(user.unreachable() == 0);
+    CHECK(user.branch("clk").at("status") == "unknown");
+}
+
+TEST_CASE("a proof rests on an inferred reset only if a whole word of its name says so", "[slow]") {
+    const Prover named(one_hot("nRst_i"));
+    named.run({"mcdc"});
+    CHECK(named.branch("left && right").at("premises") == Json::array({"reset nRst_i for 1 step"}));
+    CHECK_THAT(named.check_forged("premises", Json::array({"power-up zero"})), ContainsSubstring("has no premise"));
+
+    const Prover odd(one_hot("thirsty"));
+    odd.run({"mcdc"});
+    CHECK_THAT(odd.branch("left && right").at("reason").get<std::string>(), ContainsSubstring("--reset thirsty"));
+    odd.run({"mcdc", "--reset", "thirsty"});
+    CHECK(odd.branch("left && right").at("status") == "unreachable");
+}
+
+TEST_CASE("a test that does without an inferred reset wins over a proof under it", "[slow]") {
+    const Prover user(R"(module t(input clk, rst, output reg early);
+  reg was_reset = 0, ran = 0;
+  always @(posedge clk) begin
+    ran <= 1;
+    if (rst) was_reset <= 1;
+    if (rst) early <= 0; else if (ran && !was_reset) early <= 1;
+  end
+endmodule
+)");
+    const std::string text = "ran && !was_reset";
+    user.write("t.csv", "rst\n0\n0\n1\n0\n");
+    user.type({"mcdc", "d.v", "--out", "proved"});
+    user.run({"run", "--vectors", "t.csv"});
+    CHECK(user.branch(text).at("status") == "covered");
+    user.type({"merge", "proved", "hilt-out"});
+    user.type({"check", "hilt-out"});
+    CHECK(user.branch(text).at("status") == "covered");
+    CHECK(user.unreachable() == 0);
+
+    user.run({"run", "--vectors", "t.csv", "--reset", "rst"});
+    CHECK(user.branch(text).at("status") == "unreachable");
+}
+
+TEST_CASE("assumptions that end every test are an error, however deep the end") {
+    const auto [width, end] = GENERATE(std::pair(8, 20), std::pair(12, 1000), std::pair(20, 70'000));
+    const Prover user(fmt::format(R"(module l(input clk, rst, kick, output reg bite);
+  reg [{0}-1:0] t;
+  always @(posedge clk)
+    if (rst) begin t <= 0; bite <= 0; end
+    else begin t <= t + 1; if (t > 100 && !kick) bite <= 1; end
+endmodule
+)",
+                                  width));
+    CHECK_THAT(user.type({"mcdc", "d.v", "--assume", "!rst", "--assume", fmt::format("t == {} -> kick", end),
+                          "--assume", fmt::format("t >= {} -> !kick", end)},
+                         2),
+               ContainsSubstring(fmt::format("for {} steps", end + 2)));
+}
+
+TEST_CASE("assumptions that a reset can escape are no error, and those that may end too late prove nothing", "[slow]") {
+    const Prover user(R"(module l(input clk, rst, kick, output reg late);
+  reg [39:0] t;
+  always @(posedge clk) if (rst) t <= 0; else t <= t + 1;
+  always @* if (t[39]) late = 1; else late = 0;
+endmodule
+)");
+    user.run({"mcdc", "--assume", "t == 20 -> kick", "--assume", "t >= 20 -> !kick"});
+    CHECK(user.branch("t[39]").at("status") == "unreachable");
+    user.run({"mcdc", "--assume", "!rst", "--assume", "t[38] -> kick", "--assume", "t[38] -> !kick"});
+    CHECK(user.unreachable() == 0);
+}
+
+}  // namespace hilt::testing
