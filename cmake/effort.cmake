@@ -5,7 +5,7 @@
 
 # No simulation or search spends its time in these, and -O1 compiles them about a fifth faster.
 set(hilt_cold_libraries assess automata bitstream certificates circuit cli conform exports html library merge
-                        neighborhood relations review stand_in test_support usbredir virtual_board)
+                        neighborhood relations review stand_in test_support testbench usbredir virtual_board)
 
 # hilt_effort_level(LEVEL OPTIONS HEADER...) precompiles the usual headers, and these, for targets with those options.
 function(hilt_effort_level level options)

@@ -136,6 +136,7 @@ std::string check_runs(Evidence& evidence) {
     check_shards(evidence);
     check_properties(evidence);
     check_united(evidence, "relations");
+    check_united(evidence, "measure");
     evidence.not_checked("the statuses in the reports of the merged runs: those of the merged report count");
     return counted(evidence.runs.size(), "merged run holds", "merged runs hold") +
            ", and the report has all the tests and verdicts";

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "host/check/evidence.hpp"
+#include "host/check/judgements.hpp"
 #include "host/evidence/terminal.hpp"
 
 namespace hilt::check {
@@ -58,7 +59,7 @@ std::set<Json> accused(const Evidence& evidence) {
 }
 
 /// Returns why the test cannot have its verdict, if it cannot. A merged test must also have that of its runs.
-std::string fault_of(const Evidence& evidence, std::size_t test, bool is_accused, bool is_cut) {
+std::string fault_of(const Evidence& evidence, std::size_t test, bool is_accused, bool is_cut, bool is_vouched) {
     const Json& entry = *evidence.test_entries[test];
     const Json& verdict = entry.at("verdict");
     const Replayed& replayed = evidence.replayed[test];
@@ -74,6 +75,7 @@ std::string fault_of(const Evidence& evidence, std::size_t test, bool is_accused
     if (!replayed.mismatch.empty()) return replayed.mismatch;
     if (verdict == "unchecked") return entry.at("checked_bits") == 0 ? "" : "it has checked bits";
     if (verdict != "passed") return "there is no such verdict";
+    if (is_vouched || (is_merged && entry.at("checked_bits") == 0)) return "";
     if (evidence.report.at("oracle") == "recorded") return "its expected values are the design's own";
     return replayed.compared_bits == 0 || entry.at("checked_bits") == 0 ? "it compares no output" : "";
 }
@@ -131,7 +133,9 @@ const char* verdict_of_run(const Evidence& evidence, std::size_t failed_tests) {
 }  // namespace
 
 std::string check_verdicts(Evidence& evidence) {
-    const std::set<Json> names = accused(evidence);
+    const Judged judged = check_judgements(evidence);
+    std::set<Json> names = accused(evidence);
+    names.insert(judged.failed.begin(), judged.failed.end());
     const std::set<Json> cut = cut_short(evidence);
     std::map<std::string, std::size_t> counts;
     std::uint64_t steps = 0;
@@ -140,7 +144,8 @@ std::string check_verdicts(Evidence& evidence) {
         const std::string verdict = evidence.test_entries[test]->at("verdict");
         ++counts[verdict];
         steps += evidence.tests[test].steps();
-        if (const std::string fault = fault_of(evidence, test, names.contains(name), cut.contains(name));
+        if (const std::string fault =
+                fault_of(evidence, test, names.contains(name), cut.contains(name), judged.passed.contains(name));
             !fault.empty())
             evidence.reject(fmt::format("test '{}' has the verdict '{}', but {}", name, verdict, fault));
     }

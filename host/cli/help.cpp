@@ -23,7 +23,7 @@ constexpr auto commands = std::to_array<CommandInfo>({
      "hilt run uart.v --vectors tests.csv"},
     {"measure", "[DESIGN...] --vcd FILE | --testbench FILE [OPTION...]", "measure the coverage of a testbench",
      "Replays the ports' activity in a waveform from any simulator, or in a run of your testbench,\n"
-     "checks the recorded outputs, and measures coverage.",
+     "and measures coverage. A test is unchecked until a model, its log or a JUnit file judges it.",
      "hilt measure uart.v --vcd smoke.vcd --scope tb.dut"},
     {"classes", "[DESIGN...] [OPTION...]", "run sequences of equivalence classes of the inputs",
      "Divides the inputs into classes by propositions, or by the design's own conditions. Applies\n"

@@ -72,8 +72,11 @@ Settings project_keys(std::string_view command, Invocation& invocation) {
     std::erase_if(keys, [&](const Setting& key) {
         const Option::Count count = key.option->count;
         if (count == Option::Count::named || count == Option::Count::search) return false;
+        // The project's logs and verdicts are those of its own waveforms.
+        const bool judges = key.option->name == "log" || key.option->name == "verdicts";
         return std::ranges::any_of(flags, [&](const Setting& flag) {
-            return group_of(command, *flag.option) == group_of(command, *key.option);
+            const std::string_view group = group_of(command, *flag.option);
+            return group == group_of(command, *key.option) || (judges && group == "vcd");
         });
     });
     // Unless it says otherwise, a project keeps its results beside its file.

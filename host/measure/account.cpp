@@ -1,5 +1,7 @@
 #include "host/measure/account.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "host/evidence/json_text.hpp"
@@ -14,7 +16,6 @@ using End = TestbenchRun::End;
 using Kind = Reading::Kind;
 
 constexpr std::size_t listed_tests = 5;
-constexpr std::size_t longest_log = std::size_t{1} << 20;
 
 const char* ending_of(const Outcome& outcome) {
     if (outcome.ended(End::failed)) return "failed";
@@ -28,7 +29,7 @@ Json reading_of(Kind kind) {
     return kind == Kind::undecided ? "undecided" : kind == Kind::new_values ? "new" : "old";
 }
 
-Json entry_for(const std::string& test, const Outcome& outcome) {
+Json entry_for(const std::string& test, const Outcome& outcome, const Options& given) {
     const Replayed& replayed = outcome.replayed;
     const bool differs = replayed.failure.mismatch_count != 0;
     return {
@@ -38,14 +39,17 @@ Json entry_for(const std::string& test, const Outcome& outcome) {
         {"scope", replayed.header.scope},
         {"end", ending_of(outcome)},
         {"reason", outcome.testbench && !outcome.testbench->reason.empty() ? Json(outcome.testbench->reason) : Json()},
+        {"judgement", judgement_json(outcome.judgement, given)},
         {"first_mismatch", differs ? Json(time_text(replayed.failure_time, replayed.header.timescale)) : Json()},
         {"inputs_at_edges", reading_of(replayed.reading.kind)},
         {"steps", replayed.steps},
         {"skipped_steps", replayed.skipped_steps},
         {"added_steps", replayed.added_steps},
+        {"gap_steps", replayed.gap_steps},
         {"steps_with_unknown_inputs", replayed.unknown_steps},
         {"withheld_evaluations", replayed.withheld},
-        {"unknown_output_bits", replayed.unknown_bits}};
+        {"unknown_output_bits", replayed.unknown_bits},
+        {"guessed_output_bits", replayed.guessed_bits}};
 }
 
 void add_warnings(const Outcome& outcome, std::vector<Diagnostic>& warnings) {
@@ -63,11 +67,11 @@ void add_warnings(const Outcome& outcome, std::vector<Diagnostic>& warnings) {
     warn(replayed.unknown_steps != 0,
          fmt::format("an input is x or z in {}; what depends on it earns no coverage",
                      counted(replayed.unknown_steps, "step")),
-         "drive every input; vectors.csv holds a 0, or a released reset, in its place");
+         "drive every input from time 0");
     warn(replayed.unknown_bits != 0,
          fmt::format("an output is x or z where the design gives a value, first {}; {} not compared",
                      printable(replayed.first_unknown), counted(replayed.unknown_bits, "bit was", "bits were")),
-         "if a register has no reset and may start with any value, pass --power-up unknown");
+         "check that the design is the one that was simulated, and what --power-up states");
     const std::string race = "inputs change at the time of a clock edge, first at " +
                              time_text(replayed.race_time, replayed.header.timescale);
     warn(replayed.reading.kind == Kind::new_values, race + ", and the design saw new values at that same edge",
@@ -102,7 +106,11 @@ std::string line_for(const std::string& test, const Outcome& outcome) {
     if (outcome.ended(End::stopped))
         return fmt::format("testbench {} was stopped: {}", test, outcome.testbench->reason);
     const Replayed& replayed = outcome.replayed;
-    if (replayed.failure.mismatches.empty()) return "";
+    if (replayed.failure.mismatches.empty()) {
+        const auto& [testimony, verdict, reason] = outcome.judgement;
+        if (verdict == Checks::passed || reason.empty()) return "";
+        return fmt::format("test {} {}: {}", test, verdict == Checks::failed ? "failed" : "is unchecked", reason);
+    }
     return fmt::format("{}: '{}' first differs from the design at {} (step {}); check the sources, -G and -D",
                        outcome.file, replayed.failure.mismatches.front().port,
                        time_text(replayed.failure_time, replayed.header.timescale),
@@ -113,21 +121,67 @@ void add_testbench(const std::string& test, const TestbenchRun& run, Section& se
     if (run.end == End::failed) section.failed = fmt::format("testbench {} failed", test);
     if (run.end == End::stopped)
         section.incomplete = fmt::format("testbench {} did not end, and earned no coverage", test);
-    if (run.output.empty()) return;
-    const std::size_t cut = run.output.size() - std::min(run.output.size(), longest_log);
-    report.attachments.push_back({"testbench", ".log", (cut == 0 ? "" : "...") + run.output.substr(cut)});
+    if (!run.log_tail.empty()) report.attachments.push_back({"testbench", ".log", run.log_tail});
+}
+
+/// Shows what the logs of tests that nothing judged have to say against them.
+void add_suspects(std::span<const Outcome> outcomes, const Report& report, Section& section) {
+    std::uint64_t count = 0;
+    std::size_t listed = 0;
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+        const Testimony& testimony = outcomes[i].judgement.testimony;
+        if (outcomes[i].is_vouched() || report.results[i].has_failed || testimony.lines.suspects.empty()) continue;
+        count += testimony.lines.suspect_count;
+        if (listed++ >= listed_tests) continue;
+        for (const LogLine& line : testimony.lines.suspects)
+            section.lines.push_back(fmt::format("{}:{}: {}", testimony.log, line.number, line.text));
+    }
+    if (count != 0)
+        section.caveat = counted(count, "line of a log looks", "lines of the logs look") + " like a failure";
+}
+
+void add_judgements(std::span<const Outcome> outcomes, const Report& report, Section& section) {
+    const auto count = [&](const auto& is_so) {
+        return static_cast<std::size_t>(std::ranges::count_if(outcomes, is_so));
+    };
+    const std::size_t failed = count([](const Outcome& outcome) {
+        return outcome.judgement.verdict == Checks::failed && !outcome.ended(End::failed);
+    });
+    if (failed != 0) {
+        section.failed +=
+            fmt::format("{}{}", section.failed.empty() ? "" : "; ",
+                        counted(failed, "test did not pass its own checks", "tests did not pass their own checks"));
+    }
+    if (!outcomes.empty() && count(&Outcome::is_vouched) == outcomes.size())
+        section.passed = counted(outcomes.size(), "test passed its own checks", "tests passed their own checks");
+    const std::size_t unjudged = count([](const Outcome& outcome) {
+        return outcome.judgement.reason.empty() && outcome.has_finished() && !outcome.has_failed();
+    });
+    if (unjudged != 0 && report.oracle != OracleKind::model) {
+        section.notes.push_back({"",
+                                 fmt::format("to read a testbench's own verdict, give --pass-pattern{}",
+                                             outcomes.front().testbench ? "" : " with --log, or --verdicts"),
+                                 true});
+    }
+    add_suspects(outcomes, report, section);
+    const std::size_t guessing =
+        count([](const Outcome& outcome) { return outcome.is_vouched() && outcome.replayed.guessed_bits != 0; });
+    if (guessing != 0) {
+        section.caveat += fmt::format("{}{} saw a value where an output is unknown", section.caveat.empty() ? "" : "; ",
+                                      counted(guessing, "testbench", "testbenches"));
+    }
 }
 
 }  // namespace
 
-void give_account(std::span<const Outcome> outcomes, Report& report) {
+void give_account(std::span<const Outcome> outcomes, const Options& given, const std::string& adopted, Report& report) {
     Section section{"measure"};
     Json entries = Json::array();
     std::uint64_t truncated = 0;
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
         const Outcome& outcome = outcomes[i];
         const std::string& test = report.tests[i].name;
-        entries.push_back(entry_for(test, outcome));
+        entries.push_back(entry_for(test, outcome, given));
         add_warnings(outcome, report.warnings);
         if (outcome.replayed.truncation) ++truncated;
         if (outcome.testbench) add_testbench(test, *outcome.testbench, section, report);
@@ -137,8 +191,8 @@ void give_account(std::span<const Outcome> outcomes, Report& report) {
     }
     if (outcomes.size() > listed_tests)
         section.notes.push_back({"", fmt::format("and {} more", outcomes.size() - listed_tests)});
-    if (!outcomes.empty() && !outcomes.front().testbench)
-        section.notes.push_back({"", "a waveform does not show whether its testbench's own checks passed"});
+    if (!adopted.empty()) section.notes.push_back({"", printable("from the testbench:" + adopted)});
+    add_judgements(outcomes, report, section);
     if (truncated != 0) {
         section.incomplete +=
             fmt::format("{}{} truncated, and earned no coverage", section.incomplete.empty() ? "" : "; ",

@@ -2,6 +2,7 @@
 
 // What the report says of the measured tests.
 
+#include "host/measure/judgement.hpp"
 #include "host/measure/replay.hpp"
 #include "host/measure/testbench.hpp"
 
@@ -12,15 +13,19 @@ struct Outcome {
     std::string file;  ///< The waveform, or the testbench's first file, as given.
     std::optional<TestbenchRun> testbench;
     Replayed replayed;
+    Judgement judgement;
 
     [[nodiscard]] bool ended(TestbenchRun::End end) const { return testbench && testbench->end == end; }
     [[nodiscard]] bool has_failed() const {
-        return ended(TestbenchRun::End::failed) || replayed.failure.mismatch_count != 0;
+        return ended(TestbenchRun::End::failed) || replayed.failure.mismatch_count != 0 ||
+               judgement.verdict == Checks::failed;
     }
     [[nodiscard]] bool has_finished() const { return !ended(TestbenchRun::End::stopped) && !replayed.truncation; }
+    [[nodiscard]] bool is_vouched() const { return judgement.verdict == Checks::passed && !has_failed(); }
 };
 
 /// Adds the section "measure", and the warnings. There is an outcome for each of the report's tests.
-void give_account(std::span<const Outcome> outcomes, Report& report);
+/// `adopted` has the options that the design took from the testbench.
+void give_account(std::span<const Outcome> outcomes, const Options& given, const std::string& adopted, Report& report);
 
 }  // namespace hilt::measure

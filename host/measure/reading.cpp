@@ -94,8 +94,8 @@ private:
             has_raced = true;
             return early;
         };
-        VcdReader reader(recording_);
-        sample_steps(reader, interface_, shadow_, {after_race, on_race});
+        Instants instants(recording_, interface_);
+        sample_steps(instants, interface_, shadow_, {after_race, on_race});
     }
 
     /// A testbench may drive some inputs with `=` and others with `<=`. Changes the reading of one port at a time,

@@ -17,7 +17,9 @@ Replayer::Replayer(TestRun& run, Shadow& shadow, std::string requirement)
       judged_(rig_.judged ? &dynamic_cast<Stepper&>(*rig_.judged) : nullptr),
       shadow_(shadow),
       keeper_(run.report(), run.model() != nullptr),
-      meter_(run.design(), run.predictor(), run.report().tests, nullptr) {
+      needs_reset_(std::ranges::any_of(interface_.resets, &Reset::is_stated)),
+      openings_(run.report().tests),
+      meter_(run.design(), run.predictor(), openings_, nullptr) {
     meter_.on_credit = [this](PointId point, const Sighting& sighting, bool known) { credit(point, sighting, known); };
     // An assertion is refuted, or a target reached, by the vectors that the report holds.
     meter_.on_credited_step = [&run](std::size_t test, std::uint64_t step, const Bits&, const Masked& predicates) {
@@ -26,30 +28,28 @@ Replayer::Replayer(TestRun& run, Shadow& shadow, std::string requirement)
 }
 
 Replayed Replayer::replay(std::size_t test, const Recording& recording) {
-    VcdReader reader(recording);
     test_ = test;
-    opening_.clear();
-    result_ = {reader.header()};
-    const auto on_step = [&](const Sample& sample) {
-        take(sample);
-        return true;
-    };
-    // Up to the first race all readings agree, so a waveform without one is read only once.
-    const auto on_race = [&](std::uint64_t time) {
-        if (result_.reading.kind == Reading::Kind::no_race) {
-            result_.reading = choose_reading(recording, interface_, shadow_);
-            result_.race_time = time;
+    result_ = {};
+    was_reset_ = interface_.resets.empty();
+    std::optional<std::uint64_t> to_skip = find_opening(recording);
+    if (!to_skip) return result_;
+    follow(recording, [&](const Masked& inputs, const Sample* sample) {
+        if (*to_skip > 0) {
+            --*to_skip;
+            return true;
         }
-        return result_.reading.early;
-    };
-    result_.irregularities = sample_steps(reader, interface_, shadow_, {on_step, on_race});
-    result_.truncation = reader.truncation();
+        bridge_gap();
+        if (sample == nullptr) ++result_.added_steps;
+        if (sample != nullptr && result_.steps >= interface_.opening_steps() && !inputs.care.all())
+            ++result_.unknown_steps;
+        play(inputs, sample);
+        return true;
+    });
     return result_;
 }
 
 void Replayer::fill(std::size_t test) {
-    keeper_.add(test, {interface_.with_reset(Bits(interface_.input_width()), true),
-                       Masked::unchecked(interface_.output_width()), 1, requirement_});
+    keeper_.add(test, row_for(Masked::exactly(interface_.with_reset(Bits(interface_.input_width()), true))));
 }
 
 void Replayer::finish() {
@@ -57,55 +57,101 @@ void Replayer::finish() {
     if (const std::optional<Diagnostic> breach = meter_.breaches()) run_.report().warnings.push_back(*breach);
 }
 
-Bits Replayer::two_state(const Masked& inputs) const {
-    if (inputs.care.all()) return inputs.value;
-    return inputs.value | (interface_.with_reset(inputs.value, false) & ~inputs.care);
+bool Replayer::holds_reset(const Masked& inputs) const {
+    return std::ranges::all_of(interface_.resets, [&](const Reset& reset) {
+        return inputs.care[reset.offset] && inputs.value[reset.offset] == reset.active_high;
+    });
 }
 
-void Replayer::take(const Sample& sample) {
-    if (sample.pulse) {
-        const Bits inputs = two_state(*sample.pulse);
-        const bool opens = result_.steps == 0 && interface_.with_reset(inputs, true) == inputs;
-        if (opens || result_.steps > 0) {
-            for (std::size_t left = opens ? interface_.opening_steps() - opening_.size() : 1; left > 0; --left) {
-                place(inputs, nullptr);
-                ++result_.added_steps;
-            }
+void Replayer::follow(const Recording& recording, const OnStep& on_step) {
+    const std::uint64_t opening = interface_.opening_steps();
+    std::uint64_t held = 0;
+    bool can_open = true;
+    const auto pass = [&](const Masked& inputs, const Sample* sample) {
+        held = can_open && holds_reset(inputs) ? held + 1 : 0;
+        can_open = can_open && held < opening && (needs_reset_ || held != 0);
+        return on_step(inputs, sample);
+    };
+    const auto on_sample = [&](const Sample& sample) {
+        gap_steps_ = std::max(gap_steps_, sample.gap_steps);
+        const std::uint64_t added = !sample.pulse ? 0 : can_open && holds_reset(*sample.pulse) ? opening - held : 1;
+        for (std::uint64_t i = 0; i < added; ++i) {
+            if (!pass(*sample.pulse, nullptr)) return false;
         }
-    }
-    const Masked& inputs = result_.reading.kind == Reading::Kind::new_values ? sample.after : sample.before;
-    if (result_.steps >= interface_.opening_steps() && !inputs.care.all()) ++result_.unknown_steps;
-    place(two_state(inputs), &sample);
+        return pass(result_.reading.kind == Reading::Kind::new_values ? sample.after : sample.before, &sample);
+    };
+    // Up to the first race all readings agree, so a waveform without one needs no choice.
+    const auto on_race = [&](std::uint64_t time) {
+        if (result_.reading.kind == Reading::Kind::no_race) {
+            result_.reading = choose_reading(recording, interface_, shadow_);
+            result_.race_time = time;
+        }
+        return result_.reading.early;
+    };
+    Instants instants(recording, interface_);
+    gap_steps_ = 0;
+    result_.header = instants.reader().header();
+    result_.irregularities = sample_steps(instants, interface_, shadow_, {on_sample, on_race});
+    result_.truncation = instants.reader().truncation();
 }
 
-void Replayer::place(const Bits& inputs, const Sample* sample) {
-    if (result_.steps >= interface_.opening_steps()) {
-        play(inputs, sample);
-        return;
-    }
-    opening_.push_back(inputs);
-    if (interface_.with_reset(inputs, true) != inputs) {
-        result_.skipped_steps += opening_.size();
-        opening_.clear();
-    } else if (opening_.size() == interface_.opening_steps()) {
-        for (const Bits& held : opening_) play(held, nullptr);
-    }
+/// Returns how many steps come before the test starts, unless it never does.
+std::optional<std::uint64_t> Replayer::find_opening(const Recording& recording) {
+    const std::uint64_t wanted = interface_.opening_steps();
+    if (wanted == 0) return 0;
+    std::vector<Row>& rows = openings_[test_].rows;
+    std::uint64_t seen = 0;
+    std::uint64_t recorded = 0;
+    follow(recording, [&](const Masked& inputs, const Sample* sample) {
+        ++seen;
+        if (sample != nullptr) ++recorded;
+        rows.push_back(row_for(needs_reset_ || gap_steps_ == 0 ? inputs : Masked::unchecked(interface_.input_width())));
+        if (needs_reset_ && !holds_reset(inputs)) {
+            rows.clear();
+            result_.skipped_steps = recorded;
+        }
+        return rows.size() < wanted;
+    });
+    if (!needs_reset_ || rows.size() == wanted) return seen - rows.size();
+    result_.skipped_steps = recorded;
+    return std::nullopt;
 }
 
-void Replayer::play(const Bits& inputs, const Sample* sample) {
+/// Any inputs may have come while nothing was dumped, so the test has unknown ones there.
+void Replayer::bridge_gap() {
+    if (gap_steps_ == 0) return;
+    const std::uint64_t before = result_.steps;
+    const Bits none(interface_.input_width());
+    const Bits asserted = interface_.with_reset(none, true);
+    while (needs_reset_ && result_.steps < interface_.opening_steps())
+        play({asserted, asserted ^ interface_.with_reset(none, false)}, nullptr);
+    for (; gap_steps_ > 0; --gap_steps_) play(Masked::unchecked(none.width()), nullptr);
+    result_.gap_steps += result_.steps - before;
+}
+
+Row Replayer::row_for(const Masked& inputs) const {
+    return {.inputs = inputs.value,
+            .expected = Masked::unchecked(interface_.output_width()),
+            .requirement = requirement_,
+            .origin = Origin::recorded,
+            .unknown = inputs.care.all() ? Bits() : ~inputs.care};
+}
+
+void Replayer::play(const Masked& inputs, const Sample* sample) {
     const std::string& name = run_.report().tests[test_].name;
     const std::uint64_t step = result_.steps;
-    const Masked predicted = run_.predictor().outputs(step, inputs);
-    const Stepper::Result measured = measuring_.step(name, step, inputs);
+    Row row = row_for(inputs);
+    const Masked predicted = run_.predictor().outputs(step, row.inputs, row.unknown);
+    const Stepper::Result measured = measuring_.step(name, step, row.inputs);
     check_response(run_.design(), name, step, predicted,
-                   judged_ != nullptr ? judged_->step(name, step, inputs).outputs : measured.outputs);
-    Masked expected = sample != nullptr ? compare(*sample, predicted) : Masked::unchecked(interface_.output_width());
-    // The meter looks for the whole opening in the test when it takes step 0.
-    for (std::size_t i = 0; step == 0 && i < opening_.size(); ++i)
-        keeper_.add(test_, {opening_[i], expected, 1, requirement_});
-    if (step >= opening_.size()) keeper_.add(test_, {inputs, std::move(expected), 1, requirement_});
+                   judged_ != nullptr ? judged_->step(name, step, row.inputs).outputs : measured.outputs);
+    // Simulators differ in what a design gives until its first reset has had an edge.
+    if (sample != nullptr && (step >= interface_.opening_steps() || !holds_reset(inputs)))
+        row.expected = compare(*sample, predicted);
+    was_reset_ = was_reset_ || holds_reset(inputs);
     is_recorded_ = sample != nullptr;
-    meter_.take(test_, step, inputs, measured.evaluations);
+    meter_.take(test_, step, row.inputs, measured.evaluations);
+    keeper_.add(test_, std::move(row));
     ++result_.steps;
 }
 
@@ -115,6 +161,7 @@ Masked Replayer::compare(const Sample& sample, const Masked& predicted) {
     const Bits compared = recorded.care & actual.care;
     const Bits wrong = (recorded.value ^ actual.value) & compared;
     note_unknown(sample.time, actual.care & ~recorded.care);
+    if (was_reset_) result_.guessed_bits += (recorded.care & ~actual.care).count();
     Failure& failure = result_.failure;
     for (std::size_t i = 0; wrong.any() && i < interface_.outputs.size(); ++i) {
         const Port& port = interface_.outputs[i];
@@ -127,7 +174,6 @@ Masked Replayer::compare(const Sample& sample, const Masked& predicted) {
     }
     // Where the replay has parted from the waveform, the row must not expect what its inputs do not give.
     const Bits care = compared & predicted.care & ~(predicted.value ^ actual.value);
-    result_.checked_bits += care.count();
     return {recorded.value & care, care};
 }
 

@@ -15,12 +15,13 @@ struct Replayed {
     Reading reading;
     std::uint64_t race_time = 0;  ///< Of the first edge at which an input changed.
     std::uint64_t steps = 0;
-    std::uint64_t skipped_steps = 0;  ///< Before the first reset.
+    std::uint64_t skipped_steps = 0;  ///< Before the first reset, if that is stated.
     std::uint64_t added_steps = 0;    ///< That stand for a reset between two edges.
+    std::uint64_t gap_steps = 0;      ///< That stand for what was not dumped.
     std::uint64_t unknown_steps = 0;  ///< With x or z on an input.
     std::uint64_t withheld = 0;       ///< Evaluations of the replay that the waveform does not show in full.
-    std::uint64_t checked_bits = 0;   ///< That its rows expect.
     std::uint64_t unknown_bits = 0;   ///< Of outputs: x or z in the waveform, though the design gives a value.
+    std::uint64_t guessed_bits = 0;   ///< The other way round, after a reset.
     std::string first_unknown;        ///< The port and the time.
     Irregularities irregularities;
     std::optional<Place> truncation;
@@ -39,10 +40,15 @@ public:
     void finish();
 
 private:
-    [[nodiscard]] Bits two_state(const Masked& inputs) const;
-    void take(const Sample& sample);
-    void place(const Bits& inputs, const Sample* sample);
-    void play(const Bits& inputs, const Sample* sample);
+    /// Takes a step's inputs, and its sample unless hilt has added it. False ends the waveform there.
+    using OnStep = std::function<bool(const Masked& inputs, const Sample* sample)>;
+
+    void follow(const Recording& recording, const OnStep& on_step);
+    [[nodiscard]] bool holds_reset(const Masked& inputs) const;
+    std::optional<std::uint64_t> find_opening(const Recording& recording);
+    void bridge_gap();
+    [[nodiscard]] Row row_for(const Masked& inputs) const;
+    void play(const Masked& inputs, const Sample* sample);
     Masked compare(const Sample& sample, const Masked& predicted);
     void note_unknown(std::uint64_t time, const Bits& outputs);
     void credit(PointId point, const Sighting& sighting, bool conditions_known);
@@ -55,11 +61,14 @@ private:
     Stepper* judged_;
     Shadow& shadow_;
     Keeper keeper_;
+    bool needs_reset_;            ///< A reset is stated, so a test starts where it is first held.
+    std::vector<Test> openings_;  ///< The first steps of each test, which the meter must know before it takes any.
     Meter meter_;
     std::size_t test_ = 0;
     Replayed result_;
-    std::vector<Bits> opening_;  ///< Steps with reset, until there are enough to open the test.
-    bool is_recorded_ = false;   ///< The step that is being played is one of the waveform's.
+    std::uint64_t gap_steps_ = 0;  ///< As in Sample, until they have been played.
+    bool was_reset_ = false;
+    bool is_recorded_ = false;  ///< The step that is being played is one of the waveform's.
 };
 
 }  // namespace hilt::measure

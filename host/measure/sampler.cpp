@@ -15,15 +15,15 @@ public:
     Sampler(const Interface& interface, Shadow& shadow, const Listener& listener)
         : interface_(interface), shadow_(shadow), listener_(listener) {}
 
-    Irregularities run(VcdReader& reader) {
+    Irregularities run(Instants& instants) {
         shadow_.power_up();
         bool has_begun = false;
-        for (const Instant* now = reader.next(); now != nullptr && goes_on_; now = reader.next()) {
+        for (const Instant* now = instants.next(); now != nullptr && goes_on_; now = instants.next()) {
             Masked inputs = now->values.slice(0, interface_.input_width());
             const std::optional<bool> clock = clock_in(now->values);
             if (now->after_gap) {
                 ++found_.gaps;
-                shadow_.forget();
+                gap_steps_ = std::max(gap_steps_, shadow_.forget());
             }
             const bool is_continued = std::exchange(has_begun, true) && !now->after_gap;
             if (is_continued) pass(now->time, inputs, clock);
@@ -80,7 +80,7 @@ private:
         shadow_.sample(inputs_, after);
         goes_on_ = listener_.on_step({time, last_.values, inputs_, after,
                                       last_.values.slice(interface_.input_width(), interface_.output_width()),
-                                      std::exchange(pulse_, std::nullopt)});
+                                      std::exchange(pulse_, std::nullopt), std::exchange(gap_steps_, 0)});
         shadow_.tick(true);
     }
 
@@ -92,6 +92,7 @@ private:
     std::optional<bool> clock_;
     std::optional<Masked> pulse_;
     std::uint64_t held_ = 0;
+    std::uint64_t gap_steps_ = 0;
     Irregularities found_;
     bool goes_on_ = true;
 };
@@ -116,8 +117,8 @@ std::vector<Signal> all_signals(const Design& design, const Shadow& shadow) {
     return signals;
 }
 
-Irregularities sample_steps(VcdReader& reader, const Interface& interface, Shadow& shadow, const Listener& listener) {
-    return Sampler(interface, shadow, listener).run(reader);
+Irregularities sample_steps(Instants& instants, const Interface& interface, Shadow& shadow, const Listener& listener) {
+    return Sampler(interface, shadow, listener).run(instants);
 }
 
 }  // namespace hilt::measure

@@ -4,8 +4,8 @@
 
 #include <functional>
 
+#include "host/measure/instants.hpp"
 #include "host/measure/shadow.hpp"
-#include "host/measure/vcd_reader.hpp"
 
 namespace hilt::measure {
 
@@ -21,6 +21,8 @@ struct Sample {
     Masked outputs;
     /// The inputs during an asynchronous reset that came and went since the last step.
     std::optional<Masked> pulse;
+    /// After a gap: the steps with unknown inputs that make a replay forget what it knew of the registers.
+    std::uint64_t gap_steps = 0;
 };
 
 /// What a waveform has beside its steps.
@@ -37,6 +39,6 @@ struct Listener {
 };
 
 /// Leads the shadow through a waveform.
-Irregularities sample_steps(VcdReader& reader, const Interface& interface, Shadow& shadow, const Listener& listener);
+Irregularities sample_steps(Instants& instants, const Interface& interface, Shadow& shadow, const Listener& listener);
 
 }  // namespace hilt::measure

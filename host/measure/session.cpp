@@ -32,6 +32,19 @@ void check_options(const SessionOptions& options, const Options& given) {
                           "give a waveform with --vcd, or a testbench with --testbench");
     if (given.testbench.empty() && (!given.plusargs.empty() || !given.testbench_top.empty()))
         throw input_error({}, "--plusarg and --testbench-top are for a testbench", "give its files with --testbench");
+    if (given.waveforms.empty() && (!given.logs.empty() || !given.verdicts.empty())) {
+        throw input_error({}, "--log and --verdicts are for waveforms",
+                          "hilt runs a testbench itself, and --pass-pattern judges what that run prints");
+    }
+    const bool has_pattern = !given.pass_pattern.empty() || !given.fail_pattern.empty();
+    if (given.logs.size() != given.waveforms.size() && (has_pattern || !given.logs.empty())) {
+        throw input_error(
+            {},
+            fmt::format("there {} for {}",
+                        given.logs.size() == 1 ? "is 1 log" : fmt::format("are {} logs", given.logs.size()),
+                        counted(given.waveforms.size(), "waveform")),
+            "give each --vcd the --log of its simulation, in the same order");
+    }
     if (options.criterion == Criterion::observable) {
         throw input_error({}, "'hilt measure' cannot measure the observable criterion",
                           "measure with another, and give the vectors.csv to 'hilt run --criterion observable'");
@@ -84,16 +97,48 @@ Error without_steps(const Planned& test, const Replayed& replayed, const Interfa
     resets.reserve(interface.resets.size());
     for (const Reset& reset : interface.resets)
         resets.push_back(fmt::format("'{}' at {:d}", reset.name, reset.active_high));
-    return input_error(place,
-                       fmt::format("this test never resets the design: it must hold {} for {}",
-                                   fmt::join(resets, " and "), counted(interface.reset_steps, "clock edge")),
-                       "name the resets with --reset or --reset-low, or pass --no-reset to start from power-up");
+    return input_error(
+        place,
+        fmt::format("this test never resets the design: it must hold {} for {}", fmt::join(resets, " and "),
+                    counted(interface.reset_steps, "clock edge")),
+        "check --reset, --reset-low and --reset-steps; without a stated reset, a test may start in any way");
+}
+
+std::optional<Testbench> testbench_of(const SessionOptions& options, const Options& given) {
+    if (given.testbench.empty()) return std::nullopt;
+    options.progress("reading the testbench");
+    return read_testbench(options.design, given);
+}
+
+SessionOptions with_design(SessionOptions options, const std::optional<Testbench>& testbench) {
+    if (testbench) options.design = testbench->design;
+    return options;
+}
+
+/// The options that give `ran`, beyond those of `given`.
+std::string further_options(const DesignOptions& given, const DesignOptions& ran) {
+    std::string text;
+    for (const auto& [flag, list] :
+         {std::pair("-G", &DesignOptions::parameters), std::pair("-D", &DesignOptions::defines)}) {
+        for (const std::string& value : ran.*list) {
+            if (std::ranges::count(given.*list, value) == 0) text += fmt::format(" {} {}", flag, value);
+        }
+    }
+    return text;
 }
 
 class Session {
 public:
     Session(const SessionOptions& options, const Options& given, const SearchLimits& limits)
-        : options_(options), given_(given), limits_(limits), run_(options, "measure"), report_(run_.report()) {}
+        : given_(given),
+          limits_(limits),
+          scanner_(given),
+          cases_(cases_by_waveform(given.verdicts, given.waveforms)),
+          testbench_(testbench_of(options, given)),
+          options_(with_design(options, testbench_)),
+          adopted_(further_options(options.design, options_.design)),
+          run_(options_, "measure"),
+          report_(run_.report()) {}
 
     Report measure() {
         if (const std::vector<Pad>& pads = report_.boundary->pads; !pads.empty()) {
@@ -107,6 +152,7 @@ public:
         tests = options_.shard.of(std::move(tests));
         Shadow shadow(run_.design());
         sought_ = {report_.interface.top, all_signals(run_.design(), shadow), given_.scope};
+        for (const fs::path& file : given_.verdicts) keep_input(report_.provenance, "verdicts", file);
         for (const Planned& test : tests) admit(test);
         run_.prepare();
 
@@ -116,18 +162,18 @@ public:
         for (const Planned& test : tests) outcomes.push_back(play(test, outcomes.size(), replayer));
         replayer.finish();
 
-        report_.oracle = run_.model() != nullptr ? OracleKind::model : OracleKind::vectors;
+        report_.oracle = run_.model() != nullptr ? OracleKind::model : OracleKind::recorded;
         for (std::size_t i = 0; i < tests.size(); ++i) {
-            report_.results.push_back({.checked_bits = outcomes[i].replayed.checked_bits,
-                                       .has_finished = outcomes[i].has_finished(),
+            report_.results.push_back({.has_finished = outcomes[i].has_finished(),
                                        .has_failed = outcomes[i].has_failed(),
+                                       .is_vouched = outcomes[i].is_vouched(),
                                        .position = tests[i].position});
             if (outcomes[i].replayed.failure.mismatch_count != 0)
                 report_.failures.push_back(outcomes[i].replayed.failure);
         }
         if (run_.model() != nullptr) ask_model();
         for (const TestResult& result : report_.results) report_.checked_bits += result.checked_bits;
-        give_account(outcomes, report_);
+        give_account(outcomes, given_, adopted_, report_);
         return run_.conclude_briefly(limits_.timeout);
     }
 
@@ -137,26 +183,57 @@ private:
         report_.tests.push_back({test.name});
         if (test.is_testbench) {
             for (const fs::path& file : given_.testbench) keep_input(report_.provenance, "testbench", file);
+            for (const fs::path& file : testbench_->files) {
+                const auto is_it = [&](const InputFile& input) { return input.path == place_among_inputs(file); };
+                if (std::ranges::none_of(report_.provenance.inputs, is_it))
+                    keep_input(report_.provenance, "testbench", file);
+            }
             return;
         }
         options_.progress("reading the waveforms");
         const VcdReader reader({test.file, test.file.string(), sought_});
         note_input(report_.provenance, "waveform", test.file);
+        if (given_.logs.empty()) return;
+        const fs::path& log = given_.logs[test.position];
+        std::error_code ignored;
+        (fs::file_size(log, ignored) <= largest_kept_log ? keep_input : note_input)(report_.provenance, "log", log);
+    }
+
+    [[nodiscard]] Testimony testimony_of(const Planned& test, const Outcome& outcome) const {
+        const auto from_log = [&](const fs::path& file, const std::string& name) {
+            options_.progress("reading the log");
+            return Testimony{name, sha256_of_file(file), scanner_.scan(file, name)};
+        };
+        if (outcome.testbench) {
+            Testimony testimony = from_log(outcome.testbench->log, "testbench.log");
+            // The run itself has shown whether there was one.
+            testimony.lines.simulator_error.reset();
+            return testimony;
+        }
+        Testimony testimony;
+        if (!given_.logs.empty()) testimony = from_log(given_.logs[test.position], given_.logs[test.position].string());
+        testimony.cases = cases_[test.position];
+        return testimony;
     }
 
     Outcome play(const Planned& test, std::size_t index, Replayer& replayer) {
         Outcome outcome{test.file.string()};
         const ScratchFolder scratch;
-        const fs::path waveform = test.is_testbench ? scratch.path() / "testbench.vcd" : test.file;
-        if (test.is_testbench) outcome.testbench = run_testbench(run_, options_, given_, limits_, waveform);
         const auto on_progress = [&](std::uint64_t bytes) {
             if (limits_.interrupt != nullptr && *limits_.interrupt)
                 throw tool_error(fmt::format("interrupted in test '{}'", test.name), "nothing was written");
             options_.progress(fmt::format("replaying: {}, {} MB", test.name, bytes / 1'000'000));
         };
-        if (!outcome.testbench || outcome.testbench->has_waveform) {
-            outcome.replayed = replayer.replay(index, {waveform, outcome.file, sought_, on_progress});
+        Recording recording{test.file, outcome.file, sought_, on_progress};
+        if (test.is_testbench) {
+            outcome.testbench = run_testbench(*testbench_, run_.design(), options_, given_, limits_, scratch.path());
+            recording.file = outcome.testbench->waveform;
+            recording.sought.scope = testbench_->bench.scope;
+            recording.fills = outcome.testbench->fills;
         }
+        if (!recording.file.empty()) outcome.replayed = replayer.replay(index, recording);
+        outcome.judgement = judge_test(testimony_of(test, outcome), given_,
+                                       !outcome.has_finished() || outcome.ended(TestbenchRun::End::failed));
         if (outcome.replayed.steps != 0) return outcome;
         if (outcome.has_finished() && !outcome.has_failed())
             throw without_steps(test, outcome.replayed, report_.interface);
@@ -185,9 +262,13 @@ private:
         std::ranges::move(judged.warnings, std::back_inserter(report_.warnings));
     }
 
-    const SessionOptions& options_;
     const Options& given_;
     const SearchLimits& limits_;
+    LogScanner scanner_;
+    std::vector<std::vector<JunitCase>> cases_;  ///< By waveform.
+    std::optional<Testbench> testbench_;
+    SessionOptions options_;
+    std::string adopted_;
     TestRun run_;
     Report& report_;
     Sought sought_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "host/design/first_values.hpp"
 #include "host/design/stepping.hpp"
 #include "host/design/wrapper.hpp"
 
@@ -25,7 +26,8 @@ std::uint8_t after_edge(std::uint8_t lanes) {
 
 Shadow::Shadow(const Design& design) : clock_is_active_(aig_.add_input()), watches_(design.copies.points.size()) {
     const SourceSet sources = sources_for_synthesis(design.copies, Variant::instrumented);
-    const Cells cells = synthesise(sources);
+    Cells cells = synthesise(sources);
+    forget_implied_zeros(cells, design.copies.first_values);
     const Wiring wiring(cells, sources);
     Connector connect(wiring, aig_);
     const std::vector<Clock>& clocks = design.interface.clocks;
@@ -42,10 +44,12 @@ Shadow::Shadow(const Design& design) : clock_is_active_(aig_.add_input()), watch
     };
 
     std::map<std::string, std::vector<Lit>> named;
+    const DesignOptions stated{.power_up = design.power_up, .zero_patterns = design.zero_patterns};
     for (const Storage& bit : wiring.storage) {
+        const bool is_zeroed = zero_statement(stated, design.copies.top, bit.name).has_value();
         state_.push_back({connect(bit.stored), connect(bit.value),
                           connect(ticks(bit.trigger) ? bit.clocked : bit.value),
-                          design.power_up == PowerUp::zero ? bit.initial.value_or(false) : bit.initial});
+                          is_zeroed ? bit.initial.value_or(false) : bit.initial});
         if (state_.back().settled != state_.back().stored) level_sensitive_.push_back(state_.back());
         if (!bit.in_memory && (named.size() < most_variables || named.contains(bit.name)))
             named[bit.name].push_back(state_.back().settled);
@@ -94,8 +98,20 @@ void Shadow::power_up() {
     for (const Stored& bit : state_) set(bit.stored, bit.initial);
 }
 
-void Shadow::forget() {
+std::uint64_t Shadow::forget() {
+    constexpr std::uint64_t patience = 64;
+    const Masked unknown = Masked::unchecked(inputs_.size());
+    const auto is_lost = [&](Lit bit) { return ((surely(bit) | surely(!bit)) & old_inputs) == 0; };
+    std::vector<Lit> known;
+    for (const Stored& bit : state_) known.push_back(bit.stored);
+    std::uint64_t needed = 0;
+    for (std::uint64_t step = 0; !known.empty() && step <= needed + patience; ++step) {
+        if (std::erase_if(known, is_lost) != 0) needed = step;
+        sample(unknown, unknown);
+        tick(true);
+    }
     for (const Stored& bit : state_) set(bit.stored, std::nullopt);
+    return needed;
 }
 
 void Shadow::apply(const Masked& before, const Masked& after, std::optional<bool> clock_is_active) {

@@ -34,8 +34,9 @@ public:
     explicit Shadow(const Design& design);
 
     void power_up();
-    /// Nothing is known of the state from here on.
-    void forget();
+    /// Nothing is known of the state from here on. Returns the steps with unknown inputs after which no more would be
+    /// lost.
+    std::uint64_t forget();
     /// Lets latches and asynchronous resets act. The clock may be unknown.
     void settle(const Masked& inputs, std::optional<bool> clock_is_active);
     /// Works out the moment before an edge, after which values can be read.

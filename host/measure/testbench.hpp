@@ -1,9 +1,9 @@
 #pragma once
 
-// Runs a user's testbench under Verilator, on the sources as they are, and records its waveform.
+// Runs a user's testbench under Verilator, and records its waveform.
 
-#include "host/measure/options.hpp"
-#include "host/run/test_run.hpp"
+#include "host/measure/testbench_build.hpp"
+#include "host/run/session.hpp"
 
 namespace hilt::measure {
 
@@ -15,13 +15,15 @@ struct TestbenchRun {
         stopped,  ///< By hilt.
     };
     End end = End::finished;
-    std::string reason;         ///< Why it failed, or was stopped.
-    std::string output;         ///< What it printed.
-    bool has_waveform = false;  ///< It has lived to write all of it.
+    std::string reason;           ///< Why it failed, or was stopped.
+    fs::path log;                 ///< All that it printed.
+    std::string log_tail;         ///< As much of that as the results keep.
+    fs::path waveform;            ///< Empty unless it has lived to write all of it.
+    std::vector<fs::path> fills;  ///< As in Recording.
 };
 
-/// Adds the files that Verilator reads to the run's inputs. Throws an input error if it cannot simulate them.
-TestbenchRun run_testbench(TestRun& run, const SessionOptions& options, const Options& given,
-                           const SearchLimits& limits, const fs::path& waveform);
+/// Its files are written to `folder`. Throws an input error if Verilator cannot simulate it.
+TestbenchRun run_testbench(const Testbench& testbench, const Design& design, const SessionOptions& options,
+                           const Options& given, const SearchLimits& limits, const fs::path& folder);
 
 }  // namespace hilt::measure

@@ -1,32 +1,22 @@
 #include "host/measure/testbench_build.hpp"
 
 #include <algorithm>
-#include <charconv>
-#include <set>
+#include <cctype>
 #include <sstream>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
+#include "embedded/testbench_fill_h_in.hpp"
 #include "embedded/testbench_main_cpp_in.hpp"
 #include "hil/core/template.hpp"
-#include "hil/core/tools.hpp"
-#include "host/bundle/inputs.hpp"
-#include "host/evidence/terminal.hpp"
 #include "sim/verilator/build.hpp"
 
 namespace hilt::measure {
 namespace {
 
-using Arguments = std::vector<std::string>;
-
-/// Verilator would take a name that starts with `-` or `+` for an option.
-std::string as_argument(const fs::path& path) {
-    const std::string name = path.string();
-    return name.starts_with('-') || name.starts_with('+') ? "./" + name : name;
+bool is_word_letter(char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
 }
 
-Arguments arguments_for(const Design& design, const DesignOptions& options, const Options& given) {
+std::vector<std::string> arguments_for(const Design& design) {
     // Arrays that are ports must be traced, and larger ones would only slow the run.
     std::size_t elements = 1;
     std::size_t width = 256;
@@ -34,131 +24,117 @@ Arguments arguments_for(const Design& design, const DesignOptions& options, cons
         elements = std::max(elements, port.elements.size());
         width = std::max(width, port.width);
     }
-    Arguments arguments{"--timing",
-                        "--assert",
-                        "--trace-vcd",
-                        "--trace-underscore",
-                        "--no-trace-params",
-                        "--no-skip-identical",
-                        "--relative-includes",
-                        "-Wno-TIMESCALEMOD",
-                        "--trace-max-array",
-                        std::to_string(elements),
-                        "--trace-max-width",
-                        std::to_string(width)};
-    for (const std::string& define : options.defines) arguments.push_back("-D" + define);
-    for (const fs::path& folder : options.include_folders) arguments.push_back("-I" + folder.string());
-    for (const fs::path& folder : options.library_folders) arguments.insert(arguments.end(), {"-y", folder});
-    for (const fs::path& file : options.library_files) arguments.insert(arguments.end(), {"-v", as_argument(file)});
-    std::set<fs::path> named;
-    for (const std::vector<fs::path>* files : {&options.files, &given.testbench}) {
-        for (const fs::path& file : *files) {
-            if (named.insert(place_among_inputs(file)).second) arguments.push_back(as_argument(file));
-        }
-    }
-    return arguments;
+    return {"--timing",
+            "--assert",
+            "--trace-vcd",
+            "--trace-underscore",
+            "--no-trace-params",
+            "--no-skip-identical",
+            "-Wno-TIMESCALEMOD",
+            "--x-assign",
+            "unique",
+            "--x-initial",
+            "unique",
+            "--trace-max-array",
+            std::to_string(elements),
+            "--trace-max-width",
+            std::to_string(width)};
 }
 
-/// From a line like `%Error-CODE: FILE:LINE:COLUMN: message`.
-Error diagnose(const std::string& output) {
-    const std::string hint = "or run the testbench in your own simulator, and give its waveform to --vcd";
-    std::istringstream lines(output);
-    for (std::string line; std::getline(lines, line);) {
-        const std::size_t start = line.find(": ");
-        const std::size_t end = line.find(": ", start + 1);
-        if (!line.starts_with("%Error") || start == std::string::npos || end == std::string::npos) continue;
-        Place place{line.substr(start + 2, end - start - 2)};
-        for (std::size_t* number : {&place.column, &place.line}) {
-            const std::size_t colon = place.file.rfind(':');
-            if (colon == std::string::npos) break;
-            std::from_chars(&place.file[colon + 1], std::to_address(place.file.end()), *number);
-            place.file.resize(colon);
-        }
-        if (place.line == 0) continue;
-        return input_error(place, "Verilator cannot simulate this: " + printable(line.substr(end + 2)),
-                           "mend it, " + hint);
+/// Whether a line of Verilator's C++ may name one of these variables. It joins scopes with `__`, and spells other
+/// characters and long names in ways of its own.
+bool may_name(std::string_view line, const std::set<std::string>& names) {
+    for (const std::string_view mark : {"__Vhsh", "__02", "__03", "__05F"}) {
+        if (line.find(mark) != std::string_view::npos) return true;
     }
-    return input_error({}, "Verilator cannot simulate the testbench", "check --testbench-top, " + hint,
-                       printable_lines(output.substr(0, 3000)));
+    for (auto start = line.begin(); start != line.end();) {
+        const auto end = std::find_if_not(start, line.end(), is_word_letter);
+        const std::string_view word(start, end);
+        for (std::size_t at = 0; at < word.size(); ++at) {
+            if ((at == 0 || word.substr(0, at).ends_with("__")) && names.contains(std::string(word.substr(at))))
+                return true;
+        }
+        start = std::find_if(end, line.end(), is_word_letter);
+    }
+    return false;
 }
 
-/// Of the top modules that Verilator warns of, the one that the testbench's files declare. The design's files may hold
-/// modules that nothing uses.
-std::string choose_top(const std::string& output, const std::vector<fs::path>& files) {
-    std::set<std::string> declared;
-    for (const fs::path& file : files) {
-        std::string text = read_text(file);
-        std::ranges::replace_if(text, [](char letter) { return letter == ';' || letter == '(' || letter == '#'; }, ' ');
-        std::istringstream words(text);
-        for (std::string last, word; words >> word; last = word) {
-            if (last == "module" || last == "program" || last == "automatic") declared.insert(word);
-        }
+/// Lets hilt choose what stands for each `x` in the text, and for the variables that are `unset`. All others start at
+/// 0 in every run, so that a testbench which waits for one takes the same course. Returns whether there is any.
+bool take_over_fills(std::string& text, const bench::Unset& unset) {
+    constexpr std::string_view of_variable = "VL_SCOPED_RAND_RESET_";
+    constexpr std::string_view of_literal = "VL_SCOPED_RAND_RESET_ASSIGN_";
+    if (text.find(of_variable) == std::string::npos) return false;
+    std::istringstream lines(text);
+    text = "#include \"fill.h\"\n";
+    bool has_any = false;
+    for (std::string line; std::getline(lines, line); text += line + '\n') {
+        const std::size_t at = line.find(of_variable);
+        if (at == std::string::npos) continue;
+        const bool is_literal = std::string_view(line).substr(at).starts_with(of_literal);
+        if (!is_literal && unset.names && !may_name(line, *unset.names)) continue;
+        line.replace(at, (is_literal ? of_literal : of_variable).size(), "hilt_fill_");
+        has_any = true;
     }
-    constexpr std::string_view opening = "Top module '";
-    Arguments all;
-    for (std::size_t at = output.find(opening); at != std::string::npos; at = output.find(opening, at)) {
-        at += opening.size();
-        all.push_back(output.substr(at, output.find('\'', at) - at));
-    }
-    Arguments own = all;
-    std::erase_if(own, [&](const std::string& name) { return !declared.contains(name); });
-    if (own.size() == 1) return own.front();
-    throw input_error(
-        {files.front().string()}, "the testbench has several top modules",
-        printable(fmt::format("give --testbench-top one of: {}", fmt::join(own.empty() ? all : own, ", "))));
-}
-
-/// What the testbench includes is a part of it.
-void keep_included(const fs::path& folder, Provenance& provenance) {
-    std::istringstream lines(read_file(folder / "Vtop__verFiles.dat"));
-    for (std::string line; std::getline(lines, line);) {
-        if (!line.starts_with("S ") || !line.ends_with('"')) continue;
-        line.pop_back();
-        const fs::path file = line.substr(line.rfind('"') + 1);
-        std::error_code ignored;
-        const auto is_it = [&](const fs::path& other) { return fs::equivalent(file, other, ignored); };
-        if (!fs::is_regular_file(file, ignored) || is_it(tool_path(Tool::verilator)) ||
-            is_it(verilator_root() / "include" / file.filename()) ||
-            std::ranges::any_of(provenance.inputs, is_it, &InputFile::path))
-            continue;
-        keep_input(provenance, "testbench", file);
-    }
+    return has_any;
 }
 
 /// The testbench's own `$dumpvars` would replace a file of the user's, perhaps the waveform of another simulator.
-void disable_dumpvars(const fs::path& folder) {
+void disable_dumpvars(std::string& text) {
     constexpr std::string_view opening = "::_traceDumpOpen() {";
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        if (!entry.path().filename().string().starts_with("Vtop__Syms")) continue;
-        std::string text = read_file(entry.path());
-        if (const std::size_t at = text.find(opening); at != std::string::npos)
-            write_file(entry.path(), text.insert(at + opening.size(), " return;"));
+    if (const std::size_t at = text.find(opening); at != std::string::npos)
+        text.insert(at + opening.size(), " return;");
+}
+
+/// Sends `$finish`, `$stop` and `$error` through hilt's own functions.
+void take_over_endings(std::string& text) {
+    bool has_any = false;
+    for (const std::string_view call : {"VL_FINISH_MT(", "VL_STOP_MT("}) {
+        for (std::size_t at = text.find(call); at != std::string::npos; at = text.find(call, at + call.size())) {
+            text.replace(at, 2, "HL");
+            has_any = true;
+        }
     }
+    if (has_any) text.insert(0, "#include \"fill.h\"\n");
 }
 
 }  // namespace
 
-fs::path build_testbench(TestRun& run, const SessionOptions& options, const Options& given) {
-    const ScratchFolder scratch;
-    const Arguments common = arguments_for(run.design(), options.design, given);
-    const auto verilate = [&](const fs::path& folder, const std::string& top) {
-        Arguments arguments = common;
-        arguments.insert(arguments.end(), {"--Mdir", folder});
-        if (!top.empty()) arguments.insert(arguments.end(), {"--top-module", top});
-        return run_process(verilator_command(arguments, options.design.folder));
-    };
-    fs::path folder = fs::absolute(scratch.path()) / "first";
-    ProcessResult result = verilate(folder, given.testbench_top);
-    if (result.output.find("%Warning-MULTITOP") != std::string::npos)
-        result = verilate(folder.replace_filename("second"), choose_top(result.output, given.testbench));
-    if (!result.ok()) throw diagnose(result.output);
+Testbench read_testbench(const DesignOptions& design, const Options& given) {
+    Preprocessed sources = preprocess(design, given.testbench);
+    Testbench testbench{.design = design, .files = std::move(sources.files), .controls = std::move(sources.controls)};
+    testbench.design.defines = std::move(sources.defines);
+    testbench.bench = bench::read_bench(std::move(sources.text), testbench.design, given.testbench_top, given.scope);
+    testbench.design.parameters = testbench.bench.parameters;
+    return testbench;
+}
 
-    keep_included(folder, run.report().provenance);
-    disable_dumpvars(folder);
+TestbenchProgram build_testbench(const Testbench& testbench, const Design& design, std::size_t jobs) {
+    const ScratchFolder scratch;
+    const fs::path folder = scratch.path() / "model";
+    write_file(scratch.path() / "testbench.sv", testbench.bench.text);
+    std::vector<std::string> arguments = arguments_for(design);
+    for (const fs::path& file : testbench.controls) arguments.push_back(fs::absolute(file));
+    arguments.insert(arguments.end(), {"--Mdir", folder, "--top-module", testbench.bench.top, "testbench.sv"});
+    run_verilator(arguments, scratch.path());
+
+    std::vector<fs::path> files;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (entry.path().extension() == ".cpp") files.push_back(entry.path());
+    }
+    bool has_fills = false;
+    for (const fs::path& file : files) {
+        std::string text = read_file(file);
+        disable_dumpvars(text);
+        take_over_endings(text);
+        has_fills = take_over_fills(text, testbench.bench.unset) || has_fills;
+        write_file(file, text);
+    }
+    write_file(folder / "fill.h", embedded::testbench_fill_h_in);
     write_file(folder / "main.cpp",
                render_template(embedded::testbench_main_cpp_in,
                                {{"out_of_events", out_of_events_status}, {"failed", failed_status}}));
-    return build_program(folder, options.jobs, {});
+    return {build_program(folder, jobs, {}), has_fills && testbench.bench.unset.reaches_inputs};
 }
 
 }  // namespace hilt::measure

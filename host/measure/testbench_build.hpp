@@ -1,7 +1,8 @@
 #pragma once
 
+#include "host/design/design.hpp"
 #include "host/measure/options.hpp"
-#include "host/run/test_run.hpp"
+#include "host/measure/preprocess.hpp"
 
 namespace hilt::measure {
 
@@ -9,7 +10,22 @@ namespace hilt::measure {
 inline constexpr int out_of_events_status = 75;
 inline constexpr int failed_status = 76;
 
-/// A program that runs the testbench. Its arguments are the path for its waveform, and then the plusargs.
-fs::path build_testbench(TestRun& run, const SessionOptions& options, const Options& given);
+/// A testbench, and the design that it runs.
+struct Testbench {
+    DesignOptions design;  ///< With the testbench's parameters and macros.
+    bench::Bench bench;
+    std::vector<fs::path> files;  ///< All that it is made of, the design's too.
+    std::vector<fs::path> controls;
+};
+
+/// Throws an input error if the logic that it runs cannot be measured.
+Testbench read_testbench(const DesignOptions& design, const Options& given);
+
+struct TestbenchProgram {
+    fs::path path;           ///< Its template says what arguments it takes.
+    bool has_fills = false;  ///< What it puts in the place of unknown values may reach an input of the design.
+};
+
+TestbenchProgram build_testbench(const Testbench& testbench, const Design& design, std::size_t jobs);
 
 }  // namespace hilt::measure

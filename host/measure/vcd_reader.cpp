@@ -83,6 +83,7 @@ const Instant* VcdReader::next() {
         in_block_ = false;
         instant_.time = std::exchange(time_, time);
         if (time == instant_.time || !has_values_ || is_off_) continue;
+        instant_.until = time;
         instant_.after_gap = std::exchange(has_gap_, false);
         return &instant_;
     }

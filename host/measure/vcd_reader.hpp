@@ -16,13 +16,16 @@ struct Recording {
     std::string name;  ///< What messages call it.
     Sought sought;
     VcdTokens::OnProgress on_progress;
+    /// For a simulator with two states: the same run, with other values in the place of `x` and `z`.
+    std::vector<fs::path> fills;
 };
 
 /// How things stood at the end of one time.
 struct Instant {
     std::uint64_t time = 0;
-    Masked values;           ///< x and z are 0, and are left out of `care`.
-    bool after_gap = false;  ///< What came before it was not dumped.
+    std::uint64_t until = 0;  ///< The time of the next.
+    Masked values;            ///< x and z are 0, and are left out of `care`.
+    bool after_gap = false;   ///< What came before it was not dumped.
 };
 
 class VcdReader {

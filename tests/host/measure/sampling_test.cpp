@@ -51,7 +51,7 @@ TEST_CASE("inputs that change on the clock edge are sampled as the design saw th
     CHECK((output.find("that is a race") != std::string::npos) == (reading == "new"));
     CHECK(user.statuses("d[3] && d[2]") == "covered covered");
     user.write("kept.csv", user.vectors());
-    CHECK_THAT(user.type({"run", "unit.sv", "--vectors", "kept.csv"}), ContainsSubstring("PASSED"));
+    CHECK_THAT(user.type({"run", "unit.sv", "--vectors", "kept.csv"}), ContainsSubstring("UNCHECKED"));
 }
 
 TEST_CASE("a race that no output settles is settled by the registers, or earns nothing") {
@@ -92,15 +92,13 @@ TEST_CASE("a register that took an x earns no credit until it is loaded again") 
 TEST_CASE("an asynchronous reset between two edges acts, and the vectors repeat it") {
     const Bench user;
     user.simulate("a = 1; repeat (3) tick; #1 rst_n = 0; #1 rst_n = 1; repeat (3) tick;");
-    CHECK_THAT(user.measure(), ContainsSubstring("PASSED"));
+    CHECK_THAT(user.measure(), ContainsSubstring("UNCHECKED"));
     CHECK(user.entry().at("added_steps") == 1);
-    CHECK_THAT(user.vectors(), ContainsSubstring("tb,,1,1,1,0,0x0,0x2,0\n"
-                                                 "tb,,1,0,1,0,0x0,x,x\n"
-                                                 "tb,,1,1,1,0,0x0,0x0,0\n"));
-    // No edge saw the reset, so the added step earns nothing.
-    CHECK(user.statuses("!rst_n") == "unknown");
+    CHECK_THAT(user.vectors(), ContainsSubstring("tb,,1,1,1,0,0x0,0x2,0,recorded\n"
+                                                 "tb,,1,0,1,0,0x0,x,x,recorded\n"
+                                                 "tb,,1,1,1,0,0x0,0x0,0,recorded\n"));
     user.write("kept.csv", user.vectors());
-    CHECK_THAT(user.type({"run", "unit.sv", "--vectors", "kept.csv"}), ContainsSubstring("PASSED"));
+    CHECK_THAT(user.type({"run", "unit.sv", "--vectors", "kept.csv"}), ContainsSubstring("UNCHECKED"));
 
     user.simulate("a = 1; repeat (3) tick; #1 rst_n = 0; tick; rst_n = 1; repeat (3) tick;");
     user.measure();
@@ -108,7 +106,7 @@ TEST_CASE("an asynchronous reset between two edges acts, and the vectors repeat 
     CHECK(user.statuses("!rst_n") == "covered");
 }
 
-TEST_CASE("steps before the first reset earn nothing, and a test without one is refused") {
+TEST_CASE("steps before the first reset earn coverage, and so does a test without one, unless the reset is stated") {
     const Bench user;
     const auto starting_without_reset = [&](const std::string& body) {
         std::string text = Bench::testbench(body);
@@ -117,10 +115,29 @@ TEST_CASE("steps before the first reset earn nothing, and a test without one is 
     };
     const std::string pairs = "{a, b} = 3; tick; a = 0; tick; {a, b} = 2; tick;";
     starting_without_reset(pairs + "rst_n = 0; tick; rst_n = 1; tick;");
-    CHECK_THAT(user.measure(), ContainsSubstring("without the 4 before reset"));
+    user.measure();
+    CHECK(user.statuses("a && b") == "covered covered");
+    CHECK_THAT(user.measure({"--reset-low", "rst_n"}), ContainsSubstring("without the 4 before reset"));
     CHECK(user.statuses("a && b") == "unknown unknown");
+    CHECK(user.statuses("!rst_n") == "covered");
     starting_without_reset(pairs);
-    CHECK_THAT(user.measure({}, 2), ContainsSubstring("never resets") && ContainsSubstring("'rst_n' at 0"));
+    user.measure();
+    CHECK(user.statuses("a && b") == "covered covered");
+    CHECK_THAT(user.measure({"--reset-low", "rst_n"}, 2),
+               ContainsSubstring("never resets") && ContainsSubstring("'rst_n' at 0"));
+
+    // Only the second reset is long enough, and its steps earn what their inputs show.
+    starting_without_reset(
+        "rst_n = 0; d = 8; tick; rst_n = 1; tick; rst_n = 0; d = 12; tick; d = 4; tick; rst_n = 1; tick;");
+    CHECK_THAT(user.measure({"--reset-low", "rst_n", "--reset-steps", "2"}),
+               ContainsSubstring("without the 3 before reset"));
+    CHECK(user.statuses("d[3] && d[2]") == "covered unknown");
+
+    // No edge sees this reset, so the step that stands for it earns nothing.
+    starting_without_reset("#1 rst_n = 0; #1 rst_n = 1; tick;");
+    user.measure();
+    CHECK(user.entry().at("added_steps") == 1);
+    CHECK(user.statuses("!rst_n") == "unknown");
 }
 
 TEST_CASE("ports that are dumped bit by bit keep their order, whichever way they are numbered") {
@@ -132,7 +149,8 @@ TEST_CASE("ports that are dumped bit by bit keep their order, whichever way they
         #0 1a 0b #1 0a 1b #2
 )");
     user.type({"measure", "pick.sv", "--vcd", "tb.vcd"});
-    CHECK(user.vectors() == "test,requirement,repeat,up,down,y\ntb,,1,0x2,0x1,1\ntb,,1,0x1,0x2,0\n");
+    CHECK(user.vectors() ==
+          "test,requirement,repeat,up,down,y,origin\ntb,,1,0x2,0x1,1,recorded\ntb,,1,0x1,0x2,0,recorded\n");
 }
 
 TEST_CASE("a design without a clock has a step for each set of inputs that lasts") {
@@ -154,7 +172,9 @@ endmodule
 )");
     user.icarus("vote.sv");
     user.type({"measure", "vote.sv", "--vcd", "tb.vcd"});
-    CHECK(user.vectors() == "test,requirement,repeat,a,b,c,y\ntb,,1,1,1,0,1\ntb,,1,0,1,0,0\ntb,,1,0,1,1,1\n");
+    CHECK(user.vectors() ==
+          "test,requirement,repeat,a,b,c,y,origin\ntb,,1,1,1,0,1,recorded\ntb,,1,0,1,0,0,recorded\ntb,,1,0,1,1,1,"
+          "recorded\n");
     CHECK(user.statuses("a && b || c") == "covered unknown covered");
 }
 

@@ -61,7 +61,7 @@ TEST_CASE("waveforms from Icarus and from Verilator, and the testbench itself, g
     CHECK(user.vectors() + user.evaluations() == expected);
 
     user.write("tb.vcd", "the user's own");
-    CHECK_THAT(user.run(), ContainsSubstring("PASSED") && !ContainsSubstring("warning"));
+    CHECK_THAT(user.run(), ContainsSubstring("UNCHECKED") && !ContainsSubstring("warning"));
     CHECK(user.vectors() + user.evaluations() == expected);
     CHECK(user.read("tb.vcd") == "the user's own");
     CHECK_THAT(user.read("hilt-out/testbench.log"), ContainsSubstring("saw 0,0,0,0x0"));

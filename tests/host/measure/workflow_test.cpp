@@ -5,8 +5,9 @@ namespace hilt::testing {
 TEST_CASE("measured vectors replay with the same evaluations") {
     const Bench user;
     user.simulate(random_steps);
-    CHECK_THAT(user.measure({"--requirement", "R-1", "--requirement", "R-2"}),
-               ContainsSubstring("PASSED") && ContainsSubstring("61 steps of tb.dut") && !ContainsSubstring("warning"));
+    CHECK_THAT(
+        user.measure({"--requirement", "R-1", "--requirement", "R-2"}),
+        ContainsSubstring("UNCHECKED") && ContainsSubstring("61 steps of tb.dut") && !ContainsSubstring("warning"));
     CHECK(user.report().at("tests").at(0).at("requirements") == Json{"R-1", "R-2"});
     CHECK_THAT(user.read("hilt-out/bundle.json"), ContainsSubstring("\"waveform\""));
     CHECK(!fs::exists(user.path() / "hilt-out/inputs/waveform"));

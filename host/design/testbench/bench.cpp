@@ -1,0 +1,108 @@
+#include "host/design/testbench/bench.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <slang/ast/symbols/CompilationUnitSymbols.h>
+#include <slang/ast/symbols/InstanceSymbols.h>
+
+#include "host/design/members.hpp"
+#include "host/design/testbench/four_states.hpp"
+#include "host/design/testbench/parameters.hpp"
+#include "host/design/testbench/same_logic.hpp"
+
+namespace hilt::bench {
+namespace {
+
+std::string design_top(const Simulation& simulation, const DesignOptions& design) {
+    if (!design.top.empty()) return design.top;
+    try {
+        return std::string(Elaboration(design).top().getDefinition().name);
+    } catch (const Error&) {
+        // It may need the testbench's parameters. Any other fault comes up again with those.
+        const std::vector<std::string> tops = simulation.tops(0, simulation.text().testbench_start);
+        if (tops.size() != 1) throw;
+        return tops.front();
+    }
+}
+
+std::string testbench_top(const Simulation& simulation) {
+    const Text& text = simulation.text();
+    std::vector<std::string> tops = simulation.tops(text.testbench_start, text.library_start);
+    if (tops.empty()) tops = simulation.tops(0, text.library_start);
+    if (tops.size() == 1) return tops.front();
+    if (tops.empty()) throw input_error({}, "the testbench has no top module", "name it with --testbench-top");
+    throw input_error({}, "the testbench has several top modules",
+                      fmt::format("give --testbench-top one of: {}", fmt::join(tops, ", ")));
+}
+
+std::string without_escapes(std::string path) {
+    std::erase_if(path, [](char letter) { return letter == '\\' || letter == ' '; });
+    return path;
+}
+
+const ast::InstanceSymbol& find_instance(const Simulation& simulation, const ast::InstanceSymbol& top,
+                                         const std::string& module, const std::string& scope) {
+    std::vector<std::string> paths;
+    std::vector<const ast::InstanceSymbol*> fitting;
+    for_each_member(top.body, [&](const ast::Symbol& symbol) {
+        const auto* instance = symbol.as_if<ast::InstanceSymbol>();
+        if (instance == nullptr || instance->getDefinition().name != module) return;
+        const std::string& path = paths.emplace_back(without_escapes(instance->getHierarchicalPath()));
+        if (scope.empty() || without_escapes(scope) == path || scope == "TOP." + path) fitting.push_back(instance);
+    });
+    if (fitting.size() == 1) return *fitting.front();
+    const slang::SourceLocation at = top.getDefinition().location;
+    if (paths.empty()) {
+        throw simulation.error(at, fmt::format("testbench '{}' has no instance of '{}'", top.name, module),
+                               "check --top and --testbench-top");
+    }
+    paths.resize(std::min<std::size_t>(paths.size(), 8));
+    throw simulation.error(at,
+                           scope.empty() ? fmt::format("the testbench has several instances of '{}'", module)
+                                         : fmt::format("'{}' is no instance of '{}' in the testbench", scope, module),
+                           fmt::format("give --scope one of: {}", fmt::join(paths, ", ")));
+}
+
+/// Whether a name leads into the instance, anywhere in the text.
+bool is_entered(const Simulation& simulation, const ast::InstanceSymbol& instance) {
+    std::string_view last;
+    for (auto token = simulation.root().tokens_begin(); token != simulation.root().tokens_end(); ++token) {
+        const std::string_view text = (*token).valueText();
+        if (last == instance.getArrayName() && (text == "." || text == "[")) return true;
+        last = text;
+    }
+    return false;
+}
+
+}  // namespace
+
+Bench read_bench(Text text, const DesignOptions& design, const std::string& top, const std::string& scope) {
+    const Simulation simulation(std::move(text));
+    DesignOptions measured = design;
+    measured.predicates.clear();
+    measured.top = design_top(simulation, measured);
+    const std::string top_name = top.empty() ? testbench_top(simulation) : top;
+    const std::unique_ptr<ast::Compilation> compilation = simulation.compile(top_name);
+    const slang::Diagnostics& diagnostics = compilation->getAllDiagnostics();
+    const auto fault = std::ranges::find_if(diagnostics, &slang::Diagnostic::isError);
+    const auto tops = compilation->getRoot().topInstances;
+    if (tops.empty()) {
+        throw input_error({}, fmt::format("the testbench has no module '{}' that can be its top", top_name),
+                          "check --testbench-top");
+    }
+    const ast::InstanceSymbol& instance = find_instance(simulation, *tops.front(), measured.top, scope);
+    // Verilator takes some code that slang does not. Such code cannot be looked into, so it must keep out of the
+    // design.
+    if (fault != diagnostics.end() && is_entered(simulation, instance)) throw simulation.error(*fault);
+
+    measured.parameters = adopt_parameters(simulation, instance, design.parameters);
+    require_same_logic(simulation, instance, Elaboration(measured));
+    Bench bench{top_name, without_escapes(instance.getHierarchicalPath()), measured.parameters};
+    prepare_text(simulation, instance, bench);
+    if (fault != diagnostics.end()) bench.unset = {};
+    return bench;
+}
+
+}  // namespace hilt::bench
