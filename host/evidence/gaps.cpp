@@ -95,12 +95,14 @@ void add_checked_outputs(Report& report, const Bits& bits) {
     report.checked_outputs = report.checked_outputs.width() == 0 ? bits : report.checked_outputs | bits;
 }
 
+bool is_gap_section(const Section& section) {
+    return section.key == "unchecked_outputs" || section.key == "assertions" || section.key == "cut_short";
+}
+
 void add_gap_sections(Report& report) {
-    for (const auto make : {unchecked_outputs_section, unrun_assertions_section, cut_short_section}) {
-        Section section = make(report);
-        std::erase_if(report.sections, [&](const Section& other) { return other.key == section.key; });
-        report.sections.push_back(std::move(section));
-    }
+    std::erase_if(report.sections, is_gap_section);
+    for (const auto make : {unchecked_outputs_section, unrun_assertions_section, cut_short_section})
+        report.sections.push_back(make(report));
 }
 
 }  // namespace hilt

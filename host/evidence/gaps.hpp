@@ -24,4 +24,7 @@ void add_checked_outputs(Report& report, const Bits& bits);
 /// Gives a finished report the sections `unchecked_outputs`, `assertions` and `cut_short`, in place of any that it has.
 void add_gap_sections(Report& report);
 
+/// Whether it is one of those three, and so no check of its own.
+bool is_gap_section(const Section& section);
+
 }  // namespace hilt

@@ -1,5 +1,6 @@
 #include <map>
 
+#include "host/evidence/gaps.hpp"
 #include "host/exports/exports.hpp"
 #include "host/exports/verdict.hpp"
 #include "host/exports/xml.hpp"
@@ -79,7 +80,7 @@ Attachment to_junit(const Report& report, std::optional<double> fail_under) {
     std::vector<Case> cases = test_cases(report);
     for (const Section& section : report.sections) {
         const std::optional<Verdict> verdict = section_verdict(report, section);
-        if (!verdict) continue;
+        if (!verdict || is_gap_section(section)) continue;
         cases.push_back({"checks", section.key, *verdict});
         for (const std::string& line : section.lines) cases.back().detail += line + "\n";
     }

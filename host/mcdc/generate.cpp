@@ -160,6 +160,7 @@ Generated generate_mcdc(const Design& design, const GeneratorOptions& options) {
 
 Findings explain_holes(const Design& design, const Objectives& holes, const GeneratorOptions& options) {
     Searched searched(design, holes, options);
+    if (searched.search.was_cut()) options.on_cut();
     Findings findings =
         searched.tracker.findings("these tests miss it; 'hilt mcdc' looks harder for a test or a proof");
     const Finding missed{.reason = "these tests miss it, though it can be reached; 'hilt mcdc' generates a test"};

@@ -16,7 +16,8 @@ struct GeneratorOptions {
     Criterion criterion = Criterion::masking;
     SearchSettings search;
     std::function<void(std::string_view)> progress = [](std::string_view) {};
-    std::optional<Objectives> aims;  ///< What to make a suite for, in order, if not for everything.
+    std::optional<Objectives> aims;        ///< What to make a suite for, in order, if not for everything.
+    std::function<void()> on_cut = [] {};  ///< explain_holes() calls it if time ended a part of its search.
 };
 
 struct Generated {

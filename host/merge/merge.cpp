@@ -9,6 +9,7 @@
 #include "host/certificates/certify.hpp"
 #include "host/evidence/totals.hpp"
 #include "host/merge/doubtful_proofs.hpp"
+#include "host/merge/gaps.hpp"
 #include "host/merge/sections.hpp"
 #include "host/merge/suite.hpp"
 #include "host/run/ledger.hpp"
@@ -37,13 +38,14 @@ std::string difference(const Bundle& bundle, const Bundle& first) {
 }
 
 /// Each run once, in an order that does not depend on that of the folders.
-std::vector<StoredRun> read_runs(std::span<const fs::path> folders, Provenance& provenance) {
+std::vector<StoredRun> read_runs(std::span<const fs::path> folders, Report& report) {
     std::map<std::string, StoredRun> runs;
     std::optional<Bundle> first;
     for (const fs::path& folder : folders) {
         const Bundle bundle = read_bundle(folder);
         verify_hashes(bundle);
-        add_inputs(bundle, {"requirements", "waivers"}, provenance);
+        add_inputs(bundle, {"requirements", "waivers"}, report.provenance);
+        report.has_early_waivers = report.has_early_waivers || has_early_waivers(bundle);
         std::vector<Bundle> leaves;
         leaves.reserve(bundle.runs.size());
         for (const std::string& name : bundle.runs) leaves.push_back(read_bundle(bundle.folder / name));
@@ -132,7 +134,7 @@ void describe_runs(Report& report, std::span<const StoredRun> runs) {
 
 Report unite(std::span<const fs::path> folders) {
     Report report{.command = "merge"};
-    const std::vector<StoredRun> runs = read_runs(folders, report.provenance);
+    const std::vector<StoredRun> runs = read_runs(folders, report);
     // A run of classes has further predicates, which the proofs about its states need. Where only some runs name their
     // resets, the others' tests may earn coverage without them.
     const StoredRun& leading = *std::ranges::min_element(runs, {}, [](const StoredRun& run) {

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "hil/core/cache.hpp"
+#include "host/evidence/gaps.hpp"
 #include "host/evidence/json_text.hpp"
 #include "host/evidence/section_totals.hpp"
 #include "host/evidence/terminal.hpp"
@@ -113,7 +114,10 @@ Report run_mutation(const SessionOptions& options, const fs::path& vectors, bool
     const bool is_whole = hunt_survivors(mutants, faulty, simulator, report.tests, run.generator_options(limits));
     const std::vector<Test> killers = confirm(mutants, faulty, report.tests, options.jobs);
     Section& section = report.sections.emplace_back(mutation_section(mutants, report, kill));
-    if (!is_whole) section.notes.push_back({"", "the time-out ended the search for killers and proofs", true});
+    if (!is_whole) {
+        section.notes.push_back({"", "the time-out ended the search for killers and proofs", true});
+        report.cut_short.insert(cuts::mutants);
+    }
     if (kill && !killers.empty())
         report.attachments.push_back({"kill", ".csv", write_vectors(run.with_checks(killers), report.interface)});
     return findings ? run.conclude(*findings) : run.conclude_briefly(limits.timeout);

@@ -351,11 +351,12 @@ Report TestRun::conclude_briefly(double timeout) {
     settle();
     GeneratorOptions brief = generator_options({.timeout = timeout});
     brief.search.most_effort = 1;
+    brief.on_cut = [&] { report_.cut_short.insert(cuts::proofs); };
     const Objectives holes = count(report_, [](const TestResult& result) { return result.has_finished; }).holes();
     Findings findings = options_.criterion == Criterion::observable
                             ? explain_unobserved(design_, faulty(), holes, brief)
                             : explain_holes(design_, holes, brief);
-    if (brief.search.deadline.expired()) report_.cut_short.insert(cuts::proofs);
+    if (brief.search.deadline.expired()) brief.on_cut();
     return conclude(std::move(findings));
 }
 
