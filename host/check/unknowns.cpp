@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <limits>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "host/check/formula.hpp"
@@ -13,13 +13,19 @@ namespace {
 
 /// Of an unknown input that nothing has read in this step.
 constexpr Term unread = 0;
+constexpr std::size_t most_terms = 200'000;
 
 /// A test, step by step, as terms over its unknown bits.
 class Unfolding {
 public:
-    /// Each time that the formula has gained `patience` terms, it starts anew and forgets how the latches are related.
-    Unfolding(const Netlist& netlist, const std::vector<Lit>& roots, std::uint64_t patience)
-        : netlist_(netlist), aig_(netlist.aig), terms_(aig_.size(), no), patience_(patience) {
+    /// If it `forgets`, each step starts from variables for its unknown latches, and knows only which of them are equal
+    /// or opposite. Steps then share their terms, and the answers about them.
+    Unfolding(const Netlist& netlist, const std::vector<Lit>& roots, bool forgets)
+        : netlist_(netlist),
+          aig_(netlist.aig),
+          terms_(aig_.size(), no),
+          variables_(aig_.size(), unread),
+          forgets_(forgets) {
         const std::vector<bool> needed = aig_.cone(roots);
         for (std::uint32_t i = 1; i < aig_.size(); ++i) {
             if (needed[i] && aig_.node(Lit::of(i)).kind != Aig::Kind::latch) nodes_.push_back(i);
@@ -47,12 +53,16 @@ public:
         return std::nullopt;
     }
 
-    [[nodiscard]] bool has_forgotten() const { return has_forgotten_; }
-
 private:
+    Term variable_for(Lit leaf) {
+        Term& variable = variables_[leaf.node()];
+        if (variable == unread || !forgets_) variable = formula_->variable();
+        return variable;
+    }
+
     Term read(Lit lit) {
         Term& term = terms_[lit.node()];
-        if (term == unread) term = formula_->variable();
+        if (term == unread) term = variable_for(lit);
         return is(term, !lit.negated());
     }
 
@@ -79,7 +89,10 @@ private:
             if (expected.care[bit]) wrong[bit] = read(netlist_.outputs[bit].is(!expected.value[bit]));
             any = formula_->either(any, wrong[bit]);
         }
-        if (!formula_->is_possible(any)) return std::nullopt;
+        if (impossible_.contains(any) || !formula_->is_possible(any)) {
+            impossible_.insert(any);
+            return std::nullopt;
+        }
         std::size_t bit = 0;
         while (!formula_->is_possible(wrong[bit])) ++bit;
         return bit;
@@ -88,19 +101,22 @@ private:
     void tick() {
         next_.clear();
         for (const Aig::Latch& latch : latches_) next_.push_back(read(latch.next));
-        if (std::cmp_greater(newest_, patience_ + (4 * latches_.size()))) start_anew();
+        if (forgets_) forget();
         for (std::size_t i = 0; i < latches_.size(); ++i) terms_[latches_[i].value.node()] = next_[i];
     }
 
-    void start_anew() {
-        formula_.emplace();
-        newest_ = 0;
+    void forget() {
+        if (std::cmp_greater(newest_, most_terms + (4 * nodes_.size()))) {
+            formula_.emplace();
+            newest_ = 0;
+            impossible_.clear();
+            std::ranges::fill(variables_, unread);
+        }
         std::unordered_map<Term, Term> renamed{{yes, yes}};
-        for (Term& term : next_) {
-            const auto [entry, is_new] = renamed.try_emplace(std::abs(term));
-            if (is_new) entry->second = formula_->variable();
-            has_forgotten_ = has_forgotten_ || is_new;
-            term = is(entry->second, term > 0);
+        for (std::size_t i = 0; i < next_.size(); ++i) {
+            const auto [entry, is_new] = renamed.try_emplace(std::abs(next_[i]));
+            if (is_new) entry->second = is(variable_for(latches_[i].value), next_[i] > 0);
+            next_[i] = is(entry->second, next_[i] > 0);
         }
     }
 
@@ -108,12 +124,13 @@ private:
     const Aig& aig_;
     std::vector<std::uint32_t> nodes_;  ///< The inputs and gates that the roots depend on.
     std::vector<Aig::Latch> latches_;
-    Terms terms_;  ///< By node.
+    Terms terms_;  ///< By node, like the next.
+    Terms variables_;
     Terms next_;
     std::optional<Formula> formula_{std::in_place};
-    std::uint64_t patience_;
+    std::unordered_set<Term> impossible_;
+    bool forgets_;
     Term newest_ = 0;
-    bool has_forgotten_ = false;
 };
 
 }  // namespace
@@ -127,10 +144,8 @@ std::optional<OutputBit> refute(const Netlist& netlist, const Test& test, const 
         if (doubted[bit]) roots.push_back(netlist.outputs[bit]);
     }
     // Forgetting keeps a long test in little memory, and can only make an output seem to differ.
-    Unfolding brief(netlist, roots, 50'000);
-    const std::optional<OutputBit> found = brief.run(test, doubts);
-    if (!found || !brief.has_forgotten()) return found;
-    return Unfolding(netlist, roots, std::numeric_limits<Term>::max()).run(test, doubts);
+    if (!Unfolding(netlist, roots, true).run(test, doubts)) return std::nullopt;
+    return Unfolding(netlist, roots, false).run(test, doubts);
 }
 
 }  // namespace hilt::check

@@ -24,10 +24,6 @@ bool can_pass(const Expectation::Check& check) {
     return check.source != simulation && check.source != recording;
 }
 
-bool is_zero(std::span<const std::uint64_t> words) {
-    return std::ranges::all_of(words, [](std::uint64_t word) { return word == 0; });
-}
-
 /// Stops caring about the bits that `keep` lacks in each step. Returns how many that were.
 template <typename Keep>
 std::uint64_t restrict_to(MaskedTrace& trace, const Keep& keep) {
@@ -195,17 +191,19 @@ Trace Examiner::resolve(Expectation& expectation, const Test& test, Trace known,
         }
     }
     if (asked.steps() == 0) return known;
-    Resolution resolution = unknown_outputs_.resolve(test, asked, work);
-    for (std::uint64_t step = opening; step < known.steps(); ++step) {
-        if (!is_zero(asked.words(step)))
-            known.set(step, known.at(step) | resolution.known.at(step) | resolution.unknown.at(step));
+    Resolution resolution = unknown_outputs_.resolve(test, std::move(asked), work);
+    Trace unknown(known.width());
+    for (std::uint64_t step = 0; step < known.steps(); ++step) {
+        const Bits sure = known.at(step) | resolution.known.at(step);
+        if (!resolution.sources.empty()) unknown.push_back(~sure);
+        known.set(step, sure | resolution.unknown.at(step));
     }
     // Where a test has failed and the search has stopped, more is left out; but the test's rows still have it.
     for (Expectation::Check& check : expectation.checks) {
         restrict_to(check.expected, [&, all = Bits::ones(known.width())](std::uint64_t step) {
             return step < opening ? all.words() : std::as_const(known).words(step);
         });
-        if (!resolution.sources.empty()) check.unknown = resolution.unknown;
+        check.unknown = unknown;
     }
     expectation.sources = std::move(resolution.sources);
     return known;

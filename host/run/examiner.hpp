@@ -16,7 +16,7 @@ struct Expectation {
     struct Check {
         std::string source;  ///< As in Mismatch.
         MaskedTrace expected;
-        /// The bits in which the design is unknown, and so fails it. It has no steps if there are none.
+        /// The design's unknown bits, if it fails on any. Else it has no steps.
         Trace unknown = Trace();
     };
     std::size_t test = 0;  ///< An index into Report::tests.

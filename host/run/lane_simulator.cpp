@@ -78,11 +78,7 @@ void LaneSimulator::run_lanes(const Block& block, bool resumes, bool pauses) {
         state[i].words.fill(program_.initial[i] ? ~std::uint64_t{0} : 0);
         if (resumes && paused_[i] != program_.initial[i]) state[i].words[0] ^= 1U;
     }
-    if (most_passes != 0) {
-        std::ranges::copy(state, starts_.begin());
-        written_.assign(state.size(), {});
-        guess_starts(joined);
-    }
+    if (most_passes != 0) guess_first_starts(joined);
     // A pass that may be the last keeps its results, so that it need not be repeated for them.
     const std::size_t likely_last = std::min(last_pass_, most_passes);
     for (std::size_t pass = 0;; ++pass) {
@@ -105,6 +101,20 @@ void LaneSimulator::run_pass(std::size_t steps, bool keeps, bool pauses) {
         if (!pauses || time + 1 != segments_.back().steps) continue;
         for (std::size_t i = 0; i < paused_.size(); ++i) paused_[i] = latches()[i][segments_.size() - 1];
     }
+}
+
+// The first step from power-up is like no other: it makes each register unknown that has no initial value. A lane that
+// began with it would seem to write them all. So the first guess is the state after one step of the test's first lane.
+void LaneSimulator::guess_first_starts(const Wide& joined) {
+    const std::span<Wide> state = latches();
+    std::ranges::copy(state, starts_.begin());
+    written_.assign(state.size(), {});
+    run_pass(1, false, false);
+    for (std::size_t i = 0; i < state.size(); ++i) {
+        for (std::size_t word = 0; word < joined.words.size(); ++word)
+            state[i].words[word] ^= (state[i].words[word] ^ starts_[i].words[word]) & joined.words[word];
+    }
+    guess_starts(joined);
 }
 
 // A lane that has changed a latch is taken to end with the same value again. Any other is taken to pass on the value

@@ -53,6 +53,7 @@ private:
     void gather(const Block& block, std::size_t steps);
     void run_pass(std::size_t steps, bool keeps, bool pauses);
     void scatter(std::size_t time);
+    void guess_first_starts(const Wide& joined);
     /// Returns whether any start has changed.
     bool guess_starts(const Wide& joined);
     [[nodiscard]] std::span<Wide> latches() { return std::span(slots_).subspan(program_.first_latch, starts_.size()); }

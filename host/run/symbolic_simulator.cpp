@@ -1,17 +1,15 @@
 #include "host/run/symbolic_simulator.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
-
-#include "host/engine/copier.hpp"
 
 namespace hilt {
 namespace {
 
-/// The variables of this pool are never used again.
-constexpr std::uint32_t last_pool = 31;
-constexpr std::uint64_t cost_of_formula = 30;
+constexpr std::uint64_t cost_of_formula = 10;
+constexpr std::size_t most_formulas = 4'000'000;
+/// With the memory of one step, this many are kept for the sake of the answers about them.
+constexpr std::size_t most_old_formulas = 200'000;
 
 }  // namespace
 
@@ -19,7 +17,9 @@ SymbolicSimulator::SymbolicSimulator(const Netlist& netlist, std::span<const Lit
     : netlist_(netlist),
       roots_(roots.begin(), roots.end()),
       is_power_up_(netlist.aig.inputs().size()),
-      values_(netlist.aig.size()) {
+      values_(netlist.aig.size()),
+      samples_(values_.size()),
+      variables_(values_.size(), unset) {
     const Aig& aig = netlist.aig;
     for (const Register& bit : netlist.registers) {
         if (bit.power_up != never) is_power_up_[aig.node(bit.power_up).index] = true;
@@ -33,52 +33,64 @@ SymbolicSimulator::SymbolicSimulator(const Netlist& netlist, std::span<const Lit
         if (node.kind == Aig::Kind::gate) gates_.push_back({i, node.left, node.right});
     }
     next_.resize(latches_.size());
-    most_nodes_ = 200'000 + (4 * cost());
+    next_samples_.resize(latches_.size());
 }
 
-void SymbolicSimulator::restart() {
+void SymbolicSimulator::clear_formulas() {
+    work_ = work();
     sat_.reset();
     formulas_ = {};
-    facts_.assign(1, {});
-    variables_.clear();
+    can_vary_.clear();
+    for (const Lit input : inputs_) variables_[input.node()] = unset;
+    for (const Aig::Latch& latch : latches_) variables_[latch.value.node()] = unset;
+}
+
+void SymbolicSimulator::restart(Memory memory) {
+    memory_ = memory;
+    clear_formulas();
     random_ = Random(1);
-    pool_ = 0;
     work_ = 0;
     for (const Aig::Latch& latch : latches_) values_[latch.value.node()] = Lit::constant(latch.initial);
 }
 
-std::uint64_t SymbolicSimulator::samples(Lit formula) const {
-    return formula.negated() ? ~facts_[formula.node()].samples : facts_[formula.node()].samples;
+bool SymbolicSimulator::is_full() const {
+    return formulas_.size() > most_formulas + (8 * cost());
 }
 
-bool SymbolicSimulator::varies(Lit formula) const {
-    return samples(formula) != 0 && samples(!formula) != 0;
+SymbolicSimulator::Sample SymbolicSimulator::sample(Lit lit) const {
+    const auto [values, source] = samples_[lit.node()];
+    return {lit.negated() ? ~values : values, source};
+}
+
+Lit SymbolicSimulator::variable_for(Lit leaf) {
+    Lit& variable = variables_[leaf.node()];
+    if (variable == unset || memory_ == Memory::all_steps) variable = formulas_.add_input();
+    return variable;
 }
 
 Lit SymbolicSimulator::formula_of(Lit lit) {
-    if (values_[lit.node()] != unset) return value(lit);
-    const std::uint32_t input = netlist_.aig.node(lit).index;
-    const auto [entry, is_new] = variables_.try_emplace((std::uint64_t{pool_} << 32U) | input);
-    if (is_new || pool_ == last_pool) {
-        entry->second = formulas_.add_input();
-        facts_.push_back({random_.word(), std::uint32_t{1} << pool_, input});
+    if (values_[lit.node()] == unset) {
+        values_[lit.node()] = variable_for(lit);
+        samples_[lit.node()] = {random_.word(), netlist_.aig.node(lit).index};
     }
-    values_[lit.node()] = entry->second;
     return value(lit);
 }
 
-Lit SymbolicSimulator::conjoin(Lit left, Lit right) {
+void SymbolicSimulator::evaluate_unknown(const Gate& gate) {
+    const Lit left = formula_of(gate.left);
+    const Lit right = formula_of(gate.right);
+    if (left == always || right == always) {
+        values_[gate.node] = left == always ? right : left;
+        samples_[gate.node] = sample(left == always ? gate.right : gate.left);
+        return;
+    }
     work_ += cost_of_formula;
-    const Lit result = formulas_.both(left, right);
-    if (result.node() < facts_.size()) return result;
-    const Facts one = facts_[left.node()];
-    const Facts other = facts_[right.node()];
+    values_[gate.node] = formulas_.both(left, right);
+    const Sample one = sample(gate.left);
+    const Sample other = sample(gate.right);
     // A register is the most useful source to name, as long as its part of the formula matters.
-    const bool names_other =
-        std::pair(varies(right), is_power_up_[other.source]) > std::pair(varies(left), is_power_up_[one.source]);
-    facts_.push_back({samples(left) & samples(right), one.pools | other.pools, (names_other ? other : one).source,
-                      one.is_loose || other.is_loose});
-    return result;
+    const auto rank = [&](const Sample& part) { return (part.varies() ? 2 : 0) + (is_power_up_[part.source] ? 1 : 0); };
+    samples_[gate.node] = {one.values & other.values, (rank(other) > rank(one) ? other : one).source};
 }
 
 void SymbolicSimulator::evaluate(const Row& row) {
@@ -87,19 +99,13 @@ void SymbolicSimulator::evaluate(const Row& row) {
         const bool is_known = bit < netlist_.input_width && (row.unknown.width() == 0 || !row.unknown[bit]);
         values_[input.node()] = is_known ? Lit::constant(row.inputs[bit]) : unset;
     }
-    for (const auto [node, left, right] : gates_) {
-        const Lit one = value(left);
-        const Lit other = value(right);
-        Lit& result = values_[node];
-        if ((one.code() | other.code()) <= 1) {
-            result = Lit::from_code(one.code() & other.code());
-        } else if (one == never || other == never) {
-            result = never;
-        } else if (one == always || other == always) {
-            result = formula_of(one == always ? right : left);
+    for (const Gate& gate : gates_) {
+        const std::uint32_t left = value(gate.left).code();
+        const std::uint32_t right = value(gate.right).code();
+        if ((left | right) <= 1 || left == 0 || right == 0) {
+            values_[gate.node] = Lit::from_code(left & right);
         } else {
-            const Lit first = formula_of(left);
-            result = conjoin(first, formula_of(right));
+            evaluate_unknown(gate);
         }
     }
     for (const Lit root : roots_) formula_of(root);
@@ -107,56 +113,41 @@ void SymbolicSimulator::evaluate(const Row& row) {
 }
 
 void SymbolicSimulator::advance() {
-    std::uint32_t pools = 0;
     for (std::size_t i = 0; i < latches_.size(); ++i) {
         next_[i] = formula_of(latches_[i].next);
-        pools |= facts_[next_[i].node()].pools;
+        next_samples_[i] = sample(latches_[i].next);
     }
-    if (formulas_.size() > most_nodes_) collect_garbage();
-    for (std::size_t i = 0; i < latches_.size(); ++i) values_[latches_[i].value.node()] = next_[i];
-    pool_ = std::min(static_cast<std::uint32_t>(std::countr_one(pools)), last_pool);
+    for (std::size_t i = 0; i < latches_.size(); ++i) {
+        values_[latches_[i].value.node()] = next_[i];
+        samples_[latches_[i].value.node()] = next_samples_[i];
+    }
+    if (memory_ == Memory::one_step) forget();
 }
 
-// If even the latches' own formulas are too large, each becomes a variable. What is then constant still surely is.
-void SymbolicSimulator::collect_garbage() {
-    const std::vector<bool> live = formulas_.cone(next_);
-    Aig kept;
-    Copier copy(formulas_, kept);
-    if (std::cmp_greater(std::ranges::count(live, true), most_nodes_ / 2)) {
-        for (const Lit formula : next_) {
-            if (formulas_.node(formula).kind != Aig::Kind::gate || copy.image(formula) != unset) continue;
-            copy.bind(formula, kept.add_input());
-            facts_[formula.node()].is_loose = true;
-        }
+void SymbolicSimulator::forget() {
+    renamed_.resize(formulas_.size(), unset);
+    if (formulas_.size() > most_old_formulas + (4 * cost())) clear_formulas();
+    for (std::size_t i = 0; i < latches_.size(); ++i) {
+        if (next_[i].is_constant()) continue;
+        Lit& name = renamed_[next_[i].node()];
+        if (name == unset) name = variable_for(latches_[i].value) ^ next_[i].negated();
+        values_[latches_[i].value.node()] = name ^ next_[i].negated();
     }
-    next_ = copy(next_);
-    std::vector<Facts> facts(kept.size());
-    for (std::uint32_t i = 1; i < formulas_.size(); ++i) {
-        if (const Lit image = copy.image(Lit::of(i)); image != unset) facts[image.node()] = facts_[i];
-    }
-    // Operands come first, so this reaches every gate above a new variable.
-    for (std::uint32_t i = 1; i < kept.size(); ++i) {
-        const Aig::Node& node = kept.node(Lit::of(i));
-        if (node.kind == Aig::Kind::gate)
-            facts[i].is_loose = facts[node.left.node()].is_loose || facts[node.right.node()].is_loose;
-    }
-    work_ = work() + formulas_.size();
-    sat_.reset();
-    variables_.clear();
-    facts_ = std::move(facts);
-    formulas_ = std::move(kept);
+    for (const Lit formula : next_) renamed_[formula.node()] = unset;
 }
 
 Answer SymbolicSimulator::can_differ(Lit root, int conflicts) {
     const Lit formula = value(root);
     if (formula.is_constant()) return Answer::no;
-    if (varies(formula)) return Answer::yes;
-    Facts& facts = facts_[formula.node()];
-    if (facts.differs != Answer::unknown || conflicts == 0) return facts.differs;
-    if (!sat_) sat_ = std::make_unique<Sat>(formulas_, no_deadline_);
-    const Answer answer = sat_->solve(formula.is(samples(formula) == 0), conflicts);
-    if (answer == Answer::no || !facts.is_loose) facts.differs = answer;
-    return facts.differs;
+    if (sample(root).varies()) return Answer::yes;
+    can_vary_.resize(formulas_.size(), Answer::unknown);
+    Answer& answer = can_vary_[formula.node()];
+    if (answer == Answer::unknown && conflicts != 0) {
+        if (!sat_) sat_ = std::make_unique<Sat>(formulas_, no_deadline_);
+        answer = sat_->solve(formula.is(sample(root).values == 0), conflicts);
+    }
+    // The latches' values in such a solution may be ones that they cannot have together.
+    return answer == Answer::yes && memory_ == Memory::one_step ? Answer::unknown : answer;
 }
 
 std::size_t SymbolicSimulator::likely_source(Lit root) const {

@@ -42,16 +42,21 @@ Advice advice_for(const Design& design, std::size_t input) {
             fmt::format("reset it, or {}", premise)};
 }
 
-/// Fails the first bits that were asked about from a step on, for want of work to settle them.
-void give_up(const SymbolicSimulator& simulator, const Netlist& netlist, const Trace& asked, std::uint64_t step,
-             Resolution& resolution) {
-    while (!asked.at(step).any()) ++step;
-    const Bits bits = asked.at(step);
-    resolution.unknown.set(step, bits);
-    std::size_t first = 0;
-    while (!bits[first]) ++first;
-    const std::size_t source = simulator.likely_source(netlist.outputs[first]);
-    resolution.sources[{step, first}] = {source, false};
+/// The first step with a bit, the one after the last, and all the bits.
+struct AskedSteps {
+    std::uint64_t first = 0;
+    std::uint64_t end = 0;
+    Bits outputs;
+};
+
+AskedSteps steps_in(const Trace& asked) {
+    AskedSteps steps{.outputs = Bits(asked.width())};
+    for (std::uint64_t step = 0; step < asked.steps(); ++step) {
+        if (std::ranges::all_of(asked.words(step), [](std::uint64_t word) { return word == 0; })) continue;
+        steps.outputs = steps.outputs | asked.at(step);
+        if (std::exchange(steps.end, step + 1) == 0) steps.first = step;
+    }
+    return steps;
 }
 
 }  // namespace
@@ -66,56 +71,60 @@ SymbolicSimulator& UnknownOutputs::simulator_for(const Bits& outputs) {
     return simulator_.emplace(design_.netlist, roots);
 }
 
-void UnknownOutputs::settle_step(std::uint64_t step, const Bits& asked, Resolution& resolution) {
+Bits UnknownOutputs::settle_step(std::uint64_t step, const Bits& asked, Resolution& resolution) {
     Bits known(asked.width());
-    Bits unknown(asked.width());
+    bool has_failed = false;
     for (std::size_t bit = 0; bit < asked.width(); ++bit) {
         if (!asked[bit]) continue;
-        const bool has_failed = failed_steps_ != 0 || unknown.any();
+        const bool may_solve = failed_steps_ == 0 && !has_failed && simulator_->work() <= most_work_;
         const Lit output = design_.netlist.outputs[bit];
-        const Answer differs = simulator_->can_differ(output, has_failed ? 0 : conflicts_for_a_bit);
+        const Answer differs = simulator_->can_differ(output, may_solve ? conflicts_for_a_bit : 0);
         known.set(bit, differs == Answer::no);
-        if (differs == Answer::no || (differs == Answer::unknown && has_failed)) continue;
-        unknown.set(bit, true);
-        if (failed_steps_ < listed_mismatches)
-            resolution.sources[{step, bit}] = {simulator_->source(output), differs == Answer::yes};
+        if (differs != Answer::yes) continue;
+        has_failed = true;
+        if (failed_steps_ < listed_mismatches) resolution.sources[{step, bit}] = {simulator_->source(output)};
     }
-    resolution.known.set(step, known);
-    resolution.unknown.set(step, unknown);
-    if (unknown.any()) ++failed_steps_;
+    resolution.known.set(step, resolution.known.at(step) | known);
+    if (!has_failed) return asked ^ known;
+    ++failed_steps_;
+    most_work_ = std::min(most_work_, simulator_->work() + work_after_failure);
+    resolution.unknown.set(step, asked ^ known);
+    return Bits(asked.width());
 }
 
-Resolution UnknownOutputs::resolve(const Test& test, const Trace& asked, std::uint64_t work) {
-    Resolution resolution{Trace(asked.width(), asked.steps()), Trace(asked.width(), asked.steps())};
-    Bits outputs(asked.width());
-    std::uint64_t first = 0;
-    std::uint64_t end = 0;
-    for (std::uint64_t step = 0; step < asked.steps(); ++step) {
-        if (std::ranges::all_of(asked.words(step), [](std::uint64_t word) { return word == 0; })) continue;
-        outputs = outputs | asked.at(step);
-        if (std::exchange(end, step + 1) == 0) first = step;
-    }
-    if (end == 0) return resolution;
-    SymbolicSimulator& simulator = simulator_for(outputs);
-    simulator.restart();
-    failed_steps_ = 0;
-    work += work_for_each_step * end;
-    // If the first question is out of reach, a few steps still show which registers the opening leaves unknown.
-    if (first > work / simulator.cost()) work = std::min(work, work_after_failure);
-
+void UnknownOutputs::simulate(const Test& test, std::uint64_t end, Trace& open, Resolution& resolution) {
     std::uint64_t step = 0;
     for (const Row& row : test.rows) {
         for (const std::uint64_t stop = std::min(step + row.repeat, end); step < stop; ++step) {
-            if (simulator.work() > work) {
-                if (failed_steps_ == 0) give_up(simulator, design_.netlist, asked, step, resolution);
-                return resolution;
-            }
-            simulator.evaluate(row);
-            if (const Bits bits = asked.at(step); bits.any()) settle_step(step, bits, resolution);
-            if (failed_steps_ != 0) work = std::min(work, simulator.work() + work_after_failure);
-            simulator.advance();
+            if (simulator_->work() > most_work_ || simulator_->is_full()) return;
+            simulator_->evaluate(row);
+            if (const Bits bits = open.at(step); bits.any()) open.set(step, settle_step(step, bits, resolution));
+            simulator_->advance();
         }
     }
+}
+
+Resolution UnknownOutputs::resolve(const Test& test, Trace asked, std::uint64_t work) {
+    using enum SymbolicSimulator::Memory;
+    Resolution resolution{Trace(asked.width(), asked.steps()), Trace(asked.width(), asked.steps())};
+    AskedSteps left = steps_in(asked);
+    if (left.end == 0) return resolution;
+    SymbolicSimulator& simulator = simulator_for(left.outputs);
+    failed_steps_ = 0;
+    for (const SymbolicSimulator::Memory memory : {one_step, all_steps}) {
+        simulator.restart(memory);
+        most_work_ = work + (work_for_each_step * left.end);
+        // If the first question is out of reach, a few steps still show which registers stay unknown.
+        if (left.first > most_work_ / simulator.cost()) most_work_ = std::min(most_work_, work_after_failure);
+        simulate(test, left.end, asked, resolution);
+        left = steps_in(asked);
+        if (failed_steps_ != 0 || left.end == 0) return resolution;
+    }
+    const Bits bits = asked.at(left.first);
+    std::size_t bit = 0;
+    while (!bits[bit]) ++bit;
+    resolution.unknown.set(left.first, bits);
+    resolution.sources[{left.first, bit}] = {simulator.likely_source(design_.netlist.outputs[bit]), false};
     return resolution;
 }
 

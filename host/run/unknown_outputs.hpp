@@ -36,18 +36,22 @@ public:
     explicit UnknownOutputs(const Design& design) : design_(design) {}
 
     /// `asked` has the test's length. Beside `work`, it may do a little for each step.
-    Resolution resolve(const Test& test, const Trace& asked, std::uint64_t work = usual_work);
+    Resolution resolve(const Test& test, Trace asked, std::uint64_t work = usual_work);
     /// Gives a mismatch with unknown bits its cause and cure.
     void explain(Mismatch& mismatch, const Resolution::Sources& sources) const;
 
 private:
     SymbolicSimulator& simulator_for(const Bits& outputs);
-    void settle_step(std::uint64_t step, const Bits& asked, Resolution& resolution);
+    /// Takes the bits that it settles out of `open`, which has none from the step `end` on.
+    void simulate(const Test& test, std::uint64_t end, Trace& open, Resolution& resolution);
+    /// Returns the bits that stay open.
+    Bits settle_step(std::uint64_t step, const Bits& asked, Resolution& resolution);
 
     const Design& design_;
     Bits simulated_;  ///< The outputs that the simulator has.
     std::optional<SymbolicSimulator> simulator_;
     std::size_t failed_steps_ = 0;  ///< In the current test.
+    std::uint64_t most_work_ = 0;   ///< For the current simulation.
 };
 
 }  // namespace hilt
