@@ -58,8 +58,9 @@ private:
     [[nodiscard]] Json totals_in(const fs::path& folder) const {
         const Json all = report_in(folder);
         Json totals = all.at("summary").flatten();
-        for (const std::string key : {"mutation", "classes", "conformance", "vary_free", "requirements", "relations",
-                                      "properties", "words", "measure", "mismatches", "failures"}) {
+        for (const std::string key :
+             {"mutation", "classes", "conformance", "vary_free", "requirements", "relations", "properties", "words",
+              "measure", "mismatches", "failures", "unchecked_outputs"}) {
             const Json section = all.value(key, Json());
             if (section.is_array()) totals[key] = section.size();
             if (!section.is_object()) continue;
