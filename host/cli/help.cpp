@@ -76,9 +76,13 @@ constexpr auto commands = std::to_array<CommandInfo>({
     {"board program", "[DESIGN...] --board NAME [OPTION...]", "load a design into a board",
      "Builds the bitstream and programs the board, unless it holds this design already.",
      "hilt board program uart.v --board icebreaker"},
+    {"board restore", "[FILE] --board NAME [OPTION...]", "put back what a board's flash held",
+     "Puts back what hilt saved before it overwrote the board's flash, and reads it back. With FILE,\n"
+     "it saves what the flash holds and writes that file instead.",
+     "hilt board restore --board icebreaker"},
     {"board selftest", "--board NAME [OPTION...]", "try a board with a built-in design",
      "Programs the board with a design whose responses are known, and checks a burst, held vectors,\n"
-     "a restart and a long stream. It replaces what the board held.",
+     "a restart and a long stream. It saves a flash before it overwrites it.",
      "hilt board selftest --board icebreaker"},
     {"virtual-board", "--board NAME [OPTION...] -- COMMAND...", "run a command with an emulated board",
      "Runs a command that finds an emulated board on its USB, and exits with that command's status.",
@@ -116,7 +120,8 @@ const CommandInfo& find_command(std::string_view name) {
     const auto* found = std::ranges::find(commands, name, &CommandInfo::name);
     if (found != commands.end()) return *found;
     if (name == "board") {
-        throw input_error({}, "'hilt board' needs to be told what to do", "add list, build, program or selftest");
+        throw input_error({}, "'hilt board' needs to be told what to do",
+                          "add list, build, program, restore or selftest");
     }
     std::vector<std::string> names{"help", "--help", "--version"};
     for (const CommandInfo& command : commands) names.emplace_back(command.name);

@@ -46,8 +46,7 @@ Settings project_keys(std::string_view command, Invocation& invocation) {
     Settings keys = read_project_file(file);
     invocation.note = fmt::format("using {}", file.string());
 
-    // The self-test is a design of its own.
-    if (command == "board selftest") std::erase_if(keys, [](const Setting& key) { return key.option->of_design; });
+    if (needs_no_design(command)) std::erase_if(keys, [](const Setting& key) { return key.option->of_design; });
 
     // Another design must not be judged by this project's model, or be built with its parameters.
     const std::set<fs::path> named = sources_in(command, flags);
@@ -153,7 +152,7 @@ void check_project(std::string_view command, const Project& project) {
         throw input_error({}, "there are no results to merge", "name their folders, as in 'hilt merge a b --out all'");
     }
     const DesignOptions& design = project.design;
-    if (design.files.empty() && command != "board selftest" && (!project.reading.regex || command == "conform")) {
+    if (design.files.empty() && !needs_no_design(command) && (!project.reading.regex || command == "conform")) {
         throw input_error({}, "there are no design files",
                           fmt::format("name them, as in 'hilt {} top.sv'{}", command,
                                       command == "init" ? "" : ", or list them under 'design' in hilt.toml"));
@@ -208,7 +207,7 @@ Invocation load_invocation(std::string_view command, const std::vector<std::stri
     }
     check_project(command, invocation.project);
     check_board(command, invocation.project, flags);
-    if (command != "board selftest" && command != "merge") resolve_sources(invocation.project, command);
+    if (!needs_no_design(command) && command != "merge") resolve_sources(invocation.project, command);
     return invocation;
 }
 

@@ -269,11 +269,11 @@ constexpr auto option_table = std::to_array<Option>({
          p.simulator = target == 1 ? SimulatorKind::systemc : SimulatorKind::verilator;
          p.on_board = target == 2;
      }},
-    {.name = "board", .value = "NAME", .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board build,board program,board selftest",
+    {.name = "board", .value = "NAME", .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board build,board program,board restore,board selftest",
      .help = "one from 'hilt board list', or a .toml file", .example = R"("icebreaker")",
      .apply = [](Project& p, const Setting& s) { p.board.name = s.text.ends_with(".toml") ? s.path().string() : s.text; }},
-    {.name = "serial", .value = "TEXT", .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board program,board selftest",
-     .help = "the board's USB serial number, if there are several", .example = R"("FT1234AB")",
+    {.name = "serial", .value = "TEXT", .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board program,board restore,board selftest",
+     .help = "the board's USB serial number, or its port as usb:1-4.2", .example = R"("FT1234AB")",
      .apply = [](Project& p, const Setting& s) { p.board.serial = s.text; }},
     {.name = "frequency", .value = "FREQUENCY", .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board build,board program,board selftest",
      .help = "the design's clock on the board; 12MHz if it can be", .example = R"("6MHz")",
@@ -282,8 +282,8 @@ constexpr auto option_table = std::to_array<Option>({
      .help = "measure coverage on the FPGA itself", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.board.probes = s.text == "true"; }},
     {.name = "bitstream", .value = "FILE", .type = path, .of_design = true,
-     .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board program,board selftest",
-     .help = "one that you built from 'hilt board build'", .example = R"("top.bit")",
+     .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board program,board restore,board selftest",
+     .help = "one built from 'hilt board build', or a flash to restore", .example = R"("top.bit")",
      .apply = [](Project& p, const Setting& s) { p.board.bitstream = s.path(); }},
     {.name = "no-program", .type = flag, .only_for = testing,
      .help = "refuse a board that holds another design", .example = "false", .example_is_default = true,
@@ -314,7 +314,7 @@ constexpr auto option_table = std::to_array<Option>({
     {.name = "format", .value = "summary|intrepyd", .only_for = "mcdc",
      .help = "what to print for a diagram", .example = R"("summary")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.prints_intrepyd = choice(s, {"summary", "intrepyd"}) == 1; }},
-    {.name = "quiet", .letter = 'q', .type = flag, .only_for = "mcdc,run,measure,merge,classes,relations,conform,explain,mutate,board build,board program,board selftest",
+    {.name = "quiet", .letter = 'q', .type = flag, .only_for = "mcdc,run,measure,merge,classes,relations,conform,explain,mutate,board build,board program,board restore,board selftest",
      .help = "show no progress and list no holes", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.quiet = s.text == "true"; }},
 });
@@ -322,10 +322,14 @@ constexpr auto option_table = std::to_array<Option>({
 
 }  // namespace
 
+bool needs_no_design(std::string_view command) {
+    return command == "board selftest" || command == "board restore";
+}
+
 bool Option::is_for(std::string_view command) const {
     if (command == "init") return true;
     if (only_for.empty())
-        return command != "board selftest" && command != "merge" && (command != "emit" || name == "design");
+        return !needs_no_design(command) && command != "merge" && (command != "emit" || name == "design");
     return fmt::format(",{},", only_for).find(fmt::format(",{},", command)) != std::string::npos;
 }
 

@@ -54,6 +54,9 @@ struct Setting {
     [[nodiscard]] fs::path path() const;
 };
 
+/// Whether the command is one for a board alone, which reads no design of the user's.
+bool needs_no_design(std::string_view command);
+
 /// Every option, in the order of the help. The first is `design`, whose values need no flag.
 std::span<const Option> all_options();
 
