@@ -9,6 +9,7 @@
 #include "hil/core/cache.hpp"
 #include "host/bundle/inputs.hpp"
 #include "host/design/boundary.hpp"
+#include "host/evidence/gaps.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/measure/account.hpp"
 #include "host/run/examiner.hpp"
@@ -258,6 +259,7 @@ private:
         }
         examiner.finish();
         report_.uncompared_bits = judged.uncompared_bits;
+        add_checked_outputs(report_, judged.checked_outputs);
         std::ranges::move(judged.failures, std::back_inserter(report_.failures));
         std::ranges::move(judged.warnings, std::back_inserter(report_.warnings));
     }
