@@ -25,11 +25,12 @@ void check_unrun_assertions(const Evidence& evidence) {
     if (evidence.section("assertions").is_null() || !is_or_has_run(evidence, removes_them)) return;
     std::set<Json> listed;
     for (const Json& entry : evidence.section("assertions")) {
-        if (entry.at("status") == "not checked") listed.insert(Json::array({entry.at("line"), entry.at("text")}));
+        if (entry.at("status") == "not checked") listed.insert(entry.at("line"));
     }
-    for (const auto& [place, text] : evidence.design->copies.omissions.assertions) {
-        if (!listed.contains(Json::array({place.line, as_reported(text)})))
-            evidence.reject(place, "nothing ran this assertion, and the report does not say so");
+    // A text may differ, since a bundle has no file that only a simulator includes.
+    for (const UnrunAssertion& assertion : evidence.design->copies.omissions.assertions) {
+        if (!listed.contains(assertion.place.line))
+            evidence.reject(assertion.place, "nothing ran this assertion, and the report does not say so");
     }
 }
 

@@ -118,6 +118,24 @@ TEST_CASE("claims: a model's even number for one bit is an error, and an output 
     CHECK(user.report().at("unchecked_outputs") == Json::parse(R"([{"port": "alarm", "whole": true, "bits": "1"}])"));
     CHECK_THAT(user.verdict({"mcdc", "d.v", "--model", "m.cpp"}), ContainsSubstring(alarm_is_unchecked));
     CHECK_THAT(user.verdict({"classes", "d.v", "--model", "m.cpp"}), ContainsSubstring(alarm_is_unchecked));
+
+    user.write("t.vcd", R"($scope module dut $end
+$var wire 8 a a $end $var wire 8 b b $end $var wire 1 e en $end $var wire 8 t status $end
+$var wire 8 s sum $end $var wire 1 m alarm $end
+$upscope $end $enddefinitions $end
+#0 b1 a b1 b 1e b0 t b10 s 0m
+#5 0e b0 s
+#10
+)");
+    CHECK_THAT(user.verdict({"measure", "d.v", "--vcd", "t.vcd", "--model", "m.cpp"}),
+               ContainsSubstring(alarm_is_unchecked));
+    user.write("r.mrdsl", R"(input Features { a : Int  b : Int  en : Int }
+output Features { sum : Int }
+MetamorphicRelations {
+  Commutes = [ (a(t2) == b(t1) and b(t2) == a(t1) and en(t2) == en(t1)) implies (sum(t2) == sum(t1)) ]
+}
+)");
+    CHECK_THAT(user.verdict({"relations", "r.mrdsl", "d.v"}), ContainsSubstring(alarm_is_unchecked));
 }
 
 TEST_CASE("an output counts as checked if any step of any run checks it", "[slow]") {

@@ -237,3 +237,39 @@ TEST_CASE("a stamp holds for every command, criterion and power-up", "[slow]") {
         CHECK(user.report().at("waivers").at(0).at("status") == "applied");
     }
 }
+
+TEST_CASE("a stamp on a diagram follows the blocks that feed its decision") {
+    const User user;
+    const auto draw = [&](const std::string& feeding, const std::string& beside) {
+        Json nodes = Json::parse(R"([{"id": 1, "kind": "input", "name": "a", "type": "bool"},
+            {"id": 2, "kind": "input", "name": "b", "type": "bool"}, {"id": 3, "kind": "gate", "name": "near"},
+            {"id": 4, "kind": "gate", "name": "other"}, {"id": 5, "kind": "gate", "name": "permit", "op": "or"},
+            {"id": 6, "kind": "output", "name": "y"}, {"id": 7, "kind": "output", "name": "z"}])");
+        nodes[2]["op"] = feeding;
+        nodes[3]["op"] = beside;
+        Json edges;
+        for (const auto& [from, to, port] : {std::tuple(1, 3, "a"),
+                                             {2, 3, "b"},
+                                             {1, 4, "a"},
+                                             {2, 4, "b"},
+                                             {3, 5, "a"},
+                                             {2, 5, "b"},
+                                             {5, 6, "in"},
+                                             {4, 7, "in"}})
+            edges.push_back({{"from", from}, {"to", to}, {"port", port}});
+        const Json diagram{
+            {"format", "intrepyd-diagram"}, {"version", 3}, {"circuit", {{"nodes", nodes}, {"edges", edges}}}};
+        user.write("d.json", diagram.dump());
+    };
+    draw("and", "and");
+    user.write("t.csv", "a,b\n0,0\n");
+    user.type({"run", "d.json", "--decision", "5", "--vectors", "t.csv", "--export", "waivers"});
+    const std::string draft = user.read("hilt-out/waivers-draft.toml");
+    user.write("w.toml",
+               replaced(replaced(draft, "category = \"\"", "category = 'unused-function'"), "\"\"", "'text'"));
+    const std::vector<std::string> waive{"waive", "d.json", "--decision", "5", "--waivers", "w.toml"};
+    draw("and", "xor");
+    CHECK_THAT(user.type(waive), ContainsSubstring("1 up to date"));
+    draw("xor", "and");
+    CHECK_THAT(user.type(waive, 1), ContainsSubstring("1 stale"));
+}

@@ -57,7 +57,7 @@ TEST_CASE("a test is built step by step") {
     CHECK_THAT(stepping({"vaule", 1}), ContainsSubstring("did you mean 'value'"));
     CHECK_THAT(stepping({"total", 1}), ContainsSubstring("it is an output"));
     CHECK_THAT(stepping({"clk", 1}), ContainsSubstring("it is the clock"));
-    CHECK_THAT(stepping({"add", 2}), ContainsSubstring("2 does not fit"));
+    CHECK_THAT(stepping({"add", 2}), ContainsSubstring("2 does not fit") && ContainsSubstring("!= 0"));
     CHECK_THAT(stepping({"level", 128}), ContainsSubstring("128 does not fit"));
     CHECK_THAT(stepping({"level", -129}), ContainsSubstring("-129 does not fit"));
     CHECK(Test::without_reset(design).step({{"level", "0b1x"}}).step().input(1, "level").text().ends_with("1x"));
@@ -104,7 +104,11 @@ TEST_CASE("responses have any width and never show an unknown bit") {
     CHECK_THAT(of_unknown.text(),
                ContainsSubstring("'half' is 0bxx10") && ContainsSubstring("the unknown value comes"));
     CHECK_FALSE(of_unknown.passed());
-    CHECK(judge(target.run(Test(test).expect({{"half", "0bxx10"}}))).passed());
+    const Verdict of_known = judge(target.run(Test(test).expect({{"half", "0bxx10"}})));
+    CHECK(of_known.passed());
+    CHECK(of_known.unchecked_outputs == std::vector<std::string>{"total", "negated", "half", "age"});
+    CHECK_THAT(judge(target.run(Test(test).expect({{"total", response.last("total")}}))).text(),
+               ContainsSubstring("not fully checked: 'negated', 'half', 'age'"));
 }
 
 TEST_CASE("each kind of oracle catches a planted bug", "[slow]") {
