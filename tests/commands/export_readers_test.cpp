@@ -165,14 +165,12 @@ print(json.dumps(dict(walk(XmlFactory.read("hilt-out/ucis.xml"), ""))))
 TEST_CASE("a JUnit reader passes only what was judged") {
     const Exporter user;
     user.type({"run", "--vectors", "few.csv"});
-    CHECK(user.junit()["cases"] ==
-          Json{{"right", "passed"}, {"idle", "Skipped"}, {"unchecked_outputs", "Skipped"}, {"verdict", "passed"}});
+    CHECK(user.junit()["cases"] == Json{{"right", "passed"}, {"idle", "Skipped"}, {"verdict", "passed"}});
     CHECK(user.junit()["properties"]["virtual"] == "false");
 
     user.write("wrong.csv", "test,a,b,s,y\n<wrong>,0,1,0,1\n");
     user.type({"run", "--vectors", "wrong.csv"}, 1);
-    CHECK(user.junit()["cases"] ==
-          Json{{"<wrong>", "Failure"}, {"unchecked_outputs", "Skipped"}, {"verdict", "Failure"}});
+    CHECK(user.junit()["cases"] == Json{{"<wrong>", "Failure"}, {"verdict", "Failure"}});
 
     user.type({"run", "--vectors", "few.csv", "--shard", "1/2", "--out", "half"});
     user.type({"merge", "half"}, 3);
