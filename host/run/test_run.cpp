@@ -211,8 +211,8 @@ std::vector<MaskedTrace> TestRun::respond(std::span<const Test> tests) {
     return responses;
 }
 
-Meter TestRun::meter_for(std::span<const Test> tests, bool earns, bool from_power_up) {
-    Meter meter(design_, predictor_, tests, nullptr, from_power_up);
+Meter TestRun::meter_for(std::span<const Test> tests, bool earns) {
+    Meter meter(design_, predictor_, tests, nullptr);
     meter.credits_repeats = options_.criterion == Criterion::observable;
     if (earns) meter.on_credit = std::bind_front(&Ledger::add, &ledger_);
     return meter;
@@ -241,7 +241,7 @@ void TestRun::run(const std::vector<Test>& tests, const Swept& swept, const Mete
             options_.progress(fmt::format("running: test {} of {}", index + 1, tests.size()));
             simulated.push_back({examiner.expect(tests[index], response), std::move(response)});
         });
-        board_->run(std::move(simulated), examiner, meter_for(tests, true, false));
+        board_->run(std::move(simulated), examiner, meter_for(tests, true));
     } else {
         judge_simulated(tests, meter, examiner);
     }

@@ -73,7 +73,7 @@ public:
 
 private:
     void settle();
-    [[nodiscard]] Meter meter_for(std::span<const Test> tests, bool earns, bool from_power_up = true);
+    [[nodiscard]] Meter meter_for(std::span<const Test> tests, bool earns);
     /// The same for the simulator. It also measures the properties.
     [[nodiscard]] Meter crediting_meter(std::span<const Test> tests, bool earns, Meter::OnStep on_step);
     [[nodiscard]] OracleKind oracle_for(std::span<const Test> tests) const;
