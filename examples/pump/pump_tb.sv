@@ -60,6 +60,7 @@ module pump_tb;
       after_edge(0, 0);
     end
     after_edge(0, 0);
+    $display("TEST PASSED");
     $finish;
   end
 endmodule

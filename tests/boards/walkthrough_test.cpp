@@ -38,15 +38,15 @@ TEST_CASE("the pump's walk leads from a testbench to a bundle that passes its ch
         CAPTURE(command, result.output);
         REQUIRE(result.ok());
     }
-    CHECK(Json::parse(user.read("measured/report.json")).at("summary").at("covered") == 8);
-    // The steps after each reset have three outputs, which count once though waveform and model both give them.
+    CHECK(Json::parse(user.read("measured/report.json")).at("summary").at("covered") == 9);
+    // The steps after each reset have three outputs, which the model gives.
     CHECK(Json::parse(user.read("measured/report.json")).at("summary").at("checked_bits") == (7 + 6) * 3);
 
     const Json report = Json::parse(user.read("evidence/report.json"));
     CHECK(report.at("summary").at("covered") == 12);
     CHECK(report.at("summary").at("waived") == 1);
     CHECK(report.at("summary").at("verdict") == "passed");
-    CHECK(report.at("requirements").at("coverage").at("conditions") == 8);
+    CHECK(report.at("requirements").at("coverage").at("conditions") == 9);
     CHECK(report.at("requirements").at("without_tests") == Json{"PUMP-5"});
     CHECK(report.at("runs").size() == 3);
     CHECK(report.at("target").at("virtual") == true);
