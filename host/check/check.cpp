@@ -118,6 +118,7 @@ private:
         if (whole.is_part && !whole.bundle.runs.empty()) throw std::out_of_range("a merged run has runs of its own");
         for (const std::string& name : whole.bundle.runs) {
             if (!whole.runs.emplace_back(examine(whole.shown / name, true))) return false;
+            if (whole.has_origins) bring_up_to_date(*whole.runs.back());
         }
         return true;
     }

@@ -53,9 +53,8 @@ struct Evaluated {
 
 /// What simulating a test again showed.
 struct Replayed {
-    std::uint64_t compared_bits = 0;
-    bool expects_unknown_bits = false;
-    std::string mismatch;  ///< The first, if there is any.
+    std::uint64_t compared_bits = 0;  ///< With values that are not recorded ones.
+    std::string mismatch;             ///< The first, if there is any.
 };
 
 struct Evidence {
@@ -72,6 +71,7 @@ struct Evidence {
     std::vector<Objective> objectives;
     std::vector<Event> events;
     std::vector<Test> tests;
+    bool has_origins = true;  ///< False for a bundle of the first release, whose vector file does not give them.
     std::map<std::string, std::size_t> test_numbers;
     std::vector<const Json*> test_entries;
     std::vector<Evaluated> evaluations;  ///< By test and step.
@@ -113,6 +113,9 @@ std::string check_listing(Evidence& evidence);
 void read_events(Evidence& evidence);
 /// Fills `tests` and `evaluations`.
 void read_tests(Evidence& evidence);
+/// Makes a run of the first release, once it is confirmed, what a later merge takes it for: its rows get their
+/// origins, and it passes nothing on a waveform's outputs.
+void bring_up_to_date(Evidence& run);
 /// Simulates the tests again. Each evaluation and each event that happens must happen where it is said to.
 std::string replay(Evidence& evidence);
 std::string check_verdicts(Evidence& evidence);

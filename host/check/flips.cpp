@@ -30,7 +30,7 @@ std::uint64_t observed_lanes(const Design& faulty, const Test& test, std::span<c
     std::uint64_t observed = 0;
     std::uint64_t step = 0;
     for (const Row& row : test.rows) {
-        simulation.apply(row.inputs);
+        simulation.apply(row.known_inputs());
         for (std::uint64_t i = 0; i < row.repeat && observed != all; ++i, ++step, simulation.tick()) {
             simulation.apply(Bits(fault.width), fault.offset);
             for (std::size_t lane = 1; lane <= flips.size(); ++lane) {

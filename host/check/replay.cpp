@@ -10,6 +10,7 @@
 #include "hil/core/stepper.hpp"
 #include "host/check/evidence.hpp"
 #include "host/check/simulation.hpp"
+#include "host/check/unknowns.hpp"
 #include "host/design/wrapper.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/vectors/value.hpp"
@@ -47,24 +48,28 @@ public:
         why_no_credit_.clear();
         agrees_ = true;
         const Test& test = evidence_.tests[index];
+        opening_ = opens_with_reset(test, interface_) ? interface_.opening_steps() : 0;
         const std::size_t words = words_for(interface_.output_width());
         Cutter cutter({std::span(&test, 1)}, interface_.input_width(), block_steps);
         Block block;
         Played played;
         Moment now{index, 0};
         for (const Row& row : test.rows) {
-            netlist_.apply(row.inputs);
+            const Masked inputs = row.known_inputs();
+            netlist_.apply(inputs);
             bool has_moved = true;
             for (std::uint64_t i = 0; i < row.repeat; ++i, ++now.second) {
                 const std::size_t at = now.second % block_steps;
                 if (at == 0 && cutter.next(block)) verilator.play(block, nullptr, played);
                 if (has_moved) netlist_.settle();
-                compare(row, i == 0, std::span(played.outputs).subspan(at * words, words), now);
-                follow_rules(row.inputs, now.second);
+                compare(row, i == 0 || now.second == opening_, std::span(played.outputs).subspan(at * words, words),
+                        now);
+                follow_rules(inputs, now.second);
                 if (now.second == 0 || now >= next_claim_) confirm(now, last_.actual);
                 has_moved = has_moved && netlist_.tick();
             }
         }
+        settle_doubts(index);
     }
 
     /// Rejects what lies in no step of any test.
@@ -86,6 +91,7 @@ private:
         if (!is_first && std::ranges::equal(outputs, last_.actual.words()) &&
             netlist_.reads(design_.netlist.outputs, last_.known)) {
             result.compared_bits += last_.compared_bits;
+            if (last_.is_doubted) ++doubts_.back().steps;
             return;
         }
         last_ = {Bits::from_words(interface_.output_width(), outputs), netlist_.read(design_.netlist.outputs)};
@@ -94,7 +100,14 @@ private:
                              fmt::format("the design and its netlist differ in test '{}', step {}",
                                          evidence_.tests[now.first].name, now.second));
         }
-        last_.compared_bits = (row.expected.care & last_.known.care).count();
+        const bool judges = row.origin != Origin::recorded;
+        const Bits unknown = row.expected.care & ~last_.known.care;
+        last_.is_doubted = judges && now.second >= opening_ && unknown.any();
+        if (last_.is_doubted) doubts_.push_back({now.second, 1, {row.expected.value, unknown}});
+        // The first release counted no bit that it took a solver to know.
+        const Bits compared =
+            last_.is_doubted && evidence_.has_origins ? row.expected.care : row.expected.care ^ unknown;
+        last_.compared_bits = judges ? compared.count() : 0;
         result.compared_bits += last_.compared_bits;
         compare(row.expected, {last_.actual, last_.known.care}, now.second, result);
     }
@@ -102,7 +115,6 @@ private:
     void compare(const Masked& expected, const Masked& actual, std::uint64_t step, Replayed& result) const {
         const Bits compared = expected.care & actual.care;
         const Bits wrong = (expected.value ^ actual.value) & compared;
-        result.expects_unknown_bits = result.expects_unknown_bits || compared != expected.care;
         if (!wrong.any()) return;
         for (const auto& [name, width, offset, is_signed] : interface_.outputs) {
             if (!result.mismatch.empty() || !wrong.slice(offset, width).any()) continue;
@@ -111,10 +123,26 @@ private:
         }
     }
 
-    void follow_rules(const Bits& inputs, std::uint64_t step) {
+    /// A test fails if the solver gives up, so only one that has not failed needs it here.
+    void settle_doubts(std::size_t test) {
+        const std::vector<Doubt> doubts = std::exchange(doubts_, {});
+        Replayed& result = evidence_.replayed.back();
+        if (doubts.empty() || !result.mismatch.empty()) return;
+        if (evidence_.test_entries[test]->at("verdict") == "failed") {
+            result.mismatch = "a value is expected of an unknown output";
+        } else if (const std::optional<OutputBit> found = refute(design_.netlist, evidence_.tests[test], doubts)) {
+            const auto port = std::prev(std::ranges::upper_bound(interface_.outputs, found->bit, {}, &Port::offset));
+            result.mismatch =
+                fmt::format("in step {}, '{}' can differ from the value that is expected, since it is unknown",
+                            found->step, port->name);
+        }
+    }
+
+    void follow_rules(const Masked& inputs, std::uint64_t step) {
         const bool is_opening = step < interface_.opening_steps();
         for (const Reset& reset : interface_.resets) {
-            if (is_opening && reset.is_stated && inputs[reset.offset] != reset.active_high)
+            if (is_opening && reset.is_stated &&
+                (inputs.value[reset.offset] != reset.active_high || !inputs.care[reset.offset]))
                 why_no_credit_ = "the test does not open with reset";
         }
         for (const auto [predicate, in_opening] : design_.assumptions) {
@@ -174,7 +202,10 @@ private:
         };
         // Verilator may give an unknown bit either value.
         const Bits known = netlist_.read(design_.netlist.outputs).care.slice(port->offset, port->width);
-        if (!value("expected").matches(actual) && Masked{value("actual").value, known}.matches(actual)) return;
+        const Masked listed = value("actual");
+        const Masked expected = value("expected");
+        const bool is_wrong = listed.care.all() ? !expected.matches(actual) : (expected.care & ~listed.care).any();
+        if (is_wrong && !(known & ~listed.care).any() && Masked{listed.value, known}.matches(actual)) return;
         evidence_.reject(fmt::format("the mismatch in test {}, step {} is not as listed: '{}' is {}",
                                      mismatch["test"].dump(), mismatch["step"].dump(), port->name, to_text(actual)));
     }
@@ -202,10 +233,13 @@ private:
     std::string why_no_credit_;  ///< For the rest of this test.
     bool agrees_ = true;         ///< So far in this test.
     Moment next_claim_;
+    std::uint64_t opening_ = 0;  ///< The steps of this test in which unknown outputs are not compared.
+    std::vector<Doubt> doubts_;
     struct {
         Bits actual;
         Masked known;
         std::uint64_t compared_bits = 0;
+        bool is_doubted = false;
     } last_;  ///< The outputs of the latest step.
 };
 

@@ -22,7 +22,11 @@ bool has_rows(const fs::path& file) {
 void read_suite(Evidence& evidence) {
     const fs::path file = evidence.file("suite");
     const Json& entries = evidence.report.at("tests");
-    if (!entries.empty() || has_rows(file)) evidence.tests = read_vectors(file, evidence.design->interface).tests;
+    if (!entries.empty() || has_rows(file)) {
+        VectorFile read = read_vectors(file, evidence.design->interface);
+        evidence.tests = std::move(read.tests);
+        evidence.has_origins = read.has_origins;
+    }
     std::map<Json, const Json*> by_name;
     for (const Json& entry : entries) by_name.emplace(entry.at("name"), &entry);
     std::uint64_t steps = 0;
@@ -67,6 +71,27 @@ std::string read_row(const Evidence& evidence, const vectors::Record& cells, Eva
 }
 
 }  // namespace
+
+void bring_up_to_date(Evidence& run) {
+    if (run.has_origins) return;
+    Json& report = run.report;
+    if (report.at("command") == "measure" && report.at("oracle") == "vectors" &&
+        report.at("summary").at("checked_bits") != 0) {
+        report["oracle"] = "recorded";
+        std::vector<Json*> results{&report["summary"]};
+        for (Json& test : report["tests"]) results.push_back(&test);
+        for (Json* result : results)
+            result->update(
+                {{"checked_bits", 0},
+                 {"verdict", result->at("verdict") == "passed" ? Json("unchecked") : result->at("verdict")}});
+    }
+    const std::map<Json, Origin> origins{
+        {"vectors", Origin::person}, {"model", Origin::model}, {"recorded", Origin::recorded}};
+    const Origin origin = origins.at(report.at("oracle"));
+    for (Test& test : run.tests) {
+        for (Row& row : test.rows) row.origin = origin;
+    }
+}
 
 void read_tests(Evidence& evidence) {
     read_suite(evidence);

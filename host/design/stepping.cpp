@@ -106,7 +106,8 @@ private:
                 netlist_.first_step = add_own_latch();
                 aig_.set_next(netlist_.first_step, never);
             }
-            held[i] = aig_.choose(netlist_.first_step, add_free(FreeInput::Kind::power_up, statement), held[i]);
+            netlist_.registers[i].power_up = add_free(FreeInput::Kind::power_up, statement);
+            held[i] = aig_.choose(netlist_.first_step, netlist_.registers[i].power_up, held[i]);
         }
         return held;
     }

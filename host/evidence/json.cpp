@@ -282,9 +282,10 @@ Json mismatch_json(const Mismatch& mismatch) {
     json["step"] = mismatch.step;
     json["port"] = mismatch.port;
     json["expected"] = to_text(mismatch.expected);
-    json["actual"] = to_text(mismatch.actual);
+    json["actual"] = to_text(mismatch.seen());
     json["source"] = mismatch.source;
     if (!mismatch.rule.empty()) json["rule"] = mismatch.rule;
+    if (!mismatch.cause.empty()) json.update({{"cause", mismatch.cause}, {"hint", mismatch.cure}});
     return json;
 }
 

@@ -147,12 +147,16 @@ private:
 
     void add_failure(const Failure& failure, const FailureFiles& files) {
         const std::size_t shown = std::min(failure.mismatches.size(), listed_mismatches);
+        std::string_view cause;
         for (const Mismatch& mismatch : std::span(failure.mismatches).first(shown)) {
             const std::string source =
                 mismatch.rule.empty() ? mismatch.source : fmt::format("{}, rule '{}'", mismatch.source, mismatch.rule);
             add("mismatch", Colour::red);
             line(fmt::format(": test {}, step {}, port {}: expected {} ({}), actual {}", mismatch.test, mismatch.step,
-                             mismatch.port, to_text(mismatch.expected), source, to_text(mismatch.actual)));
+                             mismatch.port, to_text(mismatch.expected), source, to_text(mismatch.seen())));
+            if (mismatch.cause.empty() || std::exchange(cause, mismatch.cause) == mismatch.cause) continue;
+            line("  " + mismatch.cause);
+            line("  hint: " + mismatch.cure);
         }
         if (failure.mismatch_count > shown)
             line(fmt::format("  and {} more in this test", failure.mismatch_count - shown));
@@ -279,7 +283,7 @@ private:
         }
         if (report_.oracle == OracleKind::recorded) {
             return "the outputs were only recorded from the design, which says nothing of correctness; check them with "
-                   "--model";
+                   "--model, or review vectors.csv and clear its column 'origin'";
         }
         return fmt::format("no output bit was compared; give expected values in the {}",
                            has_model ? "model" : "vector file");

@@ -37,8 +37,17 @@ Mismatch mismatch_from(const Json& json, const Interface& interface, const fs::p
     const auto value = [&](const char* key) {
         return vectors::parse_value(json.at(key).get<std::string>(), *port, {file.string()});
     };
-    return {json.at("test"),   json.at("step"),       port->name, value("expected"), value("actual").value,
-            json.at("source"), json.value("rule", "")};
+    const Masked actual = value("actual");
+    return {.test = json.at("test"),
+            .step = json.at("step"),
+            .port = port->name,
+            .expected = value("expected"),
+            .actual = actual.value,
+            .source = json.at("source"),
+            .rule = json.value("rule", ""),
+            .unknown = actual.care.all() ? Bits() : ~actual.care,
+            .cause = json.value("cause", ""),
+            .cure = json.value("hint", "")};
 }
 
 Failure failure_from(const Json& json, const Bundle& bundle, const Interface& interface) {
@@ -50,6 +59,29 @@ Failure failure_from(const Json& json, const Bundle& bundle, const Interface& in
         if (json["shrunk"].at("waveform") == file.name) failure.waveform = read_file(path);
     }
     return failure;
+}
+
+/// The first release took a waveform's outputs for a judge. They are the design's own.
+void withdraw_recorded_passes(Json& report) {
+    if (report.at("command") != "measure" || report.at("oracle") != "vectors" ||
+        report.at("summary").at("checked_bits") == 0)
+        return;
+    const auto withdraw = [](Json& entry) {
+        entry["checked_bits"] = 0;
+        if (entry.at("verdict") == "passed") entry["verdict"] = "unchecked";
+    };
+    report["oracle"] = "recorded";
+    withdraw(report["summary"]);
+    std::ranges::for_each(report.at("tests"), withdraw);
+}
+
+/// The first release wrote no origins, so its report must tell.
+std::vector<Test> with_origins(VectorFile file, const Json& oracle) {
+    if (file.has_origins || oracle == "vectors") return std::move(file.tests);
+    for (Test& test : file.tests) {
+        for (Row& row : test.rows) row.origin = oracle == "model" ? hilt::Origin::model : hilt::Origin::recorded;
+    }
+    return std::move(file.tests);
 }
 
 }  // namespace
@@ -66,13 +98,15 @@ StoredRun::StoredRun(Bundle stored) : bundle(std::move(stored)) {
     report = Json::parse(read_text(file), nullptr, false);
     if (!report.is_object() || report.value("run", Json()) != bundle.run)
         throw damaged(file, "this is not the report of the run that bundle.json describes");
+    withdraw_recorded_passes(report);
 }
 
 Report StoredRun::read_tests(const Design& design) const {
     const fs::path file = bundle.folder / "report.json";
     Report own;
     const Json& listed = report.at("tests");
-    if (!listed.empty()) own.tests = read_vectors(needed(bundle, "suite"), design.interface).tests;
+    if (!listed.empty())
+        own.tests = with_origins(read_vectors(needed(bundle, "suite"), design.interface), report.at("oracle"));
     if (own.tests.size() != listed.size()) throw damaged(file, "this does not list the tests of its vector file");
     for (const Json& test : listed) {
         const std::size_t index = own.results.size();

@@ -33,7 +33,7 @@ void Meter::operator()(std::size_t test, std::uint64_t step, std::span<const Eva
     const std::vector<Row>& rows = tests_[test].rows;
     if (step == 0) row_end_ = rows_begun_ = 0;
     if (step == row_end_) row_end_ += rows[rows_begun_++].repeat;
-    take(test, step, rows[rows_begun_ - 1].inputs, measured);
+    take(test, step, rows[rows_begun_ - 1].inputs, measured, rows[rows_begun_ - 1].unknown);
 }
 
 void Meter::begin(const Test& test) {
@@ -41,15 +41,16 @@ void Meter::begin(const Test& test) {
     legal_ = opened_ || !design_.interface.resets.front().is_stated;
 }
 
-void Meter::take(std::size_t test, std::uint64_t step, const Bits& inputs, std::span<const Evaluation> measured) {
+void Meter::take(std::size_t test, std::uint64_t step, const Bits& inputs, std::span<const Evaluation> measured,
+                 const Bits& unknown) {
     if (step == 0) begin(tests_[test]);
     std::span<const Predictor::Known> known;
     // A board is not restarted for a test that can earn nothing.
     const bool may_differ = after_others && (opened_ ? !is_open(step) : !legal_);
     Predictor* const blind = may_differ ? after_others(test) : nullptr;
-    if (blind != nullptr) predictor_.skip_step(step, inputs);
+    if (blind != nullptr) predictor_.skip_step(step, inputs, unknown);
     if (blind == nullptr || opened_)
-        known = (blind != nullptr ? *blind : predictor_).check_step(tests_[test].name, step, inputs, measured);
+        known = (blind != nullptr ? *blind : predictor_).check_step(tests_[test].name, step, inputs, measured, unknown);
     check_assumptions(tests_[test], step);
     if (!legal_) return;
     if (on_credited_step && is_open(step)) on_credited_step(test, step, inputs, predictor_.predicates());

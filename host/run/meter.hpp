@@ -21,7 +21,9 @@ public:
     /// As Observer::on_step.
     void operator()(std::size_t test, std::uint64_t step, std::span<const Evaluation> measured);
     /// The same for a step with these inputs. Of its test's rows, only those of the opening need to be there.
-    void take(std::size_t test, std::uint64_t step, const Bits& inputs, std::span<const Evaluation> measured);
+    /// `unknown` is as in Row.
+    void take(std::size_t test, std::uint64_t step, const Bits& inputs, std::span<const Evaluation> measured,
+              const Bits& unknown = {});
     /// The same for a block, from power-up, whose tests need not be the meter's. Blocks come in order, all with one
     /// forecaster. Within a test, it does not credit again what it has just credited, and calls `on_credited_step` only
     /// if the design has predicates.

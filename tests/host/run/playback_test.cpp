@@ -145,10 +145,12 @@ TEST_CASE("blocks earn, check and warn as single steps do") {
         for (std::size_t i = 0; i < tests.size(); ++i) {
             examiner.examine(examiner.expect(tests[i], predictor.outputs(tests[i])), responses[i]);
             if (whole.results[i].has_failed) failed.push_back(i);
-            CHECK((whole.results[i].has_failed || (sieved.tests.at(i) == whole.tests[i] &&
-                                                   sieved.results[i].checked_bits == whole.results[i].checked_bits)));
+            CHECK((std::ranges::binary_search(sieve.left(), i) ||
+                   (sieved.tests.at(i) == whole.tests[i] &&
+                    sieved.results[i].checked_bits == whole.results[i].checked_bits)));
         }
-        CHECK(sieve.failed() == failed);
+        CHECK(std::ranges::includes(failed, sieve.failed()));
+        CHECK(std::ranges::includes(sieve.left(), failed));
         CHECK(failed.empty() == (kind == OracleKind::recorded));
         CHECK(failed.size() < tests.size() / 2);
     }

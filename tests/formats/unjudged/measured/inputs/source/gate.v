@@ -1,0 +1,3 @@
+module gate(input a, b, output y);
+  assign y = a && b;
+endmodule
