@@ -13,7 +13,8 @@ namespace hilt::testing {
 class Accumulator : public User {
 public:
     Accumulator() {
-        write("sum.sv", R"(module sum(input clk, rst, keep, input [13:0] value, output logic [13:0] total, kept);
+        write("sum.sv", R"(module sum(input clk, rst, keep, input [13:0] value, output logic [13:0] total,
+    output logic [13:0] kept = 0);
     always_ff @(negedge clk) total <= rst ? 0 : total + value;
     always_ff @(negedge clk) if (keep) kept <= total;
 endmodule
