@@ -73,13 +73,21 @@ std::multimap<Json, std::string> bundled_cases(const Bundle& bundle) {
         if (file.role != "verdicts" || file.name.empty()) continue;
         pugi::xml_document document;
         if (!document.load_string(read_text(bundle.folder / file.name).c_str())) continue;
-        for (const pugi::xpath_node& found : document.select_nodes("//testcase")) {
-            const auto has = [&](const char* query) { return !found.node().select_node(query).node().empty(); };
-            cases.emplace(Json::array({file.given, found.node().attribute("classname").value(),
-                                       found.node().attribute("name").value()}),
-                          has("failure | error | ../failure | ../error")                       ? "failed"
-                          : has("skipped | self::*[@status != 'run' and @status != 'passed']") ? "skipped"
-                                                                                               : "passed");
+        for (const pugi::xpath_node& suite : document.select_nodes("//testsuite")) {
+            const auto has = [](const pugi::xpath_node& found, const char* query) {
+                return !found.node().select_node(query).node().empty();
+            };
+            const bool is_spoilt = has(suite,
+                                       "failure | error | self::*[(@failures > 0 or @errors > 0) and "
+                                       "not(testcase/failure | testcase/error)]");
+            for (const pugi::xpath_node& found : suite.node().select_nodes("testcase")) {
+                const bool has_run = !has(found, "skipped | self::*[@status != 'run' and @status != 'passed']");
+                cases.emplace(Json::array({file.given, found.node().attribute("classname").value(),
+                                           found.node().attribute("name").value()}),
+                              is_spoilt || has(found, "failure | error") ? "failed"
+                              : has_run                                  ? "passed"
+                                                                         : "skipped");
+            }
         }
     }
     return cases;

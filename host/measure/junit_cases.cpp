@@ -31,6 +31,19 @@ JunitCase::Status status_of(pugi::xml_node node) {
     return has_run ? JunitCase::Status::passed : JunitCase::Status::skipped;
 }
 
+Cases cases_of(pugi::xml_node suite, const fs::path& file) {
+    using enum JunitCase::Status;
+    Cases cases;
+    for (const pugi::xml_node node : suite.children("testcase"))
+        cases.push_back({file, node.attribute("classname").value(), node.attribute("name").value(), status_of(node)});
+    // A failure that a suite has and gives to none of its cases may be that of any.
+    const bool counts_one = suite.attribute("failures").as_uint() != 0 || suite.attribute("errors").as_uint() != 0;
+    if (status_of(suite) == failed || (counts_one && std::ranges::count(cases, failed, &JunitCase::status) == 0)) {
+        for (JunitCase& each : cases) each.status = failed;
+    }
+    return cases;
+}
+
 JunitFile read_junit(const fs::path& file) {
     const std::string text = read_text(file);
     pugi::xml_document document;
@@ -45,13 +58,8 @@ JunitFile read_junit(const fs::path& file) {
     JunitFile result{.is_one_simulation = root == "testsuites"};
     if (root != "testsuites" && root != "testsuite")
         throw input_error({file.string()}, "this is no JUnit file", junit_hint);
-    for (const pugi::xpath_node& found : document.select_nodes("//testsuite/testcase")) {
-        const pugi::xml_node node = found.node();
-        // An error of a suite, outside its cases, is one of them all.
-        const bool is_spoilt = status_of(node.parent()) == JunitCase::Status::failed;
-        result.cases.push_back({file, node.attribute("classname").value(), node.attribute("name").value(),
-                                is_spoilt ? JunitCase::Status::failed : status_of(node)});
-    }
+    for (const pugi::xpath_node& suite : document.select_nodes("//testsuite"))
+        std::ranges::move(cases_of(suite.node(), file), std::back_inserter(result.cases));
     if (result.cases.empty())
         throw input_error({file.string()}, "this lists no test case", "check that the tests were found and run");
     return result;

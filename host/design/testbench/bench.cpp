@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 #include <slang/ast/symbols/CompilationUnitSymbols.h>
 #include <slang/ast/symbols/InstanceSymbols.h>
+#include <slang/diagnostics/LookupDiags.h>
 
 #include "host/design/members.hpp"
 #include "host/design/testbench/four_states.hpp"
@@ -65,6 +66,10 @@ const ast::InstanceSymbol& find_instance(const Simulation& simulation, const ast
                            fmt::format("give --scope one of: {}", fmt::join(paths, ", ")));
 }
 
+bool leaves_code_unread(const slang::Diagnostic& diagnostic) {
+    return diagnostic.isError() || diagnostic.code == slang::diag::UnknownSystemName;
+}
+
 /// Whether a name leads into the instance, anywhere in the text.
 bool is_entered(const Simulation& simulation, const ast::InstanceSymbol& instance) {
     std::string_view last;
@@ -86,16 +91,21 @@ Bench read_bench(Text text, const DesignOptions& design, const std::string& top,
     const std::string top_name = top.empty() ? testbench_top(simulation) : top;
     const std::unique_ptr<ast::Compilation> compilation = simulation.compile(top_name);
     const slang::Diagnostics& diagnostics = compilation->getAllDiagnostics();
-    const auto fault = std::ranges::find_if(diagnostics, &slang::Diagnostic::isError);
+    const auto fault = std::ranges::find_if(diagnostics, leaves_code_unread);
     const auto tops = compilation->getRoot().topInstances;
     if (tops.empty()) {
         throw input_error({}, fmt::format("the testbench has no module '{}' that can be its top", top_name),
                           "check --testbench-top");
     }
     const ast::InstanceSymbol& instance = find_instance(simulation, *tops.front(), measured.top, scope);
-    // Verilator takes some code that slang does not. Such code cannot be looked into, so it must keep out of the
-    // design.
-    if (fault != diagnostics.end() && is_entered(simulation, instance)) throw simulation.error(*fault);
+    // Verilator takes some code that slang does not. It cannot be looked into, so it must keep out of the design.
+    const bool is_open = fault != diagnostics.end() && is_entered(simulation, instance);
+    for (const slang::Diagnostic& each : diagnostics) {
+        const std::size_t at = each.location.offset();
+        if (leaves_code_unread(each) &&
+            (is_open || at < simulation.text().testbench_start || at >= simulation.text().library_start))
+            throw simulation.error(each);
+    }
 
     measured.parameters = adopt_parameters(simulation, instance, design.parameters);
     require_same_logic(simulation, instance, Elaboration(measured));

@@ -109,6 +109,14 @@ TEST_CASE("a testbench that writes inside the design is an error") {
                ContainsSubstring("tb.sv:3:") && ContainsSubstring("'tb.dut."));
 }
 
+TEST_CASE("code that only Verilator reads may not hide a write to the design") {
+    const Pair pair;
+    CHECK(!pair.read("", "d dut(.*); initial $c(\"\");").bench.unset.names);
+    CHECK_THAT(pair.refusal("", "d dut(.*); initial begin $c(\"\"); dut.r = 1; end"), ContainsSubstring("tb.sv:3:"));
+    CHECK_THAT(pair.refusal("`ifndef SYNTHESIS\n always @(posedge clk) r <= $c(\"1\");\n`endif", plain_instance),
+               ContainsSubstring("d.sv:9:"));
+}
+
 TEST_CASE("a testbench may write inside a black box") {
     CHECK(Pair().read("", "d dut(.*); initial force dut.inner.y = 1;", {.black_boxes = {"part"}}).bench.top == "tb");
 }

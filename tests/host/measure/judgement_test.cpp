@@ -110,6 +110,8 @@ TEST_CASE("each of VUnit's cases judges its own waveform") {
     user.judge({"--vcd", Judge::vunit_waveform(), "--verdicts", "vunit.xml"}, 1);
     CHECK(user.verdict(0) == "failed");
     CHECK(user.verdict(1) == "passed");
+    user.write("stray.xml", R"(<testsuite errors="1"><testcase name="tb" /></testsuite>)");
+    user.judge({"--verdicts", "stray.xml"}, 1);
     CHECK_THAT(user.type({"measure", "vote.sv", "--vcd", "other.vcd", "--verdicts", "vunit.xml"}, 2),
                ContainsSubstring("no test case 'other'"));
 }
