@@ -150,7 +150,7 @@ void Replayer::play(const Masked& inputs, const Sample* sample) {
         row.expected = compare(*sample, predicted);
     was_reset_ = was_reset_ || holds_reset(inputs);
     is_recorded_ = sample != nullptr;
-    meter_.take(test_, step, row.inputs, measured.evaluations);
+    meter_.take(test_, step, row.inputs, measured.evaluations, row.unknown);
     keeper_.add(test_, std::move(row));
     ++result_.steps;
 }
