@@ -38,6 +38,10 @@ void check_unchecked_outputs(const Evidence& evidence) {
     if (evidence.section("unchecked_outputs").is_null()) return;
     const auto checks_elsewhere = [](const Evidence& run) {
         const Json& command = run.report.at("command");
+        // A recorded row that fails is kept, in place of a model's values for its step.
+        const auto is_of_recording = [](const Json& mismatch) { return mismatch.at("source") == "recording"; };
+        if (run.report.at("oracle") == "model" && std::ranges::any_of(run.report.at("mismatches"), is_of_recording))
+            return true;
         return command == "classes" || command == "relations" || command == "measure";
     };
     if (is_or_has_run(evidence, checks_elsewhere)) {
