@@ -126,50 +126,37 @@ void add_testbench(const std::string& test, const TestbenchRun& run, Section& se
 
 /// Shows what the logs of tests that nothing judged have to say against them.
 void add_suspects(std::span<const Outcome> outcomes, const Report& report, Section& section) {
-    std::uint64_t count = 0;
     std::size_t listed = 0;
-    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    for (std::size_t i = 0; i < outcomes.size() && listed < listed_tests; ++i) {
         const Testimony& testimony = outcomes[i].judgement.testimony;
         if (outcomes[i].is_vouched() || report.results[i].has_failed || testimony.lines.suspects.empty()) continue;
-        count += testimony.lines.suspect_count;
-        if (listed++ >= listed_tests) continue;
+        ++listed;
         for (const LogLine& line : testimony.lines.suspects)
             section.lines.push_back(fmt::format("{}:{}: {}", testimony.log, line.number, line.text));
     }
-    if (count != 0)
-        section.caveat = counted(count, "line of a log looks", "lines of the logs look") + " like a failure";
+    if (listed != 0) section.caveat = "a log has lines that look like failures";
 }
 
+/// The clauses give no counts, since a merge says each of them once.
 void add_judgements(std::span<const Outcome> outcomes, const Report& report, Section& section) {
-    const auto count = [&](const auto& is_so) {
-        return static_cast<std::size_t>(std::ranges::count_if(outcomes, is_so));
+    const auto add_if_any = [&](std::string& text, const char* clause, const auto& is_so) {
+        if (std::ranges::any_of(outcomes, is_so)) text += fmt::format("{}{}", text.empty() ? "" : "; ", clause);
     };
-    const std::size_t failed = count([](const Outcome& outcome) {
+    add_if_any(section.failed, "a test did not pass its own checks", [](const Outcome& outcome) {
         return outcome.judgement.verdict == Checks::failed && !outcome.ended(End::failed);
     });
-    if (failed != 0) {
-        section.failed +=
-            fmt::format("{}{}", section.failed.empty() ? "" : "; ",
-                        counted(failed, "test did not pass its own checks", "tests did not pass their own checks"));
-    }
-    if (!outcomes.empty() && count(&Outcome::is_vouched) == outcomes.size())
-        section.passed = counted(outcomes.size(), "test passed its own checks", "tests passed their own checks");
-    const std::size_t unjudged = count([](const Outcome& outcome) {
+    if (!outcomes.empty() && std::ranges::all_of(outcomes, &Outcome::is_vouched))
+        section.passed = "the testbench's own checks passed";
+    const auto is_unjudged = [](const Outcome& outcome) {
         return outcome.judgement.reason.empty() && outcome.has_finished() && !outcome.has_failed();
-    });
-    if (unjudged != 0 && report.oracle != OracleKind::model) {
-        section.notes.push_back({"",
-                                 fmt::format("to read a testbench's own verdict, give --pass-pattern{}",
-                                             outcomes.front().testbench ? "" : " with --log, or --verdicts"),
-                                 true});
+    };
+    if (report.oracle != OracleKind::model && std::ranges::any_of(outcomes, is_unjudged)) {
+        const std::string how = outcomes.front().testbench ? "" : " with --log, or --verdicts";
+        section.notes.push_back({"", "to read a testbench's own verdict, give --pass-pattern" + how, true});
     }
     add_suspects(outcomes, report, section);
-    const std::size_t guessing =
-        count([](const Outcome& outcome) { return outcome.is_vouched() && outcome.replayed.guessed_bits != 0; });
-    if (guessing != 0) {
-        section.caveat += fmt::format("{}{} saw a value where an output is unknown", section.caveat.empty() ? "" : "; ",
-                                      counted(guessing, "testbench", "testbenches"));
-    }
+    add_if_any(section.caveat, "a testbench saw a value where an output is unknown",
+               [](const Outcome& outcome) { return outcome.is_vouched() && outcome.replayed.guessed_bits != 0; });
 }
 
 }  // namespace

@@ -73,7 +73,7 @@ LogFindings LogScanner::scan(const fs::path& file, const std::string& name) cons
                               "write it without a repeat inside a repeat, and without a leading .*");
         }
         if (!boost::regex_search(line, patterns_->suspect)) continue;
-        if (found.suspect_count++ < listed_suspects) found.suspects.push_back(shown());
+        if (found.suspects.size() < listed_suspects) found.suspects.push_back(shown());
         if (!found.simulator_error && boost::regex_search(line, patterns_->simulator_error))
             found.simulator_error = shown();
     }

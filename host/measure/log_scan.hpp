@@ -20,7 +20,6 @@ struct LogFindings {
     std::optional<LogLine> failure;
     std::optional<LogLine> simulator_error;  ///< What a simulator prints for `$error`, `$fatal` or an assertion.
     std::vector<LogLine> suspects;           ///< They look like errors or failures.
-    std::uint64_t suspect_count = 0;
 };
 
 /// Logs up to this size are read whole, in any encoding, and are kept in the bundle.

@@ -41,7 +41,7 @@ TEST_CASE("claims: a testbench that prints an error has not passed", "[slow]") {
                ContainsSubstring("UNCHECKED") && ContainsSubstring("testbench.log:3: TEST FAILED: 2 errors"));
     CHECK(user.statuses("a || b") == "covered covered");
     CHECK(user.report().at("requirements").at("list").at(0).at("verdict") == "unchecked");
-    CHECK_THAT(user.run({"--fail-pattern", "TEST FAILED"}, 1), ContainsSubstring("FAILED: 1 test did not pass"));
+    CHECK_THAT(user.run({"--fail-pattern", "TEST FAILED"}, 1), ContainsSubstring("FAILED: a test did not pass"));
     CHECK(user.report().at("summary").at("covered") == 0);
     user.run({"--pass-pattern", "TEST PASSED"}, 1);
 }
