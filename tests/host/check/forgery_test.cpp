@@ -134,7 +134,7 @@ TEST_CASE("a truncated waveform cannot be turned into a pass") {
         "n\n#5\n1c\n#10\n0c\n0r\n#15\n1c\n#20\n0c\n";
     user.write("whole.vcd", waveform);
     user.type({"measure", "guard.sv", "--vcd", "whole.vcd"});
-    CHECK_THAT(user.confirms(), ContainsSubstring("1 passed") && ContainsSubstring("the original waveform files"));
+    CHECK_THAT(user.confirms(), ContainsSubstring("1 unchecked") && ContainsSubstring("the original waveform files"));
     user.write("cut.vcd", waveform + "#25\nb1");
     user.type({"measure", "guard.sv", "--vcd", "cut.vcd"}, 3);
     CHECK_THAT(user.confirms(), ContainsSubstring("its verdict is 'incomplete'"));
