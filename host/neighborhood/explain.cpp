@@ -25,6 +25,8 @@ std::string subject_of(const Test& test, const Question& question) {
 MarkedInputs mark(const Analysis& analysis, const Interface& interface, const Failure& failure, const Test& test,
                   std::uint64_t budget) {
     const Mismatch& mismatch = failure.mismatches.front();
+    // An unknown output has its cause already, and no value for inputs to explain.
+    if (mismatch.unknown.any()) return {};
     const Port& port = *std::ranges::find(interface.outputs, mismatch.port, &Port::name);
     const std::uint64_t last = test.steps() - 1;
     const Masked design = analysis.outputs(test).at(last).slice(port.offset, port.width);
