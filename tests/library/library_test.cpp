@@ -45,11 +45,11 @@ TEST_CASE("a test is built step by step") {
     const Test start = test;
     test.step({{"level", 200U}}).repeat(3).expect({{"negated", 56}}).reset().step({{"value", std::bitset<70>().set()}});
     CHECK(start.steps() == 3);
-    CHECK_THAT(text_of(test), ContainsSubstring("t,,2,1,1,0x000000000000000000,0x80,x,x,x,0bxx10\n"
-                                                "t,,2,1,1,0x000000000000000000,0xc8,x,x,x,x\n"
-                                                "t,,1,1,1,0x000000000000000000,0xc8,x,0x38,x,x\n"
-                                                "t,,1,0,1,0x000000000000000000,0xc8,x,x,x,x\n"
-                                                "t,,1,1,1,0x3fffffffffffffffff,0xc8,x,x,x,x\n"));
+    CHECK_THAT(text_of(test), ContainsSubstring("t,,2,1,1,0x000000000000000000,0x80,x,x,x,0bxx10,\n"
+                                                "t,,2,1,1,0x000000000000000000,0xc8,x,x,x,x,\n"
+                                                "t,,1,1,1,0x000000000000000000,0xc8,x,0x38,x,x,\n"
+                                                "t,,1,0,1,0x000000000000000000,0xc8,x,x,x,x,\n"
+                                                "t,,1,1,1,0x3fffffffffffffffff,0xc8,x,x,x,x,\n"));
     CHECK(test.input(3, "level").signed_number() == -56);
     CHECK(test.input(7, "value") == -1);
 
