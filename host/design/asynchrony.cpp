@@ -74,6 +74,8 @@ void Asynchrony::find_groups(std::optional<std::size_t> clock) {
         const auto [number, is_new] = numbers.try_emplace({levels[0](load), levels[1](load)}, groups.size());
         if (is_new) groups.push_back({.can_glitch = from_storage_[load.node()]});
         groups[number->second].bits.push_back(i);
+        const Storage& bit = wiring_.storage[i];
+        if (bit.trigger && load != always && !levels[0](bit.loaded).is_constant()) data_loads.push_back(i);
     }
 }
 

@@ -22,6 +22,7 @@ public:
         bool can_glitch = false;  ///< The control reads registers, which need not all change at one instant.
     };
     std::vector<Group> groups;
+    std::vector<std::size_t> data_loads;  ///< The flip-flops whose asynchronous control loads no constant.
     /// So many changes of the inputs between two edges lead to every state that any number of them leads to.
     std::size_t moves = 0;
     /// There is no such number, or it is large. A step must then be able to leave out its edge.

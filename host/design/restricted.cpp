@@ -117,8 +117,7 @@ Restricted::Restricted(const Design& design, const Restriction& restriction, Aig
       hardware_(design.hardware),
       aig_(aig),
       held_(held_offsets(design, restriction.premises)),
-      first_(hardware_.aig, aig),
-      later_(hardware_.aig, aig),
+      copy_(hardware_.aig, aig),
       leaves_(hardware_.aig.size(), unset) {
     const std::set<std::size_t> assumed = chosen_premises(design, restriction.premises, Premise::Kind::assumption);
     for (const std::size_t i : assumed) roots.push_back(hardware_.predicates[design.assumptions[i].predicate]);
@@ -131,24 +130,26 @@ Restricted::Restricted(const Design& design, const Restriction& restriction, Aig
         const Aig::Latch& latch = hardware_.aig.latches()[i];
         if (!needed[latch.value.node()] || latch.value == hardware_.first_step) continue;
         latches.push_back(latch);
-        leaves_[latch.value.node()] = later_(latch.value);
-        first_.bind(latch.value, Lit::constant(latch.initial));
-        if (spans[i] != 0) defined_[image(latch.value).node()] = after[spans[i] - 1];
+        leaves_[latch.value.node()] = copy_.later(latch.value);
+        copy_.first.bind(latch.value, Lit::constant(latch.initial));
     }
     const Lit pause = bind_free_inputs(restriction, needed);
     if (hardware_.first_step != never) {
-        first_.bind(hardware_.first_step, always);
-        later_.bind(hardware_.first_step, never);
+        copy_.first.bind(hardware_.first_step, always);
+        copy_.later.bind(hardware_.first_step, never);
     }
-    first_.keep_opposites(is_first_);
+    for (const Aig::Latch& latch : latches) {
+        if (const std::size_t span = spans[hardware_.aig.node(latch.value).index]; span != 0)
+            defined_[image(latch.value).node()] = aig.either(copy_.is_first(), after[span - 1]);
+    }
 
     for (std::size_t i = 0; i < hardware_.input_width; ++i) {
         const Lit input = hardware_.aig.inputs()[i];
         const auto reset = std::ranges::find(design.interface.resets, i, &Reset::offset);
         leaves_[input.node()] = aig.inputs()[i];
         const Lit early_value = held_.contains(i) ? Lit::constant(reset->active_high) : aig.inputs()[i];
-        first_.bind(input, early_value);
-        later_.bind(input, aig.choose(opened, aig.inputs()[i], early_value));
+        copy_.first.bind(input, early_value);
+        copy_.later.bind(input, aig.choose(opened, aig.inputs()[i], early_value));
     }
     for (std::size_t i = 0; i < after.size(); ++i)
         aig.set_next(after[i], aig.choose(pause, after[i], i == 0 ? always : after[i - 1]));
@@ -170,26 +171,20 @@ Lit Restricted::bind_free_inputs(const Restriction& restriction, const std::vect
         const Lit input = hardware_.aig.inputs()[hardware_.input_width + i];
         const bool is_zero = kind == power_up ? of && zeros.contains(*of) : kind != unknown && restriction.only_steps;
         const bool is_free = !is_zero && (needed[input.node()] || kind == pause);
-        const Lit copy = is_free ? leaves_[input.node()] = aig_.add_input() : never;
+        if (is_free) leaves_[input.node()] = kind == power_up ? copy_.add_first_value() : aig_.add_input();
+        const Lit copy = is_free ? image(input) : never;
         const bool moves_reset = kind == timing && of && held_.contains(*of);
-        first_.bind(input, moves_reset ? never : copy);
-        later_.bind(input, copy);
+        copy_.first.bind(input, moves_reset ? never : copy);
+        copy_.later.bind(input, copy);
         if (!is_free) continue;
         if (moves_reset) held_back.push_back(input);
         if (kind == pause) is_paused = copy;
         if (kind != power_up) continue;
         if (!held_.empty()) defined_[copy.node()] = never;
-        if (is_first_ != never) continue;
-        is_first_ = leaves_[hardware_.first_step.node()] = aig_.add_latch(true);
-        aig_.set_next(is_first_, never);
+        leaves_[hardware_.first_step.node()] = copy_.is_first();
     }
-    for (const Lit input : held_back) later_.bind(input, aig_.both(opened, image(input)));
+    for (const Lit input : held_back) copy_.later.bind(input, aig_.both(opened, image(input)));
     return is_paused;
-}
-
-Lit Restricted::operator()(Lit root) {
-    const Lit plain = Lit::of(root.node());
-    return (is_first_ == never ? later_(plain) : aig_.choose(is_first_, first_(plain), later_(plain))) ^ root.negated();
 }
 
 Lit Restricted::is_defined(Lit root) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "host/design/design.hpp"
-#include "host/engine/copier.hpp"
+#include "host/engine/split_copier.hpp"
 #include "host/engine/words.hpp"
 
 namespace hilt {
@@ -21,8 +21,6 @@ struct Restriction {
 /// the premises, nothing is excused, and all are 0. In the first step the inputs for power-up stand for the registers.
 std::vector<std::size_t> undefined_spans(const Design& design, const Premises& premises);
 
-/// The first step is copied apart from the later ones. Reset folds most of it away, so a register that it defines then
-/// has nothing to do with unknown bits.
 class Restricted {
 public:
     /// Copies the logic of `roots`, which are literals of the design's hardware, and of the assumptions. The graph must
@@ -30,7 +28,7 @@ public:
     Restricted(const Design& design, const Restriction& restriction, Aig& aig, Word roots);
 
     /// The copy of a root, or of its negation.
-    Lit operator()(Lit root);
+    Lit operator()(Lit root) { return copy_(root); }
     /// True unless the step is of the opening, and the root rests on a register that reset has yet to define.
     Lit is_defined(Lit root);
     /// The copy of an input or latch, or `unset` if no root needs it.
@@ -49,9 +47,7 @@ private:
     const Netlist& hardware_;
     Aig& aig_;
     std::set<std::size_t> held_;  ///< The offsets of the resets.
-    Copier first_;
-    Copier later_;
-    Lit is_first_ = never;
+    SplitCopier copy_;
     Word leaves_;
     std::unordered_map<std::uint32_t, Lit> defined_;  ///< By node of the graph.
 };

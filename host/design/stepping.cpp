@@ -1,6 +1,7 @@
 #include "host/design/stepping.hpp"
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -8,6 +9,7 @@
 #include "host/design/asynchrony.hpp"
 #include "host/design/selection.hpp"
 #include "host/design/wrapper.hpp"
+#include "host/engine/sat.hpp"
 
 namespace hilt {
 namespace {
@@ -66,6 +68,15 @@ public:
         }
         if (!pack_ports(copies_.ports, false).empty()) {
             for (const Lit output : wiring_.outputs) netlist_.outputs.push_back(seen(before, output));
+        }
+        // The branch of such a load is also run at the instant when its control arrives, before other registers react.
+        if (asynchrony_ && !asynchrony_->data_loads.empty()) {
+            Word read;
+            for (const Print& print : wiring_.prints) {
+                if (!print.trigger) read.insert(read.end(), print.arguments.begin(), print.arguments.end());
+                if (!print.trigger) read.push_back(print.enable);
+            }
+            unsettled_.emplace(midway(inputs_, held, before, read));
         }
         for (const Print& print : wiring_.prints) add_probe(print, before);
         for (const auto& [happens, predicates] : moves) {
@@ -131,7 +142,21 @@ private:
     }
 
     /// The logic once it has settled on the inputs, after the registers have gone from `earlier` to `held`.
-    Connector settle(const Word& inputs, const Word& earlier, Word held) {
+    Connector settle(const Word& inputs, const Word& earlier, const Word& held) {
+        Connector settled = settle_with_glitches(inputs, earlier, held);
+        if (!asynchrony_ || asynchrony_->data_loads.empty()) return settled;
+        // Synthesis makes an asynchronous load follow its data. A simulator keeps what it took at the last event.
+        Connector stale = connect(inputs, {});
+        for (const Storage& bit : wiring_.storage) stale.bind(bit.stored, settled(bit.stored));
+        for (const std::size_t i : asynchrony_->data_loads) {
+            const Storage& bit = wiring_.storage[i];
+            const Lit is_stale = aig_.both(add_choice(), settled(bit.load));
+            stale.bind(bit.value, aig_.differ(is_stale, settled(bit.value)) ^ bit.value.negated());
+        }
+        return stale;
+    }
+
+    Connector settle_with_glitches(const Word& inputs, const Word& earlier, Word held) {
         Connector settled = connect(inputs, held);
         if (!asynchrony_ || std::ranges::none_of(asynchrony_->groups, &Asynchrony::Group::can_glitch)) return settled;
         for (const Asynchrony::Group& group : asynchrony_->groups) {
@@ -225,9 +250,22 @@ private:
         return held;
     }
 
+    /// Whether it is run only while the control of an asynchronous load is active.
+    bool is_under_load(const Print& print, Connector& before) {
+        std::set<Lit> controls;
+        for (const std::size_t i : asynchrony_->data_loads) controls.insert(before(wiring_.storage[i].load));
+        const Lit enable = before(print.enable);
+        Sat sat(aig_, Deadline());
+        return std::ranges::any_of(controls,
+                                   [&](Lit load) { return sat.solve(Word{enable, !load}, 1000) != Answer::yes; });
+    }
+
     void add_probe(const Print& print, Connector& before) {
         if (print.trigger && !ticks(print.trigger)) return;
-        const auto value = [&](Lit lit) { return print.trigger ? taken(before, lit) : seen(before, lit); };
+        const bool may_be_early = unsettled_ && !print.trigger && is_under_load(print, before);
+        const auto value = [&](Lit lit) {
+            return print.trigger ? taken(before, lit) : seen(may_be_early ? *unsettled_ : before, lit);
+        };
         const Lit enable = aig_.both(value(print.enable), print.trigger ? !pause_ : always);
         const auto point = enable == never ? std::nullopt : probed_point(copies_.keys, print.arguments, before);
         if (!point) return;
@@ -254,6 +292,7 @@ private:
     Lit pause_ = never;
     Lit is_active_ = never;
     std::optional<Connector> while_active_;
+    std::optional<Connector> unsettled_;
 };
 
 }  // namespace

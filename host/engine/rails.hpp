@@ -21,6 +21,8 @@ public:
     /// With `any_start`, every latch that can change gets latches of its own for its rails. They are the graph's last
     /// ones, and a state in which they are all 0 is one of which nothing is known.
     Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots, bool any_start = false);
+    /// The same, where some latches are unknown at power-up, whatever their initial values say.
+    Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots, std::span<const Lit> unknown_at_first);
     /// For runs in which any input may be unknown. The rails go into the empty graph `to`, whose inputs are those of
     /// masked_inputs(). surely() still takes literals of `from`.
     Rails(const Aig& from, Aig& to, std::size_t known_inputs, std::span<const Lit> roots);
@@ -30,15 +32,18 @@ public:
     /// Both rails of each literal.
     [[nodiscard]] std::vector<Lit> both(std::span<const Lit> lits) const;
 
-    /// For rails of the second kind: the state of `to` that knows what `is_sure` does about the latches of `from`.
-    [[nodiscard]] Bits state(const Aig& from, const Aig& to, const std::function<bool(Lit)>& is_sure) const;
-
 private:
     /// Gives rails to the nodes that `roots` depend on, and that have none yet.
-    void add_rails(const Aig& from, Aig& to, std::span<const Lit> roots);
+    void add_rails(const Aig& from, Aig& to, std::span<const Lit> roots, std::span<const Lit> unknown_at_first = {});
+    /// Makes each node that neither an unknown input nor one of the latches can reach its own rail.
+    void keep_untainted(const Aig& aig, std::size_t known_inputs, std::span<const Lit> latches);
 
     std::vector<Lit> surely_;
 };
+
+/// The state of `to` that knows what `is_sure` does about the latches of `from`. `rail_of` gives their rails in `to`.
+Bits carried_state(const Aig& from, const Aig& to, const std::function<Lit(Lit)>& rail_of,
+                   const std::function<bool(Lit)>& is_sure);
 
 /// The values of some inputs, and then which of them are `unknown`. That may be empty.
 Bits masked_inputs(const Bits& inputs, const Bits& unknown);

@@ -13,6 +13,7 @@ constexpr std::size_t most_block_words = std::size_t{4} << 20U;
 Forecaster::Forecaster(const Design& design, bool probes)
     : design_(design),
       has_probes_(probes),
+      resets_(design.netlist.first_step == never ? std::vector<Reset>() : design.interface.resets),
       output_width_(design.interface.output_width()),
       output_words_(words_for(output_width_)),
       lanes_(compile_plain()) {}
@@ -22,28 +23,50 @@ std::vector<Lit> Forecaster::roots() const {
 }
 
 LaneSimulator Forecaster::compile_plain() {
-    lay_out();
-    Aig aig = design_.netlist.aig;
-    return compile(aig, plain_rails_.emplace(aig, design_.netlist.input_width, roots()), design_.netlist.input_width);
+    if (fields_.empty()) lay_out();
+    plain_rails_ = std::make_unique<PlainRails>(design_.netlist, resets_, roots());
+    return compile(plain_rails_->aig(), std::bind_front(&PlainRails::surely, plain_rails_.get()),
+                   design_.netlist.input_width);
 }
 
-void Forecaster::mask_inputs() {
+bool Forecaster::opens_with_reset(const Block& block) const {
+    const std::size_t words = words_for(design_.netlist.input_width);
+    return std::ranges::all_of(resets_, [&](const Reset& reset) {
+        return std::ranges::all_of(block.pieces, [&](const Block::Piece& piece) {
+            if (piece.first_step != 0 || piece.steps == 0) return true;
+            const std::uint64_t word = block.inputs[(piece.begin * words) + (reset.offset / 64)];
+            return (((word >> (reset.offset % 64)) & 1U) != 0) == reset.active_high;
+        });
+    });
+}
+
+void Forecaster::generalise(bool masks_inputs) {
     const Netlist& netlist = design_.netlist;
-    Aig aig;
-    const Rails rails(netlist.aig, aig, netlist.input_width, roots());
     const std::vector<Lit> paused = lanes_.paused();
-    const auto is_sure = [&](Lit lit) { return std::ranges::binary_search(paused, plain_rails_->surely(lit)); };
-    lanes_ = compile(aig, rails, 2 * netlist.input_width);
-    lanes_.pause_at(aig, rails.state(netlist.aig, aig, is_sure));
-    plain_rails_.reset();
+    const std::unique_ptr<PlainRails> before = std::move(plain_rails_);
+    resets_.clear();
+    Aig masked;
+    std::optional<Rails> rails;
+    if (masks_inputs) {
+        rails.emplace(netlist.aig, masked, netlist.input_width, roots());
+        lanes_ = compile(masked, [&](Lit lit) { return rails->surely(lit); }, 2 * netlist.input_width);
+    } else {
+        lanes_ = compile_plain();
+    }
+    const Aig& aig = masks_inputs ? masked : plain_rails_->aig();
+    const auto rail_of = [&](Lit lit) { return rails ? rails->surely(lit) : plain_rails_->held(lit); };
+    const auto is_sure = [&](Lit lit) {
+        return before->held(lit) == always || std::ranges::binary_search(paused, before->held(lit));
+    };
+    lanes_.pause_at(aig, carried_state(netlist.aig, aig, rail_of, is_sure));
 }
 
 void Forecaster::run(const Block& block) {
-    if (plain_rails_ && block.unknown.empty()) {
+    if (plain_rails_ && (!block.unknown.empty() || !opens_with_reset(block))) generalise(!block.unknown.empty());
+    if (plain_rails_) {
         lanes_.run(block);
         return;
     }
-    if (plain_rails_) mask_inputs();
     const std::size_t width = design_.netlist.input_width;
     masked_.pieces = block.pieces;
     masked_.steps = block.steps;
@@ -93,19 +116,19 @@ void Forecaster::lay_out() {
     block_steps_ = std::clamp(most_block_words / words, LaneSimulator::segment_steps, LaneSimulator::full_steps);
 }
 
-LaneSimulator Forecaster::compile(Aig& aig, const Rails& rails, std::size_t input_width) const {
+LaneSimulator Forecaster::compile(Aig& aig, const std::function<Lit(Lit)>& surely, std::size_t input_width) const {
     std::vector<std::vector<Lit>> groups(4);
     const auto add = [&](std::size_t group, Lit lit, Lit matters) {
-        groups[group].push_back(aig.both(matters, rails.surely(lit)));
-        groups[group + 1].push_back(aig.both(matters, aig.both(!rails.surely(lit), !rails.surely(!lit))));
+        groups[group].push_back(aig.both(matters, surely(lit)));
+        groups[group + 1].push_back(aig.both(matters, aig.both(!surely(lit), !surely(!lit))));
     };
     for (const Lit output : design_.netlist.outputs) add(0, output, always);
     auto field = fields_.begin();
     for (const Probe& probe : probes()) {
         for (const std::size_t offset = (field++)->offset; groups[2].size() < offset;) add(2, never, always);
         add(2, probe.enable, always);
-        add(2, probe.outcome, !rails.surely(!probe.enable));
-        for (const Lit condition : probe.conditions) add(2, condition, !rails.surely(!probe.enable));
+        add(2, probe.outcome, !surely(!probe.enable));
+        for (const Lit condition : probe.conditions) add(2, condition, !surely(!probe.enable));
     }
     return {aig, input_width, groups};
 }

@@ -3,13 +3,15 @@
 // Three-valued simulation of the netlist, a block at a time. It packs the probes' values as a simulator does, so that
 // a step in which the two agree is one comparison of words.
 
+#include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "hil/core/stepper.hpp"
 #include "host/design/design.hpp"
-#include "host/engine/rails.hpp"
 #include "host/run/lane_simulator.hpp"
+#include "host/run/plain_rails.hpp"
 
 namespace hilt {
 
@@ -69,17 +71,21 @@ private:
     [[nodiscard]] std::vector<Probe> probes() const;
     void lay_out();
     /// `aig` has the rails, over this many inputs.
-    [[nodiscard]] LaneSimulator compile(Aig& aig, const Rails& rails, std::size_t input_width) const;
+    [[nodiscard]] LaneSimulator compile(Aig& aig, const std::function<Lit(Lit)>& surely, std::size_t input_width) const;
     LaneSimulator compile_plain();
-    /// Changes over to a program in which any input may be unknown. That is slower, so it waits for the first that is.
-    void mask_inputs();
+    /// Whether each test that begins in the block has the resets asserted in its first step.
+    [[nodiscard]] bool opens_with_reset(const Block& block) const;
+    /// Changes over to a program for tests that open in any way, or to one in which any input may be unknown too. Each
+    /// is slower than the last, so it waits for the first test that needs it.
+    void generalise(bool masks_inputs);
     [[nodiscard]] const std::uint64_t* at(std::size_t group, std::size_t step, std::size_t words) const {
         return lanes_.values(group) + (step * words);
     }
 
     const Design& design_;
     bool has_probes_;
-    std::optional<Rails> plain_rails_;  ///< Absent once the inputs are masked.
+    std::vector<Reset> resets_;                ///< Those that the program takes every test to open with.
+    std::unique_ptr<PlainRails> plain_rails_;  ///< Null once the inputs are masked.
     Block masked_;
     std::size_t output_width_;
     std::size_t output_words_;

@@ -14,8 +14,7 @@ namespace hilt {
 class Meter {
 public:
     /// A null `counter` credits nothing. Everything must outlive the meter.
-    Meter(const Design& design, Predictor& predictor, std::span<const Test> tests, Counter* counter,
-          bool /*unused*/ = true)
+    Meter(const Design& design, Predictor& predictor, std::span<const Test> tests, Counter* counter)
         : design_(design), predictor_(predictor), tests_(tests), counter_(counter) {}
 
     /// As Observer::on_step.

@@ -41,7 +41,7 @@ void Predictor::mask_inputs() {
     aig_ = {};
     Rails masked(netlist.aig, aig_, netlist.input_width, netlist.everything());
     const auto replace = [&](Simulator& simulator, const std::vector<Lit>& lits) {
-        const Bits state = masked.state(netlist.aig, aig_, [&](Lit lit) {
+        const Bits state = carried_state(netlist.aig, aig_, std::bind_front(&Rails::surely, &masked), [&](Lit lit) {
             return simulator.simulates(rails_.surely(lit)) && simulator.in_lane(0, rails_.surely(lit));
         });
         simulator = Simulator(aig_, masked.both(lits));
