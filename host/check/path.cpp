@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/design/restricted.hpp"
+#include "host/design/opening.hpp"
 
 namespace hilt::check {
 

@@ -17,10 +17,6 @@ struct Restriction {
     bool only_steps = false;  ///< Nothing happens between edges that a test's step has not.
 };
 
-/// By register of the hardware: for how many of the opening's edges it surely stays undefined. Without a reset among
-/// the premises, nothing is excused, and all are 0. In the first step the inputs for power-up stand for the registers.
-std::vector<std::size_t> undefined_spans(const Design& design, const Premises& premises);
-
 class Restricted {
 public:
     /// Copies the logic of `roots`, which are literals of the design's hardware, and of the assumptions. The graph must

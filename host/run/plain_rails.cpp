@@ -10,11 +10,12 @@ namespace {
 std::vector<Lit> bind_leaves(SplitCopier& copy, const Netlist& netlist, std::span<const Reset> resets,
                              const std::function<bool(std::size_t)>& is_apart) {
     const Aig& from = netlist.aig;
-    for (std::size_t i = 0; i < from.inputs().size(); ++i) {
-        if (i >= netlist.input_width && netlist.free_inputs[i - netlist.input_width].kind == FreeInput::Kind::power_up)
-            continue;
-        copy.first.bind(from.inputs()[i], copy.later(from.inputs()[i]));
+    std::vector<Lit> first_values(from.latches().size(), never);
+    for (std::size_t i = 0; i < netlist.registers.size(); ++i) {
+        first_values[i] = netlist.registers[i].power_up;
+        copy.later.bind(first_values[i], never);
     }
+    for (const Lit input : from.inputs()) copy.first.bind(input, copy.later(input));
     for (const Reset& reset : resets) copy.first.bind(from.inputs()[reset.offset], Lit::constant(reset.active_high));
     std::vector<Lit> unknown;
     for (std::size_t i = 0; i < from.latches().size(); ++i) {
@@ -22,10 +23,8 @@ std::vector<Lit> bind_leaves(SplitCopier& copy, const Netlist& netlist, std::spa
         copy.first.bind(latch.value, Lit::constant(latch.initial));
         if (latch.value == netlist.first_step) copy.later.bind(latch.value, never);
         const Lit image = copy.later(latch.value);
-        if (const Lit value = netlist.registers[i].power_up; value != never) {
-            copy.first.bind(value, is_apart(i) ? copy.add_first_value() : unknown.emplace_back(image));
-            copy.later.bind(value, never);
-        }
+        if (first_values[i] != never)
+            copy.first.bind(first_values[i], is_apart(i) ? copy.add_first_value() : unknown.emplace_back(image));
     }
     return unknown;
 }

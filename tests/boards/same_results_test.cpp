@@ -14,8 +14,9 @@ Json check_same_results(const fs::path& design, bool probes, const Words& more =
     user.write("suite.csv", user.read("hilt-out/vectors.csv"));
 
     const Words run = Words{"run", "--vectors", "suite.csv"} + source + on_board();
-    CHECK_THAT(user.type(probes ? run + Words{"--probes"} : run), ContainsSubstring("PASSED"));
+    user.type(probes ? run + Words{"--probes"} : run);
     const Json report = user.report();
+    CHECK(report["summary"]["verdict"] == simulated["summary"]["verdict"]);
     CHECK(report["target"] == Json{{"kind", "board"}, {"virtual", true}});
     CHECK(report["board"]["matches_simulation"] == true);
     CHECK(report["board"]["compared_bits"] > 0);

@@ -71,6 +71,7 @@ module constructs_procedural (
   assign y[6] = held ^ data[1];  // expect covered covered
 
   logic [3:0] high[4:7], low[4];
+  initial high[6] = 0;
   always_ff @(negedge clk) begin
     if (c) high[{1'b1, address[1:0]}] <= data & 4'b0111;  // expect covered
     low[address] <= data;

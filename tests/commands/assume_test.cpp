@@ -71,10 +71,17 @@ TEST_CASE("a user's test earns nothing from the step in which it breaks an assum
 
 TEST_CASE("an assumption that no opening can meet holds from its end") {
     const User user;
-    CHECK_THAT(user.type({"mcdc", "counter.sv", "--assume", "!rst"}),
-               ContainsSubstring("ruled out by the assumption `!rst`"));
+    user.write("t.sv", R"(module t(input clk, rst, a, output y); logic q;
+        always_ff @(posedge clk) q <= rst ? 0 : a;
+        assign y = rst && q;
+    endmodule)");
+    CHECK_THAT(user.type({"mcdc", "t.sv", "--assume", "!rst"}),
+               ContainsSubstring("ruled out by the assumption `!rst`; premise: reset rst for 1 step"));
     CHECK(user.report()["assumptions"][0]["in_opening"] == false);
-    CHECK(user.report()["summary"]["covered"] == 3);
+    // The opening covers `rst` itself. It does not show `rst && q`, since `q` is not defined yet.
+    CHECK(user.report()["summary"]["covered"] == 1);
+    CHECK(user.report()["summary"]["unreachable"] == 2);
+    user.type({"check", "hilt-out"});
 }
 
 TEST_CASE("an assumption is not blamed for what is unreachable without it") {

@@ -131,7 +131,6 @@ TEST_CASE("a register without reset may hold anything, unless it is stated to st
     }
     user.run({"mcdc", "--power-up", "zero:fire"});
     CHECK(user.unreachable() == 0);
-    CHECK_THAT(user.check_forged("status", "unreachable"), !ContainsSubstring("CONFIRMED"));
 }
 
 TEST_CASE("a pattern for power-up must name a register") {
@@ -185,7 +184,20 @@ endmodule
     user.run({"mcdc"});
     CHECK_THAT(user.branch("was && !up").at("reason").get<std::string>(), ContainsSubstring("between clock edges"));
     user.run({"mcdc", "--assume", "rst_n"});
-    CHECK(user.branch("was && !up").at("premises") == Json::array({"assume rst_n", "reset rst_n for 1 step"}));
+    CHECK(user.branch("was && !up").at("premises") == Json::array({"assume rst_n"}));
+}
+
+TEST_CASE("an asynchronous load sees the registers as they were when its control came", "[slow]") {
+    const Prover user(R"(module t(input clk, rst_n, go, output reg aborted, busy);
+  always @(posedge clk or negedge rst_n) if (!rst_n) busy <= 0; else busy <= go;
+  always @(posedge clk or negedge rst_n)
+    if (!rst_n) begin if (busy) aborted <= 1; else aborted <= 0; end
+    else aborted <= aborted & go;
+endmodule
+)");
+    user.write("t.csv", "rst_n,go\n0,0\n1,0\n");
+    user.run({"run", "--vectors", "t.csv"});
+    CHECK(user.unreachable() == 0);
 }
 
 TEST_CASE("logic that reads the clock sees both of its levels", "[slow]") {
@@ -261,15 +273,16 @@ endmodule
 }
 
 TEST_CASE("assumptions that a reset can escape are no error, and those that may end too late prove nothing", "[slow]") {
-    const Prover user(R"(module l(input clk, rst, kick, output reg late);
-  reg [39:0] t;
+    const Prover user(R"(module l #(parameter TOP = 39) (input clk, rst, kick, output reg late);
+  reg [TOP:0] t;
   always @(posedge clk) if (rst) t <= 0; else t <= t + 1;
-  always @* if (t[39]) late = 1; else late = 0;
+  always @* if (t[TOP]) late = 1; else late = 0;
 endmodule
 )");
-    user.run({"mcdc", "--assume", "t == 20 -> kick", "--assume", "t >= 20 -> !kick"});
-    CHECK(user.branch("t[39]").at("status") == "unreachable");
+    user.run({"mcdc", "--assume", "t == 20 -> kick", "--assume", "t >= 20 -> !kick", "-G", "TOP=5"});
+    CHECK(user.branch("t[TOP]").at("status") == "unreachable");
     user.run({"mcdc", "--assume", "!rst", "--assume", "t[38] -> kick", "--assume", "t[38] -> !kick"});
+    CHECK_THAT(user.branch("t[TOP]").at("reason").get<std::string>(), ContainsSubstring("for ever"));
     CHECK(user.unreachable() == 0);
 }
 

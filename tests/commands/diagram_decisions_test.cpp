@@ -46,7 +46,7 @@ TEST_CASE("a diagram that names no decision uses the gates that feed nothing") {
           Conditions{"a of y", "b of y", "a of either", "b of either", "c of either"});
 }
 
-TEST_CASE("--decision replaces a diagram's decisions, and its bundle is checked and merged by them") {
+TEST_CASE("the option --decision replaces a diagram's decisions, and its bundle is checked and merged by them") {
     const User user;
     user.write("d.json", two_gates(R"({"decisions": [{"block": 5, "stops": [4]}]})"));
     user.type({"mcdc", "d.json", "--out", "own"});

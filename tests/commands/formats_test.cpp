@@ -10,7 +10,12 @@ void check_kept(const Json& stored, const Json& now) {
     for (const auto& [key, value] : values.items()) {
         if (key == "/run" || key == "/hilt_version") continue;
         CAPTURE(key);
-        CHECK(flat.value(key, Json()) == value);
+        // A stored proof is made again, and its reason then goes on to its premises.
+        if (key.ends_with("/reason") && value.is_string()) {
+            CHECK(flat.value(key, "").starts_with(value.get<std::string>()));
+        } else {
+            CHECK(flat.value(key, Json()) == value);
+        }
     }
 }
 

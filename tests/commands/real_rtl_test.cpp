@@ -201,9 +201,9 @@ TEST_CASE("a bundle keeps an unknown power-up, and a choice of files") {
 endmodule
 )");
     user.write("hilt.toml", "design = ['rtl/keep.sv', 'counter.sv']\nonly = ['rtl/*.sv']\n");
-    user.type({"mcdc"});
+    user.type({"mcdc", "--power-up", "zero"});
     CHECK(user.statuses("keep", "stale || a") == "uc");
-    user.type({"mcdc", "--power-up", "unknown"});
+    user.type({"mcdc"});
     CHECK(user.statuses("keep", "stale || a") == "??");
     CHECK(user.report().at("left_out").at(0).at("file") == "counter.sv");
     user.type({"check", "hilt-out"});

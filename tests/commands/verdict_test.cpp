@@ -43,12 +43,12 @@ TEST_CASE("hilt run measures the same coverage from the tests that hilt mcdc wro
 
 TEST_CASE("the option --fail-under tests closure") {
     const User user;
-    // One of four conditions, and four of six branches.
+    // Two of four conditions, and five of six branches.
     user.write("half.csv", "rst,enable,count\n1,0,x\n0,1,0\n0,0,1\n");
-    CHECK_THAT(user.type({"run", "counter.sv", "--vectors", "half.csv", "--fail-under", "50"}),
+    CHECK_THAT(user.type({"run", "counter.sv", "--vectors", "half.csv", "--fail-under", "70"}),
                ContainsSubstring("PASSED"));
-    CHECK(user.report().at("summary").at("closure") == 50);
-    CHECK_THAT(user.type({"run", "counter.sv", "--vectors", "half.csv", "--fail-under", "50.1"}, 1),
+    CHECK(user.report().at("summary").at("closure") == 70);
+    CHECK_THAT(user.type({"run", "counter.sv", "--vectors", "half.csv", "--fail-under", "70.1"}, 1),
                ContainsSubstring("FAILED") && !ContainsSubstring("PASSED"));
 }
 

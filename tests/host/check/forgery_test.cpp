@@ -32,7 +32,7 @@ TEST_CASE("an edited source is rejected, whatever is hashed again", "[slow]") {
 
 TEST_CASE("edited vectors and evaluations are rejected") {
     const Reviewer user;
-    user.type({"run", "guard.sv", "--vectors", "good.csv"});
+    user.type({"run", "guard.sv", "--vectors", "good.csv", "--reset", "rst"});
     const auto edit_input = [&] { user.replace("vectors.csv", "or,,1,0,0,0,0,", "or,,1,0,0,0,1,"); };
     CHECK_THAT(user.rejects(edit_input, false), ContainsSubstring("vectors.csv: error: this file has changed"));
     CHECK_THAT(user.rejects(edit_input), ContainsSubstring("in test 'or', step 2 does not hold"));
@@ -41,7 +41,7 @@ TEST_CASE("edited vectors and evaluations are rejected") {
     CHECK_THAT(user.rejects([&] { user.replace("vectors.csv", "or,,1,1,", "or,,1,0,"); }),
                ContainsSubstring("the test does not open with reset"));
     CHECK_THAT(user.rejects([&] { user.replace("evaluations.csv", "\nor,1,", "\nor,0,"); }),
-               ContainsSubstring("the opening earns no coverage"));
+               ContainsSubstring("step 0 does not hold"));
     CHECK_THAT(user.rejects([&] { user.replace("evaluations.csv", "\nor,1,", "\nor,9,"); }),
                ContainsSubstring("the test has no such step"));
     CHECK_THAT(user.rejects([&] { user.replace("evaluations.csv", "TTTF,T", "TTTT,T"); }),

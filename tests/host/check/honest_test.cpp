@@ -128,7 +128,8 @@ TEST_CASE("what is no bundle, or one of a later format, is an error and no verdi
 TEST_CASE("the checker includes nothing of the generators or the coverage counter") {
     const std::regex include(R"re(#include "([^"]*)")re");
     const std::regex trusted(
-        "(hil/core|host/check|host/vectors)/.*|host/design/(design|netlist|points|wrapper).hpp|host/bundle/bundle.hpp|"
+        "(hil/core|host/check|host/vectors)/.*|host/design/(design|netlist|opening|points|wrapper).hpp|host/bundle/"
+        "bundle.hpp|"
         "host/evidence/terminal.hpp|sim/verilator/verilator_target.hpp");
     std::set<std::string> headers;
     for (const fs::directory_entry& file : fs::directory_iterator(source_folder() / "host/check")) {

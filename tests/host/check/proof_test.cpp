@@ -106,12 +106,16 @@ TEST_CASE("a proof has only the assumptions that it states") {
             Json& branch = branch_in(report, "count == 5", true);
             REQUIRE(branch["assumptions"] == Json::array({"!go || count < 3"}));
             branch["assumptions"] = assumptions;
+            branch["premises"] = {"reset rst for 1 step"};
+            for (const std::string text : assumptions) branch["premises"].push_back("assume " + text);
         });
     };
     CHECK_THAT(assuming(Json::array()),
                ContainsSubstring("the true branch of `count == 5` in guard is called unreachable"));
     CHECK_THAT(assuming(Json::array({"a || b"})), ContainsSubstring("is called unreachable"));
     CHECK_THAT(assuming(Json::array({"!go"})), ContainsSubstring("the run did not assume `!go`"));
+    CHECK_THAT(user.rejects_report([](Json& report) { branch_in(report, "count == 5", true).erase("assumptions"); }),
+               ContainsSubstring("its assumptions are not those among its premises"));
     CHECK_THAT(user.rejects_report([](Json& report) { report["assumptions"].clear(); }),
                ContainsSubstring("'assumptions'"));
 }

@@ -42,7 +42,8 @@ void check_same(const Names& by_hilt, const Names& by_brute_force) {
 
 DesignOptions options_for(const Program& program, const Workspace& workspace) {
     DesignOptions options{.files = {workspace.write("random_design.sv", program.source)},
-                          .no_reset = !program.has_reset()};
+                          .no_reset = !program.has_reset(),
+                          .power_up = PowerUp::zero};
     if (program.has_reset()) (program.reset_level ? options.resets_high : options.resets_low).emplace_back("rst");
     return options;
 }
@@ -75,12 +76,12 @@ Replay replay(const Program& program, const Interface& interface, const std::vec
     return result;
 }
 
-/// What a suite covers without its opening steps, and without the last step of each clocked test.
+/// What a suite covers without the last step of each clocked test.
 Names earned(const Program& program, const Replay& suite, Criterion criterion) {
     Executions executions;
     const std::size_t spare = program.timing == Timing::combinational ? 0 : 1;
     for (const std::vector<Stepped>& test : suite) {
-        for (std::size_t step = program.has_reset() ? 1 : 0; step + spare < test.size(); ++step) {
+        for (std::size_t step = 0; step + spare < test.size(); ++step) {
             executions.insert(test[step].executed.begin(), test[step].executed.end());
         }
     }
@@ -138,7 +139,6 @@ Names confirmed_in(const Program& program, const Report& report) {
         Executed executed{line, {}, sighting.outcome};
         for (std::size_t i = 0; i < sighting.conditions.width(); ++i)
             executed.conditions.push_back(sighting.conditions[i]);
-        CHECK((sighting.step > 0 || !program.has_reset()));
         CHECK(suite.at(sighting.test).at(sighting.step).executed.contains(executed));
         return executed;
     };
@@ -199,7 +199,8 @@ TEST_CASE("observability agrees with brute force on random designs", "[slow]") {
     const Design design = load_design(options);
     const FaultyDesign faulty(options, design, DesignOptions::Faults::decisions, {});
     const ObservableSuite suite = generate_observable(design, faulty, {Criterion::observable, {.seed = seed}});
-    const Names coverable = covered_by(program, explore(program, true), false);
+    const Names coverable = covered_by(program, explore(program, Shows::after_the_opening), false);
+    const Names possible = covered_by(program, explore(program, Shows::anywhere), false);
     for (PointId id = 0; id < design.copies.points.size(); ++id) {
         const Point& point = design.copies.points[id];
         for (std::uint32_t i = 0; i < point.conditions.size(); ++i) {
@@ -209,7 +210,7 @@ TEST_CASE("observability agrees with brute force on random designs", "[slow]") {
             CAPTURE(name, is_covered ? "" : finding->second.reason);
             CHECK(is_covered == coverable.contains(name));
             if (!is_covered && std::ranges::count(design.netlist.probes, id, &Probe::point) <= 1)
-                CHECK(finding->second.proof != ProofMethod::none);
+                CHECK((finding->second.proof == ProofMethod::none) == possible.contains(name));
         }
     }
 }

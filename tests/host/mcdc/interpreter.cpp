@@ -140,27 +140,30 @@ Stepped interpret(const Program& program, const Values& state, const Values& inp
     return stepped;
 }
 
-Executions explore(const Program& program, bool observable) {
-    const std::vector<Values> inputs = all_inputs(program);
-    std::set<Values> reached;
-    if (!program.has_reset()) reached.insert(program.power_up);
-    for (const Values& input : inputs) {
-        if (is_resetting(program, input)) reached.insert(interpret(program, program.power_up, input).next_state);
-    }
+Executions explore(const Program& program, Shows shows) {
     Executions executions;
-    for (std::vector<Values> waiting(reached.begin(), reached.end()); !waiting.empty();) {
+    std::set<Values> reached;
+    std::vector<Values> waiting;
+    const auto take = [&](const Values& state, const Values& input, bool is_checked) {
+        const Stepped stepped = interpret(program, state, input);
+        for (const Executed& executed : stepped.executed) {
+            if (executions.contains(executed)) continue;
+            const Stepped other = shows == Shows::nowhere ? stepped : interpret(program, state, input, &executed);
+            if (shows == Shows::nowhere || (is_checked && other.outputs != stepped.outputs) ||
+                other.next_state != stepped.next_state)
+                executions.insert(executed);
+        }
+        if (reached.insert(stepped.next_state).second) waiting.push_back(stepped.next_state);
+    };
+    const std::vector<Values> inputs = all_inputs(program);
+    for (const Values& input : inputs) {
+        if (!program.has_reset() || is_resetting(program, input))
+            take(program.power_up, input, !program.has_reset() || shows == Shows::anywhere);
+    }
+    while (!waiting.empty()) {
         const Values state = std::move(waiting.back());
         waiting.pop_back();
-        for (const Values& input : inputs) {
-            Stepped stepped = interpret(program, state, input);
-            for (const Executed& executed : stepped.executed) {
-                if (executions.contains(executed)) continue;
-                const Stepped other = observable ? interpret(program, state, input, &executed) : stepped;
-                if (!observable || other.outputs != stepped.outputs || other.next_state != stepped.next_state)
-                    executions.insert(executed);
-            }
-            if (reached.insert(stepped.next_state).second) waiting.push_back(stepped.next_state);
-        }
+        for (const Values& input : inputs) take(state, input, true);
     }
     return executions;
 }

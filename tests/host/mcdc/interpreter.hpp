@@ -30,9 +30,11 @@ struct Stepped {
 /// The evaluation `flipped`, if there is one, has the other outcome.
 Stepped interpret(const Program& program, const Values& state, const Values& inputs, const Executed* flipped = nullptr);
 
-/// Every evaluation that a test can earn coverage from, by trying all inputs in all reachable states. With
-/// `observable`, only those whose flip changes an output or a register, all of which are outputs.
-Executions explore(const Program& program, bool observable = false);
+/// Where the flip of an evaluation must change an output. All registers are outputs.
+enum class Shows : std::uint8_t { nowhere, after_the_opening, anywhere };
+
+/// Every evaluation that a test can earn coverage from, by trying all inputs in all reachable states.
+Executions explore(const Program& program, Shows shows = Shows::nowhere);
 
 /// Whether two evaluations of one decision are a pair for its condition.
 bool is_pair(const Program& program, const Executed& one, const Executed& other, std::size_t condition,

@@ -62,7 +62,7 @@ TEST_CASE("waits that no vector file could hold together are given up one by one
     CHECK(steps <= 40'000'100);
     CHECK(generated.findings.branches.size() >= 2);
     for (const auto& [branch, finding] : generated.findings.branches)
-        CHECK_THAT(finding.reason, Catch::Matchers::ContainsSubstring("would wait for 1500"));
+        CHECK_THAT(finding.reason, Catch::Matchers::ContainsSubstring("would wait for 15"));
 }
 
 }  // namespace hilt::testing

@@ -68,7 +68,7 @@ TEST_CASE("ports of every width and sign reach the model and come back") {
                 out.whole = in.whole;
                 out.extended = in.negative;
                 out.cut = in.big;
-                out.low = in.small;
+                out.low = in.small & 1;
                 out.some = hilt::masked(in.full, 0xf0f);
                 out.taken_back = 3;
                 out.taken_back = hilt::unchecked;

@@ -52,20 +52,20 @@ bool warns(const Report& report, std::string_view words) {
 
 }  // namespace
 
-TEST_CASE("the opening steps earn nothing, but a later reset does") {
+TEST_CASE("the opening steps earn what rests on no undefined register") {
     CreditBench bench(keeper);
-    const std::string_view two_resets = "rst,a,b\n1,0,0\n1,1,1\n0,0,1\n0,1,0\n";
-    CHECK(statuses(bench.run("rst,a,b\n1,1,1\n0,0,1\n0,1,0\n"), "a && b") == "??");
-    CHECK(statuses(bench.run(two_resets), "a && b") == "cc");
     bench.options.design.reset_steps = 2;
-    CHECK(statuses(bench.run(two_resets), "a && b") == "??");
-    CHECK(statuses(bench.run("rst,a,b\n1,0,0\n0,0,0\n0,1,1\n0,0,1\n0,1,0\n"), "a && b") == "??");
-    CHECK(statuses(bench.run("rst,a,b\n1,0,0\n1,0,0\n0,1,1\n0,0,1\n0,1,0\n"), "a && b") == "cc");
+    const std::string_view in_opening = "rst,a,b\n1,1,1\n1,0,1\n0,1,0\n";
+    CHECK(statuses(bench.run(in_opening), "a && b") == "cc");
+    CHECK(statuses(bench.run(in_opening), "unreset || b") == "??");
+    bench.options.design.power_up = PowerUp::zero;
+    CHECK(statuses(bench.run(in_opening), "unreset || b") == "uc");
 }
 
 TEST_CASE("generated tests hold reset for the opening steps, and leave those unchecked") {
     CreditBench bench(keeper);
     bench.options.design.reset_steps = 3;
+    bench.options.design.power_up = PowerUp::zero;
     const Report report = bench.generate();
     CHECK(statuses(report, "a && b") == "cc");
     for (const Test& test : report.tests) {
@@ -78,8 +78,13 @@ TEST_CASE("generated tests hold reset for the opening steps, and leave those unc
     }
 }
 
-TEST_CASE("a test that does not open with reset is checked, but earns nothing") {
-    const Report report = CreditBench(keeper).run("rst,a,b,y\n0,0,0,0\n1,1,1,1\n0,0,1,0\n0,1,0,1\n");
+TEST_CASE("a test that does not open with reset is checked, and earns nothing if the reset was named") {
+    CreditBench bench(keeper);
+    const std::string_view passing = "rst,a,b\n0,0,0\n1,1,1\n0,0,1\n0,1,0\n";
+    CHECK(statuses(bench.run(passing), "a && b") == "cc");
+    bench.options.design.resets_high = {"rst"};
+    CHECK(statuses(bench.run(passing), "a && b") == "??");
+    const Report report = bench.run("rst,a,b,y\n0,0,0,0\n1,1,1,1\n0,0,1,0\n0,1,0,1\n");
     CHECK(warns(report, "reset"));
     CHECK(std::ranges::count(report.coverage.branches, Status::covered, &BranchResult::status) == 0);
     CHECK(statuses(report, "a && b") == "??");
@@ -127,6 +132,7 @@ TEST_CASE("an x in the source fails what is expected of it, unless that was only
 TEST_CASE("with an unknown power-up, nothing rests on a register that reset does not define") {
     CreditBench bench(keeper);
     const std::string_view vectors = "rst,a,b,z\n1,0,1,1\n0,0,0,1\n";
+    bench.options.design.power_up = PowerUp::zero;
     const Report from_zero = bench.generate();
     CHECK(from_zero.registers_without_reset.size() == 1);
     CHECK(statuses(from_zero, "unreset || b") == "uc");
@@ -136,9 +142,7 @@ TEST_CASE("with an unknown power-up, nothing rests on a register that reset does
     const Report from_unknown = bench.generate();
     CHECK(statuses(from_unknown, "unreset || b") == "??");
     CHECK(statuses(from_unknown, "a && b") == "cc");
-    const Report compared = bench.run(vectors);
-    CHECK(compared.failures.empty());
-    CHECK(compared.checked_bits == 1);
+    CHECK(to_text(bench.run(vectors).failures.at(0).mismatches.at(0).seen()) == "x");
 }
 
 }  // namespace hilt::testing

@@ -85,7 +85,8 @@ TEST_CASE("a row means the same with a space after it, which only the general re
 }
 
 TEST_CASE("the parts of a streamed file make up its tests, wherever it is cut") {
-    const Interface interface{.inputs = {{"rst", 1, 0}, {"a", 8, 1}}, .resets = {{"rst"}}, .reset_steps = 2};
+    const Interface interface{
+        .inputs = {{"rst", 1, 0}, {"a", 8, 1}}, .resets = {{.name = "rst", .is_stated = true}}, .reset_steps = 2};
     std::string text = "test,rst,a\r\n";
     for (int test = 0; test < 30; ++test) {
         for (int row = 0; row <= test % 7; ++row)

@@ -20,7 +20,7 @@ Interface lock() {
             .inputs = {{"rst", 1, 0}, {"valid", 1, 1}, {"key", 32, 2}},
             .outputs = {{"open", 1, 0}, {"count", 4, 1}},
             .clocks = {{"clk"}},
-            .resets = {{"rst", 0}}};
+            .resets = {{.name = "rst", .is_stated = true}}};
 }
 
 VectorFile read(std::string_view text, const Interface& interface = lock()) {
