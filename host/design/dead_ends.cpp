@@ -78,7 +78,10 @@ private:
                 simulator.set_inputs(0, inputs);
                 simulator.evaluate();
             }
-            if (std::has_single_bit(taken) && (can_hold(saved = state, inputs) || can_hold(state, usual_))) return {};
+            if (std::has_single_bit(taken)) {
+                if (can_hold(state, inputs) || can_hold(state, usual_)) return {};
+                saved = state;
+            }
             simulator.advance();
         }
         return {Outlook::Kind::may_end};
@@ -117,8 +120,8 @@ private:
 
     /// Whether these inputs stay legal for ever, whatever the registers that go on changing do.
     bool can_hold(const Bits& start, const Bits& inputs) {
-        std::vector<Sure> state;
-        for (std::size_t i = 0; i < start.width(); ++i) state.push_back(Sure::of(start[i]));
+        std::vector<Sure> state(start.width());
+        for (std::size_t i = 0; i < state.size(); ++i) state[i] = Sure::of(start[i]);
         for (const std::size_t i : read_) input(i) = Sure::of(inputs[i]);
         for (std::vector<Sure> before; before != state;) {
             settle(before = state);

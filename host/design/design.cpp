@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "host/design/assumptions.hpp"
+#include "host/design/clock.hpp"
 #include "host/design/equivalence.hpp"
 #include "host/design/first_values.hpp"
 #include "host/design/resets.hpp"

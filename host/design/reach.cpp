@@ -35,6 +35,7 @@ std::vector<Retried> prove_again(const Design& design, const std::vector<Word>& 
     }
     search.run([](std::string_view) {});
     std::vector<Retried> results;
+    results.reserve(aims.size());
     for (GoalId id = 0; id < aims.size(); ++id)
         results.push_back({{proof_of(search.status(id))}, search.status(id) == GoalStatus::reached});
     return results;

@@ -187,6 +187,7 @@ std::vector<bool> granted_resets(const Netlist& netlist, const Interface& interf
     std::erase_if(granted, [](const Reset& reset) { return !reset.is_stated && !has_reset_word(reset.name); });
     granted = without_needless(netlist, granted, interface.reset_steps, std::not_fn(&Reset::is_stated));
     std::vector<bool> flags;
+    flags.reserve(interface.resets.size());
     for (const Reset& reset : interface.resets)
         flags.push_back(std::ranges::count(granted, reset.name, &Reset::name) != 0);
     return flags;

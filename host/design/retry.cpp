@@ -112,6 +112,7 @@ void blame_power_up(const Design& design, const Unmet& hole) {
 
 std::string ask_for_resets(const Design& design) {
     std::vector<std::string> flags;
+    flags.reserve(design.interface.resets.size());
     for (const Reset& reset : design.interface.resets)
         flags.push_back(fmt::format("--reset{} {}", reset.active_high ? "" : "-low", reset.name));
     return fmt::format("it needs a start without the inferred reset; if the hardware always starts with it, say {}",

@@ -12,7 +12,8 @@ namespace hilt {
 namespace {
 
 std::string own_name_of(const ast::Symbol& symbol) {
-    if (const auto* block = symbol.as_if<ast::GenerateBlockSymbol>(); block != nullptr && block->getArrayIndex())
+    if (const auto* block = symbol.as_if<ast::GenerateBlockSymbol>();
+        block != nullptr && block->getArrayIndex() != nullptr)
         return exact_text(*block->getArrayIndex());
     if (const auto* instance = symbol.as_if<ast::InstanceSymbol>(); instance != nullptr && symbol.name.empty())
         return fmt::format("{}", fmt::join(instance->arrayPath, ","));

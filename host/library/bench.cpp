@@ -5,6 +5,7 @@
 
 #include "host/mcdc/generate.hpp"
 #include "host/oracle/judge.hpp"
+#include "host/run/ledger.hpp"
 #include "host/run/playback.hpp"
 
 namespace hilt {
@@ -56,17 +57,18 @@ std::vector<Diagnostic> Bench::warnings() const {
     return image_ && image_->built ? image_->built->warnings : std::vector<Diagnostic>();
 }
 
-std::vector<Bench::Outcome> Bench::simulate(std::span<const Test> tests, Counter* counter) {
+std::vector<Bench::Outcome> Bench::simulate(std::span<const Test> tests, const Meter::OnCredit& credit) {
     std::vector<Outcome> outcomes(tests.size());
-    Meter meter(design_, predictor_, tests, counter);
+    Meter meter(design_, predictor_, tests, nullptr);
+    meter.on_credit = credit;
     const auto keep = [&](std::size_t index, Trace actual, MaskedTrace predicted) {
         outcomes[index].outputs = {std::move(actual), std::move(predicted.care)};
     };
-    Playback{design_, predictor_, rig_, project_.jobs}.respond(tests, counter != nullptr ? &meter : nullptr, keep);
+    Playback{design_, predictor_, rig_, project_.jobs}.respond(tests, credit ? &meter : nullptr, keep);
     return outcomes;
 }
 
-void Bench::replay_on_board(std::span<const Test> tests, std::span<Outcome> outcomes, Counter* counter) {
+void Bench::replay_on_board(std::span<const Test> tests, std::span<Outcome> outcomes, const Meter::OnCredit& credit) {
     std::vector<History::Dependence> dependence;
     dependence.reserve(tests.size());
     history_->begin_suite();
@@ -78,8 +80,9 @@ void Bench::replay_on_board(std::span<const Test> tests, std::span<Outcome> outc
     };
 
     Observer observer;
-    if (counter != nullptr) {
-        Meter meter(design_, predictor_, tests, counter);
+    if (credit) {
+        Meter meter(design_, predictor_, tests, nullptr);
+        meter.on_credit = credit;
         meter.after_others = history_->after_others(dependence);
         observer.on_step = std::move(meter);
     }
@@ -108,15 +111,22 @@ std::vector<Bench::Outcome> Bench::run(std::span<const Test> tests) {
 
 Report Bench::measure(std::span<const Test> tests, Findings proofs) {
     Counter counter(design_.copies.points, project_.criterion);
+    Ledger ledger(design_.copies.points, project_.criterion);
+    const Meter::OnCredit keep = std::bind_front(&Ledger::add, &ledger);
     Report report{.target = rig_.measuring->info(), .points = design_.copies.points, .skipped = design_.copies.skipped};
     if (project_.on_board && project_.board.probes) {
         std::vector<Outcome> outcomes = simulate(tests, nullptr);
-        replay_on_board(tests, outcomes, &counter);
+        replay_on_board(tests, outcomes, keep);
         report.target = board_->info();
     } else {
-        simulate(tests, &counter);
+        simulate(tests, keep);
     }
 
+    const Report measured{.interface = design_.interface,
+                          .points = report.points,
+                          .tests = {tests.begin(), tests.end()},
+                          .evaluations = ledger.take()};
+    for (const auto& [point, sighting, is_known] : measured.evaluations) counter.add(point, sighting, is_known);
     Objectives holes = counter.holes();
     std::erase_if(holes.conditions, [&](ConditionId id) { return proofs.conditions.contains(id); });
     std::erase_if(holes.branches, [&](Branch branch) { return proofs.branches.contains(branch); });
@@ -126,10 +136,11 @@ Report Bench::measure(std::span<const Test> tests, Findings proofs) {
     Findings findings = explain_holes(design_, holes, brief);
     findings.conditions.merge(proofs.conditions);
     findings.branches.merge(proofs.branches);
+    withdraw_proofs(measured, findings);
     report.coverage = counter.conclude(findings);
 
     // Proofs are about the netlist. Random tests, which earn nothing, may show that the simulator reaches more.
-    simulate(random_tests(design_, 16, 100, 1), &counter);
+    simulate(random_tests(design_, 16, 100, 1), std::bind_front(&Counter::add, &counter));
     std::ignore = counter.conclude(findings);
     return report;
 }

@@ -9,8 +9,8 @@
 
 #include "host/cli/project.hpp"
 #include "host/run/board_image.hpp"
-#include "host/run/counter.hpp"
 #include "host/run/history.hpp"
+#include "host/run/meter.hpp"
 #include "host/run/predictor.hpp"
 #include "host/run/rig.hpp"
 
@@ -40,8 +40,8 @@ public:
 
 private:
     /// A null `counter` measures nothing.
-    std::vector<Outcome> simulate(std::span<const Test> tests, Counter* counter);
-    void replay_on_board(std::span<const Test> tests, std::span<Outcome> outcomes, Counter* counter);
+    std::vector<Outcome> simulate(std::span<const Test> tests, const Meter::OnCredit& credit);
+    void replay_on_board(std::span<const Test> tests, std::span<Outcome> outcomes, const Meter::OnCredit& credit);
     void connect();
 
     const Design& design_;

@@ -103,6 +103,7 @@ std::uint64_t Shadow::forget() {
     const Masked unknown = Masked::unchecked(inputs_.size());
     const auto is_lost = [&](Lit bit) { return ((surely(bit) | surely(!bit)) & old_inputs) == 0; };
     std::vector<Lit> known;
+    known.reserve(state_.size());
     for (const Stored& bit : state_) known.push_back(bit.stored);
     std::uint64_t needed = 0;
     for (std::uint64_t step = 0; !known.empty() && step <= needed + patience; ++step) {

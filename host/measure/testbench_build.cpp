@@ -47,8 +47,8 @@ bool may_name(std::string_view line, const std::set<std::string>& names) {
     for (const std::string_view mark : {"__Vhsh", "__02", "__03", "__05F"}) {
         if (line.find(mark) != std::string_view::npos) return true;
     }
-    for (auto start = line.begin(); start != line.end();) {
-        const auto end = std::find_if_not(start, line.end(), is_word_letter);
+    for (const auto* start = line.begin(); start != line.end();) {
+        const auto* const end = std::find_if_not(start, line.end(), is_word_letter);
         const std::string_view word(start, end);
         for (std::size_t at = 0; at < word.size(); ++at) {
             if ((at == 0 || word.substr(0, at).ends_with("__")) && names.contains(std::string(word.substr(at))))

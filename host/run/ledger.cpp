@@ -15,29 +15,6 @@ constexpr std::size_t most_vectors = 65536;
 /// Under the other criteria, vectors are remembered only to save work.
 constexpr std::size_t most_remembered = 256;
 
-void withdraw_proofs(const Report& report, Findings& findings) {
-    const auto withdraw = [](auto& found, auto objective, const auto& is_refuted) {
-        const auto entry = found.find(objective);
-        if (entry == found.end() || !is_refuted(entry->second)) return;
-        const auto is_reset = [](const std::string& premise) { return premise.starts_with(reset_prefix); };
-        if (std::ranges::any_of(entry->second.premises, is_reset))
-            entry->second = {.reason = "a test that does not open with the inferred reset reaches it"};
-    };
-    std::vector<bool> opens;
-    opens.reserve(report.tests.size());
-    for (const Test& test : report.tests) opens.push_back(opens_with_reset(test, report.interface));
-    for (const auto& [point, sighting, is_known] : report.evaluations) {
-        if (opens.at(sighting.test)) continue;
-        withdraw(findings.branches, Branch{point, sighting.outcome}, [](const Finding&) { return true; });
-        const Bits deciding = is_known ? report.points[point].tree.deciding(sighting.conditions) : Bits();
-        for (std::uint32_t index = 0; index < deciding.width(); ++index) {
-            const bool value = sighting.conditions[index];
-            withdraw(findings.conditions, ConditionId{point, index},
-                     [&](const Finding& proof) { return deciding[index] && proof.never_decides_when != !value; });
-        }
-    }
-}
-
 }  // namespace
 
 Ledger::Ledger(const std::vector<Point>& points, Criterion criterion)
@@ -91,6 +68,29 @@ void explain_the_rest(const Objectives& holes, Findings& findings, std::string_v
     const Finding finding{.reason = std::string(reason)};
     for (const ConditionId condition : holes.conditions) findings.conditions.try_emplace(condition, finding);
     for (const Branch branch : holes.branches) findings.branches.try_emplace(branch, finding);
+}
+
+void withdraw_proofs(const Report& report, Findings& findings) {
+    const auto withdraw = [](auto& found, auto objective, const auto& is_refuted) {
+        const auto entry = found.find(objective);
+        if (entry == found.end() || !is_refuted(entry->second)) return;
+        const auto is_reset = [](const std::string& premise) { return premise.starts_with(reset_prefix); };
+        if (std::ranges::any_of(entry->second.premises, is_reset))
+            entry->second = {.reason = "a test that does not open with the inferred reset reaches it"};
+    };
+    std::vector<bool> opens;
+    opens.reserve(report.tests.size());
+    for (const Test& test : report.tests) opens.push_back(opens_with_reset(test, report.interface));
+    for (const auto& [point, sighting, is_known] : report.evaluations) {
+        if (opens.at(sighting.test)) continue;
+        withdraw(findings.branches, Branch{point, sighting.outcome}, [](const Finding&) { return true; });
+        const Bits deciding = is_known ? report.points[point].tree.deciding(sighting.conditions) : Bits();
+        for (std::uint32_t index = 0; index < deciding.width(); ++index) {
+            const bool value = sighting.conditions[index];
+            withdraw(findings.conditions, ConditionId{point, index},
+                     [&](const Finding& proof) { return deciding[index] && proof.never_decides_when != !value; });
+        }
+    }
 }
 
 void blame_failures(const Report& report, Findings& findings) {

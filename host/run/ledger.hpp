@@ -47,8 +47,10 @@ Counter count(const Report& report, const std::function<bool(const TestResult&)>
 /// The same for the tests that earn coverage.
 Counter count_passing(const Report& report);
 
-/// Gives its reason to each hole that only failed tests cover, and takes back each proof under an inferred reset that
-/// a test which opens otherwise goes against. Throws a tool error if a test goes against any other proof.
+/// Takes back each proof under an inferred reset that an evaluation of a test which opens otherwise goes against.
+void withdraw_proofs(const Report& report, Findings& findings);
+/// Does that, and gives its reason to each hole that only failed tests cover. Throws a tool error if a test goes
+/// against any other proof.
 void blame_failures(const Report& report, Findings& findings);
 /// Gives a reason to each of the holes that has none.
 void explain_the_rest(const Objectives& holes, Findings& findings, std::string_view reason);

@@ -34,8 +34,9 @@ public:
         std::function<void(std::size_t test, std::uint64_t step, const Bits& inputs, const Masked& predicates)>;
     /// Receives each step after the opening that earns coverage, with the known values of the design's predicates.
     OnStep on_credited_step;
+    using OnCredit = std::function<void(PointId point, const Sighting& sighting, bool conditions_known)>;
     /// Receives what the counter does, whether there is one or not.
-    std::function<void(PointId point, const Sighting& sighting, bool conditions_known)> on_credit;
+    OnCredit on_credit;
     /// Set it if what an evaluation earns depends on its step, as under the observable criterion.
     bool credits_repeats = false;
     /// For a target that may go on from where the last test left it: null for a test that starts from power-up, and

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "tests/commands/gate_user.hpp"
 
 using namespace hilt;
@@ -65,7 +67,7 @@ private:
             if (section.is_array()) totals[key] = section.size();
             if (!section.is_object()) continue;
             for (const auto& [name, value] : section.items())
-                totals[key + "/" + name] = value.is_array() ? Json(value.size()) : value;
+                totals[fmt::format("{}/{}", key, name)] = value.is_array() ? Json(value.size()) : value;
         }
         for (const Json& each : all.value("relations", Json::array()))
             totals[each.at("name").get<std::string>()] = each;

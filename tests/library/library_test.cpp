@@ -170,6 +170,22 @@ endmodule
     CHECK_THAT(Coverage(), !reaches_closure(1));
 }
 
+TEST_CASE("a test without the inferred reset covers what was proved under it", "[slow]") {
+    const Design design(fixture::file("early.sv", R"(
+module early(input clk, rst, output logic seen);
+  logic was_reset = 0, ran = 0;
+  always_ff @(posedge clk) begin
+    {ran, was_reset} <= {1'b1, rst ? 1'b1 : was_reset};
+    if (rst) seen <= 0;
+    else if (ran && !was_reset) seen <= 1;
+  end
+endmodule
+)"));
+    const Target target(design);
+    CHECK(target.measure(mcdc_tests(design)).unreachable == 3);
+    CHECK(target.measure({Test::without_reset(design).step({{"rst", 0}}).repeat(2)}).unreachable == 0);
+}
+
 TEST_CASE("a board that stays open gives each test its results from power-up", "[slow]") {
     if (fixture::passed_on_virtual_board()) return;
     const Design design(fixture::file("ticks.sv", R"(

@@ -91,7 +91,7 @@ Bench read_bench(Text text, const DesignOptions& design, const std::string& top,
     const std::string top_name = top.empty() ? testbench_top(simulation) : top;
     const std::unique_ptr<ast::Compilation> compilation = simulation.compile(top_name);
     const slang::Diagnostics& diagnostics = compilation->getAllDiagnostics();
-    const auto fault = std::ranges::find_if(diagnostics, leaves_code_unread);
+    const auto* const fault = std::ranges::find_if(diagnostics, leaves_code_unread);
     const auto tops = compilation->getRoot().topInstances;
     if (tops.empty()) {
         throw input_error({}, fmt::format("the testbench has no module '{}' that can be its top", top_name),

@@ -1,6 +1,7 @@
 #include "host/design/testbench/parameters.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include <fmt/format.h>
@@ -71,7 +72,7 @@ bool are_equal_numbers(const slang::ConstantValue& left, const slang::ConstantVa
 }
 
 auto find_given(std::vector<std::string>& given, std::string_view owner, std::string_view name) {
-    const auto last = std::find_if(given.rbegin(), given.rend(), [&](const std::string& assignment) {
+    const auto last = std::ranges::find_if(std::views::reverse(given), [&](const std::string& assignment) {
         const GivenParameter parameter = split_parameter(assignment);
         return parameter.owner == owner && parameter.name == name;
     });

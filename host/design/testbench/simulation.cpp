@@ -63,7 +63,7 @@ void Simulation::parse() {
     sources_ = std::make_unique<slang::SourceManager>();
     tree_ = syntax::SyntaxTree::fromBuffer(sources_->assignText("testbench", text_.text), *sources_);
     const slang::Diagnostics& diagnostics = tree_->diagnostics();
-    const auto first = std::ranges::find_if(diagnostics, &slang::Diagnostic::isError);
+    const auto* const first = std::ranges::find_if(diagnostics, &slang::Diagnostic::isError);
     if (first != diagnostics.end()) throw error(*first);
 }
 

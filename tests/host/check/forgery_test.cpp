@@ -33,9 +33,9 @@ TEST_CASE("an edited source is rejected, whatever is hashed again", "[slow]") {
 TEST_CASE("edited vectors and evaluations are rejected") {
     const Reviewer user;
     user.type({"run", "guard.sv", "--vectors", "good.csv", "--reset", "rst"});
-    const auto edit_input = [&] { user.replace("vectors.csv", "or,,1,0,0,0,0,", "or,,1,0,0,0,1,"); };
+    const auto edit_input = [&] { user.replace("vectors.csv", "or,,1,0,1,0,0,", "or,,1,0,1,0,1,"); };
     CHECK_THAT(user.rejects(edit_input, false), ContainsSubstring("vectors.csv: error: this file has changed"));
-    CHECK_THAT(user.rejects(edit_input), ContainsSubstring("in test 'or', step 2 does not hold"));
+    CHECK_THAT(user.rejects(edit_input), ContainsSubstring("in test 'or', step 1 does not hold"));
     CHECK_THAT(user.rejects([&] { user.replace("vectors.csv", "and,R1,1,0,0,1,1,x,1", "and,R1,1,0,0,1,1,x,0"); }),
                ContainsSubstring("in step 1, 'y' is 1 and 0 is expected"));
     CHECK_THAT(user.rejects([&] { user.replace("vectors.csv", "or,,1,1,", "or,,1,0,"); }),

@@ -26,8 +26,8 @@ public:
         return measure_with(more, status);
     }
 
-    std::string by_log(const std::string& log, int status,
-                       const std::string& pass = "^all \\d+ passed$") const {  // NOLINT(*-use-nodiscard)
+    // NOLINTNEXTLINE(*-use-nodiscard)
+    std::string by_log(const std::string& log, int status, const std::string& pass = "^all \\d+ passed$") const {
         write("sim.log", log);
         return judge({"--log", "sim.log", "--pass-pattern", pass, "--fail-pattern", "wrong"}, status);
     }
