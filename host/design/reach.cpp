@@ -26,7 +26,7 @@ Goal goal_of(TestGraph& graph, const Word& aim, bool proves_opening) {
 std::vector<Retried> prove_again(const Design& design, const std::vector<Word>& aims, const Restriction& restriction,
                                  SearchSettings settings, bool proves_opening) {
     settings.most_effort = 1;
-    settings.only_simulates = false;
+    settings.only_simulates = settings.goes_deep = false;
     TestGraph graph(design, roots_of(aims, {}), restriction);
     Search search(graph.aig(), graph.shape(), graph.landmarks(), settings);
     for (const Word& aim : aims) {

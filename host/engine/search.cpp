@@ -128,9 +128,10 @@ void Search::run(const std::function<void(std::string_view)>& review) {
             technique();
             review(name);
         };
+        const bool goes_deep = settings_.goes_deep && round.effort > 0;
         attempt("simulation", [&] { simulate_randomly(frontier_, round, shape_, random_); });
-        if (round.effort > 0) attempt("climbing", [&] { climb(frontier_, round, shape_, random_); });
-        if (round.effort > 0) attempt("waiting", [&] { wait_in_states(frontier_, round, shape_, random_); });
+        if (goes_deep) attempt("climbing", [&] { climb(frontier_, round, shape_, random_); });
+        if (goes_deep) attempt("waiting", [&] { wait_in_states(frontier_, round, shape_, random_); });
         if (settings_.only_simulates) continue;
         attempt("one-step proofs", [&] { prove_in_one_step(frontier_, round); });
         if (round.effort == 0) {

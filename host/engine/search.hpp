@@ -20,6 +20,7 @@ struct SearchSettings {
     std::size_t jobs = 1;
     int most_effort = std::numeric_limits<int>::max();  ///< Goals that need more are left open.
     bool only_simulates = false;
+    bool goes_deep = true;  ///< By climbing and waiting, which find tests and help no proof.
 };
 
 /// Reaches goals or proves them impossible, in rounds of growing effort with the cheapest technique first.

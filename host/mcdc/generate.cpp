@@ -58,6 +58,7 @@ using Objective = std::variant<ConditionId, Branch>;
 std::vector<Retried> prove_briefly(const Design& design, const std::vector<Objective>& wanted,
                                    const Restriction& restriction, GeneratorOptions options) {
     options.search.most_effort = std::min(options.search.most_effort, 1);
+    options.search.goes_deep = false;
     options.progress = [](std::string_view) {};
     Objectives objectives;
     for (const Objective& objective : wanted) {
