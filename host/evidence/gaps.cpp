@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <fmt/format.h>
@@ -27,11 +28,25 @@ std::string first_few(std::vector<std::string> names) {
     return names.empty() ? last : fmt::format("{} and {}", fmt::join(names, ", "), last);
 }
 
+/// A relation judges its tests together, so they have no verdict of their own.
+std::uint64_t unjudged_tests(const Report& report) {
+    if (report.command == "relations" || report.interface.outputs.empty()) return 0;
+    std::set<std::size_t> of_relations;
+    for (std::size_t run = 0; run < report.runs.size(); ++run) {
+        if (parse_json(report.runs[run].json).at("command") == "relations") of_relations.insert(run);
+    }
+    return static_cast<std::uint64_t>(std::ranges::count_if(report.results, [&](const TestResult& result) {
+        return verdict_of(result) == std::string_view("unchecked") &&
+               std::ranges::none_of(result.runs, [&](std::size_t run) { return of_relations.contains(run); });
+    }));
+}
+
 Section unchecked_outputs_section(const Report& report) {
     const std::size_t width = report.interface.output_width();
     Bits unchecked = report.checked_outputs.width() == 0 ? Bits::ones(width) : ~report.checked_outputs;
     // Only a testbench knows what it looked at.
-    if (std::ranges::any_of(report.results, &TestResult::is_vouched)) unchecked = Bits(width);
+    const bool is_vouched = std::ranges::any_of(report.results, &TestResult::is_vouched);
+    if (is_vouched) unchecked = Bits(width);
     Json list = Json::array();
     std::vector<std::string> names;
     for (const Port& port : report.interface.outputs) {
@@ -42,8 +57,12 @@ Section unchecked_outputs_section(const Report& report) {
                                     clipped(port.name, 60)));
     }
     Section section{"unchecked_outputs", json_text(list)};
-    if (!names.empty() && verdict_of(report) != Checks::unchecked)
-        section.caveat = "nothing checked " + first_few(std::move(names));
+    if (verdict_of(report) == Checks::unchecked && !is_vouched) return section;
+    std::vector<std::string> clauses;
+    if (const std::uint64_t tests = unjudged_tests(report); tests != 0)
+        clauses.push_back("nothing judged the outputs of " + counted(tests, "test"));
+    if (!names.empty()) clauses.push_back("nothing checked " + first_few(std::move(names)));
+    section.caveat = fmt::format("{}", fmt::join(clauses, "; "));
     return section;
 }
 

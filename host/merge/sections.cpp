@@ -8,7 +8,6 @@
 #include <fmt/ranges.h>
 
 #include "host/evidence/terminal.hpp"
-#include "host/evidence/totals.hpp"
 #include "host/merge/gaps.hpp"
 #include "host/merge/shard_sections.hpp"
 
@@ -104,12 +103,6 @@ Section runs_section(std::span<const StoredRun> runs, Report& report) {
                                    "name every shard's folder; shards fit only if they have the same options, and no "
                                    "time-out cut their search"});
     }
-    const auto is_unchecked = [](const TestResult& result) {
-        return verdict_of(result) == std::string_view("unchecked");
-    };
-    const auto unchecked = static_cast<std::uint64_t>(std::ranges::count_if(report.results, is_unchecked));
-    if (unchecked != 0 && (report.checked_bits != 0 || std::ranges::any_of(report.results, &TestResult::is_vouched)))
-        add_clause(section.caveat, fmt::format("nothing judged the outputs of {}", counted(unchecked, "test")));
     return section;
 }
 
