@@ -3,12 +3,15 @@
 #include <algorithm>
 
 #include "host/relations/derive.hpp"
+#include "host/relations/vacuity.hpp"
 
 namespace hilt::relations {
 namespace {
 
 constexpr std::size_t most_examples = 16;
 constexpr std::size_t shrink_batch = 64;
+/// Over all the cases of a relation.
+constexpr std::size_t forgeries = 20'000;
 
 /// Where the search for each variable starts. A follow-up that has none starts from its source.
 using Starts = std::vector<std::optional<Sample>>;
@@ -43,15 +46,12 @@ public:
         outcome.was_cut = was_cut_;
         outcome.is_complete = !runner_.has_stopped();
         for (const Case& each : cases) {
-            if (is_identical(each)) {
-                ++outcome.identical;
-            } else if (!outcome.has_judged) {
-                outcome.has_judged = rests_on_outputs(each);
-            }
+            if (is_identical(each)) ++outcome.identical;
             if (each.holds == true) continue;
             ++outcome.violations;
             if (!outcome.shrunk || cost(each) < cost(*outcome.shrunk)) outcome.shrunk = each;
         }
+        outcome.has_judged = outcome.violations != 0 || has_judged(cases);
         const std::size_t examples = std::min(cases.size(), most_examples);
         for (std::size_t i = 0; i < examples; ++i) outcome.examples.push_back(cases[i * cases.size() / examples]);
         // Follow-ups are partly random, so a further pass may get further.
@@ -85,16 +85,14 @@ private:
         return has_follow_up;
     }
 
-    /// An expectation that is still true once every output is unknown says nothing of the design.
-    [[nodiscard]] bool rests_on_outputs(const Case& one) const {
-        Frame blind = one.frame;
-        for (std::size_t run = 0; run < relation_.runs.size(); ++run) {
-            const Stimulus stimulus = one.stimulus(relation_.runs[run]);
-            const Test test = subject_.test_of(stimulus);
-            const Trace nothing(test.rows.front().expected.care.width(), test.steps());
-            blind[stages_.size() + run] = subject_.response_of(stimulus, {nothing, nothing});
-        }
-        return evaluate(relation_.expectation, blind).truth() != true;
+    /// Whether other outputs would have violated the relation in some case that has a true follow-up.
+    [[nodiscard]] bool has_judged(std::span<const Case> cases) const {
+        const std::size_t tries = std::max<std::size_t>(forgeries / std::max<std::size_t>(cases.size(), 1), 2);
+        Random random(settings_.seed);
+        return std::ranges::any_of(cases, [&](const Case& each) {
+            return !is_identical(each) &&
+                   can_be_violated(relation_, *subject_.metamodel().response, each, tries, random);
+        });
     }
 
     std::vector<Case> cases_from(std::span<const Starts> starts) {

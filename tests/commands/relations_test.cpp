@@ -108,7 +108,21 @@ MetamorphicRelations { R = [ (A(t2) <> A(t1)) implies ()" +
         user.type({"relations", "r.mrdsl", "both.v"}, status);
         return user.report()["relations"][0]["status"];
     };
-    for (const char* blind : {"Length(t1) == Length(t2)", "OfNone(t2)", "A(t1) == 7 implies y(t1) == 5"})
+    for (const char* blind :
+         {"Length(t1) == Length(t2)", "OfNone(t2)", "A(t1) == 7 implies y(t1) == 5", "y(t1) == y(t1)",
+          "y(t1) + y(t2) == y(t2) + y(t1)", "y(t1) < 2", "y(t1) == y(t2) or y(t1) <> y(t2)", "y(t1) * 0 == 0"})
         CHECK(status_of(blind, 1) == "vacuous");
     CHECK(status_of("A(t1) == 0 implies y(t1) == 0", 0) == "held");
+}
+
+TEST_CASE("a relation that only a rare output would violate is not vacuous") {
+    const User user;
+    user.write("wide.v", "module wide(input [3:0] a, output [39:0] y); assign y = a * 40'd1000; endmodule\n");
+    user.write("r.mrdsl", R"(input Features { a : Int } output Features { y : Int }
+MetamorphicRelations {
+  [ a(t2) <> a(t1) implies y(t2) <> y(t1) ]
+  [ a(t2) <> a(t1) implies y(t2) <> y(t1) + 77 ]
+  [ a(t2) <> a(t1) implies y(t2) <> 123456789 ] })");
+    CHECK_THAT(user.type({"relations", "r.mrdsl", "wide.v"}),
+               ContainsSubstring("3 relations held") && !ContainsSubstring("nothing judged"));
 }
