@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <memory>
-#include <optional>
+#include <set>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -54,12 +55,48 @@ std::vector<GivenDecision> decisions_of(const Circuit& circuit, const Verilog& v
     return decisions;
 }
 
-/// What must happen for an assertion to say anything, if its form shows that.
-std::optional<std::string> trigger_of(const Circuit& circuit, const Verilog& verilog, const Sink& assertion) {
-    const Net& net = circuit.nets[circuit.driver(assertion.net)];
-    if (net.op == Op::implies) return verilog.nets[net.operands[0]];
-    if (net.op == Op::constant) return "1'b0";
-    return std::nullopt;
+/// What must happen for a gate that is claimed to have a value to say anything, if it offers a choice. No gate shows
+/// which of its operands is the guard, so none may settle it for ever.
+std::vector<std::string> choices_of(const Circuit& circuit, const Verilog& verilog, const Net& net, bool value) {
+    if (net.op == Op::constant) return {"1'b0"};
+    std::vector<std::string> triggers;
+    if (net.op == Op::implies && value) {
+        std::string guards;
+        for (const Net* gate = &net; gate->op == Op::implies; gate = &circuit.nets[circuit.driver(gate->operands[1])])
+            guards += (guards.empty() ? "" : " && ") + verilog.nets[gate->operands[0]];
+        triggers.push_back(guards);
+    } else if (net.op == (value ? Op::disjunction : Op::conjunction)) {
+        for (const NetId operand : net.operands) triggers.push_back((value ? "!" : "") + verilog.nets[operand]);
+    } else if (net.op == Op::ite) {
+        for (const bool way : {true, false}) {
+            if (circuit.nets[circuit.driver(net.operands[way ? 1 : 2])].op != Op::constant)
+                triggers.push_back((way ? "" : "!") + verilog.nets[net.operands[0]]);
+        }
+        if (triggers.empty()) triggers.emplace_back("1'b0");
+    }
+    return triggers;
+}
+
+/// Those of each claim that the assertion joins.
+std::vector<std::string> triggers_of(const Circuit& circuit, const Verilog& verilog, const Sink& assertion) {
+    std::set<std::string> triggers;
+    std::set<std::pair<NetId, bool>> seen;
+    for (std::vector<std::pair<NetId, bool>> claims{{assertion.net, true}}; !claims.empty();) {
+        const auto [id, value] = claims.back();
+        claims.pop_back();
+        if (!seen.emplace(id, value).second) continue;
+        const Net& net = circuit.nets[id];
+        if (net.op == Op::wire || net.op == Op::negation) {
+            claims.emplace_back(net.operands[0], value == (net.op == Op::wire));
+        } else if (net.op == Op::implies && !value) {
+            claims.insert(claims.end(), {{net.operands[0], true}, {net.operands[1], false}});
+        } else if (net.op == (value ? Op::conjunction : Op::disjunction)) {
+            for (const NetId operand : net.operands) claims.emplace_back(operand, value);
+        } else {
+            for (std::string& trigger : choices_of(circuit, verilog, net, value)) triggers.insert(std::move(trigger));
+        }
+    }
+    return {triggers.begin(), triggers.end()};
 }
 
 std::vector<Predicate> predicates_of(const Circuit& circuit, const Verilog& verilog) {
@@ -76,9 +113,12 @@ std::vector<Predicate> predicates_of(const Circuit& circuit, const Verilog& veri
         predicates.push_back({role, verilog.sinks[i], sink.origin.place, sink.origin.title()});
         // With no output for the interpreter to judge, a pass would rest on assertions alone.
         if (has_outputs || sink.role != Sink::Role::assertion) continue;
-        if (const std::optional<std::string> trigger = trigger_of(circuit, verilog, sink))
-            predicates.push_back(
-                {Predicate::Role::target, *trigger, sink.origin.place, "trigger of " + sink.origin.title()});
+        const std::vector<std::string> triggers = triggers_of(circuit, verilog, sink);
+        for (std::size_t n = 0; n < triggers.size(); ++n) {
+            predicates.push_back({Predicate::Role::target, triggers[n], sink.origin.place,
+                                  fmt::format("trigger{} of {}", triggers.size() == 1 ? "" : fmt::format(" {}", n + 1),
+                                              sink.origin.title())});
+        }
     }
     return predicates;
 }

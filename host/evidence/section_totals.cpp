@@ -16,15 +16,18 @@ std::uint64_t with_status(const Json& list, const char* status) {
         std::ranges::count_if(list, [&](const Json& entry) { return entry.at("status") == status; }));
 }
 
-/// The proved assertions whose trigger, which is the target after one and at its place, no test has reached.
+/// The proved assertions with a trigger that no test has reached. Those are the targets after one and at its place.
 std::uint64_t vacuous_assertions(const Json& properties) {
     std::uint64_t count = 0;
-    for (std::size_t i = 1; i < properties.size(); ++i) {
-        const Json& assertion = properties[i - 1];
-        const Json& next = properties[i];
-        const bool is_trigger = next.at("kind") == "target" && next.at("line") == assertion.at("line") &&
-                                next.at("column") == assertion.at("column");
-        if (is_trigger && assertion.at("status") == "proved" && next.at("status") != "reached") ++count;
+    const Json* proved = nullptr;
+    for (const Json& entry : properties) {
+        if (entry.at("kind") != "target") {
+            proved = entry.at("status") == "proved" ? &entry : nullptr;
+        } else if (proved != nullptr && entry.at("line") == proved->at("line") &&
+                   entry.at("column") == proved->at("column") && entry.at("status") != "reached") {
+            ++count;
+            proved = nullptr;
+        }
     }
     return count;
 }

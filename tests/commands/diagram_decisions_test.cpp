@@ -118,3 +118,23 @@ TEST_CASE("a diagram with no output does not pass on a vacuous assertion") {
                ContainsSubstring("UNCHECKED") && ContainsSubstring("1 assertion is vacuous"));
     user.type({"check", "hilt-out"});
 }
+
+TEST_CASE("a guard that is written with other gates can make an assertion vacuous too", "[slow]") {
+    const User user;
+    // `either || !both`, and `!(both && !either)`.
+    const std::string nodes = R"(, {"id": 6, "kind": "gate", "op": "not"}, {"id": 7, "kind": "assertion"}, )";
+    for (const std::string& diagram :
+         {two_gates("{}", nodes + R"({"id": 8, "kind": "gate", "op": "or"})",
+                    R"(, {"from": 4, "to": 6, "port": "in"}, {"from": 5, "to": 8, "port": "a"},
+  {"from": 6, "to": 8, "port": "b"}, {"from": 8, "to": 7, "port": "in"})"),
+          two_gates("{}", nodes + R"({"id": 8, "kind": "gate", "op": "and"}, {"id": 9, "kind": "gate", "op": "not"})",
+                    R"(, {"from": 5, "to": 6, "port": "in"}, {"from": 4, "to": 8, "port": "a"},
+  {"from": 6, "to": 8, "port": "b"}, {"from": 8, "to": 9, "port": "in"}, {"from": 9, "to": 7, "port": "in"})")}) {
+        user.write("d.json", diagram);
+        CHECK_THAT(user.type({"mcdc", "d.json"}), ContainsSubstring("PASSED: 1 assertion was proved"));
+        CHECK_THAT(user.type({"mcdc", "d.json", "--assume", "!a"}),
+                   ContainsSubstring("UNCHECKED") && ContainsSubstring("1 assertion is vacuous"));
+        user.type({"check", "hilt-out"});
+        CHECK_THAT(user.type({"merge", "hilt-out", "--out", "merged"}), ContainsSubstring("UNCHECKED"));
+    }
+}
