@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "host/bundle/origins.hpp"
 #include "host/library/states.hpp"
 #include "host/vectors/text.hpp"
 #include "host/vectors/vector_file.hpp"
@@ -155,7 +156,8 @@ std::ostream& operator<<(std::ostream& stream, const Test& test) {
 }
 
 std::vector<Test> read_vectors(const Design& design, const std::filesystem::path& file) {
-    VectorFile read = guarded([&] { return hilt::read_vectors(file, interface_of(design)); });
+    VectorFile read =
+        guarded([&] { return hilt::read_vectors(file, interface_of(design), origins_from_bundle(file)); });
     warn_once(design, read.warnings);
     return public_tests(design, std::move(read.tests));
 }

@@ -5,6 +5,7 @@
 #include "hil/core/cache.hpp"
 #include "host/bundle/evaluations.hpp"
 #include "host/evidence/totals.hpp"
+#include "host/merge/unknown_passes.hpp"
 #include "host/vectors/value.hpp"
 #include "host/vectors/vector_file.hpp"
 
@@ -105,8 +106,9 @@ Report StoredRun::read_tests(const Design& design) const {
     const fs::path file = bundle.folder / "report.json";
     Report own;
     const Json& listed = report.at("tests");
-    if (!listed.empty())
-        own.tests = with_origins(read_vectors(needed(bundle, "suite"), design.interface), report.at("oracle"));
+    VectorFile suite = listed.empty() ? VectorFile() : read_vectors(needed(bundle, "suite"), design.interface);
+    const bool skipped_unknown_outputs = !listed.empty() && !suite.has_origins;
+    own.tests = with_origins(std::move(suite), report.at("oracle"));
     if (own.tests.size() != listed.size()) throw damaged(file, "this does not list the tests of its vector file");
     for (const Json& test : listed) {
         const std::size_t index = own.results.size();
@@ -130,6 +132,7 @@ Report StoredRun::read_tests(const Design& design) const {
         if (!json.at("neighborhood").is_null())
             failure.mismatches.front().inputs.json = json_text(json["neighborhood"]);
     }
+    if (skipped_unknown_outputs) fail_unknown_passes(design, own);
     for (const Json& json : report.at("warnings")) {
         own.warnings.push_back({{json.at("file"), json.at("line"), json.at("column")},
                                 json.at("message"),

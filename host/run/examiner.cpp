@@ -144,6 +144,18 @@ Test with_model_values(const Test& test, const MaskedTrace& modelled, const Mask
     return with_expected(test, all, origins);
 }
 
+/// Once for a run.
+void warn_of_sampling(const Test& test, std::vector<Diagnostic>& warnings) {
+    constexpr std::string_view hint = "give those inputs values, even if nothing uses them";
+    const std::uint64_t step = decided_steps(test);
+    if (step == test.steps() || std::ranges::count(warnings, hint, &Diagnostic::hint) != 0) return;
+    warnings.push_back({{},
+                        fmt::format("with over six unknown input bits in a test, the model can fail a step and cannot "
+                                    "pass one; first in test {}, from step {} on",
+                                    test.name, step),
+                        std::string(hint)});
+}
+
 Trace first_steps(const Trace& trace, std::uint64_t steps) {
     Trace part(trace.width());
     while (part.steps() < std::min(steps, trace.steps())) part.push_back(trace.at(part.steps()));
@@ -225,7 +237,10 @@ Expectation Examiner::expect_at(std::size_t index, const Test& test, const Maske
     }
     std::vector<Expectation::Check>& checks = expectation.checks;
     checks.emplace_back("vectors", expected_in_rows(test, interface_.output_width(), false));
-    if (model_ != nullptr) checks.emplace_back("model", ask_model(test, simulated));
+    if (model_ != nullptr) {
+        checks.emplace_back("model", ask_model(test, simulated));
+        warn_of_sampling(test, report_.warnings);
+    }
     Test kept = model_ != nullptr ? with_model_values(test, checks.back().expected, simulated) : test;
 
     const Trace compared = resolve(expectation, test, simulated.care, UnknownOutputs::usual_work);

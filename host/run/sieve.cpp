@@ -15,7 +15,8 @@ Sieve::Sieve(const Interface& interface, Examiner& examiner, Report& report)
       all_(Bits::ones(interface.output_width())),
       value_(all_.words().size()),
       care_(value_.size()),
-      checked_(value_.size()) {}
+      checked_(value_.size()),
+      checked_in_test_(value_.size()) {}
 
 void Sieve::take(const PlayedBlock& played) {
     for (const Block::Piece& piece : played.block.pieces) {
@@ -47,6 +48,7 @@ void Sieve::take(const PlayedBlock& played) {
 
 void Sieve::begin(const Test& test) {
     state_ = {.unchecked_steps = opens_with_reset(test, interface_) ? interface_.opening_steps() : 0};
+    std::ranges::fill(checked_in_test_, 0);
     report_.results.emplace_back();
     report_.tests.emplace_back(Test{test.name}).rows.reserve(test.rows.size());
 }
@@ -93,7 +95,7 @@ bool Sieve::judge(const PlayedBlock& played, std::size_t at, std::uint64_t step,
         if (!is_recorded || is_replaced) {
             if (is_open) state_.doubtful |= care & unknown;
             state_.checked.add(care & ~unknown);
-            checked_[word] |= care & ~unknown;
+            checked_in_test_[word] |= care & ~unknown;
         }
         changed |= (std::exchange(value_[word], value) ^ value) | (std::exchange(care_[word], care) ^ care);
     }
@@ -115,6 +117,7 @@ void Sieve::end() {
         return;
     }
     report_.checked_bits += report_.results.back().checked_bits = state_.checked.total();
+    for (std::size_t word = 0; word < checked_.size(); ++word) checked_[word] |= checked_in_test_[word];
     examiner_.add_uncompared(state_.uncompared);
 }
 

@@ -49,7 +49,8 @@ private:
     State state_;
     std::vector<std::uint64_t> value_;
     std::vector<std::uint64_t> care_;
-    std::vector<std::uint64_t> checked_;  ///< The output bits that some step has checked.
+    std::vector<std::uint64_t> checked_;          ///< The output bits that some step has checked.
+    std::vector<std::uint64_t> checked_in_test_;  ///< They count unless the test is left to the examiner.
     Origin origin_ = Origin::recorded;
     std::vector<std::size_t> left_;
     std::vector<std::size_t> failed_;

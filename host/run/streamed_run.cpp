@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "host/bundle/inputs.hpp"
+#include "host/bundle/origins.hpp"
 #include "host/run/sieve.hpp"
 #include "host/run/spooler.hpp"
 #include "host/run/test_run.hpp"
@@ -22,14 +23,17 @@ std::vector<Test> read_again(const fs::path& file, const Interface& interface,
                              const std::vector<std::size_t>& numbers) {
     std::vector<Test> tests;
     if (numbers.empty()) return tests;
-    stream_vectors(file, interface, part_bytes, [&](const Excerpt& part) {
-        for (std::size_t i = 0; i < part.tests.size(); ++i) {
-            if (!std::ranges::binary_search(numbers, part.first_test + i)) continue;
-            if (i != 0 || part.first_step == 0) tests.push_back({part.tests[i].name});
-            std::ranges::copy(part.tests[i].rows, std::back_inserter(tests.back().rows));
-        }
-        return part.first_test <= numbers.back();
-    });
+    stream_vectors(
+        file, interface, part_bytes,
+        [&](const Excerpt& part) {
+            for (std::size_t i = 0; i < part.tests.size(); ++i) {
+                if (!std::ranges::binary_search(numbers, part.first_test + i)) continue;
+                if (i != 0 || part.first_step == 0) tests.push_back({part.tests[i].name});
+                std::ranges::copy(part.tests[i].rows, std::back_inserter(tests.back().rows));
+            }
+            return part.first_test <= numbers.back();
+        },
+        origins_from_bundle(file));
     if (tests.size() != numbers.size())
         throw input_error({file.string()}, "this file has changed while its tests ran", "run them again");
     return tests;
@@ -66,12 +70,14 @@ void TestRun::run_streamed(const fs::path& file) {
         spooler.drain(!played.block.pieces.back().ends_test);
     };
     bool has_judge = false;
-    const std::vector<Diagnostic> warnings =
-        stream_vectors(file, design_.interface, part_bytes, [&](const Excerpt& part) {
+    const std::vector<Diagnostic> warnings = stream_vectors(
+        file, design_.interface, part_bytes,
+        [&](const Excerpt& part) {
             has_judge = has_judge || any_judges(part.tests);
             playback().run(part, &meter, model_.get(), take);
             return true;
-        });
+        },
+        origins_from_bundle(file));
     report_.warnings.insert(report_.warnings.end(), warnings.begin(), warnings.end());
     examine_left(read_again(file, design_.interface, sieve.left()), sieve, examiner);
     // Only with a model can the examiner give a test other rows than the sieve did.

@@ -8,6 +8,7 @@
 #include "hil/core/cache.hpp"
 #include "hil/core/parallel.hpp"
 #include "host/bundle/inputs.hpp"
+#include "host/bundle/origins.hpp"
 #include "host/bundle/run_name.hpp"
 #include "host/certificates/certify.hpp"
 #include "host/evidence/emitted_section.hpp"
@@ -135,7 +136,7 @@ std::vector<Test> TestRun::share(std::vector<Test> suite) {
 std::vector<Test> TestRun::read_tests(const fs::path& file) {
     are_tests_given_ = true;
     note_input(report_.provenance, "vectors", file);
-    VectorFile read = read_vectors(file, design_.interface);
+    VectorFile read = read_vectors(file, design_.interface, origins_from_bundle(file));
     report_.warnings.insert(report_.warnings.end(), read.warnings.begin(), read.warnings.end());
     return std::move(read.tests);
 }

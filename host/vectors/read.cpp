@@ -107,6 +107,21 @@ public:
         for (add_plain(table); std::optional<Record> record = table.next(); add_plain(table)) add(std::move(*record));
     }
 
+    /// For the rows that have been read so far.
+    void imply(const ImpliedOrigins& origins) {
+        if (result_.has_origins || !origins) return;
+        for (Test& test : result_.tests) {
+            const Origin origin = origins(test.name);
+            for (Row& row : test.rows) row.origin = origin;
+            if (origin != Origin::recorded || std::exchange(has_implied_recordings_, true)) continue;
+            result_.warnings.push_back({{file_},
+                                        "this file has no column 'origin', and its bundle says that values in it were "
+                                        "recorded from the design",
+                                        "they can fail a test and never pass one; to approve them, review them and add "
+                                        "an empty column 'origin'"});
+        }
+    }
+
     /// Gives `visit` all but the last row, which later ones may refer to, and then drops those. It keeps the last test
     /// if that would cut its opening. Returns false if `visit` does.
     bool hand_over(const std::function<bool(const Excerpt&)>& visit) {
@@ -324,6 +339,7 @@ private:
     std::string first_without_reset_;
     bool warned_of_short_row_ = false;
     VectorFile result_;
+    bool has_implied_recordings_ = false;
 };
 
 Error no_header(const std::string& file, std::string_view text, const Interface& interface) {
@@ -354,22 +370,27 @@ auto read_table(const fs::path& path, std::string_view text, const Interface& in
 
 }  // namespace
 
-VectorFile read_vectors(const fs::path& path, const Interface& interface) {
+VectorFile read_vectors(const fs::path& path, const Interface& interface, const ImpliedOrigins& origins) {
     std::string text = read_lines(path);
     if (text.ends_with('\x1a')) text.pop_back();  // The end-of-file mark of DOS tools.
-    return read_table(path, text, interface,
-                      [](TestBuilder& builder, TableReader&) { return std::move(builder.finish()); });
+    return read_table(path, text, interface, [&](TestBuilder& builder, TableReader&) {
+        builder.imply(origins);
+        return std::move(builder.finish());
+    });
 }
 
 std::vector<Diagnostic> stream_vectors(const fs::path& path, const Interface& interface, std::size_t part_bytes,
-                                       const std::function<bool(const Excerpt&)>& visit) {
+                                       const std::function<bool(const Excerpt&)>& visit,
+                                       const ImpliedOrigins& origins) {
     std::ifstream file(path, std::ios::binary);
     std::string text = next_lines(file, path, part_bytes);
     return read_table(path, text, interface, [&](TestBuilder& builder, TableReader& table) {
+        builder.imply(origins);
         while (!(text = next_lines(file, path, part_bytes)).empty()) {
             if (!builder.hand_over(visit)) return std::vector<Diagnostic>();
             table.refill(text);
             builder.add_all(table);
+            builder.imply(origins);
         }
         std::vector<Diagnostic> warnings = std::move(builder.finish().warnings);
         visit(builder.rest());

@@ -11,6 +11,7 @@
 #include "hil/core/block.hpp"
 #include "hil/core/error.hpp"
 #include "hil/core/files.hpp"
+#include "host/vectors/vector_file.hpp"
 
 namespace hilt {
 
@@ -20,7 +21,8 @@ bool can_stream(const fs::path& path);
 /// read_vectors() for such a file. `visit` gets the tests of about `part_bytes` of it at a time, and returns false if
 /// it wants no more. A test's first excerpt has all of its opening. Returns the warnings.
 std::vector<Diagnostic> stream_vectors(const fs::path& path, const Interface& interface, std::size_t part_bytes,
-                                       const std::function<bool(const Excerpt&)>& visit);
+                                       const std::function<bool(const Excerpt&)>& visit,
+                                       const ImpliedOrigins& origins = {});
 
 /// Adds the lines that write_vectors() has for some rows of a test.
 void append_rows(std::string& text, const std::string& test, std::span<const Row> rows, const Interface& interface);

@@ -3,6 +3,7 @@
 // vectors.csv: tests as a table with one row for each step. docs/vectors.md describes the format.
 
 #include <cstdint>
+#include <functional>
 #include <set>
 #include <span>
 #include <string>
@@ -25,9 +26,12 @@ struct VectorFile {
     bool has_origins = false;          ///< It has the column `origin`, as every file that hilt writes today does.
 };
 
+/// By the name of a test: the origin of its rows in a file without that column. If it is empty, they are a person's.
+using ImpliedOrigins = std::function<Origin(const std::string&)>;
+
 /// Reads a file as hilt writes it, as people type it, or as a spreadsheet saves it. Throws an input error, and does
 /// not guess, where a cell could mean two things.
-VectorFile read_vectors(const fs::path& path, const Interface& interface);
+VectorFile read_vectors(const fs::path& path, const Interface& interface, const ImpliedOrigins& origins = {});
 
 /// The text of a file that reads back as the same tests, but for the white space that the reader tidies: any around
 /// a name or a requirement, and no-break spaces. Unknown input bits read back as 0 in Row::inputs.

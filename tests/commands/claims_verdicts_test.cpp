@@ -220,4 +220,60 @@ TEST_CASE("a model is held to every value of an unknown input", "[slow]") {
     CHECK_THAT(user.run("s,a\nx,1\n", 1, {"--model", "m.cpp"}), ContainsSubstring("the input 's'"));
 }
 
+TEST_CASE("a model passes no step after more unknown input bits than hilt tries every value of", "[slow]") {
+    const Signer user("module m(input [15:0] a, input b, output y); assign y = 0; endmodule\n");
+    user.write_model("out.y = in.a == 0x1234;");
+    CHECK_THAT(user.run("a,b\nx,1\n", 0, {"--model", "m.cpp"}),
+               ContainsSubstring("UNCHECKED") && ContainsSubstring("from step 0 on"));
+    user.run("repeat,a,b\n1,0,0\n9,0,x\n", 0, {"--model", "m.cpp"});
+    CHECK(user.report()["summary"]["checked_bits"] == 7);
+    user.write_model("out.y = in.a > 0x1234;");
+    user.run("a,b\nx,1\n", 1, {"--model", "m.cpp"});
+}
+
+TEST_CASE("a verdict line counts the tests that nothing judged", "[slow]") {
+    const Signer user(either_design);
+    const auto says_so_once = [](const std::string& output) {
+        constexpr std::string_view clause = "; nothing judged the outputs of 1 test";
+        return output.find(clause) != std::string::npos && output.find(clause) == output.rfind(clause);
+    };
+    CHECK(says_so_once(user.run("test,rst,a,b,w\nt,1,0,0,1\nu,1,0,0,x\n")));
+    CHECK(says_so_once(user.type({"merge", "hilt-out", "--out", "merged"})));
+    CHECK_THAT(user.run("test,rst,a,b,w\nt,1,0,0,1\n"), !ContainsSubstring("nothing judged"));
+}
+
+TEST_CASE("a vector file with no origins takes them from its bundle", "[slow]") {
+    const User user;
+    fs::copy(source_folder() / "tests/formats/no-origins", user.path(), fs::copy_options::recursive);
+    const auto run = [&](const std::string& file) {
+        return user.type({"run", "recorded/inputs/source/d.v", "--vectors", file});
+    };
+    const std::string text = user.read("recorded/vectors.csv");
+    CHECK_THAT(run("recorded/vectors.csv"), ContainsSubstring("UNCHECKED") && ContainsSubstring("no column 'origin'"));
+    user.type({"check", "hilt-out"});
+    CHECK_THAT(run(user.write("recorded/copy.csv", text)), ContainsSubstring("UNCHECKED"));
+    CHECK_THAT(run(user.write("mine.csv", text)), ContainsSubstring("PASSED"));
+
+    // Long enough to be read a part at a time.
+    std::string longer = text;
+    const std::string last_row = text.substr(text.rfind('\n', text.size() - 2) + 1);
+    while (longer.size() < 5'000'000) longer += last_row;
+    CHECK_THAT(run(user.write("recorded/vectors.csv", longer)), ContainsSubstring("UNCHECKED"));
+
+    CHECK_THAT(run(user.write("recorded/vectors.csv", "a,b,y,origin\n1,1,1,\n")), ContainsSubstring("PASSED"));
+    user.write("recorded/report.json", "{");
+    CHECK_THAT(run(user.write("recorded/vectors.csv", text)), ContainsSubstring("UNCHECKED"));
+}
+
+TEST_CASE("a merge fails a stored pass over an unknown output", "[slow]") {
+    const User user;
+    fs::copy(source_folder() / "tests/formats/no-origins", user.path(), fs::copy_options::recursive);
+    CHECK(Json::parse(user.read("undriven/report.json"))["summary"]["verdict"] == "passed");
+    CHECK_THAT(user.type({"merge", "undriven"}, 1),
+               ContainsSubstring("FAILED") && ContainsSubstring("port z: expected 1 (vectors), actual x"));
+    CHECK(user.report()["tests"][0]["verdict"] == "passed");
+    CHECK(user.report()["tests"][1]["verdict"] == "failed");
+    user.type({"merge", "hilt-out", "--out", "again"}, 1);
+}
+
 }  // namespace hilt::testing
