@@ -7,6 +7,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace hilt {
@@ -39,6 +40,13 @@ struct Pad {
     std::string net;  ///< What the names of its wires begin with.
 };
 
+/// A variable that the user states to start at 0, and that the source leaves `x`.
+struct Preset {
+    std::string name;
+    std::string code;                         ///< Its hierarchical name. Empty if a testbench cannot set it.
+    std::vector<std::pair<int, int>> ranges;  ///< For a memory: the least and the greatest index of each dimension.
+};
+
 struct Boundary {
     /// Where an input goes or an output comes from, if that is not simply the port of its name.
     struct Link {
@@ -51,6 +59,7 @@ struct Boundary {
     std::vector<OuterInterface> interfaces;
     std::vector<Binding> connections;  ///< Of the ports of the top module that take those.
     std::vector<Pad> pads;
+    std::vector<Preset> presets;
     std::string resolution;  ///< Verilog that works out each tri-state net from its drivers.
 
     [[nodiscard]] bool has_pad_without_port() const {

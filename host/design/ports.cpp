@@ -15,6 +15,7 @@
 #include "host/design/boundary.hpp"
 #include "host/design/members.hpp"
 #include "host/design/port_types.hpp"
+#include "host/design/presets.hpp"
 #include "host/design/queries.hpp"
 #include "host/design/tristate.hpp"
 #include "host/design/uses.hpp"
@@ -304,6 +305,7 @@ void describe_ports(const Elaboration& design, const DesignOptions& options, Cop
                                           : fmt::format("give --black-box one of: {}", fmt::join(modules, ", ")));
     }
     if (!walk.pads.empty()) walk.boundary.resolution = resolve_tristates(design, walk.pads, edits);
+    walk.boundary.presets = presets_in(design, options);
     copies.boundary = std::make_shared<Boundary>(std::move(walk.boundary));
 }
 

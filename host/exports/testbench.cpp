@@ -151,6 +151,29 @@ std::vector<TemplateData> comments(const std::vector<std::string>& texts) {
     return list;
 }
 
+/// The registers that `--power-up zero` is about: those that the testbench sets, and those that it cannot.
+TemplateData presets(const Report& report) {
+    std::vector<TemplateData> set;
+    std::vector<std::string> left;
+    std::vector<TemplateData> counters;
+    for (const auto& [name, code, ranges] : report.boundary ? report.boundary->presets : std::vector<Preset>()) {
+        if (code.empty()) {
+            left.push_back(name);
+            continue;
+        }
+        std::string word = code;
+        std::vector<TemplateData> loops;
+        for (const auto& [low, high] : ranges) {
+            const std::string counter = fmt::format("index{}", loops.size());
+            if (loops.size() == counters.size()) counters.push_back({{"name", counter}});
+            loops.push_back({{"counter", counter}, {"low", std::to_string(low)}, {"high", std::to_string(high)}});
+            word += fmt::format("[{}]", counter);
+        }
+        set.push_back({{"word", word}, {"loops", loops}});
+    }
+    return {{"presets", set}, {"counters", counters}, {"registers", comments(left)}};
+}
+
 bool any_row_judges(const Report& report) {
     return std::ranges::any_of(report.tests,
                                [](const Test& test) { return std::ranges::any_of(test.rows, &Row::judges); });
@@ -191,11 +214,9 @@ Attachment to_testbench(const Report& report) {
     outputs.reserve(interface.outputs.size());
     for (const Port& port : interface.outputs)
         outputs.push_back({{"name", string_literal(port.name)}, {"bits", bits_of(port)}});
-    const bool assumes_zero = report.power_up == PowerUp::zero;
     TemplateData data{
         {"run", report.run},
         {"defines", comments(report.defines)},
-        {"registers", assumes_zero ? comments(report.registers_without_reset) : std::vector<TemplateData>()},
         {"bench", module_name(interface.top + "_hilt_tb")},
         {"player", module_name(interface.top + "_hilt_test")},
         {"omitted", omission_caveat(report.omissions)},
@@ -207,6 +228,7 @@ Attachment to_testbench(const Report& report) {
         {"fault", other_fault(report)},
         {"is_judged", report.oracle != OracleKind::recorded && report.checked_bits > 0 && any_row_judges(report)}};
     std::ranges::move(surroundings(report), std::back_inserter(data));
+    std::ranges::move(presets(report), std::back_inserter(data));
     return {"testbench", ".v", render_template(embedded::testbench_v_in, data)};
 }
 

@@ -165,3 +165,27 @@ endmodule
     user.write("unknown.v", with_first_replaced(design, "age = 0", "age"));
     CHECK_THAT(simulate(user, "unknown.v", 1), ContainsSubstring("FAILED: 2 of 2"));
 }
+
+TEST_CASE("the exported testbench sets the registers that are stated to start at 0") {
+    const User user;
+    user.write("z.sv", R"(module flip(input clk, output reg q); always @(posedge clk) q <= !q; endmodule
+module z(input clk, a, output [5:0] y);
+    enum logic {off, on} state;
+    reg [1:0] words[2:3][1:0];
+    reg one = 1, held;
+    always_ff @(posedge clk) if (state == off) state <= on;
+    always @(posedge clk) begin words[2][1] <= 3; one <= one; end
+    always @* if (a) held = 1;
+    for (genvar i = 0; i < 2; i++) begin : lane flip \u+ (clk, y[i]); end
+    assign y[5:2] = {state == on, words[2][1][0], one, held};
+endmodule
+)");
+    user.write("tests.csv", "a,y\n0,0b001000\n1,0b111111\n");
+    user.type({"run", "z.sv", "--vectors", "tests.csv", "--power-up", "zero", "--export", "testbench"});
+    CHECK_THAT(simulate(user, "z.sv", 0, "-g2012"), ContainsSubstring("PASSED"));
+
+    // The others stay unknown.
+    user.type({"run", "z.sv", "--vectors", "tests.csv", "--power-up", "zero:words", "--export", "testbench"}, 1);
+    CHECK_THAT(simulate(user, "z.sv", 1, "-g2012"), ContainsSubstring("FAILED"));
+    CHECK_THAT(user.read("hilt-out/testbench.v"), ContainsSubstring("words") && !ContainsSubstring("state "));
+}
