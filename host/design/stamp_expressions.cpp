@@ -88,13 +88,18 @@ StampWalk::Term StampWalk::evaluate(const ast::Expression& node) {
 StampWalk::Term StampWalk::choice(const ast::Expression& node, const std::vector<const ast::Expression*>& operands) {
     const std::uint64_t label = labels_.operation(node);
     const Id outer = process_.guard;
+    const std::size_t first_read = process_.reads.size();
     std::vector<Term> parts{expression(*operands.front())};
+    const bool selects = node.kind == ast::ExpressionKind::ConditionalOp;
+    std::vector<Id> reads = selects ? read_since(first_read) : std::vector<Id>();
     while (parts.size() < operands.size()) {
         process_.guard = graph.add(chained(label, parts.size()), {outer, parts.front().node});
         parts.push_back(expression(*operands[parts.size()]));
     }
     process_.guard = outer;
-    return combine(label, parts);
+    const Term term = combine(label, parts);
+    guards(std::move(reads), process_.writes.size(), term.shape);
+    return term;
 }
 
 StampWalk::Term StampWalk::assignment(const ast::AssignmentExpression& node) {
@@ -115,6 +120,7 @@ std::uint64_t StampWalk::initialise(const ast::ValueSymbol& symbol, const ast::E
 StampWalk::Term StampWalk::call(const ast::CallExpression& node) {
     const ast::SubroutineSymbol* symbol = node.isSystemCall() ? nullptr : std::get<0>(node.subroutine);
     const bool loads_image = symbol == nullptr && node.getSubroutineName().starts_with("$readmem");
+    const std::size_t first_read = process_.reads.size();
     std::vector<Term> parts;
     for (std::size_t i = 0; i < node.arguments().size(); ++i) {
         const ast::Expression& argument = bare(*node.arguments()[i]);
@@ -129,6 +135,12 @@ StampWalk::Term StampWalk::call(const ast::CallExpression& node) {
     if (symbol == nullptr) return combine(labels_.operation(node), parts);
 
     const Routine& callee = routine(*symbol);
+    // The callee's arguments are shared by all its callers, so each one that decides in it guards all of it.
+    if (callee.has_guards) guards(read_since(first_read), process_.writes.size(), callee.shape);
+    for (const ast::FormalArgumentSymbol* argument : symbol->getArguments()) {
+        if (argument->direction != ast::ArgumentDirection::In) process_.reads.push_back(signal(*argument));
+    }
+    if (symbol->returnValVar != nullptr) process_.reads.push_back(signal(*symbol->returnValVar));
     std::vector<Id> reads;
     for (const Access& access : callee.accesses) {
         if (access.kind == Access::Kind::read) {
@@ -153,14 +165,17 @@ const StampWalk::Routine& StampWalk::routine(const ast::SubroutineSymbol& symbol
     if (!is_new) return own;
     own.body = graph.add_hub(labels_.name(symbol));
     own.callers = graph.add_hub(chained(labels_.name(symbol), graph.word("callers")));
-    Process caller = std::exchange(process_, {.guard = graph.add("subroutine"), .subroutine = &symbol});
+    Process caller =
+        std::exchange(process_, {.guard = graph.add("subroutine"), .subroutine = &symbol, .is_clocked = true});
     std::vector<Term> arguments;
     for (const ast::FormalArgumentSymbol* argument : symbol.getArguments())
         arguments.push_back(combine(graph.word(std::string(toString(argument->direction))), {read(*argument)}));
     if (symbol.returnValVar != nullptr) arguments.push_back(read(*symbol.returnValVar));
     const Term heading = combine(graph.word("arguments"), arguments);
     graph.join(own.body, heading.node);
+    process_.reads.clear();
     own.shape = chained(heading.shape, statement(symbol.getBody()));
+    own.has_guards = process_.has_guards;
     for (const Access& access : process_.accesses) {
         if (access.signal != nullptr && is_outer(*access.signal)) own.accesses.insert(access);
     }
@@ -223,6 +238,7 @@ StampWalk::Id StampWalk::carried(Loop& loop, const ast::ValueSymbol& symbol) {
 StampWalk::Term StampWalk::read(const ast::ValueSymbol& symbol) {
     process_.accesses.push_back({&symbol});
     const Id hub = signal(symbol);
+    process_.reads.push_back(hub);
     const auto written = process_.written.find(&symbol);
     const std::uint64_t seen = written == process_.written.end() ? 0 : written->second.blocking;
     std::vector<Id> parts{written == process_.written.end() ? hub : written->second.counter.value_or(hub)};
@@ -233,9 +249,21 @@ StampWalk::Term StampWalk::read(const ast::ValueSymbol& symbol) {
     return {is_plain ? parts.front() : graph.add(seen, std::move(parts)), graph.outline(hub)};
 }
 
+StampWalk::Term StampWalk::tested(const ast::Expression& given, std::vector<Id>& reads) {
+    const Term term = expression(given);
+    std::ranges::copy(process_.reads, std::back_inserter(reads));
+    return commit(term);
+}
+
 StampWalk::Term StampWalk::commit(const Term& term) {
     const std::vector<Access> targets = std::exchange(process_.targets, {});
+    std::vector<Id> reads = std::exchange(process_.reads, {});
+    for (auto point = process_.open.rbegin(); point != process_.open.rend() && !point->is_placed; ++point) {
+        point->is_placed = true;
+        for (const Access& access : targets) point->drives.push_back(signal(*access.signal));
+    }
     if (targets.empty()) return term;
+    const std::size_t first_write = process_.writes.size();
     const Id effect = graph.add("effect", {term.node, reached()});
     for (const Access& access : targets) {
         Written& written = process_.written[access.signal];
@@ -245,10 +273,12 @@ StampWalk::Term StampWalk::commit(const Term& term) {
         graph.join(is_outer(*access.signal) ? routines_[process_.subroutine].body : signal(*access.signal), write);
         if (written.counter) graph.join(*written.counter, write);
         process_.accesses.push_back(access);
+        process_.writes.push_back({access, graph.outline(write)});
         if (access.kind != Access::Kind::blocking) continue;
         written.blocking += graph.outline(write);
         for (Loop& each : process_.loops) graph.join(carried(each, *access.signal), write);
     }
+    readers_.push_back({std::move(reads), settled_since(first_write)});
     return term;
 }
 

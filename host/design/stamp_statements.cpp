@@ -59,12 +59,20 @@ void StampWalk::note(const PointOrigin& origin, Id test) {
     if (!wanted_.contains(origin)) return;
     std::vector<Id> parts{test, reached()};
     if (process_.subroutine != nullptr) parts.push_back(routines_[process_.subroutine].callers);
-    process_.open.push_back({origin, graph.add("point", std::move(parts))});
+    process_.open.push_back({.origin = origin,
+                             .node = graph.add("point", std::move(parts)),
+                             .first_write = process_.writes.size(),
+                             .is_placed = origin.selection != nullptr});
 }
 
 void StampWalk::close(std::size_t first, std::uint64_t shape) {
-    for (; process_.open.size() > first; process_.open.pop_back())
-        found.emplace_back(process_.open.back()).guarded = shape;
+    for (; process_.open.size() > first; process_.open.pop_back()) {
+        process_.closed.push_back(found.size());
+        Found& point = found.emplace_back(std::move(process_.open.back()));
+        point.guarded = shape;
+        point.end_write = process_.writes.size();
+        if (point.drives.empty()) point.drives = settled_since(point.first_write);
+    }
 }
 
 std::uint64_t StampWalk::statement(const ast::Statement& node) {
@@ -142,9 +150,11 @@ std::uint64_t StampWalk::sequence(const ast::StatementList& list) {
     };
     std::map<const ast::ValueSymbol*, Levels> levels;
     std::vector<std::pair<std::uint64_t, std::uint64_t>> placed;
+    std::vector<Mark> marks{{process_.writes.size(), process_.closed.size()}};
     for (const ast::Statement* item : list.list) {
         const std::size_t first = process_.accesses.size();
         const std::uint64_t shape = statement(*item);
+        marks.push_back({process_.writes.size(), process_.closed.size()});
         if (shape == 0) continue;
         process_.accesses.emplace_back();
         const std::span<const Access> accesses = std::span(process_.accesses).subspan(first);
@@ -162,6 +172,7 @@ std::uint64_t StampWalk::sequence(const ast::StatementList& list) {
             if (access.kind == Access::Kind::blocking) after.blocking = std::max(after.blocking, level);
         }
     }
+    add_overrides(marks);
     if (placed.size() == 1) return placed.front().second;
     std::uint64_t shape = 0;
     for (const auto& [level, own] : placed) shape += chained(level, own);
@@ -177,31 +188,37 @@ std::uint64_t StampWalk::under(const Term& test, const ast::Statement& body) {
 
 std::uint64_t StampWalk::conditional(const ast::ConditionalStatement& node) {
     std::vector<Term> tests;
+    std::vector<Id> reads;
     for (const auto& condition : node.conditions) {
-        const Term test = commit(expression(*condition.expr));
+        const Term test = tested(*condition.expr, reads);
         // Such a test often asks whether there is a memory image, and the name of that file must not count.
         const std::optional<bool> fixed = constant_truth(design_, *condition.expr);
         tests.push_back(fixed ? combine(graph.word(*fixed ? "true" : "false")) : test);
     }
+    const std::size_t first_write = process_.writes.size();
     const std::uint64_t taken = under(combine(graph.word("then"), tests), node.ifTrue);
-    return taken + (node.ifFalse == nullptr ? 0 : under(combine(graph.word("else"), tests), *node.ifFalse));
+    const std::uint64_t other = node.ifFalse == nullptr ? 0 : under(combine(graph.word("else"), tests), *node.ifFalse);
+    return guards(std::move(reads), first_write, taken + other);
 }
 
 std::uint64_t StampWalk::selection(const ast::CaseStatement& node) {
-    const Term value = combine(graph.word(std::string(toString(node.condition))), {commit(expression(node.expr))});
+    std::vector<Id> reads;
+    const std::size_t first_write = process_.writes.size();
+    const Term value = combine(graph.word(std::string(toString(node.condition))), {tested(node.expr, reads)});
     const std::optional<std::vector<std::size_t>> exclusive = exclusive_arms(design_, node);
     Term missed = value;
     std::uint64_t shape = 0;
     for (std::size_t i = 0; i < node.items.size(); ++i) {
         const std::size_t index = exclusive ? (*exclusive)[i] : i;
         std::vector<Term> labels;
-        for (const ast::Expression* label : node.items[index].expressions) labels.push_back(commit(expression(*label)));
+        for (const ast::Expression* label : node.items[index].expressions) labels.push_back(tested(*label, reads));
         std::ranges::stable_sort(labels, {}, &Term::shape);
         const Term own = combine(graph.word("labels"), labels);
         shape += arm(node, index, combine(graph.word("arm"), {exclusive ? value : missed, own}));
         missed = combine(graph.word("missed"), {missed, own});
     }
-    return shape + arm(node, node.items.size(), missed);
+    shape += arm(node, node.items.size(), missed);
+    return guards(std::move(reads), first_write, shape);
 }
 
 std::uint64_t StampWalk::arm(const ast::CaseStatement& node, std::size_t index, const Term& test) {
@@ -241,7 +258,9 @@ std::uint64_t StampWalk::loop(const std::string& kind, const ast::Expression* te
     const Id exits = graph.add_hub(graph.word("exits"));
     process_.loops.push_back({exits});
     std::vector<Term> parts{{exits}};
-    if (test != nullptr) parts.push_back(commit(expression(*test)));
+    std::vector<Id> reads;
+    const std::size_t first_write = process_.writes.size();
+    if (test != nullptr) parts.push_back(tested(*test, reads));
     const Term heading = combine(graph.word(kind), parts);
     const Id outer = std::exchange(process_.guard, graph.add("loop", {process_.guard, heading.node}));
     std::uint64_t shape = chained(heading.shape, statement(body));
@@ -249,7 +268,7 @@ std::uint64_t StampWalk::loop(const std::string& kind, const ast::Expression* te
     for (const ast::Expression* step : steps) shape = chained(shape, commit(expression(*step)).shape);
     process_.guard = outer;
     process_.loops.pop_back();
-    return shape;
+    return guards(std::move(reads), first_write, shape);
 }
 
 /// It guards what follows, and every later pass of the loops that it leaves.

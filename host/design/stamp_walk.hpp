@@ -30,6 +30,10 @@ public:
         PointOrigin origin;
         Id node = 0;
         std::uint64_t guarded = 0;
+        std::size_t first_write = 0;  ///< Those of its statement, among the writes of its process.
+        std::size_t end_write = 0;
+        bool is_placed = false;  ///< It is known whether an assignment takes its value.
+        std::vector<Id> drives;  ///< The signals that take its value, or that follow it with no clock edge between.
     };
 
     /// Walks the whole design, and notes the wanted points.
@@ -74,6 +78,24 @@ private:
         std::optional<Id> counter;   ///< While a `for` loop counts in it: the hub of that loop's assignments.
     };
 
+    struct Write {
+        Access bits;
+        std::uint64_t outline = 0;
+    };
+
+    /// How many writes and closed points a process had at some place.
+    struct Mark {
+        std::size_t writes = 0;
+        std::size_t points = 0;
+    };
+
+    /// A guard or an assignment, by the hubs of its signals.
+    struct Reader {
+        std::vector<Id> reads;
+        std::vector<Id> writes;   ///< Those that follow it with no clock edge between.
+        std::uint64_t shape = 0;  ///< Of the code that it guards. 0 for an assignment.
+    };
+
     struct Loop {
         Id exits = 0;
         std::map<const ast::ValueSymbol*, Id> carried;  ///< The hubs of what one pass writes for the next.
@@ -89,6 +111,7 @@ private:
         Id body = 0;
         Id callers = 0;
         std::uint64_t shape = 0;
+        bool has_guards = false;
         std::set<Access> accesses;  ///< To what is declared outside it.
     };
 
@@ -96,7 +119,12 @@ private:
     struct Process {
         Id guard = 0;
         const ast::SubroutineSymbol* subroutine = nullptr;
+        bool is_clocked = false;  ///< A subroutine counts as clocked. Its caller writes what it writes too.
+        bool has_guards = false;
         std::map<const ast::ValueSymbol*, Written> written;
+        std::vector<Write> writes;
+        std::vector<Id> reads;            ///< The signals that were read since the last commit().
+        std::vector<std::size_t> closed;  ///< Its points in `found`.
         std::vector<Loop> loops;
         std::vector<Jump> jumps;
         std::vector<Access> accesses;
@@ -128,6 +156,8 @@ private:
     const Routine& routine(const ast::SubroutineSymbol& symbol);
     /// Makes the term the value of the targets that were met in it.
     Term commit(const Term& term);
+    /// Walks and commits the expression of a guard, and adds the signals that it reads.
+    Term tested(const ast::Expression& given, std::vector<Id>& reads);
     std::uint64_t initialise(const ast::ValueSymbol& symbol, const ast::Expression* value);
     [[nodiscard]] bool is_outer(const ast::Symbol& symbol) const;
 
@@ -149,11 +179,23 @@ private:
     /// Ends the points that were noted since there were `first` open ones.
     void close(std::size_t first, std::uint64_t shape);
 
+    // stamp_effects.cpp
+    /// Adds to each point in a list of statements the later ones' writes to the bits that it writes. `marks` has the
+    /// start of each statement, and the end of the last.
+    void add_overrides(std::span<const Mark> marks);
+    std::vector<Id> settled_since(std::size_t first_write);
+    [[nodiscard]] std::vector<Id> read_since(std::size_t first_read) const;
+    /// Notes that these signals decide on code with this shape, which it returns.
+    std::uint64_t guards(std::vector<Id> reads, std::size_t first_write, std::uint64_t shape);
+    /// Makes each point depend on the code that the signals which it drives guard.
+    void link_readers();
+
     const Elaboration& design_;
     std::set<PointOrigin> wanted_;
     StampLabels labels_;
     std::unordered_map<const ast::ValueSymbol*, Id> signals_;
     std::unordered_map<const ast::SubroutineSymbol*, Routine> routines_;
+    std::vector<Reader> readers_;
     Process process_;
 };
 

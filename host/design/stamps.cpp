@@ -50,6 +50,7 @@ StampWalk::StampWalk(const Elaboration& design, std::set<PointOrigin> wanted)
     : design_(design), wanted_(std::move(wanted)), labels_(design, graph) {
     scope(design.top().body);
     for (const ast::InstanceSymbol* instance : design.interfaces()) scope(instance->body);
+    link_readers();
 }
 
 void StampWalk::scope(const ast::Scope& members) {
@@ -60,7 +61,8 @@ void StampWalk::scope(const ast::Scope& members) {
 }
 
 void StampWalk::begin(const std::string& kind, std::vector<Id> events) {
-    process_ = {.guard = graph.add_set(kind, std::move(events))};
+    const bool is_clocked = !events.empty();
+    process_ = {.guard = graph.add_set(kind, std::move(events)), .is_clocked = is_clocked};
 }
 
 void StampWalk::member(const ast::Symbol& symbol) {

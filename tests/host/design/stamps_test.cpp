@@ -95,6 +95,18 @@ TEST_CASE("a stamp sees each way in which logic can change") {
              "always @(posedge clk) if (a && w) n <= 1; else m <= <<1|2>>;",
              "always @(posedge clk) if (a && w) begin <<n = v; m = n;|m = n; n = v;>> end",
              "task go; n <= <<1|2>>; endtask always @(posedge clk) if (a && w) go;",
+             "always @(posedge clk) begin <<y <= 0; if (a && w) y <= 1;|if (a && w) y <= 1; y <= 0;>> end",
+             "always @(posedge clk) begin if (b) begin if (a && w) n[0] <= 1; end if (<<c|b>>) n <= 0; end",
+             "always_comb begin y = a && w; <<|y = 0;>> end",
+             "wire g = a && w; always @(posedge clk) if (g) y <= <<0|1>>;",
+             "wire g = a && w, h = !g; always @(posedge clk) case (h) 0: y <= <<0|1>>; endcase",
+             "wire g = a && w; assign n = g ? <<1|2>> : 0;",
+             "logic g; always @(posedge clk) begin g <= a && w; if (g) y <= <<0|1>>; end",
+             "logic g; always_comb if (a && w) g = 1; else g = 0; always @(posedge clk) if (g) y <= <<0|1>>;",
+             "function f(input a, w); return a && w; endfunction always @(posedge clk) if (f(b, c)) y <= <<0|1>>;",
+             "wire g = a && w; task go(input p); if (p) n <= <<1|2>>; endtask always @(posedge clk) go(g);",
+             "s u(clk, a && w, y); endmodule module s(input k, p, output reg r); always @(posedge k) if (p) r <= "
+             "<<0|1>>;",
          }) {
         CAPTURE(items);
         CHECK(!keeps_stamp(items));
@@ -117,6 +129,9 @@ TEST_CASE("a stamp survives what leaves its logic as it is") {
              "always @(posedge clk) if (a && w) begin <<n <= m; m <= n;|m <= n; $display(n); n <= m;>> end",
              "assign m = <<v|~v>>; always @(posedge clk) if (a && w) n <= m;",
              "function f(input p); f = !p; endfunction assign w = f(b), z = f(<<b|c>>);",
+             "always @(posedge clk) begin if (a && w) n[0] <= 1; n[1] <= <<b|c>>; m <= <<1|2>>; end",
+             "wire g = a && w; <<|assign z = !g;>> always @(posedge clk) begin if (g) y <= 1; n <= <<1|2>>; end",
+             "always @(posedge clk) begin if (a && w) y <= 1; if (y) n <= <<1|2>>; end",
              "localparam A = 1, B = <<2|3>>; assign w = v == A, z = v == B;",
              "s u(<<.p(b), .r(w)|.r(w), .p(b)>>); endmodule module s(input p, <<|e,>> output r); assign r = p;",
          }) {
