@@ -54,6 +54,7 @@ TEST_CASE("a Glasgow's level shifters are held low and a ULX3S's ESP32 high, als
     check_levels("glasgow", R"((\w+) {}\n)", shifter_pins, 0);
     check_levels(copy_without(work, "glasgow", "low|floating"), R"((\w+) {}\n)", shifter_pins, 0);
     check_levels("ulx3s", R"re("(\w+)" SITE "{}")re", {"L2"}, 1);
+    check_levels("ulx3s-v3.1", R"re("(\w+)" SITE "{}")re", {"F1"}, 1);
     check_levels(copy_without(work, "ulx3s", "high|names"), R"re("(\w+)" SITE "{}")re", {"L2"}, 1);
     CHECK(load_board(copy_without(work, "icestick", "names")).usb.names == load_board("icestick").usb.names);
 }
