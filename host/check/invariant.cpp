@@ -16,7 +16,7 @@ constexpr std::size_t greatest_depth = 64;
 std::vector<Lit> unknown_bits(const Netlist& hardware) {
     std::vector<Lit> bits;
     for (std::size_t i = 0; i < hardware.free_inputs.size(); ++i) {
-        const auto [kind, of] = hardware.free_inputs[i];
+        const auto [kind, of, defined_by] = hardware.free_inputs[i];
         if (kind == FreeInput::Kind::unknown || (kind == FreeInput::Kind::power_up && !of))
             bits.push_back(hardware.aig.inputs()[hardware.input_width + i]);
     }

@@ -13,6 +13,7 @@ Path::Path(Formula& formula, const Design& design, const Premises& premises, Sta
       start_(start),
       assumed_(chosen_premises(design, premises, Premise::Kind::assumption)),
       zeros_(chosen_premises(design, premises, Premise::Kind::zero)),
+      excused_(excused_values(design, premises)),
       spans_(undefined_spans(design, premises)),
       defined_(hardware_.aig.size()) {
     for (const std::size_t i : chosen_premises(design, premises, Premise::Kind::reset))
@@ -37,7 +38,7 @@ Term Path::leaf(const Aig::Node& node) {
         return is(formula_.either(is_power_up_, formula_.variable()), latch.initial);
     }
     if (node.index < hardware_.input_width) return formula_.variable();
-    const auto [kind, of] = hardware_.free_inputs[node.index - hardware_.input_width];
+    const auto [kind, of, defined_by] = hardware_.free_inputs[node.index - hardware_.input_width];
     return kind == FreeInput::Kind::power_up && of && zeros_.contains(*of) ? no : formula_.variable();
 }
 
@@ -121,10 +122,7 @@ Term Path::is_defined(Lit lit) {
         } else if (node.kind == Aig::Kind::latch) {
             defined = formula_.either(is_power_up_, after(0, spans_[node.index]));
         } else if (node.kind == Aig::Kind::input) {
-            const bool is_first_value =
-                node.index >= hardware_.input_width &&
-                hardware_.free_inputs[node.index - hardware_.input_width].kind == FreeInput::Kind::power_up;
-            defined = is(no, is_first_value && at(0, Lit::of(pending.back().node())) != no);
+            defined = is(no, node.index >= hardware_.input_width && excused_[node.index - hardware_.input_width]);
         } else if (const Term left = defined_[node.left.node()], right = defined_[node.right.node()];
                    left == 0 || right == 0) {
             pending.insert(pending.end(), {node.left, node.right});

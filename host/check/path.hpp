@@ -39,6 +39,7 @@ private:
     std::set<std::size_t> assumed_;
     std::set<std::size_t> zeros_;
     std::vector<Reset> held_;
+    std::vector<bool> excused_;
     std::vector<std::size_t> spans_;
     Lit pause_ = never;
     std::vector<Terms> terms_;  ///< By step and node. 0 until it is encoded.

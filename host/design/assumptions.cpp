@@ -56,8 +56,7 @@ void settle_assumptions(Design& design) {
         if (!design.assumptions[i].in_opening) kept.pop_back();
     }
 
-    const Interface& interface = design.interface;
-    const Outlook outlook = outlook_of(rules_of(design), interface.with_reset(Bits(interface.input_width()), false));
+    const Outlook outlook = outlook_of(rules_of(design), design.interface);
     if (outlook.kind == Outlook::Kind::ends) throw contradiction(design, outlook);
     design.may_end_every_test = outlook.kind == Outlook::Kind::may_end;
 }

@@ -37,8 +37,8 @@ Copies make_copies(const DesignOptions& options, bool rising) {
                   .top_place = design.place(design.top().getDefinition().location),
                   .files = design.files()};
 
-    if (!options.has_first_rules) copies.first_values = first_values_in(design);
     Edits normal = normalise(design, copies);
+    if (!options.has_first_rules) copies.first_values = first_values_in(design, normal);
     describe_ports(design, options, copies, normal);
     copies.plain = print_design(design, normal, {});
     Edits probes = options.decisions ? probe_given_decisions(design, options, copies)

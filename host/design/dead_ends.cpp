@@ -27,17 +27,18 @@ struct Sure {
 
 class DeadEndSearch {
 public:
-    DeadEndSearch(const Circuit& rules, const Bits& usual)
+    DeadEndSearch(const Circuit& rules, const Interface& interface)
         : aig_(rules.aig),
           legal_(aig_.all(rules.outputs)),
-          usual_(usual),
+          interface_(interface),
+          usual_(interface.with_reset(Bits(interface.input_width()), false)),
           trial_(rules),
           sat_(aig_, Deadline()),
           all_(rules.outputs.size()),
           values_(aig_.size()) {
         std::iota(all_.begin(), all_.end(), 0);
         const std::vector<bool> cone = aig_.cone(std::span(&legal_, 1));
-        for (std::size_t i = 0; i < usual.width(); ++i) {
+        for (std::size_t i = 0; i < usual_.width(); ++i) {
             if (cone[aig_.inputs()[i].node()]) read_.push_back(i);
         }
         values_[0] = Sure::of(false);
@@ -78,6 +79,7 @@ private:
                 simulator.set_inputs(0, inputs);
                 simulator.evaluate();
             }
+            if (start.steps() == 0) note_release(taken - 1, inputs);
             if (std::has_single_bit(taken)) {
                 if (can_hold(state, inputs) || can_hold(state, usual_)) return {};
                 saved = state;
@@ -85,6 +87,14 @@ private:
             simulator.advance();
         }
         return {Outlook::Kind::may_end};
+    }
+
+    /// Has all later runs leave reset in the step in which the first one did.
+    void note_release(std::uint64_t step, const Bits& inputs) {
+        if (release_ || step < interface_.opening_steps() || interface_.with_reset(inputs, false) != inputs) return;
+        release_ = step;
+        for (const Reset& reset : interface_.resets)
+            trial_.require(step, aig_.inputs()[reset.offset].is(!reset.active_high));
     }
 
     /// Legal ones, as near to the usual as is quickly found.
@@ -166,6 +176,9 @@ private:
                 const Lanes ruled_out = (illegal >> (2 * n)) & 3U;
                 input(tried[n]) = ruled_out == 0 ? Sure{} : Sure::of(ruled_out == 2);
             }
+            for (const Reset& reset : interface_.resets) {
+                if (release_ == step - 1) input(reset.offset) = Sure::of(!reset.active_high);
+            }
             settle(state);
             for (std::size_t i = 0; i < state.size(); ++i) state[i] = value(aig_.latches()[i].next);
         }
@@ -200,7 +213,9 @@ private:
 
     Aig aig_;
     Lit legal_;
-    const Bits& usual_;
+    const Interface& interface_;
+    Bits usual_;
+    std::optional<std::uint64_t> release_;  ///< The step in which runs leave reset.
     RuleTrial trial_;
     Sat sat_;
     std::vector<std::size_t> all_;
@@ -218,8 +233,8 @@ Answer RuleTrial::can_keep(const std::vector<std::size_t>& rules, std::uint64_t 
     return sat_.solve(kept, trial_conflicts);
 }
 
-Outlook outlook_of(const Circuit& rules, const Bits& usual) {
-    return DeadEndSearch(rules, usual).outlook();
+Outlook outlook_of(const Circuit& rules, const Interface& interface) {
+    return DeadEndSearch(rules, interface).outlook();
 }
 
 }  // namespace hilt

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "hil/core/interface.hpp"
 #include "host/engine/copier.hpp"
 #include "host/engine/sat.hpp"
 #include "host/engine/simulator.hpp"
@@ -21,6 +22,8 @@ public:
         : rules_(rules), unroller_(rules.aig, initial_state(rules.aig)), sat_(unroller_.flat(), Deadline()) {}
 
     Answer can_keep(const std::vector<std::size_t>& rules, std::uint64_t steps);
+    /// From now on, only runs with this in that step count.
+    void require(std::uint64_t step, Lit lit) { sat_.require(unroller_.at(step, lit)); }
     /// After `yes`: the inputs of those steps.
     [[nodiscard]] Sequence run(std::uint64_t steps, const Bits& usual) const {
         return unroller_.inputs(sat_, steps, usual);
@@ -40,7 +43,7 @@ struct Outlook {
     std::vector<std::size_t> blamed;  ///< The rules that suffice for that.
 };
 
-/// `usual` are the inputs to prefer. No rule depends on any input past those.
-Outlook outlook_of(const Circuit& rules, const Bits& usual);
+/// The rules depend on the interface's inputs alone. A run does not count if it escapes its end by never leaving reset.
+Outlook outlook_of(const Circuit& rules, const Interface& interface);
 
 }  // namespace hilt

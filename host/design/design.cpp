@@ -155,6 +155,12 @@ void add_extras(Design& design, DesignOptions options) {
 Design load_design(const DesignOptions& options) {
     Design design = load_bare(options);
     if (!options.predicates.empty() || options.faults != DesignOptions::Faults::none) add_extras(design, options);
+    std::vector<bool> granted(design.interface.resets.size());
+    for (const std::size_t i : chosen_premises(design, granted_premises(design), Premise::Kind::reset))
+        granted[i] = true;
+    // The others count only where these do not suffice, to tell which holes they would close.
+    for (const std::vector<bool>& usable : {std::vector(granted.size(), true), granted})
+        mark_defining_resets(design.hardware, design.netlist, design.interface, usable);
     return design;
 }
 

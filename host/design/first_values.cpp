@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <regex>
 
+#include <fmt/format.h>
 #include <slang/ast/symbols/InstanceSymbols.h>
 #include <slang/ast/symbols/VariableSymbols.h>
 #include <slang/ast/types/Type.h>
+#include <slang/syntax/AllSyntax.h>
 
 #include "host/design/boundary.hpp"
+#include "host/design/printer.hpp"
 #include "host/design/uses.hpp"
 
 namespace hilt {
@@ -27,27 +30,64 @@ std::string comparable_path(const std::string& path) {
     return std::regex_replace(path, differences, "");
 }
 
+/// Returns false unless its type is written with a keyword.
+bool give_four_states(const ast::ValueSymbol& variable, Edits& edits) {
+    const syntax::DataTypeSyntax* written = variable.getDeclaredType()->getTypeSyntax();
+    const auto* type = written != nullptr ? written->as_if<syntax::IntegerTypeSyntax>() : nullptr;
+    if (type == nullptr) return false;
+    const ast::Type* element = &variable.getType();
+    while (element->isUnpackedArray()) element = element->getArrayElementType();
+    edits[type->keyword].instead = "logic";
+    if (type->kind == syntax::SyntaxKind::BitType) return true;
+    edits[type->keyword].instead =
+        fmt::format("logic {} [{}:0]", element->isSigned() ? "signed" : "", element->getBitWidth() - 1);
+    if (type->signing) edits[type->signing].instead = "";
+    return true;
+}
+
+/// Whether the statement is surely run with its block.
+bool is_unconditional(const syntax::SyntaxNode& statement) {
+    const syntax::SyntaxNode* outer = statement.parent;
+    while (outer != nullptr && outer->kind == syntax::SyntaxKind::SequentialBlockStatement) outer = outer->parent;
+    return outer != nullptr && outer->kind == syntax::SyntaxKind::InitialBlock;
+}
+
 }  // namespace
 
-std::map<std::string, bool> first_values_in(const Elaboration& design) {
+std::map<std::string, bool> first_values_in(const Elaboration& design, Edits& edits) {
     std::vector<Use> uses = uses_in(design, design.top());
     for (const ast::InstanceSymbol* interface : design.interfaces())
         std::ranges::move(uses_in(design, *interface), std::back_inserter(uses));
     Signals variables;
-    std::map<const ast::ValueSymbol*, std::vector<const ast::Expression*>> set_at_start;
+    Signals change;
+    std::map<const ast::ValueSymbol*, std::vector<const ast::Expression*>> set_at_start;  // With the sure targets.
     for (const Use& use : uses) {
         variables.insert(use.written.begin(), use.written.end());
-        for (const ast::ValueSymbol* signal : is_initial(use) ? use.written : Signals())
-            std::ranges::copy(use.targets, std::back_inserter(set_at_start[signal]));
+        if (!is_initial(use)) change.insert(use.written.begin(), use.written.end());
+        for (const ast::ValueSymbol* signal : is_initial(use) ? use.written : Signals()) {
+            std::vector<const ast::Expression*>& targets = set_at_start[signal];
+            if (use.syntax != nullptr && is_unconditional(*use.syntax) && !use.loads_image)
+                std::ranges::copy(use.targets, std::back_inserter(targets));
+        }
     }
     const std::size_t top = design.path(design.top()).size() + 1;
     std::map<std::string, bool> paths;
     for (const ast::ValueSymbol* variable : variables) {
+        if (variable->kind != ast::SymbolKind::Variable) continue;
         const auto set = set_at_start.find(variable);
         const bool has_two_states = has_two_state_part(variable->getType());
-        const bool is_written = variable->getInitializer() != nullptr ||
-                                (set != set_at_start.end() && !(has_two_states && misses_bits(*variable, set->second)));
-        if (variable->kind != ast::SymbolKind::Variable || (!is_written && !has_two_states)) continue;
+        const bool is_static = variable->as<ast::VariableSymbol>().lifetime == ast::VariableLifetime::Static;
+        bool is_written = variable->getInitializer() != nullptr || (set != set_at_start.end() && !has_two_states);
+        if (!is_written && !(has_two_states && is_static)) continue;
+        if (!is_written && set != set_at_start.end()) {
+            // What never changes is a table of constants, and no register.
+            is_written = !change.contains(variable) || (!set->second.empty() && !misses_bits(*variable, set->second)) ||
+                         give_four_states(*variable, edits);
+        }
+        const bool is_local = variable->getParentScope()->asSymbol().kind == ast::SymbolKind::Subroutine;
+        if (!is_written && is_local &&
+            !variable->as<ast::VariableSymbol>().flags.has(ast::VariableFlags::CompilerGenerated))
+            give_four_states(*variable, edits);
         const std::string path = design.path(*variable);
         // Of two variables with one such path, the one that claims less decides.
         bool& entry = paths.try_emplace(comparable_path(path.substr(std::min(top, path.size()))), true).first->second;

@@ -11,10 +11,11 @@
 namespace hilt {
 
 class Elaboration;
+struct Edits;
 
 /// By path: true for a variable with a written initialiser, and false for a two-state one without. Empty if there is
-/// none of the latter.
-std::map<std::string, bool> first_values_in(const Elaboration& design);
+/// none of the latter. One that an `initial` block may set only in part gets four states, where the edits can do that.
+std::map<std::string, bool> first_values_in(const Elaboration& design, Edits& edits);
 
 /// Takes from the cells the initial values that only a type implies.
 void forget_implied_zeros(Cells& cells, const std::map<std::string, bool>& first_values);

@@ -40,6 +40,8 @@ struct FreeInput {
     Kind kind = Kind::unknown;
     /// At power-up: which statement of the user's makes it 0. For timing: the input that it inverts between edges.
     std::optional<std::size_t> of;
+    /// At power-up: a bit for each of the resets that together define the register. It is 0 if no opening does.
+    std::uint64_t defined_by = 0;
 };
 
 /// A design as a graph. The first inputs are those of the design's Interface, and the others are free in every step.

@@ -34,17 +34,18 @@ public:
         const Netlist& hardware = design.hardware;
         const std::set<std::size_t> held = held_offsets(design, premises);
         const std::set<std::size_t> zeros = chosen_premises(design, premises, Premise::Kind::zero);
+        const std::vector<bool> excused = excused_values(design, premises);
         values_[0] = Early::zero;
         for (const Reset& reset : design.interface.resets) {
             if (held.contains(reset.offset)) values_[aig_.inputs()[reset.offset].node()] = early(reset.active_high);
         }
         for (std::size_t i = 0; i < hardware.free_inputs.size(); ++i) {
-            const auto [kind, of] = hardware.free_inputs[i];
+            const auto [kind, of, defined_by] = hardware.free_inputs[i];
             const Lit input = aig_.inputs()[hardware.input_width + i];
             if (kind == FreeInput::Kind::pause) pause = input;
             if (kind == FreeInput::Kind::timing && of && held.contains(*of)) values_[input.node()] = Early::zero;
-            if (kind == FreeInput::Kind::power_up)
-                values_[input.node()] = of && zeros.contains(*of) ? Early::zero : Early::undefined;
+            if (kind == FreeInput::Kind::power_up && of && zeros.contains(*of)) values_[input.node()] = Early::zero;
+            if (excused[i]) values_[input.node()] = Early::undefined;
         }
     }
 
@@ -86,6 +87,18 @@ std::set<std::size_t> held_offsets(const Design& design, const Premises& premise
     for (const std::size_t i : chosen_premises(design, premises, Premise::Kind::reset))
         offsets.insert(design.interface.resets[i].offset);
     return offsets;
+}
+
+std::vector<bool> excused_values(const Design& design, const Premises& premises) {
+    std::uint64_t held = 0;
+    for (const std::size_t i : chosen_premises(design, premises, Premise::Kind::reset))
+        held |= i < 64 ? std::uint64_t{1} << i : 0;
+    const std::set<std::size_t> zeros = chosen_premises(design, premises, Premise::Kind::zero);
+    std::vector<bool> excused;
+    excused.reserve(design.hardware.free_inputs.size());
+    for (const auto& [kind, of, defined_by] : design.hardware.free_inputs)
+        excused.push_back(defined_by != 0 && (defined_by & ~held) == 0 && !(of && zeros.contains(*of)));
+    return excused;
 }
 
 std::vector<std::size_t> undefined_spans(const Design& design, const Premises& premises) {

@@ -193,6 +193,37 @@ std::vector<bool> granted_resets(const Netlist& netlist, const Interface& interf
     return flags;
 }
 
+void mark_defining_resets(Netlist& hardware, const Netlist& steps, const Interface& interface,
+                          const std::vector<bool>& usable) {
+    std::vector<std::size_t> held;
+    for (std::size_t i = 0; i < std::min<std::size_t>(usable.size(), 64); ++i) {
+        if (usable[i]) held.push_back(i);
+    }
+    const auto undefined_without = [&](std::optional<std::size_t> spared) {
+        std::vector<Reset> resets;
+        for (const std::size_t i : held) {
+            if (i != spared) resets.push_back(interface.resets[i]);
+        }
+        return undefined_after(steps, resets, interface.opening_steps());
+    };
+    const Bits never_defined = undefined_without(std::nullopt);
+    std::vector<Bits> needs;
+    needs.reserve(held.size());
+    for (const std::size_t i : held) needs.push_back(undefined_without(i));
+    for (std::size_t bit = 0; bit < hardware.registers.size(); ++bit) {
+        const Lit value = hardware.registers[bit].power_up;
+        if (value == never || never_defined[bit]) continue;
+        std::uint64_t needed = 0;
+        std::uint64_t all = 0;
+        for (std::size_t n = 0; n < held.size(); ++n) {
+            all |= std::uint64_t{1} << held[n];
+            if (needs[n][bit]) needed |= std::uint64_t{1} << held[n];
+        }
+        hardware.free_inputs[hardware.aig.node(value).index - hardware.input_width].defined_by =
+            needed != 0 ? needed : all;
+    }
+}
+
 std::vector<std::string> registers_without_reset(const Netlist& netlist, const Interface& interface) {
     const Bits undefined = undefined_after(netlist, interface.resets, interface.opening_steps());
     std::set<std::string> names;

@@ -21,6 +21,11 @@ std::vector<Reset> find_resets(const Netlist& netlist, const std::vector<Port>& 
 /// with no initial value need it.
 std::vector<bool> granted_resets(const Netlist& netlist, const Interface& interface);
 
+/// Sets FreeInput::defined_by in the hardware, for each register that the `usable` resets define in the netlist of its
+/// steps.
+void mark_defining_resets(Netlist& hardware, const Netlist& steps, const Interface& interface,
+                          const std::vector<bool>& usable);
+
 /// The variables with no initial value that are not surely defined once the opening steps are over.
 std::vector<std::string> registers_without_reset(const Netlist& netlist, const Interface& interface);
 

@@ -58,10 +58,11 @@ Restricted::Restricted(const Design& design, const Restriction& restriction, Aig
 Lit Restricted::bind_free_inputs(const Restriction& restriction, const std::vector<bool>& needed) {
     using enum FreeInput::Kind;
     const std::set<std::size_t> zeros = chosen_premises(design_, restriction.premises, Premise::Kind::zero);
+    const std::vector<bool> excused = excused_values(design_, restriction.premises);
     Lit is_paused = never;
     Word held_back;
     for (std::size_t i = 0; i < hardware_.free_inputs.size(); ++i) {
-        const auto [kind, of] = hardware_.free_inputs[i];
+        const auto [kind, of, defined_by] = hardware_.free_inputs[i];
         const Lit input = hardware_.aig.inputs()[hardware_.input_width + i];
         const bool is_zero = kind == power_up ? of && zeros.contains(*of) : kind != unknown && restriction.only_steps;
         const bool is_free = !is_zero && (needed[input.node()] || kind == pause);
@@ -74,7 +75,7 @@ Lit Restricted::bind_free_inputs(const Restriction& restriction, const std::vect
         if (moves_reset) held_back.push_back(input);
         if (kind == pause) is_paused = copy;
         if (kind != power_up) continue;
-        if (!held_.empty()) defined_[copy.node()] = never;
+        if (excused[i]) defined_[copy.node()] = never;
         leaves_[hardware_.first_step.node()] = copy_.is_first();
     }
     for (const Lit input : held_back) copy_.later.bind(input, aig_.both(opened, image(input)));

@@ -122,7 +122,8 @@ Report Bench::measure(std::span<const Test> tests, Findings proofs) {
         simulate(tests, keep);
     }
 
-    const Report measured{.interface = design_.interface,
+    const Report measured{.criterion = project_.criterion,
+                          .interface = design_.interface,
                           .points = report.points,
                           .tests = {tests.begin(), tests.end()},
                           .evaluations = ledger.take()};

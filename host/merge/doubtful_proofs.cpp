@@ -1,7 +1,10 @@
 #include "host/merge/doubtful_proofs.hpp"
 
 #include <algorithm>
+#include <map>
 
+#include "host/evidence/json_text.hpp"
+#include "host/evidence/section_totals.hpp"
 #include "host/faults/observable.hpp"
 #include "host/run/ledger.hpp"
 
@@ -23,19 +26,51 @@ Findings DoubtfulProofs::without(Findings findings) {
     return findings;
 }
 
-void DoubtfulProofs::prove_again(Report& report, Findings& findings) const {
-    const bool tests_do_all = !design_.hardware.has_timing() && granted_ == all_premises(design_);
+bool DoubtfulProofs::stands(Finding& proof, const Report& report) const {
+    if (is_doubtful(proof)) {
+        if (design_.hardware.has_timing() || granted_ != all_premises(design_)) return false;
+        proof.reason += list_premises(proof, design_, implied_premises(design_, proof.assumptions));
+    }
+    const auto is_reset = [](const std::string& premise) { return premise.starts_with(reset_prefix); };
+    return std::ranges::none_of(proof.premises, is_reset) || design_.interface.resets.front().is_stated ||
+           std::ranges::all_of(report.tests,
+                               [&](const Test& test) { return opens_with_reset(test, design_.interface); });
+}
+
+void DoubtfulProofs::withdraw_others(Report& report) const {
+    std::map<std::vector<std::string>, bool> verdicts;
+    const auto holds = [&](Finding& proof) {
+        if (is_doubtful(proof)) return stands(proof, report);
+        const auto [verdict, is_new] = verdicts.try_emplace(proof.premises);
+        if (is_new) verdict->second = stands(proof, report);
+        return verdict->second;
+    };
     for (std::size_t row = 0; report.classes && row < report.classes->states.size(); ++row) {
         for (ClassResults::Cell& cell : report.classes->states[row].cells) {
-            if (!is_doubtful(cell.finding)) continue;
-            cell.finding.reason +=
-                list_premises(cell.finding, design_, implied_premises(design_, cell.finding.assumptions));
-            if (!tests_do_all)
+            if (cell.status == Status::unreachable && !holds(cell.finding))
                 cell = {.status = Status::unknown,
-                        .finding = {.reason = "its stored proof may not hold; run 'hilt classes' again"}};
+                        .finding = {.reason = "its stored proof may not hold for these runs"}};
         }
     }
+    const auto section = std::ranges::find(report.sections, "mutation", &Section::key);
+    if (section == report.sections.end()) return;
+    Json json = parse_json(section->json);
+    for (Json& mutant : json.at("mutants")) {
+        if (mutant.at("status") != "equivalent") continue;
+        Finding proof{.assumptions = mutant.at("assumptions"),
+                      .premises = mutant.value("premises", std::vector<std::string>{""})};
+        if (holds(proof)) {
+            mutant["premises"] = proof.premises;
+            continue;
+        }
+        for (const char* key : {"proof", "assumptions", "premises"}) mutant.erase(key);
+        mutant.update({{"status", "survived"}, {"killable", nullptr}});
+    }
+    total_mutants(json, *section);
+    section->json = json_text(json);
+}
 
+void DoubtfulProofs::prove_again(const Report& report, Findings& findings) const {
     Objectives holes = count_passing(report).holes();
     const auto keep_doubted = [](auto& objectives, const auto& doubted, const auto& found) {
         std::erase_if(objectives, [&](auto objective) {

@@ -14,12 +14,16 @@ public:
 
     /// Notes such proofs, and takes them out.
     Findings without(Findings findings);
-    /// Searches anew for those that are still holes of the report, and have no other proof. A class in a state keeps
-    /// its proof only if tests can do all that the hardware can.
-    void prove_again(Report& report, Findings& findings) const;
+    /// Searches anew for those that are still holes of the report, and have no other proof.
+    void prove_again(const Report& report, Findings& findings) const;
+    /// Takes back the proofs about classes and mutants that may not hold, or that one of the report's tests may go
+    /// against. Those are not made again.
+    void withdraw_others(Report& report) const;
 
 private:
     [[nodiscard]] bool is_doubtful(const Finding& finding) const;
+    /// Gives the proof its premises, if it lists none and is true all the same. Returns whether it still stands.
+    bool stands(Finding& proof, const Report& report) const;
 
     const Design& design_;
     Premises granted_;

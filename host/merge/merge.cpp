@@ -153,6 +153,7 @@ Report unite(std::span<const fs::path> folders) {
     for (const StoredRun& run : runs)
         add_findings(findings, doubtful.without(run.findings(design)), !run.report.at("search").is_null());
     doubtful.prove_again(report, findings);
+    doubtful.withdraw_others(report);
     blame_failures(report, findings);
     const Counter counter = count_passing(report);
     explain_the_rest(counter.holes(), findings, "these tests miss it");

@@ -84,11 +84,15 @@ void withdraw_proofs(const Report& report, Findings& findings) {
     for (const auto& [point, sighting, is_known] : report.evaluations) {
         if (opens.at(sighting.test)) continue;
         withdraw(findings.branches, Branch{point, sighting.outcome}, [](const Finding&) { return true; });
-        const Bits deciding = is_known ? report.points[point].tree.deciding(sighting.conditions) : Bits();
+        // Under the observable criterion the ledger keeps too little of such a test to tell what it has shown.
+        const bool may_show_any = report.criterion == Criterion::observable;
+        const Bits deciding =
+            is_known || may_show_any ? report.points[point].tree.deciding(sighting.conditions) : Bits();
         for (std::uint32_t index = 0; index < deciding.width(); ++index) {
             const bool value = sighting.conditions[index];
-            withdraw(findings.conditions, ConditionId{point, index},
-                     [&](const Finding& proof) { return deciding[index] && proof.never_decides_when != !value; });
+            withdraw(findings.conditions, ConditionId{point, index}, [&](const Finding& proof) {
+                return may_show_any || (deciding[index] && proof.never_decides_when != !value);
+            });
         }
     }
 }

@@ -133,6 +133,22 @@ TEST_CASE("a register without reset may hold anything, unless it is stated to st
     CHECK(user.unreachable() == 0);
 }
 
+TEST_CASE("a reset premise excuses only the registers that the reset defines", "[slow]") {
+    const Prover user(R"(module t(input clk, rst, output reg alarm, fault);
+  reg [1:0] free, cleared;
+  always @(posedge clk) begin
+    free <= free == 2 ? 0 : free + 1;
+    cleared <= rst || cleared == 2 ? 0 : cleared + 1;
+    if (free == 3) alarm <= 1; else alarm <= 0;
+    if (cleared == 3) fault <= 1; else fault <= 0;
+  end
+endmodule
+)");
+    user.run({"mcdc"});
+    CHECK(user.branch("free == 3").at("status") == "unknown");
+    CHECK(user.branch("cleared == 3").at("premises") == Json::array({"reset rst for 1 step"}));
+}
+
 TEST_CASE("a pattern for power-up must name a register") {
     const Prover user(lock_up);
     CHECK_THAT(user.type({"mcdc", "d.v", "--power-up", "zero:ram"}, 2), ContainsSubstring("matches no register"));
@@ -161,6 +177,37 @@ endmodule
     user.run({"mcdc"});
     for (const char* text : {"bare", "memory[0] != 0"}) CHECK(user.branch(text).at("status") == "unknown");
     for (const char* text : {"declared", "assigned"}) CHECK(user.branch(text).at("premises") == Json::array());
+}
+
+TEST_CASE("what an initial block leaves out of a two-state variable is unknown", "[slow]") {
+    const Prover user(R"(module t #(parameter INIT = 0) (input clk, input [1:0] at, output logic [7:0] y);
+  typedef bit flag_t;
+  bit guarded;
+  flag_t named, whole;
+  bit [3:0] looped [4];
+  byte unsigned loaded [4];
+  initial if (INIT) {guarded, named} = 0;
+  initial begin whole = 0; for (int i = 0; i < 2; i++) looped[i] = 0; end
+  initial $readmemh("two.hex", loaded);
+  always @(posedge clk) begin {guarded, named, whole} <= 0; looped[at] <= 0; loaded[at] <= 0; end
+  always_comb begin
+    y = 0;
+    if (guarded) y[0] = 1;
+    if (named) y[1] = 1;
+    if (whole) y[2] = 1;
+    if (looped[1] != 0) y[3] = 1;
+    if (looped[3] != 0) y[4] = 1;
+    if (loaded[1] != 0) y[5] = 1;
+    if (loaded[3] != 0) y[6] = 1;
+  end
+endmodule
+)");
+    user.write("two.hex", "00\n00\n");
+    user.run({"mcdc"});
+    for (const char* text : {"guarded", "named", "looped[3] != 0", "loaded[3] != 0"})
+        CHECK(user.branch(text).at("status") == "unknown");
+    for (const char* text : {"whole", "looped[1] != 0", "loaded[1] != 0"})
+        CHECK(user.branch(text).at("status") == "unreachable");
 }
 
 TEST_CASE("a reset between two edges is a behaviour, unless an assumption rules it out", "[slow]") {
@@ -252,11 +299,26 @@ endmodule
     CHECK(user.branch(text).at("status") == "covered");
     CHECK(user.unreachable() == 0);
 
+    user.run({"run", "--vectors", "t.csv", "--criterion", "observable"});
+    CHECK(user.unreachable() == 0);
+
+    user.type({"classes", "d.v", "--proposition", "idle: !rst", "--state", "odd: " + text, "--out", "classes"});
+    user.type({"mutate", "d.v", "--out", "mutants"});
+    user.type({"run", "d.v", "--vectors", "t.csv", "--out", "given"});
+    user.type({"merge", "classes", "mutants"});
+    CHECK(user.report().at("classes").at("pairs").at("unreachable") > 0);
+    const int equivalent = user.report().at("mutation").at("equivalent");
+    user.type({"merge", "classes", "mutants", "given"});
+    user.type({"check", "hilt-out"});
+    CHECK(user.report().at("classes").at("pairs").at("unreachable") == 0);
+    CHECK(user.report().at("mutation").at("equivalent") < equivalent);
+
     user.run({"run", "--vectors", "t.csv", "--reset", "rst"});
     CHECK(user.branch(text).at("status") == "unreachable");
 }
 
 TEST_CASE("assumptions that end every test are an error, however deep the end") {
+    const std::string once = GENERATE("!rst", "$past(!rst) -> !rst");
     const auto [width, end] = GENERATE(std::pair(8, 20), std::pair(12, 1000), std::pair(20, 70'000));
     const Prover user(fmt::format(R"(module l(input clk, rst, kick, output reg bite);
   reg [{0}-1:0] t;
@@ -266,8 +328,8 @@ TEST_CASE("assumptions that end every test are an error, however deep the end") 
 endmodule
 )",
                                   width));
-    CHECK_THAT(user.type({"mcdc", "d.v", "--assume", "!rst", "--assume", fmt::format("t == {} -> kick", end),
-                          "--assume", fmt::format("t >= {} -> !kick", end)},
+    CHECK_THAT(user.type({"mcdc", "d.v", "--assume", once, "--assume", fmt::format("t == {} -> kick", end), "--assume",
+                          fmt::format("t >= {} -> !kick", end)},
                          2),
                ContainsSubstring(fmt::format("for {} steps", end + 2)));
 }
