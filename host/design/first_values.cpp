@@ -84,10 +84,6 @@ std::map<std::string, bool> first_values_in(const Elaboration& design, Edits& ed
             is_written = !change.contains(variable) || (!set->second.empty() && !misses_bits(*variable, set->second)) ||
                          give_four_states(*variable, edits);
         }
-        const bool is_local = variable->getParentScope()->asSymbol().kind == ast::SymbolKind::Subroutine;
-        if (!is_written && is_local &&
-            !variable->as<ast::VariableSymbol>().flags.has(ast::VariableFlags::CompilerGenerated))
-            give_four_states(*variable, edits);
         const std::string path = design.path(*variable);
         // Of two variables with one such path, the one that claims less decides.
         bool& entry = paths.try_emplace(comparable_path(path.substr(std::min(top, path.size()))), true).first->second;
