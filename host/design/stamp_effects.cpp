@@ -21,13 +21,20 @@ void StampWalk::add_overrides(std::span<const Mark> marks) {
         }
         return sum;
     };
+    const auto add = [&](std::uint64_t& shape, std::size_t first_write, std::size_t end_write) {
+        std::uint64_t sum = 0;
+        for (std::size_t write = first_write; !later.empty() && write < end_write; ++write)
+            sum += overriding(process_.writes[write].bits);
+        if (sum != 0) shape = chained(shape, sum);
+    };
     for (std::size_t item = marks.size() - 1; item-- > 0;) {
-        for (std::size_t i = marks[item].points; !later.empty() && i < marks[item + 1].points; ++i) {
+        for (std::size_t i = marks[item].points; i < marks[item + 1].points; ++i) {
             Found& point = found[process_.closed[i]];
-            std::uint64_t sum = 0;
-            for (std::size_t write = point.first_write; write < point.end_write; ++write)
-                sum += overriding(process_.writes[write].bits);
-            if (sum != 0) point.guarded = chained(point.guarded, sum);
+            add(point.guarded, point.first_write, point.end_write);
+        }
+        for (std::size_t i = marks[item].guards; i < marks[item + 1].guards; ++i) {
+            const Guard& guard = process_.guards[i];
+            add(readers_[guard.reader].shape, guard.first_write, guard.end_write);
         }
         for (std::size_t write = marks[item].writes; write < marks[item + 1].writes; ++write) {
             const Write& own = process_.writes[write];
@@ -53,7 +60,7 @@ std::vector<StampWalk::Id> StampWalk::read_since(std::size_t first_read) const {
 
 std::uint64_t StampWalk::guards(std::vector<Id> reads, std::size_t first_write, std::uint64_t shape) {
     if (shape == 0 || reads.empty()) return shape;
-    process_.has_guards = true;
+    process_.guards.push_back({readers_.size(), first_write, process_.writes.size(), !process_.reads.empty()});
     readers_.push_back({std::move(reads), settled_since(first_write), shape});
     return shape;
 }

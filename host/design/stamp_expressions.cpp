@@ -175,7 +175,7 @@ const StampWalk::Routine& StampWalk::routine(const ast::SubroutineSymbol& symbol
     graph.join(own.body, heading.node);
     process_.reads.clear();
     own.shape = chained(heading.shape, statement(symbol.getBody()));
-    own.has_guards = process_.has_guards;
+    own.has_guards = !process_.guards.empty();
     for (const Access& access : process_.accesses) {
         if (access.signal != nullptr && is_outer(*access.signal)) own.accesses.insert(access);
     }
@@ -261,6 +261,10 @@ StampWalk::Term StampWalk::commit(const Term& term) {
     for (auto point = process_.open.rbegin(); point != process_.open.rend() && !point->is_placed; ++point) {
         point->is_placed = true;
         for (const Access& access : targets) point->drives.push_back(signal(*access.signal));
+    }
+    for (auto guard = process_.guards.rbegin(); guard != process_.guards.rend() && guard->is_open; ++guard) {
+        guard->is_open = false;
+        guard->end_write += targets.size();
     }
     if (targets.empty()) return term;
     const std::size_t first_write = process_.writes.size();

@@ -150,11 +150,11 @@ std::uint64_t StampWalk::sequence(const ast::StatementList& list) {
     };
     std::map<const ast::ValueSymbol*, Levels> levels;
     std::vector<std::pair<std::uint64_t, std::uint64_t>> placed;
-    std::vector<Mark> marks{{process_.writes.size(), process_.closed.size()}};
+    std::vector<Mark> marks{{process_.writes.size(), process_.closed.size(), process_.guards.size()}};
     for (const ast::Statement* item : list.list) {
         const std::size_t first = process_.accesses.size();
         const std::uint64_t shape = statement(*item);
-        marks.push_back({process_.writes.size(), process_.closed.size()});
+        marks.push_back({process_.writes.size(), process_.closed.size(), process_.guards.size()});
         if (shape == 0) continue;
         process_.accesses.emplace_back();
         const std::span<const Access> accesses = std::span(process_.accesses).subspan(first);

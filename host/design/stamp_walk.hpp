@@ -83,10 +83,19 @@ private:
         std::uint64_t outline = 0;
     };
 
-    /// How many writes and closed points a process had at some place.
+    /// How many writes, closed points and guards a process had at some place.
     struct Mark {
         std::size_t writes = 0;
         std::size_t points = 0;
+        std::size_t guards = 0;
+    };
+
+    /// One of `readers_` that guards code, with that code's writes among those of its process.
+    struct Guard {
+        std::size_t reader = 0;
+        std::size_t first_write = 0;
+        std::size_t end_write = 0;
+        bool is_open = false;  ///< It is in an expression whose targets are yet to be written.
     };
 
     /// A guard or an assignment, by the hubs of its signals.
@@ -120,7 +129,7 @@ private:
         Id guard = 0;
         const ast::SubroutineSymbol* subroutine = nullptr;
         bool is_clocked = false;  ///< A subroutine counts as clocked. Its caller writes what it writes too.
-        bool has_guards = false;
+        std::vector<Guard> guards;
         std::map<const ast::ValueSymbol*, Written> written;
         std::vector<Write> writes;
         std::vector<Id> reads;            ///< The signals that were read since the last commit().
@@ -180,8 +189,8 @@ private:
     void close(std::size_t first, std::uint64_t shape);
 
     // stamp_effects.cpp
-    /// Adds to each point in a list of statements the later ones' writes to the bits that it writes. `marks` has the
-    /// start of each statement, and the end of the last.
+    /// Adds to each point and guard in a list of statements the later ones' writes to the bits that it writes. `marks`
+    /// has the start of each statement, and the end of the last.
     void add_overrides(std::span<const Mark> marks);
     std::vector<Id> settled_since(std::size_t first_write);
     [[nodiscard]] std::vector<Id> read_since(std::size_t first_read) const;

@@ -100,6 +100,8 @@ TEST_CASE("a stamp sees each way in which logic can change") {
              "always_comb begin y = a && w; <<|y = 0;>> end",
              "wire g = a && w; always @(posedge clk) if (g) y <= <<0|1>>;",
              "wire g = a && w, h = !g; always @(posedge clk) case (h) 0: y <= <<0|1>>; endcase",
+             "wire g = a && w; always @(posedge clk) begin <<y <= 0; if (g) y <= 1;|if (g) y <= 1; y <= 0;>> end",
+             "wire g = a && w; always @(posedge clk) begin n <= g ? 1 : 2; <<|n <= 0;>> end",
              "wire g = a && w; assign n = g ? <<1|2>> : 0;",
              "logic g; always @(posedge clk) begin g <= a && w; if (g) y <= <<0|1>>; end",
              "logic g; always_comb if (a && w) g = 1; else g = 0; always @(posedge clk) if (g) y <= <<0|1>>;",
