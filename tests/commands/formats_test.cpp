@@ -46,4 +46,22 @@ TEST_CASE("files of the first format version open whole") {
                ContainsSubstring("--fail-under cannot be met while 1 waiver has no stamp"));
 }
 
+TEST_CASE("stored proofs that are false are rejected, and a merge keeps only the true ones", "[slow]") {
+    const User user;
+    fs::copy(source_folder() / "tests/formats/false_proofs", user.path() / "stored", fs::copy_options::recursive);
+    const std::string verdict = user.type({"check", "stored"}, 1);
+    for (const std::string text : {"!tripped", "!booted", "clk"})
+        CHECK_THAT(verdict, ContainsSubstring("`" + text + "` in d is called unreachable"));
+
+    user.type({"merge", "stored"});
+    user.type({"check", "hilt-out"});
+    std::vector<std::string> proved;
+    const Json report = user.report();
+    for (const Json& branch : report.at("branches")) {
+        if (branch.at("status") == "unreachable") proved.push_back(branch.at("text"));
+    }
+    CHECK(proved == std::vector<std::string>{"state[0]"});
+    CHECK(report.at("design").at("power_up") == "zero");
+}
+
 }  // namespace hilt::testing
