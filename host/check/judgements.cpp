@@ -31,8 +31,13 @@ std::optional<std::string> log_with(const Bundle& bundle, const Json& hash) {
     return std::nullopt;
 }
 
-/// The number of the first line that the pattern matches, or null.
-Json first_match(const std::string& log, const Json& pattern) {
+/// The number of the first line that the pattern matches, or null. A pass is no line of a simulator's own.
+Json first_match(const std::string& log, const Json& pattern, bool is_pass) {
+    static const boost::regex colours(R"(\x1b\[[0-9;]*[A-Za-z])");
+    static const boost::regex of_simulator(
+        R"(^((VCD|FST|LXT2?) (info|warning): |(WARNING|INFO): \S+:\d+: \$|\S+:\d+: \$(finish|stop) called at )"
+        R"(|- (\S*:\d+: Verilog \$|Verilator: |S i m u l a t i o n )|# (vsim|vlog|vcom|do|Loading|Compiling|-- Compiling) )"
+        R"(|(# )?\*\* Note: \$(finish|stop)|\$finish called |(Command|Parsing design file|Loading snapshot)[: ]))");
     if (pattern.is_null()) return nullptr;
     try {
         const boost::regex wanted(pattern.get<std::string>());
@@ -41,7 +46,9 @@ Json first_match(const std::string& log, const Json& pattern) {
         std::uint64_t number = 0;
         for (std::string line; std::getline(lines, line);) {
             ++number;
-            if (boost::regex_search(line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0)), wanted))
+            if (line.ends_with('\r')) line.pop_back();
+            line = boost::regex_replace(line, colours, "");
+            if (boost::regex_search(line, wanted) && !(is_pass && boost::regex_search(line, of_simulator)))
                 return number;
         }
     } catch (const std::runtime_error&) {
@@ -60,9 +67,9 @@ void hear_log(const Evidence& evidence, const Json& log, const std::string& test
         if (!pass.is_null()) evidence.not_checked("the patterns in logs that are too long for the bundle to hold");
         return;
     }
-    if (first_match(*text, log["pass_pattern"]) != (pass.is_null() ? pass : pass.at("line")))
+    if (first_match(*text, log["pass_pattern"], true) != (pass.is_null() ? pass : pass.at("line")))
         evidence.reject(fmt::format("the log of test {} does not match its pass pattern as the report says", test));
-    if (!heard.any_fails && !text->empty() && !first_match(*text, log["fail_pattern"]).is_null())
+    if (!heard.any_fails && !text->empty() && !first_match(*text, log["fail_pattern"], false).is_null())
         evidence.reject(fmt::format("the log of test {} matches its fail pattern", test));
 }
 

@@ -67,12 +67,9 @@ Section unchecked_outputs_section(const Report& report) {
 }
 
 Section unrun_assertions_section(const Report& report) {
-    // A testbench is built from the sources as they are.
-    const bool have_run =
-        report.command == "measure" && std::ranges::count(report.provenance.inputs, "testbench", &InputFile::role) != 0;
     Section section{"assertions"};
     Json list = Json::array();
-    for (const auto& [place, text] : have_run ? std::vector<UnrunAssertion>() : report.omissions.assertions) {
+    for (const auto& [place, text] : report.omissions.assertions) {
         list.push_back({{"status", "not checked"},
                         {"file", place.file},
                         {"line", place.line},

@@ -155,8 +155,6 @@ void add_judgements(std::span<const Outcome> outcomes, const Report& report, Sec
         section.notes.push_back({"", "to read a testbench's own verdict, give --pass-pattern" + how, true});
     }
     add_suspects(outcomes, report, section);
-    add_if_any(section.caveat, "a testbench saw a value where an output is unknown",
-               [](const Outcome& outcome) { return outcome.is_vouched() && outcome.replayed.guessed_bits != 0; });
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace hilt::measure {
 namespace {
 
 std::pair<Checks, std::string> weigh(const Testimony& testimony, const Options& given, bool was_cut) {
-    const auto& [log, hash, lines, cases] = testimony;
+    const auto& [log, hash, lines, cases, doubt] = testimony;
     const auto quoted = [&](const LogLine& line) {
         return fmt::format("{}:{}: {}", testimony.log, line.number, line.text);
     };
@@ -27,6 +27,7 @@ std::pair<Checks, std::string> weigh(const Testimony& testimony, const Options& 
         return {Checks::failed, printable(fmt::format("no line of {} matches '{}'", log, given.pass_pattern))};
     if (!cases.empty() && worst->status == JunitCase::Status::skipped)
         return {Checks::unchecked, named(*worst, "was skipped")};
+    if (!doubt.empty()) return {Checks::unchecked, printable(doubt)};
     if (lines.pass) return {Checks::passed, quoted(*lines.pass)};
     if (cases.empty()) return {Checks::unchecked, ""};
     return {Checks::passed, named(cases.front(), cases.size() == 1 ? "passed" : "and the others passed")};
@@ -48,7 +49,7 @@ Judgement judge_test(Testimony testimony, const Options& given, bool was_cut) {
 }
 
 Json judgement_json(const Judgement& judgement, const Options& given) {
-    const auto& [log, hash, lines, cases] = judgement.testimony;
+    const auto& [log, hash, lines, cases, doubt] = judgement.testimony;
     Json json{{"verdict", to_text(judgement.verdict)},
               {"reason", text_or_null(judgement.reason)},
               {"log", nullptr},

@@ -15,6 +15,7 @@ struct Testimony {
     std::string log_hash;
     LogFindings lines;
     std::vector<JunitCase> cases;
+    std::string doubt;  ///< Why its word cannot pass it, or empty.
 };
 
 struct Judgement {

@@ -93,6 +93,18 @@ std::set<std::string> labels_of(const JunitCase& each) {
             each.classname.substr(each.classname.rfind('.') + 1)};
 }
 
+/// The waveform of one simulation has all the cases that ran in it, whichever it is named after.
+void add_cases(const JunitFile& file, const std::set<std::size_t>& named, Cases& cases) {
+    if (!file.is_one_simulation) {
+        for (const std::size_t number : named) cases.push_back(file.cases[number]);
+        return;
+    }
+    for (std::size_t number = 0; number < file.cases.size(); ++number) {
+        if (named.contains(number) || file.cases[number].status != JunitCase::Status::skipped)
+            cases.push_back(file.cases[number]);
+    }
+}
+
 }  // namespace
 
 std::vector<Cases> cases_by_waveform(const std::vector<fs::path>& files, const std::vector<fs::path>& waveforms) {
@@ -103,15 +115,17 @@ std::vector<Cases> cases_by_waveform(const std::vector<fs::path>& files, const s
     for (std::size_t index = 0; index < files.size(); ++index) {
         const JunitFile file = read_junit(files[index]);
         const bool is_paired = files.size() == waveforms.size();
-        for (const JunitCase& each : file.cases) {
-            for (const std::string& label : labels_of(each)) {
+        std::map<std::size_t, std::set<std::size_t>> named;
+        for (std::size_t number = 0; number < file.cases.size(); ++number) {
+            for (const std::string& label : labels_of(file.cases[number])) {
                 for (auto [at, end] = by_label.equal_range(label); at != end; ++at) {
-                    if (!is_paired || !file.is_one_simulation || at->second == index)
-                        result[at->second].push_back(each);
+                    if (!is_paired || !file.is_one_simulation || at->second == index) named[at->second].insert(number);
                 }
             }
         }
-        if (is_paired && file.is_one_simulation && result[index].empty()) result[index] = file.cases;
+        const bool is_whole = is_paired && file.is_one_simulation && named.empty() && result[index].empty();
+        if (is_whole) result[index] = file.cases;
+        for (const auto& [waveform, numbers] : named) add_cases(file, numbers, result[waveform]);
     }
     for (std::size_t i = 0; i < waveforms.size(); ++i) {
         if (!result[i].empty()) continue;

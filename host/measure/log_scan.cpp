@@ -43,9 +43,21 @@ struct LogScanner::Patterns {
     std::optional<boost::regex> pass;
     std::optional<boost::regex> fail;
     boost::regex suspect{R"((?<![a-z])(err(or)?s?(?![a-z])|fail|fatal|mismatch|wrong|time ?out))", boost::regex::icase};
-    /// As Icarus, Verilator, Questa and GHDL print them.
-    boost::regex simulator_error{R"(^(ERROR|FATAL): [^:]{1,4096}:\d+: |%(Error|Fatal): |^(# )?\*\* (Error|Fatal)\b)"
-                                 R"(|:\((assertion|report) (error|failure)\):)"};
+    /// Quickly rules out most lines, for `suspect` and `simulator_error`.
+    boost::regex hint{R"(err|fa[it]|mismatch|wrong|time ?out|\*[EF],)", boost::regex::icase};
+    /// As Icarus, Verilator, Questa, GHDL, Vivado, VCS, Xcelium, Riviera and UVM print them. Most can follow the text
+    /// of a `$write`. UVM's summary has a count after the severity.
+    boost::regex simulator_error{
+        R"((ERROR|FATAL): [^:]{1,4096}(:[\\/][^:]{1,4096})?:\d+: |%(Error|Fatal)(-\w+)?: |\*\* (Error|Fatal)\b)"
+        R"(|:\((assertion|report) (error|failure)\):|(?<![A-Za-z] )(?<![A-Za-z_])(Error|Fatal|Failure): (?!\s*0\s*$))"
+        R"(|(Error|Fatal): "[^"]{1,4096}", \d+|Error-\[|\*[EF],[A-Z]{4}|ASSERT: Error)"
+        R"(|[UO]VM_(ERROR|FATAL)(\s*:\s*0*[1-9]|\s+(\S{1,4096}\(\d+\)\s+)?@))"};
+    boost::regex colour{R"(\x1b\[[0-9;]*[A-Za-z])"};
+    /// What a simulator says of itself, which may name files or quote the command line.
+    boost::regex chatter{
+        R"(^(VCD|FST|LXT2?) (info|warning): |^(WARNING|INFO): \S+:\d+: \$|^\S+:\d+: \$(finish|stop) called at )"
+        R"(|^- (\S*:\d+: Verilog \$|Verilator: |S i m u l a t i o n )|^# (vsim|vlog|vcom|do|Loading|Compiling|-- Compiling) )"
+        R"(|^(# )?\*\* Note: \$(finish|stop)|^\$finish called |^(Command|Parsing design file|Loading snapshot)[: ])"};
 };
 
 LogScanner::LogScanner(const Options& given)
@@ -63,17 +75,21 @@ LogFindings LogScanner::scan(const fs::path& file, const std::string& name) cons
     std::uint64_t number = 1;
     for (std::string line; std::getline(*lines, line); ++number) {
         if (line.ends_with('\r')) line.pop_back();
+        if (line.find('\x1b') != std::string::npos) line = boost::regex_replace(line, patterns_->colour, "");
         const auto shown = [&] { return LogLine{number, printable(clipped(line, 200))}; };
         try {
-            if (!found.pass && patterns_->pass && boost::regex_search(line, *patterns_->pass)) found.pass = shown();
+            if (!found.pass && patterns_->pass && boost::regex_search(line, *patterns_->pass) &&
+                !boost::regex_search(line, patterns_->chatter))
+                found.pass = shown();
             if (!found.failure && patterns_->fail && boost::regex_search(line, *patterns_->fail))
                 found.failure = shown();
         } catch (const std::runtime_error&) {
             throw input_error({name, number}, "a pattern takes too long on this line",
                               "write it without a repeat inside a repeat, and without a leading .*");
         }
-        if (!boost::regex_search(line, patterns_->suspect)) continue;
-        if (found.suspects.size() < listed_suspects) found.suspects.push_back(shown());
+        if (!boost::regex_search(line, patterns_->hint)) continue;
+        if (found.suspects.size() < listed_suspects && boost::regex_search(line, patterns_->suspect))
+            found.suspects.push_back(shown());
         if (!found.simulator_error && boost::regex_search(line, patterns_->simulator_error))
             found.simulator_error = shown();
     }

@@ -92,6 +92,7 @@ void Replayer::follow(const Recording& recording, const OnStep& on_step) {
     gap_steps_ = 0;
     result_.header = instants.reader().header();
     result_.irregularities = sample_steps(instants, interface_, shadow_, {on_sample, on_race});
+    result_.doubt = instants.doubt_of_verdict();
     result_.truncation = instants.reader().truncation();
 }
 

@@ -23,6 +23,7 @@ struct Replayed {
     std::uint64_t unknown_bits = 0;   ///< Of outputs: x or z in the waveform, though the design gives a value.
     std::uint64_t guessed_bits = 0;   ///< The other way round, after a reset.
     std::string first_unknown;        ///< The port and the time.
+    std::optional<Place> doubt;       ///< As in Doubts, of a testbench's verdict.
     Irregularities irregularities;
     std::optional<Place> truncation;
     Failure failure;  ///< With no mismatches if there is none.

@@ -28,6 +28,10 @@ public:
             const bool is_continued = std::exchange(has_begun, true) && !now->after_gap;
             if (is_continued) pass(now->time, inputs, clock);
             if (!is_continued || inputs != inputs_ || clock != clock_) shadow_.settle(inputs, clock);
+            while (instants.needs_design() && loses_inputs(instants, inputs)) {
+                inputs = now->values.slice(0, interface_.input_width());
+                shadow_.settle(inputs, clock);
+            }
             if (!interface_.clocks.empty() && (resets_in(inputs) & ~resets_in(pulse_)) != 0) pulse_ = inputs;
             inputs_ = std::move(inputs);
             clock_ = clock;
@@ -38,6 +42,12 @@ public:
     }
 
 private:
+    bool loses_inputs(Instants& instants, const Masked& inputs) {
+        shadow_.sample(inputs, inputs);
+        return instants.take_design(shadow_.outputs(old_inputs).care & shadow_.outputs(new_inputs).care,
+                                    shadow_.knows_state());
+    }
+
     [[nodiscard]] std::optional<bool> clock_in(const Masked& values) const {
         if (interface_.clocks.empty()) return false;
         const std::size_t bit = interface_.input_width() + interface_.output_width();

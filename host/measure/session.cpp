@@ -12,6 +12,7 @@
 #include "host/evidence/gaps.hpp"
 #include "host/evidence/terminal.hpp"
 #include "host/measure/account.hpp"
+#include "host/measure/contradictions.hpp"
 #include "host/run/examiner.hpp"
 #include "host/vectors/text.hpp"
 #include "host/vectors/vector_file.hpp"
@@ -174,6 +175,7 @@ public:
         }
         if (run_.model() != nullptr) ask_model();
         for (const TestResult& result : report_.results) report_.checked_bits += result.checked_bits;
+        strike_assertions_run(outcomes);
         give_account(outcomes, given_, adopted_, report_);
         return run_.conclude_briefly(limits_.timeout);
     }
@@ -192,12 +194,42 @@ private:
             return;
         }
         options_.progress("reading the waveforms");
-        const VcdReader reader({test.file, test.file.string(), sought_});
+        if (!shape_) shape_ = bench::shape_of(options_.design);
+        require_shape({test.file, test.file.string(), sought_, [](std::uint64_t) {}}, *shape_);
         note_input(report_.provenance, "waveform", test.file);
         if (given_.logs.empty()) return;
         const fs::path& log = given_.logs[test.position];
         std::error_code ignored;
         (fs::file_size(log, ignored) <= largest_kept_log ? keep_input : note_input)(report_.provenance, "log", log);
+    }
+
+    /// Empty unless a testbench's word may rest on unknown bits.
+    [[nodiscard]] std::string doubt_of(const Outcome& outcome, const LogFindings& first) const {
+        if (!outcome.testbench || !first.pass || !outcome.has_finished()) return "";
+        const std::optional<Place>& read = outcome.replayed.doubt;
+        if (read && !read->file.empty())
+            return fmt::format("its checks rest on an unknown value, read at {}", to_text(*read));
+        const auto dissents = [&](const fs::path& log) {
+            const LogFindings lines = scanner_.scan(log, "testbench.log");
+            return !lines.pass || lines.failure;
+        };
+        return read || std::ranges::any_of(outcome.testbench->fill_logs, dissents)
+                   ? "its checks may rest on unknown values"
+                   : "";
+    }
+
+    /// A testbench is built from the sources, with their checks.
+    void strike_assertions_run(const std::vector<Outcome>& outcomes) {
+        if (!testbench_ ||
+            std::ranges::none_of(outcomes, [](const Outcome& outcome) { return outcome.testbench.has_value(); }))
+            return;
+        std::set<std::pair<fs::path, std::size_t>> run;
+        for (const auto& [file, line] : testbench_->bench.checks_run)
+            run.emplace(fs::weakly_canonical(options_.design.folder / file), line);
+        std::erase_if(report_.omissions.assertions, [&](const UnrunAssertion& assertion) {
+            return run.contains(
+                {fs::weakly_canonical(options_.design.folder / assertion.place.file), assertion.place.line});
+        });
     }
 
     [[nodiscard]] Testimony testimony_of(const Planned& test, const Outcome& outcome) const {
@@ -209,11 +241,17 @@ private:
             Testimony testimony = from_log(outcome.testbench->log, "testbench.log");
             // The run itself has shown whether there was one.
             testimony.lines.simulator_error.reset();
+            testimony.doubt = doubt_of(outcome, testimony.lines);
             return testimony;
         }
         Testimony testimony;
         if (!given_.logs.empty()) testimony = from_log(given_.logs[test.position], given_.logs[test.position].string());
         testimony.cases = cases_[test.position];
+        if (outcome.replayed.guessed_bits != 0 && (testimony.lines.pass || !testimony.cases.empty())) {
+            testimony.doubt =
+                "its simulator gave a value to an output that is unknown, and its checks may rest on that; use four "
+                "states or --testbench, or state --power-up";
+        }
         return testimony;
     }
 
@@ -231,6 +269,8 @@ private:
             recording.file = outcome.testbench->waveform;
             recording.sought.scope = testbench_->bench.scope;
             recording.fills = outcome.testbench->fills;
+            recording.dependence = &outcome.testbench->dependence;
+            recording.reads = outcome.testbench->reads;
         }
         if (!recording.file.empty()) outcome.replayed = replayer.replay(index, recording);
         outcome.judgement = judge_test(testimony_of(test, outcome), given_,
@@ -274,6 +314,7 @@ private:
     TestRun run_;
     Report& report_;
     Sought sought_;
+    std::optional<bench::Shape> shape_;
 };
 
 }  // namespace

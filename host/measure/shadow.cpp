@@ -171,6 +171,11 @@ Masked Shadow::values(std::span<const Lit> lits, Lane lane) const {
     return result;
 }
 
+bool Shadow::knows_state() const {
+    return std::ranges::all_of(
+        state_, [&](const Stored& bit) { return ((surely(bit.stored) | surely(!bit.stored)) & old_inputs) != 0; });
+}
+
 Shadow::Proof Shadow::proves(PointId point, const Bits& conditions, bool outcome, Lane clocked, Lane settled) const {
     Proof proof = Proof::nothing;
     for (const auto& [probe, is_clocked] : watches_[point]) {

@@ -46,6 +46,7 @@ public:
 
     [[nodiscard]] Masked values(std::span<const Lit> lits, Lane lane) const;
     [[nodiscard]] Masked outputs(Lane lane) const { return values(outputs_, lane); }
+    [[nodiscard]] bool knows_state() const;
     /// How much of an evaluation surely happened, in one lane for clocked logic and in one for the rest.
     [[nodiscard]] Proof proves(PointId point, const Bits& conditions, bool outcome, Lane clocked, Lane settled) const;
     /// Some of the registers, without the memories.

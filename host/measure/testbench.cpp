@@ -63,7 +63,7 @@ public:
         : command_(std::move(command)), limits_(limits), folder_(std::move(folder)) {}
 
     [[nodiscard]] TestbenchRun run_first() const {
-        TestbenchRun run{.log = folder_ / "log"};
+        TestbenchRun run{.log = file_of(0, "log"), .reads = {file_of(0, "reads")}};
         write_file(run.log, "");
         const std::optional<ProcessResult> result = run_with(0, run.reason);
         run.log_tail = tail_of(run.log);
@@ -74,7 +74,7 @@ public:
         run.reason = failure_of(*result, run.log);
         run.end = !run.reason.empty() ? End::failed : result->ok() ? End::finished : End::out_of_events;
         if (result->ok() || result->exit_code == out_of_events_status || result->exit_code == failed_status)
-            run.waveform = waveform_of(0);
+            run.waveform = file_of(0, "vcd");
         return run;
     }
 
@@ -87,7 +87,11 @@ public:
             if (result && !result->ok()) reasons[i] = ending_of(*result);
             if (!reasons[i].empty()) has_stopped = true;
         });
-        for (std::size_t i = 0; i < further_fills; ++i) run.fills.push_back(waveform_of(i + 1));
+        for (std::size_t fill = 1; fill <= further_fills; ++fill) {
+            run.fills.push_back(file_of(fill, "vcd"));
+            run.reads.push_back(file_of(fill, "reads"));
+            run.fill_logs.push_back(file_of(fill, "log"));
+        }
         if (!has_stopped) return;
         run.end = End::stopped;
         run.reason = "with other values than 0 for x, " + std::ranges::max(reasons);
@@ -95,7 +99,9 @@ public:
     }
 
 private:
-    [[nodiscard]] fs::path waveform_of(std::size_t fill) const { return folder_ / fmt::format("{}.vcd", fill); }
+    [[nodiscard]] fs::path file_of(std::size_t fill, const char* kind) const {
+        return folder_ / fmt::format("{}.{}", fill, kind);
+    }
 
     /// If hilt has to stop it, there is a `reason` and no result.
     std::optional<ProcessResult> run_with(std::size_t fill, std::string& reason) const {
@@ -138,6 +144,7 @@ TestbenchRun run_testbench(const Testbench& testbench, const Design& design, con
     options.progress("running the testbench");
     const Runner runner(std::move(command), limits, folder);
     TestbenchRun run = runner.run_first();
+    run.dependence = program.dependence;
     if (program.has_fills && (run.end == End::finished || run.end == End::out_of_events))
         runner.run_fills(run, options.jobs);
     return run;

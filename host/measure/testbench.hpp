@@ -19,7 +19,10 @@ struct TestbenchRun {
     fs::path log;                 ///< All that it printed.
     std::string log_tail;         ///< As much of that as the results keep.
     fs::path waveform;            ///< Empty unless it has lived to write all of it.
-    std::vector<fs::path> fills;  ///< As in Recording.
+    std::vector<fs::path> fills;  ///< As in Recording,
+    std::vector<fs::path> reads;  ///< and so are these.
+    std::vector<fs::path> fill_logs;
+    bench::Dependence dependence;
 };
 
 /// Its files are written to `folder`. Throws an input error if Verilator cannot simulate it.

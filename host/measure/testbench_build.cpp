@@ -66,7 +66,7 @@ bool take_over_fills(std::string& text, const bench::Unset& unset) {
     constexpr std::string_view of_literal = "VL_SCOPED_RAND_RESET_ASSIGN_";
     if (text.find(of_variable) == std::string::npos) return false;
     std::istringstream lines(text);
-    text = "#include \"fill.h\"\n";
+    text.clear();
     bool has_any = false;
     for (std::string line; std::getline(lines, line); text += line + '\n') {
         const std::size_t at = line.find(of_variable);
@@ -88,14 +88,11 @@ void disable_dumpvars(std::string& text) {
 
 /// Sends `$finish`, `$stop` and `$error` through hilt's own functions.
 void take_over_endings(std::string& text) {
-    bool has_any = false;
     for (const std::string_view call : {"VL_FINISH_MT(", "VL_STOP_MT("}) {
         for (std::size_t at = text.find(call); at != std::string::npos; at = text.find(call, at + call.size())) {
             text.replace(at, 2, "HL");
-            has_any = true;
         }
     }
-    if (has_any) text.insert(0, "#include \"fill.h\"\n");
 }
 
 }  // namespace
@@ -112,11 +109,21 @@ Testbench read_testbench(const DesignOptions& design, const Options& given) {
 TestbenchProgram build_testbench(const Testbench& testbench, const Design& design, std::size_t jobs) {
     const ScratchFolder scratch;
     const fs::path folder = scratch.path() / "model";
-    write_file(scratch.path() / "testbench.sv", testbench.bench.text);
+    write_file(scratch.path() / "testbench.sv", testbench.bench.recording_text);
     std::vector<std::string> arguments = arguments_for(design);
     for (const fs::path& file : testbench.controls) arguments.push_back(fs::absolute(file));
     arguments.insert(arguments.end(), {"--Mdir", folder, "--top-module", testbench.bench.top, "testbench.sv"});
-    run_verilator(arguments, scratch.path());
+    bench::Dependence dependence = testbench.bench.dependence;
+    try {
+        run_verilator(arguments, scratch.path());
+    } catch (const Error&) {
+        // Either the testbench has a fault, which comes up again, or a read is where none can be recorded.
+        write_file(scratch.path() / "testbench.sv", testbench.bench.text);
+        fs::remove_all(folder);
+        run_verilator(arguments, scratch.path());
+        for (const bench::Dependence::Read& read : dependence.reads)
+            dependence.unseen.insert(dependence.unseen.end(), read.effects.begin(), read.effects.end());
+    }
 
     std::vector<fs::path> files;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
@@ -128,13 +135,13 @@ TestbenchProgram build_testbench(const Testbench& testbench, const Design& desig
         disable_dumpvars(text);
         take_over_endings(text);
         has_fills = take_over_fills(text, testbench.bench.unset) || has_fills;
-        write_file(file, text);
+        write_file(file, "#include \"fill.h\"\n" + text);
     }
     write_file(folder / "fill.h", embedded::testbench_fill_h_in);
     write_file(folder / "main.cpp",
                render_template(embedded::testbench_main_cpp_in,
                                {{"out_of_events", out_of_events_status}, {"failed", failed_status}}));
-    return {build_program(folder, jobs, {}), has_fills && testbench.bench.unset.reaches_inputs};
+    return {build_program(folder, jobs, {}), has_fills, std::move(dependence)};
 }
 
 }  // namespace hilt::measure

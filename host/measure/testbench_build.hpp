@@ -23,7 +23,8 @@ Testbench read_testbench(const DesignOptions& design, const Options& given);
 
 struct TestbenchProgram {
     fs::path path;           ///< Its template says what arguments it takes.
-    bool has_fills = false;  ///< What it puts in the place of unknown values may reach an input of the design.
+    bool has_fills = false;  ///< What it puts in the place of unknown values may reach an input or a check.
+    bench::Dependence dependence;
 };
 
 TestbenchProgram build_testbench(const Testbench& testbench, const Design& design, std::size_t jobs);

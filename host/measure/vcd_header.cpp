@@ -47,7 +47,7 @@ using Pieces = std::map<std::size_t, std::map<std::int64_t, Piece>>;
 class HeaderReader {
 public:
     HeaderReader(VcdTokens& tokens, const Sought& sought)
-        : tokens_(tokens), module_(plain(sought.module)), signals_(sought.signals) {
+        : tokens_(tokens), sought_(sought), module_(plain(sought.module)), signals_(sought.signals) {
         for (std::size_t i = 0; i < signals_.size(); ++i) by_name_.emplace(plain(signals_[i].name), i);
         for (const Signal& signal : signals_) longest_name_ = std::max(longest_name_, signal.name.size());
     }
@@ -112,6 +112,7 @@ private:
                 if (path_.size() == deepest_scope)
                     throw malformed(fmt::format("scopes are nested over {} deep", deepest_scope));
                 path_.push_back(words.size() > 1 ? plain(words[1]) : "");
+                tell("", 0);
                 path_size_ += path_.back().size();
                 if (path_size_ > longest_scope)
                     throw malformed(fmt::format("the full name of a scope has over {} characters", longest_scope));
@@ -129,12 +130,29 @@ private:
         if (words[0].starts_with("real") || words[0] == "shortreal" || words[0] == "string") return;
         const std::string name = plain(fmt::format("{}", fmt::join(words.begin() + 3, words.end(), "")));
         const Piece piece{words[2], *width};
+        tell(name, *width);
         offer(name, 0, piece);
         const std::size_t bracket = name.rfind('[');
         if (bracket == std::string::npos || !name.ends_with(']')) return;
         const std::size_t digits = name.find_last_of("[:") + 1;
         if (const auto low = number_in<std::int32_t>(std::string_view(name).substr(digits, name.size() - digits - 1)))
             offer(name.substr(0, bracket), *low, piece);
+    }
+
+    /// `variable` is empty for the scope itself.
+    void tell(const std::string& variable, std::size_t width) const {
+        if (!sought_.on_name) return;
+        std::string outer;
+        std::optional<std::string> below;
+        for (const std::string& name : path_) {
+            if (below) {
+                if (!name.starts_with("genblk")) *below += name + ".";
+            } else if (shown(outer += outer.empty() ? name : "." + name) == sought_.scope) {
+                below = "";
+            }
+        }
+        if (!below || (*below + variable).empty()) return;
+        sought_.on_name(variable.empty() ? below->substr(0, below->size() - 1) : *below + variable, width);
     }
 
     /// Each enclosing scope may be the design's, with this as a register further down.
@@ -235,6 +253,7 @@ private:
     }
 
     VcdTokens& tokens_;
+    const Sought& sought_;
     std::string module_;
     const std::vector<Signal>& signals_;
     std::multimap<std::string, std::size_t> by_name_;

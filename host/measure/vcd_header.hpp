@@ -2,6 +2,7 @@
 
 // The declarations of a VCD file: which scope is the design's, and which codes carry its signals.
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,9 @@ struct Sought {
     std::string module;
     std::vector<Signal> signals;  ///< Packed in order.
     std::string scope;            ///< Inferred if empty.
+    /// Hears of each scope and variable below a `scope` that is given: its path without the unnamed generate blocks,
+    /// and its width, which is 0 for a scope.
+    std::function<void(const std::string&, std::size_t)> on_name;
 };
 
 /// Bits that take the values of one code.

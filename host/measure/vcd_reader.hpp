@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "hil/core/bits.hpp"
+#include "host/design/testbench/bench.hpp"
 #include "host/measure/vcd_header.hpp"
 
 namespace hilt::measure {
@@ -18,6 +19,9 @@ struct Recording {
     VcdTokens::OnProgress on_progress;
     /// For a simulator with two states: the same run, with other values in the place of `x` and `z`.
     std::vector<fs::path> fills;
+    /// For a testbench: what it does with the values that it reads, and the record of those for each run.
+    const bench::Dependence* dependence = nullptr;
+    std::vector<fs::path> reads;
 };
 
 /// How things stood at the end of one time.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <slang/syntax/AllSyntax.h>
+#include <slang/syntax/SyntaxFacts.h>
 
 #include "host/design/queries.hpp"
 
@@ -48,6 +49,33 @@ bool can_be_added(const Child& child) {
            kind == SyntaxKind::ElseClause || kind == SyntaxKind::DefaultCaseItem;
 }
 
+/// Whether it only checks or prints, under whatever conditions, and so is no logic.
+bool only_watches(const SyntaxNode& node) {
+    using enum SyntaxKind;
+    if (is_simulation_only(node)) return true;
+    const bool is_item = syntax::MemberSyntax::isKind(node.kind) || syntax::StatementSyntax::isKind(node.kind);
+    const auto frames = {AlwaysBlock,
+                         AlwaysCombBlock,
+                         AlwaysFFBlock,
+                         InitialBlock,
+                         FinalBlock,
+                         ConcurrentAssertionMember,
+                         ImmediateAssertionMember,
+                         PropertyDeclaration,
+                         SequenceDeclaration,
+                         TimingControlStatement,
+                         SequentialBlockStatement,
+                         ConditionalStatement,
+                         CaseStatement};
+    if (is_item ? std::ranges::find(frames, node.kind) == frames.end()
+                : syntax::SyntaxFacts::isAssignmentOperator(node.kind) || node.kind == PostincrementExpression ||
+                      node.kind == PostdecrementExpression || node.kind == UnaryPreincrementExpression ||
+                      node.kind == UnaryPredecrementExpression)
+        return false;
+    return std::ranges::all_of(children_of(node),
+                               [](const Child& child) { return child.node == nullptr || only_watches(*child.node); });
+}
+
 class Matcher {
 public:
     /// `done` counts the tokens of `synthesised` and before it that have found their like.
@@ -57,6 +85,12 @@ public:
         const std::vector<Child> offered = children_of(simulated);
         auto next = offered.begin();
         for (const Child& wanted : children_of(synthesised)) {
+            const bool is_listed = synthesised.kind == SyntaxKind::SequentialBlockStatement ||
+                                   (can_be_added(wanted) && syntax::MemberSyntax::isKind(wanted.node->kind));
+            // The simulator need not see a check. One that it sees in another form counts as an addition.
+            if (is_listed && can_be_added(wanted) && only_watches(*wanted.node) &&
+                (next == offered.end() || next->node == nullptr || !next->node->isEquivalentTo(*wanted.node)))
+                continue;
             for (; next != offered.end() && !match(wanted, *next, done); ++next) {
                 if (!can_be_added(*next)) return false;
                 added.push_back(next->node);

@@ -1,6 +1,7 @@
 #include "host/design/testbench/bench.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -81,6 +82,26 @@ bool is_entered(const Simulation& simulation, const ast::InstanceSymbol& instanc
     return false;
 }
 
+std::set<std::pair<std::string, std::size_t>> lines_of_checks(const Simulation& simulation) {
+    std::set<std::pair<std::string, std::size_t>> lines;
+    // A check's place is that of its label, if it has one.
+    std::array<slang::parsing::Token, 2> last{simulation.root().getFirstToken(), simulation.root().getFirstToken()};
+    for (auto token = simulation.root().tokens_begin(); token != simulation.root().tokens_end();
+         last = {last[1], *token}, ++token) {
+        const std::string_view text = (*token).rawText();
+        // Nothing shows for how long, or in which scopes, these have had an effect.
+        for (const char* control : {"$assertoff", "$assertkill", "$assertcontrol", "$assertfailoff"}) {
+            if (text == control) return {};
+        }
+        if (text != "assert" && text != "assume" && text != "$error" && text != "$fatal") continue;
+        for (const slang::parsing::Token start : {*token, last[1].rawText() == ":" ? last[0] : *token}) {
+            const Place place = simulation.place(start.location());
+            lines.emplace(place.file, place.line);
+        }
+    }
+    return lines;
+}
+
 }  // namespace
 
 Bench read_bench(Text text, const DesignOptions& design, const std::string& top, const std::string& scope) {
@@ -108,10 +129,13 @@ Bench read_bench(Text text, const DesignOptions& design, const std::string& top,
     }
 
     measured.parameters = adopt_parameters(simulation, instance, design.parameters);
-    require_same_logic(simulation, instance, Elaboration(measured));
+    const Elaboration hardware(measured);
+    require_same_logic(simulation, instance, hardware);
     Bench bench{top_name, without_escapes(instance.getHierarchicalPath()), measured.parameters};
-    prepare_text(simulation, instance, bench);
+    prepare_text(simulation, instance, hardware, design.power_up == PowerUp::unknown && design.zero_patterns.empty(),
+                 bench);
     if (fault != diagnostics.end()) bench.unset = {};
+    bench.checks_run = lines_of_checks(simulation);
     return bench;
 }
 

@@ -247,6 +247,10 @@ Key key_of(const ast::Symbol& symbol) {
     return {body != nullptr ? body->getDefinition().name : "", symbol.name};
 }
 
+Keys keys_written_by(const ast::Expression& target) {
+    return written_in(target);
+}
+
 Flows flows_in(const ast::Symbol& root) {
     FlowWalk walk;
     root.visit(walk);

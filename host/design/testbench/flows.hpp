@@ -33,6 +33,9 @@ struct Flows {
 
 Key key_of(const ast::Symbol& symbol);
 
+/// The signals of which an assignment's target is a part.
+Keys keys_written_by(const ast::Expression& target);
+
 Flows flows_in(const ast::Symbol& root);
 
 /// `start`, and all that the edges lead to from there.

@@ -15,6 +15,7 @@
 #include "host/design/printer.hpp"
 #include "host/design/testbench/flows.hpp"
 #include "host/design/testbench/parameters.hpp"
+#include "host/design/testbench/reads.hpp"
 
 namespace hilt::bench {
 namespace {
@@ -68,6 +69,10 @@ public:
     /// Nothing that is inserted has a line end, so lines keep their numbers.
     void append(const syntax::SyntaxNode& node, const std::string& addition) {
         insertions_.emplace(node.sourceRange().end().offset(), addition);
+    }
+
+    void insert(const std::set<std::pair<std::size_t, std::string>>& more) {
+        insertions_.insert(more.begin(), more.end());
     }
 
     void amend(const syntax::SyntaxNode& node) {
@@ -161,7 +166,8 @@ void drive_floating(const Flows& flows, const Keys& cone, Patches& patches) {
 
 }  // namespace
 
-void prepare_text(const Simulation& simulation, const ast::InstanceSymbol& design, Bench& bench) {
+void prepare_text(const Simulation& simulation, const ast::InstanceSymbol& design, const Elaboration& measured,
+                  bool start_unknown, Bench& bench) {
     const ast::RootSymbol& root = design.body.getCompilation().getRoot();
     Patches patches(simulation.text());
     for_each_node(simulation.root(), [&](const syntax::SyntaxNode& node) { patches.amend(node); });
@@ -169,20 +175,31 @@ void prepare_text(const Simulation& simulation, const ast::InstanceSymbol& desig
     patches.append(*top.members.back(), " initial hilt__bench::started = 1;");
 
     const Flows flows = flows_in(root);
-    const Keys cone = reached_from(inputs_of(design), flows.read_by_writers);
+    FoundReads reads = find_reads(simulation, design, measured, flows);
+    reads.wanted.merge(inputs_of(design));
+    const Keys cone = reached_from(reads.wanted, flows.read_by_writers);
+    const std::string in_design = design.getHierarchicalPath() + ".";
     drive_floating(flows, cone, patches);
     Signals unset;
     for (const ast::ValueSymbol* signal : flows.unset) {
-        if (!cone.contains(key_of(*signal))) continue;
+        const bool is_register =
+            signal->kind == ast::SymbolKind::Variable && signal->getHierarchicalPath().starts_with(in_design);
+        const ast::PortSymbol* port = port_of(*signal);
+        const bool is_input = port != nullptr && port->direction == ast::ArgumentDirection::In;
+        if (is_register && !is_input ? !start_unknown : !cone.contains(key_of(*signal))) continue;
         unset.insert(signal);
         // The simulator clears the variables of a task.
         const ast::SymbolKind outer = signal->getParentScope()->asSymbol().kind;
         const syntax::DeclaratorSyntax* declarator = plain_declarator(*signal);
-        if (declarator != nullptr && (outer == ast::SymbolKind::Subroutine || outer == ast::SymbolKind::StatementBlock))
+        if (declarator != nullptr && cone.contains(key_of(*signal)) &&
+            (outer == ast::SymbolKind::Subroutine || outer == ast::SymbolKind::StatementBlock))
             patches.append(*declarator, " = 'x");
     }
     bench.text = patches.result();
-    bench.unset = {!unset.empty() || cone.contains(unknown_expression), std::set<std::string>()};
+    patches.insert(reads.insertions);
+    bench.recording_text = patches.result();
+    bench.dependence = std::move(reads.dependence);
+    bench.unset.names.emplace();
     // The simulator may keep a port under the name of what it is connected to.
     for (const ast::ValueSymbol* signal : reached_from(unset, flows.outward)) bench.unset.names->emplace(signal->name);
 }

@@ -8,7 +8,9 @@
 
 namespace hilt::bench {
 
-/// Sets the `text` and the `unset` of a bench that has its `top`. `design` is the instance in it.
-void prepare_text(const Simulation& simulation, const ast::InstanceSymbol& design, Bench& bench);
+/// Sets the texts, the `unset` and the `dependence` of a bench that has its `top`. `design` is the instance in it. Its
+/// registers are filled only if they all `start_unknown`.
+void prepare_text(const Simulation& simulation, const ast::InstanceSymbol& design, const Elaboration& measured,
+                  bool start_unknown, Bench& bench);
 
 }  // namespace hilt::bench

@@ -71,6 +71,35 @@ TEST_CASE("a log fails a test by its fail pattern, by a simulator's error, or by
     CHECK(user.report().at("summary").at("covered") == 0);
 }
 
+TEST_CASE("a simulator's error fails a test wherever it stands in its line") {
+    const Judge user;
+    const std::string line = GENERATE("checking... ERROR: tb.v:3: no", "stepERROR: tb.v:3: no",
+                                      "\x1b[31mERROR\x1b[0m: tb.v:3: no", "Error: no", "UVM_ERROR tb.sv(3) @ 10: no",
+                                      "UVM_FATAL @ 0: no", "# UVM_ERROR :    2", "xmsim: *E,ASRTST (tb.v,3)");
+    user.by_log(line + "\nall 2 passed\n", 1);
+    CHECK(user.entry().at("judgement").at("log").at("failure").at("line") == 1);
+}
+
+TEST_CASE("a count of no errors fails no test, and a simulator's notice passes none") {
+    const Judge user;
+    user.by_log("UVM_ERROR :    0\nUVM_FATAL :    0\nErrors: 0\nError: 0\n\x1b[32mall 2 passed\x1b[0m\n", 0);
+    CHECK(user.verdict() == "passed");
+    const std::string notice = "VCD info: dumpfile bypass.vcd opened for output.\npass.v:3: $finish called at 5 (1s)\n";
+    user.by_log(notice, 1, "(?i)pass");
+    user.by_log(notice + "PASS\n", 0, "(?i)pass");
+    CHECK(user.entry().at("judgement").at("log").at("pass").at("line") == 3);
+}
+
+TEST_CASE("a waveform that is named after one of cocotb's cases has all that ran with it") {
+    const Judge user;
+    user.write("first.vcd", user.read("tb.vcd"));
+    for (const auto& [second, status] : {std::pair("<failure/>", 1), std::pair("<skipped/>", 0)}) {
+        user.write("results.xml", cocotb_results(second));
+        user.measure_with({"vote.sv", "--vcd", "first.vcd", "--verdicts", "results.xml"}, status);
+        CHECK(user.verdict() == (status == 0 ? "passed" : "failed"));
+    }
+}
+
 TEST_CASE("a pass in the log does not outweigh a mismatch or a truncated waveform") {
     const Judge user;
     std::string text = user.read("tb.vcd");

@@ -41,7 +41,7 @@ module tb;
         #1 @(negedge clk) begin part[0] = 1; on = 1; end
         @(negedge clk) begin late = 1; freed = 'z; sum = one - two; end
         @(negedge clk) begin on = 0; other = 1; copy; end
-        @(negedge clk) begin other = 0; late = 1'bx; sum = 1; if (part === 3) $fatal(1, "only with ones"); end
+        @(negedge clk) begin other = 0; late = 1'bx; if (part === 3) $fatal(1, "only with ones"); end
         repeat (3) @(negedge clk);
         file = $fopen("runs.txt", "a"); $fdisplay(file, "ran"); $fclose(file);
         done = 1;
@@ -49,7 +49,7 @@ module tb;
 endmodule
 )");
     const std::string output = user.measure_with({"wide.sv", "--testbench", "tb.sv", "--pass-pattern", "^ends"}, 0);
-    CHECK_THAT(output, ContainsSubstring("PASSED"));
+    CHECK_THAT(output, ContainsSubstring("UNCHECKED") && ContainsSubstring("an unknown value, read at tb.sv:29:"));
     CHECK(user.read("runs.txt") == "ran\n");
     const std::string measured = user.vectors() + user.evaluations();
     REQUIRE(run_process({{"iverilog", "-g2012", "-o", "sim", "wide.sv", "tb.sv"}, user.path()}).ok());
