@@ -54,7 +54,7 @@ private:
     [[nodiscard]] bool differs(std::size_t read) const;
     void weigh();
     void find_passing();
-    bool weigh_read(std::size_t read, bool is_true);
+    bool weigh_read(std::size_t number, bool is_true);
     bool spoil(const std::vector<Node>& nodes, const Place& place);
 
     const bench::Dependence& dependence_;

@@ -147,8 +147,9 @@ private:
         for (const std::string& name : path_) {
             if (below) {
                 if (!name.starts_with("genblk")) *below += name + ".";
-            } else if (shown(outer += outer.empty() ? name : "." + name) == sought_.scope) {
-                below = "";
+            } else {
+                outer += outer.empty() ? name : "." + name;
+                if (shown(outer) == sought_.scope) below = "";
             }
         }
         if (!below || (*below + variable).empty()) return;
