@@ -107,8 +107,7 @@ TEST_CASE("a stamp sees each way in which logic can change") {
              "logic g; always_comb if (a && w) g = 1; else g = 0; always @(posedge clk) if (g) y <= <<0|1>>;",
              "function f(input a, w); return a && w; endfunction always @(posedge clk) if (f(b, c)) y <= <<0|1>>;",
              "wire g = a && w; task go(input p); if (p) n <= <<1|2>>; endtask always @(posedge clk) go(g);",
-             "s u(clk, a && w, y); endmodule module s(input k, p, output reg r); always @(posedge k) if (p) r <= "
-             "<<0|1>>;",
+             "s u(clk, a && w, y); endmodule module s(input k, p, output reg r); always @(posedge k) if(p) r=<<0|1>>;",
          }) {
         CAPTURE(items);
         CHECK(!keeps_stamp(items));
