@@ -42,6 +42,8 @@ struct Interface {
     [[nodiscard]] std::size_t output_width() const { return total_width(outputs); }
     /// How many steps a test opens with its resets asserted.
     [[nodiscard]] std::size_t opening_steps() const { return resets.empty() ? 0 : reset_steps; }
+    /// Whether the user named the resets. They are either all named or all inferred.
+    [[nodiscard]] bool has_stated_resets() const { return !resets.empty() && resets.front().is_stated; }
     /// `vector` with every reset asserted, or with every reset released.
     [[nodiscard]] Bits with_reset(Bits vector, bool asserted) const {
         for (const Reset& reset : resets) vector.set(reset.offset, reset.active_high == asserted);

@@ -17,7 +17,7 @@ Prover::Prover(const Design& design, const Report& report, System& system, const
       measured_(probes_.size()) {
     for (const Probe& probe : design.hardware.probes) {
         Word whole{system.legal, system.copy(probe.enable)};
-        for (const Lit lit : Netlist{.probes = {probe}}.probed()) whole.push_back(system.copy.is_defined(lit));
+        for (const Lit lit : probe.lits()) whole.push_back(system.copy.is_defined(lit));
         Probe& copy = probes_[probe.point].emplace_back(probe.point, system.aig.all(whole), system.copy(probe.outcome));
         for (const Lit condition : probe.conditions) copy.conditions.push_back(system.copy(condition));
     }

@@ -64,8 +64,7 @@ public:
                 Path& path = paths_.at(half);
                 const Probe& probe = *entry->second;
                 Term is_executed = path.at(0, probe.enable);
-                for (const Lit lit : Netlist{.probes = {probe}}.probed())
-                    is_executed = formula_.both(is_executed, path.is_defined(lit));
+                for (const Lit lit : probe.lits()) is_executed = formula_.both(is_executed, path.is_defined(lit));
                 Terms actual;
                 for (const Lit lit : probe.conditions) actual.push_back(path.at(0, lit));
                 occurs = formula_.either(occurs, formula_.both(is_executed, formula_.equal(conditions, actual)));

@@ -159,8 +159,9 @@ Design load_design(const DesignOptions& options) {
     for (const std::size_t i : chosen_premises(design, granted_premises(design), Premise::Kind::reset))
         granted[i] = true;
     // The others count only where these do not suffice, to tell which holes they would close.
-    for (const std::vector<bool>& usable : {std::vector(granted.size(), true), granted})
-        mark_defining_resets(design.hardware, design.netlist, design.interface, usable);
+    if (const std::vector all(granted.size(), true); all != granted)
+        mark_defining_resets(design.hardware, design.netlist, design.interface, all);
+    mark_defining_resets(design.hardware, design.netlist, design.interface, granted);
     return design;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,6 +19,13 @@ struct Probe {
     Lit enable;
     Lit outcome;
     std::vector<Lit> conditions;
+
+    /// The enable, the outcome, and then the conditions.
+    [[nodiscard]] std::vector<Lit> lits() const {
+        std::vector<Lit> all{enable, outcome};
+        all.insert(all.end(), conditions.begin(), conditions.end());
+        return all;
+    }
 };
 
 /// What a latch of the graph is in the source.
@@ -65,10 +73,7 @@ struct Netlist {
     /// Every literal of every probe.
     [[nodiscard]] std::vector<Lit> probed() const {
         std::vector<Lit> lits;
-        for (const Probe& probe : probes) {
-            lits.insert(lits.end(), {probe.enable, probe.outcome});
-            lits.insert(lits.end(), probe.conditions.begin(), probe.conditions.end());
-        }
+        for (const Probe& probe : probes) std::ranges::copy(probe.lits(), std::back_inserter(lits));
         return lits;
     }
     /// Those, and the outputs.

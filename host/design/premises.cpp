@@ -1,5 +1,7 @@
 #include "host/design/premises.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -35,6 +37,10 @@ std::set<std::size_t> chosen_premises(const Design& design, const Premises& prem
         if (premise.kind == kind && premises.contains(premise.text)) indices.insert(premise.index);
     }
     return indices;
+}
+
+bool rests_on_reset(const Finding& proof) {
+    return std::ranges::any_of(proof.premises, [](const std::string& text) { return text.starts_with(reset_prefix); });
 }
 
 std::string list_premises(Finding& finding, const Design& design, const Premises& premises) {

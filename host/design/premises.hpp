@@ -37,6 +37,9 @@ Premises implied_premises(const Design& design, const std::vector<std::string>& 
 /// The indices of those of one kind.
 std::set<std::size_t> chosen_premises(const Design& design, const Premises& premises, Premise::Kind kind);
 
+/// Whether a reset is among those of a proof.
+bool rests_on_reset(const Finding& proof);
+
 /// Lists the premises in a proof's finding. Returns the words that its reason must end with for all but assumptions.
 std::string list_premises(Finding& finding, const Design& design, const Premises& premises);
 

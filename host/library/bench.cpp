@@ -59,7 +59,7 @@ std::vector<Diagnostic> Bench::warnings() const {
 
 std::vector<Bench::Outcome> Bench::simulate(std::span<const Test> tests, const Meter::OnCredit& credit) {
     std::vector<Outcome> outcomes(tests.size());
-    Meter meter(design_, predictor_, tests, nullptr);
+    Meter meter(design_, predictor_, tests);
     meter.on_credit = credit;
     const auto keep = [&](std::size_t index, Trace actual, MaskedTrace predicted) {
         outcomes[index].outputs = {std::move(actual), std::move(predicted.care)};
@@ -81,7 +81,7 @@ void Bench::replay_on_board(std::span<const Test> tests, std::span<Outcome> outc
 
     Observer observer;
     if (credit) {
-        Meter meter(design_, predictor_, tests, nullptr);
+        Meter meter(design_, predictor_, tests);
         meter.on_credit = credit;
         meter.after_others = history_->after_others(dependence);
         observer.on_step = std::move(meter);

@@ -72,7 +72,7 @@ Coverage Target::measure(const std::vector<Test>& tests) const {
     const Design& design = state_->design;
     const std::vector<hilt::Test> suite = internal_tests(design, tests);
     for (const hilt::Test& test : suite) {
-        if (opens_with_reset(test, interface_of(design)) || !interface_of(design).resets.front().is_stated) continue;
+        if (opens_with_reset(test, interface_of(design)) || !interface_of(design).has_stated_resets()) continue;
         warn_once(design, "no reset",
                   fmt::format("hilt: warning: test '{}' does not open with reset, so it earns no coverage", test.name));
     }

@@ -81,7 +81,7 @@ void attribute(Findings& findings, const Searched& searched, const GeneratorOpti
     const Design& design = searched.problem.design();
     std::vector<Word> probed(design.copies.points.size());
     for (const Probe& probe : design.hardware.probes)
-        std::ranges::copy(Netlist{.probes = {probe}}.probed(), std::back_inserter(probed[probe.point]));
+        std::ranges::copy(probe.lits(), std::back_inserter(probed[probe.point]));
     const Objectives possible = searched.tracker.possible();
     std::vector<Objective> objectives;  // Conditions come first, as prove_briefly() has them.
     std::vector<Unmet> unmet;

@@ -17,9 +17,9 @@ Replayer::Replayer(TestRun& run, Shadow& shadow, std::string requirement)
       judged_(rig_.judged ? &dynamic_cast<Stepper&>(*rig_.judged) : nullptr),
       shadow_(shadow),
       keeper_(run.report(), run.model() != nullptr),
-      needs_reset_(std::ranges::any_of(interface_.resets, &Reset::is_stated)),
+      needs_reset_(interface_.has_stated_resets()),
       openings_(run.report().tests),
-      meter_(run.design(), run.predictor(), openings_, nullptr) {
+      meter_(run.design(), run.predictor(), openings_) {
     meter_.on_credit = [this](PointId point, const Sighting& sighting, bool known) { credit(point, sighting, known); };
     // An assertion is refuted, or a target reached, by the vectors that the report holds.
     meter_.on_credited_step = [&run](std::size_t test, std::uint64_t step, const Bits&, const Masked& predicates) {

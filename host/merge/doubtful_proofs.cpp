@@ -1,7 +1,6 @@
 #include "host/merge/doubtful_proofs.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "host/evidence/json_text.hpp"
 #include "host/evidence/section_totals.hpp"
@@ -26,24 +25,19 @@ Findings DoubtfulProofs::without(Findings findings) {
     return findings;
 }
 
-bool DoubtfulProofs::stands(Finding& proof, const Report& report) const {
-    if (is_doubtful(proof)) {
-        if (design_.hardware.has_timing() || granted_ != all_premises(design_)) return false;
-        proof.reason += list_premises(proof, design_, implied_premises(design_, proof.assumptions));
-    }
-    const auto is_reset = [](const std::string& premise) { return premise.starts_with(reset_prefix); };
-    return std::ranges::none_of(proof.premises, is_reset) || design_.interface.resets.front().is_stated ||
-           std::ranges::all_of(report.tests,
-                               [&](const Test& test) { return opens_with_reset(test, design_.interface); });
-}
-
 void DoubtfulProofs::withdraw_others(Report& report) const {
-    std::map<std::vector<std::string>, bool> verdicts;
+    const Interface& interface = design_.interface;
+    const bool tests_do_all = !design_.hardware.has_timing() && granted_ == all_premises(design_);
+    const bool do_resets_stand =
+        interface.has_stated_resets() ||
+        std::ranges::all_of(report.tests, [&](const Test& test) { return opens_with_reset(test, interface); });
+    // A doubtful proof that is true all the same is given its premises.
     const auto holds = [&](Finding& proof) {
-        if (is_doubtful(proof)) return stands(proof, report);
-        const auto [verdict, is_new] = verdicts.try_emplace(proof.premises);
-        if (is_new) verdict->second = stands(proof, report);
-        return verdict->second;
+        if (is_doubtful(proof)) {
+            if (!tests_do_all) return false;
+            proof.reason += list_premises(proof, design_, implied_premises(design_, proof.assumptions));
+        }
+        return do_resets_stand || !rests_on_reset(proof);
     };
     for (std::size_t row = 0; report.classes && row < report.classes->states.size(); ++row) {
         for (ClassResults::Cell& cell : report.classes->states[row].cells) {

@@ -22,8 +22,6 @@ public:
 
 private:
     [[nodiscard]] bool is_doubtful(const Finding& finding) const;
-    /// Gives the proof its premises, if it lists none and is true all the same. Returns whether it still stands.
-    bool stands(Finding& proof, const Report& report) const;
 
     const Design& design_;
     Premises granted_;

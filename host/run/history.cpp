@@ -71,8 +71,7 @@ bool History::evaluations_depend(bool only_new_ones) {
             continue;
         if (!only_new_ones) return true;
         std::vector<bool> values;
-        for (const Lit rail : rails_.both(Netlist{.probes = {probe}}.probed()))
-            values.push_back(simulator_.in_lane(from_power_up, rail));
+        for (const Lit rail : rails_.both(probe.lits())) values.push_back(simulator_.in_lane(from_power_up, rail));
         any = (values.front() && shown_.emplace(probe.point, values).second) || any;
     }
     return any;
@@ -91,7 +90,7 @@ History::Dependence History::of(const Test& test) {
     simulator_.set_state(from_anywhere, anywhere);
 
     const bool measured =
-        probes_ && (opens_with_reset(test, design_.interface) || !design_.interface.resets.front().is_stated);
+        probes_ && (opens_with_reset(test, design_.interface) || !design_.interface.has_stated_resets());
     const std::uint64_t opening = opens_with_reset(test, design_.interface) ? design_.interface.opening_steps() : 0;
     Trace independent(outputs.size());
     for (const Row& row : test.rows) {

@@ -1,6 +1,5 @@
 #include "host/run/ledger.hpp"
 
-#include <algorithm>
 #include <tuple>
 #include <utility>
 
@@ -73,9 +72,7 @@ void explain_the_rest(const Objectives& holes, Findings& findings, std::string_v
 void withdraw_proofs(const Report& report, Findings& findings) {
     const auto withdraw = [](auto& found, auto objective, const auto& is_refuted) {
         const auto entry = found.find(objective);
-        if (entry == found.end() || !is_refuted(entry->second)) return;
-        const auto is_reset = [](const std::string& premise) { return premise.starts_with(reset_prefix); };
-        if (std::ranges::any_of(entry->second.premises, is_reset))
+        if (entry != found.end() && rests_on_reset(entry->second) && is_refuted(entry->second))
             entry->second = {.reason = "a test that does not open with the inferred reset reaches it"};
     };
     std::vector<bool> opens;

@@ -38,7 +38,7 @@ void Meter::operator()(std::size_t test, std::uint64_t step, std::span<const Eva
 
 void Meter::begin(const Test& test) {
     opened_ = opens_with_reset(test, design_.interface);
-    legal_ = opened_ || !design_.interface.resets.front().is_stated;
+    legal_ = opened_ || !design_.interface.has_stated_resets();
 }
 
 void Meter::take(std::size_t test, std::uint64_t step, const Bits& inputs, std::span<const Evaluation> measured,
@@ -86,16 +86,15 @@ void Meter::take(const Block& block, const Forecaster& forecast, const Played& p
 }
 
 void Meter::credit(std::size_t test, std::uint64_t step, std::span<const Evaluation> measured,
-                   std::span<const Predictor::Known> known) {
-    if (counter_ == nullptr && !on_credit) return;
+                   std::span<const Predictor::Known> known) const {
+    if (!on_credit) return;
     std::uint32_t ordinal = 0;
     for (std::size_t i = 0; i < known.size(); ++i) {
         ordinal = i > 0 && measured[i - 1].point == measured[i].point ? ordinal + 1 : 0;
         if (known[i] == Predictor::Known::nothing) continue;
         const Sighting sighting{test, step, ordinal, measured[i].conditions, measured[i].outcome};
         const bool is_known = known[i] == Predictor::Known::everything;
-        if (counter_ != nullptr) counter_->add(measured[i].point, sighting, is_known);
-        if (on_credit) on_credit(measured[i].point, sighting, is_known);
+        on_credit(measured[i].point, sighting, is_known);
     }
 }
 

@@ -13,9 +13,9 @@ namespace hilt {
 /// Checks what a target measures against the netlist, and credits what earns coverage.
 class Meter {
 public:
-    /// A null `counter` credits nothing. Everything must outlive the meter.
-    Meter(const Design& design, Predictor& predictor, std::span<const Test> tests, Counter* counter)
-        : design_(design), predictor_(predictor), tests_(tests), counter_(counter) {}
+    /// Everything must outlive the meter.
+    Meter(const Design& design, Predictor& predictor, std::span<const Test> tests)
+        : design_(design), predictor_(predictor), tests_(tests) {}
 
     /// As Observer::on_step.
     void operator()(std::size_t test, std::uint64_t step, std::span<const Evaluation> measured);
@@ -35,7 +35,7 @@ public:
     /// Receives each step after the opening that earns coverage, with the known values of the design's predicates.
     OnStep on_credited_step;
     using OnCredit = std::function<void(PointId point, const Sighting& sighting, bool conditions_known)>;
-    /// Receives what the counter does, whether there is one or not.
+    /// Receives each evaluation that earns coverage, as Counter::add does.
     OnCredit on_credit;
     /// Set it if what an evaluation earns depends on its step, as under the observable criterion.
     bool credits_repeats = false;
@@ -49,13 +49,12 @@ private:
         return !opened_ || step >= design_.interface.opening_steps();
     }
     void credit(std::size_t test, std::uint64_t step, std::span<const Evaluation> measured,
-                std::span<const Predictor::Known> known);
+                std::span<const Predictor::Known> known) const;
     void check_assumptions(const Test& test, std::uint64_t step);
 
     const Design& design_;
     Predictor& predictor_;
     std::span<const Test> tests_;
-    Counter* counter_;
     std::optional<Routine> routine_;
     std::size_t rows_begun_ = 0;
     std::uint64_t row_end_ = 0;

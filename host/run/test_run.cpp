@@ -213,7 +213,7 @@ std::vector<MaskedTrace> TestRun::respond(std::span<const Test> tests) {
 }
 
 Meter TestRun::meter_for(std::span<const Test> tests, bool earns) {
-    Meter meter(design_, predictor_, tests, nullptr);
+    Meter meter(design_, predictor_, tests);
     meter.credits_repeats = options_.criterion == Criterion::observable;
     if (earns) meter.on_credit = std::bind_front(&Ledger::add, &ledger_);
     return meter;
@@ -366,7 +366,8 @@ Report TestRun::conclude_briefly(double timeout) {
 void TestRun::audit(Counter with_random, const Findings& findings) {
     const std::vector<Test> tests = random_tests(design_, 16, 100, 1);
     with_random.is_observed = nullptr;
-    Meter meter(design_, predictor_, tests, &with_random);
+    Meter meter(design_, predictor_, tests);
+    meter.on_credit = std::bind_front(&Counter::add, &with_random);
     meter.on_credited_step = [properties = properties_](std::size_t test, std::uint64_t step, const Bits&,
                                                         const Masked& predicates) mutable {
         properties.measure(test, step, predicates);

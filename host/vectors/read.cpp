@@ -310,7 +310,7 @@ private:
 
     void warn_of_missing_resets() {
         count_missing_resets();
-        if (missing_resets_ == 0 || !interface_.resets.front().is_stated) return;
+        if (missing_resets_ == 0 || !interface_.has_stated_resets()) return;
         std::string values;
         for (const Reset& reset : interface_.resets) {
             values += fmt::format("{}{} = {:d}", values.empty() ? "" : " and ", reset.name, reset.active_high);

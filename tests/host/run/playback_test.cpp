@@ -113,7 +113,7 @@ TEST_CASE("blocks earn, check and warn as single steps do") {
     Predictor predictor(design);
     Ledger ledger(design.copies.points, Criterion::unique_cause);
     const auto new_meter = [&](std::uint64_t& credited) {
-        Meter meter(design, predictor, tests, nullptr);
+        Meter meter(design, predictor, tests);
         meter.on_credit = std::bind_front(&Ledger::add, &ledger);
         meter.on_credited_step = [&](std::size_t, std::uint64_t, const Bits& inputs, const Masked&) {
             credited += inputs.words()[0];
@@ -180,7 +180,7 @@ TEST_CASE("a disagreement late in a long test is found, though the test has show
     doctored = aig.differ(doctored, once);
 
     Predictor predictor(design);
-    Meter meter(design, predictor, tests, nullptr);
+    Meter meter(design, predictor, tests);
     const auto play = [&] {
         Playback{design, predictor, rig}.run({tests}, &meter, nullptr, [](const PlayedBlock&) {});
     };
