@@ -9,10 +9,11 @@
 
 #include <fmt/format.h>
 
-#include "host/cli/invocation.hpp"
-#include "host/evidence/totals.hpp"
-#include "host/mcdc/generate.hpp"
-#include "host/run/session.hpp"
+#include "host/app/jobs/jobs.hpp"
+#include "host/app/project/invocation.hpp"
+#include "host/evidence/report/totals.hpp"
+#include "host/frontend/load.hpp"
+#include "host/generate/mcdc/generate.hpp"
 
 using namespace hilt;
 

@@ -14,9 +14,10 @@
 #include "constants/hilt_player_protocol.hpp"
 #include "hil/board/play_tests.hpp"
 #include "hil/player/codec.hpp"
-#include "host/oracle/judge.hpp"
-#include "host/run/examiner.hpp"
-#include "host/run/rig.hpp"
+#include "host/frontend/load.hpp"
+#include "host/model/vectors/traces.hpp"
+#include "host/run/pipeline/examiner.hpp"
+#include "host/run/targets/simulators.hpp"
 
 namespace {
 

@@ -10,9 +10,10 @@
 
 #include <fmt/format.h>
 
-#include "host/cli/invocation.hpp"
-#include "host/faults/mutants.hpp"
-#include "host/faults/observable.hpp"
+#include "host/app/project/invocation.hpp"
+#include "host/frontend/load.hpp"
+#include "host/generate/faults/mutants.hpp"
+#include "host/generate/faults/observable.hpp"
 
 using namespace hilt;
 

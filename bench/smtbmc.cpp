@@ -12,9 +12,10 @@
 #include <fmt/format.h>
 
 #include "hil/core/tools.hpp"
-#include "host/cli/invocation.hpp"
-#include "host/mcdc/generate.hpp"
-#include "host/mcdc/problem.hpp"
+#include "host/app/project/invocation.hpp"
+#include "host/frontend/load.hpp"
+#include "host/generate/mcdc/generate.hpp"
+#include "host/generate/mcdc/problem.hpp"
 
 using namespace hilt;
 

@@ -18,6 +18,9 @@ find_package(pugixml CONFIG REQUIRED)
 find_package(slang CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 find_library(CADICAL_LIBRARY cadical REQUIRED)
+add_library(cadical::cadical UNKNOWN IMPORTED)
+set_target_properties(cadical::cadical PROPERTIES IMPORTED_LOCATION "${CADICAL_LIBRARY}"
+                                                  INTERFACE_INCLUDE_DIRECTORIES "${HILT_ENV}/include")
 find_library(CGRAPH_LIBRARY cgraph REQUIRED) # Graphviz's reader of DOT.
 
 # slang's target adds SLANG_DEBUG in Debug builds, which does not match the packaged library.

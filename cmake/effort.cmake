@@ -4,8 +4,9 @@
 # apart, and must set SKIP_PRECOMPILE_HEADERS if they are about optimisation.
 
 # No simulation or search spends its time in these, and -O1 compiles them about a fifth faster.
-set(hilt_cold_libraries assess automata bitstream certificates circuit cli conform exports html library merge
-                        neighborhood relations review stand_in test_support testbench usbredir virtual_board)
+set(hilt_cold_libraries assess automata bitstream certificates circuit cli conform exports html jobs library merge
+                        neighborhood project relations review stand_in test_support testbench_analysis usbredir views
+                        virtual_board)
 
 # hilt_effort_level(LEVEL OPTIONS HEADER...) precompiles the usual headers, and these, for targets with those options.
 function(hilt_effort_level level options)

@@ -6,13 +6,21 @@ function(hilt_defaults target)
   target_compile_options(${target} PRIVATE "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 endfunction()
 
-# hilt_library(NAME FOLDER [PUBLIC libraries...] [PRIVATE libraries...] [EMBED files...])
+# hilt_library(NAME FOLDER [PUBLIC libraries...] [PRIVATE libraries...] [WITH folders...] [EMBED files...])
 #
-# Makes the library hilt_NAME from the C++ files in FOLDER. Each EMBED file, named from FOLDER, becomes a constant:
-# templates/top.sv.in is hilt::embedded::top_sv_in in "embedded/top_sv_in.hpp".
+# Makes the library hilt_NAME from the C++ files in FOLDER, and in its subfolders that WITH names. Each file in their
+# `templates`, and each EMBED file, becomes a constant: templates/top.sv.in is hilt::embedded::top_sv_in in
+# "embedded/top_sv_in.hpp".
 function(hilt_library name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "PUBLIC;PRIVATE;EMBED")
-  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "PUBLIC;PRIVATE;WITH;EMBED")
+  cmake_path(ABSOLUTE_PATH folder)
+  set(sources "")
+  foreach(part IN LISTS arg_WITH ITEMS .)
+    file(GLOB own CONFIGURE_DEPENDS "${folder}/${part}/*.cpp")
+    file(GLOB templates CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/${part}/templates/*")
+    list(APPEND sources ${own})
+    list(APPEND arg_EMBED ${templates})
+  endforeach()
   add_library(hilt_${name} STATIC ${sources})
   hilt_defaults(hilt_${name})
   if(name IN_LIST hilt_cold_libraries)

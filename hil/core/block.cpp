@@ -9,40 +9,55 @@ const Block::Piece& Block::piece_at(std::size_t step) const {
 }
 
 bool Cutter::next(Block& block) {
+    const Rows& rows = *rows_;
+    block.rows = rows_;
     block.pieces.clear();
-    block.inputs.clear();
-    block.unknown.clear();
-    block.steps = 0;
-    block.test = [excerpt = excerpt_](std::size_t test) -> const Test& {
-        return excerpt.tests[test - excerpt.first_test];
-    };
-    while (test_ < excerpt_.tests.size() && block.steps < most_steps_) {
-        const std::vector<Row>& rows = excerpt_.tests[test_].rows;
-        Block::Piece& piece = block.pieces.emplace_back(
-            Block::Piece{excerpt_.first_test + test_, step_, block.steps, 0, false, row_, repeated_});
-        for (; row_ < rows.size(); ++row_, repeated_ = 0) {
-            const std::uint64_t count = std::min(rows[row_].repeat - repeated_, most_steps_ - block.steps);
-            const std::uint64_t* const words = rows[row_].inputs.words().data();
-            for (std::uint64_t i = 0; i < count; ++i) {
-                for (std::size_t word = 0; word < input_words_; ++word) block.inputs.push_back(words[word]);
-            }
-            if (const Bits& unknown = rows[row_].unknown; unknown.width() != 0) {
-                block.unknown.resize(block.steps * input_words_);
-                for (std::uint64_t i = 0; i < count; ++i)
-                    block.unknown.insert(block.unknown.end(), unknown.words().begin(), unknown.words().end());
-            }
-            block.steps += count;
+    std::size_t steps = 0;
+    while (!has_ended() && steps < most_steps_) {
+        const Rows::Part& part = rows.parts[part_];
+        const std::size_t end = part.begin + part.count;
+        Block::Piece piece{part.test, part.first_step + done_, steps, 0, false, row_, repeated_};
+        if (rows.repeats.empty()) row_ += piece.steps = std::min(end - row_, most_steps_ - steps);
+        while (row_ < end && steps + piece.steps < most_steps_) {
+            const std::uint64_t count = std::min(rows.repeats[row_] - repeated_, most_steps_ - steps - piece.steps);
+            piece.steps += count;
             repeated_ += count;
-            if (repeated_ < rows[row_].repeat) break;
+            if (repeated_ < rows.repeats[row_]) break;
+            repeated_ = 0;
+            ++row_;
         }
-        piece.steps = block.steps - piece.begin;
-        step_ += piece.steps;
-        if (row_ < rows.size()) break;
-        piece.ends_test = ++test_ < excerpt_.tests.size() || !excerpt_.goes_on;
-        row_ = step_ = 0;
+        steps += piece.steps;
+        done_ += piece.steps;
+        if (row_ == end) {
+            piece.ends_test = part.ends_test;
+            done_ = 0;
+            ++part_;
+        }
+        block.pieces.push_back(piece);
     }
-    if (!block.unknown.empty()) block.unknown.resize(block.inputs.size());
-    return !block.pieces.empty();
+    block.steps = steps;
+    if (block.pieces.empty()) return false;
+    expand(rows.inputs, rows.input_width, block, block.inputs);
+    expand(rows.unknown, rows.input_width, block, block.unknown);
+    expand(rows.expected, rows.output_width, block, block.expected);
+    expand(rows.care, rows.output_width, block, block.care);
+    return true;
+}
+
+void Cutter::expand(const std::vector<std::uint64_t>& column, std::size_t width, const Block& block,
+                    std::vector<std::uint64_t>& into) const {
+    const std::size_t words = column.empty() ? 0 : words_for(width);
+    const std::uint64_t* from = column.data() + (block.pieces.front().first_row * words);
+    if (words == 0 || rows_->repeats.empty()) {
+        into.assign(from, from + (block.steps * words));
+        return;
+    }
+    into.resize(block.steps * words);
+    const std::uint64_t* repeat = &rows_->repeats[block.pieces.front().first_row];
+    for (std::uint64_t step = 0, repeated = block.pieces.front().first_repeat; step < block.steps; ++step, ++repeated) {
+        for (; repeated == *repeat; repeated = 0, ++repeat) from += words;
+        for (std::size_t word = 0; word < words; ++word) into[(step * words) + word] = from[word];
+    }
 }
 
 }  // namespace hilt

@@ -4,11 +4,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "hil/core/test.hpp"
+#include "hil/core/rows.hpp"
 
 namespace hilt {
 
@@ -20,48 +20,47 @@ struct Block {
         std::size_t begin = 0;         ///< In the block.
         std::size_t steps = 0;
         bool ends_test = true;
-        std::size_t first_row = 0;       ///< Among those that `test` gives.
+        std::size_t first_row = 0;       ///< In `rows`.
         std::uint64_t first_repeat = 0;  ///< The steps of that row that came before.
     };
 
+    /// What it was cut from. Blocks that follow each other cover all of one Rows before any of the next.
+    std::shared_ptr<const Rows> rows;
     std::vector<Piece> pieces;
     std::size_t steps = 0;
-    std::vector<std::uint64_t> inputs;  ///< A packed vector for each step, as in Trace.
-    /// Like `inputs`, the bits that Row::unknown has. Empty if no step has any.
+    // As in Rows, for each step.
+    std::vector<std::uint64_t> inputs;
     std::vector<std::uint64_t> unknown;
-    /// A piece's test, or as much of it as its excerpt has. It may be slow, and its result lasts until the next call.
-    std::function<const Test&(std::size_t test)> test;
+    std::vector<std::uint64_t> expected;
+    std::vector<std::uint64_t> care;
 
     /// The piece that holds a step of the block.
     [[nodiscard]] const Piece& piece_at(std::size_t step) const;
 };
 
-/// Some consecutive tests out of more. The first may lack rows at its start, and the last at its end.
-struct Excerpt {
-    std::span<const Test> tests;
-    std::size_t first_test = 0;
-    std::uint64_t first_step = 0;
-    bool goes_on = false;  ///< The last test does.
-};
-
-/// Cuts tests into blocks.
+/// Cuts rows into blocks.
 class Cutter {
 public:
-    /// The tests must outlive it, and its blocks.
-    Cutter(const Excerpt& excerpt, std::size_t input_width, std::size_t most_steps)
-        : excerpt_(excerpt), input_words_(words_for(input_width)), most_steps_(most_steps), step_(excerpt.first_step) {}
+    Cutter(std::shared_ptr<const Rows> rows, std::size_t most_steps)
+        : rows_(std::move(rows)), most_steps_(most_steps) {}
+    /// For whole tests.
+    Cutter(std::span<const Test> tests, std::size_t input_width, std::size_t output_width, std::size_t most_steps)
+        : Cutter(std::make_shared<Rows>(rows_of(tests, input_width, output_width)), most_steps) {}
 
+    [[nodiscard]] bool has_ended() const { return part_ == rows_->parts.size(); }
     /// False if no test is left. A test without steps gets a piece too.
     bool next(Block& block);
 
 private:
-    Excerpt excerpt_;
-    std::size_t input_words_;
+    void expand(const std::vector<std::uint64_t>& column, std::size_t width, const Block& block,
+                std::vector<std::uint64_t>& into) const;
+
+    std::shared_ptr<const Rows> rows_;
     std::size_t most_steps_;
-    std::size_t test_ = 0;
+    std::size_t part_ = 0;
     std::size_t row_ = 0;
     std::uint64_t repeated_ = 0;  ///< Steps of the row that earlier blocks have.
-    std::uint64_t step_;
+    std::uint64_t done_ = 0;      ///< The same, of the part.
 };
 
 }  // namespace hilt

@@ -24,6 +24,18 @@ std::string to_text(const Diagnostic& diagnostic, const std::string& severity) {
 Error::Error(ExitStatus status, Diagnostic diagnostic)
     : std::runtime_error(to_text(diagnostic, "error")), status_(status), diagnostic_(std::move(diagnostic)) {}
 
+Diagnostic warning_of(DiagnosticName name, Place place, std::string message, std::string hint, std::string detail) {
+    return {std::move(place), std::move(message), std::move(hint), std::move(detail), name};
+}
+
+Error input_error(DiagnosticName name, Place place, std::string message, std::string hint, std::string detail) {
+    return {ExitStatus::bad_input, {std::move(place), std::move(message), std::move(hint), std::move(detail), name}};
+}
+
+Error tool_error(DiagnosticName name, std::string message, std::string hint, std::string detail) {
+    return {ExitStatus::tool_failed, {{}, std::move(message), std::move(hint), std::move(detail), name}};
+}
+
 Error input_error(Place place, std::string message, std::string hint, std::string detail) {
     return {ExitStatus::bad_input, {std::move(place), std::move(message), std::move(hint), std::move(detail)}};
 }

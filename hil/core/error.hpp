@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace hilt {
 
@@ -22,13 +23,29 @@ struct Place {
 /// `file:line:column` as far as it is known, else `hilt`.
 std::string to_text(const Place& place);
 
+/// What kind of fault a diagnostic is about, such as `"value-too-wide"_name`. It stays when the wording changes.
+struct DiagnosticName {
+    constexpr explicit DiagnosticName(std::string_view name) : text(name) {}
+
+    std::string_view text;
+};
+
+consteval DiagnosticName operator""_name(const char* text, std::size_t size) {
+    if (std::string_view(text, size).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") < size)
+        throw std::logic_error("a diagnostic's name has small letters, digits and hyphens");
+    return DiagnosticName({text, size});
+}
+
 /// Where, what, and what to do next.
 struct Diagnostic {
     Place place;
     std::string message;
     std::string hint;
     std::string detail;  ///< Further lines, shown as they are: a source excerpt, or a tool's output.
+    DiagnosticName name{""};
 };
+
+Diagnostic warning_of(DiagnosticName name, Place place, std::string message, std::string hint, std::string detail = {});
 
 /// The lines that the user reads, with no final newline. `severity` is "error" or "warning".
 std::string to_text(const Diagnostic& diagnostic, const std::string& severity);
@@ -46,8 +63,10 @@ private:
 };
 
 /// The user's files or options are at fault.
+Error input_error(DiagnosticName name, Place place, std::string message, std::string hint, std::string detail = {});
 Error input_error(Place place, std::string message, std::string hint, std::string detail = {});
 /// A tool, a model or a board failed, or hilt's own cross-checks did.
+Error tool_error(DiagnosticName name, std::string message, std::string hint, std::string detail = {});
 Error tool_error(std::string message, std::string hint, std::string detail = {});
 
 }  // namespace hilt

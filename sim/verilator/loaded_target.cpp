@@ -163,7 +163,7 @@ public:
         }
         send(request, [&] {
             const Block::Piece& piece = block.piece_at(done);
-            return std::pair(block.test(piece.test).name, piece.first_step + done - piece.begin);
+            return std::pair(block.rows->name(piece.test), piece.first_step + done - piece.begin);
         });
     }
 

@@ -4,14 +4,14 @@ target_compile_definitions(hilt_virtual_board PRIVATE
   HILT_EMULATOR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hilt-virtual-board")
 
 hilt_library(board_model model PUBLIC hilt_core PRIVATE hilt_verilator ${CMAKE_DL_LIBS}
-  EMBED gateware_abi.hpp templates/virtual_fpga.cpp.in templates/virtual_fpga.sv.in)
+  EMBED gateware_abi.hpp)
 # The FX2 is one of the model's chips, and each needs the other.
 file(GLOB fx2_sources CONFIGURE_DEPENDS fx2/*.cpp)
 target_sources(hilt_board_model PRIVATE ${fx2_sources})
 
 hilt_library(bitstream_level bitstream PUBLIC hilt_board_model PRIVATE hilt_bitstream
   EMBED icestorm/audit.py icestorm/configuration.py icestorm/decompile.py icestorm/netlist.py icestorm/pins.py
-        idle_skipper.hpp templates/bitstream_fpga.cpp.in templates/bitstream_fpga.sv.in templates/ice40_cells.sv.in)
+        idle_skipper.hpp)
 
 hilt_library(board_assembly assembly PUBLIC hilt_board_model hilt_virtual_board
   PRIVATE hilt_bitstream hilt_bitstream_level)

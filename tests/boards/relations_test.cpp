@@ -6,7 +6,7 @@ using namespace hilt::testing;
 namespace {
 
 Words even_binary() {
-    return {"relations", source_folder() / "tests/host/relations/even_binary.mrdsl", "--regex", "(0|1)*0"};
+    return {"relations", source_folder() / "tests/host/generate/relations/even_binary.mrdsl", "--regex", "(0|1)*0"};
 }
 
 }  // namespace

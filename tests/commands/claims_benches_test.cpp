@@ -2,7 +2,7 @@
 
 #include <catch2/generators/catch_generators.hpp>
 
-#include "tests/host/measure/bench.hpp"
+#include "tests/host/run/waveform/bench.hpp"
 
 namespace hilt::testing {
 namespace {

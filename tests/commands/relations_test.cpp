@@ -10,7 +10,7 @@ using namespace hilt::testing;
 namespace {
 
 fs::path even_binary() {
-    return source_folder() / "tests/host/relations/even_binary.mrdsl";
+    return source_folder() / "tests/host/generate/relations/even_binary.mrdsl";
 }
 
 /// Runs an example without its bug and with it, and gives the shrunk violation of its first relation.

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "host/design/wrapper.hpp"
-#include "host/engine/rails.hpp"
-#include "host/engine/simulator.hpp"
+#include "host/engine/graph/rails.hpp"
+#include "host/engine/simulate/simulator.hpp"
+#include "host/frontend/load.hpp"
+#include "host/frontend/synthesis/wrapper.hpp"
 #include "sim/verilator/verilator_target.hpp"
 #include "tests/differential/witnesses.hpp"
 

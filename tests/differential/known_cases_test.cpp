@@ -7,6 +7,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "host/frontend/load.hpp"
 #include "tests/differential/comparison.hpp"
 #include "tests/differential/random_module.hpp"
 #include "tests/differential/reduce.hpp"

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "host/engine/random.hpp"
+#include "host/engine/graph/random.hpp"
 #include "tests/differential/tree.hpp"
 
 namespace hilt::testing {

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "host/engine/random.hpp"
+#include "host/engine/graph/random.hpp"
 
 namespace hilt::testing {
 namespace {

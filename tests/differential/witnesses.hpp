@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "host/design/design.hpp"
+#include "host/model/design/design.hpp"
 #include "tests/differential/subject.hpp"
 
 namespace hilt::testing {

@@ -9,12 +9,15 @@ include(../../cmake/constants.cmake)
 hilt_constants(rtl/hilt_link_protocol.vh link_protocol)
 
 set(patterns
-  tests/fuzz/* hil/core/bits hil/core/disk hil/core/encoding hil/core/error hil/core/files hil/core/test
-  hil/link/frames hil/link/framing hil/link/windows host/vectors/* host/evidence/terminal host/measure/vcd_*
-  host/automata/algorithms host/automata/draft host/automata/kiss2 host/automata/moves host/automata/regex*
-  host/automata/symbols host/automata/word_scanner host/automata/words
-  host/relations/checker host/relations/collections host/relations/evaluate host/relations/model host/relations/parser
-  host/relations/reader host/relations/scope host/relations/tokens host/relations/typing host/relations/value)
+  tests/fuzz/* hil/core/bits hil/core/disk hil/core/encoding hil/core/error hil/core/files hil/core/rows
+  hil/core/test
+  hil/link/frames hil/link/framing hil/link/windows host/model/text/* host/model/vectors/* host/run/waveform/vcd_*)
+foreach(name IN ITEMS algorithms draft kiss2 moves regex* symbols word_scanner words)
+  list(APPEND patterns host/frontend/automata/${name})
+endforeach()
+foreach(name IN ITEMS checker collections evaluate model parser reader scope tokens typing value)
+  list(APPEND patterns host/generate/relations/${name})
+endforeach()
 list(TRANSFORM patterns REPLACE ".+" "${root}/\\0.cpp")
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 

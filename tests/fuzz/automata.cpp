@@ -1,8 +1,8 @@
 // The readers of KISS2 tables and regular expressions.
 
 #include "hil/core/encoding.hpp"
-#include "host/automata/algorithms.hpp"
-#include "host/automata/readers.hpp"
+#include "host/frontend/automata/algorithms.hpp"
+#include "host/frontend/automata/readers.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 namespace hilt::fuzz {

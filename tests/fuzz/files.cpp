@@ -1,7 +1,7 @@
 // The readers of vector files and waveforms.
 
-#include "host/measure/vcd_reader.hpp"
-#include "host/vectors/vector_file.hpp"
+#include "host/model/vectors/vector_file.hpp"
+#include "host/run/waveform/vcd_reader.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 namespace hilt::fuzz {

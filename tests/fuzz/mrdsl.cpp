@@ -1,7 +1,7 @@
 // mrDSL is read and checked, and each feature is evaluated.
 
 #include "hil/core/encoding.hpp"
-#include "host/relations/evaluate.hpp"
+#include "host/generate/relations/evaluate.hpp"
 #include "tests/fuzz/fuzz.hpp"
 #include "tests/fuzz/test_metamodel.hpp"
 

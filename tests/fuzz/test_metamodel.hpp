@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/relations/program.hpp"
+#include "host/generate/relations/program.hpp"
 
 namespace hilt::relations {
 

@@ -5,10 +5,10 @@
 #include <fmt/format.h>
 
 #include "hil/link/framing.hpp"
-#include "host/automata/readers.hpp"
-#include "host/measure/vcd_reader.hpp"
-#include "host/review/requirement_file.hpp"
-#include "host/vectors/vector_file.hpp"
+#include "host/evidence/review/requirement_file.hpp"
+#include "host/frontend/automata/readers.hpp"
+#include "host/model/vectors/vector_file.hpp"
+#include "host/run/waveform/vcd_reader.hpp"
 #include "tests/fuzz/test_metamodel.hpp"
 #include "tests/support/workspace.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "host/review/requirement_file.hpp"
-#include "host/vectors/vector_file.hpp"
+#include "host/evidence/review/requirement_file.hpp"
+#include "host/model/vectors/vector_file.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt::testing {

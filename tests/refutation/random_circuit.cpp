@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "host/engine/random.hpp"
+#include "host/engine/graph/random.hpp"
 
 namespace hilt::testing {
 namespace {

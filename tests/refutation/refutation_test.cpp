@@ -7,8 +7,9 @@
 #include <catch2/catch_test_macros.hpp>
 #include <fmt/format.h>
 
-#include "host/engine/random.hpp"
-#include "host/mcdc/generate.hpp"
+#include "host/engine/graph/random.hpp"
+#include "host/frontend/load.hpp"
+#include "host/generate/mcdc/generate.hpp"
 #include "tests/refutation/bench.hpp"
 #include "tests/support/workspace.hpp"
 

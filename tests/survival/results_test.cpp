@@ -4,7 +4,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "host/bundle/publication.hpp"
+#include "host/evidence/bundle/publication.hpp"
 #include "tests/support/workspace.hpp"
 #include "tests/survival/victim.hpp"
 

@@ -13,7 +13,7 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
-#include "host/bundle/replacement.hpp"
+#include "host/evidence/bundle/replacement.hpp"
 #include "tests/support/workspace.hpp"
 #include "tests/survival/victim.hpp"
 

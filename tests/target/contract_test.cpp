@@ -1,8 +1,9 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
-#include "host/run/board_image.hpp"
-#include "host/run/rig.hpp"
+#include "host/frontend/load.hpp"
+#include "host/run/targets/board_image.hpp"
+#include "host/run/targets/simulators.hpp"
 #include "tests/support/virtual_board.hpp"
 #include "tests/support/workspace.hpp"
 #include "tests/target/results.hpp"

@@ -1,3 +1,5 @@
+#include "host/run/targets/simulators.hpp"
+
 #include <algorithm>
 #include <cstdlib>
 #include <future>
@@ -8,8 +10,8 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "hil/core/tools.hpp"
-#include "host/mcdc/generate.hpp"
-#include "host/run/rig.hpp"
+#include "host/frontend/load.hpp"
+#include "host/generate/mcdc/generate.hpp"
 #include "sim/systemc/systemc_target.hpp"
 #include "sim/verilator/verilator_target.hpp"
 #include "tests/support/workspace.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/engine/words.hpp"
+#include "host/engine/graph/words.hpp"
 
 namespace hilt::testing {
 

@@ -1,9 +1,9 @@
 #include <catch2/catch_test_macros.hpp>
 
-#include "host/engine/abc.hpp"
-#include "host/engine/aiger.hpp"
-#include "host/engine/rails.hpp"
-#include "host/engine/words.hpp"
+#include "host/engine/graph/aiger.hpp"
+#include "host/engine/graph/rails.hpp"
+#include "host/engine/graph/words.hpp"
+#include "host/engine/prove/abc.hpp"
 #include "tests/host/engine/random_graph.hpp"
 
 using namespace hilt;

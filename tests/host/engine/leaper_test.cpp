@@ -1,12 +1,12 @@
-#include "host/engine/leaper.hpp"
+#include "host/engine/search/leaper.hpp"
 
 #include <array>
 #include <map>
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "host/engine/random.hpp"
-#include "host/engine/registers.hpp"
+#include "host/engine/graph/random.hpp"
+#include "host/engine/simulate/registers.hpp"
 #include "tests/host/engine/counters.hpp"
 
 using namespace hilt;

@@ -1,8 +1,8 @@
-#include "host/engine/lemmas.hpp"
+#include "host/engine/prove/lemmas.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "host/engine/inductive.hpp"
+#include "host/engine/prove/inductive.hpp"
 #include "tests/host/engine/counters.hpp"
 #include "tests/host/engine/random_graph.hpp"
 

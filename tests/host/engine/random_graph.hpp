@@ -5,9 +5,9 @@
 #include <set>
 #include <vector>
 
-#include "host/engine/aig.hpp"
-#include "host/engine/random.hpp"
-#include "host/engine/sequence.hpp"
+#include "host/engine/graph/aig.hpp"
+#include "host/engine/graph/random.hpp"
+#include "host/engine/simulate/sequence.hpp"
 
 namespace hilt::testing {
 

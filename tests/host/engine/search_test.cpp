@@ -1,11 +1,11 @@
-#include "host/engine/search.hpp"
+#include "host/engine/search/search.hpp"
 
 #include <algorithm>
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "host/engine/compact.hpp"
-#include "host/engine/techniques.hpp"
+#include "host/engine/search/compact.hpp"
+#include "host/engine/search/techniques.hpp"
 #include "tests/host/engine/counters.hpp"
 #include "tests/host/engine/random_graph.hpp"
 

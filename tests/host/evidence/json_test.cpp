@@ -1,4 +1,4 @@
-#include "host/evidence/json.hpp"
+#include "host/evidence/views/json.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <nlohmann/json.hpp>

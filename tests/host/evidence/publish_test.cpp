@@ -1,4 +1,4 @@
-#include "host/bundle/publish.hpp"
+#include "host/evidence/bundle/publish.hpp"
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/evidence/report.hpp"
+#include "host/evidence/report/report.hpp"
 
 namespace hilt::testing {
 

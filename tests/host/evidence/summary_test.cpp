@@ -1,11 +1,11 @@
-#include "host/evidence/summary.hpp"
+#include "host/evidence/views/summary.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "host/evidence/holes.hpp"
-#include "host/evidence/terminal.hpp"
-#include "host/evidence/totals.hpp"
+#include "host/evidence/report/totals.hpp"
+#include "host/evidence/views/holes.hpp"
+#include "host/model/text/terminal.hpp"
 #include "tests/host/evidence/sample_report.hpp"
 
 namespace hilt {

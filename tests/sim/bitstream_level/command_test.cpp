@@ -1,6 +1,7 @@
 #include <algorithm>
 
-#include "host/run/board_image.hpp"
+#include "host/frontend/load.hpp"
+#include "host/run/targets/board_image.hpp"
 #include "tests/boards/board_user.hpp"
 #include "tests/sim/bitstream_level/flow.hpp"
 

@@ -1,0 +1,86 @@
+#include "host/app/jobs/jobs.hpp"
+
+#include <chrono>
+
+#include "host/app/jobs/test_run.hpp"
+
+namespace hilt {
+namespace {
+
+void check_same_design(const Report& earlier, const Report& now) {
+    if (earlier.provenance.design_hash == now.provenance.design_hash && earlier.criterion == now.criterion) return;
+    throw input_error({}, "the results that --from names are of other sources, options or criterion than this run",
+                      "give the options that its bundle.json records, or measure this design again");
+}
+
+/// A waived hole is aimed at too, since a test for it would show the waiver to be wrong.
+bool is_open(Status status) {
+    return status == Status::unknown || status == Status::waived;
+}
+
+Objectives open_in(const Coverage& coverage) {
+    Objectives open;
+    for (PointId point = 0; point < coverage.conditions.size(); ++point) {
+        for (std::uint32_t index = 0; index < coverage.conditions[point].size(); ++index) {
+            if (is_open(coverage.conditions[point][index].status)) open.conditions.push_back({point, index});
+        }
+    }
+    for (const BranchResult& result : coverage.branches) {
+        if (is_open(result.status)) open.branches.push_back(result.branch);
+    }
+    return open;
+}
+
+/// Explains what was not aimed at.
+void add_settled(const Coverage& coverage, Findings& findings) {
+    const auto add = [](auto& into, auto objective, const auto& result) {
+        if (is_open(result.status)) return;
+        into[objective] =
+            result.status == Status::covered ? Finding{.reason = "earlier tests cover it"} : result.finding;
+    };
+    for (PointId point = 0; point < coverage.conditions.size(); ++point) {
+        for (std::uint32_t index = 0; index < coverage.conditions[point].size(); ++index)
+            add(findings.conditions, ConditionId{point, index}, coverage.conditions[point][index]);
+    }
+    for (const BranchResult& result : coverage.branches) add(findings.branches, result.branch, result);
+}
+
+}  // namespace
+
+Report run_mcdc(const SessionOptions& options, const SearchLimits& limits, const Report* earlier) {
+    TestRun session(options, "mcdc");
+    if (earlier != nullptr) check_same_design(*earlier, session.report());
+    session.prepare();
+    const auto start = std::chrono::steady_clock::now();
+    GeneratorOptions generator = session.generator_options(limits);
+    if (earlier != nullptr) generator.aims = open_in(earlier->coverage);
+    SearchSettings for_properties = generator.search;
+    for_properties.deadline = generator.search.deadline.within(generator.search.deadline.remaining() / 2);
+    const std::vector<Test> of_properties = session.properties().search(for_properties);
+    Generated generated = session.generate(generator);
+    // Every shard has the few tests of the properties, and so knows their status.
+    generated.tests = session.share(std::move(generated.tests));
+    generated.tests.insert(generated.tests.end(), of_properties.begin(), of_properties.end());
+    SearchSummary search{limits.seed, limits.timeout,
+                         Deadline::Seconds(std::chrono::steady_clock::now() - start).count()};
+    if (generated.was_cut)
+        search.end = generator.search.deadline.interrupted() ? SearchEnd::interrupted : SearchEnd::time_out;
+    session.report().search = search;
+    session.run(generated.tests);
+    if (earlier != nullptr) add_settled(earlier->coverage, generated.findings);
+    return session.conclude(generated.findings);
+}
+
+Report run_vectors(const SessionOptions& options, const fs::path& vectors, double timeout, bool keeps_rows) {
+    TestRun session(options, "run");
+    if (!keeps_rows && session.should_stream(vectors)) {
+        session.run_streamed(vectors);
+        return session.conclude_briefly(timeout);
+    }
+    const std::vector<Test> tests = session.share(session.read_tests(vectors));
+    session.prepare();
+    session.run(tests);
+    return session.conclude_briefly(timeout);
+}
+
+}  // namespace hilt

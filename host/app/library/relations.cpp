@@ -1,0 +1,163 @@
+#include <algorithm>
+#include <ostream>
+
+#include <fmt/format.h>
+#include <hilt/v1/relations.hpp>
+
+#include "host/app/library/target_state.hpp"
+#include "host/generate/reach/legal_rows.hpp"
+#include "host/generate/relations/sample.hpp"
+#include "host/model/text/terminal.hpp"
+#include "host/model/vectors/traces.hpp"
+#include "host/model/vectors/vector_file.hpp"
+
+namespace hilt::v1 {
+namespace {
+
+using relations::Sample;
+
+constexpr std::size_t shrink_batch = 64;
+constexpr std::size_t most_shrink_batches = 1000;
+
+Sample inputs_of(const Test& test) {
+    Sample rows;
+    for (const Row& row : Access::state(test).test.rows) rows.insert(rows.end(), row.repeat, row.inputs);
+    return rows;
+}
+
+hilt::Test test_with(const Sample& rows, std::string name, const Interface& interface) {
+    hilt::Test test{std::move(name)};
+    for (const Bits& inputs : rows) test.rows.push_back({inputs, Masked::unchecked(interface.output_width())});
+    return test;
+}
+
+relations::Cost cost(const Violation& violation) {
+    return relations::cost_of(std::vector{inputs_of(violation.source.test()), inputs_of(violation.follow_up.test())});
+}
+
+class Checker {
+public:
+    Checker(const Target& target, const Relation& relation)
+        : target_(target),
+          relation_(relation),
+          design_(Access::state(target).design),
+          interface_(interface_of(design_)) {
+        const hilt::Design& design = Access::state(design_).design;
+        if (!design.assumptions.empty()) screen_.emplace(design);
+    }
+
+    /// With no shrinking. The verdict has the smallest violation among these.
+    RelationVerdict verdict_on(std::vector<Test> sources, bool forgives) {
+        const auto attempt = [&](const auto& work) {
+            try {
+                work();
+            } catch (const std::exception&) {
+                if (!forgives) throw;
+            }
+        };
+        std::erase_if(sources, [&](const Test& test) { return !is_legal(test); });
+        std::vector<Response> followed;
+        std::vector<Test> follow_ups;
+        for (const Response& source : run(sources)) {
+            attempt([&] {
+                const std::optional<Test> follow_up = relation_.follow_up(source);
+                if (!follow_up || !is_legal(*follow_up)) return;
+                followed.push_back(source);
+                follow_ups.push_back(*follow_up);
+            });
+        }
+        const std::vector<Response> responses = run(follow_ups);
+        RelationVerdict verdict{relation_.name, responses.size()};
+        for (std::size_t i = 0; i < responses.size(); ++i) {
+            if (inputs_of(followed[i].test()) == inputs_of(follow_ups[i])) ++verdict.identical;
+            attempt([&] {
+                if (relation_.holds(followed[i], responses[i])) return;
+                ++verdict.violations;
+                const Violation violation{followed[i], responses[i]};
+                if (!verdict.shrunk || cost(violation) < cost(*verdict.shrunk)) verdict.shrunk = violation;
+            });
+        }
+        return verdict;
+    }
+
+    void shrink(Violation& violation) {
+        std::vector<Test> sources = simpler(violation.source.test());
+        for (std::size_t batches = 0; !sources.empty() && batches < most_shrink_batches; ++batches) {
+            const auto end = sources.begin() + static_cast<std::ptrdiff_t>(std::min(shrink_batch, sources.size()));
+            const std::optional<Violation> found = verdict_on({sources.begin(), end}, true).shrunk;
+            sources.erase(sources.begin(), end);
+            if (!found || cost(*found) >= cost(violation)) continue;
+            violation = *found;
+            sources = simpler(violation.source.test());
+        }
+    }
+
+private:
+    [[nodiscard]] std::vector<Response> run(const std::vector<Test>& tests) const {
+        return tests.empty() ? std::vector<Response>() : target_.run(tests);
+    }
+
+    bool is_legal(const Test& test) {
+        require_same_ports(Access::state(test).design, design_, "a test");
+        if (!screen_) return true;
+        const hilt::Test steps = test_with(inputs_of(test), "", interface_);
+        return screen_->legal_rows(std::span(&steps, 1)).front() == steps.rows.size();
+    }
+
+    /// They keep the test's opening, and at least one step after it.
+    [[nodiscard]] std::vector<Test> simpler(const Test& test) const {
+        const Sample rows = inputs_of(test);
+        const bool opens = opens_with_reset(Access::state(test).test, interface_);
+        const auto body = rows.begin() + static_cast<std::ptrdiff_t>(opens ? interface_.opening_steps() : 0);
+        const std::vector<hilt::Port> fields = relations::data_inputs(interface_);
+        Sample opening(rows.begin(), body);
+        std::vector<Test> tests;
+        const auto add = [&](Sample first, const Sample& rest) {
+            first.insert(first.end(), rest.begin(), rest.end());
+            if (!rest.empty()) tests.push_back(public_test(design_, test_with(first, test.name(), interface_)));
+        };
+        for (const Sample& rest : relations::simpler({body, rows.end()}, fields, true)) add(opening, rest);
+        for (const Sample& first : relations::simpler(opening, fields, false)) add(first, {body, rows.end()});
+        return tests;
+    }
+
+    const Target& target_;
+    const Relation& relation_;
+    const Design& design_;
+    const Interface& interface_;
+    std::optional<Screen> screen_;
+};
+
+}  // namespace
+
+RelationVerdict check(const Target& target, const Relation& relation, const std::vector<Test>& sources) {
+    if (!relation.follow_up || !relation.holds)
+        throw misuse(fmt::format("the relation '{}' lacks a function", relation.name), "set both follow_up and holds");
+    Checker checker(target, relation);
+    RelationVerdict verdict = checker.verdict_on(sources, false);
+    if (verdict.shrunk) checker.shrink(*verdict.shrunk);
+    return verdict;
+}
+
+std::string RelationVerdict::text() const {
+    if (passed()) return fmt::format("relation '{}' held in {}\n", name, counted(checked, "case"));
+    if (!shrunk) {
+        return fmt::format("relation '{}' is vacuous: {}\n", name,
+                           checked == 0 ? "no source had a follow-up" : "every follow-up equals its source");
+    }
+    std::vector<hilt::Test> tests;
+    for (const Response* response : {&shrunk->source, &shrunk->follow_up}) {
+        tests.push_back(with_expected(Access::state(response->test()).test, Access::state(*response).outputs));
+        tests.back() = with_origin(std::move(tests.back()), Origin::recorded);
+        tests.back().name = tests.size() == 1 ? "source" : "follow-up";
+    }
+    return fmt::format("relation '{}' was violated in {} of {}; the smallest case found, with its outputs:\n{}", name,
+                       violations, counted(checked, "case"),
+                       hilt::write_vectors(tests, interface_of(Access::state(shrunk->source.test()).design)));
+}
+
+std::ostream& operator<<(std::ostream& stream, const RelationVerdict& verdict) {
+    return stream << verdict.text();
+}
+
+}  // namespace hilt::v1

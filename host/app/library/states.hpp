@@ -1,0 +1,71 @@
+#pragma once
+
+// What the public designs, tests and responses hold.
+
+#include <memory>
+#include <optional>
+#include <set>
+#include <span>
+
+#include <hilt/v1/target.hpp>
+
+#include "host/app/library/access.hpp"
+#include "host/app/project/project.hpp"
+#include "host/model/design/design.hpp"
+#include "host/model/vectors/oracle.hpp"
+
+namespace hilt::v1 {
+
+struct Design::State {
+    std::vector<std::string> words;
+    Project project;
+    hilt::Design design;
+    std::vector<Port> inputs;
+    std::vector<Port> outputs;
+    Findings proofs;                ///< Of the project's criterion, from the last search.
+    std::unique_ptr<Oracle> model;  ///< The project's, once it is needed.
+    std::set<std::string> warned;
+};
+
+struct Test::State {
+    Design design;
+    hilt::Test test;
+    Masked held;  ///< The inputs of the next step, but for those that it names.
+};
+
+struct Response::State {
+    Target target;
+    Test test;
+    MaskedTrace outputs;                   ///< With the bits that mean nothing left out of `care`.
+    std::optional<MaskedTrace> simulated;  ///< For a board's response.
+};
+
+/// The command whose options the library takes. It has all those of `mcdc`.
+inline constexpr std::string_view options_of = "classes";
+
+inline const Interface& interface_of(const Design& design) {
+    return Access::state(design).design.interface;
+}
+
+/// These throw with a hint if there is no such port.
+const hilt::Port& input_named(const Interface& interface, std::string_view name);
+const hilt::Port& output_named(const Interface& interface, std::string_view name);
+
+/// Throws unless `what`, which was made for one design, suits the other.
+void require_same_ports(const Design& made_for, const Design& used_on, std::string_view what);
+
+/// Throws unless the test has this step.
+void require_step(const Test& test, std::uint64_t step);
+
+/// The public form of a test that has at least one step.
+Test public_test(const Design& design, hilt::Test test);
+std::vector<Test> public_tests(const Design& design, std::vector<hilt::Test> tests);
+
+/// The internal form of tests, which must suit the design and have steps.
+std::vector<hilt::Test> internal_tests(const Design& design, std::span<const Test> tests);
+
+/// Prints a warning on standard error, unless the design has had one with this `key`. A sketch would repeat it.
+void warn_once(const Design& design, const std::string& key, const std::string& text);
+void warn_once(const Design& design, const std::vector<Diagnostic>& warnings);
+
+}  // namespace hilt::v1

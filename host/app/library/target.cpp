@@ -1,0 +1,126 @@
+#include <algorithm>
+#include <ostream>
+
+#include <fmt/format.h>
+
+#include "host/app/library/target_state.hpp"
+#include "host/app/project/invocation.hpp"
+#include "host/evidence/report/totals.hpp"
+#include "host/evidence/views/holes.hpp"
+#include "host/model/text/terminal.hpp"
+
+namespace hilt::v1 {
+namespace {
+
+Project project_with(const Design& design, const std::vector<std::string>& words) {
+    const auto& state = Access::state(design);
+    if (words.empty()) return state.project;
+    const cli::Arguments arguments = cli::parse_arguments(options_of, words);
+    const auto refusal = [](std::string_view option) {
+        return misuse(fmt::format("a target cannot take the option '{}'", option), "give it to the design");
+    };
+    if (!arguments.project_file.empty()) throw refusal("project");
+    for (const cli::Setting& setting : arguments.settings) {
+        const cli::Option& option = *setting.option;
+        // The design keeps proofs, which hold for one criterion, and the model.
+        const bool is_designs = option.of_design || option.name == "criterion" || option.name == "model-timeout";
+        if (is_designs && option.name != "bitstream") throw refusal(option.name);
+    }
+    std::vector<std::string> all = state.words;
+    all.insert(std::ranges::find(all, "--"), words.begin(), words.end());
+    return cli::load_invocation(options_of, all).project;
+}
+
+double share(std::uint64_t part, const Coverage& coverage) {
+    const std::uint64_t total = coverage.covered + coverage.unreachable + coverage.unknown;
+    return total == 0 ? 0 : static_cast<double>(part * 100) / static_cast<double>(total);
+}
+
+void list_some(std::ostream& stream, const std::vector<std::string>& lines) {
+    constexpr std::size_t listed = 10;
+    for (std::size_t i = 0; i < std::min(lines.size(), listed); ++i) stream << lines[i] << '\n';
+    if (lines.size() > listed) stream << "and " << lines.size() - listed << " more\n";
+}
+
+}  // namespace
+
+Target::Target(const Design& design, const std::vector<std::string>& words)
+    : state_(guarded([&] { return std::make_shared<State>(design, project_with(design, words)); })) {
+    warn_once(design, state_->bench.warnings());
+}
+
+std::string Target::kind() const {
+    return state_->bench.kind();
+}
+
+Response Target::run(const Test& test) const {
+    return run(std::vector{test}).front();
+}
+
+std::vector<Response> Target::run(const std::vector<Test>& tests) const {
+    auto outcomes = guarded([&] { return state_->bench.run(internal_tests(state_->design, tests)); });
+    std::vector<Response> responses;
+    responses.reserve(tests.size());
+    for (std::size_t i = 0; i < tests.size(); ++i) {
+        responses.push_back(
+            Access::make<Response>(*this, tests[i], std::move(outcomes[i].outputs), std::move(outcomes[i].simulated)));
+    }
+    return responses;
+}
+
+Coverage Target::measure(const std::vector<Test>& tests) const {
+    const Design& design = state_->design;
+    const std::vector<hilt::Test> suite = internal_tests(design, tests);
+    for (const hilt::Test& test : suite) {
+        if (opens_with_reset(test, interface_of(design)) || !interface_of(design).has_stated_resets()) continue;
+        warn_once(design, "no reset",
+                  fmt::format("hilt: warning: test '{}' does not open with reset, so it earns no coverage", test.name));
+    }
+    const Report report = guarded([&] { return state_->bench.measure(suite, Access::state(design).proofs); });
+    const Tally all = totals_of(report).objectives;
+    Coverage coverage{all.covered, all.unreachable, all.unknown, {}, {}, report.target.kind};
+    for (const Hole& hole : holes_of(report)) {
+        coverage.holes.push_back(fmt::format("{}: {}: {}: {}", to_text(place_of(hole)), to_text(hole.status),
+                                             subject_of(hole), hole.reason));
+    }
+    for (const Skipped& skipped : report.skipped) {
+        coverage.skipped.push_back(fmt::format("{}: skipped: {}", to_text(skipped.place), skipped.reason));
+    }
+    return coverage;
+}
+
+const Test& Response::test() const {
+    return state_->test;
+}
+
+Value Response::at(std::uint64_t step, std::string_view port) const {
+    if (step >= state_->outputs.value.steps()) require_step(test(), step);
+    const Design& design = Access::state(state_->target).design;
+    return value_of(output_named(interface_of(design), port), state_->outputs.at(step));
+}
+
+Value Response::last(std::string_view port) const {
+    return at(state_->outputs.value.steps() - 1, port);
+}
+
+double Coverage::covered_percent() const {
+    return share(covered, *this);
+}
+
+double Coverage::closure_percent() const {
+    return share(covered + unreachable, *this);
+}
+
+std::ostream& operator<<(std::ostream& stream, const Response& response) {
+    return stream << fmt::format("test '{}' of {}", response.test().name(), counted(response.test().steps(), "step"));
+}
+
+std::ostream& operator<<(std::ostream& stream, const Coverage& coverage) {
+    stream << fmt::format("{} covered on {}, {} unreachable, {} unknown\n", coverage.covered, coverage.measured_on,
+                          coverage.unreachable, coverage.unknown);
+    list_some(stream, coverage.holes);
+    list_some(stream, coverage.skipped);
+    return stream;
+}
+
+}  // namespace hilt::v1

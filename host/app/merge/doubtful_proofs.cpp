@@ -1,0 +1,90 @@
+#include "host/app/merge/doubtful_proofs.hpp"
+
+#include <algorithm>
+
+#include "host/evidence/report/json_text.hpp"
+#include "host/evidence/report/recorder.hpp"
+#include "host/evidence/report/section_totals.hpp"
+#include "host/generate/faults/observable.hpp"
+
+namespace hilt::merge {
+
+bool DoubtfulProofs::is_doubtful(const Finding& finding) const {
+    return !std::ranges::all_of(finding.premises, [&](const std::string& text) { return granted_.contains(text); });
+}
+
+Findings DoubtfulProofs::without(Findings findings) {
+    const auto take_out = [&](auto& found, auto& doubted) {
+        std::erase_if(found, [&](const auto& entry) {
+            if (is_doubtful(entry.second)) doubted.insert(entry);
+            return is_doubtful(entry.second);
+        });
+    };
+    take_out(findings.conditions, doubted_.conditions);
+    take_out(findings.branches, doubted_.branches);
+    return findings;
+}
+
+void DoubtfulProofs::withdraw_others(Report& report) const {
+    const Interface& interface = design_.interface;
+    const bool tests_do_all = !design_.hardware.has_timing() && granted_ == all_premises(design_);
+    const bool do_resets_stand =
+        interface.has_stated_resets() ||
+        std::ranges::all_of(report.tests, [&](const Test& test) { return opens_with_reset(test, interface); });
+    // A doubtful proof that is true all the same is given its premises.
+    const auto holds = [&](Finding& proof) {
+        if (is_doubtful(proof)) {
+            if (!tests_do_all) return false;
+            proof.reason += list_premises(proof, design_, implied_premises(design_, proof.assumptions));
+        }
+        return do_resets_stand || !rests_on_reset(proof);
+    };
+    for (std::size_t row = 0; report.classes && row < report.classes->states.size(); ++row) {
+        for (ClassResults::Cell& cell : report.classes->states[row].cells) {
+            if (cell.status == Status::unreachable && !holds(cell.finding))
+                cell = {.status = Status::unknown,
+                        .finding = {.reason = "its stored proof may not hold for these runs"}};
+        }
+    }
+    const auto section = std::ranges::find(report.sections, "mutation", &Section::key);
+    if (section == report.sections.end()) return;
+    Json json = parse_json(section->json);
+    for (Json& mutant : json.at("mutants")) {
+        if (mutant.at("status") != "equivalent") continue;
+        Finding proof{.assumptions = mutant.at("assumptions"),
+                      .premises = mutant.value("premises", std::vector<std::string>{""})};
+        if (holds(proof)) {
+            mutant["premises"] = proof.premises;
+            continue;
+        }
+        for (const char* key : {"proof", "assumptions", "premises"}) mutant.erase(key);
+        mutant.update({{"status", "survived"}, {"killable", nullptr}});
+    }
+    total_mutants(json, *section);
+    section->json = json_text(json);
+}
+
+void DoubtfulProofs::prove_again(const Report& report, Findings& findings) const {
+    Objectives holes = count_passing(report).holes();
+    const auto keep_doubted = [](auto& objectives, const auto& doubted, const auto& found) {
+        std::erase_if(objectives, [&](auto objective) {
+            const auto other = found.find(objective);
+            return !doubted.contains(objective) || (other != found.end() && other->second.proof != ProofMethod::none);
+        });
+    };
+    keep_doubted(holes.conditions, doubted_.conditions, findings.conditions);
+    keep_doubted(holes.branches, doubted_.branches, findings.branches);
+    if (holes.conditions.empty() && holes.branches.empty()) return;
+    const Deadline deadline(Deadline::Seconds(120));
+    const GeneratorOptions options{report.criterion, {.deadline = deadline, .most_effort = 3}};
+    const Findings again =
+        report.criterion == Criterion::observable
+            ? explain_unobserved(
+                  design_, FaultyDesign(report.provenance.design, design_, DesignOptions::Faults::decisions, deadline),
+                  holes, options)
+            : explain_holes(design_, holes, options);
+    for (const auto& [condition, finding] : again.conditions) findings.conditions[condition] = finding;
+    for (const auto& [branch, finding] : again.branches) findings.branches[branch] = finding;
+}
+
+}  // namespace hilt::merge

@@ -1,0 +1,67 @@
+#include "host/app/merge/gaps.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "host/evidence/report/gaps.hpp"
+#include "host/model/vectors/value.hpp"
+
+namespace hilt::merge {
+namespace {
+
+Bits outputs_checked_in(const Json& unchecked, const Interface& interface) {
+    std::map<std::string, std::string> listed;
+    for (const Json& entry : unchecked) listed.emplace(entry.at("port"), entry.at("bits"));
+    Bits checked = Bits::ones(interface.output_width());
+    for (const Port& port : interface.outputs) {
+        if (const auto found = listed.find(port.name); found != listed.end())
+            checked.assign(port.offset, ~vectors::parse_value(found->second, {port.name, port.width}, {}).value);
+    }
+    return checked;
+}
+
+/// For a run whose report does not say what it checked.
+void add_expected_outputs(std::size_t run, Report& report) {
+    for (std::size_t test = 0; test < report.tests.size(); ++test) {
+        const TestResult& result = report.results[test];
+        if (result.checked_bits == 0 || std::ranges::count(result.runs, run) == 0) continue;
+        for (const Row& row : report.tests[test].rows) {
+            if (row.judges()) add_checked_outputs(report, row.expected.care);
+        }
+    }
+}
+
+}  // namespace
+
+void unite_gaps(std::span<const StoredRun> runs, Report& report) {
+    std::map<Place, std::string> unrun;
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+        const Json& json = runs[run].report;
+        if (json.contains("unchecked_outputs")) {
+            add_checked_outputs(report, outputs_checked_in(json["unchecked_outputs"], report.interface));
+        } else {
+            add_expected_outputs(run, report);
+        }
+        if (json.contains("assertions")) {
+            for (const Json& entry : json["assertions"])
+                unrun.emplace(Place{entry.at("file"), entry.at("line"), entry.at("column")}, entry.at("text"));
+        } else {
+            for (const auto& [place, text] : report.omissions.assertions) unrun.emplace(place, text);
+        }
+        report.cut_short.merge(json.value("cut_short", std::set<std::string>()));
+        if (const Json& search = json.at("search"); !search.is_null() && search.at("end") != "finished")
+            report.cut_short.insert(search["end"] == "time-out" ? cuts::tests : cuts::tests_by_user);
+    }
+    // A merge makes certificates of its own.
+    report.cut_short.erase(cuts::certificates);
+    report.omissions.assertions.clear();
+    for (const auto& [place, text] : unrun) report.omissions.assertions.push_back({place, text});
+}
+
+bool has_early_waivers(const Bundle& bundle) {
+    if (!bundle.find("waivers")) return false;
+    const Json listed = parse_json(read_text(bundle.folder / "report.json")).value("waivers", Json::array());
+    return std::ranges::any_of(listed, [](const Json& entry) { return !entry.contains("stamp"); });
+}
+
+}  // namespace hilt::merge

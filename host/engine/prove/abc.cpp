@@ -1,0 +1,101 @@
+#include "host/engine/prove/abc.hpp"
+
+#include <cmath>
+#include <sstream>
+#include <string>
+
+#include <fmt/format.h>
+
+#include "hil/core/error.hpp"
+#include "hil/core/tools.hpp"
+#include "host/engine/graph/aiger.hpp"
+
+namespace hilt {
+namespace {
+
+/// Runs a script that reads `in.aig` and writes `out.aig`, and returns what it wrote, followed by any `out.pla`.
+std::optional<std::string> run_abc(const Circuit& circuit, const std::string& script, const Deadline& deadline) {
+    if (deadline.expired()) return std::nullopt;
+    const ScratchFolder folder;
+    write_file(folder.path() / "in.aig", to_aiger(circuit));
+    const ProcessResult result = run_process(tool_command(Tool::abc, {"-s", "-q", script}, folder.path()), deadline);
+    if (result.expired) return std::nullopt;
+    if (!result.ok() || !fs::exists(folder.path() / "out.aig")) {
+        throw tool_error(fmt::format("ABC failed on '{}'", script), "run 'hilt doctor' to check the tools",
+                         result.output);
+    }
+    const fs::path table = folder.path() / "out.pla";
+    return read_file(folder.path() / "out.aig") + (fs::exists(table) ? "\n" + read_file(table) : "");
+}
+
+Answer answer_in(std::istream& status) {
+    std::string line;
+    std::getline(status, line);
+    if (line.starts_with("snl_SAT")) return Answer::yes;
+    return line.starts_with("snl_UNSAT") ? Answer::no : Answer::unknown;
+}
+
+Sequence witness_in(std::istream& status, std::size_t width) {
+    std::string digits;
+    std::getline(status, digits);  // The initial state.
+    std::getline(status, digits);
+    Sequence witness;
+    for (std::size_t start = 0; width != 0 && start + width <= digits.size(); start += width) {
+        Bits inputs(width);
+        for (std::size_t i = 0; i < width; ++i) inputs.set(i, digits[start + i] == '1');
+        witness.append(inputs);
+    }
+    return witness;
+}
+
+}  // namespace
+
+std::optional<Circuit> sweep_by_induction(const Circuit& circuit, int depth, const Deadline& deadline) {
+    if (circuit.aig.latches().empty()) return circuit;
+    const std::string script = fmt::format("read_aiger in.aig; &get; &scorr -C 1000 -F {}; &w out.aig", depth);
+    const std::optional<std::string> bytes = run_abc(circuit, script, deadline);
+    if (!bytes) return std::nullopt;
+    Circuit swept = from_aiger(*bytes);
+    if (swept.outputs.size() != circuit.outputs.size() || swept.aig.inputs().size() != circuit.aig.inputs().size()) {
+        throw tool_error("ABC changed the inputs or outputs of a circuit", "run 'hilt doctor' to check the tools");
+    }
+    return swept;
+}
+
+Reachability reach_by_pdr(const Circuit& circuit, PdrLimits limits, const Deadline& deadline) {
+    // ABC leaves a constant output undecided.
+    if (circuit.outputs.front() == never) return {Answer::no};
+    // ABC counts whole seconds of its own. Only if it stops by itself does it write its clauses.
+    const Deadline::Seconds time(std::ceil(std::min(limits.time.count(), 1e6)));
+    const std::string script =
+        fmt::format("read_aiger in.aig; pdr -F {} -C {} -T {} -d -e -I out.pla; write_status out.aig", limits.frames,
+                    limits.conflicts, time.count());
+    const Deadline due(time);
+    const std::optional<std::string> output = run_abc(circuit, script, deadline.within(4 * time));
+    if (!output) return {.expired = true};
+
+    std::istringstream text(*output);
+    Reachability result{answer_in(text)};
+    result.expired = result.answer == Answer::unknown && due.expired();
+    if (result.answer == Answer::yes) result.witness = witness_in(text, circuit.aig.inputs().size());
+    const std::vector<Aig::Latch>& latches = circuit.aig.latches();
+    // Each row is a set of states that are not reached, in which 1 means "not as at power-up".
+    for (std::string row; std::getline(text, row);) {
+        if (row.find_first_not_of("01-") != latches.size() || row.substr(latches.size()) != " 1") continue;
+        Clause& clause = result.clauses.emplace_back();
+        for (std::size_t i = 0; i < latches.size(); ++i) {
+            if (row[i] != '-') clause.push_back(latches[i].value.is(latches[i].initial == (row[i] == '1')));
+        }
+    }
+    return result;
+}
+
+Answer miter_differs(const Circuit& miter, const Deadline& deadline) {
+    const std::string prover = miter.aig.latches().empty() ? "iprove" : "dprove";
+    const auto text =
+        run_abc(miter, fmt::format("read_aiger in.aig; orpos; {}; write_status out.aig", prover), deadline);
+    std::istringstream status(text.value_or(""));
+    return answer_in(status);
+}
+
+}  // namespace hilt

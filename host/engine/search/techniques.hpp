@@ -1,0 +1,48 @@
+#pragma once
+
+// The ways to settle goals, one a file. Each does work that grows with the round's effort and is counted in steps and
+// conflicts, not in time, so that a seed gives the same result on every machine.
+
+#include <atomic>
+#include <cstddef>
+#include <vector>
+
+#include "hil/core/deadline.hpp"
+#include "host/engine/graph/random.hpp"
+#include "host/engine/prove/lemmas.hpp"
+#include "host/engine/search/frontier.hpp"
+#include "host/engine/simulate/stimulus.hpp"
+
+namespace hilt {
+
+struct Round {
+    int effort = 0;
+    std::vector<GoalId> goals;  ///< Those to work on. Some may have been settled since the round began.
+    Deadline deadline;
+    /// Raised by one of two techniques that run side by side, once it has left the other nothing to do.
+    const std::atomic<bool>* is_over = nullptr;
+
+    [[nodiscard]] bool has_ended() const { return deadline.expired() || (is_over != nullptr && is_over->load()); }
+};
+
+void simulate_randomly(Frontier& frontier, const Round& round, const InputShape& shape, Random& random);
+
+void climb(Frontier& frontier, const Round& round, const InputShape& shape, Random& random);
+
+void wait_in_states(Frontier& frontier, const Round& round, const InputShape& shape, Random& random);
+
+void solve_from_states(Frontier& frontier, const Round& round);
+
+void prove_in_one_step(Frontier& frontier, const Round& round);
+
+/// What proofs over time have found, apart from the frontier so that another technique can use that meanwhile.
+struct Proved {
+    std::vector<GoalRecord> goals;    ///< The frontier's. One that a witness is for counts as reached here.
+    std::vector<Sequence> witnesses;  ///< From power-up, with values for the unknown inputs too.
+    /// ABC has no measure of its whole work, so each of its runs is also stopped after a time. This says that one was.
+    bool was_cut = false;
+};
+
+Proved prove_over_time(std::vector<GoalRecord> goals, const Round& round, Lemmas& lemmas, std::size_t jobs);
+
+}  // namespace hilt

@@ -1,0 +1,75 @@
+#pragma once
+
+// Simulates a block in 512 lanes. Short tests get a lane each. A long one is cut into segments that run side by side,
+// each from a guess of the state that the one before ends in, until every guess is right. Each pass makes at least one
+// more of them right, so a counter takes as long as in one lane; a memory or a pipeline takes a few passes.
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "hil/core/block.hpp"
+#include "host/engine/simulate/lane_program.hpp"
+#include "host/engine/simulate/wide.hpp"
+
+namespace hilt {
+
+class LaneSimulator {
+public:
+    /// Not a power of two, so that the lanes' steps do not compete for the same lines of the cache.
+    static constexpr std::size_t segment_steps = 264;
+    /// Of a block that fills every lane.
+    static constexpr std::size_t full_steps = segment_steps * Wide::lanes;
+
+    /// Each group of literals becomes a packed vector in every step.
+    LaneSimulator(const Aig& aig, std::size_t input_width, const std::vector<std::vector<Lit>>& groups);
+
+    /// Blocks come in order.
+    void run(const Block& block);
+    /// The group's vectors in the last block, end to end.
+    [[nodiscard]] const std::uint64_t* values(std::size_t group) const { return values_[group].data(); }
+
+    /// The latches' literals that are true where the last block left its last test, in order.
+    [[nodiscard]] std::vector<Lit> paused() const;
+    /// Has the next block go on with a test from this state, which has a bit for each latch of the graph.
+    void pause_at(const Aig& aig, const Bits& state);
+
+private:
+    /// Up to 64 roots, which make one word of a group's vector.
+    struct Word {
+        std::size_t group = 0;
+        std::size_t index = 0;
+        std::size_t first_root = 0;
+        std::size_t roots = 0;
+    };
+    struct Segment {
+        std::size_t begin = 0;
+        std::size_t steps = 0;
+        std::size_t place = 0;  ///< How many lanes before it belong to its test.
+    };
+
+    std::vector<Lit> lay_out(const std::vector<std::vector<Lit>>& groups);
+    void run_lanes(const Block& block, bool resumes, bool pauses);
+    void gather(const Block& block, std::size_t steps);
+    void run_pass(std::size_t steps, bool keeps, bool pauses);
+    void scatter(std::size_t time);
+    void guess_first_starts(const Wide& joined);
+    /// Returns whether any start has changed.
+    bool guess_starts(const Wide& joined);
+    [[nodiscard]] std::span<Wide> latches() { return std::span(slots_).subspan(program_.first_latch, starts_.size()); }
+
+    std::size_t input_width_;
+    std::vector<std::size_t> group_words_;
+    std::vector<Word> words_;  ///< All but those that are always 0.
+    LaneProgram program_;
+    std::vector<Wide> slots_;
+    std::vector<Wide> starts_;   ///< By latch, like the next two.
+    std::vector<Wide> written_;  ///< The lanes that have been seen to change it.
+    std::vector<bool> paused_;   ///< The state of the test that the last lanes did not finish.
+    std::size_t last_pass_ = 0;  ///< The one that showed the guesses to be right, the last time.
+    std::vector<Segment> segments_;
+    std::vector<Wide> inputs_;  ///< By step of the segments, and then by bit.
+    std::vector<std::vector<std::uint64_t>> values_;
+};
+
+}  // namespace hilt

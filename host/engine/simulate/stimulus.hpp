@@ -1,0 +1,25 @@
+#pragma once
+
+// Uniform random inputs restart every timer and match no constant. So each run gets its own temperament: how long it
+// holds a vector, which ports it leaves alone, how each bit leans. Wide values are often the design's own constants.
+
+#include <cstdint>
+#include <vector>
+
+#include "hil/core/interface.hpp"
+#include "host/engine/graph/random.hpp"
+#include "host/engine/simulate/sequence.hpp"
+
+namespace hilt {
+
+/// What is known of the inputs that tests can drive: they are the graph's first ones.
+struct InputShape {
+    Interface interface;
+    std::vector<Bits> constants;  ///< Values that the design compares something with.
+    std::vector<Lit> rules;       ///< What must be true in every step.
+};
+
+/// A random run of `steps` steps that carries on from the inputs `previous`.
+Sequence random_sequence(const InputShape& shape, const Bits& previous, std::uint64_t steps, Random& random);
+
+}  // namespace hilt

@@ -1,0 +1,128 @@
+#include "host/evidence/bundle/publication.hpp"
+
+#include <algorithm>
+#include <sstream>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "hil/core/cache.hpp"
+#include "hil/core/disk.hpp"
+#include "host/model/text/names.hpp"
+
+namespace hilt {
+namespace {
+
+constexpr const char* list_name = ".hilt-files";
+
+std::map<std::string, std::string> own_files(const fs::path& folder) {
+    std::map<std::string, std::string> files;
+    if (hash_of(folder / list_name).empty()) return files;
+    std::istringstream list(read_file(folder / list_name));
+    for (std::string hash, name; list >> hash >> std::ws && std::getline(list, name);) {
+        const fs::path path(name);
+        const bool is_inside = path.is_relative() && std::ranges::find(path, "..") == path.end();
+        if (is_inside && hash_of(folder / name) == hash) files.emplace(name, hash);
+    }
+    return files;
+}
+
+std::string numbered(const std::string& stem, std::size_t number) {
+    return number == 1 ? stem : fmt::format("{}-{}", stem, number);
+}
+
+}  // namespace
+
+bool is_taken(const fs::path& path) {
+    std::error_code ignored;
+    return fs::exists(fs::symlink_status(path, ignored));
+}
+
+Publication::Publication(fs::path folder, std::vector<fs::path> inputs)
+    : folder_(std::move(folder)), inputs_(std::move(inputs)), replacement_(folder_), earlier_(own_files(folder_)) {}
+
+bool Publication::is_own(const std::string& name) const {
+    std::error_code ignored;
+    return earlier_.contains(name) && std::ranges::none_of(inputs_, [&](const auto& input) {
+               return fs::equivalent(folder_ / name, input, ignored);
+           });
+}
+
+bool Publication::can_hold(const std::string& name, const std::string& hash) const {
+    return !is_taken(folder_ / name) || is_own(name) || hash_of(folder_ / name) == hash;
+}
+
+bool Publication::take(const std::string& name, const std::string& hash) {
+    added_.emplace(name, hash);
+    return (!is_taken(folder_ / name) || is_own(name)) && staged_.insert(name).second;
+}
+
+std::string Publication::choose_name(const std::string& stem, std::string_view extension, const std::string& hash) {
+    for (std::size_t number = 1;; ++number) {
+        std::string name = numbered(stem, number) + std::string(extension);
+        // Names must differ in more than letter case to survive a copy to other file systems.
+        if (!used_.insert(lower_case(name)).second) continue;
+        if (can_hold(name, hash)) return name;
+        kept_.push_back(name);
+    }
+}
+
+std::string Publication::add(const std::string& stem, std::string_view extension, std::string_view content) {
+    const std::string hash = sha256(content);
+    std::string name = choose_name(stem, extension, hash);
+    if (take(name, hash)) write_file(replacement_.stage() / name, content);
+    return name;
+}
+
+std::string Publication::add_copy(const std::string& stem, std::string_view extension, const fs::path& original) {
+    const std::string hash = sha256_of_file(original);
+    std::string name = choose_name(stem, extension, hash);
+    std::error_code code;
+    if (take(name, hash) && !fs::copy_file(original, replacement_.stage() / name, code))
+        throw write_error(folder_ / name, code.value());
+    return name;
+}
+
+std::string Publication::add_folder(const std::string& stem, std::span<const Attachment> files) {
+    for (std::size_t number = 1;; ++number) {
+        std::string name = numbered(stem, number);
+        const auto next_own = earlier_.lower_bound(name + "/");
+        const bool was_own = next_own != earlier_.end() && next_own->first.starts_with(name + "/");
+        const auto fits = [&](const Attachment& file) { return can_hold(name + "/" + file.stem, sha256(file.text)); };
+        if ((is_taken(folder_ / name) && !was_own) || !std::ranges::all_of(files, fits)) {
+            kept_.push_back(name);
+            continue;
+        }
+        for (const Attachment& file : files) {
+            if (take(name + "/" + file.stem, sha256(file.text)))
+                write_file(replacement_.stage() / name / file.stem, file.text);
+        }
+        return name;
+    }
+}
+
+void Publication::commit(std::span<const Attachment> last) {
+    std::map<std::string, std::string> listed;
+    std::vector<std::string> obsolete;
+    for (const auto& [name, hash] : earlier_) {
+        if (!added_.contains(name) && is_own(name)) {
+            obsolete.push_back(name);
+        } else {
+            listed.emplace(name, hash);
+        }
+    }
+    for (const std::string& name : staged_) listed[name] = added_.at(name);
+    std::string list;
+    for (const auto& [name, hash] : listed) list += fmt::format("{}  {}\n", hash, name);
+    write_file(replacement_.stage() / list_name, list);
+
+    std::vector<std::string> names(staged_.begin(), staged_.end());
+    names.emplace_back(list_name);
+    for (const Attachment& file : last) {
+        write_file(replacement_.stage() / file.stem, file.text);
+        names.push_back(file.stem);
+    }
+    replacement_.commit(names, obsolete);
+}
+
+}  // namespace hilt

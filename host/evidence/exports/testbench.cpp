@@ -1,0 +1,235 @@
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "embedded/testbench_v_in.hpp"
+#include "hil/core/template.hpp"
+#include "host/evidence/exports/exports.hpp"
+#include "host/evidence/views/omission_notes.hpp"
+#include "host/model/design/boundary.hpp"
+#include "host/model/text/terminal.hpp"
+
+namespace hilt::exports {
+namespace {
+
+/// An escaped name is the same name, so escaping every one is safe from the keywords of any version of the language.
+std::string identifier(std::string_view name) {
+    return fmt::format("\\{} ", name);
+}
+
+/// For a name of ours, which is no keyword.
+std::string module_name(const std::string& name) {
+    const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+    const bool starts_with_digit = name.front() >= '0' && name.front() <= '9';
+    return std::ranges::all_of(name, is_plain) && !starts_with_digit ? name : identifier(name);
+}
+
+std::string string_literal(std::string_view text) {
+    std::string literal = "\"";
+    for (const char c : printable(text)) {
+        const auto byte = static_cast<unsigned char>(c);
+        const bool is_plain = byte < 0x7f && c != '"' && c != '\\' && c != '`';
+        literal += is_plain ? std::string(1, c) : fmt::format("\\{:03o}", byte);
+    }
+    return literal + '"';
+}
+
+/// A wide value is a concatenation, since simulators limit the length of a token.
+std::string number(const Bits& bits) {
+    constexpr std::size_t widest = 1024;
+    if (bits.width() == 0) return "1'h0";
+    if (bits.width() <= widest) return fmt::format("{}'h{}", bits.width(), bits.hex());
+    std::vector<std::string> parts;
+    for (std::size_t low = 0; low < bits.width(); low += widest)
+        parts.push_back(number(bits.slice(low, std::min(widest, bits.width() - low))));
+    std::ranges::reverse(parts);
+    return fmt::format("{{{}}}", fmt::join(parts, ", "));
+}
+
+/// The same, with `x` for the bits that it does not care about.
+std::string number(const Masked& masked) {
+    constexpr std::size_t widest = 256;
+    if (masked.care.all()) return number(masked.value);
+    std::vector<std::string> parts;
+    for (std::size_t low = 0; low < masked.care.width(); low += widest) {
+        std::string digits;
+        for (std::size_t bit = std::min(low + widest, masked.care.width()); bit-- > low;)
+            digits += masked.care[bit] ? (masked.value[bit] ? '1' : '0') : 'x';
+        parts.insert(parts.begin(), fmt::format("{}'b{}", digits.size(), digits));
+    }
+    return parts.size() == 1 ? parts.front() : fmt::format("{{{}}}", fmt::join(parts, ", "));
+}
+
+std::string bits_of(const Port& port) {
+    if (port.width == 1) return fmt::format("[{}]", port.offset);
+    return fmt::format("[{}:{}]", port.offset + port.width - 1, port.offset);
+}
+
+std::vector<TemplateData> connection_list(const std::vector<Binding>& connections) {
+    std::vector<TemplateData> list;
+    list.reserve(connections.size());
+    for (const auto& [port, net] : connections)
+        list.push_back({{"name", port}, {"net", net}, {"comma", list.size() + 1 < connections.size() ? "," : ""}});
+    return list;
+}
+
+std::string parameters(const Report& report) {
+    std::vector<std::string> list;
+    for (const std::string& assignment : report.parameters) {
+        const auto [owner, name, value] = split_parameter(assignment);
+        if (owner.empty()) list.push_back(fmt::format(".{}({})", identifier(name), value));
+    }
+    return list.empty() ? "" : fmt::format("#({}) ", fmt::join(list, ", "));
+}
+
+/// The design's instance, and what ties it to the testbench's vectors.
+TemplateData surroundings(const Report& report) {
+    const Boundary boundary = report.boundary ? *report.boundary : Boundary();
+    std::vector<Binding> connections;
+    std::vector<TemplateData> links;
+    const auto add = [&](const Port& port, const std::string& vector, bool is_input) {
+        const auto bits = [&](const Port& part) { return vector == "clock" ? vector : vector + bits_of(part); };
+        const auto link = boundary.links.find(port.name);
+        if (link == boundary.links.end()) {
+            connections.push_back({identifier(port.name), bits(port)});
+            return;
+        }
+        Port element{.width = port.width / link->second.nets.size(), .offset = port.offset};
+        for (const std::string& net : link->second.nets) {
+            links.push_back({{"target", is_input ? net : bits(element)},
+                             {"source", is_input ? bits(element) : net},
+                             {"top", element.width - 1},
+                             {"is_forced", is_input && link->second.is_in_black_box}});
+            element.offset += element.width;
+        }
+    };
+    for (const Clock& clock : report.interface.clocks) add({clock.name}, "clock", true);
+    for (const Port& port : report.interface.inputs) add(port, "inputs", true);
+    for (const Port& port : report.interface.outputs) add(port, "outputs", false);
+    connections.insert(connections.end(), boundary.connections.begin(), boundary.connections.end());
+
+    std::vector<TemplateData> variables;
+    std::vector<TemplateData> pads;
+    std::vector<TemplateData> instances;
+    variables.reserve(boundary.variables.size());
+    pads.reserve(boundary.pads.size());
+    instances.reserve(boundary.interfaces.size() + 1);
+    for (const std::string& declaration : boundary.variables) variables.push_back({{"code", declaration}});
+    for (const Pad& pad : boundary.pads) pads.push_back({{"net", pad.net}, {"top", pad.width - 1}});
+    for (const OuterInterface& outer : boundary.interfaces)
+        instances.push_back({{"code", outer.code}, {"connections", connection_list(outer.connections)}});
+    instances.push_back({{"code", identifier(report.interface.top) + parameters(report) + "dut"},
+                         {"connections", connection_list(connections)}});
+    return {{"variables", variables}, {"pads", pads}, {"links", links}, {"instances", instances}};
+}
+
+std::vector<TemplateData> tests(const Report& report) {
+    std::vector<TemplateData> list;
+    for (const Test& test : report.tests) {
+        std::vector<TemplateData> rows;
+        for (const Row& row : test.rows) {
+            const auto& [value, care] = row.expected;
+            rows.push_back(
+                {{"arguments", fmt::format("{}, {}, {}, {}, 1'b{:d}", row.repeat, number(row.known_inputs()),
+                                           number(value & care), number(care), row.origin == Origin::recorded)}});
+        }
+        const std::size_t opening = opens_with_reset(test, report.interface) ? report.interface.opening_steps() : 0;
+        list.push_back({{"name", string_literal(test.name)},
+                        {"opening", opening},
+                        {"steps", test.steps()},
+                        {"rows", std::move(rows)}});
+    }
+    return list;
+}
+
+std::vector<TemplateData> comments(const std::vector<std::string>& texts) {
+    std::vector<TemplateData> list;
+    list.reserve(texts.size());
+    for (const std::string& text : texts) list.push_back({{"text", string_literal(text)}});
+    return list;
+}
+
+/// The registers that `--power-up zero` is about: those that the testbench sets, and those that it cannot.
+TemplateData presets(const Report& report) {
+    std::vector<TemplateData> set;
+    std::vector<std::string> left;
+    std::vector<TemplateData> counters;
+    for (const auto& [name, code, ranges] : report.boundary ? report.boundary->presets : std::vector<Preset>()) {
+        if (code.empty()) {
+            left.push_back(name);
+            continue;
+        }
+        std::string word = code;
+        std::vector<TemplateData> loops;
+        for (const auto& [low, high] : ranges) {
+            const std::string counter = fmt::format("index{}", loops.size());
+            if (loops.size() == counters.size()) counters.push_back({{"name", counter}});
+            loops.push_back({{"counter", counter}, {"low", std::to_string(low)}, {"high", std::to_string(high)}});
+            word += fmt::format("[{}]", counter);
+        }
+        set.push_back({{"word", word}, {"loops", loops}});
+    }
+    return {{"presets", set}, {"counters", counters}, {"registers", comments(left)}};
+}
+
+bool any_row_judges(const Report& report) {
+    return std::ranges::any_of(report.tests,
+                               [](const Test& test) { return std::ranges::any_of(test.rows, &Row::judges); });
+}
+
+/// Whether the expected values of the tests rule out what was seen. A given value may overrule a model's, say.
+bool is_shown(const Report& report, const Mismatch& mismatch) {
+    const auto test = std::ranges::find(report.tests, mismatch.test, &Test::name);
+    const auto port = std::ranges::find(report.interface.outputs, mismatch.port, &Port::name);
+    if (test == report.tests.end() || port == report.interface.outputs.end()) return false;
+    std::uint64_t end = 0;
+    for (const Row& row : test->rows) {
+        end += row.repeat;
+        if (mismatch.step >= end) continue;
+        const Masked expected = row.expected.slice(port->offset, port->width);
+        return !expected.matches(mismatch.actual) || (expected.care & ~mismatch.seen().care).any();
+    }
+    return false;
+}
+
+/// What the run found that expected values cannot show, such as a violated relation. Empty if nothing.
+std::string other_fault(const Report& report) {
+    for (const Section& section : report.sections) {
+        if (!section.failed.empty()) return string_literal(section.failed);
+    }
+    for (const Failure& failure : report.failures) {
+        if (std::ranges::none_of(failure.mismatches, [&](const Mismatch& seen) { return is_shown(report, seen); }))
+            return string_literal(fmt::format("test {} failed another check", failure.mismatches.at(0).test));
+    }
+    return "";
+}
+
+}  // namespace
+
+Attachment to_testbench(const Report& report) {
+    const Interface& interface = report.interface;
+    std::vector<TemplateData> outputs;
+    outputs.reserve(interface.outputs.size());
+    for (const Port& port : interface.outputs)
+        outputs.push_back({{"name", string_literal(port.name)}, {"bits", bits_of(port)}});
+    TemplateData data{
+        {"run", report.run},
+        {"defines", comments(report.defines)},
+        {"bench", module_name(interface.top + "_hilt_tb")},
+        {"player", module_name(interface.top + "_hilt_test")},
+        {"omitted", omission_caveat(report.omissions)},
+        {"outputs", outputs},
+        {"input_top", std::max<std::size_t>(interface.input_width(), 1) - 1},
+        {"output_top", std::max<std::size_t>(interface.output_width(), 1) - 1},
+        {"idle", interface.clocks.empty() || interface.clocks.front().rising ? 0 : 1},
+        {"tests", tests(report)},
+        {"fault", other_fault(report)},
+        {"is_judged", report.oracle != OracleKind::recorded && report.checked_bits > 0 && any_row_judges(report)}};
+    std::ranges::move(surroundings(report), std::back_inserter(data));
+    std::ranges::move(presets(report), std::back_inserter(data));
+    return {"testbench", ".v", render_template(embedded::testbench_v_in, data)};
+}
+
+}  // namespace hilt::exports

@@ -1,1 +1,0 @@
-hilt_library(faults . PUBLIC hilt_mcdc PRIVATE hilt_verilator)

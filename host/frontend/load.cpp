@@ -1,0 +1,185 @@
+#include "host/frontend/load.hpp"
+
+#include <algorithm>
+#include <set>
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "host/frontend/synthesis/clock.hpp"
+#include "host/frontend/synthesis/stepping.hpp"
+#include "host/frontend/synthesis/wrapper.hpp"
+#include "host/frontend/verilog/copy.hpp"
+#include "host/frontend/verilog/rewrite/first_values.hpp"
+#include "host/model/design/assumptions.hpp"
+#include "host/model/design/equivalence.hpp"
+#include "host/model/design/resets.hpp"
+#include "host/model/design/selection.hpp"
+
+namespace hilt {
+
+namespace {
+
+/// Proofs are to hold whatever a black box gives, so its output is a reset only if the user says so.
+std::vector<Port> possible_resets(const Design& design, const DesignOptions& options) {
+    std::vector<Port> inputs = design.interface.inputs;
+    if (!options.resets_high.empty() || !options.resets_low.empty()) return inputs;
+    for (const BlackBox& box : design.copies.omissions.black_boxes)
+        std::erase_if(inputs, [&](const Port& port) { return std::ranges::count(box.driven, port.name) != 0; });
+    return inputs;
+}
+
+Cells cells_of(const SourceSet& sources, const Copies& copies) {
+    Cells cells = synthesise(sources);
+    forget_implied_zeros(cells, copies.first_values);
+    return cells;
+}
+
+void build_netlists(Design& design, const Wiring& wiring, const std::optional<Clock>& clock,
+                    const DesignOptions& options) {
+    design.netlist = build_netlist(wiring, design.copies, clock, options, Extent::steps);
+    design.hardware = build_netlist(wiring, design.copies, clock, options, Extent::hardware);
+    const Aig& steps = design.netlist.aig;
+    Word& nodes = design.hardware_nodes = Word(steps.size(), unset);
+    nodes.front() = never;
+    for (std::uint32_t i = 1; i < steps.size(); ++i) {
+        const auto [kind, index, left, right] = steps.node(Lit::of(i));
+        if (kind == Aig::Kind::input && index < design.netlist.input_width)
+            nodes[i] = design.hardware.aig.inputs()[index];
+        if (kind == Aig::Kind::gate && nodes[left.node()] != unset && nodes[right.node()] != unset)
+            nodes[i] = design.hardware.aig.both(design.in_hardware(left), design.in_hardware(right));
+    }
+}
+
+void add_zero_premises(Design& design, const DesignOptions& options) {
+    std::set<std::size_t> used;
+    for (const FreeInput& input : design.hardware.free_inputs) {
+        if (input.kind == FreeInput::Kind::power_up && input.of) used.insert(*input.of);
+    }
+    const bool is_for_all = options.power_up == PowerUp::zero;
+    for (const std::size_t i : used)
+        design.premises.push_back(
+            {Premise::Kind::zero, i, "power-up zero" + (is_for_all ? "" : ":" + options.zero_patterns[i])});
+    const std::string& top = design.copies.top;
+    for (const std::string& pattern : options.zero_patterns) {
+        const auto matches = [&](const Register& bit) { return names_instance(pattern, top + "." + bit.name, top); };
+        if (std::ranges::any_of(design.netlist.registers, matches)) continue;
+        throw input_error({}, fmt::format("--power-up 'zero:{}' matches no register and no memory", pattern),
+                          "give the path of one, or of an instance, as in zero:core.ram; '*' stands for any text");
+    }
+    if (is_for_all) return;
+    std::erase_if(design.registers_without_reset,
+                  [&](const std::string& name) { return zero_statement(options, top, name).has_value(); });
+}
+
+void add_reset_premises(Design& design) {
+    const Interface& interface = design.interface;
+    const std::vector<bool> granted = granted_resets(design.netlist, interface);
+    for (std::size_t i = 0; i < granted.size(); ++i) {
+        design.premises.push_back({Premise::Kind::reset, i,
+                                   fmt::format("{}{} for {} step{}", reset_prefix, interface.resets[i].name,
+                                               interface.reset_steps, interface.reset_steps == 1 ? "" : "s"),
+                                   granted[i]});
+    }
+}
+
+Design load_bare(DesignOptions options) {
+    options.predicates.clear();
+    options.faults = DesignOptions::Faults::none;
+    Design design{.copies = make_copies(options),
+                  .power_up = options.power_up,
+                  .zero_patterns = options.zero_patterns,
+                  .depth = options.depth,
+                  .aims_at_opening = !options.decisions};
+    const Copies& copies = design.copies;
+    const SourceSet sources = sources_for_synthesis(copies, Variant::instrumented);
+    const Cells cells = cells_of(sources, copies);
+    const Wiring wiring(cells, sources);
+    const std::optional<Clock> clock = find_clock(wiring, copies, options.clock);
+    build_netlists(design, wiring, clock, options);
+
+    Interface& interface = design.interface;
+    interface.top = copies.top;
+    interface.inputs = pack_ports(copies.ports, true, clock ? clock->name : "");
+    interface.outputs = pack_ports(copies.ports, false);
+    if (clock) interface.clocks.push_back(*clock);
+    interface.resets = find_resets(design.netlist, possible_resets(design, options), options, copies.top_place);
+    interface.reset_steps = options.reset_steps;
+    design.registers_without_reset = registers_without_reset(design.netlist, interface);
+    add_zero_premises(design, options);
+    add_reset_premises(design);
+    return design;
+}
+
+/// Predicates and faults go into the instrumented copy alone, and only once the clock is known. So they have no say in
+/// the interface, and the proof of equivalence shows that they leave the design as it is.
+void add_extras(Design& design, DesignOptions options) {
+    const std::vector<Clock>& clocks = design.interface.clocks;
+    options.clock = clocks.empty() ? "" : clocks.front().name;
+    Copies with = make_copies(options, clocks.empty() || clocks.front().rising);
+    Copies& copies = design.copies;
+    copies.instrumented = std::move(with.instrumented);
+    copies.keys = std::move(with.keys);
+    copies.files = std::move(with.files);
+    copies.predicate_count = with.predicate_count;
+    copies.faults = std::move(with.faults);
+    copies.first_values = std::move(with.first_values);
+    if (copies.faults) {
+        copies.points = std::move(with.points);  // They have further blind spots.
+        copies.ports.push_back({.name = "hilt__fault", .width = copies.faults->layout.width()});
+        design.interface.inputs = pack_ports(copies.ports, true, options.clock);
+    }
+
+    const SourceSet sources = sources_for_synthesis(copies, Variant::instrumented);
+    const Cells cells = cells_of(sources, copies);
+    const Wiring wiring(cells, sources);
+    const std::optional<Clock> clock = find_clock(wiring, copies, options.clock);
+    if (clock && (clocks.empty() || clock->rising != clocks.front().rising)) {
+        throw input_error(
+            {options.monitor.string()}, "the monitor has a clock or an edge that the design has not",
+            "clock it as the design is clocked; for a design without registers, name a port with --clock");
+    }
+    build_netlists(design, wiring, clock, options);
+    // A monitor's registers may be the first that need it.
+    if (options.power_up == PowerUp::zero &&
+        std::ranges::count(design.premises, Premise::Kind::zero, &Premise::kind) == 0)
+        add_zero_premises(design, options);
+    design.predicates = std::move(options.predicates);
+    if (design.netlist.predicates.size() != design.predicates.size())
+        throw std::logic_error("synthesis has lost the probe of the predicates");
+    settle_assumptions(design);
+}
+
+}  // namespace
+
+Design load_design(const DesignOptions& options) {
+    Design design = load_bare(options);
+    if (!options.predicates.empty() || options.faults != DesignOptions::Faults::none) add_extras(design, options);
+    std::vector<bool> granted(design.interface.resets.size());
+    for (const std::size_t i : chosen_premises(design, granted_premises(design), Premise::Kind::reset))
+        granted[i] = true;
+    // The others count only where these do not suffice, to tell which holes they would close.
+    if (const std::vector all(granted.size(), true); all != granted)
+        mark_defining_resets(design.hardware, design.netlist, design.interface, all);
+    mark_defining_resets(design.hardware, design.netlist, design.interface, granted);
+    return design;
+}
+
+bool prove_instrumentation(const Design& design, const Deadline& deadline) {
+    const SourceSet sources = sources_for_synthesis(design.copies, Variant::plain);
+    const Cells cells = cells_of(sources, design.copies);
+    const std::vector<Clock>& clocks = design.interface.clocks;
+    const Netlist plain = build_netlist(
+        Wiring(cells, sources), design.copies, clocks.empty() ? std::nullopt : std::optional(clocks.front()),
+        {.power_up = design.power_up, .zero_patterns = design.zero_patterns}, Extent::steps);
+    const Answer answer = are_equivalent(plain, design.netlist, deadline);
+    if (answer == Answer::no) {
+        throw tool_error(
+            "the instrumented copy of the design is not equivalent to the original",
+            "this is a fault in hilt, and no result would be trustworthy; please report it with the design");
+    }
+    return answer == Answer::yes;
+}
+
+}  // namespace hilt

@@ -1,0 +1,60 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "host/frontend/synthesis/wiring.hpp"
+
+namespace hilt {
+
+Connector::Connector(const Wiring& wiring, Aig& to)
+    : wiring_(wiring), to_(to), images_(wiring.aig().size(), unset), started_(wiring.aig().size()) {
+    images_[0] = never;
+}
+
+Lit Connector::operator()(Lit lit) {
+    std::vector<Lit> stack;
+    // Gives the image if there is one, and else asks for it.
+    const auto image = [&](Lit of) {
+        if (images_[of.node()] != unset) return images_[of.node()] ^ of.negated();
+        if (started_[of.node()]) throw loop_error(stack, of);
+        started_[of.node()] = true;
+        stack.push_back(of);
+        return unset;
+    };
+
+    image(lit);
+    while (!stack.empty()) {
+        const Lit top = stack.back();
+        const Aig::Node& node = wiring_.aig().node(top);
+        Lit result = unset;
+        if (node.kind == Aig::Kind::input) {
+            const Lit driver = wiring_.driver(top);
+            result = driver == unset ? to_.add_input() : image(driver);
+        } else if (const Lit left = image(node.left); left == never) {
+            result = never;
+        } else if (left != unset) {
+            const Lit right = image(node.right);
+            if (right != unset) result = to_.both(left, right);
+        }
+        if (result == unset) continue;
+        images_[top.node()] = result;
+        stack.pop_back();
+    }
+    return image(lit);
+}
+
+Error Connector::loop_error(const std::vector<Lit>& stack, Lit again) const {
+    std::vector<std::string> names;
+    Place place = wiring_.place({});
+    for (auto lit = std::ranges::find(stack, again.node(), &Lit::node); lit != stack.end() && names.size() < 6; ++lit) {
+        const auto named = wiring_.describe(*lit);
+        if (!named || std::ranges::find(names, named->first) != names.end()) continue;
+        if (names.empty()) place = named->second;
+        names.push_back(named->first);
+    }
+    return input_error(place, fmt::format("a combinational loop runs through '{}'", fmt::join(names, "', '")),
+                       "break it with a register; a step needs logic that settles on one value");
+}
+
+}  // namespace hilt

@@ -1,0 +1,215 @@
+#include "host/frontend/synthesis/wiring.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include <fmt/format.h>
+
+#include "host/model/design/boundary.hpp"
+
+namespace hilt {
+namespace {
+
+constexpr std::string_view instance_prefix = "dut.";
+
+/// From Yosys's name for a wire, memory or register cell to the user's.
+std::string users_name(std::string name) {
+    for (const std::string_view prefix : {std::string_view("$driver$"), instance_prefix, outer_prefix}) {
+        if (name.starts_with(prefix)) name.erase(0, prefix.size());
+    }
+    return name;
+}
+
+std::span<const Net> memory_port(const Cell& memory, const std::string& pin, std::size_t port, std::size_t width) {
+    return std::span(memory.pins.at(pin)).subspan(port * width, width);
+}
+
+}  // namespace
+
+Wiring::Wiring(const Cells& cells, const SourceSet& sources) : sources_(sources) {
+    for (const Wire& wire : cells.wires) {
+        for (std::size_t i = 0; i < wire.nets.size(); ++i) {
+            const char initial = i < wire.initial.size() ? wire.initial[wire.initial.size() - 1 - i] : 'x';
+            if (initial == '0' || initial == '1') initial_[wire.nets[i]] = initial == '1';
+            if (wire.name.starts_with(instance_prefix) || wire.name.starts_with(outer_prefix))
+                names_.try_emplace(wire.nets[i], &wire);
+        }
+    }
+    inputs = builder_.unknown(cells.inputs.size());
+    drive(cells.inputs, inputs, "");
+    outputs = builder_.nets(cells.outputs);
+    for (const Cell& cell : cells.cells) add(cell);
+}
+
+Lit Wiring::driver(Lit stand_in) const {
+    const auto found = drivers_.find(builder_.net_of_input[aig().node(stand_in).index]);
+    return found == drivers_.end() ? unset : found->second;
+}
+
+std::optional<std::pair<std::string, Place>> Wiring::describe(Lit stand_in) const {
+    if (aig().node(stand_in).kind != Aig::Kind::input) return std::nullopt;
+    const auto found = names_.find(builder_.net_of_input[aig().node(stand_in).index]);
+    if (found == names_.end()) return std::nullopt;
+    // Yosys gives few wires a place, but most cells.
+    const auto driven = driver_sources_.find(found->first);
+    const std::string& source = driven != driver_sources_.end() ? *driven->second : found->second->source;
+    return std::pair(users_name(found->second->name), sources_.trace(source));
+}
+
+void Wiring::drive(std::span<const Net> nets, const Word& values, const std::string& source) {
+    for (std::size_t i = 0; i < nets.size(); ++i) {
+        if (!source.empty()) driver_sources_[nets[i]] = &source;
+        if (nets[i] > 1 && drivers_.emplace(nets[i], values[i]).second) continue;
+        const auto named = nets[i] > 1 ? describe(builder_.net(nets[i])) : std::nullopt;
+        throw input_error(named ? named->second : sources_.trace(source),
+                          named ? fmt::format("'{}', or a signal tied to it, has more than one driver", named->first)
+                                : "a signal here has more than one driver",
+                          "drive it from one assignment or block; use a multiplexer in place of a tri-state bus");
+    }
+}
+
+void Wiring::add(const Cell& cell) {
+    constexpr std::array<std::string_view, 5> registers{"$dff", "$dffe", "$aldff", "$aldffe", "$dlatch"};
+    if (const std::optional<Word> result = build_operator(builder_, cell)) {
+        drive(cell.pins.at("Y"), *result, cell.source);
+        note_constants(cell);
+    } else if (std::ranges::find(registers, cell.type) != registers.end()) {
+        add_register(cell);
+    } else if (cell.type == "$mem_v2") {
+        add_memory(cell);
+    } else if (cell.type == "$print" && cell.pins.at("TRG").size() <= 1) {
+        Print& print = prints.emplace_back();
+        const std::vector<Net>& clock = cell.pins.at("TRG");
+        if (!clock.empty()) print.trigger = add_trigger(cell, clock.front(), cell.flag("TRG_POLARITY"));
+        print.enable = builder_.net(cell.pins.at("EN").front());
+        print.arguments = builder_.nets(cell.pins.at("ARGS"));
+    } else if (cell.type != "$scopeinfo") {
+        throw input_error(place(cell), fmt::format("hilt has no model of '{}'", cell.type),
+                          "give it synthesisable source in place of a black box or a primitive");
+    }
+}
+
+void Wiring::note_constants(const Cell& cell) {
+    constexpr std::array<std::string_view, 7> comparisons{"$eq", "$ne", "$eqx", "$lt", "$le", "$gt", "$ge"};
+    if (std::ranges::find(comparisons, cell.type) == comparisons.end()) return;
+    for (const char* pin : {"A", "B"}) {
+        const std::vector<Net>& nets = cell.pins.at(pin);
+        if (nets.size() < 2 || !std::ranges::all_of(nets, [](Net net) { return net == 0 || net == 1; })) continue;
+        Bits value(nets.size());
+        for (std::size_t i = 0; i < nets.size(); ++i) value.set(i, nets[i] == 1);
+        constants.insert(value);
+    }
+}
+
+std::size_t Wiring::add_trigger(const Cell& cell, Net clock, bool rising) {
+    const Lit lit = builder_.net(clock);
+    const auto same = [&](const Trigger& trigger) { return trigger.clock == lit && trigger.rising == rising; };
+    auto found = std::ranges::find_if(triggers, same);
+    if (found == triggers.end()) found = triggers.insert(found, {lit, rising, &cell});
+    // A probe's cell points into hilt's own text.
+    if (found->cell->type == "$print") found->cell = &cell;
+    return static_cast<std::size_t>(found - triggers.begin());
+}
+
+Lit Wiring::control(const Cell& cell, const std::string& pin, Lit absent) {
+    const auto found = cell.pins.find(pin);
+    return found == cell.pins.end() ? absent : builder_.net(found->second.front()).is(cell.flag(pin + "_POLARITY"));
+}
+
+void Wiring::add_register(const Cell& cell) {
+    Aig& graph = builder_.aig;
+    const std::vector<Net>& outputs_of_cell = cell.pins.at("Q");
+    const Word data = builder_.nets(cell.pins.at("D"));
+    Word values;
+    for (std::size_t i = 0; i < data.size(); ++i) {
+        Storage bit{.name = users_name(cell.name), .stored = builder_.unknown(1).front()};
+        if (const auto found = initial_.find(outputs_of_cell[i]); found != initial_.end()) bit.initial = found->second;
+        if (cell.type == "$dlatch") {
+            if (const auto named = describe(builder_.net(outputs_of_cell[i]))) bit.name = named->first;
+            bit.load = control(cell, "EN", always);
+            bit.loaded = data[i];
+        } else {
+            bit.trigger = add_trigger(cell, cell.pins.at("CLK").front(), cell.flag("CLK_POLARITY"));
+            bit.load = control(cell, "ALOAD", never);
+            if (cell.pins.contains("AD")) bit.loaded = builder_.net(cell.pins.at("AD")[i]);
+        }
+        bit.value = graph.choose(bit.load, bit.loaded, bit.stored);
+        if (bit.trigger)
+            bit.clocked =
+                graph.choose(bit.load, bit.loaded, graph.choose(control(cell, "EN", always), data[i], bit.stored));
+        values.push_back(bit.value);
+        storage.push_back(std::move(bit));
+    }
+    drive(outputs_of_cell, values, cell.source);
+}
+
+void Wiring::add_memory(const Cell& cell) {
+    Aig& graph = builder_.aig;
+    const std::size_t size = cell.number("SIZE");
+    const std::size_t width = cell.number("WIDTH");
+    const std::size_t writers = cell.number("WR_PORTS");
+    const std::string& image = cell.parameters.at("INIT");
+    // Yosys does not say whether an address is signed.
+    if (cell.flag("OFFSET", 31)) {
+        throw input_error(place(cell), fmt::format("memory '{}' has negative addresses", users_name(cell.name)),
+                          "number its words from 0 or above");
+    }
+    struct Address {
+        Word index;
+        Lit inside;
+    };
+    const auto address = [&](const std::string& pin, std::size_t port) {
+        const Word given = builder_.nets(memory_port(cell, pin, port, cell.number("ABITS")));
+        const std::size_t bits = std::max<std::size_t>(given.size(), 32);
+        Word index = difference(graph, resized(given, bits, false), constant_word(cell.number("OFFSET"), bits));
+        const Lit inside = less(graph, index, constant_word(size, bits), false);
+        index.resize(std::bit_width(size - 1));
+        return Address{index, inside};
+    };
+
+    const std::size_t first = storage.size();
+    std::vector<Word> words(size);
+    for (std::size_t i = 0; i < size * width; ++i) {
+        const char digit = i < image.size() ? image[image.size() - 1 - i] : 'x';
+        const auto initial = digit == '0' || digit == '1' ? std::optional(digit == '1') : std::nullopt;
+        const Lit bit = writers == 0 && initial ? Lit::constant(*initial) : builder_.unknown(1).front();
+        words[i / width].push_back(bit);
+        if (writers == 0) continue;
+        storage.push_back({.name = users_name(cell.name),
+                           .initial = initial,
+                           .in_memory = true,
+                           .stored = bit,
+                           .value = bit,
+                           .clocked = bit});
+    }
+    for (std::size_t port = 0; port < cell.number("RD_PORTS"); ++port) {
+        const Address from = address("RD_ADDR", port);
+        const Word word = selected(graph, words, from.index);
+        drive(memory_port(cell, "RD_DATA", port, width), chosen(graph, from.inside, word, builder_.unknown(width)),
+              cell.source);
+    }
+    for (std::size_t port = 0; port < writers; ++port) {
+        if (!cell.flag("WR_CLK_ENABLE", port)) {
+            throw input_error(place(cell), fmt::format("memory '{}' is written without a clock", users_name(cell.name)),
+                              "write it in a clocked block");
+        }
+        const std::size_t trigger = add_trigger(cell, cell.pins.at("WR_CLK")[port], cell.flag("WR_CLK_POLARITY", port));
+        const Address to = address("WR_ADDR", port);
+        const Word enable = builder_.nets(memory_port(cell, "WR_EN", port, width));
+        // The language ignores a write outside the memory, but Verilator and synthesis tools drop the high bits of the
+        // address. So the word that those would hit becomes unknown.
+        const Word data =
+            chosen(graph, to.inside, builder_.nets(memory_port(cell, "WR_DATA", port, width)), builder_.unknown(width));
+        for (std::size_t word = 0; word < size; ++word) {
+            const Lit addressed = equal(graph, to.index, constant_word(word, to.index.size()));
+            for (std::size_t i = 0; i < width; ++i) {
+                Storage& bit = storage[first + (word * width) + i];
+                bit.trigger = trigger;
+                bit.clocked = graph.choose(graph.both(addressed, enable[i]), data[i], bit.clocked);
+            }
+        }
+    }
+}
+
+}  // namespace hilt

@@ -1,0 +1,155 @@
+#include "host/frontend/verilog/probes/predicates.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <slang/ast/ASTVisitor.h>
+#include <slang/syntax/AllSyntax.h>
+
+#include "host/frontend/verilog/elaborate/queries.hpp"
+#include "host/frontend/verilog/elaborate/uses.hpp"
+
+namespace hilt {
+namespace {
+
+constexpr std::uint64_t probe_key = 0x7072'6564'6963'6174;
+constexpr std::int64_t deepest_past = 1000;
+
+class PredicateWalk : public ast::ASTVisitor<PredicateWalk, ast::VisitFlags::AllGood> {
+public:
+    PredicateWalk(const Elaboration& design, const std::string& clock, bool rising, const Copies& copies, Edits& edits)
+        : design_(design), clock_(clock), rising_(rising), copies_(copies), edits_(edits) {}
+
+    void walk(const ast::NetSymbol& net, Predicate::Role role) {
+        role_ = role;
+        net.getInitializer()->visit(*this);
+    }
+
+    void handle(const ast::ValueExpressionBase& value) {
+        const ast::ValueSymbol* signal = signal_behind(value.symbol);
+        if (signal == nullptr) return;
+        const ast::ValueSymbol& symbol = *signal;
+        const bool in_module = symbol.getParentScope()->getContainingInstance() != nullptr;
+        const std::string name = in_module ? design_.name_below_top(symbol) : "";
+        const auto port = std::ranges::find_if(copies_.ports, [&](const TopPort& each) {
+            const bool is_member = !symbol.getType().isIntegral() &&
+                                   (each.name.starts_with(name + ".") || each.name.starts_with(name + "["));
+            return each.name == name || is_member;
+        });
+        const bool is_port = port != copies_.ports.end();
+        if (is_port && port->name == clock_) {
+            throw design_.error(value.sourceRange.start(), fmt::format("'{}' is the clock", clock_),
+                                "leave it out: the expression is evaluated once in each step");
+        }
+        if (role_ != Predicate::Role::proposition || (is_port && port->is_input)) return;
+        throw design_.error(value.sourceRange.start(),
+                            fmt::format("a proposition is about inputs alone, but '{}' is {}", symbol.name,
+                                        is_port ? "an output" : "inside the design"),
+                            "make this a 'state', in which every class is then applied");
+    }
+
+    void handle(const ast::CallExpression& call) {
+        visitDefault(call);
+        constexpr std::array<std::string_view, 5> sampled{"$past", "$stable", "$changed", "$rose", "$fell"};
+        const std::string_view name = call.getSubroutineName();
+        if (!call.isSystemCall() || std::ranges::find(sampled, name) == sampled.end()) return;
+        const std::int64_t steps = steps_back(call);
+        const ast::Expression& argument = bare(*call.arguments().front());
+        const std::string type = fmt::format("logic {}[{}:0]", argument.type->isSigned() ? "signed " : "",
+                                             argument.type->getBitstreamWidth() - 1);
+        const std::string now = next_name();
+        // The value is held from the moment of sampling, so that a blocking assignment in the design cannot race the
+        // edge.
+        registers += fmt::format(" {0} {1}; `HILT__COMB if (hilt__sample) {1} = {2};", type, now,
+                                 print_code(*argument.syntax, &edits_));
+        std::string then = now;
+        for (std::int64_t step = 0; step < steps; ++step) then = delayed(type, then);
+        if (name == "$past") {
+            edits_[*call.syntax].instead = fmt::format("({})", then);
+            return;
+        }
+        // Nothing has changed in the first step. Else `$stable(mode)` would hold `mode` at 0 for good.
+        const std::string change = name == "$rose"   ? fmt::format("{}[0] && !{}[0]", now, then)
+                                   : name == "$fell" ? fmt::format("!{}[0] && {}[0]", now, then)
+                                                     : fmt::format("{} != {}", now, then);
+        edits_[*call.syntax].instead =
+            fmt::format("({}({} && {}))", name == "$stable" ? "!" : "", delayed("logic", "1'b1"), change);
+    }
+
+    std::string registers;  ///< What the predicates walked so far need declared before them.
+
+private:
+    std::string next_name() { return fmt::format("hilt__past{}", names_++); }
+
+    /// Declares a register that holds the value of the step before.
+    std::string delayed(const std::string& type, const std::string& value) {
+        std::string name = next_name();
+        registers += fmt::format(" {0} {1} = '0; always @({2} {3}) {1} <= {4};", type, name,
+                                 rising_ ? "posedge" : "negedge", identifier(clock_), value);
+        return name;
+    }
+
+    [[nodiscard]] std::int64_t steps_back(const ast::CallExpression& call) const {
+        const std::string_view name = call.getSubroutineName();
+        const auto refuse = [&](std::string_view what, std::string hint) {
+            return design_.error(call.sourceRange.start(), fmt::format("{} {}", name, what), std::move(hint));
+        };
+        if (role_ == Predicate::Role::proposition)
+            throw refuse("looks at an earlier step, and a proposition is about one", "make this a 'state'");
+        if (clock_.empty()) throw refuse("needs a clock, and the design has none", "leave it out");
+        if (!bare(*call.arguments().front()).type->isIntegral())
+            throw refuse("takes a vector of bits here", "name one element or member");
+        if (call.arguments().size() == 1) return 1;
+        const slang::ConstantValue count = constant_value(design_, *call.arguments().back());
+        const std::int64_t steps = count.isInteger() ? count.integer().as<std::int64_t>().value_or(0) : 0;
+        if (name == "$past" && call.arguments().size() == 2 && steps >= 1 && steps <= deepest_past) return steps;
+        throw refuse("takes no clock or gate here",
+                     fmt::format("give it a value, and for $past at most a number of steps up to {}", deepest_past));
+    }
+
+    const Elaboration& design_;
+    const std::string& clock_;
+    bool rising_;
+    const Copies& copies_;
+    Edits& edits_;
+    Predicate::Role role_ = Predicate::Role::assumption;
+    int names_ = 0;
+};
+
+void check_monitor(const Elaboration& design) {
+    for (const ast::Symbol* symbol : design.top().body.find("monitor")->as<ast::InstanceSymbol>().body.getPortList()) {
+        const auto* port = symbol->as_if<ast::PortSymbol>();
+        if (port != nullptr && port->direction == ast::ArgumentDirection::In) continue;
+        throw design.error(symbol->location, fmt::format("a monitor only watches, but '{}' is no input", symbol->name),
+                           fmt::format("make it a variable of the monitor, and read it as monitor.{}", symbol->name));
+    }
+}
+
+}  // namespace
+
+void probe_predicates(const Elaboration& design, const DesignOptions& options, bool rising, Copies& copies,
+                      Edits& edits) {
+    const std::size_t count = options.predicates.size();
+    if (count == 0) return;
+    if (!options.monitor.empty()) check_monitor(design);
+    PredicateWalk walk(design, options.clock, rising, copies, edits);
+    std::string bits = "1'b1";
+    for (std::size_t i = 0; i < count; ++i) {
+        const auto& net = design.top().body.find(predicate_net(i))->as<ast::NetSymbol>();
+        walk.walk(net, options.predicates[i].role);
+        bits.insert(0, predicate_net(i) + ", ");
+        Edit& edit = edits[*net.getSyntax()->parent];
+        edit.before = std::exchange(walk.registers, {});
+        if (i + 1 < count) continue;
+        // A module that instantiates itself has this text in every instance.
+        edit.after =
+            fmt::format("`HILT__COMB if (hilt__sample && hilt__scope == 0) hilt__probes::probe{}(64'h{:x}, {{{}}});",
+                        words_for(count + 1), probe_key, bits);
+    }
+    copies.predicate_count = count;
+    copies.keys[probe_key] = ProbedPoint{copies.predicate_point(), count};
+}
+
+}  // namespace hilt

@@ -1,0 +1,340 @@
+#include "host/frontend/verilog/rewrite/normalise.hpp"
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+#include <fmt/format.h>
+#include <slang/ast/ASTVisitor.h>
+#include <slang/syntax/AllSyntax.h>
+
+#include "hil/core/cache.hpp"
+#include "host/frontend/verilog/elaborate/debug_code.hpp"
+#include "host/frontend/verilog/elaborate/memory_image.hpp"
+#include "host/frontend/verilog/elaborate/queries.hpp"
+#include "host/frontend/verilog/rewrite/assignment_kinds.hpp"
+#include "host/frontend/verilog/rewrite/case_labels.hpp"
+#include "host/frontend/verilog/rewrite/corrections.hpp"
+
+namespace hilt {
+namespace {
+
+using syntax::SyntaxKind;
+
+bool is_simulation_only_member(SyntaxKind kind) {
+    using enum SyntaxKind;
+    constexpr std::array kinds{ConcurrentAssertionMember,
+                               ImmediateAssertionMember,
+                               PropertyDeclaration,
+                               SequenceDeclaration,
+                               ClockingDeclaration,
+                               DefaultClockingReference,
+                               DefaultDisableDeclaration,
+                               CovergroupDeclaration,
+                               BindDirective,
+                               SpecifyBlock,
+                               FinalBlock,
+                               ElabSystemTask,
+                               TimeUnitsDeclaration,
+                               DPIExport};
+    return std::ranges::find(kinds, kind) != kinds.end();
+}
+
+std::vector<const syntax::SignalEventExpressionSyntax*> edges_in(const syntax::SyntaxNode& node) {
+    std::vector<const syntax::SignalEventExpressionSyntax*> edges;
+    if (const auto* event = node.as_if<syntax::SignalEventExpressionSyntax>(); event != nullptr && event->edge)
+        edges.push_back(event);
+    for (std::size_t i = 0; i < node.getChildCount(); ++i) {
+        if (node.childNode(i) != nullptr) std::ranges::copy(edges_in(*node.childNode(i)), std::back_inserter(edges));
+    }
+    return edges;
+}
+
+std::vector<const syntax::DataDeclarationSyntax*> declarations_in(const syntax::SyntaxNode& node) {
+    if (const auto* declaration = node.as_if<syntax::DataDeclarationSyntax>()) return {declaration};
+    std::vector<const syntax::DataDeclarationSyntax*> found;
+    for (std::size_t i = 0; i < node.getChildCount(); ++i) {
+        if (const syntax::SyntaxNode* child = node.childNode(i))
+            std::ranges::copy(declarations_in(*child), std::back_inserter(found));
+    }
+    return found;
+}
+
+bool starts_unknown(const syntax::DataDeclarationSyntax* declaration) {
+    const SyntaxKind type = declaration->type->kind;
+    return (type == SyntaxKind::RegType || type == SyntaxKind::LogicType || type == SyntaxKind::IntegerType) &&
+           std::ranges::none_of(declaration->declarators,
+                                [](const auto* name) { return name->initializer != nullptr; });
+}
+
+bool is_case_pragma(std::string_view text) {
+    return text.find("full_case") != std::string_view::npos || text.find("parallel_case") != std::string_view::npos;
+}
+
+bool has_case_pragma(const syntax::CaseStatementSyntax& statement) {
+    const auto in_attribute = [](const auto* attribute) { return is_case_pragma(attribute->toString()); };
+    const auto in_comment = [](const slang::parsing::Trivia& trivia) { return is_case_pragma(trivia.getRawText()); };
+    return std::ranges::any_of(statement.attributes, in_attribute) ||
+           (!statement.items.empty() && std::ranges::any_of(statement.items[0]->getFirstToken().trivia(), in_comment));
+}
+
+class SyntaxPass {
+public:
+    SyntaxPass(const Elaboration& design, Edits& edits) : design_(design), edits_(edits) {}
+
+    void visit(const syntax::SyntaxNode& node) {
+        if (is_simulation_only_member(node.kind)) {
+            edits_[node].instead = ";";
+            return;
+        }
+        if (is_simulation_only(node)) {
+            // Even an empty block would spoil the shape by which Yosys knows an asynchronous reset.
+            edits_[node].instead = node.parent->kind == SyntaxKind::SequentialBlockStatement ? "" : "begin end";
+            return;
+        }
+        if (const auto* block = node.as_if<syntax::ProceduralBlockSyntax>()) unify_combinational(*block);
+        if (node.kind == SyntaxKind::EventControlWithExpression) act_at_power_up(node);
+        if (node.kind == SyntaxKind::FunctionDeclaration) make_automatic(node.as<syntax::FunctionDeclarationSyntax>());
+        if (const auto* nets = node.as_if<syntax::NetDeclarationSyntax>()) tie_supplies(*nets);
+        if (const auto* statement = node.as_if<syntax::ConditionalStatementSyntax>()) {
+            drop_promise(node, statement->uniqueOrPriority, false);
+        }
+        if (const auto* statement = node.as_if<syntax::CaseStatementSyntax>()) {
+            drop_promise(node, statement->uniqueOrPriority, has_case_pragma(*statement));
+        }
+        for (std::size_t i = 0; i < node.getChildCount(); ++i) {
+            if (const syntax::SyntaxNode* child = node.childNode(i)) {
+                visit(*child);
+            } else if (const auto token = node.childToken(i);
+                       token && token.rawText().starts_with("hilt__") && !design_.is_added(token.location())) {
+                throw design_.error(token.location(), "names that begin with 'hilt__' are kept for hilt's probes",
+                                    "rename it");
+            }
+        }
+        if (const auto* timed = node.as_if<syntax::TimingControlStatementSyntax>()) keep_reset_only_registers(*timed);
+    }
+
+    std::vector<Place> promises;
+
+private:
+    /// Yosys infers no latch in always_comb, and Verilator never runs an `always @*` that reads nothing, so each tool
+    /// defines the macro as the form that it gets right.
+    void unify_combinational(const syntax::ProceduralBlockSyntax& block) {
+        bool combinational = block.kind == SyntaxKind::AlwaysCombBlock || block.kind == SyntaxKind::AlwaysLatchBlock;
+        const auto* timed = block.statement->as_if<syntax::TimingControlStatementSyntax>();
+        if (block.kind == SyntaxKind::AlwaysBlock && timed != nullptr && edges_in(*timed->timingControl).empty() &&
+            timed->timingControl->getFirstToken().kind == slang::parsing::TokenKind::At) {
+            edits_[*timed->timingControl].instead = "";
+            combinational = true;
+        }
+        if (combinational) edits_[block.keyword].instead = "`HILT__COMB";
+    }
+
+    /// An asynchronous reset that is active from the start acts in hardware, but gives a simulator no edge. So in
+    /// simulation these macros hold every such event inactive until power-up is over.
+    void act_at_power_up(const syntax::SyntaxNode& events) {
+        const auto edges = edges_in(events);
+        if (edges.size() < 2) return;
+        for (const syntax::SignalEventExpressionSyntax* event : edges) {
+            const bool rising = event->edge.kind == slang::parsing::TokenKind::PosEdgeKeyword;
+            edits_.wrap(*event->expr, "((", rising ? ") `HILT__RISE )" : ") `HILT__FALL )");
+        }
+    }
+
+    /// Yosys makes no register of a variable that only the branch of an asynchronous reset assigns. So that branch is
+    /// repeated in the other one, under a test that is never true there.
+    void keep_reset_only_registers(const syntax::TimingControlStatementSyntax& timed) {
+        if (edges_in(*timed.timingControl).size() < 2) return;
+        const syntax::SyntaxNode* body = timed.statement;
+        while (const auto* block = body->as_if<syntax::BlockStatementSyntax>()) {
+            const auto is_kept = [&](const syntax::SyntaxNode* item) {
+                return !is_simulation_only(*item) && !design_.is_debug(*item);
+            };
+            auto kept = block->items | std::views::reverse | std::views::filter(is_kept);
+            if (kept.empty()) return;
+            body = kept.front();
+        }
+        const auto* reset = body->as_if<syntax::ConditionalStatementSyntax>();
+        if (reset == nullptr || reset->elseClause == nullptr) return;
+        edits_[reset->elseClause->elseKeyword].after =
+            fmt::format("begin if ({}) begin : hilt__reset{} {} end", print_code(*reset->predicate), ++resets_,
+                        print_code(*reset->statement, &edits_));
+        edits_[*reset->elseClause].after = "end";
+    }
+
+    /// To Yosys, each block that calls a static function drives its variables. So they are made automatic, and one that
+    /// is read before it is written is then unknown.
+    void make_automatic(const syntax::FunctionDeclarationSyntax& function) {
+        const std::vector<const syntax::DataDeclarationSyntax*> variables = declarations_in(function);
+        if (!function.prototype->lifetime && !variables.empty() && std::ranges::all_of(variables, starts_unknown))
+            edits_[function.prototype->keyword].after = "automatic";
+    }
+
+    /// Yosys knows no supply nets.
+    void tie_supplies(const syntax::NetDeclarationSyntax& nets) {
+        const bool high = nets.netType.kind == slang::parsing::TokenKind::Supply1Keyword;
+        if (!high && nets.netType.kind != slang::parsing::TokenKind::Supply0Keyword) return;
+        edits_[nets.netType].instead = "wire";
+        for (const syntax::DeclaratorSyntax* net : nets.declarators) {
+            if (net->initializer == nullptr) edits_[*net].after = high ? "= '1" : "= '0";
+        }
+    }
+
+    void drop_promise(const syntax::SyntaxNode& statement, slang::parsing::Token keyword, bool pragma) {
+        if (keyword) edits_[keyword].instead = "";
+        if (keyword || pragma) promises.push_back(design_.place(statement));
+    }
+
+    const Elaboration& design_;
+    Edits& edits_;
+    int resets_ = 0;
+};
+
+std::string string_literal(std::string_view text) {
+    std::string literal = "\"";
+    for (const unsigned char character : text) {
+        const bool plain = character >= ' ' && character != '"' && character != '\\';
+        literal += plain ? std::string(1, static_cast<char>(character)) : fmt::format("\\{:03o}", character);
+    }
+    return literal + "\"";
+}
+
+/// The tools run in other folders, and their results are cached. So a memory image is stored in the cache under a hash
+/// of its content, and the copies load it from there.
+class MemoryImages : public ast::ASTVisitor<MemoryImages, ast::VisitFlags::AllGood> {
+public:
+    MemoryImages(const Elaboration& design, Edits& edits, Copies& copies)
+        : design_(design), edits_(edits), copies_(copies) {}
+
+    void handle(const ast::GenerateBlockSymbol& block) {
+        if (!block.isUninstantiated) visitDefault(block);
+    }
+
+    void handle(const ast::ConditionalStatement& statement) {
+        const auto taken = constant_truth(design_, *statement.conditions.front().expr);
+        if (taken != false) statement.ifTrue.visit(*this);
+        if (taken != true && statement.ifFalse != nullptr) statement.ifFalse->visit(*this);
+    }
+
+    void handle(const ast::CallExpression& call) {
+        if (!call.isSystemCall() || !call.getSubroutineName().starts_with("$readmem")) return;
+        const ast::Expression& argument = bare(*call.arguments().front());
+        const slang::SourceLocation location = argument.sourceRange.start();
+        const slang::ConstantValue name = constant_value(design_, argument);
+        if (!name || argument.syntax == nullptr) {
+            throw design_.error(location, "the name of this memory image is not a constant", "make it a parameter");
+        }
+        const fs::path given = name.convertToStr().str();
+        const fs::path file = memory_image_file(design_, location, given);
+        if (!fs::is_regular_file(file)) {
+            throw design_.error(location, fmt::format("cannot find the memory image '{}'", file.string()),
+                                "put it in the current folder, or beside this source file");
+        }
+        const std::string content = read_text(file) + "\n";
+        const fs::path stored = cached_build(
+            "image", {content}, [&](const fs::path& folder) { write_file(folder / "image.mem", content); });
+        const std::string literal = string_literal((stored / "image.mem").string());
+        if (std::ranges::count(copies_.files, file.string()) == 0) copies_.files.push_back(file.string());
+        // Instances share their text, so the name chooses among the stored images. Their paths have one length.
+        std::optional<std::string>& choice = edits_[*argument.syntax].instead;
+        if (!choice) {
+            choice = literal;
+        } else if (choice->find(literal) == std::string::npos || choice->starts_with('(')) {
+            // A name that is put together from bits may hold zero bytes, which its text does not.
+            const std::string value = name.isInteger() ? name.integer().toString(slang::LiteralBase::Hex, true)
+                                                       : string_literal(given.string());
+            const std::string test = fmt::format("(({}) == {})", print_code(*argument.syntax), value);
+            if (choice->find(test) == std::string::npos) choice = fmt::format("{} ? {} : {}", test, literal, *choice);
+        }
+    }
+
+private:
+    const Elaboration& design_;
+    Edits& edits_;
+    Copies& copies_;
+};
+
+class CorrectionPass : public ast::ASTVisitor<CorrectionPass, ast::VisitFlags::AllGood> {
+public:
+    CorrectionPass(const Elaboration& design, Edits& edits)
+        : design_(design), edits_(edits), corrections_(design, edits) {}
+
+    void handle(const ast::GenerateBlockSymbol& block) {
+        if (!block.isUninstantiated) visitDefault(block);
+    }
+    void handle(const ast::ParameterSymbol& /*unused*/) {}
+    void handle(const ast::TimingControl& /*unused*/) {}
+    void handle(const ast::ExpressionStatement& statement) { corrections_.statement(statement); }
+    void handle(const ast::Expression& expression) { corrections_.expression(expression); }
+    void handle(const ast::CaseStatement& statement) {
+        visitDefault(statement);
+        for (const ast::CaseStatement::ItemGroup& item : statement.items) {
+            for (const ast::Expression* label : item.expressions)
+                correct_label(design_, *statement.expr.type, *label, edits_);
+        }
+    }
+
+    /// Yosys lacks `repeat`. It would unroll one whose count varies without end, so that is left for it to refuse.
+    void handle(const ast::RepeatLoopStatement& loop) {
+        visitDefault(loop);
+        const auto* written = loop.syntax != nullptr ? loop.syntax->as_if<syntax::LoopStatementSyntax>() : nullptr;
+        if (written == nullptr || !constant_value(design_, loop.count)) return;
+        edits_[written->repeatOrWhile].instead = "for (int hilt__left = $signed({1'b0, $unsigned";
+        edits_[written->closeParen].after =
+            fmt::format("}}); hilt__left > 0 && ({}) > 0; hilt__left--)", print_code(*written->expr));
+    }
+
+private:
+    const Elaboration& design_;
+    Edits& edits_;
+    Corrections corrections_;
+};
+
+/// Finds the instances that the copies hold, and the subroutines that those call from outside any instance.
+struct Roots : ast::ASTVisitor<Roots, ast::VisitFlags::AllGood> {
+    explicit Roots(const Elaboration& elaborated) : design(elaborated) {
+        std::ranges::copy(design.interfaces(), std::back_inserter(all));
+        for (std::size_t next = 0; next < all.size();) all[next++]->visit(*this);
+    }
+
+    void handle(const ast::GenerateBlockSymbol& block) {
+        if (!block.isUninstantiated) visitDefault(block);
+    }
+
+    void handle(const ast::CallExpression& call) {
+        visitDefault(call);
+        if (call.isSystemCall() || call.syntax == nullptr || design.is_debug(*call.syntax)) return;
+        const ast::SubroutineSymbol* called = std::get<0>(call.subroutine);
+        if (called->getParentScope()->getContainingInstance() == nullptr && std::ranges::count(all, called) == 0)
+            all.push_back(called);
+    }
+
+    const Elaboration& design;
+    std::vector<const ast::Symbol*> all{&design.top()};
+};
+
+}  // namespace
+
+Edits normalise(const Elaboration& design, Copies& copies) {
+    Edits edits = without_debug_code(design);
+    SyntaxPass pass(design, edits);
+    for (const syntax::SyntaxNode* declaration : design.declarations()) pass.visit(*declaration);
+    if (!pass.promises.empty()) {
+        const std::size_t others = pass.promises.size() - 1;
+        copies.warnings.push_back(
+            {pass.promises.front(),
+             "unique, priority, full_case and parallel_case are ignored here" +
+                 (others == 0 ? "" : fmt::format(" and in {} more statement{}", others, others == 1 ? "" : "s")),
+             "hilt takes the first arm that matches, as a simulator does; where arms overlap or none matches, "
+             "synthesised hardware may differ"});
+    }
+    unify_assignments(design, edits);
+    CorrectionPass corrections(design, edits);
+    MemoryImages images(design, edits, copies);
+    const Roots roots(design);
+    for (const ast::Symbol* root : roots.all) root->visit(corrections);
+    for (const ast::Symbol* root : roots.all) root->visit(images);
+    return edits;
+}
+
+}  // namespace hilt

@@ -1,0 +1,18 @@
+#pragma once
+
+// The design's inputs and outputs: the ports of the top module, the signals of its interfaces, and the ports of black
+// boxes.
+
+#include "host/frontend/verilog/rewrite/printer.hpp"
+
+namespace hilt {
+
+/// Fills in the ports, the boundary and the black boxes of `copies`, and adds the edits that `inout` ports need. Throws
+/// an input error for a port that is not made of bits.
+void describe_ports(const Elaboration& design, const DesignOptions& options, Copies& copies, Edits& edits);
+
+/// An instance's module and the values that -G gives it, as its instantiation begins. `owner` is as in GivenParameter.
+std::string instantiation_code(const Elaboration& design, const ast::InstanceSymbol& instance,
+                               const DesignOptions& options, std::string_view owner);
+
+}  // namespace hilt

@@ -1,0 +1,105 @@
+#include "host/generate/faults/faulty_design.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "host/engine/graph/copier.hpp"
+#include "host/frontend/load.hpp"
+#include "host/frontend/synthesis/wrapper.hpp"
+#include "host/model/design/equivalence.hpp"
+#include "sim/verilator/verilator_target.hpp"
+
+namespace hilt {
+namespace {
+
+Design load_with_faults(DesignOptions options, DesignOptions::Faults faults) {
+    options.faults = faults;
+    try {
+        return load_design(options);
+    } catch (const Error& error) {
+        Diagnostic diagnostic = error.diagnostic();
+        diagnostic.message = "hilt cannot put faults into this design: " + diagnostic.message;
+        diagnostic.hint =
+            "a decision on a clock, or on the index of a loop, may have to stay constant; other criteria still work";
+        throw Error(error.status(), diagnostic);
+    }
+}
+
+Netlist without_faults(const Netlist& faulty, std::size_t own_inputs) {
+    Netlist netlist{.input_width = own_inputs, .registers = faulty.registers};
+    Copier copy(faulty.aig, netlist.aig);
+    copy.copy_inputs(own_inputs);
+    for (std::size_t i = own_inputs; i < faulty.input_width; ++i) copy.bind(faulty.aig.inputs()[i], never);
+    for (const Aig::Latch& latch : faulty.aig.latches()) copy(latch.value);
+    netlist.outputs = copy(faulty.outputs);
+    copy.finish();
+    return netlist;
+}
+
+}  // namespace
+
+FaultyDesign::FaultyDesign(DesignOptions options, const Design& original, DesignOptions::Faults faults,
+                           const Deadline& deadline)
+    : design_(load_with_faults(std::move(options), faults)) {
+    const Answer answer = are_equivalent(original.netlist, without_faults(design_.netlist, offset()), deadline);
+    if (answer == Answer::no || design_.copies.points.size() != original.copies.points.size()) {
+        throw tool_error(
+            "the copy of the design that takes faults is not equivalent to the original",
+            "this is a fault in hilt, and no result would be trustworthy; please report it with the design");
+    }
+    is_faithful_ = answer == Answer::yes;
+}
+
+Bits FaultyDesign::code(const Fault& fault) const {
+    const FaultLayout& layout = table().layout;
+    Bits bits(layout.width(), static_cast<std::uint64_t>(fault.kind));
+    bits.assign(FaultLayout::kind_width, Bits(layout.index_width, fault.index));
+    bits.assign(FaultLayout::kind_width + layout.index_width, Bits(layout.key_width, fault.key));
+    bits.assign(layout.width() - layout.pattern_width, fault.pattern);
+    return bits;
+}
+
+Test FaultyDesign::injected(const Test& test, const std::optional<Injection>& injection, std::uint64_t steps) const {
+    Test result{test.name};
+    std::uint64_t step = 0;
+    for (const Row& row : test.rows) {
+        for (const std::uint64_t end = std::min(step + row.repeat, steps); step < end;) {
+            const bool is_on = injection && injection->step.value_or(step) == step;
+            std::uint64_t until = end;
+            if (injection && injection->step >= step) until = std::min(end, *injection->step + (is_on ? 1 : 0));
+            Bits inputs(design_.interface.input_width());
+            inputs.assign(0, row.inputs);
+            if (is_on) inputs.assign(offset(), code(injection->fault));
+            result.rows.push_back({std::move(inputs), row.expected, until - step});
+            step = until;
+        }
+    }
+    return result;
+}
+
+void FaultyDesign::confirm(const Test& test, std::span<const std::pair<Injection, Effect>> claims, std::size_t jobs) {
+    if (claims.empty()) return;
+    if (!simulator_) {
+        simulator_ = open_verilator(sources_for_simulation(design_.copies, Variant::instrumented, design_.interface),
+                                    design_.interface, std::nullopt, jobs);
+    }
+    const auto respond = [&](const Test& one) {
+        Trace response;
+        simulator_->run(std::span(&one, 1),
+                        {.on_response = [&](std::size_t, Trace outputs) { response = std::move(outputs); }});
+        return response;
+    };
+    const Trace good = respond(injected(test, std::nullopt, test.steps()));
+    for (const auto& [injection, effect] : claims) {
+        const Bits changed = respond(injected(test, injection, effect.step + 1)).at(effect.step) ^ good.at(effect.step);
+        if ((changed & effect.outputs) == effect.outputs) continue;
+        throw tool_error(
+            fmt::format("prediction and measurement disagree: in test {}, step {}, a planted fault changes the "
+                        "netlist's outputs and not Verilator's",
+                        test.name, effect.step),
+            "look for a race between blocking assignments, or report this; no report was written");
+    }
+}
+
+}  // namespace hilt

@@ -1,0 +1,61 @@
+#pragma once
+
+// Keeps each objective in step with the search: asks for the goals that it still needs, and notes when it is settled.
+
+#include <optional>
+#include <vector>
+
+#include "host/generate/mcdc/generate.hpp"
+#include "host/generate/mcdc/goal_table.hpp"
+#include "host/generate/mcdc/problem.hpp"
+#include "host/generate/mcdc/unique_cause.hpp"
+
+namespace hilt {
+
+class Tracker {
+public:
+    Tracker(Problem& problem, Search& search, const Objectives& objectives, Criterion criterion,
+            const Deadline& deadline);
+
+    /// Returns how many objectives are neither reached nor proved.
+    std::size_t review();
+
+    /// After the search: does without the witness of a goal, since it is too long.
+    void abandon(GoalId goal);
+
+    /// The objectives that have witnesses, and the goals that those reach.
+    [[nodiscard]] Objectives reached() const;
+    /// Those without, of which the search has seen that the hardware can show a missing part.
+    [[nodiscard]] Objectives possible() const;
+    [[nodiscard]] std::vector<GoalId> witnessed_goals() const;
+    /// `cut_short` is the reason for an objective on which nothing more is known.
+    Findings findings(const std::string& cut_short);
+
+private:
+    struct Pairing {
+        Half when_false;
+        PairGoals goals;
+    };
+    struct Tracked {
+        ConditionId id;
+        std::vector<Pairing> masking;
+        std::optional<PairGoals> reached;
+        ProofMethod proof = ProofMethod::none;
+        std::optional<Half> impossible_half;  ///< Unless the proof is of unique cause alone.
+        bool rests_on_unknown = false;
+        std::uint64_t distance = 0;  ///< See GoalTable.
+
+        [[nodiscard]] bool is_settled() const { return reached || proof != ProofMethod::none; }
+    };
+
+    void review(Tracked& condition);
+
+    Problem& problem_;
+    Search& search_;
+    GoalTable goals_;
+    std::optional<UniqueCause> unique_cause_;
+    std::vector<Tracked> conditions_;
+    std::vector<std::pair<Branch, GoalId>> branches_;
+};
+
+}  // namespace hilt

@@ -1,1 +1,0 @@
-hilt_library(mcdc . PUBLIC hilt_design hilt_engine)

@@ -1,0 +1,66 @@
+#include "host/model/design/equivalence.hpp"
+
+#include <map>
+
+#include "host/engine/graph/copier.hpp"
+#include "host/engine/graph/words.hpp"
+#include "host/engine/prove/abc.hpp"
+
+namespace hilt {
+namespace {
+
+/// The latches that the outputs depend on, by name and by their place among those of that name.
+std::map<std::pair<std::string, std::size_t>, Aig::Latch> observable_latches(const Netlist& netlist) {
+    const std::vector<bool> needed = netlist.aig.cone(netlist.outputs);
+    std::map<std::string, std::size_t> counts;
+    std::map<std::pair<std::string, std::size_t>, Aig::Latch> latches;
+    for (std::size_t i = 0; i < netlist.registers.size(); ++i) {
+        const std::string& name = netlist.registers[i].name;
+        const std::size_t bit = counts[name]++;
+        if (needed[netlist.aig.latches()[i].value.node()]) latches[{name, bit}] = netlist.aig.latches()[i];
+    }
+    return latches;
+}
+
+/// With `share`, registers of one name are one register, and their next values are compared too. That makes the proof
+/// as easy as a combinational one, but a wrong match shows as a difference.
+Circuit miter(const Netlist& first, const Netlist& second, bool share) {
+    Aig both;
+    Copier copy_first(first.aig, both);
+    Copier copy_second(second.aig, both);
+    copy_first.copy_inputs(first.input_width);
+    const Lit unknown = both.add_input();
+    for (const auto& [netlist, copy] : {std::pair(&first, &copy_first), std::pair(&second, &copy_second)}) {
+        const std::vector<Lit>& inputs = netlist->aig.inputs();
+        for (std::size_t i = 0; i < inputs.size(); ++i) {
+            copy->bind(inputs[i], i < first.input_width ? both.inputs()[i] : unknown);
+        }
+    }
+
+    std::vector<Lit> of_first = first.outputs;
+    std::vector<Lit> of_second = second.outputs;
+    const auto others = observable_latches(second);
+    for (const auto& [name, latch] : observable_latches(first)) {
+        const auto other = others.find(name);
+        if (!share || other == others.end() || other->second.initial != latch.initial) continue;
+        copy_second.bind(other->second.value, copy_first(latch.value));
+        of_first.push_back(latch.next);
+        of_second.push_back(other->second.next);
+    }
+    of_first = copy_first(of_first);
+    const Lit differs = !equal(both, of_first, copy_second(of_second));
+    copy_first.finish();
+    copy_second.finish();
+    return cone_of(both, std::span(&differs, 1));
+}
+
+}  // namespace
+
+Answer are_equivalent(const Netlist& first, const Netlist& second, const Deadline& deadline) {
+    Answer answer = miter_differs(miter(first, second, true), deadline);
+    if (answer == Answer::yes) answer = miter_differs(miter(first, second, false), deadline);
+    if (answer == Answer::unknown) return answer;
+    return answer == Answer::no ? Answer::yes : Answer::no;
+}
+
+}  // namespace hilt

@@ -1,0 +1,128 @@
+#include "host/model/design/opening.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace hilt {
+namespace {
+
+/// What is certain of a bit during the opening.
+enum class Early : std::uint8_t { zero, one, undefined, any };
+using EarlyState = std::vector<Early>;
+
+Early early(bool value) {
+    return value ? Early::one : Early::zero;
+}
+
+Early early_conjunction(Early left, Early right) {
+    if (left == Early::zero || right == Early::zero) return Early::zero;
+    return std::max(left, right);
+}
+
+EarlyState joined(EarlyState left, const EarlyState& right) {
+    for (std::size_t i = 0; i < left.size(); ++i) {
+        if (left[i] != right[i]) left[i] = Early::any;
+    }
+    return left;
+}
+
+/// The steps of an opening, of which only the resets are known.
+class EarlySteps {
+public:
+    EarlySteps(const Design& design, const Premises& premises)
+        : aig_(design.hardware.aig), values_(aig_.size(), Early::any) {
+        const Netlist& hardware = design.hardware;
+        const std::set<std::size_t> held = held_offsets(design, premises);
+        const std::set<std::size_t> zeros = chosen_premises(design, premises, Premise::Kind::zero);
+        const std::vector<bool> excused = excused_values(design, premises);
+        values_[0] = Early::zero;
+        for (const Reset& reset : design.interface.resets) {
+            if (held.contains(reset.offset)) values_[aig_.inputs()[reset.offset].node()] = early(reset.active_high);
+        }
+        for (std::size_t i = 0; i < hardware.free_inputs.size(); ++i) {
+            const auto [kind, of, defined_by] = hardware.free_inputs[i];
+            const Lit input = aig_.inputs()[hardware.input_width + i];
+            if (kind == FreeInput::Kind::pause) pause = input;
+            if (kind == FreeInput::Kind::timing && of && held.contains(*of)) values_[input.node()] = Early::zero;
+            if (kind == FreeInput::Kind::power_up && of && zeros.contains(*of)) values_[input.node()] = Early::zero;
+            if (excused[i]) values_[input.node()] = Early::undefined;
+        }
+    }
+
+    EarlyState next(const EarlyState& state, bool pauses) {
+        if (pause != never) values_[pause.node()] = early(pauses);
+        for (std::size_t i = 0; i < state.size(); ++i) values_[aig_.latches()[i].value.node()] = state[i];
+        for (std::uint32_t i = 1; i < aig_.size(); ++i) {
+            const Aig::Node& node = aig_.node(Lit::of(i));
+            if (node.kind == Aig::Kind::gate) values_[i] = early_conjunction(value(node.left), value(node.right));
+        }
+        EarlyState result;
+        for (const Aig::Latch& latch : aig_.latches()) result.push_back(value(latch.next));
+        return result;
+    }
+
+    /// After one pause or more.
+    EarlyState waited(const EarlyState& state) {
+        EarlyState all = next(state, true);
+        for (EarlyState before; before != all;) all = joined(all, next(before = all, true));
+        return all;
+    }
+
+    Lit pause = never;
+
+private:
+    [[nodiscard]] Early value(Lit lit) const {
+        const Early plain = values_[lit.node()];
+        return lit.negated() && plain <= Early::one ? early(plain == Early::zero) : plain;
+    }
+
+    const Aig& aig_;
+    EarlyState values_;
+};
+
+}  // namespace
+
+std::set<std::size_t> held_offsets(const Design& design, const Premises& premises) {
+    std::set<std::size_t> offsets;
+    for (const std::size_t i : chosen_premises(design, premises, Premise::Kind::reset))
+        offsets.insert(design.interface.resets[i].offset);
+    return offsets;
+}
+
+std::vector<bool> excused_values(const Design& design, const Premises& premises) {
+    std::uint64_t held = 0;
+    for (const std::size_t i : chosen_premises(design, premises, Premise::Kind::reset))
+        held |= i < 64 ? std::uint64_t{1} << i : 0;
+    const std::set<std::size_t> zeros = chosen_premises(design, premises, Premise::Kind::zero);
+    std::vector<bool> excused;
+    excused.reserve(design.hardware.free_inputs.size());
+    for (const auto& [kind, of, defined_by] : design.hardware.free_inputs)
+        excused.push_back(defined_by != 0 && (defined_by & ~held) == 0 && !(of && zeros.contains(*of)));
+    return excused;
+}
+
+std::vector<std::size_t> undefined_spans(const Design& design, const Premises& premises) {
+    const std::size_t edges = design.interface.opening_steps();
+    std::vector<std::size_t> spans(design.hardware.registers.size());
+    if (held_offsets(design, premises).empty()) return spans;
+    EarlySteps steps(design, premises);
+    const bool pauses = steps.pause != never;
+    EarlyState state;
+    for (const Aig::Latch& latch : design.hardware.aig.latches()) state.push_back(early(latch.initial));
+    for (std::size_t edge = 0; edge < edges && (pauses || edges > 1); ++edge) {
+        const EarlyState waiting = pauses ? steps.waited(state) : state;
+        EarlyState next = steps.next(state, false);
+        if (pauses) next = joined(next, steps.next(waiting, false));
+        for (std::size_t i = 0; i < spans.size(); ++i) {
+            const bool is_unread = edge == 0 && !pauses;
+            const bool is_undefined = (edge == 0 || state[i] == Early::undefined) && waiting[i] == Early::undefined;
+            if (spans[i] == edge && (is_unread || is_undefined)) spans[i] = next == state ? edges : edge + 1;
+        }
+        if (std::ranges::count(spans, edge + 1) == 0) break;
+        state = std::move(next);
+    }
+    if (!pauses) std::ranges::replace(spans, 1, 0);
+    return spans;
+}
+
+}  // namespace hilt

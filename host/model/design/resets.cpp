@@ -1,0 +1,236 @@
+#include "host/model/design/resets.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <functional>
+#include <map>
+#include <optional>
+#include <regex>
+#include <set>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace hilt {
+namespace {
+
+using Maybe = std::optional<bool>;
+
+/// One step in which only the given resets and latches are known.
+class PartialStep {
+public:
+    PartialStep(const Aig& aig, std::span<const Reset> asserted, std::span<const Maybe> state)
+        : aig_(aig), values_(aig.size()) {
+        values_[0] = false;
+        for (const Reset& reset : asserted) values_[aig.inputs()[reset.offset].node()] = reset.active_high;
+        for (std::size_t i = 0; i < state.size(); ++i) values_[aig.latches()[i].value.node()] = state[i];
+        for (std::uint32_t i = 1; i < aig.size(); ++i) {
+            const Aig::Node& node = aig.node(Lit::of(i));
+            if (node.kind != Aig::Kind::gate) continue;
+            const Maybe left = (*this)[node.left];
+            const Maybe right = (*this)[node.right];
+            if (left == false || right == false) values_[i] = false;
+            if (left == true && right == true) values_[i] = true;
+        }
+    }
+
+    Maybe operator[](Lit lit) const {
+        const Maybe value = values_[lit.node()];
+        return value ? Maybe(*value != lit.negated()) : std::nullopt;
+    }
+
+    [[nodiscard]] std::vector<Maybe> next_state() const {
+        std::vector<Maybe> state;
+        state.reserve(aig_.latches().size());
+        for (const Aig::Latch& latch : aig_.latches()) state.push_back((*this)[latch.next]);
+        return state;
+    }
+
+private:
+    const Aig& aig_;
+    std::vector<Maybe> values_;
+};
+
+/// What an input does when it alone is held at a level.
+struct Effect {
+    Reset reset;
+    Bits forced;  ///< By latch.
+};
+
+Effect effect_of(const Netlist& netlist, const Port& port, bool level) {
+    Effect effect{{port.name, port.offset, level}, Bits(netlist.registers.size())};
+    const PartialStep step(netlist.aig, std::span(&effect.reset, 1), {});
+    for (std::size_t i = 0; i < netlist.registers.size(); ++i) {
+        const Lit next = netlist.aig.latches()[i].next;
+        const Lit load = netlist.registers[i].asynchronous_reset;
+        effect.forced.set(i, !next.is_constant() && step[next].has_value());
+        if (!load.is_constant() && step[load] == true) effect.reset.asynchronous = true;
+    }
+    return effect;
+}
+
+bool is_named_like_reset(std::string name) {
+    std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    static const std::regex look_alikes("first|burst|worst|[a-z]rst(art|op|at|ep|ore|rb|ro|all)|(^|_)preset(_|$)");
+    name = std::regex_replace(name, look_alikes, "_");
+    return name.find("rst") != std::string::npos || name.find("reset") != std::string::npos;
+}
+
+/// In `i_Rst_L`, `sysReset`, `aresetn` and `nrst2` one does.
+bool has_reset_word(const std::string& name) {
+    static const std::regex words("[A-Z]+(?![a-z])[nb]?|[A-Z]?[a-z]+");
+    static const std::regex reset("(n|a|an|na|s|h|i|sys|por|hw|async|sync)?(rst|reset)(n|b|l|ni|nb|in|i|x)?|presetn",
+                                  std::regex::icase);
+    static const std::regex plain_words("[A-Za-z]+");
+    return std::ranges::any_of(std::array{&words, &plain_words}, [&](const std::regex* split) {
+        return std::any_of(std::sregex_iterator(name.begin(), name.end(), *split), std::sregex_iterator(),
+                           [](const std::smatch& word) { return std::regex_match(word.str(), reset); });
+    });
+}
+
+/// By latch: it has no initial value, and holding the resets does not define it.
+Bits undefined_after(const Netlist& netlist, std::span<const Reset> resets, std::size_t steps) {
+    std::vector<Maybe> state(netlist.registers.size());
+    for (std::size_t i = 0; i < state.size(); ++i) {
+        if (netlist.registers[i].has_initial) state[i] = netlist.aig.latches()[i].initial;
+    }
+    std::vector<Maybe> before;
+    for (std::size_t step = 0; step < steps && !resets.empty() && before != state; ++step)
+        state = PartialStep(netlist.aig, resets, before = state).next_state();
+    Bits undefined(state.size());
+    for (std::size_t i = 0; i < state.size(); ++i) undefined.set(i, !state[i] && !netlist.registers[i].has_initial);
+    return undefined;
+}
+
+/// Drops each of the resets that `may_go` and that defines nothing which the others do not, the weakest first.
+std::vector<Reset> without_needless(const Netlist& netlist, std::vector<Reset> resets, std::size_t steps,
+                                    const std::function<bool(const Reset&)>& may_go) {
+    std::multimap<std::size_t, std::string, std::greater<>> by_weakness;
+    for (const Reset& reset : resets) {
+        if (may_go(reset))
+            by_weakness.emplace(undefined_after(netlist, std::span(&reset, 1), steps).count(), reset.name);
+    }
+    for (const auto& entry : by_weakness) {
+        std::vector<Reset> others = resets;
+        std::erase_if(others, [&](const Reset& other) { return other.name == entry.second; });
+        if (undefined_after(netlist, others, steps) == undefined_after(netlist, resets, steps)) resets = others;
+    }
+    return resets;
+}
+
+std::vector<Reset> infer_resets(const Netlist& netlist, const std::vector<Port>& inputs, const Place& top) {
+    const bool any_asynchronous = std::ranges::any_of(
+        netlist.registers, [](const Register& bit) { return !bit.asynchronous_reset.is_constant(); });
+    std::vector<Effect> candidates;
+    for (const Port& port : inputs) {
+        const bool named = is_named_like_reset(port.name);
+        if (port.width != 1 || (!named && !any_asynchronous)) continue;
+        const Effect low = effect_of(netlist, port, false);
+        const Effect high = effect_of(netlist, port, true);
+        const auto strength = [&](const Effect& effect) {
+            return std::pair(effect.reset.asynchronous,
+                             named && !effect.reset.asynchronous ? effect.forced.count() : 0);
+        };
+        if (strength(low) != strength(high)) {
+            candidates.push_back(strength(low) > strength(high) ? low : high);
+        } else if (high.reset.asynchronous || (named && high.forced.any())) {
+            throw input_error(top,
+                              fmt::format("'{}' looks like a reset, but which level is active is not clear", port.name),
+                              fmt::format("say --reset {0}, --reset-low {0} or --no-reset", port.name));
+        }
+    }
+    std::vector<Reset> resets;
+    for (const Effect& candidate : candidates) {
+        const auto does_more = [&](const Effect& other) {
+            return other.forced != candidate.forced && !(candidate.forced & ~other.forced).any();
+        };
+        if (candidate.reset.asynchronous || std::ranges::none_of(candidates, does_more))
+            resets.push_back(candidate.reset);
+    }
+    return resets;
+}
+
+}  // namespace
+
+std::vector<Reset> find_resets(const Netlist& netlist, const std::vector<Port>& inputs, const DesignOptions& options,
+                               const Place& top) {
+    std::vector<Reset> resets;
+    for (const bool level : {true, false}) {
+        for (const std::string& name : level ? options.resets_high : options.resets_low) {
+            const auto port = std::ranges::find(inputs, name, &Port::name);
+            if (port == inputs.end() || port->width != 1) {
+                std::vector<std::string> names;
+                for (const Port& input : inputs) {
+                    if (input.width == 1) names.push_back(input.name);
+                }
+                throw input_error(top, fmt::format("'{}' cannot be a reset: it is not a one-bit input", name),
+                                  fmt::format("choose from: {}", fmt::join(names, ", ")));
+            }
+            if (std::ranges::find(resets, name, &Reset::name) != resets.end()) {
+                throw input_error(top, fmt::format("'{}' is named as a reset twice", name), "give it one level");
+            }
+            resets.emplace_back(effect_of(netlist, *port, level).reset).is_stated = true;
+        }
+    }
+    if (!resets.empty() || options.no_reset) return resets;
+    resets = infer_resets(netlist, inputs, top);
+    if (options.has_first_rules) return resets;
+    // An asynchronous set or clear is an input like any other, unless it is the only way out of unknown bits.
+    const auto has_other_name = [](const Reset& reset) { return !is_named_like_reset(reset.name); };
+    if (netlist.first_step == never) std::erase_if(resets, has_other_name);
+    return without_needless(netlist, resets, options.reset_steps, has_other_name);
+}
+
+std::vector<bool> granted_resets(const Netlist& netlist, const Interface& interface) {
+    std::vector<Reset> granted = interface.resets;
+    std::erase_if(granted, [](const Reset& reset) { return !reset.is_stated && !has_reset_word(reset.name); });
+    granted = without_needless(netlist, granted, interface.reset_steps, std::not_fn(&Reset::is_stated));
+    std::vector<bool> flags;
+    flags.reserve(interface.resets.size());
+    for (const Reset& reset : interface.resets)
+        flags.push_back(std::ranges::count(granted, reset.name, &Reset::name) != 0);
+    return flags;
+}
+
+void mark_defining_resets(Netlist& hardware, const Netlist& steps, const Interface& interface,
+                          const std::vector<bool>& usable) {
+    std::vector<std::size_t> held;
+    for (std::size_t i = 0; i < std::min<std::size_t>(usable.size(), 64); ++i) {
+        if (usable[i]) held.push_back(i);
+    }
+    const auto undefined_without = [&](std::optional<std::size_t> spared) {
+        std::vector<Reset> resets;
+        for (const std::size_t i : held) {
+            if (i != spared) resets.push_back(interface.resets[i]);
+        }
+        return undefined_after(steps, resets, interface.opening_steps());
+    };
+    const Bits never_defined = undefined_without(std::nullopt);
+    std::vector<Bits> needs;
+    needs.reserve(held.size());
+    for (const std::size_t i : held) needs.push_back(undefined_without(i));
+    for (std::size_t bit = 0; bit < hardware.registers.size(); ++bit) {
+        const Lit value = hardware.registers[bit].power_up;
+        if (value == never || never_defined[bit]) continue;
+        std::uint64_t needed = 0;
+        std::uint64_t all = 0;
+        for (std::size_t n = 0; n < held.size(); ++n) {
+            all |= std::uint64_t{1} << held[n];
+            if (needs[n][bit]) needed |= std::uint64_t{1} << held[n];
+        }
+        hardware.free_inputs[hardware.aig.node(value).index - hardware.input_width].defined_by =
+            needed != 0 ? needed : all;
+    }
+}
+
+std::vector<std::string> registers_without_reset(const Netlist& netlist, const Interface& interface) {
+    const Bits undefined = undefined_after(netlist, interface.resets, interface.opening_steps());
+    std::set<std::string> names;
+    for (std::size_t i = 0; i < undefined.width(); ++i) {
+        if (undefined[i]) names.insert(netlist.registers[i].name);
+    }
+    return {names.begin(), names.end()};
+}
+
+}  // namespace hilt

@@ -1,0 +1,44 @@
+#include "host/model/text/lines.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "hil/core/error.hpp"
+
+namespace hilt {
+
+void check_line_lengths(std::string_view text, const std::string& file) {
+    constexpr std::size_t most_mebibytes = 4;
+    constexpr std::size_t longest = most_mebibytes << 20U;
+    // It leaps to the last line end within reach, so a file of short lines costs next to nothing.
+    for (std::size_t start = 0; text.size() - start > longest;) {
+        const std::size_t end = text.substr(start, longest + 1).rfind('\n');
+        if (end == std::string_view::npos) {
+            throw input_error({file, static_cast<std::size_t>(std::ranges::count(text.substr(0, start), '\n')) + 1},
+                              fmt::format("this line has more than {} MiB, which is the limit", most_mebibytes),
+                              "check that this is the right file, and that it has kept its line ends");
+        }
+        start += end + 1;
+    }
+}
+
+std::string read_lines(const fs::path& path) {
+    std::string text = read_text(path);
+    check_line_lengths(text, path.string());
+    return text;
+}
+
+std::string with_plain_spaces(std::string text) {
+    constexpr std::string_view no_break = "\u00a0";
+    if (text.find(no_break) == std::string::npos) return text;
+    std::string plain;
+    for (std::string_view rest = text; !rest.empty();) {
+        const bool is_space = rest.starts_with(no_break);
+        plain += is_space ? ' ' : rest.front();
+        rest.remove_prefix(is_space ? no_break.size() : 1);
+    }
+    return plain;
+}
+
+}  // namespace hilt

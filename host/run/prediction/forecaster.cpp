@@ -1,0 +1,166 @@
+#include "host/run/prediction/forecaster.hpp"
+
+#include <algorithm>
+
+namespace hilt {
+namespace {
+
+/// In all the arrays that a block needs, here and in its users.
+constexpr std::size_t most_block_words = std::size_t{4} << 20U;
+
+}  // namespace
+
+Forecaster::Forecaster(const Design& design, bool probes)
+    : design_(design),
+      has_probes_(probes),
+      resets_(design.netlist.first_step == never ? std::vector<Reset>() : design.interface.resets),
+      output_width_(design.interface.output_width()),
+      output_words_(words_for(output_width_)),
+      lanes_(compile_plain()) {}
+
+std::vector<Lit> Forecaster::roots() const {
+    return has_probes_ ? design_.netlist.everything() : design_.netlist.outputs;
+}
+
+LaneSimulator Forecaster::compile_plain() {
+    if (fields_.empty()) lay_out();
+    plain_rails_ = std::make_unique<PlainRails>(design_.netlist, resets_, roots());
+    return compile(plain_rails_->aig(), std::bind_front(&PlainRails::surely, plain_rails_.get()),
+                   design_.netlist.input_width);
+}
+
+bool Forecaster::opens_with_reset(const Block& block) const {
+    const std::size_t words = words_for(design_.netlist.input_width);
+    return std::ranges::all_of(resets_, [&](const Reset& reset) {
+        return std::ranges::all_of(block.pieces, [&](const Block::Piece& piece) {
+            if (piece.first_step != 0 || piece.steps == 0) return true;
+            const std::uint64_t word = block.inputs[(piece.begin * words) + (reset.offset / 64)];
+            return (((word >> (reset.offset % 64)) & 1U) != 0) == reset.active_high;
+        });
+    });
+}
+
+void Forecaster::generalise(bool masks_inputs) {
+    const Netlist& netlist = design_.netlist;
+    const std::vector<Lit> paused = lanes_.paused();
+    const std::unique_ptr<PlainRails> before = std::move(plain_rails_);
+    resets_.clear();
+    Aig masked;
+    std::optional<Rails> rails;
+    if (masks_inputs) {
+        rails.emplace(netlist.aig, masked, netlist.input_width, roots());
+        lanes_ = compile(masked, [&](Lit lit) { return rails->surely(lit); }, 2 * netlist.input_width);
+    } else {
+        lanes_ = compile_plain();
+    }
+    const Aig& aig = masks_inputs ? masked : plain_rails_->aig();
+    const auto rail_of = [&](Lit lit) { return rails ? rails->surely(lit) : plain_rails_->held(lit); };
+    const auto is_sure = [&](Lit lit) {
+        return before->held(lit) == always || std::ranges::binary_search(paused, before->held(lit));
+    };
+    lanes_.pause_at(aig, carried_state(netlist.aig, aig, rail_of, is_sure));
+}
+
+void Forecaster::run(const Block& block) {
+    if (plain_rails_ && (!block.unknown.empty() || !opens_with_reset(block))) generalise(!block.unknown.empty());
+    if (plain_rails_) {
+        lanes_.run(block);
+        return;
+    }
+    const std::size_t width = design_.netlist.input_width;
+    masked_.pieces = block.pieces;
+    masked_.steps = block.steps;
+    masked_.inputs.clear();
+    for (std::size_t step = 0; step < block.steps; ++step) {
+        const auto bits = [&](std::span<const std::uint64_t> words) {
+            return words.empty() ? Bits(width) : Bits::from_words(width, words.subspan(step * words_for(width)));
+        };
+        const Bits both = masked_inputs(bits(block.inputs), bits(block.unknown));
+        masked_.inputs.insert(masked_.inputs.end(), both.words().begin(), both.words().end());
+    }
+    lanes_.run(masked_);
+}
+
+std::vector<Probe> Forecaster::probes() const {
+    const Netlist& netlist = design_.netlist;
+    std::vector<Probe> all = has_probes_ ? netlist.probes : std::vector<Probe>();
+    if (has_probes_ && !netlist.predicates.empty())
+        all.push_back({design_.copies.predicate_point(), always, always, netlist.predicates});
+    return all;
+}
+
+void Forecaster::lay_out() {
+    layout_.offsets.resize(design_.copies.predicate_point() + 1);
+    std::size_t loose_words = 0;
+    std::size_t bits = 0;
+    for (const Probe& probe : probes()) {
+        const std::size_t width = probe.conditions.size() + 2;
+        if ((bits % 64) + width > 64) bits = words_for(bits) * 64;
+        const Field& field = fields_.emplace_back(Field{probe.point, bits, probe.conditions.size()});
+        if (field.fits_a_word() && !layout_.offsets[probe.point]) {
+            layout_.offsets[probe.point] = field.offset;
+        } else {
+            loose_words += sizeof(Played::Loose) / sizeof(std::uint64_t);
+        }
+        bits += width;
+    }
+    layout_.words = words_for(bits);
+    fields_at_.resize(bits);
+    enable_bits_.resize(layout_.words);
+    for (std::size_t i = 0; i < fields_.size(); ++i) {
+        fields_at_[fields_[i].offset] = i;
+        enable_bits_[fields_[i].offset / 64] |= std::uint64_t{1} << (fields_[i].offset % 64);
+    }
+    const std::size_t words =
+        1 + (2 * words_for(design_.netlist.input_width)) + (6 * output_words_) + (3 * layout_.words) + loose_words;
+    block_steps_ = std::clamp(most_block_words / words, LaneSimulator::segment_steps, LaneSimulator::full_steps);
+}
+
+LaneSimulator Forecaster::compile(Aig& aig, const std::function<Lit(Lit)>& surely, std::size_t input_width) const {
+    std::vector<std::vector<Lit>> groups(4);
+    const auto add = [&](std::size_t group, Lit lit, Lit matters) {
+        groups[group].push_back(aig.both(matters, surely(lit)));
+        groups[group + 1].push_back(aig.both(matters, aig.both(!surely(lit), !surely(!lit))));
+    };
+    for (const Lit output : design_.netlist.outputs) add(0, output, always);
+    auto field = fields_.begin();
+    for (const Probe& probe : probes()) {
+        for (const std::size_t offset = (field++)->offset; groups[2].size() < offset;) add(2, never, always);
+        add(2, probe.enable, always);
+        add(2, probe.outcome, !surely(!probe.enable));
+        for (const Lit condition : probe.conditions) add(2, condition, !surely(!probe.enable));
+    }
+    return {aig, input_width, groups};
+}
+
+Masked Forecaster::known_outputs(std::size_t step) const {
+    return {Bits::from_words(output_width_, {outputs(step), output_words_}),
+            ~Bits::from_words(output_width_, {unknown_outputs(step), output_words_})};
+}
+
+void Forecaster::copy_outputs(const Block::Piece& piece, MaskedTrace& trace) const {
+    const Bits all = Bits::ones(output_width_);
+    for (std::size_t i = 0; i < piece.steps; ++i) {
+        for (std::size_t word = 0; word < output_words_; ++word) {
+            trace.value.words(piece.first_step + i)[word] = outputs(piece.begin + i)[word];
+            trace.care.words(piece.first_step + i)[word] = all.words()[word] & ~unknown_outputs(piece.begin + i)[word];
+        }
+    }
+}
+
+Reading Forecaster::read(std::size_t field, std::size_t step) const {
+    const auto [point, offset, conditions] = fields_[field];
+    const auto value = [&](std::size_t bit) -> std::optional<bool> {
+        if (((unknown_record(step)[bit / 64] >> (bit % 64)) & 1U) != 0) return std::nullopt;
+        return ((record(step)[bit / 64] >> (bit % 64)) & 1U) != 0;
+    };
+    if (value(offset) == false) return {false};
+    const auto bits = [&](const std::uint64_t* words) {
+        if (fields_[field].fits_a_word()) return Bits(conditions, fields_[field].in(words) >> 2U);
+        const std::span own(words + (offset / 64), words_for(conditions + 2));
+        return Bits::from_words(conditions + 2, own).slice(2, conditions);
+    };
+    return {value(offset), value(offset + 1), {bits(record(step)), ~bits(unknown_record(step))}};
+}
+
+}  // namespace hilt

@@ -1,0 +1,100 @@
+#pragma once
+
+// Three-valued simulation of the netlist, a block at a time. It packs the probes' values as a simulator does, so that
+// a step in which the two agree is one comparison of words.
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "hil/core/stepper.hpp"
+#include "host/engine/simulate/lane_simulator.hpp"
+#include "host/model/design/design.hpp"
+#include "host/run/prediction/plain_rails.hpp"
+
+namespace hilt {
+
+/// What a probe of the netlist sees in a step. What is unknown is absent, or left out of `care`.
+struct Reading {
+    std::optional<bool> enabled;
+    std::optional<bool> outcome;  ///< Like the conditions, it means nothing if the probe is surely not enabled.
+    Masked conditions;
+};
+
+class Forecaster {
+public:
+    /// As in RecordLayout, but every probe has one, and a wide one takes several words.
+    struct Field {
+        PointId point = 0;
+        std::size_t offset = 0;
+        std::size_t conditions = 0;
+
+        [[nodiscard]] bool fits_a_word() const { return conditions <= 62; }
+        /// Its bits in a record, if it fits a word.
+        [[nodiscard]] std::uint64_t in(const std::uint64_t* record) const {
+            return (record[offset / 64] >> (offset % 64)) & (~std::uint64_t{0} >> (62 - conditions));
+        }
+    };
+
+    /// Without `probes` it predicts only the outputs. The design must outlive it.
+    Forecaster(const Design& design, bool probes);
+
+    /// Those of the netlist's probes, and then one for the predicates if there are any.
+    [[nodiscard]] const std::vector<Field>& fields() const { return fields_; }
+    /// The field that starts at a bit of the record.
+    [[nodiscard]] std::size_t field_at(std::size_t offset) const { return fields_at_[offset]; }
+    /// Gives each point the field of its first probe.
+    [[nodiscard]] const RecordLayout& layout() const { return layout_; }
+    /// The first bit of every field.
+    [[nodiscard]] const std::vector<std::uint64_t>& enable_bits() const { return enable_bits_; }
+    /// How many steps a block should have, for the sake of memory.
+    [[nodiscard]] std::size_t block_steps() const { return block_steps_; }
+
+    /// Blocks come in order. Everything below is about a step of the last one.
+    void run(const Block& block);
+
+    /// The bits that are surely 1, and those that are unknown. Later steps follow in memory.
+    [[nodiscard]] const std::uint64_t* outputs(std::size_t step) const { return at(0, step, output_words_); }
+    [[nodiscard]] const std::uint64_t* unknown_outputs(std::size_t step) const { return at(1, step, output_words_); }
+    [[nodiscard]] const std::uint64_t* record(std::size_t step) const { return at(2, step, layout_.words); }
+    [[nodiscard]] const std::uint64_t* unknown_record(std::size_t step) const { return at(3, step, layout_.words); }
+
+    /// The outputs, with the unknown bits left out of `care`.
+    [[nodiscard]] Masked known_outputs(std::size_t step) const;
+    /// Puts those of a piece into the trace of its whole test.
+    void copy_outputs(const Block::Piece& piece, MaskedTrace& trace) const;
+    [[nodiscard]] Reading read(std::size_t field, std::size_t step) const;
+
+private:
+    [[nodiscard]] std::vector<Lit> roots() const;
+    [[nodiscard]] std::vector<Probe> probes() const;
+    void lay_out();
+    /// `aig` has the rails, over this many inputs.
+    [[nodiscard]] LaneSimulator compile(Aig& aig, const std::function<Lit(Lit)>& surely, std::size_t input_width) const;
+    LaneSimulator compile_plain();
+    /// Whether each test that begins in the block has the resets asserted in its first step.
+    [[nodiscard]] bool opens_with_reset(const Block& block) const;
+    /// Changes over to a program for tests that open in any way, or to one in which any input may be unknown too. Each
+    /// is slower than the last, so it waits for the first test that needs it.
+    void generalise(bool masks_inputs);
+    [[nodiscard]] const std::uint64_t* at(std::size_t group, std::size_t step, std::size_t words) const {
+        return lanes_.values(group) + (step * words);
+    }
+
+    const Design& design_;
+    bool has_probes_;
+    std::vector<Reset> resets_;                ///< Those that the program takes every test to open with.
+    std::unique_ptr<PlainRails> plain_rails_;  ///< Null once the inputs are masked.
+    Block masked_;
+    std::size_t output_width_;
+    std::size_t output_words_;
+    std::size_t block_steps_ = 0;
+    std::vector<Field> fields_;
+    std::vector<std::size_t> fields_at_;
+    std::vector<std::uint64_t> enable_bits_;
+    RecordLayout layout_;
+    LaneSimulator lanes_;
+};
+
+}  // namespace hilt

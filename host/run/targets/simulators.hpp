@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+
+#include "hil/core/target.hpp"
+#include "host/evidence/report/report.hpp"
+#include "host/model/design/design.hpp"
+#include "host/run/targets/simulator_kind.hpp"
+
+namespace hilt {
+
+/// The targets of one run.
+struct Rig {
+    std::unique_ptr<Target> measuring;
+    /// Gives the responses that are judged. Null if `measuring` does, since its probes were proved harmless.
+    std::unique_ptr<Target> judged;
+    Equivalence equivalence = Equivalence::undecided;
+
+    [[nodiscard]] Target& responder() const { return judged ? *judged : *measuring; }
+};
+
+/// Builds what the cache lacks, and proves that the probes change nothing, unless the cache has that proof.
+Rig open_rig(const Design& design, std::size_t jobs, SimulatorKind kind = SimulatorKind::verilator);
+
+}  // namespace hilt

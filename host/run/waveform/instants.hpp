@@ -1,0 +1,62 @@
+#pragma once
+
+// The instants of a recording. An input is unknown wherever a run with another fill gave it another value, and
+// wherever it is in doubt.
+
+#include <deque>
+
+#include "hil/core/interface.hpp"
+#include "host/run/waveform/doubts.hpp"
+#include "host/run/waveform/vcd_reader.hpp"
+
+namespace hilt::measure {
+
+class Instants {
+public:
+    /// The recording's signals are those of all_signals().
+    Instants(const Recording& recording, const Interface& interface);
+
+    /// As in VcdReader.
+    const Instant* next();
+    [[nodiscard]] const VcdReader& reader() const { return first_; }
+    /// Whether a testbench reads what the design gives, so that take_design() must follow each instant.
+    [[nodiscard]] bool needs_design() const { return doubts_.has_value(); }
+    /// Tells which outputs are known, and whether all registers are. Returns whether the instant has lost inputs by it.
+    bool take_design(const Bits& known_outputs, bool knows_state);
+    /// After the last instant: as in Doubts.
+    [[nodiscard]] std::optional<Place> doubt_of_verdict() const {
+        return doubts_ ? doubts_->of_verdict() : std::nullopt;
+    }
+
+private:
+    struct Other {
+        explicit Other(const Recording& recording) : reader(recording), now(reader.next()) {}
+        VcdReader reader;
+        const Instant* now;
+    };
+
+    /// A port, with its place among the signals.
+    struct Watched {
+        std::size_t offset = 0;
+        std::size_t width = 1;
+        std::vector<Doubts::Node> nodes;
+    };
+
+    void follow_reads();
+    bool drop_doubtful();
+
+    const Interface& interface_;
+    std::optional<Doubts> doubts_;
+    std::vector<Watched> inputs_;  ///< With the clock.
+    std::vector<Watched> outputs_;
+    Bits differing_;
+    bool in_opening_ = false;  ///< Up to and with the first active edge.
+    bool was_idle_ = false;    ///< The clock has been at its other level.
+    VcdReader first_;
+    const Instant* now_ = nullptr;
+    std::deque<Other> others_;
+    Bits driven_;  ///< A mask of the inputs and the clock.
+    Instant merged_;
+};
+
+}  // namespace hilt::measure

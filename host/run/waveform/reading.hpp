@@ -1,0 +1,24 @@
+#pragma once
+
+// A waveform does not order the changes of one time, so it does not say whether an edge saw the old or the new value of
+// an input that changed with it. What the design did next often does.
+
+#include "host/run/waveform/sampler.hpp"
+
+namespace hilt::measure {
+
+struct Reading {
+    enum class Kind : std::uint8_t {
+        no_race,     ///< No input changed at the time of an edge.
+        old_values,  ///< As after `<=`.
+        new_values,  ///< Of the bits in `early`.
+        undecided,   ///< The waveform fits both.
+    };
+    Kind kind = Kind::no_race;
+    Bits early;  ///< A mask of the inputs.
+};
+
+/// Of a waveform that has a race. It goes by the recorded outputs and registers, and failing that by the outputs.
+Reading choose_reading(const Recording& recording, const Interface& interface, Shadow shadow);
+
+}  // namespace hilt::measure

@@ -1,1 +1,0 @@
-hilt_library(vectors . PUBLIC hilt_core)

@@ -1,0 +1,83 @@
+// Each refusal has exit status 2, the user's line and a next step.
+
+#include <algorithm>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "host/frontend/load.hpp"
+#include "tests/host/frontend/verilog/source.hpp"
+
+namespace hilt::testing {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+
+void check_refused(const Source& source, std::size_t line, const std::string& message, const std::string& hint) {
+    const Error error = error_from([&] { load_design(source.options); });
+    const Diagnostic& diagnostic = error.diagnostic();
+    CHECK(error.status() == ExitStatus::bad_input);
+    CHECK(diagnostic.place.file == source.options.files.front().string());
+    CHECK(diagnostic.place.line == line);
+    CHECK_THAT(diagnostic.message, ContainsSubstring(message));
+    CHECK_THAT(diagnostic.hint, ContainsSubstring(hint));
+}
+
+/// The fault is on the last line of `items`.
+void check_items_refused(const std::string& items, const std::string& message, const std::string& hint) {
+    INFO(items);
+    const auto line = static_cast<std::size_t>(std::ranges::count(items, '\n')) + 2;
+    check_refused(Source("module t(input clk, a, b, c, output logic y, z);\n" + items + "\nendmodule"), line, message,
+                  hint);
+}
+
+TEST_CASE("faults in the source") {
+    check_items_refused("assign y = a &&;", "expected expression", "correct the source");
+    check_items_refused("absent u(a, y);", "absent", "-y");
+    check_items_refused("`include \"absent.svh\"", "absent.svh", "-I");
+    check_items_refused("assign y = `ABSENT;", "ABSENT", "-D");
+    check_items_refused("wire hilt__edge;", "kept for hilt", "rename");
+    check_items_refused("reg m[2]; initial $readmemh(\"absent.hex\", m);", "absent.hex", "beside this source");
+}
+
+TEST_CASE("an assignment keeps its kind where that matters") {
+    for (const char* items :
+         {"always @(posedge clk) begin y = a; z <= y; if (b) y <= c; end",
+          "always @(posedge clk) begin if (b) y <= c; y = a; end",
+          "always @(posedge clk) for (int i = 0; i < 2; i++) if (a) z <= y; else if (b) y = c; else y <= 0;",
+          "initial begin y <= 1; z <= y; end", "initial y <= 1; initial y = 0;", "initial y <= 1; initial z = y;"})
+        check_items_refused(items, "blocking", "for each variable");
+}
+
+TEST_CASE("an unclear or untestable top module") {
+    check_refused(Source("module one; endmodule\nmodule two; endmodule"), 2, "'one', 'two'", "--top one");
+    check_refused(Source("module t(input a,\ninput real b); endmodule"), 2, "'b' is of type", "wrapper");
+    check_refused(Source("module t #(P = 1); endmodule", {.parameters = {"Q=2"}}), 1, "no parameter 'Q'", "P");
+    check_refused(Source("module t(input a); endmodule", {.resets_high = {"b"}}), 1, "'b' cannot be a reset", "a");
+}
+
+TEST_CASE("clocking that a step cannot express") {
+    const std::string first = "always @(posedge clk) y <= a; ";
+    check_items_refused(first + "always @(posedge b) z <= a;", "two clocks", "--top");
+    check_items_refused(first + "always @(negedge clk) z <= a;", "both edges", "--top");
+    check_items_refused("wire gated = clk & b;\nalways @(posedge gated) y <= a;", "'gated'", "clock enable");
+    check_items_refused("wire p, q; assign p = q & a, q = p | b, y = !q;", "combinational loop", "register");
+}
+
+TEST_CASE("events that synthesis would drop or cannot build") {
+    check_items_refused("always @(posedge clk iff a) y <= b;", "'iff'", "'if' inside");
+    check_items_refused("always #5 y = !y;", "not hardware", "SYNTHESIS");
+    check_items_refused("always @(posedge clk) begin y <= a;\n@(posedge clk) y <= b; end", "waits", "state machine");
+    check_items_refused("always @(posedge clk, posedge a, posedge b) if (a) y <= 0; else if (b) y <= 1; else y <= c;",
+                        "more than one asynchronous", "synchronous");
+    check_items_refused("always @(posedge clk, posedge a)\nif (a || b) y <= 0; else y <= c;", "Yosys", "tested alone");
+}
+
+TEST_CASE("nets and memories that hilt has no model of") {
+    check_items_refused("tri1 pulled; assign y = pulled;", "tri1", "wire");
+    check_items_refused("reg [1:0] m[-1:0]; always @(posedge clk) m[$signed(a)] <= b; assign y = m[$signed(c)][0];",
+                        "negative addresses", "from 0");
+}
+
+}  // namespace
+}  // namespace hilt::testing

@@ -1,0 +1,135 @@
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <fmt/format.h>
+
+#include "host/run/waveform/vcd_reader.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace hilt::measure {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+
+std::string scope(const std::string& name, const std::string& inside) {
+    return "$scope module " + name + " $end\n" + inside + "$upscope $end\n";
+}
+
+const std::string ports = "$var wire 1 ! a $end\n$var wire 1 \" b $end\n$var wire 3 # d [2:0] $end\n";
+const std::string other_ports = "$var wire 1 A a $end\n$var wire 1 B b $end\n$var wire 3 C d [2:0] $end\n";
+const std::string end = "$enddefinitions $end\n";
+const std::string header = scope("tb", scope("dut", ports)) + end;
+
+struct Read {
+    std::string scope;
+    std::string instants;  ///< Each as `time:dddba`, with a `~` before it if it follows a gap.
+    std::optional<Place> truncation;
+};
+
+Read read(const std::string& text, const std::string& wanted = "") {
+    const testing::Workspace folder;
+    const Sought sought{"unit", {{"a", 1, 0}, {"b", 1, 1}, {"d", 3, 2}, {"state", 1, 5, false}}, wanted};
+    VcdReader reader({folder.write("w.vcd", text), "w.vcd", sought});
+    Read result{reader.header().scope};
+    while (const Instant* instant = reader.next()) {
+        result.instants += fmt::format("{}{}:", instant->after_gap ? "~" : "", instant->time);
+        for (std::size_t i = 5; i-- > 0;)
+            result.instants += !instant->values.care[i] ? 'x' : instant->values.value[i] ? '1' : '0';
+        result.instants += ' ';
+    }
+    result.truncation = reader.truncation();
+    return result;
+}
+
+std::string error_in(const std::string& text, const std::string& wanted = "") {
+    const Error error = testing::error_from([&] { read(text, wanted); });
+    CHECK(error.status() == ExitStatus::bad_input);
+    return error.what();
+}
+
+}  // namespace
+
+TEST_CASE("short vectors are extended as the standard says, and the last change of a time stands") {
+    CHECK(read(header + "#0\n1! 0\" b1 #\n#1\nbx1 #\n#2\nbz #\n0! 1!\n#2\nZ\"\n#3 b10 # r1.5 % $comment 0! $end #4\n")
+              .instants == "0:00101 1:xx101 2:xxxx1 3:010x1 ");
+}
+
+TEST_CASE("a port may be dumped bit by bit or in parts, and ports may share a code") {
+    const std::string aliased = "$var wire 1 ! a $end $var wire 1 ! b $end ";
+    const std::string changes = end + "#0 1! 1x 0y 0z b00 p #1 0! 1z b10 p #2\n";
+    for (const char* pieces : {"$var wire 1 z d [2] $end $var wire 1 x d [0] $end $var wire 1 y d [1] $end ",
+                               "$var wire 1 x \\d[0] $end $var wire 1 y d[1] $end $var wire 1 z d(2) $end ",
+                               "$var wire 2 p d[2:1] $end $var wire 1 x d [0] $end "}) {
+        CAPTURE(pieces);
+        CHECK(read(scope("dut", aliased + pieces).append(changes)).instants == "0:00111 1:10100 ");
+    }
+}
+
+TEST_CASE("the bits of a port with a rising range keep their order") {
+    const testing::Workspace folder;
+    const std::string text = scope("dut", "$var wire 1 x d [0] $end $var wire 1 y d [1] $end ") + end + "#0 1x 0y #1\n";
+    VcdReader reader({folder.write("w.vcd", text), "w.vcd", {"unit", {{.name = "d", .width = 2, .ascends = true}}}});
+    CHECK(reader.next()->values.value == Bits(2, 0b10));
+}
+
+TEST_CASE("the design's scope is inferred only where the waveform tells") {
+    const std::string state = "$var reg 1 S state $end\n";
+    CHECK(read(scope("TOP", scope("tb", other_ports + scope("dut", ports))) + end).scope == "tb.dut");
+    CHECK(read(scope("unit", other_ports + scope("inner", ports)) + end, "unit").scope == "unit");
+    CHECK(read(scope("tb", scope("dut", ports + state) + scope("model", other_ports)) + end).scope == "tb.dut");
+    CHECK_THAT(error_in(scope("unit", other_ports + scope("inner", ports)) + end),
+               ContainsSubstring("unit, unit.inner"));
+
+    const std::string two = scope("tb", scope("one", ports) + scope("two", other_ports)) + end + "#0 1! 0A #1\n";
+    CHECK_THAT(error_in(two), ContainsSubstring("--scope one of: tb.one, tb.two"));
+    CHECK(read(two, "tb.two").instants == "0:xxxx0 ");
+    CHECK_THAT(error_in(two, "tb.three"), ContainsSubstring("no scope 'tb.three'"));
+    CHECK_THAT(error_in(scope("dut", "$var wire 1 ! a $end $var wire 8 # d $end ") + end),
+               ContainsSubstring("'b' is missing") && ContainsSubstring("'d' has 8 bits there and 3"));
+}
+
+TEST_CASE("a file that is cut anywhere gives no values that the whole file lacks") {
+    const std::string text = header + "#0\n$dumpvars\n0!\n1\"\nb101 #\n$end\n#10\nb110 #\n1!\n#205\n0\"\n#300\n";
+    const Read whole = read(text);
+    REQUIRE(!whole.truncation);
+    for (std::size_t size = 0; size < text.size(); ++size) {
+        const std::string cut = text.substr(0, size);
+        CAPTURE(cut);
+        if (size < header.size()) {
+            CHECK_THAT(error_in(cut), ContainsSubstring("truncated"));
+            continue;
+        }
+        const Read part = read(cut);
+        CHECK(whole.instants.starts_with(part.instants));
+        if (!cut.ends_with('\n')) CHECK(part.truncation);
+    }
+}
+
+TEST_CASE("what was not dumped is a gap") {
+    CHECK(read(header + "#5 0! #6 $dumpoff x! $end #7 #8 $dumpon 1! $end #9 #10\n").instants ==
+          "~5:xxxx0 ~8:xxxx1 9:xxxx1 ");
+}
+
+TEST_CASE("a damaged file is refused with its line") {
+    const auto [text, message] = GENERATE(table<std::string, std::string>({{"#5\n#4\n", "earlier"},
+                                                                           {"#0\n#1e3\n", "not a time"},
+                                                                           {"#0\nb1021 #\n", "no value for 3 bits"},
+                                                                           {"#0\nb12 #\n", "not binary"},
+                                                                           {"#0\nError: disk\n", "not a change"}}));
+    CHECK_THAT(error_in(header + text), ContainsSubstring("w.vcd:10") && ContainsSubstring(message));
+}
+
+TEST_CASE("files of other kinds are refused") {
+    CHECK_THAT(error_in("\x1f\x8b\x08 packed"), ContainsSubstring("unpack"));
+    CHECK_THAT(error_in("module tb;\n"), ContainsSubstring("expected a VCD declaration"));
+}
+
+TEST_CASE("times are shown with their unit") {
+    CHECK(time_text(125000, "1ps") == "125 ns");
+    CHECK(time_text(1255, "100ps") == "125500 ps");
+    CHECK(time_text(100, "10us") == "1 ms");
+    CHECK(time_text(0, "10ns") == "0 ns");
+    CHECK(time_text(7, "") == "#7");
+}
+
+}  // namespace hilt::measure
