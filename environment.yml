@@ -16,3 +16,5 @@ dependencies:
   - tomlplusplus
   - inja
   - openssl
+  - libhwy=1.4
+  - libutf8proc
