@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the benchmarks of docs/search.md and docs/speed.md, each beside its baseline.
+# Runs the benchmarks of docs/reference/figures.md, each beside its baseline.
 #
 # usage: bench/run.sh [FOLDER [FORMULAS.tsv]]    FOLDER has hilt.toml projects at any depth; the default is examples/
 set -euo pipefail

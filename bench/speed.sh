@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times the running of tests, each figure beside its baseline. docs/speed.md says what they include.
+# Times the running of tests, each figure beside its baseline. docs/reference/figures.md says what they include.
 #
 # usage: bench/speed.sh [PART...]    of first, classes, run, cocotb, library, steps and instances; all if none is named
 #

@@ -9,7 +9,7 @@
 
 namespace hilt {
 
-/// What the host tells the board. docs/protocol.md explains the fields.
+/// What the host tells the board. docs/internals/protocol.md explains the fields.
 struct HostFrame {
     bool close = false;
     bool open = false;

@@ -19,7 +19,8 @@ struct LinkStatistics {
     std::uint64_t received_bytes = 0;  ///< Payload that `read` has delivered.
 };
 
-/// A byte stream to the board and one back, in which no byte is lost, repeated or altered. See docs/protocol.md.
+/// A byte stream to the board and one back, in which no byte is lost, repeated or altered.
+/// See docs/internals/protocol.md.
 class Stream {
 public:
     /// `link` must outlive the stream.

@@ -1,6 +1,6 @@
 #pragma once
 
-// A module as a tree of text. It knows what docs/coverage.md calls a decision, and shares no code with hilt.
+// A module as a tree of text. It knows what docs/reference/coverage.md calls a decision, and shares no code with hilt.
 
 #include <cstdint>
 #include <string>

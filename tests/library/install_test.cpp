@@ -98,11 +98,11 @@ TEST_CASE("an installation that was moved runs a model, and a project uses its l
     CHECK_THAT(failed.output, ContainsSubstring("either() chose 1 (2 of 2)"));
 }
 
-TEST_CASE("the code in docs/library.md comes from the example") {
+TEST_CASE("the code in docs/guides/library.md comes from the example") {
     const fs::path folder = source_folder() / "examples/library";
     const std::string example =
         without_indentation(read_file(folder / "CMakeLists.txt") + read_file(folder / "credits_test.cpp"));
-    const std::string page = read_file(source_folder() / "docs/library.md");
+    const std::string page = read_file(source_folder() / "docs/guides/library.md");
     int snippets = 0;
     for (const std::string_view fence : {"```cpp\n", "```cmake\n"}) {
         for (std::size_t at = page.find(fence); at != std::string::npos; at = page.find(fence, at), ++snippets) {

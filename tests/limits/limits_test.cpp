@@ -1,4 +1,4 @@
-// Each limit of docs/limits.md that a reader sets: what is at it is read, and what is past it is refused.
+// Each limit of docs/reference/limits.md that a reader sets: what is at it is read, and what is past it is refused.
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>

@@ -36,7 +36,8 @@ void print_image(const BoardImage& image) {
     print_field("timing", fmt::format("met: the link could run at {}{}, the design at {}",
                                       frequency_text(built.link_fmax), bus, frequency_text(built.design_fmax)));
     if (built.bus_fmax > 0)
-        print_field("pins", "times between the FPGA and the USB chip are not part of that; see docs/board-files.md");
+        print_field("pins",
+                    "times between the FPGA and the USB chip are not part of that; see docs/boards/board-files.md");
 }
 
 std::string name_of(const UsbDevice& device) {

@@ -1,7 +1,7 @@
 #pragma once
 
-// The independent checker. It shares no logic with the generators or the coverage counter, and docs/assessment.md lists
-// what it does trust.
+// The independent checker. It shares no logic with the generators or the coverage counter, and
+// docs/internals/assessment.md lists what it does trust.
 
 #include <functional>
 #include <string>

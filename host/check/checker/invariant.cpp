@@ -1,4 +1,4 @@
-// docs/check.md has the format, and the two questions that prove an invariant.
+// docs/reference/certificates.md has the format, and the two questions that prove an invariant.
 
 #include "host/check/checker/invariant.hpp"
 

@@ -1,5 +1,5 @@
 // The trace from requirements to tests to decisions, worked out again from vectors.csv and the bundled requirements.
-// docs/requirements.md has the rules.
+// docs/guides/requirements.md has the rules.
 
 #include <algorithm>
 #include <set>

@@ -1,5 +1,5 @@
-// Each waiver in the report must be in the bundled file, about that very condition or branch. docs/waivers.md has the
-// format.
+// Each waiver in the report must be in the bundled file, about that very condition or branch. docs/guides/waivers.md
+// has the format.
 
 #include <algorithm>
 #include <cctype>

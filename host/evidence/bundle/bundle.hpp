@@ -1,6 +1,6 @@
 #pragma once
 
-// An output folder, as its bundle.json describes it. docs/bundles.md has the format.
+// An output folder, as its bundle.json describes it. docs/reference/bundle-format.md has the format.
 
 #include <optional>
 #include <string>

@@ -1,6 +1,6 @@
 #pragma once
 
-// evaluations.csv: the raw measurements from which pairs are formed. docs/bundles.md has the format.
+// evaluations.csv: the raw measurements from which pairs are formed. docs/reference/bundle-format.md has the format.
 
 #include <span>
 #include <string>

@@ -1,6 +1,6 @@
 #pragma once
 
-// The requirements, as a requirements tool or a spreadsheet exports them. docs/requirements.md has the format.
+// The requirements, as a requirements tool or a spreadsheet exports them. docs/guides/requirements.md has the format.
 
 #include <set>
 #include <string>

@@ -1,6 +1,6 @@
 #pragma once
 
-// A file of waivers. docs/waivers.md has the format.
+// A file of waivers. docs/guides/waivers.md has the format.
 
 #include <map>
 #include <string>

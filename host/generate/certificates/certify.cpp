@@ -1,4 +1,4 @@
-// docs/check.md has the format of proofs.json.
+// docs/reference/certificates.md has the format of proofs.json.
 
 #include "host/generate/certificates/certify.hpp"
 

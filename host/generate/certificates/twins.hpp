@@ -1,6 +1,7 @@
 #pragma once
 
-// A design beside a copy of itself with one flipped evaluation, with the names that docs/check.md gives its signals.
+// A design beside a copy of itself with one flipped evaluation, with the names that docs/reference/certificates.md
+// gives its signals.
 
 #include <set>
 #include <string>

@@ -125,13 +125,13 @@ Op operation_of(const Expression& arrow) {
     }
     if (named == nullptr) {
         throw input_error(arrow.place, fmt::format("there is no operation '{}'", arrow.name),
-                          did_you_mean(arrow.name, names, "docs/relations.md lists the operations"));
+                          did_you_mean(arrow.name, names, "docs/guides/relations.md lists the operations"));
     }
     const std::size_t count = named->arguments.size();
     if (count + 1 != arrow.operands.size() || (!arrow.iterator.empty() && !iterates(named->op))) {
         throw input_error(arrow.place,
                           fmt::format("'{}' takes {} argument{}", arrow.name, count, count == 1 ? "" : "s"),
-                          "docs/relations.md lists the operations");
+                          "docs/guides/relations.md lists the operations");
     }
     const Expression& source = arrow.operands[0];
     require(source, source.type.is_collection(), "a List or a Set", arrow.name);

@@ -1,6 +1,6 @@
 #pragma once
 
-// vectors.csv: tests as a table with one row for each step. docs/vectors.md describes the format.
+// vectors.csv: tests as a table with one row for each step. docs/reference/vectors.md describes the format.
 
 #include <cstdint>
 #include <functional>

@@ -1,6 +1,6 @@
 #pragma once
 
-// C++ behaviour models. docs/models.md describes them as their authors see them.
+// C++ behaviour models. docs/guides/models.md describes them as their authors see them.
 
 #include <memory>
 #include <string>

@@ -84,8 +84,9 @@ Decompiled decompile(const Bytes& bitstream, const Board& board, const Deadline&
         cached_build("decompiled", key, [&](const fs::path& entry) { run_icestorm(commands, words, entry, deadline); });
 
     if (fs::exists(folder / "refusal.txt")) {
-        throw input_error({}, "the bitstream " + read_file(folder / "refusal.txt"),
-                          "check --board and the pin constraints; docs/bitstream-level.md lists what can be simulated");
+        throw input_error(
+            {}, "the bitstream " + read_file(folder / "refusal.txt"),
+            "check --board and the pin constraints; docs/boards/bitstream-level.md lists what can be simulated");
     }
     Decompiled result{.verilog = read_file(folder / "chip.sv")};
     if (fs::exists(folder / "pll.txt")) {

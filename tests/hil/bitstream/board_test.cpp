@@ -25,7 +25,8 @@ TEST_CASE("every built-in board passes one check") {
         CAPTURE(board.name);
         CHECK(load_board(board.name).title == board.title);
         CHECK_THAT(udev_rule(), ContainsSubstring(fmt::format("{:04x}", board.usb.product)));
-        CHECK_THAT(read_file(source_folder() / "docs/board-files.md"), ContainsSubstring("`" + board.name + "`"));
+        CHECK_THAT(read_file(source_folder() / "docs/boards/board-files.md"),
+                   ContainsSubstring("`" + board.name + "`"));
 
         const PllSettings pll = find_pll_settings(board.fpga.family, board.clock_hz, board.link_hz).value();
         CHECK(board.clock_hz / pll.reference * pll.feedback / pll.output == board.link_hz);

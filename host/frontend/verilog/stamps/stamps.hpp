@@ -1,7 +1,7 @@
 #pragma once
 
 // The stamp of a point is a hash of the elaborated logic that can change its conditions or whether it is executed, and
-// of the statement that it is in or that it chooses. docs/waivers.md says what changes one.
+// of the statement that it is in or that it chooses. docs/guides/waivers.md says what changes one.
 
 #include <compare>
 #include <cstddef>

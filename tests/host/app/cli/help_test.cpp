@@ -15,8 +15,8 @@ namespace {
 
 using Catch::Matchers::ContainsSubstring;
 
-TEST_CASE("docs/options.md lists every command and option") {
-    const std::string page = read_file(testing::source_folder() / "docs/options.md");
+TEST_CASE("docs/reference/options.md lists every command and option") {
+    const std::string page = read_file(testing::source_folder() / "docs/reference/options.md");
     for (const CommandInfo& command : all_commands()) {
         CHECK_THAT(page, ContainsSubstring(fmt::format("| `hilt {}", command.name)));
     }

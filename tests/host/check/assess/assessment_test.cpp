@@ -98,8 +98,8 @@ TEST_CASE("hilt assess refuses other options, a folder in use and a broken tool"
     CHECK_THAT(broken.output, ContainsSubstring("HILT_CXX"));
 }
 
-TEST_CASE("docs/assessment.md lists every case") {
-    const std::string page = read_file(testing::source_folder() / "docs/assessment.md");
+TEST_CASE("docs/internals/assessment.md lists every case") {
+    const std::string page = read_file(testing::source_folder() / "docs/internals/assessment.md");
     for (const Run& run : read_runs(built_in_answers())) {
         for (const Case& known : run.cases) CHECK_THAT(page, ContainsSubstring("| `" + known.name + "` |"));
     }

@@ -18,7 +18,7 @@ Masked exactly(std::size_t width, std::uint64_t value) {
 }  // namespace
 
 TEST_CASE("the model in the manual counts") {
-    const std::string manual = read_file(source_folder() / "docs/models.md");
+    const std::string manual = read_file(source_folder() / "docs/guides/models.md");
     const std::size_t begin = manual.find("```cpp\n") + 7;
     const Workspace workspace;
     const Interface interface = clocked(interface_with({{"rst"}, {"enable"}}, {{"count", 4}, {"wraps"}}));
