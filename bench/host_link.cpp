@@ -12,7 +12,7 @@
 
 #include "bench/recorded_link.hpp"
 #include "constants/hilt_player_protocol.hpp"
-#include "hil/board/play_tests.hpp"
+#include "hil/board/block_player.hpp"
 #include "hil/player/codec.hpp"
 #include "host/frontend/load.hpp"
 #include "host/model/vectors/traces.hpp"
@@ -45,7 +45,9 @@ struct Workload {
                 test.rows.push_back({inputs, Masked::unchecked(design.interface.output_width())});
             }
             const MaskedTrace& outputs = simulated.emplace_back(predictor.outputs(test));
-            encode_test(tests.emplace_back(with_expected(test, outputs)), commands);
+            const Rows rows = rows_of(std::span(&tests.emplace_back(with_expected(test, outputs)), 1),
+                                      design.interface.input_width(), design.interface.output_width());
+            encode_part(rows, rows.parts.front(), commands);
             for (std::size_t step = 0; step < length; ++step) {
                 const auto* bytes = reinterpret_cast<const std::uint8_t*>(outputs.value.words(step).data());
                 answers.insert(answers.end(), bytes, bytes + response_bytes);

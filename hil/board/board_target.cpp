@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "hil/board/play_tests.hpp"
+#include "hil/board/block_player.hpp"
 
 namespace hilt {
 namespace {

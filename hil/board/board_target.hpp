@@ -9,8 +9,14 @@
 
 namespace hilt {
 
+/// Where a board delivers its results. Tests are numbered by their place in the batch, and finish in order.
+struct Observer {
+    std::function<void(std::size_t test, std::uint64_t step, std::span<const Evaluation>)> on_step;
+    std::function<void(std::size_t test, Trace outputs)> on_response;
+};
+
 /// Runs tests on an FPGA, back to back.
-class BoardTarget : public Target {
+class BoardTarget {
 public:
     /// Says whether a test's results could depend on what ran before it. The FPGA is reconfigured for each that could;
     /// in the others, outputs that the test does not check may differ from those of a design at power-up.
@@ -19,8 +25,8 @@ public:
     /// Connects at once. With `probes`, the image is of an instrumented design, and the target can measure.
     BoardTarget(BoardSetup setup, std::optional<ProbeLayout> probes, NeedsPowerUp needs_power_up);
 
-    [[nodiscard]] TargetInfo info() const override;
-    void run(std::span<const Test> tests, const Observer& observer) override;
+    [[nodiscard]] TargetInfo info() const;
+    void run(std::span<const Test> tests, const Observer& observer);
 
     /// How often run() would reconfigure the FPGA for these tests.
     [[nodiscard]] std::size_t restarts_for(std::span<const Test> tests) const;

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "embedded/selftest_design_v_in.hpp"
-#include "hil/board/board_target.hpp"
+#include "hil/board/block_player.hpp"
 
 namespace hilt {
 namespace {
@@ -43,23 +43,27 @@ SelftestResult run_selftest(BoardSetup setup) {
     std::mt19937 random(1);
     const std::vector<Test> tests{random_test(random, setup.plan.burst_steps, 1), random_test(random, 4, 1000),
                                   random_test(random, 100'000, 1)};
-    // The last test carries on from the one before it.
-    BoardTarget target(std::move(setup), std::nullopt, [&](const Test& test) { return &test != &tests.back(); });
+    Connection connection(std::move(setup));
 
     SelftestResult result{.streamed_steps = tests.back().steps()};
     std::uint32_t state = 0;
     auto previous = std::chrono::steady_clock::now();
-    const auto check = [&](std::size_t index, const Trace& response) {
-        const auto now = std::chrono::steady_clock::now();
-        result.seconds = Deadline::Seconds(now - std::exchange(previous, now)).count();
-        if (index + 1 < tests.size()) state = 0;
-        result.steps += response.steps();
-        result.wrong_steps += wrong_steps(tests[index], response, state);
+    const auto play = [&](std::span<const Test> some, bool restarts) {
+        if (restarts) connection.restart();
+        result.restarts += restarts ? 1 : 0;
+        state = 0;
+        play_tests(connection.stream(), some, selftest_width, [&](std::size_t i, const Trace& response, bool unbroken) {
+            const auto now = std::chrono::steady_clock::now();
+            result.seconds = Deadline::Seconds(now - std::exchange(previous, now)).count();
+            if (result.steps == 0) result.burst_was_unbroken = unbroken;
+            result.steps += response.steps();
+            result.wrong_steps += wrong_steps(some[i], response, state);
+        });
     };
-    target.run(tests, {.on_response = check});
-    result.burst_was_unbroken = target.unbroken().front();
-    result.restarts = target.restarts();
-    result.link = target.connection().statistics();
+    play(std::span(tests).first(1), !connection.opened_fresh());
+    // The last test carries on from the one before it.
+    play(std::span(tests).subspan(1), true);
+    result.link = connection.statistics();
     return result;
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <utility>
 
 #include <fmt/format.h>
 
@@ -34,25 +33,25 @@ bool worth_a_hold(std::uint64_t steps, std::size_t vector_bytes) {
     return steps > shortest_hold && (steps - 1) * vector_bytes > overhead;
 }
 
-// Calls visit(inputs, steps, hold) for each part of the test. Encoder and decoder must agree on these parts.
+// Calls visit(row, steps, hold) for each share of a row. Encoder and decoder must agree on these shares.
 template <typename Visit>
-void for_each_part(const Test& test, Visit visit) {
-    for (const Row& row : test.rows) {
-        for (std::uint64_t left = row.repeat; left > 0;) {
+void for_each_share(const Rows& rows, const Rows::Part& part, Visit visit) {
+    for (std::size_t row = part.begin; row < part.begin + part.count; ++row) {
+        for (std::uint64_t left = rows.repeat(row); left > 0;) {
             const std::uint64_t steps = std::min(left, longest_hold);
-            visit(row.inputs, steps, worth_a_hold(steps, bytes_for(row.inputs.width())));
+            visit(row, steps, worth_a_hold(steps, bytes_for(rows.input_width)));
             left -= steps;
         }
     }
 }
 
-void append_vector(const Bits& inputs, Bytes& into) {
-    if (inputs.width() == 0) {
+void append_vector(const Rows& rows, std::size_t row, Bytes& into) {
+    if (rows.input_width == 0) {
         into.push_back(0);
         return;
     }
-    const auto* bytes = reinterpret_cast<const std::uint8_t*>(inputs.words().data());
-    into.insert(into.end(), bytes, bytes + bytes_for(inputs.width()));
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(&rows.inputs[row * words_for(rows.input_width)]);
+    into.insert(into.end(), bytes, bytes + bytes_for(rows.input_width));
 }
 
 }  // namespace
@@ -61,7 +60,8 @@ const unsigned player_version = protocol::version;
 
 Identity parse_identity(std::span<const std::uint8_t> bytes) {
     if (bytes.size() < identity_size) {
-        throw tool_error(fmt::format("the board's identity has {} bytes, not {}", bytes.size(), identity_size),
+        throw tool_error("short-identity"_name,
+                         fmt::format("the board's identity has {} bytes, not {}", bytes.size(), identity_size),
                          program_again);
     }
     Identity identity{.version = bytes[0], .fresh = bytes[1] == 1};
@@ -69,16 +69,16 @@ Identity parse_identity(std::span<const std::uint8_t> bytes) {
     return identity;
 }
 
-void encode_test(const Test& test, Bytes& into) {
+void encode_part(const Rows& rows, const Rows::Part& part, Bytes& into) {
     const std::size_t start = into.size();
     std::size_t command = start;  // Where the latest command begins.
     std::uint64_t room = 0;       // For further ordinary steps in it.
-    for_each_part(test, [&](const Bits& inputs, std::uint64_t steps, bool hold) {
+    for_each_share(rows, part, [&](std::size_t row, std::uint64_t steps, bool hold) {
         if (hold) {
             command = into.size();
             room = 0;
             into.push_back(protocol::command_hold);
-            append_vector(inputs, into);
+            append_vector(rows, row, into);
             into.push_back(static_cast<std::uint8_t>(steps - shortest_hold));
             into.push_back(static_cast<std::uint8_t>((steps - shortest_hold) >> 8));
             return;
@@ -90,21 +90,24 @@ void encode_test(const Test& test, Bytes& into) {
                 into.resize(command + 2);
             }
             into[command + 1] = static_cast<std::uint8_t>(longest_run - room);
-            append_vector(inputs, into);
+            append_vector(rows, row, into);
         }
     });
     if (into.size() > start) into[command] |= protocol::command_last;
 }
 
-ResponseDecoder::ResponseDecoder(const Test& test, std::size_t output_bits)
-    : name_(test.name), output_bytes_(bytes_for(output_bits)) {
+ResponseDecoder::ResponseDecoder(const Rows& rows, const Rows::Part& part, std::size_t output_bits)
+    : rows_(rows),
+      part_(part),
+      output_bits_(output_bits),
+      output_bytes_(bytes_for(output_bits)),
+      latest_(words_for(output_bits)) {
     std::uint64_t step = 0;
-    for_each_part(test, [&](const Bits&, std::uint64_t steps, bool hold) {
+    for_each_share(rows, part, [&](std::size_t, std::uint64_t steps, bool hold) {
         if (hold || stretches_.empty() || stretches_.back().hold) stretches_.push_back({step, step, hold});
         step += steps;
         stretches_.back().end = step;
     });
-    trace_ = Trace(output_bits, step);
     done_ = stretches_.empty();
 }
 
@@ -129,8 +132,17 @@ std::size_t ResponseDecoder::feed(std::span<const std::uint8_t> bytes) {
     return offered - bytes.size() + 1;
 }
 
-Trace ResponseDecoder::take() {
-    return std::exchange(trace_, Trace());
+void ResponseDecoder::take(std::uint64_t steps, std::vector<std::uint64_t>& into) {
+    for (; steps > 0; --steps, ++taken_) {
+        if (!records_.empty() && records_.front() == taken_) {
+            records_.pop_front();
+            for (std::uint64_t& word : latest_) {
+                word = records_.front();
+                records_.pop_front();
+            }
+        }
+        for (const std::uint64_t word : latest_) into.push_back(word);
+    }
 }
 
 void ResponseDecoder::read_record(std::span<const std::uint8_t> record) {
@@ -138,13 +150,15 @@ void ResponseDecoder::read_record(std::span<const std::uint8_t> record) {
     if (stretch.hold) {
         const std::uint64_t step = stretch.begin + record[0] + (std::uint64_t{record[1]} << 8);
         const std::uint64_t latest = step_ == stretch.begin ? step_ : stretch.end - 1;
-        if (step < step_ || step > latest) reject(fmt::format("it answers for step {}", step));
-        for (; step_ < step; ++step_) std::ranges::copy(trace_.words(step_ - 1), trace_.words(step_).begin());
+        if (step < step_ || step > latest) reject(fmt::format("it answers for step {}", part_.first_step + step));
+        step_ = step;
         record = record.subspan(protocol::count_bytes);
     }
-    const std::size_t last_byte_bits = std::max<std::size_t>(trace_.width(), 1) - 8 * (output_bytes_ - 1);
+    const std::size_t last_byte_bits = std::max<std::size_t>(output_bits_, 1) - 8 * (output_bytes_ - 1);
     if (record.back() >> last_byte_bits != 0) reject("it sets a bit past the design's outputs");
-    if (trace_.width() > 0) std::memcpy(trace_.words(step_).data(), record.data(), output_bytes_);
+    records_.push_back(step_);
+    for (std::size_t at = 0; at < 8 * latest_.size(); at += 8)
+        std::memcpy(&records_.emplace_back(), &record[at], std::min<std::size_t>(8, output_bytes_ - at));
     if (++step_ == stretch.end) ++stretch_;
 }
 
@@ -157,9 +171,10 @@ void ResponseDecoder::read_end(std::uint8_t byte) {
 }
 
 void ResponseDecoder::reject(const std::string& reason) const {
-    throw tool_error(
-        fmt::format("the board's response at step {} of test '{}' cannot be right: {}", step_, name_, reason),
-        program_again);
+    throw tool_error("impossible-response"_name,
+                     fmt::format("the board's response at step {} of test '{}' cannot be right: {}",
+                                 part_.first_step + step_, rows_.name(part_.test), reason),
+                     program_again);
 }
 
 }  // namespace hilt

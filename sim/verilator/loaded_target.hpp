@@ -18,7 +18,7 @@ struct Kernel {
     std::mutex* turns = nullptr;  ///< If the kernel has global state: held during each call into the library.
 };
 
-/// Loads a library that was built from a harness_recipe(). With `keys` the target can measure. It is a Stepper too.
+/// Loads a library that was built from a harness_recipe(). With `keys` the target can measure.
 std::unique_ptr<Target> load_target(const fs::path& library, Kernel kernel, std::size_t output_width,
                                     std::optional<ProbeKeys> keys);
 

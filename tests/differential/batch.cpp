@@ -8,6 +8,7 @@
 #include "host/frontend/synthesis/wrapper.hpp"
 #include "sim/verilator/verilator_target.hpp"
 #include "tests/differential/witnesses.hpp"
+#include "tests/target/results.hpp"
 
 namespace hilt::testing {
 namespace {
@@ -99,21 +100,18 @@ std::map<std::size_t, Account> Batch::verilator(std::span<const Bits> steps) con
     Test test{"random"};
     for (const Bits& inputs : steps) test.append({inputs, Masked::unchecked(design.interface.output_width())});
     std::map<std::size_t, Account> accounts = empty_accounts(steps.size());
-    Observer observer;
-    observer.on_step = [&](std::size_t, std::uint64_t step, std::span<const Evaluation> evaluations) {
-        for (const Evaluation& evaluation : evaluations) {
+    const SourceSet sources = sources_for_simulation(design.copies, Variant::instrumented, design.interface);
+    const Results results =
+        run(*open_verilator(sources, design.interface, design.copies.keys, 1), design.interface, {test}, true);
+    for (std::size_t step = 0; step < steps.size(); ++step) {
+        for (const Evaluation& evaluation : results.steps[step]) {
             std::string digits = evaluation.conditions.binary() + (evaluation.outcome ? '1' : '0');
             std::ranges::reverse(digits);
             const std::size_t owner = *subject_at(design.copies.points[evaluation.point].place);
             accounts[owner][step].evaluations.emplace(evaluation.point, digits);
         }
-    };
-    observer.on_response = [&](std::size_t, const Trace& outputs) {
-        for (std::size_t step = 0; step < steps.size(); ++step)
-            share_outputs(accounts, step, outputs.at(step).binary());
-    };
-    const SourceSet sources = sources_for_simulation(design.copies, Variant::instrumented, design.interface);
-    open_verilator(sources, design.interface, design.copies.keys, 1)->run(std::span(&test, 1), observer);
+        share_outputs(accounts, step, results.responses.front().at(step).binary());
+    }
     return accounts;
 }
 

@@ -2,7 +2,8 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include "host/frontend/load.hpp"
-#include "host/run/targets/board_image.hpp"
+#include "host/run/prediction/forecaster.hpp"
+#include "host/run/targets/board_runner.hpp"
 #include "host/run/targets/simulators.hpp"
 #include "tests/support/virtual_board.hpp"
 #include "tests/support/workspace.hpp"
@@ -24,18 +25,61 @@ module accumulator (input logic clk, rst_n, add, input logic [69:0] value, outpu
 endmodule
 )";
 
+/// It checks every output that can be known, so that nothing of those may be left to earlier tests.
 Row row(bool rst_n, bool add, const Bits& value, std::uint64_t repeat = 1) {
     Bits inputs(72, (rst_n ? 1U : 0U) | (add ? 2U : 0U));
     inputs.assign(2, value);
-    return {inputs, Masked::unchecked(71), repeat};
+    return {.inputs = inputs, .expected = Masked::exactly(Bits(71)), .repeat = repeat, .origin = Origin::recorded};
 }
 
-/// A target samples before the edge, starts each test from power-up, and measures each step once.
-void check_contract(Target& target) {
+Test short_test() {
     const Bits big = Bits::ones(70);
-    const Test test{"t",
-                    {row(false, true, big), row(true, true, big, 2), row(true, false, big), row(false, false, big)}};
-    const Results results = run(target, {test, {"other", {row(true, true, big, 3)}}, test}, target.info().can_measure);
+    return {"t", {row(false, true, big), row(true, true, big, 2), row(true, false, big), row(false, false, big)}};
+}
+
+/// Evaluations lie in the fields of a layout, as the netlist has them.
+void check_records(Target& target, const Design& design) {
+    const Test test = short_test();
+    Block block;
+    Cutter(std::span(&test, 1), 72, 71, 100).next(block);
+    Forecaster forecaster(design, true);
+    forecaster.run(block);
+    Played played;
+    target.play(block, &forecaster.layout(), played);
+    CHECK(played.steps == 5);
+    CHECK(played.records == std::vector(forecaster.record(0), forecaster.record(5)));
+    CHECK(played.loose.empty());
+    CHECK(played.inherited_outputs.empty());
+    CHECK(played.inherited_records.empty());
+}
+
+/// A test may come in several Rows, and one that is given up leaves nothing behind.
+void check_parts(Target& target, const Design& design, const Trace& wanted) {
+    const Test test = short_test();
+    Played played;
+    const auto play = [&](std::size_t first_row, std::size_t end_row, std::uint64_t first_step) {
+        Rows rows{72, 71};
+        rows.begin_part(0, "t", first_step);
+        for (std::size_t i = first_row; i < end_row; ++i) rows.add(test.rows[i]);
+        rows.parts.front().ends_test = end_row == test.rows.size();
+        Block block;
+        Cutter(std::make_shared<Rows>(rows), 100).next(block);
+        target.play(block, nullptr, played);
+        return Bits::from_words(71, played.outputs);
+    };
+    play(0, 2, 0);
+    CHECK(play(2, 4, 3) == wanted.at(3));
+    play(0, 2, 0);
+    CHECK(play_test(target, design.interface, test) == wanted);
+}
+
+/// A target samples before the edge, starts each test from power-up, and measures each step once, however the tests are
+/// cut into blocks.
+void check_contract(Target& target, const Design& design) {
+    const Bits big = Bits::ones(70);
+    const Test test = short_test();
+    const std::vector<Test> tests{test, {"other", {row(true, true, big, 3)}}, {"empty"}, test};
+    const Results results = run(target, design.interface, tests, target.info().can_measure, 3);
     const Trace& outputs = results.responses.at(0);
     const std::vector<Bits> totals{Bits(70), Bits(70), big, big ^ Bits(70, 1), Bits(70)};
     const std::vector<bool> odd{true, false, true, false, false};
@@ -43,10 +87,12 @@ void check_contract(Target& target) {
         CHECK(outputs.at(step).slice(0, 70) == totals[step]);
         CHECK(outputs.at(step)[70] == odd[step]);
     }
-    CHECK(results.responses.at(2) == outputs);
-    CHECK(run(target, {test}, false).responses.at(0) == outputs);
+    CHECK(results.responses.at(3) == outputs);
+    check_parts(target, design, outputs);
+    if (const std::unique_ptr<Target> twin = target.twin()) CHECK(play_test(*twin, design.interface, test) == outputs);
 
     if (!target.info().can_measure) return;
+    check_records(target, design);
 
     // The points are `!rst_n`, `add` and `steps[0] && add`.
     using Step = std::vector<Evaluation>;
@@ -66,24 +112,35 @@ TEST_CASE("Verilator and SystemC keep the contract", "[slow]") {
     CHECK(rig.measuring->info().kind == (kind == SimulatorKind::systemc ? "systemc" : "verilator"));
     CHECK(rig.equivalence == Equivalence::proved);
     CHECK(rig.measuring->info().can_measure);
-    check_contract(*rig.measuring);
+    CHECK((rig.measuring->twin() != nullptr) == (kind == SimulatorKind::verilator));
+    check_contract(*rig.measuring, design);
 }
 
 TEST_CASE("a board keeps the contract, with probes and without", "[slow]") {
     if (passed_on_virtual_board({}, {"hx8k-breakout", "glasgow"})) return;
     const Workspace work;
     const Design design = load_design({.files = {work.write("accumulator.sv", accumulator)}});
-    const Board board = load_board(virtual_board_name());
     const bool probes = virtual_board_name() == "glasgow";
-    const BoardOptions options{.probes = probes};
-    BoardImage image = plan_board_image(design, board, options);
-    image.built = build_bitstream(image.plan, options);
-    BoardTarget target(board_setup(choose_device(board, ""), image, options, [](std::string_view) {}), image.probes,
-                       [](const Test&) { return true; });
-    CHECK(target.info().can_measure == probes);
-    CHECK(target.info().is_virtual);
-    check_contract(target);
-    CHECK(target.restarts() == 3);
+    std::vector<std::string> notes;
+    const std::unique_ptr<BoardRunner> board = open_board(
+        design, {.name = virtual_board_name(), .probes = probes}, 2, [](std::string_view) {},
+        [&](std::string_view note) { notes.emplace_back(note); });
+    CHECK(board->info().can_measure == probes);
+    CHECK(board->info().is_virtual);
+    check_contract(*board, design);
+    CHECK(notes == std::vector<std::string>{"the first 1 test will need 0 restarts of the FPGA"});
+    CHECK(board->record().unbroken.empty());
+
+    // It is far longer than a block, and than one command of the player.
+    board->keep_unbroken(true);
+    const std::size_t restarts = board->record().restarts;
+    const Test held{"held",
+                    {row(false, false, Bits(70)), row(true, false, Bits(70), 70'001), row(true, true, Bits(70))}};
+    const Trace outputs = play_test(*board, design.interface, held);
+    CHECK(outputs.at(70'000) == Bits(71));
+    CHECK(outputs.at(70'002)[70]);
+    CHECK(board->record().unbroken == std::vector{true});
+    CHECK(board->record().restarts == restarts + 1);
 }
 
 TEST_CASE("the proof that guards the verdicts refutes a planted change") {

@@ -65,7 +65,8 @@ std::vector<Test> raw_tests(std::size_t width) {
 }
 
 /// Each test gives in a batch, in any order, what it gives as the first test of a new target.
-void check_independence(const std::function<std::unique_ptr<Target>()>& open, std::size_t input_width) {
+void check_independence(const std::function<std::unique_ptr<Target>()>& open, const Interface& interface) {
+    const std::size_t input_width = interface.input_width();
     std::vector<Test> tests = raw_tests(input_width);
     const std::unique_ptr<Target> target = open();
     const bool measure = target->info().can_measure;
@@ -74,23 +75,26 @@ void check_independence(const std::function<std::unique_ptr<Target>()>& open, st
         std::ranges::shuffle(tests, random);
         Results alone;
         for (const Test& test : tests) {
-            const Results one = run(*open(), {test}, measure);
+            const Results one = run(*open(), interface, {test}, measure);
             alone.responses.push_back(one.responses.at(0));
             alone.steps.insert(alone.steps.end(), one.steps.begin(), one.steps.end());
         }
-        CHECK(run(*target, tests, measure) == alone);
-        CHECK(run(*target, tests, false).responses == alone.responses);
+        CHECK(run(*target, interface, tests, measure) == alone);
+        CHECK(run(*target, interface, tests, false).responses == alone.responses);
     }
 }
 
-/// Opens Verilog that the front end would refuse. It has two inputs and eight outputs.
+Interface raw_interface() {
+    return {.inputs = {{"in", 2}}, .outputs = {{"out", 8}}, .clocks = {{"clk"}}};
+}
+
+/// Opens Verilog that the front end would refuse.
 std::unique_ptr<Target> open_raw(SimulatorKind kind, const std::string& body) {
     const SourceSet sources{{{"design.sv",
                               "module hilt__top (input wire hilt_powered, hilt_clock, hilt_sample, hilt_tick,\n"
                               "  input wire [1:0] hilt_in, output logic [7:0] hilt_out);\n" +
                                   body + "\nendmodule\n"}}};
-    const Interface interface{.inputs = {{"in", 2}}, .outputs = {{"out", 8}}, .clocks = {{"clk"}}};
-    return (kind == SimulatorKind::systemc ? open_systemc : open_verilator)(sources, interface, std::nullopt, 2);
+    return (kind == SimulatorKind::systemc ? open_systemc : open_verilator)(sources, raw_interface(), std::nullopt, 2);
 }
 
 }  // namespace
@@ -98,7 +102,7 @@ std::unique_ptr<Target> open_raw(SimulatorKind kind, const std::string& body) {
 TEST_CASE("a test starts from power-up, whatever ran before it", "[slow]") {
     const SimulatorKind kind = GENERATE(SimulatorKind::verilator, SimulatorKind::systemc);
     const Design design = load(GENERATE(stateful, clockless));
-    check_independence([&] { return open_rig(design, 2, kind).measuring; }, design.interface.input_width());
+    check_independence([&] { return open_rig(design, 2, kind).measuring; }, design.interface);
 }
 
 TEST_CASE("variables that own memory start from power-up too", "[slow]") {
@@ -110,9 +114,9 @@ TEST_CASE("variables that own memory start from power-up too", "[slow]") {
         if (hilt_in[0]) text = {text, text}; else queue.push_back(1);
         hilt_out <= 8'(text.len() + queue.size());
       end)";
-    check_independence([&] { return open_raw(kind, body); }, 2);
+    check_independence([&] { return open_raw(kind, body); }, raw_interface());
     const Test test{"t", {{.inputs = Bits(2, 1)}, {.inputs = Bits(2, 0), .repeat = 2}}};
-    CHECK(run(*open_raw(kind, body), {test, test}, false).responses.at(1).at(2) == Bits(8, 81));
+    CHECK(run(*open_raw(kind, body), raw_interface(), {test, test}, false).responses.at(1).at(2) == Bits(8, 81));
 }
 
 TEST_CASE("a target goes on from power-up after a test that never settled", "[slow]") {
@@ -124,30 +128,32 @@ TEST_CASE("a target goes on from power-up after a test that never settled", "[sl
     const Test calm{"calm", {{.inputs = Bits(2, 0), .repeat = 2}}};
     const Test wild{"wild", {calm.rows[0], {.inputs = Bits(2, 1)}}};
     for (int round = 0; round < 2; ++round) {
-        CHECK_THROWS_WITH(run(*target, {calm, wild}, false),
+        CHECK_THROWS_WITH(run(*target, raw_interface(), {calm, wild}, false),
                           ContainsSubstring("test wild, from step 2") && ContainsSubstring("did not converge"));
-        CHECK(run(*target, {calm}, false).responses.at(0).at(1) == Bits(8, 4));
+        CHECK(run(*target, raw_interface(), {calm}, false).responses.at(0).at(1) == Bits(8, 4));
     }
 }
 
-TEST_CASE("an observer that throws leaves nothing behind") {
+TEST_CASE("a test that is given up half way leaves nothing behind") {
     const SimulatorKind kind = GENERATE(SimulatorKind::verilator, SimulatorKind::systemc);
     const Design design = load(stateful);
     const std::vector<Test> tests = raw_tests(design.interface.input_width());
     const Rig rig = open_rig(design, 2, kind);
-    const Results before = run(*rig.measuring, tests, true);
-    const auto stop = [](std::size_t, std::uint64_t step, auto) {
-        if (step == 2) throw std::runtime_error("enough");
-    };
-    CHECK_THROWS_WITH(rig.measuring->run(tests, {.on_step = stop}), "enough");
-    CHECK(run(*rig.measuring, tests, true) == before);
+    const Results before = run(*rig.measuring, design.interface, tests, true);
+    const std::vector<Test> given_up = random_tests(design, 1, 10, 1);
+    Block block;
+    Cutter(given_up, design.interface.input_width(), design.interface.output_width(), 3).next(block);
+    REQUIRE_FALSE(block.pieces.back().ends_test);
+    Played played;
+    rig.measuring->play(block, nullptr, played);
+    CHECK(run(*rig.measuring, design.interface, tests, true) == before);
 }
 
 TEST_CASE("two threads use two targets of one design at once") {
     const SimulatorKind kind = GENERATE(SimulatorKind::verilator, SimulatorKind::systemc);
     const Design design = load(stateful);
     const std::vector<Test> tests = random_tests(design, 2000, 5, 1);
-    const auto work = [&] { return run(*open_rig(design, 2, kind).measuring, tests, true); };
+    const auto work = [&] { return run(*open_rig(design, 2, kind).measuring, design.interface, tests, true); };
     const Results expected = work();
     std::future<Results> other = std::async(std::launch::async, work);
     CHECK(work() == expected);
@@ -161,10 +167,10 @@ TEST_CASE("SystemC agrees with Verilator in responses and evaluations", "[slow]"
                                  load_design({.files = {cases / "guards.sv"}}), load(stateful), load(clockless)}) {
         INFO(design.interface.top);
         const std::vector<Test> tests = random_tests(design, 20, 100, 1);
-        const Results expected = run(*open_rig(design, 2).measuring, tests, true);
+        const Results expected = run(*open_rig(design, 2).measuring, design.interface, tests, true);
         CHECK(std::ranges::any_of(expected.steps, [](const auto& step) { return !step.empty(); }));
         still_open.push_back(open_rig(design, 2, SimulatorKind::systemc).measuring);
-        CHECK(run(*still_open.back(), tests, true) == expected);
+        CHECK(run(*still_open.back(), design.interface, tests, true) == expected);
     }
 }
 

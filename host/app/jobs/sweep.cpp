@@ -54,7 +54,7 @@ struct Yield {
 
 /// What one thread works with.
 struct Worker {
-    Worker(const TestSource& source, const SweepSetup& setup, Criterion criterion, Stepper& own, Oracle* model)
+    Worker(const TestSource& source, const SweepSetup& setup, Criterion criterion, Target& own, Oracle* model)
         : batch(source, setup.design, setup.board != nullptr),
           forecast(setup.design, true),
           scout(setup.design, criterion, forecast),
@@ -64,7 +64,7 @@ struct Worker {
     Batch batch;
     Forecaster forecast;
     Scout scout;
-    Stepper& simulator;
+    Target& simulator;
     Questioner questioner;
     Played played;
 };
@@ -82,14 +82,16 @@ public:
 
     Swept run() && {
         result_.checked_outputs = Bits(setup_.design.interface.output_width());
-        auto& simulator = dynamic_cast<Stepper&>(setup_.simulator);
+        auto& simulator = setup_.simulator;
         const auto* const model = dynamic_cast<const BlockOracle*>(setup_.model);
         const bool can_share = setup_.board == nullptr && (model != nullptr || setup_.model == nullptr);
         std::vector<std::shared_future<void>> others;
         // A model's process lives only as long as the thread that started it, so the caller's stays on this one.
         for (std::size_t i = 1; can_share && i < setup_.jobs && i * batch_size_ < source_.count(); ++i) {
+            const std::shared_ptr<Target> twin = simulator.twin();
+            if (!twin) break;
             others.push_back(in_background(
-                setup_.jobs, [&] { work(*simulator.twin(), model == nullptr ? nullptr : model->twin().get()); }));
+                setup_.jobs, [&, twin] { work(*twin, model == nullptr ? nullptr : model->twin().get()); }));
         }
         work(simulator, setup_.model);
         for (const auto& other : others) other.get();
@@ -107,7 +109,7 @@ public:
     }
 
 private:
-    void work(Stepper& simulator, Oracle* model) {
+    void work(Target& simulator, Oracle* model) {
         Worker worker(source_, setup_, criterion_, simulator, model);
         while (!has_ended_) {
             const std::uint64_t begin = next_.fetch_add(batch_size_);

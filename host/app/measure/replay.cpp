@@ -13,8 +13,8 @@ Replayer::Replayer(TestRun& run, Shadow& shadow, std::string requirement)
       interface_(run.design().interface),
       requirement_(std::move(requirement)),
       rig_(run.rig()),
-      measuring_(dynamic_cast<Stepper&>(*rig_.measuring)),
-      judged_(rig_.judged ? &dynamic_cast<Stepper&>(*rig_.judged) : nullptr),
+      measuring_(*rig_.measuring, interface_.output_width()),
+      judged_(rig_.responder(), interface_.output_width()),
       shadow_(shadow),
       keeper_(run.report(), run.model() != nullptr),
       needs_reset_(interface_.has_stated_resets()),
@@ -145,7 +145,7 @@ void Replayer::play(const Masked& inputs, const Sample* sample) {
     const Masked predicted = run_.predictor().outputs(step, row.inputs, row.unknown);
     const Stepper::Result measured = measuring_.step(name, step, row.inputs);
     check_response(run_.design(), name, step, predicted,
-                   judged_ != nullptr ? judged_->step(name, step, row.inputs).outputs : measured.outputs);
+                   rig_.judged ? judged_.step(name, step, row.inputs).outputs : measured.outputs);
     // Simulators differ in what a design gives until its first reset has had an edge.
     if (sample != nullptr && (step >= interface_.opening_steps() || !holds_reset(inputs)))
         row.expected = compare(*sample, predicted);

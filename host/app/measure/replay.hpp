@@ -58,8 +58,8 @@ private:
     const Interface& interface_;
     std::string requirement_;
     const Rig& rig_;
-    Stepper& measuring_;
-    Stepper* judged_;
+    Stepper measuring_;
+    Stepper judged_;
     Shadow& shadow_;
     Keeper keeper_;
     bool needs_reset_;            ///< A reset is stated, so a test starts where it is first held.

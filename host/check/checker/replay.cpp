@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "hil/core/stepper.hpp"
+#include "hil/core/target.hpp"
 #include "host/check/checker/evidence.hpp"
 #include "host/check/checker/simulation.hpp"
 #include "host/check/checker/unknowns.hpp"
@@ -41,7 +41,7 @@ public:
         }
     }
 
-    void run(std::size_t index, Stepper& verilator) {
+    void run(std::size_t index, Target& verilator) {
         constexpr std::size_t block_steps = 4096;
         evidence_.replayed.emplace_back();
         netlist_.power_up();
@@ -252,8 +252,7 @@ std::string replay(Evidence& evidence) {
         const std::unique_ptr<Target> verilator =
             open_verilator(sources_for_simulation(design.copies, Variant::plain, design.interface), design.interface,
                            std::nullopt, std::max(std::thread::hardware_concurrency(), 1U));
-        for (std::size_t test = 0; test < evidence.tests.size(); ++test)
-            player.run(test, dynamic_cast<Stepper&>(*verilator));
+        for (std::size_t test = 0; test < evidence.tests.size(); ++test) player.run(test, *verilator);
     }
     player.finish();
     const auto events = static_cast<std::size_t>(std::ranges::count(evidence.events, false, &Event::is_impossible));

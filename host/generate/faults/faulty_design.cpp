@@ -84,12 +84,7 @@ void FaultyDesign::confirm(const Test& test, std::span<const std::pair<Injection
         simulator_ = open_verilator(sources_for_simulation(design_.copies, Variant::instrumented, design_.interface),
                                     design_.interface, std::nullopt, jobs);
     }
-    const auto respond = [&](const Test& one) {
-        Trace response;
-        simulator_->run(std::span(&one, 1),
-                        {.on_response = [&](std::size_t, Trace outputs) { response = std::move(outputs); }});
-        return response;
-    };
+    const auto respond = [&](const Test& one) { return play_test(*simulator_, design_.interface, one); };
     const Trace good = respond(injected(test, std::nullopt, test.steps()));
     for (const auto& [injection, effect] : claims) {
         const Bits changed = respond(injected(test, injection, effect.step + 1)).at(effect.step) ^ good.at(effect.step);

@@ -311,10 +311,7 @@ void Examiner::examine_board(Expectation expectation, MaskedTrace simulated, con
 }
 
 Trace Examiner::respond(const Test& test) const {
-    Trace response;
-    target_.run(std::span(&test, 1),
-                {.on_response = [&](std::size_t, Trace outputs) { response = std::move(outputs); }});
-    return response;
+    return play_test(target_, interface_, test);
 }
 
 Expectation Examiner::expect_of_model(const Test& test) {

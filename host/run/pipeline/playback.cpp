@@ -23,9 +23,8 @@ void Playback::run(const Excerpt& excerpt, Meter* meter, Oracle* model,
     for (Block block; cutter.next(block);) {
         questioner.ask(block, [&] {
             const auto netlist = in_background(block.steps < worth_a_thread ? 1 : jobs, [&] { forecast.run(block); });
-            if (measures_apart) dynamic_cast<Stepper&>(*rig.measuring).play(block, &forecast.layout(), measured);
-            dynamic_cast<Stepper&>(rig.responder())
-                .play(block, meter != nullptr && !measures_apart ? &forecast.layout() : nullptr, responded);
+            if (measures_apart) rig.measuring->play(block, &forecast.layout(), measured);
+            rig.responder().play(block, meter != nullptr && !measures_apart ? &forecast.layout() : nullptr, responded);
             netlist.get();
         });
         if (meter != nullptr) meter->take(block, forecast, measures_apart ? measured : responded);

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "hil/bitstream/sources.hpp"
-#include "hil/board/play_tests.hpp"
+#include "hil/board/block_player.hpp"
 
 namespace hilt::testing {
 

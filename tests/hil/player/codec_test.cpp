@@ -10,9 +10,14 @@ namespace {
 
 using Catch::Matchers::ContainsSubstring;
 
+Rows rows_for(const Test& test) {
+    return rows_of(std::span(&test, 1), test.rows.empty() ? 0 : test.rows.front().inputs.width(), 0);
+}
+
 Bytes encoded(const Test& test) {
+    const Rows rows = rows_for(test);
     Bytes bytes;
-    encode_test(test, bytes);
+    encode_part(rows, rows.parts.front(), bytes);
     return bytes;
 }
 
@@ -28,25 +33,29 @@ TEST_CASE("short repeats are ordinary steps, and long ones holds") {
 
 TEST_CASE("responses may be cut anywhere, and bytes past the test's end are left") {
     const Bytes answer{1, 2, 0, 0, 3, 100, 0, 4, 0x2b, 1, 4, 0xa5, 0xff};
+    const Rows rows = rows_for(example());
     for (std::size_t piece = 1; piece <= answer.size(); ++piece) {
-        ResponseDecoder decoder(example(), 3);
+        ResponseDecoder decoder(rows, rows.parts.front(), 3);
+        std::vector<std::uint64_t> responses;
         std::size_t used = 0;
         while (!decoder.done()) {
             used += decoder.feed(std::span(answer).subspan(used, std::min(piece, answer.size() - used)));
+            decoder.take(decoder.waiting() / 2, responses);
         }
         CHECK(used == answer.size() - 1);
         CHECK(decoder.feed(answer) == 0);
         CHECK_FALSE(decoder.unbroken());
-        const Trace trace = decoder.take();
-        REQUIRE(trace.steps() == 302);
+        decoder.take(decoder.waiting(), responses);
+        REQUIRE(responses.size() == 302);
         for (std::uint64_t step = 0; step < 302; ++step) {
-            REQUIRE(trace.at(step) == Bits(3, step < 2 ? step + 1 : step < 102 ? 3 : 4));
+            REQUIRE(responses[step] == (step < 2 ? step + 1 : step < 102 ? 3 : 4));
         }
     }
 }
 
 TEST_CASE("a response that cannot be right is an error") {
-    const auto feed = [](const Bytes& bytes) { return ResponseDecoder(example(), 3).feed(bytes); };
+    const Rows rows = rows_for(example());
+    const auto feed = [&](const Bytes& bytes) { return ResponseDecoder(rows, rows.parts.front(), 3).feed(bytes); };
     CHECK_THROWS_WITH(feed({8}), ContainsSubstring("past the design's outputs"));
     CHECK_THROWS_WITH(feed({1, 2, 1, 0, 3}), ContainsSubstring("answers for step 3"));
     CHECK_THROWS_WITH(feed({1, 2, 0, 0, 3, 0, 0, 3}), ContainsSubstring("answers for step 2"));
@@ -58,15 +67,17 @@ TEST_CASE("a response that cannot be right is an error") {
 TEST_CASE("ports of width 0 take one byte") {
     const Test test{.rows = {{.inputs = Bits()}}};
     CHECK(encoded(test) == Bytes{0x02, 0x00, 0x00});
-    ResponseDecoder decoder(test, 0);
+    const Rows rows = rows_for(test);
+    ResponseDecoder decoder(rows, rows.parts.front(), 0);
     CHECK(decoder.feed(Bytes{1, 0xa4}) == 2);
     CHECK(decoder.unbroken());
-    CHECK(decoder.take() == Trace(0, 1));
+    CHECK(decoder.waiting() == 1);
 }
 
 TEST_CASE("a test with no steps takes no bytes") {
     CHECK(encoded({}).empty());
-    CHECK(ResponseDecoder({}, 8).done());
+    const Rows rows = rows_for({});
+    CHECK(ResponseDecoder(rows, rows.parts.front(), 8).done());
 }
 
 }  // namespace

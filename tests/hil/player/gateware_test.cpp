@@ -20,6 +20,11 @@ struct Played {
     std::size_t broken = 0;
 };
 
+void encode_test(const Test& test, Bytes& into) {
+    const Rows rows = rows_of(std::span(&test, 1), test.rows.front().inputs.width(), 0);
+    encode_part(rows, rows.parts.front(), into);
+}
+
 // Plays tests back to back, and checks their responses, their edges and what the player says about gaps.
 template <typename Layout>
 Played play(Bench<Layout>& bench, const std::vector<Test>& tests, Pace pace) {
@@ -32,10 +37,15 @@ Played play(Bench<Layout>& bench, const std::vector<Test>& tests, Pace pace) {
     Played played{.sent = commands.size(), .received = answer.size()};
     std::span rest(answer);
     for (const Test& test : tests) {
-        ResponseDecoder decoder(test, Layout::variant.output_bits);
+        const Rows rows = rows_of(std::span(&test, 1), Layout::variant.input_bits, 0);
+        ResponseDecoder decoder(rows, rows.parts.front(), Layout::variant.output_bits);
         rest = rest.subspan(decoder.feed(rest));
         REQUIRE(decoder.done());
-        REQUIRE((decoder.take() == reference.play(test)));
+        std::vector<std::uint64_t> responses;
+        decoder.take(decoder.waiting(), responses);
+        const Trace wanted = reference.play(test);
+        REQUIRE(responses.size() == wanted.steps() * words_for(wanted.width()));
+        REQUIRE(std::equal(responses.begin(), responses.end(), wanted.words(0).data()));
         REQUIRE(bench.edges().size() >= edge + test.steps());
         const std::uint64_t clocks = bench.edges()[edge + test.steps() - 1] - bench.edges()[edge];
         REQUIRE(decoder.unbroken() == (clocks == (test.steps() - 1) * Layout::variant.divider));

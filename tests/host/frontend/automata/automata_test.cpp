@@ -103,7 +103,9 @@ TEST_CASE("emitted Verilog matches its interpreter on Verilator", "[slow]") {
                 mismatches += expected.at(step).matches(outputs.at(step)) ? 0 : 1;
             }
         };
-        open_rig(design, 1).responder().run(tests, {.on_response = compare});
+        const Rig rig = open_rig(design, 1);
+        for (std::size_t i = 0; i < tests.size(); ++i)
+            compare(i, play_test(rig.responder(), design.interface, tests[i]));
         INFO(emitted.design.top);
         CHECK(ones > 10);
         CHECK(mismatches == 0);

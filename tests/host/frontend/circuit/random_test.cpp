@@ -208,9 +208,7 @@ TEST_CASE("a circuit with every operator, type and component agrees with its int
     const std::vector<Test> tests{random_test(interface, 2, 1000)};
     const Trace expected = emitted.interpreter(interface)->expect(tests[0]).value;
     require_same(interface, run_on_icarus(emitted, interface, tests[0]), expected);
-    Trace actual;
-    open_rig(design, 1).responder().run(tests,
-                                        {.on_response = [&](std::size_t, Trace trace) { actual = std::move(trace); }});
+    const Trace actual = play_test(open_rig(design, 1).responder(), interface, tests[0]);
     require_same(interface, actual, expected);
 }
 

@@ -14,6 +14,7 @@
 #include "host/run/oracle/model.hpp"
 #include "host/run/pipeline/sieve.hpp"
 #include "tests/support/workspace.hpp"
+#include "tests/target/results.hpp"
 
 namespace hilt::testing {
 namespace {
@@ -123,9 +124,10 @@ TEST_CASE("blocks earn, check and warn as single steps do") {
     };
     std::array<std::uint64_t, 2> credited{};
     Meter of_steps = new_meter(credited[0]);
-    std::vector<Trace> responses;
-    rig.measuring->run(tests,
-                       {std::ref(of_steps), [&](std::size_t, Trace seen) { responses.push_back(std::move(seen)); }});
+    const auto [responses, steps] = testing::run(*rig.measuring, design.interface, tests, true);
+    for (std::size_t test = 0, at = 0; test < tests.size(); ++test) {
+        for (std::uint64_t step = 0; step < responses[test].steps(); ++step) of_steps(test, step, steps[at++]);
+    }
     const std::vector<std::string> earned = lines_of(ledger.take());
 
     for (const OracleKind kind : {OracleKind::model, OracleKind::vectors, OracleKind::recorded}) {
