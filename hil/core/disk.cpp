@@ -9,6 +9,24 @@
 
 namespace hilt {
 
+Error read_error(const fs::path& path) {
+    return input_error("unreadable-file"_name, {path.string()},
+                       "cannot read this file: " + std::generic_category().message(errno),
+                       "check the path and its permissions");
+}
+
+Error not_text_error(const fs::path& path) {
+    return input_error("not-text"_name, {path.string()}, "this is not a text file", "save it as UTF-8 text");
+}
+
+std::ifstream open_to_read(const fs::path& path) {
+    if (std::error_code ignored; fs::is_directory(path, ignored))
+        throw input_error("not-a-file"_name, {path.string()}, "this is a folder, not a file", "name the files in it");
+    std::ifstream stream(path, std::ios::binary);
+    if (!stream) throw read_error(path);
+    return stream;
+}
+
 Error write_error(const fs::path& path, int cause) {
     return tool_error(fmt::format("cannot write '{}': {}", path.string(), std::generic_category().message(cause)),
                       "check the folder's permissions and the free disk space");

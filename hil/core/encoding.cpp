@@ -1,27 +1,30 @@
 #include "hil/core/encoding.hpp"
 
 #include <algorithm>
-#include <cstdint>
-#include <string_view>
+#include <cerrno>
+#include <memory>
+#include <utility>
 
 #include <iconv.h>
+
+#include "hil/core/disk.hpp"
 
 namespace hilt {
 namespace {
 
-std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-    std::string text(bytes.size() * 3, '\0');
-    char* from = bytes.data();
-    char* to = text.data();
-    std::size_t from_left = bytes.size();
-    std::size_t to_left = text.size();
-    iconv(converter, &from, &from_left, &to, &to_left);
-    iconv_close(converter);
-    if (from_left != 0) return std::nullopt;
-    text.resize(text.size() - to_left);
-    return text;
+constexpr std::string_view windows_1252 = "WINDOWS-1252";
+
+/// Windows reads the five bytes that its code page leaves undefined as the control characters with their numbers.
+void keep_number(const char* byte, std::size_t /*size*/, void (*write)(const unsigned*, std::size_t, void*),
+                 void* output, void* /*data*/) {
+    const unsigned code = static_cast<unsigned char>(*byte);
+    write(&code, 1, output);
+}
+
+bool is_plain_ascii(std::string_view bytes) {
+    unsigned char all = 0;
+    for (const char c : bytes) all |= static_cast<unsigned char>(c);
+    return all < 0x80;
 }
 
 const char* encoding_of(std::string_view bytes) {
@@ -109,31 +112,71 @@ std::string with_edits(const std::string& bytes, std::span<const TextEdit> edits
     return edited.append(bytes, copied);
 }
 
-std::optional<std::string> as_text(const std::string& bytes) {
-    unsigned all = 0;
-    for (const char c : bytes) all |= static_cast<unsigned char>(c);
-    const bool is_ascii = all < 0x80 && bytes.find('\0') == std::string::npos;
-    if (is_ascii && bytes.find('\r') == std::string::npos) return bytes;
-    const char* encoding = encoding_of(bytes);
-    std::optional<std::string> decoded = is_ascii ? bytes : to_utf8(bytes, encoding);
-    if (!decoded && std::string_view(encoding) == "UTF-8") {
-        decoded = to_utf8(bytes, "WINDOWS-1252");
-        if (!decoded) decoded = to_utf8(bytes, "ISO-8859-1");
+bool TextDecoder::convert(std::string_view bytes, bool is_last, std::string& text) {
+    if ((encoding_ == "UTF-8" || encoding_ == windows_1252) && unfinished_.empty() && is_plain_ascii(bytes)) {
+        text += bytes;
+        return true;
     }
-    if (!decoded) return std::nullopt;
+    const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", std::string(encoding_).c_str()),
+                                                            iconv_close);
+    iconv_fallbacks fallbacks{.mb_to_uc_fallback = encoding_ == windows_1252 ? keep_number : nullptr};
+    iconvctl(converter.get(), ICONV_SET_FALLBACKS, &fallbacks);
 
-    std::string_view rest = *decoded;
-    while (rest.starts_with("\xef\xbb\xbf")) rest.remove_prefix(3);
-    std::string text;
-    text.reserve(rest.size());
-    for (std::size_t i = 0; i < rest.size(); ++i) {
-        if (rest[i] != '\r') {
-            text += rest[i];
-        } else if (i + 1 == rest.size() || rest[i + 1] != '\n') {
-            text += '\n';
-        }
+    std::string input = unfinished_ + std::string(bytes);
+    std::string output(input.size() * 3, '\0');
+    char* from = input.data();
+    char* to = output.data();
+    std::size_t from_left = input.size();
+    std::size_t to_left = output.size();
+    iconv(converter.get(), &from, &from_left, &to, &to_left);
+    if (from_left != 0 && (is_last || errno != EINVAL)) return false;
+    unfinished_.assign(from, from_left);
+    text.append(output.data(), to);
+    return true;
+}
+
+bool TextDecoder::append(std::string_view bytes, bool is_last, std::string& text) {
+    const bool is_first = encoding_.empty();
+    if (is_first) encoding_ = encoding_of(bytes);
+    const std::size_t start = text.size();
+    while (!convert(bytes, is_last, text)) {
+        if (encoding_ != "UTF-8") return false;
+        encoding_ = windows_1252;
     }
+
+    std::string_view rest = std::string_view(text).substr(start);
+    while (is_first && rest.starts_with("\ufeff")) rest.remove_prefix(3);
+    char* end = text.data() + start;
+    while (!rest.empty()) {
+        if (follows_return_ && rest.starts_with('\n')) rest.remove_prefix(1);
+        const std::size_t size = std::min(rest.find('\r'), rest.size());
+        end = std::char_traits<char>::move(end, rest.data(), size) + size;
+        follows_return_ = size < rest.size();
+        if (follows_return_) *end++ = '\n';
+        rest.remove_prefix(follows_return_ ? size + 1 : size);
+    }
+    text.resize(static_cast<std::size_t>(end - text.data()));
+    return true;
+}
+
+std::optional<std::string> as_text(const std::string& bytes) {
+    std::string text;
+    if (!TextDecoder().append(bytes, true, text)) return std::nullopt;
     return text;
+}
+
+TextReader::TextReader(fs::path path, std::size_t piece)
+    : path_(std::move(path)), file_(open_to_read(path_)), bytes_(std::max<std::size_t>(piece, 4), '\0') {}
+
+bool TextReader::read(std::string& text) {
+    const std::size_t before = text.size();
+    while (file_ && text.size() == before) {
+        file_.read(bytes_.data(), static_cast<std::streamsize>(bytes_.size()));
+        if (file_.bad()) throw read_error(path_);
+        if (!decoder_.append({bytes_.data(), static_cast<std::size_t>(file_.gcount())}, !file_, text))
+            throw not_text_error(path_);
+    }
+    return text.size() != before;
 }
 
 }  // namespace hilt

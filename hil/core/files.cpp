@@ -22,11 +22,6 @@ namespace {
 
 constexpr std::uintmax_t most_gibibytes = 4;
 
-Error read_error(const fs::path& path) {
-    return input_error({path.string()}, "cannot read this file: " + std::generic_category().message(errno),
-                       "check the path and its permissions");
-}
-
 void check_size(const fs::path& path, std::uintmax_t bytes) {
     if (bytes <= most_gibibytes << 30U) return;
     throw input_error({path.string()},
@@ -38,11 +33,7 @@ void check_size(const fs::path& path, std::uintmax_t bytes) {
 
 std::string read_file(const fs::path& path) {
     std::error_code code;
-    if (fs::is_directory(path, code)) {
-        throw input_error({path.string()}, "this is a folder, not a file", "name the files in it");
-    }
-    std::ifstream stream(path, std::ios::binary);
-    if (!stream) throw read_error(path);
+    std::ifstream stream = open_to_read(path);
     std::string content;
     // A pipe or a device has no size, and may have no end.
     if (const std::uintmax_t size = fs::file_size(path, code); !code) {
@@ -61,7 +52,7 @@ std::string read_file(const fs::path& path) {
 
 std::string read_text(const fs::path& path) {
     std::optional<std::string> text = as_text(read_file(path));
-    if (!text) throw input_error({path.string()}, "this is not a text file", "save it as UTF-8 text");
+    if (!text) throw not_text_error(path);
     return std::move(*text);
 }
 
