@@ -12,11 +12,13 @@ find_package(Boost 1.91 CONFIG REQUIRED COMPONENTS program_options)
 find_package(fmt CONFIG REQUIRED)
 find_library(ICONV_LIBRARY iconv REQUIRED) # The prefix's iconv.h hides the C library's.
 find_package(inja CONFIG REQUIRED)
+find_package(libdeflate CONFIG REQUIRED) # For its CRC-32.
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(pugixml CONFIG REQUIRED)
 find_package(slang CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
+find_package(utf8proc CONFIG REQUIRED)
 find_library(CADICAL_LIBRARY cadical REQUIRED)
 add_library(cadical::cadical UNKNOWN IMPORTED)
 set_target_properties(cadical::cadical PROPERTIES IMPORTED_LOCATION "${CADICAL_LIBRARY}"

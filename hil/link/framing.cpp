@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include <libdeflate.h>
+
 #include "constants/hilt_link_protocol.hpp"
 
 namespace hilt {
@@ -9,28 +11,10 @@ namespace {
 
 using namespace link_protocol;
 
-/// Table n holds the effect of a byte that n more bytes follow, so that eight look-ups need not wait for each other.
-constexpr auto crc_tables = [] {
-    std::array<std::array<std::uint32_t, 256>, 8> tables{};
-    for (std::uint32_t byte = 0; byte < 256; ++byte) {
-        std::uint32_t crc = byte;
-        for (auto& table : tables) {
-            for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ ((crc & 1) != 0 ? crc_polynomial : 0);
-            table[byte] = crc;
-        }
-    }
-    return tables;
-}();
-
+/// The CRC of what came before, and then these bytes.
 std::uint32_t advance_crc(std::uint32_t crc, std::span<const std::uint8_t> bytes) {
-    for (; bytes.size() >= 8; bytes = bytes.subspan(8)) {
-        std::uint32_t next = 0;
-        for (std::size_t i = 0; i < 4; ++i)
-            next ^= crc_tables[7 - i][(bytes[i] ^ (crc >> (8 * i))) & 0xff] ^ crc_tables[3 - i][bytes[4 + i]];
-        crc = next;
-    }
-    for (const std::uint8_t byte : bytes) crc = (crc >> 8) ^ crc_tables[0][(crc ^ byte) & 0xff];
-    return crc;
+    // An empty span may point nowhere, which the library takes for a request to start again.
+    return bytes.empty() ? crc : libdeflate_crc32(crc, bytes.data(), bytes.size());
 }
 
 std::uint8_t* put_escaped(std::uint8_t* out, std::span<const std::uint8_t> bytes) {
@@ -47,11 +31,11 @@ std::uint8_t* put_escaped(std::uint8_t* out, std::span<const std::uint8_t> bytes
 }  // namespace
 
 std::uint32_t crc32(std::span<const std::uint8_t> bytes) {
-    return ~advance_crc(crc_initial, bytes);
+    return advance_crc(0, bytes);
 }
 
 void append_frame(Bytes& wire, std::span<const std::uint8_t> header, std::span<const std::uint8_t> payload) {
-    const std::uint32_t crc = ~advance_crc(advance_crc(crc_initial, header), payload);
+    const std::uint32_t crc = advance_crc(crc32(header), payload);
     std::array<std::uint8_t, crc_bytes> check{};
     for (std::size_t i = 0; i < check.size(); ++i) check[i] = static_cast<std::uint8_t>(crc >> (8 * i));
 
@@ -74,8 +58,7 @@ FrameDecoder::Found FrameDecoder::take(std::span<const std::uint8_t>& wire) {
             wire = input.subspan(i + 1);
             size_ = 0;
             escaped_ = false;
-            const bool intact =
-                size > crc_bytes && size < room.size() && advance_crc(crc_initial, room.first(size)) == crc_residue;
+            const bool intact = size > crc_bytes && size < room.size() && ~crc32(room.first(size)) == crc_residue;
             frame_size_ = intact ? size - crc_bytes : 0;
             return intact ? Found::frame : Found::damage;
         }

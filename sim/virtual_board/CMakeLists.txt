@@ -9,7 +9,7 @@ hilt_library(board_model model PUBLIC hilt_core PRIVATE hilt_verilator ${CMAKE_D
 file(GLOB fx2_sources CONFIGURE_DEPENDS fx2/*.cpp)
 target_sources(hilt_board_model PRIVATE ${fx2_sources})
 
-hilt_library(bitstream_level bitstream PUBLIC hilt_board_model PRIVATE hilt_bitstream
+hilt_library(bitstream_level bitstream PUBLIC hilt_board_model PRIVATE hilt_bitstream Boost::headers
   EMBED icestorm/audit.py icestorm/configuration.py icestorm/decompile.py icestorm/netlist.py icestorm/pins.py
         idle_skipper.hpp)
 

@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 
+#include <boost/crc.hpp>
 #include <fmt/format.h>
 
 #include "hil/core/error.hpp"
@@ -71,8 +72,7 @@ private:
         std::size_t value = 0;
         for (const std::uint8_t byte : bytes_.subspan(next_, count)) {
             value = value << 8U | byte;
-            crc_ ^= static_cast<std::uint16_t>(byte << 8U);
-            for (int bit = 0; bit < 8; ++bit) crc_ = static_cast<std::uint16_t>(crc_ << 1U ^ (crc_ >> 15U) * 0x1021U);
+            crc_.process_byte(byte);
         }
         next_ += count;
         return value;
@@ -99,7 +99,7 @@ private:
                 bank_ = argument;
                 return bank_ < banks_.size();
             case Opcode::check_crc:
-                if (crc_ != 0) throw damaged("the bitstream fails its CRC check");
+                if (crc_.checksum() != 0) throw damaged("the bitstream fails its CRC check");
                 return true;
             case Opcode::width:
                 width_ = argument + 1;
@@ -125,7 +125,7 @@ private:
                 take(width_ * height_ / 8 + 2);
                 return true;
             case Action::reset_crc:
-                crc_ = 0xffff;
+                crc_.reset(0xffff);
                 return true;
             case Action::wake_up:
                 awake_ = true;
@@ -136,7 +136,7 @@ private:
 
     std::span<const std::uint8_t> bytes_;
     std::size_t next_;
-    std::uint16_t crc_ = 0;
+    boost::crc_ccitt_false_t crc_{0};
     std::size_t bank_ = 0;
     std::size_t width_ = 0;
     std::size_t height_ = 0;
