@@ -1,10 +1,8 @@
 // A model's cache key is its preprocessed text, which holds every header that it includes, wherever that lies. That
 // same text is what gets compiled, so a file that is saved during the build cannot end up under the wrong key.
-// A memo saves running the preprocessor while nothing that it read has changed.
 
 #include "host/run/oracle/model_build.hpp"
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -20,10 +18,10 @@
 #include "hil/core/error.hpp"
 #include "hil/core/template.hpp"
 #include "hil/core/tools.hpp"
+#include "host/model/text/names.hpp"
 #include "host/run/oracle/model.hpp"
 #include "host/run/oracle/model_errors.hpp"
 #include "host/run/oracle/model_isolation.hpp"
-#include "host/run/oracle/model_memo.hpp"
 
 namespace hilt {
 namespace {
@@ -31,6 +29,7 @@ namespace {
 using Arguments = std::vector<std::string>;
 
 constexpr Deadline::Seconds compile_timeout{600};
+constexpr const char* symbols_name = "symbols.txt";
 
 /// A model decides what is right, so the common kinds of undefined behaviour are defined, or made to fail loudly.
 /// Distributions build SystemC as C++17, and its headers must be told so to link with it.
@@ -85,16 +84,12 @@ fs::path write_header(const Interface& interface) {
     return cached_build("model-header", {text, systemc}, build) / model_header_name;
 }
 
-/// Whether a symbol of an object file may have this in its name.
-bool mentions(std::string_view object, std::string_view name) {
-    return object.find(name) != std::string_view::npos;
-}
-
-ModelProgram program_in(const fs::path& entry) {
-    const std::string object = read_file(entry / "model.o");
-    return {.path = entry / "model",
-            .fork_each_test = !is_self_contained(object),
-            .has_rules = mentions(object, "hilt_rule_table")};
+/// The table of symbols, from the `nm` that goes with the compiler.
+std::string list_symbols(const fs::path& object) {
+    const std::string nm(trimmed(run_compiler({"-print-prog-name=nm"}).output));
+    const ProcessResult result = run_process({{nm, "--demangle", "--format=sysv", object}}, Deadline(compile_timeout));
+    if (result.ok()) return result.output;
+    throw tool_error("tool-failed"_name, "nm cannot read the compiled model", "install binutils", result.output);
 }
 
 }  // namespace
@@ -110,16 +105,10 @@ ModelProgram build_model(const fs::path& file, const Interface& interface) {
     };
 
     const fs::path runner = build_runner();
-    const ModelMemo memo(source, key_with({header, runner}));
-    if (const std::optional<fs::path> entry = memo.recall()) return program_in(*entry);
-
     const ScratchFolder scratch;
     const fs::path preprocessed = scratch.path() / "model.ii";
-    const ProcessResult preprocessor = run_on_source({"-E", "-v", "-o", preprocessed});
-    if (!preprocessor.ok()) {
-        throw model_compile_error(source,
-                                  preprocessor.expired ? preprocessor : run_on_source({"-E", "-o", preprocessed}));
-    }
+    if (const ProcessResult result = run_on_source({"-E", "-o", preprocessed}); !result.ok())
+        throw model_compile_error(source, result);
 
     const auto build = [&](const fs::path& folder) {
         const fs::path object = folder / "model.o";
@@ -128,15 +117,18 @@ ModelProgram build_model(const fs::path& file, const Interface& interface) {
             const ProcessResult as_written = result.expired ? result : run_on_source({"-fsyntax-only"});
             throw model_compile_error(source, as_written.ok() ? result : as_written);
         }
+        const std::string symbols = list_symbols(object);
+        write_file(folder / symbols_name, symbols);
         // Symbols are bound once, before the first fork, instead of again in every test.
         Arguments link{object, runner, "-Wl,-z,now", "-o", folder / "model"};
-        if (mentions(read_file(object), "_ZN7sc_core")) link.emplace_back("-lsystemc");
+        if (symbols.find("sc_core::") != std::string::npos) link.emplace_back("-lsystemc");
         if (const ProcessResult result = run_compiler(link); !result.ok()) throw model_compile_error(source, result);
     };
-    const std::string text = read_file(preprocessed);
-    const fs::path entry = cached_build("model", key_with({text, runner}), build);
-    memo.keep(entry, text, preprocessor.output);
-    return program_in(entry);
+    const fs::path entry = cached_build("model", key_with({read_file(preprocessed), runner, symbols_name}), build);
+    const std::string symbols = read_file(entry / symbols_name);
+    return {.path = entry / "model",
+            .fork_each_test = !is_self_contained(symbols),
+            .has_rules = symbols.find("hilt_rule_table") != std::string::npos};
 }
 
 }  // namespace hilt

@@ -4,8 +4,8 @@
 
 namespace hilt {
 
-/// Whether a compiled model, given as the bytes of its object file, can keep state nowhere but in its own object.
-/// Tests of such a model may share a process. False for any file that is not understood.
-bool is_self_contained(std::string_view object_file);
+/// Whether a compiled model can keep state nowhere but in its own object, so that its tests may share a process.
+/// `symbols` is what `nm --demangle --format=sysv` prints for its object file. False if that is not understood.
+bool is_self_contained(std::string_view symbols);
 
 }  // namespace hilt

@@ -49,9 +49,14 @@ TEST_CASE("a model with all its state in members shares a process, and still sta
 
     const Error error = error_from([&] { model->expect({"t", {row_of(interface, {9}), row_of(interface, {10})}}); });
     CHECK(error.diagnostic().message == "the model crashed in test 't', step 1: Aborted (signal 6)");
+}
 
-    const std::string object = read_file(program.path.parent_path() / "model.o");
-    for (const std::size_t size : {std::size_t{0}, std::size_t{64}, object.size() - 1}) {
-        CHECK_FALSE(is_self_contained(object.substr(0, size)));
-    }
+TEST_CASE("a table of symbols that is not understood means a fork") {
+    const std::string code = "f()  |0000|  T |  FUNC|0010|  |.text\n";
+    CHECK(is_self_contained(code));
+    CHECK_FALSE(is_self_contained(""));
+    CHECK_FALSE(is_self_contained("0000 T f()\n"));
+    CHECK_FALSE(is_self_contained(code + "n    |0000|  d |OBJECT|0004|  |mine\n"));
+    CHECK_FALSE(is_self_contained(code + "n    |0004|  C |OBJECT|0004|  |*COM*\n"));
+    CHECK_FALSE(is_self_contained(code + "operator|(A, B)|  |  U |NOTYPE|  |  |*UND*\n"));
 }
