@@ -8,7 +8,7 @@ hilt_library(simulate engine/simulate PUBLIC hilt_graph)
 hilt_library(prove engine/prove PUBLIC hilt_simulate PRIVATE cadical::cadical)
 hilt_library(search engine/search PUBLIC hilt_prove)
 
-hilt_library(text model/text PUBLIC hilt_core)
+hilt_library(text model/text PUBLIC hilt_core PRIVATE utf8proc::utf8proc)
 hilt_library(vectors model/vectors PUBLIC hilt_text)
 hilt_library(design model/design PUBLIC hilt_prove hilt_text)
 

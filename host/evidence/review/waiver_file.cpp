@@ -12,6 +12,7 @@
 #include "hil/core/encoding.hpp"
 #include "host/model/text/names.hpp"
 #include "host/model/text/terminal.hpp"
+#include "host/model/text/utf8.hpp"
 
 namespace hilt::review {
 namespace {
@@ -165,12 +166,8 @@ public:
 private:
     /// Columns count characters.
     [[nodiscard]] std::size_t offset(toml::source_position position) const {
-        std::size_t at = lines_.at(position.line - 1);
-        for (std::size_t column = 1; column < position.column && at < text_.size(); ++column) {
-            ++at;
-            while (at < text_.size() && (static_cast<unsigned char>(text_[at]) & 0xc0U) == 0x80) ++at;
-        }
-        return at;
+        const std::size_t start = lines_.at(position.line - 1);
+        return start + first_characters(std::string_view(text_).substr(start), position.column - 1).size();
     }
 
     const std::string& text_;

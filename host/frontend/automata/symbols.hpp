@@ -6,13 +6,9 @@
 #include <string_view>
 #include <vector>
 
-namespace hilt::automata {
+#include "host/model/text/utf8.hpp"
 
-/// The characters of UTF-8 text.
-std::vector<std::string> characters_of(std::string_view text);
-/// The code point of one character, and the reverse.
-char32_t code_point(std::string_view character);
-std::string character_for(char32_t code);
+namespace hilt::automata {
 
 /// Whether the text is a typed epsilon or lambda.
 bool is_empty_mark(std::string_view text);

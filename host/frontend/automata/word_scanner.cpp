@@ -21,7 +21,7 @@ Error unknown_symbol(Place place, std::string_view symbol, std::span<const std::
     hint.insert(0, is_output ? "write one of the outputs; " : "write its symbols, or add one with --alphabet; ");
     return input_error(std::move(place),
                        excerpt(symbol) + (is_output ? " is not an output of the machine" : " is not in the alphabet"),
-                       characters_of(symbol).size() > 2 ? did_you_mean(symbol, alphabet, hint) : hint);
+                       character_count(symbol) > 2 ? did_you_mean(symbol, alphabet, hint) : hint);
 }
 
 }  // namespace
@@ -29,7 +29,7 @@ Error unknown_symbol(Place place, std::string_view symbol, std::span<const std::
 Place WordScanner::place() const {
     Place place = place_;
     place.line = std::max(place.line, 1UL);
-    place.column = std::max(place.column, 1UL) + characters_of(text_.substr(0, at_)).size();
+    place.column = std::max(place.column, 1UL) + character_count(text_.substr(0, at_));
     return place;
 }
 
@@ -63,7 +63,7 @@ std::string WordScanner::quoted() {
 
 std::vector<std::optional<std::size_t>> WordScanner::symbols(std::span<const std::string> alphabet, bool are_outputs) {
     const bool run_together =
-        std::ranges::all_of(alphabet, [](const std::string& symbol) { return characters_of(symbol).size() == 1; });
+        std::ranges::all_of(alphabet, [](const std::string& symbol) { return character_count(symbol) == 1; });
     const auto index_of = [&](std::string_view symbol) -> std::optional<std::size_t> {
         const auto found = std::ranges::find(alphabet, symbol);
         return found == alphabet.end() ? std::nullopt : std::optional<std::size_t>(found - alphabet.begin());

@@ -13,6 +13,7 @@
 
 #include "hil/core/error.hpp"
 #include "hil/core/files.hpp"
+#include "host/model/text/utf8.hpp"
 
 namespace hilt::circuit {
 
@@ -27,9 +28,10 @@ public:
                               "is it a diagram?");
         }
         text_ = read_text(path);
-        for (std::size_t i = 0; i < text_.size(); ++i) {
+        for (std::size_t i = 0; i < text_.size();) {
             if (text_[i] == '\n') line_starts_.push_back(i + 1);
-            if ((static_cast<unsigned char>(text_[i]) & 0xc0U) == 0x80) continuations_.push_back(i);
+            const std::size_t end = i + first_characters(std::string_view(text_).substr(i)).size();
+            while (++i < end) continuations_.push_back(i);
         }
         try {
             root_ = Value::parse(text_, nullptr, true, true);

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "host/model/text/names.hpp"
+#include "host/model/text/utf8.hpp"
 
 namespace hilt::relations {
 namespace {
@@ -18,10 +19,6 @@ constexpr std::array<std::array<std::string_view, 2>, 4> quotes{{{"'", "'"}, {"\
 
 bool is_digit(char c) {
     return c >= '0' && c <= '9';
-}
-
-bool continues_character(char c) {
-    return (static_cast<unsigned char>(c) & 0xc0U) == 0x80;
 }
 
 class Scanner {
@@ -54,29 +51,22 @@ public:
     }
 
 private:
-    [[nodiscard]] std::string_view character() const {
-        std::size_t size = 1;
-        while (size < rest_.size() && continues_character(rest_[size])) ++size;
-        return rest_.substr(0, size);
-    }
+    [[nodiscard]] std::string_view character() const { return first_characters(rest_); }
 
     [[nodiscard]] bool at_letter() const {
         if (rest_.empty() || trimmed(character()).empty()) return false;
         const char c = rest_.front();
         // U+2000 to U+2FFF are punctuation, arrows and mathematical signs.
-        if (static_cast<unsigned char>(c) >= 0x80) return c != '\xe2';
+        if (const char32_t code = code_point(rest_); code >= 0x80) return code < 0x2000 || code > 0x2fff;
         return is_digit(c) || c == '_' || c == '$' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
     }
 
     std::string take(std::size_t size) {
         std::string taken(rest_.substr(0, size));
         rest_.remove_prefix(taken.size());
-        for (const char c : taken) {
-            if (!continues_character(c)) ++place_.column;
-            if (c != '\n') continue;
-            ++place_.line;
-            place_.column = 1;
-        }
+        const std::size_t last_line = taken.rfind('\n') + 1;
+        place_.line += static_cast<std::size_t>(std::ranges::count(taken, '\n'));
+        place_.column = (last_line == 0 ? place_.column : 1) + character_count(taken.substr(last_line));
         return taken;
     }
 

@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include "host/model/text/utf8.hpp"
+
 namespace hilt {
 namespace {
 
@@ -52,9 +54,9 @@ std::string lower_case(std::string_view text) {
 }
 
 std::string excerpt(std::string_view text) {
-    std::size_t end = std::min({text.size(), text.find('\n'), text.find('\0'), std::size_t{60}});
-    while (end > 0 && end < text.size() && (static_cast<unsigned char>(text[end]) & 0xc0U) == 0x80) --end;
-    return fmt::format("'{}{}'", text.substr(0, end), end < text.size() ? "..." : "");
+    const std::string_view line = text.substr(0, std::min(text.find('\n'), text.find('\0')));
+    const std::string_view start = first_characters(line, 60);
+    return fmt::format("'{}{}'", start, start.size() < text.size() ? "..." : "");
 }
 
 std::string did_you_mean(std::string_view word, std::span<const std::string> names, std::string otherwise) {

@@ -1,7 +1,6 @@
 #include "host/model/text/terminal.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstdlib>
 
 #include <fmt/format.h>
@@ -15,23 +14,11 @@ std::string_view variable(const char* name) {
     return value == nullptr ? "" : value;
 }
 
-bool is_continuation(char c) {
-    return (static_cast<unsigned char>(c) & 0xc0U) == 0x80;
-}
-
-/// The length in bytes of the first character, or 0 if it must not reach a terminal.
-std::size_t printable_length(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
-    const auto length = static_cast<std::size_t>(std::countl_one(lead));
-    if (length < 2 || length > 4 || length > text.size()) return 0;
-    std::uint32_t code = lead & (0x7fU >> length);
-    for (const char c : text.substr(1, length - 1)) {
-        if (!is_continuation(c)) return 0;
-        code = (code << 6U) | (static_cast<unsigned char>(c) & 0x3fU);
-    }
+bool may_reach_terminal(std::string_view character) {
+    const char32_t code = code_point(character);
+    if (character.size() == 1) return (code >= ' ' && code <= '~') || code == '\n' || code == '\t';
     const bool reorders_text = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    return code < 0xa0 || reorders_text ? 0 : length;
+    return code >= 0xa0 && !reorders_text;
 }
 
 }  // namespace
@@ -47,11 +34,10 @@ bool wants_colour(std::FILE* stream) {
 std::string printable_lines(std::string_view text) {
     std::string result;
     while (!text.empty()) {
-        if (text.starts_with("\r\n") || text == "\r") text.remove_prefix(1);
-        if (text.empty()) break;
-        const std::size_t length = text.front() == '\n' || text.front() == '\t' ? 1 : printable_length(text);
-        result += length == 0 ? "?" : text.substr(0, length);
-        text.remove_prefix(std::max<std::size_t>(length, 1));
+        const std::string_view character = first_characters(text);
+        const bool ends_line = text.starts_with("\r\n") || text == "\r";
+        if (!ends_line) result += may_reach_terminal(character) ? character : std::string(character.size(), '?');
+        text.remove_prefix(character.size());
     }
     return result;
 }
@@ -62,18 +48,9 @@ std::string printable(std::string_view text) {
     return line;
 }
 
-std::size_t character_count(std::string_view text) {
-    return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, is_continuation));
-}
-
 std::string clipped(std::string_view text, std::size_t width) {
-    if (character_count(text) <= width) return std::string(text);
-    std::size_t end = 0;
-    for (std::size_t kept = 0; kept + 3 < width; ++kept) {
-        ++end;
-        while (is_continuation(text[end])) ++end;
-    }
-    return fmt::format("{}...", text.substr(0, end));
+    if (first_characters(text, width).size() == text.size()) return std::string(text);
+    return fmt::format("{}...", first_characters(text, width - std::min<std::size_t>(width, 3)));
 }
 
 std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural) {

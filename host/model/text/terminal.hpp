@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "host/model/text/utf8.hpp"
+
 namespace hilt {
 
 /// Whether the stream is a terminal that understands escape sequences.
@@ -20,9 +22,6 @@ std::string printable(std::string_view text);
 
 /// The same, but with tabs and line ends kept.
 std::string printable_lines(std::string_view text);
-
-/// The number of characters in UTF-8 text.
-std::size_t character_count(std::string_view text);
 
 /// `text`, or its start and `...`, in at most `width` characters.
 std::string clipped(std::string_view text, std::size_t width);

@@ -9,6 +9,7 @@
 
 #include "hil/core/error.hpp"
 #include "host/model/text/terminal.hpp"
+#include "host/model/text/utf8.hpp"
 
 namespace hilt::measure {
 namespace {
@@ -66,13 +67,11 @@ JunitFile read_junit(const fs::path& file) {
 }
 
 /// VUnit's folder for a case has this name, `_` and a hash.
-std::string folder_name(std::string name) {
-    const auto is_odd = [](char letter) {
-        return letter < 0 || std::string_view(" <>\"|:*%?\\/#&;()").find(letter) != std::string_view::npos;
-    };
-    std::erase_if(name, [](unsigned char letter) { return (letter & 0xc0U) == 0x80; });
-    std::ranges::replace_if(name, is_odd, '_');
-    return name;
+std::string folder_name(std::string_view name) {
+    std::string folder;
+    for (const std::string& letter : characters_of(name))
+        folder += letter.size() > 1 || letter.find_first_of(" <>\"|:*%?\\/#&;()") == 0 ? "_" : letter;
+    return folder;
 }
 
 /// What a waveform's path says of its cases: a folder of VUnit's, else its own name.
