@@ -11,7 +11,7 @@ namespace hilt {
 
 /// Throws an input error at the first line that is past the limit. A cell takes some fifty times its delimiter's
 /// memory.
-void check_line_lengths(std::string_view text, const std::string& file);
+void check_line_lengths(std::string_view text, const std::string& file, std::size_t first_line = 1);
 
 /// read_text(), with that check.
 std::string read_lines(const fs::path& path);

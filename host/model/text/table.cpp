@@ -40,12 +40,12 @@ std::string_view TableReader::take(std::size_t size) {
     return taken;
 }
 
-std::string TableReader::quoted_text(bool& closed) {
+std::string TableReader::quoted_text() {
     std::string text;
     take(1);
     while (true) {
         text += take(rest_.find('"'));
-        closed = !take(1).empty();
+        is_cut_ = take(1).empty();
         if (!rest_.starts_with('"')) return text;
         text += take(1);
     }
@@ -54,14 +54,11 @@ std::string TableReader::quoted_text(bool& closed) {
 Cell TableReader::next_cell() {
     take(rest_.find_first_not_of(delimiter_ == '\t' ? " " : " \t"));
     Cell cell{.line = line_, .column = column_};
-    bool closed = true;
-    std::string text = rest_.starts_with('"') ? quoted_text(closed) : "";
+    std::string text = rest_.starts_with('"') ? quoted_text() : "";
     const std::string_view tail = take(rest_.find_first_of(std::string{delimiter_, '\n'}));
     // A stray quote that the opening quote of a later row seems to close leaves text behind it.
-    cell.unclosed = !closed || (line_ != cell.line && !trimmed(tail).empty());
-    text += tail;
-    // A pasted no-break space would make two tests of one name.
-    cell.text = trimmed(with_plain_spaces(std::move(text)));
+    cell.unclosed = is_cut_ || (line_ != cell.line && !trimmed(tail).empty());
+    cell.text = tidied(std::move(text += tail));
     return cell;
 }
 
@@ -75,6 +72,39 @@ std::optional<Record> TableReader::next() {
         if (filled > 0 && !is_comment && !is_markdown(record, delimiter_)) return record;
     }
     return std::nullopt;
+}
+
+std::optional<Record> TableFile::next() {
+    while (true) {
+        const TableReader before = lines_;
+        std::optional<Record> record = lines_.next();
+        if (lines_.is_cut()) {
+            lines_ = before;
+        } else if (record) {
+            return record;
+        }
+        if (!extend()) return lines_.next();
+    }
+}
+
+bool TableFile::extend() {
+    const std::size_t kept = lines_.rest().size();
+    text_.erase(0, whole_ - kept);
+    // Doubling keeps the time linear if a quoted cell is read again and again.
+    for (whole_ = 0; whole_ <= 2 * kept;) {
+        const std::size_t searched = text_.size();
+        if (!file_.read(text_)) {
+            if (text_.ends_with('\x1a')) text_.pop_back();  // The end-of-file mark of DOS tools.
+            if (!text_.empty() && text_.back() != '\n') text_ += '\n';
+            whole_ = text_.size();
+            break;
+        }
+        check_line_lengths(text_, name_, lines_.line());
+        const std::size_t end = std::string_view(text_).substr(searched).rfind('\n');
+        if (end != std::string_view::npos) whole_ = searched + end + 1;
+    }
+    lines_ = {std::string_view(text_).substr(0, whole_), delimiter_, lines_.line()};
+    return whole_ > kept;
 }
 
 std::string possible_delimiters(std::string_view text) {
@@ -96,6 +126,11 @@ std::string guard_text(std::string_view text) {
 
 std::string_view unguard_text(std::string_view text) {
     return text.starts_with('\'') && looks_like_formula(text) ? text.substr(1) : text;
+}
+
+std::string tidied(std::string text) {
+    // A pasted no-break space would make two tests of one name.
+    return std::string(trimmed(with_plain_spaces(std::move(text))));
 }
 
 }  // namespace hilt::vectors

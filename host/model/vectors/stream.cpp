@@ -2,33 +2,32 @@
 
 #include <system_error>
 
-#include "hil/core/encoding.hpp"
+#include "host/model/vectors/reader.hpp"
 
 namespace hilt {
 
 bool can_stream(const fs::path& path) {
-    if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return false;
-    std::ifstream file(path, std::ios::binary);
-    for (std::string block(std::size_t{1} << 18U, '\n'); file;) {
-        file.read(block.data(), static_cast<std::streamsize>(block.size()));
-        const std::string_view text(block.data(), static_cast<std::size_t>(file.gcount()));
-        unsigned all = 0;
-        for (const char c : text) all |= static_cast<unsigned char>(c);
-        const auto has = [&](char c) { return text.find(c) != std::string_view::npos; };
-        if (all >= 0x80 || has('"') || has('\0') || has('\x1a') || (file && !has('\n'))) return false;
-    }
-    return file.eof() && !file.bad();
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
 }
 
-std::string vectors::next_lines(std::ifstream& file, const fs::path& path, std::size_t bytes) {
-    std::string text(bytes, '\0');
-    file.read(text.data(), static_cast<std::streamsize>(bytes));
-    text.resize(static_cast<std::size_t>(file.gcount()));
-    if (std::string rest; std::getline(file, rest)) text += rest + '\n';
-    std::optional<std::string> lines = as_text(text);
-    if (file.bad() || !file.is_open() || !lines)
-        throw input_error({path.string()}, "cannot read this file", "check that nothing changes it while hilt runs");
-    return std::move(*lines);
+std::vector<Diagnostic> stream_vectors(const fs::path& path, const Interface& interface, std::size_t part_bytes,
+                                       const std::function<bool(const Excerpt&)>& visit,
+                                       const ImpliedOrigins& origins) {
+    VectorReader reader(path, interface, origins);
+    for (Rows rows{interface.input_width(), interface.output_width()}; reader.next(rows, part_bytes / 16);
+         rows.clear()) {
+        std::vector<Test> tests;
+        for (const Rows::Part& part : rows.parts) tests.push_back(rows.test(part.test));
+        if (!visit({tests, rows.parts.front().test, rows.parts.front().first_step, !rows.parts.back().ends_test}))
+            break;
+    }
+    return reader.warnings();
+}
+
+void append_rows(std::string& text, const std::string& test, std::span<const Row> rows, const Interface& interface) {
+    const Test part{test, {rows.begin(), rows.end()}};
+    append_rows(text, rows_of({&part, 1}, interface.input_width(), interface.output_width()), interface);
 }
 
 }  // namespace hilt

@@ -23,7 +23,7 @@ struct Excerpt {
     bool goes_on = false;  ///< The last test does.
 };
 
-/// Whether the file can be cut at any line end: it is a regular one, of ASCII text with short lines and no quotes.
+/// Whether the file can be read more than once.
 bool can_stream(const fs::path& path);
 
 /// read_vectors() for such a file. `visit` gets the tests of about `part_bytes` of it at a time, and returns false if
@@ -35,10 +35,4 @@ std::vector<Diagnostic> stream_vectors(const fs::path& path, const Interface& in
 /// Adds the lines that write_vectors() has for some rows of a test.
 void append_rows(std::string& text, const std::string& test, std::span<const Row> rows, const Interface& interface);
 
-namespace vectors {
-
-/// The next whole lines of such a file, with `\n` for their ends. Empty at its end.
-std::string next_lines(std::ifstream& file, const fs::path& path, std::size_t bytes);
-
-}  // namespace vectors
 }  // namespace hilt

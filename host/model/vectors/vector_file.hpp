@@ -13,7 +13,7 @@
 #include "hil/core/error.hpp"
 #include "hil/core/files.hpp"
 #include "hil/core/interface.hpp"
-#include "hil/core/test.hpp"
+#include "hil/core/rows.hpp"
 
 namespace hilt {
 
@@ -36,6 +36,11 @@ VectorFile read_vectors(const fs::path& path, const Interface& interface, const 
 /// The text of a file that reads back as the same tests, but for the white space that the reader tidies: any around
 /// a name or a requirement, and no-break spaces. Unknown input bits read back as 0 in Row::inputs.
 std::string write_vectors(std::span<const Test> tests, const Interface& interface);
+
+/// The first line of that text.
+std::string vectors_header(const Interface& interface);
+/// Adds its line for each of these rows.
+void append_rows(std::string& text, const Rows& rows, const Interface& interface);
 
 /// The requirement ids in a cell, between commas, semicolons or line ends.
 std::set<std::string> split_ids(std::string_view cell);
