@@ -47,13 +47,14 @@ void print_row(const std::string& name, const Project& project) {
 
     const Design design = load_design(project.design);
     const SearchSettings first_round{.seed = project.seed, .most_effort = 0, .only_simulates = true};
-    std::uint64_t closed = totals.conditions.total();
-    for (const auto& [condition, finding] : generate_mcdc(design, {project.criterion, first_round}).findings.conditions)
-        closed -= finding.proof == ProofMethod::none ? 1 : 0;
+    std::uint64_t closed = totals.conditions().total();
+    for (const auto& [objective, finding] : generate_mcdc(design, {project.criterion, first_round}).findings)
+        closed -= objective.is_condition() && !finding.is_proof() ? 1 : 0;
 
-    fmt::print(layout, name, design.netlist.aig.latches().size(), counts(totals.conditions), counts(totals.branches),
-               share(totals.conditions.closed(), totals.conditions.total()), share(closed, totals.conditions.total()),
-               totals.steps, fmt::format("{:.1f}", report.search.value_or(SearchSummary()).seconds),
+    fmt::print(layout, name, design.netlist.aig.latches().size(), counts(totals.conditions()),
+               counts(totals.branches()), share(totals.conditions().closed(), totals.conditions().total()),
+               share(closed, totals.conditions().total()), totals.steps,
+               fmt::format("{:.1f}", report.search.value_or(SearchSummary()).seconds),
                fmt::format("{:.1f}", whole.count()), report.tests.size());
 }
 

@@ -31,16 +31,10 @@ double seconds_of(const Work& work) {
 Circuit reached_goals(const Design& design, const Findings& findings) {
     Problem problem(design);
     std::set<Lit> goals;
-    for (const Branch branch : branches_of(design.copies.points)) {
-        if (!findings.branches.contains(branch)) goals.insert(problem.goal(branch).surely);
-    }
-    for (PointId point = 0; point < design.copies.points.size(); ++point) {
-        for (std::uint32_t index = 0; index < problem.point(point).conditions.size(); ++index) {
-            const std::vector<Half> ways = problem.pairings({point, index});
-            // Of two ways to pair a condition, one may be impossible.
-            if (findings.conditions.contains({point, index}) || ways.size() != 1) continue;
-            goals.insert({problem.goal(ways.front()).surely, problem.goal(ways.front().partner()).surely});
-        }
+    for (const Objective objective : objectives_of(design.copies.points)) {
+        const auto ways = problem.ways(objective);
+        // Of two ways to pair a condition, one may be impossible.
+        if (!findings.contains(objective) && ways.size() == 1) goals.insert({ways[0][0].surely, ways[0][1].surely});
     }
     return cone_of(problem.aig(), Word(goals.begin(), goals.end()));
 }

@@ -11,6 +11,7 @@ hilt_library(search engine/search PUBLIC hilt_prove)
 hilt_library(text model/text PUBLIC hilt_core PRIVATE utf8proc::utf8proc)
 hilt_library(vectors model/vectors PUBLIC hilt_text)
 hilt_library(design model/design PUBLIC hilt_prove hilt_text)
+hilt_library(coverage model/coverage PUBLIC hilt_design)
 
 hilt_library(frontend frontend PUBLIC hilt_design PRIVATE slang::slang ${json}
              WITH synthesis verilog verilog/elaborate verilog/probes verilog/rewrite verilog/stamps)
@@ -20,7 +21,7 @@ hilt_library(circuit frontend/circuit PUBLIC hilt_design hilt_vectors PRIVATE ${
 # Values keep their places. This puts JSON's types into a namespace of their own, so other libraries can do without.
 target_compile_definitions(hilt_circuit PRIVATE JSON_DIAGNOSTIC_POSITIONS=1)
 
-hilt_library(report evidence/report PUBLIC hilt_design hilt_vectors PRIVATE ${json})
+hilt_library(report evidence/report PUBLIC hilt_coverage hilt_vectors PRIVATE ${json})
 hilt_library(views evidence/views PUBLIC hilt_report PRIVATE ${json})
 hilt_library(html evidence/html PUBLIC hilt_views PRIVATE ${json} EMBED report.html report.css)
 hilt_library(bundle evidence/bundle PUBLIC hilt_frontend hilt_html PRIVATE ${json} cadical::cadical)

@@ -74,12 +74,7 @@ void try_to_refute(std::uint64_t seed, Attempts& attempts) {
         return;
     }
     const std::vector<Point>& points = design->copies.points;
-    Objectives all{.branches = branches_of(points)};
-    for (PointId id = 0; id < points.size(); ++id) {
-        for (std::uint32_t index = 0; index < points[id].conditions.size(); ++index)
-            all.conditions.push_back({id, index});
-    }
-    const Findings findings = explain_holes(*design, all, {.search = {.most_effort = 1}});
+    const Findings findings = explain_holes(*design, objectives_of(points), {.search = {.most_effort = 1}});
 
     Surroundings surroundings{.reset_edges = options.reset_steps};
     for (const Reset& reset : design->interface.resets) {
@@ -100,14 +95,11 @@ void try_to_refute(std::uint64_t seed, Attempts& attempts) {
         FAIL_CHECK(fmt::format("seed {}, line {}: Icarus refutes \"{}\"\n{}", seed, formula->line, finding.reason,
                                options.texts.front().text));
     };
-    for (const auto& [condition, finding] : findings.conditions) {
-        judge(condition.point, finding, [bit = 1U << condition.index](const Formula& formula, const auto& values) {
-            return has_masking_pair(formula, bit, values);
-        });
-    }
-    for (const auto& [branch, finding] : findings.branches) {
-        judge(branch.point, finding, [outcome = branch.outcome](const Formula& formula, const auto& values) {
-            return std::ranges::any_of(values, [&](unsigned vector) { return formula.outcome(vector) == outcome; });
+    for (const auto& [objective, finding] : findings) {
+        judge(objective.point, finding, [row = objective](const Formula& formula, const auto& values) {
+            if (row.is_condition()) return has_masking_pair(formula, 1U << row.index, values);
+            return std::ranges::any_of(
+                values, [&](unsigned vector) { return formula.outcome(vector) == row.branch().outcome; });
         });
     }
 }

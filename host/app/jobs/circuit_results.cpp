@@ -71,7 +71,7 @@ Json test_json(const Loaded& loaded, const Decision& decision, const Logic& logi
 }
 
 Json decision_json(const Loaded& loaded, const Report& report, const Decision& decision, const Logic& logic,
-                   std::span<const ConditionResult> results) {
+                   std::span<const ObjectiveResult> results) {
     Json rows = Json::array();
     Json tests = Json::array();
     std::map<Run, std::size_t> numbers;
@@ -94,8 +94,7 @@ Json decision_json(const Loaded& loaded, const Report& report, const Decision& d
                  {"status", status == Status::covered       ? "covered"
                             : status == Status::unreachable ? "unreachable"
                                                             : "unknown"}};
-        if (const auto& pair = results[i].pair)
-            row["pair"] = Json::array({number_of((*pair)[0]), number_of((*pair)[1])});
+        for (const Sighting& half : results[i].evidence) row["pair"].push_back(number_of(half));
         rows.push_back(std::move(row));
     }
     const std::int64_t id = *decision.origin.block;
@@ -103,7 +102,7 @@ Json decision_json(const Loaded& loaded, const Report& report, const Decision& d
                 {"name", loaded.blocks.at(id).name},
                 {"conditions", std::move(rows)},
                 {"tests", std::move(tests)},
-                {"covered", std::ranges::count(results, Status::covered, &ConditionResult::status)},
+                {"covered", std::ranges::count(results, Status::covered, &ObjectiveResult::status)},
                 {"total", results.size()}};
     if (decision.start > 0) result["start"] = decision.start;
     return result;
@@ -113,11 +112,11 @@ Json decision_json(const Loaded& loaded, const Report& report, const Decision& d
 
 std::string to_intrepyd_json(const Loaded& loaded, const Report& report) {
     Json results = Json::array();
-    std::size_t point = 0;
+    PointId point = 0;
     for (const Decision& decision : loaded.circuit.decisions) {
         const Logic logic = logic_of(loaded.circuit, decision);
-        std::span<const ConditionResult> conditions;
-        if (!logic.conditions.empty()) conditions = report.coverage.conditions.at(point++);
+        std::span<const ObjectiveResult> conditions;
+        if (!logic.conditions.empty()) conditions = results_of(report.coverage, ObjectiveKind::condition, point++);
         results.push_back(decision_json(loaded, report, decision, logic, conditions));
     }
     const Json all{{"criterion", to_text(report.criterion)}, {"results", std::move(results)}};

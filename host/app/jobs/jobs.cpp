@@ -20,29 +20,18 @@ bool is_open(Status status) {
 
 Objectives open_in(const Coverage& coverage) {
     Objectives open;
-    for (PointId point = 0; point < coverage.conditions.size(); ++point) {
-        for (std::uint32_t index = 0; index < coverage.conditions[point].size(); ++index) {
-            if (is_open(coverage.conditions[point][index].status)) open.conditions.push_back({point, index});
-        }
-    }
-    for (const BranchResult& result : coverage.branches) {
-        if (is_open(result.status)) open.branches.push_back(result.branch);
+    for (const ObjectiveResult& result : coverage) {
+        if (is_open(result.status)) open.push_back(result.objective);
     }
     return open;
 }
 
 /// Explains what was not aimed at.
 void add_settled(const Coverage& coverage, Findings& findings) {
-    const auto add = [](auto& into, auto objective, const auto& result) {
-        if (is_open(result.status)) return;
-        into[objective] =
-            result.status == Status::covered ? Finding{.reason = "earlier tests cover it"} : result.finding;
-    };
-    for (PointId point = 0; point < coverage.conditions.size(); ++point) {
-        for (std::uint32_t index = 0; index < coverage.conditions[point].size(); ++index)
-            add(findings.conditions, ConditionId{point, index}, coverage.conditions[point][index]);
+    for (const auto& [objective, status, evidence, finding] : coverage) {
+        if (!is_open(status))
+            findings[objective] = status == Status::covered ? Finding{.reason = "earlier tests cover it"} : finding;
     }
-    for (const BranchResult& result : coverage.branches) add(findings.branches, result.branch, result);
 }
 
 }  // namespace

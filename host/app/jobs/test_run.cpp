@@ -335,7 +335,9 @@ Report TestRun::conclude(Findings findings) {
     if (report_.ended_early()) explain_the_rest(holes, findings, "the board failed before the test for it had run");
     if (options_.shard.count > 1) explain_the_rest(holes, findings, in_another_shard);
     if (options_.criterion == Criterion::observable && model_) {
-        explain_the_rest({holes.conditions}, findings,
+        Objectives conditions = holes;
+        std::erase_if(conditions, std::not_fn(&Objective::is_condition));
+        explain_the_rest(conditions, findings,
                          "its effect reaches only outputs that the model leaves unchecked in these tests");
     }
     report_.coverage = counter.conclude(findings);

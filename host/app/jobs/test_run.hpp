@@ -9,10 +9,11 @@
 #include "host/app/jobs/board_session.hpp"
 #include "host/app/jobs/jobs.hpp"
 #include "host/app/jobs/sweep.hpp"
-#include "host/evidence/report/recorder.hpp"
+#include "host/evidence/report/credit.hpp"
 #include "host/generate/faults/observer.hpp"
 #include "host/generate/mcdc/generate.hpp"
 #include "host/generate/reach/properties.hpp"
+#include "host/model/coverage/recorder.hpp"
 #include "host/run/pipeline/playback.hpp"
 #include "host/run/targets/simulators.hpp"
 

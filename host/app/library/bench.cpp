@@ -3,8 +3,9 @@
 #include <tuple>
 #include <utility>
 
-#include "host/evidence/report/recorder.hpp"
+#include "host/evidence/report/credit.hpp"
 #include "host/generate/mcdc/generate.hpp"
+#include "host/model/coverage/recorder.hpp"
 #include "host/model/vectors/traces.hpp"
 #include "host/run/pipeline/playback.hpp"
 
@@ -129,14 +130,12 @@ Report Bench::measure(std::span<const Test> tests, Findings proofs) {
                           .evaluations = ledger.take()};
     for (const auto& [point, sighting, is_known] : measured.evaluations) counter.add(point, sighting, is_known);
     Objectives holes = counter.holes();
-    std::erase_if(holes.conditions, [&](ConditionId id) { return proofs.conditions.contains(id); });
-    std::erase_if(holes.branches, [&](Branch branch) { return proofs.branches.contains(branch); });
+    std::erase_if(holes, [&](Objective hole) { return proofs.contains(hole); });
     GeneratorOptions brief{project_.criterion,
                            {project_.seed, Deadline(Deadline::Seconds(project_.timeout)), project_.jobs}};
     brief.search.most_effort = 1;
     Findings findings = explain_holes(design_, holes, brief);
-    findings.conditions.merge(proofs.conditions);
-    findings.branches.merge(proofs.branches);
+    findings.merge(proofs);
     withdraw_proofs(measured, findings);
     report.coverage = counter.conclude(findings);
 

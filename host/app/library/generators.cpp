@@ -17,10 +17,8 @@ std::vector<Test> mcdc_tests(const Design& design) {
     if (generated.was_cut) {
         warn_once(design, {{{}, "the time-out cut the search, so the suite may vary", "raise --timeout"}});
     }
-    const auto is_open = [](const auto& entry) { return entry.second.proof == ProofMethod::none; };
     state.proofs = std::move(generated.findings);
-    std::erase_if(state.proofs.conditions, is_open);
-    std::erase_if(state.proofs.branches, is_open);
+    std::erase_if(state.proofs, [](const auto& entry) { return !entry.second.is_proof(); });
     return public_tests(design, std::move(generated.tests));
 }
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "host/evidence/report/credit.hpp"
 #include "host/evidence/report/json_text.hpp"
-#include "host/evidence/report/recorder.hpp"
 #include "host/evidence/report/section_totals.hpp"
 #include "host/generate/faults/observable.hpp"
 
@@ -14,14 +14,10 @@ bool DoubtfulProofs::is_doubtful(const Finding& finding) const {
 }
 
 Findings DoubtfulProofs::without(Findings findings) {
-    const auto take_out = [&](auto& found, auto& doubted) {
-        std::erase_if(found, [&](const auto& entry) {
-            if (is_doubtful(entry.second)) doubted.insert(entry);
-            return is_doubtful(entry.second);
-        });
-    };
-    take_out(findings.conditions, doubted_.conditions);
-    take_out(findings.branches, doubted_.branches);
+    std::erase_if(findings, [&](const auto& entry) {
+        if (is_doubtful(entry.second)) doubted_.insert(entry.first);
+        return is_doubtful(entry.second);
+    });
     return findings;
 }
 
@@ -66,15 +62,10 @@ void DoubtfulProofs::withdraw_others(Report& report) const {
 
 void DoubtfulProofs::prove_again(const Report& report, Findings& findings) const {
     Objectives holes = count_passing(report).holes();
-    const auto keep_doubted = [](auto& objectives, const auto& doubted, const auto& found) {
-        std::erase_if(objectives, [&](auto objective) {
-            const auto other = found.find(objective);
-            return !doubted.contains(objective) || (other != found.end() && other->second.proof != ProofMethod::none);
-        });
-    };
-    keep_doubted(holes.conditions, doubted_.conditions, findings.conditions);
-    keep_doubted(holes.branches, doubted_.branches, findings.branches);
-    if (holes.conditions.empty() && holes.branches.empty()) return;
+    std::erase_if(holes, [&](Objective hole) {
+        return !doubted_.contains(hole) || (findings.contains(hole) && findings.at(hole).is_proof());
+    });
+    if (holes.empty()) return;
     const Deadline deadline(Deadline::Seconds(120));
     const GeneratorOptions options{report.criterion, {.deadline = deadline, .most_effort = 3}};
     const Findings again =
@@ -83,8 +74,7 @@ void DoubtfulProofs::prove_again(const Report& report, Findings& findings) const
                   design_, FaultyDesign(report.provenance.design, design_, DesignOptions::Faults::decisions, deadline),
                   holes, options)
             : explain_holes(design_, holes, options);
-    for (const auto& [condition, finding] : again.conditions) findings.conditions[condition] = finding;
-    for (const auto& [branch, finding] : again.branches) findings.branches[branch] = finding;
+    for (const auto& [objective, finding] : again) findings[objective] = finding;
 }
 
 }  // namespace hilt::merge

@@ -2,6 +2,8 @@
 
 // A stored proof that lists no premises, or one that the merged design does not grant, may not hold for the hardware.
 
+#include <set>
+
 #include "host/evidence/report/report.hpp"
 #include "host/model/design/design.hpp"
 
@@ -25,7 +27,7 @@ private:
 
     const Design& design_;
     Premises granted_;
-    Findings doubted_;
+    std::set<Objective> doubted_;
 };
 
 }  // namespace hilt::merge

@@ -10,7 +10,7 @@
 #include "host/app/merge/gaps.hpp"
 #include "host/app/merge/sections.hpp"
 #include "host/app/merge/suite.hpp"
-#include "host/evidence/report/recorder.hpp"
+#include "host/evidence/report/credit.hpp"
 #include "host/evidence/report/totals.hpp"
 #include "host/generate/certificates/certify.hpp"
 
@@ -76,20 +76,15 @@ std::vector<StoredRun> read_runs(std::span<const fs::path> folders, Report& repo
 
 /// A proof is best, and then the reason that the longest search gave.
 void add_findings(Findings& all, const Findings& own, bool has_searched) {
-    const auto add = [&](auto& into, const auto& from) {
-        for (const auto& [objective, finding] : from) {
-            if (finding.reason == only_failing_tests) continue;
-            const auto [entry, is_new] = into.try_emplace(objective, finding);
-            Finding& best = entry->second;
-            const bool is_proof = finding.proof != ProofMethod::none;
-            if (best.proof == ProofMethod::none ? is_proof || (has_searched && finding.reason != in_another_shard) ||
-                                                      best.reason == in_another_shard
-                                                : is_proof && finding.premises.size() < best.premises.size())
-                best = finding;
-        }
-    };
-    add(all.conditions, own.conditions);
-    add(all.branches, own.branches);
+    for (const auto& [objective, finding] : own) {
+        if (finding.reason == only_failing_tests) continue;
+        Finding& best = all.try_emplace(objective, finding).first->second;
+        const bool is_better_reason =
+            (has_searched && finding.reason != in_another_shard) || best.reason == in_another_shard;
+        if (best.is_proof() ? finding.is_proof() && finding.premises.size() < best.premises.size()
+                            : finding.is_proof() || is_better_reason)
+            best = finding;
+    }
 }
 
 void describe_design(Report& report, const Design& design, const StoredRun& run) {

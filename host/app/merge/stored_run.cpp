@@ -156,12 +156,12 @@ Findings StoredRun::findings(const Design& design) const {
         for (std::uint32_t index = 0; index < decision.at("conditions").size(); ++index) {
             const Json& condition = decision["conditions"][index];
             if (condition.at("status") != "covered")
-                found.conditions[{point_of(decision), index}] = finding_from(condition);
+                found[Objective::of(ConditionId{point_of(decision), index})] = finding_from(condition);
         }
     }
     for (const Json& branch : report.at("branches")) {
         if (branch.at("status") != "covered")
-            found.branches[{point_of(branch), branch.at("outcome")}] = finding_from(branch);
+            found[Objective::of(Branch{point_of(branch), branch.at("outcome")})] = finding_from(branch);
     }
     return found;
 }

@@ -82,7 +82,7 @@ OutputFiles publish(const Report& report, const fs::path& folder, const fs::path
         names.waveform = listed(
             "result", publication.add(fs::path(names.vectors).replace_extension().string(), ".vcd", failure.waveform));
     }
-    for (const auto& [stem, extension, text] : report.attachments)
+    for (const auto& [stem, extension, text, original] : report.attachments)
         files.attachments.push_back(listed("result", publication.add(safe_name(stem), extension, text)));
     for (const MergedRun& run : report.runs) {
         const std::string name = publication.add_folder("runs/" + run.id, run.files);

@@ -24,10 +24,7 @@ std::string name_of_run(const Report& report) {
             add(mismatch.step, mismatch.port, mismatch.seen().value.hex());
     }
     for (const Section& section : report.sections) add(section.json);
-    for (const auto& results : report.coverage.conditions) {
-        for (const ConditionResult& result : results) add(to_text(result.status));
-    }
-    for (const BranchResult& result : report.coverage.branches) add(to_text(result.status));
+    for (const ObjectiveResult& result : report.coverage) add(to_text(result.status));
     return sha256(all).substr(0, 16);
 }
 

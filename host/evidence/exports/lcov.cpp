@@ -19,14 +19,14 @@ namespace hilt::exports {
 namespace {
 
 struct Line {
-    std::vector<ConditionId> conditions;
-    std::vector<const BranchResult*> branches;
+    std::vector<const ObjectiveResult*> conditions;
+    std::vector<const ObjectiveResult*> branches;
     std::optional<bool> is_arm_taken;  ///< Set if an arm begins here. Its branch is on the line of its `case`.
 
     /// lcov rejects a line that ran and took none of its branches.
     [[nodiscard]] bool is_reached() const {
         if (branches.empty()) return is_arm_taken == true;
-        return std::ranges::any_of(branches, [](const BranchResult* each) { return each->status == Status::covered; });
+        return std::ranges::any_of(branches, &ObjectiveResult::is_covered);
     }
 };
 
@@ -54,29 +54,18 @@ public:
         for (const BlackBox& box : report.omissions.black_boxes) comment("black box: " + to_text(box));
     }
 
-    void add(ConditionId id) {
-        const ConditionResult& result = report_.coverage.conditions[id.point][id.index];
-        const Place& place = report_.points[id.point].place;
+    void add(const ObjectiveResult& result) {
+        const Point& point = report_.points[result.objective.point];
         if (result.status == Status::unreachable) {
-            leave_out(place, label(id), result.finding);
-        } else {
-            line_at(place).conditions.push_back(id);
-        }
-    }
-
-    void add(const BranchResult& result) {
-        const Point& point = report_.points[result.branch.point];
-        if (result.status == Status::unreachable) {
-            leave_out(point.place,
-                      fmt::format("the {} branch of '{}' of {}", outcome_name(report_, result.branch), point.text,
-                                  point.instance),
-                      result.finding);
+            comment(fmt::format("unreachable: {}: {}: {}", to_text(point.place), label(result.objective),
+                                describe(result.finding)));
             return;
         }
-        line_at(point.is_arm() ? point.case_place : point.place).branches.push_back(&result);
+        Line& line = line_at(point.is_arm() ? point.case_place : point.place);
+        (result.objective.is_condition() ? line.conditions : line.branches).push_back(&result);
         if (!point.is_arm()) return;
         std::optional<bool>& is_taken = line_at(point.place).is_arm_taken;
-        is_taken = is_taken == true || result.status == Status::covered;
+        is_taken = is_taken == true || result.is_covered();
     }
 
     [[nodiscard]] std::string text() const {
@@ -99,25 +88,22 @@ public:
 private:
     void comment(std::string_view words) { comments_ += fmt::format("# {}\n", printable(words)); }
 
-    void leave_out(const Place& place, const std::string& what, const Finding& finding) {
-        comment(fmt::format("unreachable: {}: {}: {}", to_text(place), what, describe(finding)));
-    }
-
     Line& line_at(const Place& place) { return files_[printable(place.file)][std::max<std::size_t>(place.line, 1)]; }
 
-    [[nodiscard]] std::string label(ConditionId id) const {
-        const Point& decision = report_.points[id.point];
-        return printable(
-            fmt::format("'{}' in '{}' of {}", decision.conditions[id.index].text, decision.text, decision.instance));
+    [[nodiscard]] std::string label(Objective objective) const {
+        const auto [point, place, text, name] = source_of(objective, report_.points);
+        const std::string part = objective.is_condition()
+                                     ? fmt::format("'{}' in", text)
+                                     : fmt::format("the {} branch of", outcome_name(report_, objective));
+        return printable(fmt::format("{} '{}' of {}", part, point.text, point.instance));
     }
 
     void add_conditions(Records& records, std::size_t number, const Line& line) const {
         for (std::size_t i = 0; i < line.conditions.size(); ++i) {
-            const ConditionId id = line.conditions[i];
-            const bool is_hit = report_.coverage.conditions[id.point][id.index].status == Status::covered;
+            const bool is_hit = line.conditions[i]->is_covered();
             for (const char sense : {'t', 'f'}) {
                 records.add(fmt::format("MCDC:{},{},{},{:d},{},{}", number, line.conditions.size(), sense, is_hit, i,
-                                        label(id)),
+                                        label(line.conditions[i]->objective)),
                             is_hit);
             }
         }
@@ -126,20 +112,20 @@ private:
     /// A block is a decision or a `case`, in one instance.
     void add_branches(Records& records, std::size_t number, const Line& line) const {
         std::map<std::tuple<PointId, std::string, Place>, std::size_t> numbers;
-        std::vector<std::vector<const BranchResult*>> blocks;
-        for (const BranchResult* result : line.branches) {
-            const Point& point = report_.points[result->branch.point];
+        std::vector<std::vector<const ObjectiveResult*>> blocks;
+        for (const ObjectiveResult* result : line.branches) {
+            const Point& point = report_.points[result->objective.point];
             const auto [block, is_new] = numbers.try_emplace(
-                {point.is_arm() ? 0 : result->branch.point, point.instance, point.case_place}, blocks.size());
+                {point.is_arm() ? 0 : result->objective.point, point.instance, point.case_place}, blocks.size());
             if (is_new) blocks.emplace_back();
             blocks[block->second].push_back(result);
         }
         const char missed = line.is_reached() ? '0' : '-';
         for (std::size_t block = 0; block < blocks.size(); ++block) {
             for (std::size_t i = 0; i < blocks[block].size(); ++i) {
-                const Branch branch = blocks[block][i]->branch;
-                const std::size_t index = report_.points[branch.point].is_arm() ? i : branch.outcome ? 0 : 1;
-                const bool is_hit = blocks[block][i]->status == Status::covered;
+                const Objective branch = blocks[block][i]->objective;
+                const std::size_t index = report_.points[branch.point].is_arm() ? i : branch.index;
+                const bool is_hit = blocks[block][i]->is_covered();
                 records.add(fmt::format("BRDA:{},{},{},{}", number, block, index, is_hit ? '1' : missed), is_hit);
             }
         }
@@ -154,11 +140,7 @@ private:
 
 Attachment to_lcov(const Report& report) {
     Tracefile tracefile(report);
-    for (PointId point = 0; point < report.coverage.conditions.size(); ++point) {
-        for (std::uint32_t index = 0; index < report.coverage.conditions[point].size(); ++index)
-            tracefile.add(ConditionId{point, index});
-    }
-    for (const BranchResult& result : report.coverage.branches) tracefile.add(result);
+    for (const ObjectiveResult& result : report.coverage) tracefile.add(result);
     return {"lcov", ".info", tracefile.text()};
 }
 

@@ -39,23 +39,13 @@ TemplateData row(const std::string& name, const Tally& tally) {
 
 Items holes(const Report& report, Status status) {
     Items items;
-    const auto add = [&](const Place& place, const std::string& what, const Point& point, const Finding& finding) {
-        items.push_back(
-            fmt::format("{}: {} in {}: {}", code(to_text(place)), what, code(point.instance), code(describe(finding))));
-    };
-    for (std::size_t id = 0; id < report.coverage.conditions.size(); ++id) {
-        const Point& point = report.points[id];
-        for (std::size_t i = 0; i < point.conditions.size(); ++i) {
-            const ConditionResult& result = report.coverage.conditions[id][i];
-            if (result.status != status) continue;
-            add(point.conditions[i].place, "condition " + code(point.conditions[i].text), point, result.finding);
-        }
-    }
-    for (const BranchResult& result : report.coverage.branches) {
+    for (const ObjectiveResult& result : report.coverage) {
         if (result.status != status) continue;
-        const Point& point = report.points[result.branch.point];
-        add(point.place, fmt::format("{} branch of {}", outcome_name(report, result.branch), code(point.text)), point,
-            result.finding);
+        const auto [point, place, text, name] = source_of(result.objective, report.points);
+        const std::string what =
+            result.objective.is_condition() ? name : outcome_name(report, result.objective) + " branch of";
+        items.push_back(fmt::format("{}: {} {} in {}: {}", code(to_text(place)), what, code(text), code(point.instance),
+                                    code(describe(result.finding))));
     }
     return items;
 }
@@ -100,8 +90,9 @@ Attachment to_markdown(const Report& report, std::optional<double> fail_under) {
     std::string word = to_text(verdict.checks);
     for (char& letter : word) letter = static_cast<char>(std::toupper(letter));
     const Totals totals = totals_of(report);
-    std::vector<TemplateData> tallies{row("conditions", totals.conditions), row("branches", totals.branches),
-                                      row("both", totals.objectives)};
+    std::vector<TemplateData> tallies;
+    for (const ObjectiveKind kind : objective_kinds) tallies.push_back(row(plural_of(kind), totals.of(kind)));
+    tallies.push_back(row("both", totals.objectives));
     if (totals.state_pairs.total() > 0) tallies.push_back(row("classes in states", totals.state_pairs));
     const TemplateData data{
         {"verdict", word},

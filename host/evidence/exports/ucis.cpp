@@ -26,8 +26,8 @@ const char* statement_type(const Point& point) {
     return point.is_arm() ? "case" : "expression";
 }
 
-void add_bin(pugi::xml_node parent, const char* element, const std::string& name, Status status,
-             const Finding& finding) {
+void add_bin(pugi::xml_node parent, const char* element, const std::string& name, const ObjectiveResult& result) {
+    const auto& [objective, status, evidence, finding] = result;
     const pugi::xml_node bin = add_element(parent, element, {{"alias", name}});
     if (status == Status::unreachable || status == Status::waived) {
         const char* how = status == Status::waived ? "waived: " : "proved unreachable: ";
@@ -72,15 +72,13 @@ public:
                                                  {"statementType", statement_type(point)}});
         add_place(expr, point.place);
         for (const Condition& condition : point.conditions) add_element(expr, "subExpr", {}, condition.text);
-        for (std::size_t i = 0; i < point.conditions.size(); ++i) {
-            const ConditionResult& result = report_.coverage.conditions[id][i];
-            add_bin(expr, "bin", "c" + std::to_string(i), result.status, result.finding);
-        }
+        for (const ObjectiveResult& result : results_of(report_.coverage, ObjectiveKind::condition, id))
+            add_bin(expr, "bin", "c" + std::to_string(result.objective.index), result);
     }
 
-    void add_branch(const BranchResult& result) {
-        const Point& point = report_.points[result.branch.point];
-        pugi::xml_node& statement = statements_[result.branch.point];
+    void add_branch(const ObjectiveResult& result) {
+        const Point& point = report_.points[result.objective.point];
+        pugi::xml_node& statement = statements_[result.objective.point];
         if (statement.empty()) {
             statement = add_element(instance(point).child("branchCoverage"), "statement",
                                     {{"branchExpr", point.text}, {"statementType", statement_type(point)}});
@@ -88,7 +86,7 @@ public:
         }
         const pugi::xml_node branch = add_element(statement, "branch");
         add_place(branch, point.place);
-        add_bin(branch, "branchBin", outcome_name(report_, result.branch), result.status, result.finding);
+        add_bin(branch, "branchBin", outcome_name(report_, result.objective), result);
     }
 
     [[nodiscard]] std::string text() const { return to_xml(document_); }
@@ -143,8 +141,9 @@ private:
 
 Attachment to_ucis(const Report& report, std::optional<double> fail_under) {
     Database database(report, run_verdict(report, fail_under));
-    for (PointId point = 0; point < report.coverage.conditions.size(); ++point) database.add_conditions(point);
-    for (const BranchResult& result : report.coverage.branches) database.add_branch(result);
+    for (PointId point = 0; point < report.points.size(); ++point) database.add_conditions(point);
+    for (const ObjectiveResult& result : results_of(report.coverage, ObjectiveKind::branch))
+        database.add_branch(result);
     return {"ucis", ".xml", database.text()};
 }
 

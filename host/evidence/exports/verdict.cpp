@@ -45,9 +45,9 @@ std::string describe(const Finding& finding) {
     return fmt::format("{} (assuming {})", finding.reason, fmt::join(finding.assumptions, "; "));
 }
 
-std::string outcome_name(const Report& report, Branch branch) {
+std::string outcome_name(const Report& report, Objective branch) {
     if (report.points[branch.point].is_arm()) return "arm";
-    return branch.outcome ? "true" : "false";
+    return branch.branch().outcome ? "true" : "false";
 }
 
 }  // namespace hilt::exports

@@ -28,6 +28,6 @@ std::string describe(const Mismatch& mismatch);
 std::string describe(const Finding& finding);
 
 /// "true", "false" or "arm".
-std::string outcome_name(const Report& report, Branch branch);
+std::string outcome_name(const Report& report, Objective branch);
 
 }  // namespace hilt::exports

@@ -19,11 +19,6 @@ std::string place_of(const Place& place) {
     return fmt::format("{}:{}:{}", escape(place.file), place.line, place.column);
 }
 
-const char* name_of(const Point& point, const Branch& branch) {
-    if (point.is_arm()) return "case arm";
-    return branch.outcome ? "true branch" : "false branch";
-}
-
 std::string reason_of(Status status, const Finding& finding) {
     std::string text = finding.reason;
     if (status == Status::unreachable) text += fmt::format(" (proof: {})", to_text(finding.proof));
@@ -33,7 +28,7 @@ std::string reason_of(Status status, const Finding& finding) {
     return escape(text);
 }
 
-List truth_table(const Point& point, const std::vector<ConditionResult>& results, Waveforms& waveforms) {
+List truth_table(const Point& point, std::span<const ObjectiveResult> results, Waveforms& waveforms) {
     struct Line {
         std::set<std::size_t> pairs;
         std::map<std::pair<std::size_t, std::uint64_t>, std::string> links;
@@ -51,9 +46,7 @@ List truth_table(const Point& point, const std::vector<ConditionResult>& results
             lines[letters(Bits(count, values))].outcome = point.tree.outcome(Bits(count, values));
     }
     for (std::size_t c = 0; c < count; ++c) {
-        const auto& pair = results[c].pair;
-        if (!pair) continue;
-        for (const Sighting& seen : *pair) {
+        for (const Sighting& seen : results[c].evidence) {
             Line& line = lines[letters(seen.conditions)];
             line.outcome = seen.outcome;
             line.pairs.insert(c);
@@ -78,50 +71,57 @@ List truth_table(const Point& point, const std::vector<ConditionResult>& results
     return rows;
 }
 
+/// An objective's line in the card of its point.
+TemplateData item_of(const Report& report, std::size_t row, Waveforms& waveforms) {
+    const auto& [objective, status, evidence, finding] = report.coverage[row];
+    const ObjectiveSource source = source_of(objective, report.points);
+    std::string why =
+        evidence.empty() ? reason_of(status, finding) : waveforms.link(evidence[0].test, evidence[0].step);
+    if (evidence.size() == 2)
+        why = fmt::format("F at {}, T at {}", why, waveforms.link(evidence[1].test, evidence[1].step));
+    return {{"name", objective.is_condition() ? fmt::format("c{}", objective.index) : source.name},
+            {"text", objective.is_condition() ? escape(source.text) : ""},
+            {"status", to_text(status)},
+            {"is_extra", !evidence.empty() && report.by_requirements && !report.by_requirements->at(row).is_covered()},
+            {"why", std::move(why)}};
+}
+
 }  // namespace
 
 List hierarchy(const Report& report) {
     struct Instance {
-        Tally conditions;
-        Tally branches;
+        Tallies tallies;
         std::size_t first_point = 0;
     };
     std::map<std::vector<std::string>, Instance> instances;
-    const auto add = [&](std::size_t point, Tally Instance::* counts, Status status) {
-        const std::string& name = report.points.at(point).instance;
+    for (const ObjectiveResult& result : report.coverage) {
+        const std::string& name = report.points.at(result.objective.point).instance;
         std::vector<std::string> path;
         for (std::size_t begin = 0; begin <= name.size();) {
             // An escaped identifier may hold dots, and ends at a space.
             const std::size_t from = name[begin] == '\\' ? name.find(' ', begin) : begin;
             const std::size_t end = std::min(name.find('.', from), name.size());
             path.push_back(name.substr(begin, end - begin));
-            (instances.try_emplace(path, Instance{{}, {}, point}).first->second.*counts).add(status);
+            instances.try_emplace(path, Instance{{}, result.objective.point}).first->second.tallies.add(result);
             begin = end + 1;
         }
-    };
-    for (std::size_t p = 0; p < report.coverage.conditions.size(); ++p) {
-        for (const ConditionResult& result : report.coverage.conditions[p])
-            add(p, &Instance::conditions, result.status);
     }
-    for (const BranchResult& result : report.coverage.branches)
-        add(result.branch.point, &Instance::branches, result.status);
 
     List rows;
     for (const auto& [path, instance] : instances) {
-        const auto& [conditions, branches, point] = instance;
-        const std::size_t total = conditions.total() + branches.total();
-        const std::size_t covered = conditions.covered + branches.covered;
-        const std::size_t unreachable = conditions.unreachable + branches.unreachable;
+        const Tally& all = instance.tallies.objectives;
         rows.push_back({{"name", escape(path.back())},
                         {"depth", path.size() - 1},
-                        {"point", point},
-                        {"conditions", fmt::format("{} of {}", conditions.covered, conditions.total())},
-                        {"branches", fmt::format("{} of {}", branches.covered, branches.total())},
-                        {"covered", covered},
-                        {"unreachable", unreachable},
-                        {"waived", conditions.waived + branches.waived},
-                        {"unknown", conditions.unknown + branches.unknown},
-                        {"closure", 100 * (conditions.closed() + branches.closed()) / total}});
+                        {"point", instance.first_point},
+                        {"covered", all.covered},
+                        {"unreachable", all.unreachable},
+                        {"waived", all.waived},
+                        {"unknown", all.unknown},
+                        {"closure", 100 * all.closed() / all.total()}});
+        for (const ObjectiveKind kind : objective_kinds) {
+            const Tally& tally = instance.tallies.of(kind);
+            rows.back().emplace_back(plural_of(kind), fmt::format("{} of {}", tally.covered, tally.total()));
+        }
     }
     return rows;
 }
@@ -129,75 +129,45 @@ List hierarchy(const Report& report) {
 List holes(const Report& report) {
     List rows;
     for (const Status status : {Status::unknown, Status::waived, Status::unreachable}) {
-        const auto add = [&](std::size_t point, const char* kind, const Place& place, const std::string& text,
-                             const Finding& finding) {
-            rows.push_back({{"status", std::string(to_text(status))},
-                            {"point", point},
-                            {"kind", kind},
+        for (const ObjectiveResult& result : report.coverage) {
+            if (result.status != status) continue;
+            const auto [point, place, text, name] = source_of(result.objective, report.points);
+            rows.push_back({{"status", to_text(status)},
+                            {"point", result.objective.point},
+                            {"kind", name},
                             {"place", place_of(place)},
-                            {"instance", escape(report.points[point].instance)},
+                            {"instance", escape(point.instance)},
                             {"text", escape(text)},
-                            {"reason", reason_of(status, finding)}});
-        };
-        for (std::size_t p = 0; p < report.points.size(); ++p) {
-            for (std::size_t c = 0; c < report.points[p].conditions.size(); ++c) {
-                const Condition& condition = report.points[p].conditions[c];
-                const ConditionResult& result = report.coverage.conditions.at(p).at(c);
-                if (result.status == status) add(p, "condition", condition.place, condition.text, result.finding);
-            }
-        }
-        for (const BranchResult& result : report.coverage.branches) {
-            const Point& point = report.points.at(result.branch.point);
-            if (result.status == status)
-                add(result.branch.point, name_of(point, result.branch), point.place, point.text, result.finding);
+                            {"reason", reason_of(status, result.finding)}});
         }
     }
     return rows;
 }
 
 List decisions(const Report& report, Waveforms& waveforms) {
-    std::vector<List> branches(report.points.size());
-    for (std::size_t index = 0; index < report.coverage.branches.size(); ++index) {
-        const BranchResult& result = report.coverage.branches[index];
-        const auto& seen = result.sighting;
-        branches.at(result.branch.point)
-            .push_back(
-                {{"name", name_of(report.points.at(result.branch.point), result.branch)},
-                 {"text", ""},
-                 {"status", std::string(to_text(result.status))},
-                 {"is_extra", seen && report.by_requirements && !report.by_requirements->branches[index].sighting},
-                 {"why", seen ? waveforms.link(seen->test, seen->step) : reason_of(result.status, result.finding)}});
+    // Branches are first to claim room for waveforms, so that each point has some.
+    for (const ObjectiveResult& result : results_of(report.coverage, ObjectiveKind::branch)) {
+        for (const Sighting& seen : result.evidence) waveforms.link(seen.test, seen.step);
     }
+    std::vector<List> items(report.points.size());
+    for (std::size_t row = 0; row < report.coverage.size(); ++row)
+        items.at(report.coverage[row].objective.point).push_back(item_of(report, row, waveforms));
     List cards;
-    for (std::size_t p = 0; p < report.points.size(); ++p) {
+    for (PointId p = 0; p < report.points.size(); ++p) {
         const Point& point = report.points[p];
-        List items;
+        const auto conditions = results_of(report.coverage, ObjectiveKind::condition, p);
         std::string heads;
-        for (std::size_t c = 0; c < point.conditions.size(); ++c) {
-            const ConditionResult& result = report.coverage.conditions.at(p).at(c);
-            const auto& pair = result.pair;
-            const auto link = [&](const Sighting& seen) { return waveforms.link(seen.test, seen.step); };
-            items.push_back(
-                {{"name", fmt::format("c{}", c)},
-                 {"text", escape(point.conditions[c].text)},
-                 {"status", std::string(to_text(result.status))},
-                 {"is_extra", pair && report.by_requirements && !report.by_requirements->conditions[p][c].pair},
-                 {"why", pair ? fmt::format("F at {}, T at {}", link(pair->front()), link(pair->back()))
-                              : reason_of(result.status, result.finding)}});
-            heads += fmt::format("<th>c{}", c);
-        }
-        if (items.size() > most_condition_columns) heads = fmt::format("<th>c0 to c{}", items.size() - 1);
-        items.insert(items.end(), branches[p].begin(), branches[p].end());
-        cards.push_back(
-            {{"point", p},
-             {"text", escape(point.text)},
-             {"place", place_of(point.place)},
-             {"instance", escape(point.instance)},
-             {"blind_spot", escape(point.blind_spot)},
-             {"requirements", requirements_of(report, p)},
-             {"items", std::move(items)},
-             {"heads", std::move(heads)},
-             {"rows", point.is_arm() ? List() : truth_table(point, report.coverage.conditions.at(p), waveforms)}});
+        for (std::size_t c = 0; c < conditions.size(); ++c) heads += fmt::format("<th>c{}", c);
+        if (conditions.size() > most_condition_columns) heads = fmt::format("<th>c0 to c{}", conditions.size() - 1);
+        cards.push_back({{"point", p},
+                         {"text", escape(point.text)},
+                         {"place", place_of(point.place)},
+                         {"instance", escape(point.instance)},
+                         {"blind_spot", escape(point.blind_spot)},
+                         {"requirements", requirements_of(report, p)},
+                         {"items", std::move(items[p])},
+                         {"heads", std::move(heads)},
+                         {"rows", point.is_arm() ? List() : truth_table(point, conditions, waveforms)}});
     }
     return cards;
 }

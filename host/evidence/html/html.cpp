@@ -167,8 +167,7 @@ List caveats_of(const Report& report) {
         add(fmt::format("Expected bits that the design left unknown, and were not compared: {}",
                         report.uncompared_bits));
     if (report.equivalence != Equivalence::proved) add("The instrumented copy was not proved equal to the source.");
-    if (report.search && report.search->end != SearchEnd::finished &&
-        totals_of(report.coverage).objectives.unknown != 0)
+    if (report.search && report.search->end != SearchEnd::finished && totals.objectives.unknown != 0)
         add("The search for tests was cut short.");
     if (!report.skipped.empty())
         add(fmt::format("Pieces of logic skipped, and in no count: {}", report.skipped.size()));

@@ -69,7 +69,7 @@ File load(const std::optional<std::string>& whole, const std::vector<const Point
 }
 
 /// A condition whose text is not at its place, as in a macro, marks only its line's number.
-void paint(File& file, const Condition& condition, Status status, std::size_t point) {
+void paint(File& file, const ObjectiveSource& condition, Status status, std::size_t point) {
     const auto found = file.lines.find(condition.place.line);
     if (found == file.lines.end()) return;
     Line& line = found->second;
@@ -114,19 +114,13 @@ List sources(const Report& report) {
     std::map<std::string, File> files;
     for (const auto& [name, held] : points) files[name] = load(source_text(report.provenance, name), held);
 
-    const auto mark_line = [&](std::size_t p, Status status) {
-        const Place& place = report.points.at(p).place;
-        files[place.file].lines[place.line].whole.worsen(status, p);
-    };
-    for (std::size_t p = 0; p < report.points.size(); ++p) {
-        for (std::size_t c = 0; c < report.points[p].conditions.size(); ++c) {
-            const Condition& condition = report.points[p].conditions[c];
-            const Status status = report.coverage.conditions.at(p).at(c).status;
-            mark_line(p, status);
-            if (files.contains(condition.place.file)) paint(files[condition.place.file], condition, status, p);
-        }
+    for (const ObjectiveResult& result : report.coverage) {
+        const ObjectiveSource source = source_of(result.objective, report.points);
+        const Place& place = source.point.place;
+        files[place.file].lines[place.line].whole.worsen(result.status, result.objective.point);
+        if (result.objective.is_condition() && files.contains(source.place.file))
+            paint(files[source.place.file], source, result.status, result.objective.point);
     }
-    for (const BranchResult& result : report.coverage.branches) mark_line(result.branch.point, result.status);
 
     List list;
     for (const auto& [name, file] : files) {

@@ -2,7 +2,6 @@
 
 // Every result of a run. report.json and the terminal summary are views of this.
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -17,7 +16,7 @@
 #include "host/evidence/report/provenance.hpp"
 #include "host/evidence/report/section.hpp"
 #include "host/evidence/report/traceability.hpp"
-#include "host/model/design/objectives.hpp"
+#include "host/model/coverage/results.hpp"
 #include "host/model/design/omissions.hpp"
 #include "host/model/design/options.hpp"
 #include "host/model/design/points.hpp"
@@ -26,42 +25,6 @@
 namespace hilt {
 
 struct Boundary;
-
-/// Where a target measured an evaluation.
-struct Sighting {
-    std::size_t test = 0;  ///< An index into Report::tests.
-    std::uint64_t step = 0;
-    /// Which of the point's distinct evaluations in that step it was, from 0, in Evaluation's order.
-    std::uint32_t ordinal = 0;
-    Bits conditions;
-    bool outcome = true;
-    std::size_t run = 0;  ///< In a merged report, an index into Report::runs.
-};
-
-/// An evaluation in a step that can earn coverage.
-struct Measured {
-    PointId point = 0;
-    Sighting sighting;
-    bool is_known = true;  ///< False if it can be in no pair: a condition is unknown, or it is not observed.
-};
-
-struct ConditionResult {
-    Status status = Status::unknown;
-    std::optional<std::array<Sighting, 2>> pair;  ///< If covered: the condition false, then true.
-    Finding finding;                              ///< If not.
-};
-
-struct BranchResult {
-    Branch branch;
-    Status status = Status::unknown;
-    std::optional<Sighting> sighting;  ///< If covered.
-    Finding finding;                   ///< If not.
-};
-
-struct Coverage {
-    std::vector<std::vector<ConditionResult>> conditions;  ///< By point, then by condition.
-    std::vector<BranchResult> branches;                    ///< In the order of branches_of().
-};
 
 /// A test in which a check failed.
 struct Failure {
@@ -90,6 +53,7 @@ struct TestResult {
 struct Spool {
     ScratchFolder folder;
     std::vector<std::uint64_t> steps;  ///< By test.
+    std::string sha256;                ///< Of vectors().
 
     /// All of them, as a vector file.
     [[nodiscard]] fs::path vectors() const { return folder.path() / "vectors.csv"; }

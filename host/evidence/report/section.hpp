@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,7 @@ struct Attachment {
     std::string stem;
     std::string extension;
     std::string text;
+    std::filesystem::path original;  ///< If not empty, the file that has the content, in place of `text`.
 };
 
 }  // namespace hilt

@@ -4,30 +4,8 @@
 
 namespace hilt {
 
-void Tally::add(Status status) {
-    if (status == Status::covered) ++covered;
-    if (status == Status::unreachable) ++unreachable;
-    if (status == Status::unknown) ++unknown;
-    if (status == Status::waived) ++waived;
-}
-
-Totals totals_of(const Coverage& coverage) {
-    Totals totals;
-    for (const auto& results : coverage.conditions) {
-        for (const ConditionResult& result : results) {
-            totals.conditions.add(result.status);
-            totals.objectives.add(result.status);
-        }
-    }
-    for (const BranchResult& result : coverage.branches) {
-        totals.branches.add(result.status);
-        totals.objectives.add(result.status);
-    }
-    return totals;
-}
-
 Totals totals_of(const Report& report) {
-    Totals totals = totals_of(report.coverage);
+    Totals totals{tallies_of(report.coverage)};
     for (std::size_t i = 0; report.classes && i < report.classes->states.size(); ++i) {
         for (const ClassResults::Cell& cell : report.classes->states[i].cells) totals.state_pairs.add(cell.status);
     }
@@ -72,28 +50,9 @@ ExitStatus exit_status(const Report& report, std::optional<double> fail_under) {
     return failed ? ExitStatus::check_failed : ExitStatus::passed;
 }
 
-std::string to_text(Status status) {
-    if (status == Status::waived) return "waived";
-    return status == Status::covered ? "covered" : status == Status::unreachable ? "unreachable" : "unknown";
-}
-
 std::string to_text(Checks verdict) {
     if (verdict == Checks::incomplete) return "incomplete";
     return verdict == Checks::passed ? "passed" : verdict == Checks::failed ? "failed" : "unchecked";
-}
-
-std::string to_text(ProofMethod method) {
-    switch (method) {
-        case ProofMethod::combinational:
-            return "combinational";
-        case ProofMethod::induction:
-            return "induction";
-        case ProofMethod::pdr:
-            return "pdr";
-        case ProofMethod::none:
-            break;
-    }
-    return "none";
 }
 
 }  // namespace hilt

@@ -11,22 +11,7 @@
 
 namespace hilt {
 
-/// How many objectives have each status.
-struct Tally {
-    std::uint64_t covered = 0;
-    std::uint64_t unreachable = 0;
-    std::uint64_t unknown = 0;
-    std::uint64_t waived = 0;
-
-    [[nodiscard]] std::uint64_t total() const { return closed() + unknown; }
-    [[nodiscard]] std::uint64_t closed() const { return covered + unreachable + waived; }
-    void add(Status status);
-};
-
-struct Totals {
-    Tally conditions;
-    Tally branches;
-    Tally objectives;   ///< Both together.
+struct Totals : Tallies {
     Tally state_pairs;  ///< Classes in abstract states.
     std::uint64_t steps = 0;
     std::uint64_t mismatches = 0;
@@ -42,9 +27,6 @@ enum class Checks : std::uint8_t {
 
 /// Counts everything in the report.
 Totals totals_of(const Report& report);
-
-/// Counts the conditions, branches and both.
-Totals totals_of(const Coverage& coverage);
 
 /// "failed", "not run", "passed" if an oracle compared some bit of it or its testbench says so, else "unchecked".
 const char* verdict_of(const TestResult& result);
@@ -67,9 +49,7 @@ bool misses_closure(const Report& report, std::optional<double> fail_under);
 /// `tool_failed` if the run ended early, `check_failed` on a mismatch or missed closure, else `passed`.
 ExitStatus exit_status(const Report& report, std::optional<double> fail_under);
 
-/// The words used in report.json and in the summary.
-std::string to_text(Status status);
+/// The word used in report.json and in the summary.
 std::string to_text(Checks verdict);
-std::string to_text(ProofMethod method);
 
 }  // namespace hilt

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "host/evidence/report/credit.hpp"
 #include "host/evidence/report/json_text.hpp"
-#include "host/evidence/report/recorder.hpp"
 #include "host/evidence/report/totals.hpp"
 #include "host/model/text/terminal.hpp"
 
@@ -123,7 +123,7 @@ Json requirement_json(const Report& report, const Requirement& requirement) {
     return json;
 }
 
-Section describe(const Report& report, const Traceability& trace, const Totals& own, const Names& unlisted,
+Section describe(const Report& report, const Traceability& trace, const Tallies& own, const Names& unlisted,
                  const Names& missing_tests) {
     Json list = Json::array();
     std::map<std::string, Names> by_verdict;
@@ -143,8 +143,8 @@ Section describe(const Report& report, const Traceability& trace, const Totals& 
     }
     const std::optional<double> share = percent(own.objectives.covered, own.objectives.total());
     Section section{"requirements", json_text({{"coverage",
-                                                {{"conditions", own.conditions.covered},
-                                                 {"branches", own.branches.covered},
+                                                {{"conditions", own.conditions().covered},
+                                                 {"branches", own.branches().covered},
                                                  {"covered_share", share ? Json(*share) : Json()}}},
                                                {"list", list},
                                                {"without_tests", by_verdict["no test"]},
@@ -152,9 +152,10 @@ Section describe(const Report& report, const Traceability& trace, const Totals& 
                                                {"unlisted_ids", unlisted},
                                                {"missing_tests", missing_tests}})};
     section.notes.push_back(
-        {"trace", fmt::format("{:.1f}% covered by requirements-based tests alone: {} of {}, {} of {}",
-                              share.value_or(0), own.conditions.covered, counted(own.conditions.total(), "condition"),
-                              own.branches.covered, counted(own.branches.total(), "branch", "branches"))});
+        {"trace",
+         fmt::format("{:.1f}% covered by requirements-based tests alone: {} of {}, {} of {}", share.value_or(0),
+                     own.conditions().covered, counted(own.conditions().total(), "condition"), own.branches().covered,
+                     counted(own.branches().total(), "branch", "branches"))});
     section.notes.push_back({"", fmt::format("{} of {} passed", by_verdict["passed"].size(),
                                              counted(trace.requirements.size(), "requirement"))});
     const auto point_out = [&](std::string_view what, const Names& names) {
@@ -185,7 +186,7 @@ void trace_requirements(Report& report, std::span<const ListedRequirement> liste
     const Counter counter = count(report, earns);
     Findings findings;
     explain_the_rest(counter.holes(), findings, "");
-    const Totals own = totals_of(report.by_requirements.emplace(counter.conclude(findings)));
+    const Tallies own = tallies_of(report.by_requirements.emplace(counter.conclude(findings)));
     const Traceability& trace = report.trace.emplace(link(report, listed, missing_tests));
     report.sections.push_back(describe(report, trace, own, unlisted, missing_tests));
 }

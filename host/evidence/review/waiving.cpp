@@ -17,15 +17,13 @@ namespace {
 
 /// What a waiver speaks of, or why it no longer fits.
 struct Match {
-    std::vector<std::pair<Status*, Finding*>> holes;
+    std::vector<ObjectiveResult*> holes;
     std::string stale;
 };
 
 class Matcher {
 public:
-    Matcher(Report& report, const WaiverPoints& points) : report_(report), points_(points) {
-        for (BranchResult& result : report.coverage.branches) branches_.emplace(result.branch, &result);
-    }
+    Matcher(Report& report, const WaiverPoints& points) : report_(report), points_(points) {}
 
     [[nodiscard]] Match match(const Waiver& waiver) const {
         const auto [id, missing] = points_.locate(waiver);
@@ -34,13 +32,13 @@ public:
         Match match;
         for (const std::string& text : waiver.conditions) add_condition(match, *id, text);
         for (const bool outcome : point.is_arm() ? std::vector{true} : waiver.branches) {
-            BranchResult& result = *branches_.at({*id, outcome});
-            if (result.sighting) {
+            ObjectiveResult& result = result_of(Objective::of(Branch{*id, outcome}));
+            if (result.is_covered()) {
                 match.stale = fmt::format("{} is taken, in {}",
                                           point.is_arm() ? "the arm" : fmt::format("the {} branch", outcome),
-                                          where(*result.sighting));
+                                          where(result.evidence.at(0)));
             }
-            match.holes.emplace_back(&result.status, &result.finding);
+            match.holes.push_back(&result);
         }
         if (match.stale.empty() && !waiver.stamp.empty() && waiver.stamp != point.stamp)
             match.stale = changed_logic(point);
@@ -48,6 +46,10 @@ public:
     }
 
 private:
+    [[nodiscard]] ObjectiveResult& result_of(Objective row) const {
+        return report_.coverage.at(row_of(report_.coverage, row));
+    }
+
     [[nodiscard]] std::string where(const Sighting& sighting) const {
         return fmt::format("test {}, step {}", report_.tests.at(sighting.test).name, sighting.step);
     }
@@ -56,14 +58,14 @@ private:
     void add_condition(Match& match, PointId id, const std::string& text) const {
         const std::size_t before = match.holes.size();
         std::string stale;
-        for (std::size_t i = 0; i < report_.points[id].conditions.size(); ++i) {
+        for (std::uint32_t i = 0; i < report_.points[id].conditions.size(); ++i) {
             if (without_spacing(report_.points[id].conditions[i].text) != without_spacing(text)) continue;
-            ConditionResult& result = report_.coverage.conditions[id][i];
-            if (result.pair) {
-                stale = fmt::format("{} is covered, by {} and {}", excerpt(text), where(result.pair->front()),
-                                    where(result.pair->back()));
+            ObjectiveResult& result = result_of(Objective::of(ConditionId{id, i}));
+            if (result.is_covered()) {
+                stale = fmt::format("{} is covered, by {} and {}", excerpt(text), where(result.evidence.front()),
+                                    where(result.evidence.back()));
             } else {
-                match.holes.emplace_back(&result.status, &result.finding);
+                match.holes.push_back(&result);
             }
         }
         if (match.holes.size() == before) match.stale = stale;
@@ -71,7 +73,6 @@ private:
 
     Report& report_;
     const WaiverPoints& points_;
-    std::map<Branch, BranchResult*> branches_;
 };
 
 /// What a report says of its waivers.
@@ -153,9 +154,9 @@ void apply_waivers(Report& report, std::span<const Waiver> waivers, Unstamped un
         }
         const Match match = matcher.match(waiver);
         if (!list.add(waiver, match.stale)) continue;
-        for (const auto& [status, finding] : match.holes) {
-            if (*status == Status::unknown) *status = Status::waived;
-            if (!finding->waiver) finding->waiver = waiver.justification;
+        for (ObjectiveResult* hole : match.holes) {
+            if (hole->status == Status::unknown) hole->status = Status::waived;
+            if (!hole->finding.waiver) hole->finding.waiver = waiver.justification;
         }
     }
     std::move(list).finish(report);
@@ -163,18 +164,13 @@ void apply_waivers(Report& report, std::span<const Waiver> waivers, Unstamped un
 
 std::vector<Waiver> draft_waivers(const Report& report) {
     std::map<PointId, Waiver> drafts;
-    for (PointId id = 0; id < report.points.size(); ++id) {
-        for (std::size_t i = 0; i < report.points[id].conditions.size(); ++i) {
-            if (report.coverage.conditions[id][i].status != Status::unknown) continue;
-            std::vector<std::string>& texts = drafts[id].conditions;
-            const std::string& text = report.points[id].conditions[i].text;
-            if (std::ranges::find(texts, text) == texts.end()) texts.push_back(text);
-        }
-    }
-    for (const BranchResult& result : report.coverage.branches) {
-        if (result.status != Status::unknown) continue;
-        Waiver& draft = drafts[result.branch.point];
-        if (!report.points[result.branch.point].is_arm()) draft.branches.push_back(result.branch.outcome);
+    for (const auto& [objective, status, evidence, finding] : report.coverage) {
+        if (status != Status::unknown) continue;
+        const auto [point, place, text, name] = source_of(objective, report.points);
+        Waiver& draft = drafts[objective.point];
+        if (objective.is_condition() && std::ranges::count(draft.conditions, text) == 0)
+            draft.conditions.push_back(text);
+        if (!objective.is_condition() && !point.is_arm()) draft.branches.push_back(objective.branch().outcome);
     }
     const WaiverPoints points(report.points, report.omissions);
     std::vector<Waiver> waivers;

@@ -13,34 +13,28 @@
 namespace hilt {
 namespace {
 
-std::string shown_reason(Status status, const Finding& finding) {
-    return status == Status::waived && finding.waiver ? to_text(*finding.waiver) : finding.reason;
-}
-
 /// The holes of each point by itself.
 std::vector<std::vector<Hole>> holes_by_point(const Report& report) {
     std::vector<std::vector<Hole>> by_point(report.points.size());
-    const auto hole_for = [&](std::size_t point, Status status, const std::string& reason, bool is_branch) -> Hole& {
-        std::vector<Hole>& holes = by_point.at(point);
-        const auto found = std::ranges::find_if(
-            holes, [&](const Hole& hole) { return hole.status == status && hole.reason == reason; });
-        if (found != holes.end()) return *found;
-        for (Hole& hole : holes) {
-            if (is_branch && hole.status == status && !hole.conditions.empty()) return hole;
+    for (const ObjectiveResult& result : report.coverage) {
+        if (result.is_covered()) continue;
+        const Objective row = result.objective;
+        const Finding& finding = result.finding;
+        const std::string reason =
+            result.status == Status::waived && finding.waiver ? to_text(*finding.waiver) : finding.reason;
+        std::vector<Hole>& holes = by_point.at(row.point);
+        auto hole = std::ranges::find_if(
+            holes, [&](const Hole& each) { return each.status == result.status && each.reason == reason; });
+        if (hole == holes.end() && !row.is_condition()) {
+            hole = std::ranges::find_if(
+                holes, [&](const Hole& each) { return each.status == result.status && !each.conditions.empty(); });
         }
-        return holes.emplace_back(Hole{.point = &report.points[point], .status = status, .reason = reason});
-    };
-    for (std::size_t point = 0; point < report.coverage.conditions.size(); ++point) {
-        for (std::size_t i = 0; i < report.coverage.conditions[point].size(); ++i) {
-            const ConditionResult& result = report.coverage.conditions[point][i];
-            if (result.status == Status::covered) continue;
-            hole_for(point, result.status, shown_reason(result.status, result.finding), false).conditions.push_back(i);
+        if (hole == holes.end()) hole = holes.insert(hole, {&report.points[row.point], result.status, reason});
+        if (row.is_condition()) {
+            hole->conditions.push_back(row.index);
+        } else {
+            hole->outcomes.push_back(row.branch().outcome);
         }
-    }
-    for (const BranchResult& result : report.coverage.branches) {
-        if (result.status == Status::covered) continue;
-        hole_for(result.branch.point, result.status, shown_reason(result.status, result.finding), true)
-            .outcomes.push_back(result.branch.outcome);
     }
     return by_point;
 }

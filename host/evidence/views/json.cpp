@@ -65,8 +65,8 @@ Json tally_json(const char* total_key, const Tally& tally) {
 
 Json summary_json(const Report& report) {
     const Totals totals = totals_of(report);
-    Json json = tally_json("conditions", totals.conditions);
-    json["branches"] = tally_json("total", totals.branches);
+    Json json = tally_json("conditions", totals.conditions());
+    json["branches"] = tally_json("total", totals.branches());
     json["closure"] = or_null(percent(totals.objectives.closed(), totals.objectives.total()));
     json["covered_share"] = or_null(percent(totals.objectives.covered, totals.objectives.total()));
     json["skipped"] = report.skipped.size();
@@ -144,10 +144,18 @@ void add_status(Json& json, Status status, const Finding& finding) {
         json["waiver"] = {{"category", waiver->category}, {"reason", waiver->reason}, {"author", waiver->author}};
 }
 
-void add_pair(Json& json, const char* key, const Report& report, const ConditionResult& result) {
-    if (result.pair)
-        json[key] =
-            Json::array({sighting_json(report, result.pair->front()), sighting_json(report, result.pair->back())});
+/// A row's status, and its evidence from all tests and from the requirements-based ones.
+void add_result(Json& json, const Report& report, const ObjectiveResult& result) {
+    add_status(json, result.status, result.finding);
+    const auto add_evidence = [&](const std::string& prefix, const std::vector<Sighting>& evidence) {
+        if (evidence.size() == 1) json[prefix + "taken"] = sighting_json(report, evidence.front());
+        if (evidence.size() == 2)
+            json[prefix + "pair"] =
+                array_of(evidence, [&](const Sighting& half) { return sighting_json(report, half); });
+    };
+    add_evidence("", result.evidence);
+    if (const auto& own = report.by_requirements)
+        add_evidence("requirement_", own->at(row_of(*own, result.objective)).evidence);
 }
 
 void add_trace(Json& json, const Report& report, std::size_t point) {
@@ -194,29 +202,25 @@ std::string logic_of(const Tree& tree) {
     return texts.empty() ? "" : named + texts.back();
 }
 
-Json condition_json(const Report& report, std::size_t point, std::size_t index) {
-    const Condition& condition = report.points[point].conditions[index];
-    const ConditionResult& result = report.coverage.conditions.at(point).at(index);
+Json condition_json(const Report& report, const ObjectiveResult& result) {
+    const Condition& condition = report.points[result.objective.point].conditions.at(result.objective.index);
     Json json{{"text", condition.text}};
     json.update(place_json(condition.place));
     if (condition.constant) json["constant"] = *condition.constant;
-    add_status(json, result.status, result.finding);
-    add_pair(json, "pair", report, result);
-    if (report.by_requirements)
-        add_pair(json, "requirement_pair", report, report.by_requirements->conditions.at(point).at(index));
+    add_result(json, report, result);
     return json;
 }
 
 Json decisions_json(const Report& report) {
     Json decisions = Json::array();
-    for (std::size_t p = 0; p < report.points.size(); ++p) {
+    for (PointId p = 0; p < report.points.size(); ++p) {
         const Point& point = report.points[p];
         if (point.is_arm()) continue;
         Json json = point_json(point);
         json["logic"] = logic_of(point.tree);
         json["conditions"] = Json::array();
-        for (std::size_t c = 0; c < point.conditions.size(); ++c)
-            json["conditions"].push_back(condition_json(report, p, c));
+        for (const ObjectiveResult& result : results_of(report.coverage, ObjectiveKind::condition, p))
+            json["conditions"].push_back(condition_json(report, result));
         add_trace(json, report, p);
         decisions.push_back(std::move(json));
     }
@@ -225,17 +229,12 @@ Json decisions_json(const Report& report) {
 
 Json branches_json(const Report& report) {
     Json branches = Json::array();
-    for (const BranchResult& result : report.coverage.branches) {
-        const Point& point = report.points.at(result.branch.point);
+    for (const ObjectiveResult& result : results_of(report.coverage, ObjectiveKind::branch)) {
+        const Point& point = report.points.at(result.objective.point);
         Json json = point_json(point);
-        json["outcome"] = result.branch.outcome;
-        add_status(json, result.status, result.finding);
-        if (result.sighting) json["taken"] = sighting_json(report, *result.sighting);
-        if (report.by_requirements) {
-            if (const std::optional<Sighting>& taken = report.by_requirements->branches.at(branches.size()).sighting)
-                json["requirement_taken"] = sighting_json(report, *taken);
-        }
-        if (point.is_arm()) add_trace(json, report, result.branch.point);
+        json["outcome"] = result.objective.branch().outcome;
+        add_result(json, report, result);
+        if (point.is_arm()) add_trace(json, report, result.objective.point);
         branches.push_back(std::move(json));
     }
     return branches;

@@ -185,13 +185,12 @@ private:
         }
         constexpr std::string_view layout = "{:<12}{:>6}{:>10}{:>13}{}{:>10}";
         const auto waived = [&](const auto& cell) { return all.waived == 0 ? "" : fmt::format("{:>9}", cell); };
-        const auto row = [&](std::string_view label, const Tally& tally) {
-            line(fmt::format(layout, label, tally.total(), tally.covered, tally.unreachable, waived(tally.waived),
-                             tally.unknown));
-        };
         line(fmt::format(layout, "", "total", "covered", "unreachable", waived("waived"), "unknown"), Colour::bold);
-        row("conditions", totals_.conditions);
-        row("branches", totals_.branches);
+        for (const ObjectiveKind kind : objective_kinds) {
+            const Tally& tally = totals_.of(kind);
+            line(fmt::format(layout, plural_of(kind), tally.total(), tally.covered, tally.unreachable,
+                             waived(tally.waived), tally.unknown));
+        }
         line();
         field("coverage",
               fmt::format("{} closure, {} covered ({} MC/DC and branches)", share(all.closed(), all.total()),

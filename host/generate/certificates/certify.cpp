@@ -145,16 +145,11 @@ std::vector<Claim> certify_flips(DesignOptions options, const Report& report, st
     std::vector<Claim> open;
     std::optional<Design> faulty;
     options.faults = DesignOptions::Faults::decisions;
-    for (PointId id = 0; id < report.coverage.conditions.size(); ++id) {
-        for (std::uint32_t index = 0; index < report.coverage.conditions[id].size(); ++index) {
-            const ConditionResult& result = report.coverage.conditions[id][index];
-            if (result.status != Status::unreachable || !is_about_outputs(result.finding)) continue;
-            if (!faulty) faulty = load_design(options);
-            const Condition& condition = report.points[id].conditions[index];
-            if (!hide_pairs(*faulty, {id, index}, result.finding, invariants,
-                            deadline.within(deadline.remaining() / 2)))
-                open.push_back({condition.place, fmt::format("condition '{}'", condition.text)});
-        }
+    for (const auto& [objective, status, evidence, finding] : report.coverage) {
+        if (status != Status::unreachable || !is_about_outputs(finding)) continue;
+        if (!faulty) faulty = load_design(options);
+        if (!hide_pairs(*faulty, objective.condition(), finding, invariants, deadline.within(deadline.remaining() / 2)))
+            open.push_back(claim_about(objective, report.points));
     }
     return open;
 }

@@ -23,24 +23,15 @@ void add(Claims& claims, const std::vector<std::string>& premises, Claim claim) 
 }
 
 void add_coverage(Claims& claims, const Design& design, const Coverage& coverage) {
-    const std::vector<Point>& points = design.copies.points;
-    for (PointId id = 0; id < coverage.conditions.size(); ++id) {
-        for (std::uint32_t index = 0; index < coverage.conditions[id].size(); ++index) {
-            const ConditionResult& result = coverage.conditions[id][index];
-            if (!is_sequential(result.status, result.finding) || is_about_outputs(result.finding)) continue;
-            const Condition& condition = points[id].conditions[index];
-            add(claims, result.finding.premises,
-                {condition.place, fmt::format("condition '{}'", condition.text), ConditionId{id, index}});
-        }
-    }
-    for (const BranchResult& result : coverage.branches) {
-        if (!is_sequential(result.status, result.finding)) continue;
-        const auto [id, outcome] = result.branch;
-        Claim claim{points[id].place, points[id].is_arm() ? "this arm" : fmt::format("the {} branch", outcome)};
+    for (const auto& [objective, status, evidence, finding] : coverage) {
+        if (!is_sequential(status, finding) || is_about_outputs(finding)) continue;
+        Claim claim = claim_about(objective, design.copies.points);
+        if (objective.is_condition()) claim.condition = objective.condition();
         for (const Probe& probe : design.hardware.probes) {
-            if (probe.point == id) claim.ways.push_back({probe.enable, probe.outcome.is(outcome)});
+            if (!claim.condition && probe.point == objective.point)
+                claim.ways.push_back({probe.enable, probe.outcome.is(objective.branch().outcome)});
         }
-        add(claims, result.finding.premises, std::move(claim));
+        add(claims, finding.premises, std::move(claim));
     }
 }
 
@@ -86,6 +77,12 @@ void add_cells(Claims& claims, const Design& design, const ClassResults& results
 }
 
 }  // namespace
+
+Claim claim_about(Objective objective, const std::vector<Point>& points) {
+    const auto [point, place, text, name] = source_of(objective, points);
+    if (objective.is_condition()) return {place, fmt::format("{} '{}'", name, text)};
+    return {place, point.is_arm() ? "this arm" : fmt::format("the {}", name)};
+}
 
 Claims sequential_claims(const Design& design, const Report& report) {
     Claims claims;

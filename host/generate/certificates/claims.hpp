@@ -20,6 +20,9 @@ struct Claim {
     bool in_opening = true;  ///< Or in it, with bits that are known.
 };
 
+/// One that has just the place and the name of the objective.
+Claim claim_about(Objective objective, const std::vector<Point>& points);
+
 /// The claims whose proofs take more than one step, by the premises that they rest on. Those about the effect of a
 /// flip are not among them.
 std::map<Premises, std::vector<Claim>> sequential_claims(const Design& design, const Report& report);

@@ -23,8 +23,11 @@ Prover::Prover(const Design& design, const Report& report, System& system, const
     }
     // A test that opens in another way may show what the premises rule out.
     for (const auto& [point, sighting, is_known] : report.evaluations) {
-        if (is_known && opens_with_reset(report.tests.at(sighting.test), design.interface))
-            measured_[point].insert(sighting.conditions);
+        if (!is_known || !opens_with_reset(report.tests.at(sighting.test), design.interface)) continue;
+        if (!measured_[point].insert(sighting.conditions).second) continue;
+        for (const Half& half :
+             halves_in(point, design.copies.points[point].tree, sighting.conditions, sighting.outcome))
+            measured_halves_.insert(half);
     }
 }
 
@@ -37,13 +40,9 @@ Word Prover::halves(ConditionId id) {
         for (const Half half : {Half{id, false, outcome}, Half{id, true, !outcome}}) {
             Lit goal = never;
             for (const Probe& probe : probes_[id.point])
-                goal = aig.either(goal, aig.both(probe.enable, half.in(aig, tree, probe.conditions)));
+                goal = aig.either(goal, aig.both(probe.enable, shows(aig, half, tree, probe.conditions)));
             goals.push_back(goal);
-            const auto shows_it = [&](const Bits& values) {
-                return values[id.index] == half.value && tree.outcome(values) == half.outcome &&
-                       tree.deciding(values)[id.index];
-            };
-            if (std::ranges::any_of(measured_[id.point], shows_it)) reached_.insert(goal);
+            if (measured_halves_.contains(half)) reached_.insert(goal);
         }
     }
     return goals;

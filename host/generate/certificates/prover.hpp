@@ -8,6 +8,7 @@
 #include "host/engine/prove/lemmas.hpp"
 #include "host/generate/certificates/claims.hpp"
 #include "host/generate/certificates/system.hpp"
+#include "host/model/coverage/halves.hpp"
 
 namespace hilt::certificates {
 
@@ -44,8 +45,9 @@ private:
     Deadline deadline_;
     std::vector<std::vector<Probe>> probes_;  ///< By point, in the system.
     std::vector<std::set<Bits>> measured_;    ///< By point.
-    std::set<Lit> reached_;                   ///< Goals that those, or PDR, show to be possible.
-    std::set<Lit> too_hard_;                  ///< In this round.
+    std::set<Half> measured_halves_;
+    std::set<Lit> reached_;   ///< Goals that those, or PDR, show to be possible.
+    std::set<Lit> too_hard_;  ///< In this round.
     std::map<PointId, std::vector<Masked>> excluded_;
     PdrLimits limits_;
 };

@@ -55,8 +55,8 @@ Twins build(const Design& faulty, const Half& half, const std::set<std::string>&
     if (probe == from.probes.end())
         throw std::logic_error("a decision that is never executed has a proof about outputs");
     const Word conditions = good(probe->conditions);
-    const Lit flips =
-        aig.all(Word{good(probe->enable), half.in(aig, faulty.copies.points[point].tree, conditions), now, !is_past});
+    const Lit flips = aig.all(
+        Word{good(probe->enable), shows(aig, half, faulty.copies.points[point].tree, conditions), now, !is_past});
     aig.set_next(is_past, aig.either(is_past, flips));
 
     Copier bad(from.aig, aig);

@@ -31,10 +31,8 @@ Influence influence_in(const Design& design, FaultyDesign& faulty, FaultSimulato
         const auto& [point, values, outcome] = entry.first.evaluation;
         branches.insert({point, outcome});
         mark(branches, points[point].enclosing, points);
-        const Bits deciding = points[point].tree.deciding(values);
-        for (std::uint32_t i = 0; i < deciding.width(); ++i) {
-            if (deciding[i]) conditions.insert({point, i});
-        }
+        for (const Half& half : halves_in(point, points[point].tree, values, outcome))
+            conditions.insert(half.condition);
     }
 
     const std::vector<AssignmentSite>& assignments = faulty.table().assignments;
@@ -65,11 +63,14 @@ Influence influence_in(const Design& design, FaultyDesign& faulty, FaultSimulato
         influence.executed.push_back(executed || used);
         influence.used.push_back(used);
     };
-    for (PointId id = 0; id < points.size(); ++id) {
-        for (std::uint32_t i = 0; i < points[id].conditions.size(); ++i)
-            add(seen.taken().contains({id, false}) || seen.taken().contains({id, true}), conditions.contains({id, i}));
+    for (const Objective row : objectives_of(points)) {
+        const auto took = [&](bool outcome) { return seen.taken().contains({row.point, outcome}); };
+        if (row.is_condition()) {
+            add(took(false) || took(true), conditions.contains(row.condition()));
+        } else {
+            add(took(row.branch().outcome), branches.contains(row.branch()));
+        }
     }
-    for (const Branch branch : branches_of(points)) add(seen.taken().contains(branch), branches.contains(branch));
     for (std::size_t i = 0; i < assignments.size(); ++i) add(was_executed(assignments[i]), assigned[i]);
     return influence;
 }
@@ -89,16 +90,12 @@ std::vector<Element> elements_of(const FaultyDesign& faulty) {
                                    : faulty.table().decisions[id].key.has_value();
     };
     std::vector<Element> elements;
-    for (PointId id = 0; id < points.size(); ++id) {
-        for (const Condition& condition : points[id].conditions)
-            elements.push_back(
-                {Element::Kind::condition, condition.place, points[id].instance, condition.text, takes_fault(id)});
-    }
-    for (const auto [id, outcome] : branches_of(points)) {
-        const Point& point = points[id];
-        elements.push_back({Element::Kind::branch, point.place, point.instance,
-                            point.is_arm() ? point.text : fmt::format("{} is {}", point.text, outcome),
-                            takes_fault(id)});
+    for (const Objective row : objectives_of(points)) {
+        const auto [point, place, text, name] = source_of(row, points);
+        const bool has_outcome = !row.is_condition() && !point.is_arm();
+        elements.push_back({row.is_condition() ? Element::Kind::condition : Element::Kind::branch, place,
+                            point.instance, has_outcome ? fmt::format("{} is {}", text, row.branch().outcome) : text,
+                            takes_fault(row.point)});
     }
     for (const AssignmentSite& assignment : faulty.table().assignments)
         elements.push_back({Element::Kind::assignment, assignment.place, assignment.instance, assignment.text,

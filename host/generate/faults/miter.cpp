@@ -126,7 +126,7 @@ private:
         for (const Probe& probe : from_.probes) {
             if (probe.point != half.condition.point) continue;
             const Word conditions = good_(probe.conditions);
-            const Lit here = aig_.both(good_(probe.enable), half.in(aig_, point.tree, conditions));
+            const Lit here = aig_.both(good_(probe.enable), shows(aig_, half, point.tree, conditions));
             pattern_ = occurs == never ? conditions : chosen(aig_, here, conditions, pattern_);
             occurs = aig_.either(occurs, here);
         }

@@ -161,14 +161,10 @@ ObservableSuite generate_observable(const Design& design, const FaultyDesign& fa
     for (Test& test : std::exchange(generated.tests, {})) hunt.add(std::move(test), first_budget / masking_tests);
 
     std::vector<ConditionId> conditions;
-    for (PointId point = 0; point < design.copies.points.size(); ++point) {
-        for (std::uint32_t index = 0; index < design.copies.points[point].conditions.size(); ++index) {
-            if (!generated.findings.conditions.contains({point, index})) conditions.push_back({point, index});
-        }
+    for (const Objective objective : options.aims.value_or(objectives_of(design.copies.points))) {
+        if (objective.is_condition() && !generated.findings.contains(objective))
+            conditions.push_back(objective.condition());
     }
-    if (options.aims)
-        std::erase_if(conditions,
-                      [&](ConditionId id) { return !std::ranges::binary_search(options.aims->conditions, id); });
     hunt.settle(conditions);
     generated.was_cut = generated.was_cut || hunt.was_cut;
 
@@ -178,7 +174,7 @@ ObservableSuite generate_observable(const Design& design, const FaultyDesign& fa
         if (const std::optional<Half> half = hunt.seen.pair_of(id)) {
             needed.insert({*hunt.seen.witness(*half), *hunt.seen.witness(half->partner())});
         } else {
-            generated.findings.conditions[id] =
+            generated.findings[Objective::of(id)] =
                 hunt.finding(id, "it has a masking pair, but no test that shows it at an output was found in time");
         }
     }
@@ -201,8 +197,8 @@ Findings explain_unobserved(const Design& design, const FaultyDesign& faulty, co
                             const GeneratorOptions& options) {
     Findings findings = explain_holes(design, holes, for_masking(options));
     std::vector<ConditionId> open;
-    for (const auto& [id, finding] : findings.conditions) {
-        if (finding.proof == ProofMethod::none) open.push_back(id);
+    for (const auto& [objective, finding] : findings) {
+        if (objective.is_condition() && !finding.is_proof()) open.push_back(objective.condition());
     }
     GeneratorOptions brief = options;
     brief.search.most_effort = 0;
@@ -210,7 +206,7 @@ Findings explain_unobserved(const Design& design, const FaultyDesign& faulty, co
     Hunt hunt(design, faulty, brief);
     hunt.settle(open);
     for (const ConditionId id : open)
-        findings.conditions[id] =
+        findings[Objective::of(id)] =
             hunt.finding(id, "these tests have no pair that reaches an output they check; 'hilt mcdc' looks for one");
     return findings;
 }

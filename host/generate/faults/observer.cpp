@@ -28,12 +28,8 @@ Observations::Observations(const Design& design, const FaultyDesign& faulty, Fau
       graph_(design, design.hardware.probed()) {}
 
 std::vector<Half> Observations::halves_in(const Evaluation& evaluation) const {
-    const Bits deciding = design_.copies.points[evaluation.point].tree.deciding(evaluation.conditions);
-    std::vector<Half> halves;
-    for (std::uint32_t i = 0; i < deciding.width(); ++i) {
-        if (deciding[i]) halves.push_back({{evaluation.point, i}, evaluation.conditions[i], evaluation.outcome});
-    }
-    return halves;
+    const auto& [point, conditions, outcome] = evaluation;
+    return hilt::halves_in(point, design_.copies.points[point].tree, conditions, outcome);
 }
 
 bool Observations::is_wanted(const Evaluation& evaluation) const {

@@ -1,7 +1,6 @@
 #include "host/generate/mcdc/generate.hpp"
 
-#include <set>
-#include <variant>
+#include <algorithm>
 
 #include <fmt/format.h>
 
@@ -22,16 +21,6 @@ double search_share(const Design& design) {
     return design.assumptions.empty() ? 0.85 : 0.8;
 }
 
-Objectives all_objectives(const Design& design) {
-    const std::vector<Point>& points = design.copies.points;
-    Objectives objectives{.branches = branches_of(points)};
-    for (PointId id = 0; id < points.size(); ++id) {
-        for (std::uint32_t index = 0; index < points[id].conditions.size(); ++index)
-            objectives.conditions.push_back({id, index});
-    }
-    return objectives;
-}
-
 /// A finished search.
 struct Searched {
     /// `problem_arguments` follow the design.
@@ -40,7 +29,7 @@ struct Searched {
         : problem(design, problem_arguments...),
           search(problem.aig(), problem.graph().shape(), problem.graph().landmarks(), options.search),
           tracker(problem, search, objectives, options.criterion, options.search.deadline) {
-        const std::size_t total = objectives.conditions.size() + objectives.branches.size();
+        const std::size_t total = objectives.size();
         tracker.review();
         search.run([&](std::string_view technique) {
             options.progress(
@@ -53,26 +42,15 @@ struct Searched {
     Tracker tracker;
 };
 
-using Objective = std::variant<ConditionId, Branch>;
-
-std::vector<Retried> prove_briefly(const Design& design, const std::vector<Objective>& wanted,
-                                   const Restriction& restriction, GeneratorOptions options) {
+std::vector<Retried> prove_briefly(const Design& design, const Objectives& objectives, const Restriction& restriction,
+                                   GeneratorOptions options) {
     options.search.most_effort = std::min(options.search.most_effort, 1);
     options.search.goes_deep = false;
     options.progress = [](std::string_view) {};
-    Objectives objectives;
-    for (const Objective& objective : wanted) {
-        if (const auto* condition = std::get_if<ConditionId>(&objective)) objectives.conditions.push_back(*condition);
-        if (const auto* branch = std::get_if<Branch>(&objective)) objectives.branches.push_back(*branch);
-    }
     const Findings findings = Searched(design, objectives, options, restriction, objectives).tracker.findings("");
     std::vector<Retried> results;
-    const auto add = [&](const auto& found, const auto& of_kind) {
-        for (const auto objective : of_kind)
-            results.push_back(found.contains(objective) ? Retried{found.at(objective)} : Retried{.is_reached = true});
-    };
-    add(findings.conditions, objectives.conditions);
-    add(findings.branches, objectives.branches);
+    for (const Objective objective : objectives)
+        results.push_back(findings.contains(objective) ? Retried{findings.at(objective)} : Retried{.is_reached = true});
     return results;
 }
 
@@ -83,19 +61,14 @@ void attribute(Findings& findings, const Searched& searched, const GeneratorOpti
     for (const Probe& probe : design.hardware.probes)
         std::ranges::copy(probe.lits(), std::back_inserter(probed[probe.point]));
     const Objectives possible = searched.tracker.possible();
-    std::vector<Objective> objectives;  // Conditions come first, as prove_briefly() has them.
+    Objectives objectives;
     std::vector<Unmet> unmet;
-    const auto add = [&](auto& found, const auto& are_possible) {
-        const std::set among(are_possible.begin(), are_possible.end());
-        for (auto& [objective, finding] : found) {
-            objectives.emplace_back(objective);
-            unmet.push_back({&finding, among.contains(objective), probed[objective.point]});
-        }
-    };
-    add(findings.conditions, possible.conditions);
-    add(findings.branches, possible.branches);
+    for (auto& [objective, finding] : findings) {
+        objectives.push_back(objective);
+        unmet.push_back({&finding, std::ranges::binary_search(possible, objective), probed[objective.point]});
+    }
     const Retry retry = [&](const Restriction& restriction, std::span<const std::size_t> which) {
-        std::vector<Objective> wanted;
+        Objectives wanted;
         for (const std::size_t i : which) wanted.push_back(objectives[i]);
         return prove_briefly(design, wanted, restriction, options);
     };
@@ -141,7 +114,7 @@ Generated generate_mcdc(const Design& design, const GeneratorOptions& options) {
     const Deadline& deadline = options.search.deadline;
     GeneratorOptions for_search = options;
     for_search.search.deadline = deadline.within(deadline.remaining() * search_share(design));
-    Searched searched(design, options.aims.value_or(all_objectives(design)), for_search);
+    Searched searched(design, options.aims.value_or(objectives_of(design.copies.points)), for_search);
 
     options.progress("compacting");
     std::vector<Sequence> suite = make_suite(searched, options);
@@ -165,9 +138,7 @@ Findings explain_holes(const Design& design, const Objectives& holes, const Gene
     Findings findings =
         searched.tracker.findings("these tests miss it; 'hilt mcdc' looks harder for a test or a proof");
     const Finding missed{.reason = "these tests miss it, though it can be reached; 'hilt mcdc' generates a test"};
-    const Objectives reachable = searched.tracker.reached();
-    for (const ConditionId condition : reachable.conditions) findings.conditions[condition] = missed;
-    for (const Branch branch : reachable.branches) findings.branches[branch] = missed;
+    for (const Objective objective : searched.tracker.reached()) findings[objective] = missed;
     attribute(findings, searched, options);
     return findings;
 }

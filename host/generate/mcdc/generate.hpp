@@ -26,7 +26,7 @@ struct Generated {
     bool was_cut = false;  ///< By time, so the same seed may give another suite.
 };
 
-/// A small suite for every condition and branch that the search can reach by its deadline, and proofs for the rest.
+/// A small suite for every objective that the search can reach by its deadline, and proofs for the rest.
 Generated generate_mcdc(const Design& design, const GeneratorOptions& options);
 
 /// A finding for each of the holes that other tests left: a proof, or what is known without one.

@@ -22,18 +22,15 @@ struct Needs {
 Needs masking_needs(Problem& problem, const Objectives& objectives) {
     std::set<Lit> fixed;
     Needs needs;
-    for (const ConditionId condition : objectives.conditions) {
+    for (const Objective objective : objectives) {
         std::vector<std::array<Lit, 2>> pairs;
-        for (const Half half : problem.pairings(condition)) {
-            pairs.push_back({problem.goal(half).surely, problem.goal(half.partner()).surely});
-        }
+        for (const auto& [first, second] : problem.ways(objective)) pairs.push_back({first.surely, second.surely});
         if (pairs.size() == 1) {
             fixed.insert(pairs.front().begin(), pairs.front().end());
         } else {
             needs.either_pair.push_back(pairs);
         }
     }
-    for (const Branch branch : objectives.branches) fixed.insert(problem.goal(branch).surely);
     needs.fixed.assign(fixed.begin(), fixed.end());
     return needs;
 }
@@ -131,8 +128,9 @@ Sequence fewest_vectors(Problem& problem, const Objectives& objectives, Criterio
             }
             sat.require(met);
         }
-        for (const ConditionId condition : objectives.conditions) {
-            if (criterion == Criterion::unique_cause) sat.require(vectors.unique_cause_pair(condition));
+        for (const Objective objective : objectives) {
+            if (criterion == Criterion::unique_cause && objective.is_condition())
+                sat.require(vectors.unique_cause_pair(objective.condition()));
         }
         if (sat.solve(always, minimum_conflicts) != Answer::yes) break;
         suite = vectors.solution(sat);

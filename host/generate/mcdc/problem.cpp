@@ -22,12 +22,10 @@ Word node_values(Aig& aig, const Tree& tree, const Word& conditions) {
 /// Those of the objectives' points, and of the points around them, which their reasons speak of.
 std::vector<Probe> probes_for(const Design& design, const Objectives& objectives) {
     std::vector<bool> is_wanted(design.copies.points.size());
-    const auto want = [&](PointId id) {
-        for (std::optional<Branch> at = Branch{id}; at; at = design.copies.points[at->point].enclosing)
+    for (const Objective objective : objectives) {
+        for (std::optional<Branch> at = Branch{objective.point}; at; at = design.copies.points[at->point].enclosing)
             is_wanted[at->point] = true;
-    };
-    for (const ConditionId condition : objectives.conditions) want(condition.point);
-    for (const Branch branch : objectives.branches) want(branch.point);
+    }
     std::vector<Probe> probes = design.hardware.probes;
     std::erase_if(probes, [&](const Probe& probe) { return !is_wanted[probe.point]; });
     return probes;
@@ -73,7 +71,8 @@ Lit matches(Aig& aig, const Word& word, const Masked& pattern) {
     return aig.all(required);
 }
 
-Lit Half::in(Aig& aig, const Tree& tree, const Word& conditions) const {
+Lit shows(Aig& aig, const Half& half, const Tree& tree, const Word& conditions) {
+    const auto [condition, value, outcome] = half;
     const TreeLogic logic(aig, tree, conditions, condition.index);
     const Lit decides = aig.both(logic.deciding[condition.index], conditions[condition.index].is(value));
     return aig.both(decides, logic.outcome.is(outcome));
@@ -134,11 +133,18 @@ Goal Problem::goal(Branch branch) {
 
 Goal Problem::goal(Half half) {
     const PointId id = half.condition.point;
-    return any_evaluation(id, [&](const Word& conditions) { return half.in(aig_, point(id).tree, conditions); });
+    return any_evaluation(id, [&](const Word& conditions) { return shows(aig_, half, point(id).tree, conditions); });
 }
 
 Goal Problem::goal(PointId id, const Masked& conditions) {
     return any_evaluation(id, [&](const Word& actual) { return matches(aig_, actual, conditions); });
+}
+
+std::vector<std::array<Goal, 2>> Problem::ways(Objective objective) {
+    if (!objective.is_condition()) return {{goal(objective.branch()), goal(objective.branch())}};
+    std::vector<std::array<Goal, 2>> all;
+    for (const Half half : pairings(objective.condition())) all.push_back({goal(half), goal(half.partner())});
+    return all;
 }
 
 std::vector<Half> Problem::pairings(ConditionId id) const {

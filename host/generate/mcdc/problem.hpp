@@ -2,13 +2,14 @@
 
 // MC/DC in the engine's terms: the goals that evaluations make.
 
+#include <array>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "host/engine/graph/goal.hpp"
 #include "host/engine/graph/words.hpp"
-#include "host/model/design/objectives.hpp"
+#include "host/model/coverage/halves.hpp"
 #include "host/model/design/test_graph.hpp"
 
 namespace hilt {
@@ -25,16 +26,8 @@ struct TreeLogic {
 /// True where the bits of `word` that `pattern` cares about have its values.
 Lit matches(Aig& aig, const Word& word, const Masked& pattern);
 
-/// One side of a masking pair: the condition decides the outcome, and both have these values.
-struct Half {
-    ConditionId condition;
-    bool value = false;
-    bool outcome = false;
-
-    [[nodiscard]] Half partner() const { return {condition, !value, !outcome}; }
-    [[nodiscard]] Lit in(Aig& aig, const Tree& tree, const Word& conditions) const;
-    friend std::strong_ordering operator<=>(const Half&, const Half&) = default;
-};
+/// True where an evaluation with these conditions shows the half.
+Lit shows(Aig& aig, const Half& half, const Tree& tree, const Word& conditions);
 
 class Problem {
 public:
@@ -62,6 +55,9 @@ public:
     Goal goal(Half half);
     /// The decision is evaluated with conditions that match.
     Goal goal(PointId id, const Masked& conditions);
+
+    /// The goals of each way to cover an objective: two halves in the order of pairings(), or one goal twice.
+    std::vector<std::array<Goal, 2>> ways(Objective objective);
 
     /// The half with the condition false, for each way to make a masking pair. Only an exclusive or above the
     /// condition, or shared logic, gives two.

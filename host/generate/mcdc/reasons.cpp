@@ -148,7 +148,7 @@ std::string Reasons::of(Half half, ProofMethod proof) {
         return fmt::format("state never reached: {} is never {} {}", quoted(point, {index}), half.value,
                            point.conditions.size() == 1 ? "here" : "while it decides the outcome");
     }
-    return contradiction(id, [&](const Word& conditions) { return half.in(aig_, point.tree, conditions); }, index);
+    return contradiction(id, [&](const Word& conditions) { return shows(aig_, half, point.tree, conditions); }, index);
 }
 
 std::string Reasons::of_unique_cause(ProofMethod proof) {

@@ -8,6 +8,7 @@
 #include "host/generate/mcdc/generate.hpp"
 #include "host/generate/mcdc/goal_table.hpp"
 #include "host/generate/mcdc/problem.hpp"
+#include "host/generate/mcdc/reasons.hpp"
 #include "host/generate/mcdc/unique_cause.hpp"
 
 namespace hilt {
@@ -32,30 +33,31 @@ public:
     Findings findings(const std::string& cut_short);
 
 private:
-    struct Pairing {
-        Half when_false;
-        PairGoals goals;
+    struct Side {
+        std::size_t way = 0;
+        std::size_t side = 0;
     };
     struct Tracked {
-        ConditionId id;
-        std::vector<Pairing> masking;
+        Objective objective;
+        std::vector<PairGoals> ways;  ///< Those of Problem::ways().
         std::optional<PairGoals> reached;
         ProofMethod proof = ProofMethod::none;
-        std::optional<Half> impossible_half;  ///< Unless the proof is of unique cause alone.
+        std::optional<Side> refuted;  ///< The goal that the proof is of, unless it is of unique cause alone.
         bool rests_on_unknown = false;
         std::uint64_t distance = 0;  ///< See GoalTable.
 
         [[nodiscard]] bool is_settled() const { return reached || proof != ProofMethod::none; }
     };
 
-    void review(Tracked& condition);
+    void review(Tracked& row);
+    Finding proof_for(const Tracked& row, Reasons& reasons) const;
+    [[nodiscard]] std::string obstacle_of(const Tracked& row, const std::string& otherwise) const;
 
     Problem& problem_;
     Search& search_;
     GoalTable goals_;
     std::optional<UniqueCause> unique_cause_;
-    std::vector<Tracked> conditions_;
-    std::vector<std::pair<Branch, GoalId>> branches_;
+    std::vector<Tracked> rows_;
 };
 
 }  // namespace hilt

@@ -1,10 +1,13 @@
 #pragma once
 
-// What generators and the coverage counter both speak of.
+// The table of objectives: all that a test can cover. Search, proofs, waivers, merging and views work on its rows. A
+// further kind needs rows in objectives_of(), goals in Problem, a rule in Pairs, and its words here.
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,10 +31,46 @@ struct ConditionId {
     friend std::strong_ordering operator<=>(const ConditionId&, const ConditionId&) = default;
 };
 
-struct Objectives {
-    std::vector<ConditionId> conditions;
-    std::vector<Branch> branches;
+enum class ObjectiveKind : std::uint8_t { condition, branch };
+
+/// In the order of the table.
+inline constexpr std::array objective_kinds{ObjectiveKind::condition, ObjectiveKind::branch};
+
+/// "conditions" or "branches".
+const char* plural_of(ObjectiveKind kind);
+
+/// A row of the table. Rows are in the order of their kinds, then of their points.
+struct Objective {
+    ObjectiveKind kind = ObjectiveKind::condition;
+    PointId point = 0;
+    std::uint32_t index = 0;  ///< Among the point's rows of this kind. A true branch comes before a false one.
+
+    static Objective of(ConditionId id) { return {ObjectiveKind::condition, id.point, id.index}; }
+    static Objective of(Branch branch) { return {ObjectiveKind::branch, branch.point, branch.outcome ? 0U : 1U}; }
+
+    [[nodiscard]] bool is_condition() const { return kind == ObjectiveKind::condition; }
+    [[nodiscard]] ConditionId condition() const { return {point, index}; }
+    [[nodiscard]] Branch branch() const { return {point, index == 0}; }
+
+    friend std::strong_ordering operator<=>(const Objective&, const Objective&) = default;
 };
+
+/// Some rows, in the order of the table.
+using Objectives = std::vector<Objective>;
+
+/// The whole table.
+Objectives objectives_of(const std::vector<Point>& points);
+
+/// What an objective is in the user's source.
+struct ObjectiveSource {
+    const Point& point;
+    const Place& place;
+    const std::string& text;
+    const char* name;  ///< "condition", "true branch", "false branch" or "case arm".
+};
+
+/// It refers to the points.
+ObjectiveSource source_of(Objective objective, std::span<const Point> points);
 
 enum class Status : std::uint8_t { covered, unreachable, unknown, waived };
 
@@ -44,6 +83,10 @@ constexpr ProofMethod proof_of(GoalStatus status) {
     return status == GoalStatus::impossible_by_pdr ? ProofMethod::pdr : ProofMethod::none;
 }
 
+/// The words used in report.json and in the summary.
+std::string to_text(Status status);
+std::string to_text(ProofMethod method);
+
 /// A person's reason why a hole may stay.
 struct Justification {
     std::string category;
@@ -51,7 +94,7 @@ struct Justification {
     std::string author;
 };
 
-/// What a generator says of a condition or branch that it has no test for.
+/// What a generator says of an objective that it has no test for.
 struct Finding {
     ProofMethod proof = ProofMethod::none;  ///< `none` means that it may well be reachable.
     std::string reason;
@@ -60,12 +103,11 @@ struct Finding {
     std::vector<std::string> premises;  ///< All on which the proof rests, those assumptions too, as Premise::text.
     /// Of a proof about a condition, if it is as simple as this: the value with which it never decides.
     std::optional<bool> never_decides_when;
+
+    [[nodiscard]] bool is_proof() const { return proof != ProofMethod::none; }
 };
 
 /// A generator expects its tests to cover whatever is not listed here.
-struct Findings {
-    std::map<ConditionId, Finding> conditions;
-    std::map<Branch, Finding> branches;
-};
+using Findings = std::map<Objective, Finding>;
 
 }  // namespace hilt

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "host/evidence/report/pairs.hpp"
+#include "host/model/coverage/pairs.hpp"
 #include "host/run/pipeline/routine.hpp"
 #include "host/run/prediction/predictor.hpp"
 

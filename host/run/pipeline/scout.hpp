@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "host/evidence/report/pairs.hpp"
+#include "host/model/coverage/pairs.hpp"
 #include "host/run/prediction/forecaster.hpp"
 
 namespace hilt {

@@ -39,14 +39,13 @@ Report sample_report() {
     report.results = {{.checked_bits = 8, .requirements = {"REQ-1"}}};
     const Sighting low{.step = 1, .conditions = Bits(3, 0b010), .outcome = false};
     const Sighting high{.step = 2, .ordinal = 1, .conditions = Bits(3, 0b110)};
-    report.coverage.conditions = {
-        {{.finding = {.reason = "no pair was found"}},
-         {.status = Status::unreachable, .finding = {ProofMethod::combinational, "constant parameter"}},
-         {.status = Status::covered, .pair = {{low, high}}}},
-        {}};
-    report.coverage.branches = {{{0, true}, Status::covered, high},
-                                {{0, false}, Status::covered, low},
-                                {{1, true}, Status::covered, Sighting{.step = 1}}};
+    using enum ObjectiveKind;
+    report.coverage = {{{condition, 0, 0}, Status::unknown, {}, {.reason = "no pair was found"}},
+                       {{condition, 0, 1}, Status::unreachable, {}, {ProofMethod::combinational, "constant parameter"}},
+                       {{condition, 0, 2}, Status::covered, {low, high}},
+                       {{branch, 0, 0}, Status::covered, {high}},
+                       {{branch, 0, 1}, Status::covered, {low}},
+                       {{branch, 1, 0}, Status::covered, {{.step = 1}}}};
     report.skipped = {{{"a.v", 9, 12}, "top", "p & q", "bitwise logic on vectors"}};
     report.checked_bits = 8;
     return report;

@@ -1,5 +1,7 @@
 #include "host/evidence/views/summary.hpp"
 
+#include <algorithm>
+
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
@@ -22,8 +24,8 @@ bool says_passed(const Report& report, std::optional<double> fail_under = {}) {
 Report report_of_arms(std::size_t total, std::size_t unknown) {
     Report report;
     report.points = {sample_report().points[1]};
-    report.coverage.branches.assign(total, {.status = Status::covered});
-    for (std::size_t i = 0; i < unknown; ++i) report.coverage.branches[i].status = Status::unknown;
+    report.coverage.assign(total, {{ObjectiveKind::branch}, Status::covered});
+    for (std::size_t i = 0; i < unknown; ++i) report.coverage[i].status = Status::unknown;
     return report;
 }
 
@@ -95,9 +97,10 @@ TEST_CASE("shares are never rounded up, and there is no share of nothing") {
 
 TEST_CASE("a branch is folded only into a hole of its own status") {
     Report report = sample_report();
-    report.coverage.branches[0] = {.branch = {0, true}, .finding = {.reason = "never true"}};
+    report.coverage[3] = {.objective = Objective::of(Branch{0, true}), .finding = {.reason = "never true"}};
     CHECK(subject_of(holes_of(report).at(0)) == "condition 'a' and the true branch");
-    report.coverage.conditions[0][0] = report.coverage.conditions[0][1];
+    report.coverage[0] = report.coverage[1];
+    report.coverage[0].objective.index = 0;
     const std::vector<Hole> holes = holes_of(report);
     REQUIRE(holes.size() == 2);
     CHECK(holes[0].status == Status::unknown);
@@ -111,8 +114,12 @@ TEST_CASE("instances are folded, and long lists are cut") {
         report.points.push_back(report.points[0]);
         report.points.back().instance = "top.u" + std::to_string(i);
         if (i >= 10) report.points.back().place.line = 10 + i;
-        report.coverage.conditions.push_back(report.coverage.conditions[0]);
+        for (std::size_t row = 0; row < 3; ++row) {
+            report.coverage.push_back(report.coverage[row]);
+            report.coverage.back().objective.point = static_cast<PointId>(report.points.size() - 1);
+        }
     }
+    std::ranges::sort(report.coverage, {}, &ObjectiveResult::objective);
     CHECK_THAT(to_summary(report), ContainsSubstring("in 11 instances: top, top.u0, top.u1 and 8 more") &&
                                        ContainsSubstring("... and 6 more unknown holes in report.json") &&
                                        ContainsSubstring("... and 21 more unreachable holes in report.json"));

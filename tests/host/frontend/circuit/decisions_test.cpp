@@ -38,7 +38,7 @@ TEST_CASE("a diagram's decision takes the fewest steps that its criterion allows
     const Design design = load_design(s.load().emitted.design);
     for (const Criterion criterion : {Criterion::masking, Criterion::unique_cause}) {
         const Generated generated = generate_mcdc(design, {criterion});
-        CHECK(generated.findings.conditions.empty());
+        CHECK(generated.findings.empty());
         REQUIRE(generated.tests.size() == 1);
         CHECK(generated.tests[0].steps() == (criterion == Criterion::masking ? masking : unique_cause));
     }

@@ -106,29 +106,27 @@ void check_nothing_is_spare(const Program& program, const Replay& suite, Criteri
     }
 }
 
+std::string name_of(Objective objective, const std::vector<Point>& points) {
+    const std::size_t line = points[objective.point].place.line;
+    return objective.is_condition() ? condition_name(line, objective.index)
+                                    : branch_name(line, objective.branch().outcome);
+}
+
 Names objectives_in(const std::vector<Point>& points) {
     Names names;
-    for (const Branch branch : branches_of(points)) {
-        CHECK(names.insert(branch_name(points[branch.point].place.line, branch.outcome)).second);
-    }
-    for (const Point& point : points) {
-        for (std::size_t i = 0; i < point.conditions.size(); ++i) names.insert(condition_name(point.place.line, i));
-    }
+    for (const Objective objective : objectives_of(points)) CHECK(names.insert(name_of(objective, points)).second);
     return names;
 }
 
 Names proved_in(const std::vector<Point>& points, const Findings& findings) {
     Names names;
-    const auto add = [&](const std::string& name, const Finding& finding) {
+    for (const auto& [objective, finding] : findings) {
+        const std::string name = name_of(objective, points);
         CAPTURE(name, finding.reason);
         CHECK(finding.proof != ProofMethod::none);
         CHECK_FALSE(finding.reason.empty());
         names.insert(name);
-    };
-    for (const auto& [id, finding] : findings.conditions)
-        add(condition_name(points[id.point].place.line, id.index), finding);
-    for (const auto& [id, finding] : findings.branches)
-        add(branch_name(points[id.point].place.line, id.outcome), finding);
+    }
     return names;
 }
 
@@ -144,25 +142,18 @@ Names confirmed_in(const Program& program, const Report& report) {
         return executed;
     };
     Names names;
-    for (std::size_t point = 0; point < report.points.size(); ++point) {
-        const std::size_t line = report.points[point].place.line;
-        for (std::size_t i = 0; i < report.coverage.conditions[point].size(); ++i) {
-            const ConditionResult& result = report.coverage.conditions[point][i];
-            CHECK(result.status != Status::unknown);
-            if (result.status != Status::covered) continue;
-            const auto& [when_false, when_true] = result.pair.value();
-            CHECK(when_true.conditions[i]);
-            CHECK(is_pair(program, confirm(line, when_false), confirm(line, when_true), i,
+    for (const auto& [objective, status, evidence, finding] : report.coverage) {
+        CHECK(status != Status::unknown);
+        if (status != Status::covered) continue;
+        const std::size_t line = report.points[objective.point].place.line;
+        if (objective.is_condition()) {
+            CHECK(evidence.at(1).conditions[objective.index]);
+            CHECK(is_pair(program, confirm(line, evidence[0]), confirm(line, evidence[1]), objective.index,
                           report.criterion == Criterion::unique_cause));
-            names.insert(condition_name(line, i));
+        } else {
+            CHECK(confirm(line, evidence.at(0)).outcome == objective.branch().outcome);
         }
-    }
-    for (const BranchResult& result : report.coverage.branches) {
-        CHECK(result.status != Status::unknown);
-        if (result.status != Status::covered) continue;
-        const std::size_t line = report.points[result.branch.point].place.line;
-        CHECK(confirm(line, result.sighting.value()).outcome == result.branch.outcome);
-        names.insert(branch_name(line, result.branch.outcome));
+        names.insert(name_of(objective, report.points));
     }
     return names;
 }
@@ -206,8 +197,8 @@ TEST_CASE("observability agrees with brute force on random designs", "[slow]") {
         const Point& point = design.copies.points[id];
         for (std::uint32_t i = 0; i < point.conditions.size(); ++i) {
             const std::string name = condition_name(point.place.line, i);
-            const auto finding = suite.generated.findings.conditions.find({id, i});
-            const bool is_covered = finding == suite.generated.findings.conditions.end();
+            const auto finding = suite.generated.findings.find({ObjectiveKind::condition, id, i});
+            const bool is_covered = finding == suite.generated.findings.end();
             CAPTURE(name, is_covered ? "" : finding->second.reason);
             CHECK(is_covered == coverable.contains(name));
             if (!is_covered && std::ranges::count(design.netlist.probes, id, &Probe::point) <= 1)

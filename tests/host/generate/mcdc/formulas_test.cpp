@@ -21,7 +21,7 @@ TEST_CASE("a formula takes the fewest steps that its criterion allows") {
         for (std::uint64_t seed = 1; seed <= 5; ++seed) {
             CAPTURE(formula, to_text(criterion), seed);
             const Generated generated = generate_mcdc(design, {criterion, {.seed = seed}});
-            CHECK(generated.findings.conditions.empty());
+            CHECK(generated.findings.empty());
             REQUIRE(generated.tests.size() == 1);
             CHECK(generated.tests[0].steps() == (criterion == Criterion::masking ? masking : unique_cause));
         }

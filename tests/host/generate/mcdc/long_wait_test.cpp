@@ -25,15 +25,15 @@ TEST_CASE("a timer's alarm gets a test, and one that is too far away gets its di
     };
 
     const Generated near = generate("500000");
-    CHECK(near.findings.conditions.empty());
+    CHECK(near.findings.empty());
     std::uint64_t longest = 0;
     for (const Test& test : near.tests) longest = std::max(longest, test.steps());
     CHECK(longest > 10'000'000);
     CHECK(longest < 10'000'100);
 
     const Generated far = generate("1000000000");
-    REQUIRE(far.findings.conditions.size() == 1);
-    const Finding& finding = far.findings.conditions.begin()->second;
+    REQUIRE(std::ranges::count_if(far.findings, [](const auto& entry) { return entry.first.is_condition(); }) == 1);
+    const Finding& finding = far.findings.begin()->second;
     CHECK(finding.proof == ProofMethod::none);
     CHECK_THAT(finding.reason, Catch::Matchers::ContainsSubstring("would wait for 20000000"));
 }
@@ -61,8 +61,10 @@ TEST_CASE("waits that no vector file could hold together are given up one by one
     for (const Test& test : generated.tests) steps += test.steps();
     CHECK(steps > 15'000'000);
     CHECK(steps <= 40'000'100);
-    CHECK(generated.findings.branches.size() >= 2);
-    for (const auto& [branch, finding] : generated.findings.branches)
+    Findings branches = generated.findings;
+    std::erase_if(branches, [](const auto& entry) { return entry.first.is_condition(); });
+    CHECK(branches.size() >= 2);
+    for (const auto& [branch, finding] : branches)
         CHECK_THAT(finding.reason, Catch::Matchers::ContainsSubstring("would wait for 15"));
 }
 

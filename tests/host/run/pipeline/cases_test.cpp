@@ -48,9 +48,9 @@ std::string word_for(Status status) {
 /// The statuses of a line's conditions, in each instance that has any.
 std::map<std::string, Words> statuses_on(std::size_t line, const Report& report) {
     std::map<std::string, Words> by_instance;
-    for (std::size_t id = 0; id < report.points.size(); ++id) {
+    for (PointId id = 0; id < report.points.size(); ++id) {
         if (report.points[id].place.line != line) continue;
-        for (const ConditionResult& result : report.coverage.conditions[id]) {
+        for (const ObjectiveResult& result : results_of(report.coverage, ObjectiveKind::condition, id)) {
             by_instance[report.points[id].instance].push_back(word_for(result.status));
         }
     }
@@ -71,16 +71,12 @@ TEST_CASE("every condition of the cases has its expected status, and no other is
         CHECK_FALSE(found.empty());
         for (const auto& [instance, statuses] : found) CHECK(statuses == words);
     }
-    const auto check_settled = [&](std::size_t point, Status status) {
-        const std::size_t line = report.points[point].place.line;
+    for (const ObjectiveResult& result : report.coverage) {
+        const std::size_t line = report.points[result.objective.point].place.line;
         CAPTURE(line);
-        if (expected.contains(line) && std::ranges::count(expected.at(line), "unknown") > 0) return;
-        CHECK(status != Status::unknown);
-    };
-    for (std::size_t point = 0; point < report.points.size(); ++point) {
-        for (const ConditionResult& result : report.coverage.conditions[point]) check_settled(point, result.status);
+        if (expected.contains(line) && std::ranges::count(expected.at(line), "unknown") > 0) continue;
+        CHECK(result.status != Status::unknown);
     }
-    for (const BranchResult& result : report.coverage.branches) check_settled(result.branch.point, result.status);
 }
 
 }  // namespace hilt::testing

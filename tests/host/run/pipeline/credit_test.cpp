@@ -38,8 +38,8 @@ struct CreditBench {
 std::string statuses(const Report& report, std::string_view decision) {
     const auto point = std::ranges::find(report.points, decision, &Point::text);
     std::string letters;
-    for (const ConditionResult& result :
-         report.coverage.conditions.at(static_cast<std::size_t>(point - report.points.begin()))) {
+    for (const ObjectiveResult& result :
+         results_of(report.coverage, ObjectiveKind::condition, static_cast<PointId>(point - report.points.begin()))) {
         letters += result.status == Status::covered ? 'c' : (result.status == Status::unreachable ? 'u' : '?');
     }
     return letters;
@@ -86,7 +86,7 @@ TEST_CASE("a test that does not open with reset is checked, and earns nothing if
     CHECK(statuses(bench.run(passing), "a && b") == "??");
     const Report report = bench.run("rst,a,b,y\n0,0,0,0\n1,1,1,1\n0,0,1,0\n0,1,0,1\n");
     CHECK(warns(report, "reset"));
-    CHECK(std::ranges::count(report.coverage.branches, Status::covered, &BranchResult::status) == 0);
+    CHECK(tallies_of(report.coverage).branches().covered == 0);
     CHECK(statuses(report, "a && b") == "??");
     REQUIRE(report.failures.size() == 1);
     CHECK(report.failures[0].mismatches[0].step == 3);

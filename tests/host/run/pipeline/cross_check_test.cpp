@@ -3,8 +3,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "host/evidence/report/pairs.hpp"
 #include "host/frontend/load.hpp"
+#include "host/model/coverage/pairs.hpp"
 #include "host/run/prediction/predictor.hpp"
 #include "tests/support/workspace.hpp"
 
@@ -90,20 +90,20 @@ TEST_CASE("findings that the measurements contradict are an error") {
     counter.add(0, seen(3, true), true);
     counter.add(0, seen(2, false), true);
     const Finding proof{ProofMethod::induction, "a doctored proof"};
-    Findings findings{.conditions = {{{0, 1}, {.reason = "not found"}}}};
+    Findings findings{{Objective::of(ConditionId{0, 1}), {.reason = "not found"}}};
     const Coverage coverage = counter.conclude(findings);
-    CHECK(coverage.conditions[0][0].status == Status::covered);
-    CHECK(coverage.conditions[0][1].status == Status::unknown);
+    CHECK(coverage[0].status == Status::covered);
+    CHECK(coverage[1].status == Status::unknown);
     std::string words = "measured what was proved unreachable: a doctored proof";
 
     SECTION("a measured pair was proved impossible") {
-        findings.conditions[{0, 0}] = proof;
+        findings[Objective::of(ConditionId{0, 0})] = proof;
     }
     SECTION("a measured branch was proved impossible") {
-        findings.branches[{0, false}] = proof;
+        findings[Objective::of(Branch{0, false})] = proof;
     }
     SECTION("a promised pair was not measured") {
-        findings.conditions.clear();
+        findings.clear();
         words = "did not measure what a test was generated for";
     }
     check_is_loud([&] { return counter.conclude(findings); }, words);
@@ -116,10 +116,9 @@ TEST_CASE("both outcomes cover the branches, but a condition needs a pair of kno
         counter.add(0, seen(3, true), true);
         counter.add(0, seen(0, false), true);
         counter.add(0, seen(1, false), false);
-        CHECK(counter.holes().branches.empty());
-        CHECK(counter.holes().conditions.size() == 2);
+        CHECK(counter.holes() == Objectives{Objective::of(ConditionId{0, 0}), Objective::of(ConditionId{0, 1})});
         counter.add(0, seen(1, false), true);
-        CHECK(counter.holes().conditions == std::vector<ConditionId>{{0, 0}});
+        CHECK(counter.holes() == Objectives{Objective::of(ConditionId{0, 0})});
     }
 }
 

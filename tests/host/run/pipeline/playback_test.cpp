@@ -8,8 +8,8 @@
 
 #include "host/app/jobs/jobs.hpp"
 #include "host/engine/graph/random.hpp"
-#include "host/evidence/report/recorder.hpp"
 #include "host/frontend/load.hpp"
+#include "host/model/coverage/recorder.hpp"
 #include "host/model/vectors/vector_file.hpp"
 #include "host/run/oracle/model.hpp"
 #include "host/run/pipeline/sieve.hpp"

@@ -8,7 +8,7 @@
 #include <set>
 #include <vector>
 
-#include "host/evidence/report/pairs.hpp"
+#include "host/model/coverage/results.hpp"
 
 namespace hilt {
 
@@ -30,29 +30,16 @@ private:
         std::size_t test = 0;
         bool is_used = false;
         std::array<bool, 2> outcomes{};
-        std::array<Bits, 4> halves;  ///< By value and outcome: the conditions that have decided so.
+        std::vector<bool> halves;  ///< By Half::number().
         std::set<Bits> vectors;
     };
 
-    bool is_new(Seen& seen, const Point& point, const Sighting& sighting) const;
+    bool is_new(PointId point, const Sighting& sighting);
 
     const std::vector<Point>& points_;
     Criterion criterion_;
     std::vector<Seen> seen_;
     std::vector<Measured> kept_;
 };
-
-/// Forms pairs from those of the report's evaluations whose tests are `wanted`.
-Counter count(const Report& report, const std::function<bool(const TestResult&)>& wanted);
-/// The same for the tests that earn coverage.
-Counter count_passing(const Report& report);
-
-/// Takes back each proof under an inferred reset that an evaluation of a test which opens otherwise goes against.
-void withdraw_proofs(const Report& report, Findings& findings);
-/// Does that, and gives its reason to each hole that only failed tests cover. Throws a tool error if a test goes
-/// against any other proof.
-void blame_failures(const Report& report, Findings& findings);
-/// Gives a reason to each of the holes that has none.
-void explain_the_rest(const Objectives& holes, Findings& findings, std::string_view reason);
 
 }  // namespace hilt

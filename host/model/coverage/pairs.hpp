@@ -1,14 +1,13 @@
 #pragma once
 
-#include <array>
 #include <functional>
 #include <map>
-#include <optional>
 #include <set>
-#include <span>
+#include <string_view>
 #include <vector>
 
-#include "host/evidence/report/report.hpp"
+#include "host/model/coverage/halves.hpp"
+#include "host/model/coverage/results.hpp"
 
 namespace hilt {
 
@@ -26,10 +25,7 @@ public:
     void add(PointId point, const Sighting& sighting, bool conditions_known);
 
     /// Whether nothing more could be credited to the point.
-    [[nodiscard]] bool is_complete(PointId point) const {
-        const Seen& seen = seen_[point];
-        return seen.open == 0 && seen.branches[1] && (seen.branches[0] || points_[point].is_arm());
-    }
+    [[nodiscard]] bool is_complete(PointId point) const { return seen_[point].open == 0; }
     /// The tests in which the pairs and the branches were seen.
     [[nodiscard]] std::set<std::size_t> witnesses() const;
     /// What has no pair, or was never taken.
@@ -38,21 +34,23 @@ public:
     [[nodiscard]] Coverage conclude(const Findings& findings) const;
 
 private:
-    using Pair = std::array<Sighting, 2>;
+    /// The evaluations of a point that a later one may pair with.
     struct Seen {
-        std::array<std::optional<Sighting>, 2> branches;  ///< By outcome.
-        std::vector<std::optional<Pair>> pairs;
-        std::size_t open = 0;
-        /// Evaluations that a later one may pair with: under masking the first for each condition, value and outcome,
-        /// and under unique cause the first with each vector.
-        std::vector<std::array<std::optional<Sighting>, 4>> halves;
-        std::map<Bits, Sighting> vectors;
-        std::optional<Bits> latest;
+        std::size_t open = 0;              ///< Its objectives without evidence.
+        std::map<Half, Sighting> halves;   ///< Under masking, the first that shows each half,
+        std::map<Bits, Sighting> vectors;  ///< and under unique cause the first with each vector.
     };
+
+    /// Remembers the sighting, and returns an earlier one that it pairs with, or null.
+    const Sighting* partner_of(const Half& half, const Sighting& sighting);
 
     const std::vector<Point>& points_;
     Criterion criterion_;
     std::vector<Seen> seen_;
+    Coverage rows_;  ///< With no findings.
 };
+
+/// Gives a reason to each of the holes that has none.
+void explain_the_rest(const Objectives& holes, Findings& findings, std::string_view reason);
 
 }  // namespace hilt
