@@ -74,7 +74,7 @@ int main(int argc, char** argv) {
     fmt::print(layout, "design", "mutants", "equivalent", "masking, in steps", "observable, in steps", "random");
     try {
         for (const char* file : std::span(argv, static_cast<std::size_t>(argc)).subspan(1))
-            compare_suites(cli::load_invocation("mutate", {"--project", file}).project);
+            compare_suites(cli::load_invocation(cli::Verb::mutate, {"--project", file}).project);
     } catch (const Error& error) {
         fmt::println(stderr, "{}", error.what());
         return static_cast<int>(error.status());

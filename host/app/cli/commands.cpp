@@ -35,40 +35,47 @@ std::string take_name(std::vector<std::string>& words) {
     return name;
 }
 
+ExitStatus run_verb(Verb verb, const std::vector<std::string>& words) {
+    const auto load = [&] {
+        Invocation invocation = load_invocation(verb, words);
+        if (!invocation.note.empty()) print_message("hilt: " + invocation.note);
+        print_warnings(invocation.warnings);
+        return invocation;
+    };
+    // clang-format off
+    switch (verb) {
+        case Verb::mcdc: return mcdc_command(load().project);
+        case Verb::run: return run_command(load().project);
+        case Verb::measure: return measure_command(load().project);
+        case Verb::classes: return classes_command(load().project);
+        case Verb::relations: return relations_command(load().project);
+        case Verb::conform: return conform_command(load().project);
+        case Verb::explain: return explain_command(load().project);
+        case Verb::mutate: return mutate_command(load().project);
+        case Verb::merge: return merge_command(load().project);
+        case Verb::waive: return waive_command(load().project);
+        case Verb::check: return check_command(words);
+        case Verb::assess: return assess_command(words);
+        case Verb::emit: return emit_command(load().project);
+        case Verb::init: return init_command(load());
+        case Verb::board_list: return board_list_command(words);
+        case Verb::board_build: return board_build_command(load().project);
+        case Verb::board_program: return board_program_command(load().project);
+        case Verb::board_restore: return board_restore_command(load().project);
+        case Verb::board_selftest: return board_selftest_command(load().project);
+        case Verb::virtual_board: return virtual_board_command(words);
+        case Verb::doctor: return doctor_command(words);
+    }
+    // clang-format on
+    return ExitStatus::bad_input;
+}
+
 ExitStatus dispatch(std::vector<std::string> words) {
     const std::string name = take_name(words);
     if (name == "--version") return show(fmt::format("hilt {}\n", hilt_version()));
     if (name == "help" || asks_for_help(name)) return show_help(words.empty() ? name : take_name(words));
     if (std::any_of(words.begin(), std::ranges::find(words, "--"), asks_for_help)) return show_help(name);
-    find_command(name);
-    if (name == "virtual-board") return virtual_board_command(words);
-    if (name == "board list") return board_list_command(words);
-    if (name == "check") return check_command(words);
-    if (name == "assess") return assess_command(words);
-    if (name == "doctor") {
-        if (words.empty()) return doctor_command();
-        throw input_error({}, "'hilt doctor' takes no arguments", fmt::format("leave out {}", excerpt(words.front())));
-    }
-
-    const Invocation invocation = load_invocation(name, words);
-    if (!invocation.note.empty()) print_message("hilt: " + invocation.note);
-    print_warnings(invocation.warnings);
-    if (name == "init") return init_command(invocation);
-    if (name == "classes") return classes_command(invocation.project);
-    if (name == "relations") return relations_command(invocation.project);
-    if (name == "conform") return conform_command(invocation.project);
-    if (name == "mutate") return mutate_command(invocation.project);
-    if (name == "explain")
-        return (invocation.project.influence ? influence_command : explain_command)(invocation.project);
-    if (name == "measure") return measure_command(invocation.project);
-    if (name == "merge") return merge_command(invocation.project);
-    if (name == "waive") return waive_command(invocation.project);
-    if (name == "emit") return emit_command(invocation.project);
-    if (name == "board build") return board_build_command(invocation.project);
-    if (name == "board program") return board_program_command(invocation.project);
-    if (name == "board restore") return board_restore_command(invocation.project);
-    if (name == "board selftest") return board_selftest_command(invocation.project);
-    return name == "run" ? run_command(invocation.project) : mcdc_command(invocation.project);
+    return run_verb(find_command(name).verb, words);
 }
 
 }  // namespace

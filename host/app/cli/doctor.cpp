@@ -4,11 +4,14 @@
 #include "host/app/cli/commands.hpp"
 #include "host/app/cli/health.hpp"
 #include "host/model/text/console.hpp"
+#include "host/model/text/names.hpp"
 #include "host/model/text/terminal.hpp"
 
 namespace hilt::cli {
 
-ExitStatus doctor_command() {
+ExitStatus doctor_command(const std::vector<std::string>& words) {
+    if (!words.empty())
+        throw input_error({}, "'hilt doctor' takes no arguments", fmt::format("leave out {}", excerpt(words.front())));
     fmt::print("hilt {}\n", hilt_version());
     const std::vector<Check> checks = check_health();
     for (const Check& check : checks) {

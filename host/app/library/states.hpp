@@ -10,6 +10,7 @@
 #include <hilt/v1/target.hpp>
 
 #include "host/app/library/access.hpp"
+#include "host/app/project/command_table.hpp"
 #include "host/app/project/project.hpp"
 #include "host/model/design/design.hpp"
 #include "host/model/vectors/oracle.hpp"
@@ -41,7 +42,7 @@ struct Response::State {
 };
 
 /// The command whose options the library takes. It has all those of `mcdc`.
-inline constexpr std::string_view options_of = "classes";
+inline constexpr cli::Verb options_of = cli::Verb::classes;
 
 inline const Interface& interface_of(const Design& design) {
     return Access::state(design).design.interface;

@@ -1,6 +1,7 @@
 #include "host/app/project/arguments.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include <boost/program_options/errors.hpp>
 #include <boost/program_options/options_description.hpp>
@@ -16,11 +17,11 @@ namespace {
 
 namespace po = boost::program_options;
 
-std::string see_help(std::string_view command) {
+std::string see_help(Verb command) {
     return fmt::format("run 'hilt {} --help' to see its options", command);
 }
 
-Error unknown_flag(std::string_view command, const std::string& word) {
+Error unknown_flag(Verb command, const std::string& word) {
     std::vector<std::string> flags{"--help", "--project"};
     for (const Option& option : all_options()) {
         if (option.is_for(command)) flags.push_back(fmt::format("--{}", option.name));
@@ -30,7 +31,7 @@ Error unknown_flag(std::string_view command, const std::string& word) {
                        did_you_mean(flag.starts_with("--") ? flag : "-" + flag, flags, see_help(command)));
 }
 
-std::vector<po::option> split(std::string_view command, const std::vector<std::string>& words) {
+std::vector<po::option> split(Verb command, const std::vector<std::string>& words) {
     po::options_description described;
     described.add_options()("project", po::value<std::string>());
     for (const Option& option : all_options()) {
@@ -54,7 +55,7 @@ std::vector<po::option> split(std::string_view command, const std::vector<std::s
 }
 
 /// Catches `-fail-under`, which would be read as `-f ail-under`, and `--top --quiet`.
-void check_spelling(std::string_view command, const po::option& parsed) {
+void check_spelling(Verb command, const po::option& parsed) {
     if (parsed.string_key.empty() || parsed.original_tokens.empty()) return;
     const std::string& first = parsed.original_tokens.front();
     if (first.size() > 2 && find_option(std::string_view(first).substr(1, first.find('=') - 1)) != nullptr) {
@@ -65,20 +66,27 @@ void check_spelling(std::string_view command, const po::option& parsed) {
     }
 }
 
+/// What to do about an option that is another command's.
+std::string hint_for_stray(Verb command, const Option& option) {
+    if ((option.only_for | design_verbs).bits == option.only_for.bits) return see_help(command);
+    return fmt::format("leave it out, or use 'hilt {}'", static_cast<Verb>(std::countr_zero(option.only_for.bits)));
+}
+
 /// The option that a word without a flag is a value of.
-std::string operand_name(std::string_view command, const std::string& word, const Arguments& so_far) {
-    if (command == "merge") return "from";
-    if (command == "board restore") return "bitstream";
-    if (command == "relations" && lower_case(word).ends_with(".mrdsl")) return "relations";
+std::string operand_name(Verb command, const std::string& word, const Arguments& so_far) {
+    if (command == Verb::merge) return "from";
+    if (command == Verb::board_restore) return "bitstream";
+    if (command == Verb::relations && lower_case(word).ends_with(".mrdsl")) return "relations";
     const bool has_specification = std::ranges::any_of(so_far.settings, [](const Setting& setting) {
         return setting.option->name == "specification" || setting.option->name == "regex";
     });
-    return command == "conform" && !has_specification && automata::is_automaton_file(word) ? "specification" : "design";
+    return command == Verb::conform && !has_specification && automata::is_automaton_file(word) ? "specification"
+                                                                                               : "design";
 }
 
 }  // namespace
 
-Arguments parse_arguments(std::string_view command, const std::vector<std::string>& words) {
+Arguments parse_arguments(Verb command, const std::vector<std::string>& words) {
     Arguments arguments;
     for (const po::option& parsed : split(command, words)) {
         check_spelling(command, parsed);
@@ -99,10 +107,7 @@ Arguments parse_arguments(std::string_view command, const std::vector<std::strin
             arguments.settings.push_back({option, text});
         } else {
             throw input_error({}, fmt::format("'hilt {}' has no option --{}", command, name),
-                              option->only_for.empty()
-                                  ? see_help(command)
-                                  : fmt::format("leave it out, or use 'hilt {}'",
-                                                option->only_for.substr(0, option->only_for.find(','))));
+                              hint_for_stray(command, *option));
         }
     }
     return arguments;

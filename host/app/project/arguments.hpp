@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "host/app/project/options.hpp"
@@ -15,6 +14,6 @@ struct Arguments {
 };
 
 /// Throws an input error for a flag that the command does not have, or that lacks its value.
-Arguments parse_arguments(std::string_view command, const std::vector<std::string>& words);
+Arguments parse_arguments(Verb command, const std::vector<std::string>& words);
 
 }  // namespace hilt::cli

@@ -17,9 +17,13 @@ namespace {
 
 using Settings = std::vector<Setting>;
 
+bool reads_design(Verb command) {
+    return find_option("design")->is_for(command);
+}
+
 /// Options that answer one question together, so that a flag for one replaces the keys of all.
-std::string_view group_of(std::string_view command, const Option& option) {
-    if (option.name == "regex") return command == "conform" ? "specification" : "design";
+std::string_view group_of(Verb command, const Option& option) {
+    if (option.name == "regex") return command == Verb::conform ? "specification" : "design";
     if (option.name.ends_with("file-list")) return "design";
     if (option.name == "word" || option.name == "words") return "vectors";
     if (option.name == "testbench") return "vcd";
@@ -27,7 +31,7 @@ std::string_view group_of(std::string_view command, const Option& option) {
     return option.name;
 }
 
-std::set<fs::path> sources_in(std::string_view command, const Settings& settings) {
+std::set<fs::path> sources_in(Verb command, const Settings& settings) {
     std::set<fs::path> sources;
     std::error_code ignored;
     for (const Setting& setting : settings) {
@@ -38,7 +42,7 @@ std::set<fs::path> sources_in(std::string_view command, const Settings& settings
 }
 
 /// The keys of the project file that hold for this command line.
-Settings project_keys(std::string_view command, Invocation& invocation) {
+Settings project_keys(Verb command, Invocation& invocation) {
     const Settings& flags = invocation.arguments.settings;
     const bool is_named = !invocation.arguments.project_file.empty();
     const fs::path file = is_named ? invocation.arguments.project_file : project_file_name;
@@ -46,7 +50,8 @@ Settings project_keys(std::string_view command, Invocation& invocation) {
     Settings keys = read_project_file(file);
     invocation.note = fmt::format("using {}", file.string());
 
-    if (needs_no_design(command)) std::erase_if(keys, [](const Setting& key) { return key.option->of_design; });
+    if (board_verbs.has(command) && !reads_design(command))
+        std::erase_if(keys, [](const Setting& key) { return key.option->of_design; });
 
     // Another design must not be judged by this project's model, or be built with its parameters.
     const std::set<fs::path> named = sources_in(command, flags);
@@ -100,10 +105,10 @@ std::string hint_for_missing(const Setting& setting) {
     return did_you_mean(path.filename().string(), names, "check the path");
 }
 
-void check_path(std::string_view command, const Setting& setting, std::vector<Diagnostic>& warnings) {
+void check_path(Verb command, const Setting& setting, std::vector<Diagnostic>& warnings) {
     const Option& option = *setting.option;
     if (option.type != Option::Type::path || !option.of_design || !option.is_for(command)) return;
-    if (command == "init" && (option.name == "model" || option.name == "vectors")) return;
+    if (command == Verb::init && (option.name == "model" || option.name == "vectors")) return;
     const fs::path path = setting.path();
     std::error_code ignored;
     if (option.value == "DIR") {
@@ -130,9 +135,9 @@ void check_path(std::string_view command, const Setting& setting, std::vector<Di
     }
 }
 
-void check_board(std::string_view command, const Project& project, const Settings& flags) {
-    if (command == "init") return;
-    if (project.on_board || command.starts_with("board ")) {
+void check_board(Verb command, const Project& project, const Settings& flags) {
+    if (command == Verb::init) return;
+    if (project.on_board || board_verbs.has(command)) {
         if (!project.board.name.empty()) return;
         throw input_error({}, "no board is named", "add --board, with a name from 'hilt board list'");
     }
@@ -146,25 +151,25 @@ void check_board(std::string_view command, const Project& project, const Setting
     }
 }
 
-void check_project(std::string_view command, const Project& project) {
-    if (command == "merge") {
+void check_project(Verb command, const Project& project) {
+    if (command == Verb::merge) {
         if (!project.results.empty()) return;
         throw input_error({}, "there are no results to merge", "name their folders, as in 'hilt merge a b --out all'");
     }
     const DesignOptions& design = project.design;
-    if (design.files.empty() && !needs_no_design(command) && (!project.reading.regex || command == "conform")) {
+    if (design.files.empty() && reads_design(command) && (!project.reading.regex || command == Verb::conform)) {
         throw input_error({}, "there are no design files",
                           fmt::format("name them, as in 'hilt {} top.sv'{}", command,
-                                      command == "init" ? "" : ", or list them under 'design' in hilt.toml"));
+                                      command == Verb::init ? "" : ", or list them under 'design' in hilt.toml"));
     }
-    if (command == "relations" && project.relations.file.empty())
+    if (command == Verb::relations && project.relations.file.empty())
         throw input_error({}, "there are no relations to check", "name a .mrdsl file before the design");
-    if (command == "conform" && project.conform.specification.empty() == !project.reading.regex)
+    if (command == Verb::conform && project.conform.specification.empty() == !project.reading.regex)
         throw input_error({}, "'hilt conform' needs one specification",
                           "name a .dot, .jff or .kiss2 file before the design, or give --regex");
-    if (!project.vectors.empty() && !project.words.empty() && command == "run")
+    if (!project.vectors.empty() && !project.words.empty() && command == Verb::run)
         throw input_error({}, "there are both vectors and words to run", "run one kind at a time");
-    if ((command == "run" || command == "explain") && project.vectors.empty() && project.words.empty()) {
+    if ((command == Verb::run || command == Verb::explain) && project.vectors.empty() && project.words.empty()) {
         throw input_error({}, "there are no tests to run",
                           "name a vector file with --vectors, or generate tests with 'hilt mcdc'");
     }
@@ -180,10 +185,10 @@ void check_project(std::string_view command, const Project& project) {
 
 }  // namespace
 
-Invocation load_invocation(std::string_view command, const std::vector<std::string>& words) {
+Invocation load_invocation(Verb command, const std::vector<std::string>& words) {
     Invocation invocation{.arguments = parse_arguments(command, words)};
     const Settings keys =
-        expand_file_lists(command == "init" ? Settings() : project_keys(command, invocation), invocation.warnings);
+        expand_file_lists(command == Verb::init ? Settings() : project_keys(command, invocation), invocation.warnings);
     const Settings flags = expand_file_lists(invocation.arguments.settings, invocation.warnings);
 
     const auto apply = [&](const Setting& setting) {
@@ -207,7 +212,7 @@ Invocation load_invocation(std::string_view command, const std::vector<std::stri
     }
     check_project(command, invocation.project);
     check_board(command, invocation.project, flags);
-    if (!needs_no_design(command) && command != "merge") resolve_sources(invocation.project, command);
+    if (reads_design(command)) resolve_sources(invocation.project, command);
     return invocation;
 }
 

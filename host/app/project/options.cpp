@@ -13,27 +13,23 @@
 namespace hilt::cli {
 namespace {
 
-constexpr std::string_view testing = "mcdc,run,classes,relations,conform,explain,mutate";
-constexpr std::string_view measuring = "mcdc,run,measure,classes,relations,conform,explain,mutate";
-constexpr std::string_view reporting = "mcdc,run,measure,merge,classes,relations,conform,explain,mutate";
-constexpr std::string_view reading =
-    "mcdc,run,classes,relations,conform,explain,mutate,waive,emit,board build,board program";
-constexpr std::string_view with_classes = "classes,conform";
-
+using enum Verb;
 using enum Option::Type;
 using enum Option::Count;
 using Role = Predicate::Role;
 
+constexpr Verbs measuring = testing_verbs | Verbs{measure};
+constexpr Verbs reporting = measuring | Verbs{merge};
+constexpr Verbs reading = testing_verbs | Verbs{waive, emit, board_build, board_program};
+constexpr Verbs with_classes{classes, conform};
+constexpr Verbs with_model{mcdc, run, measure, classes, relations, explain, mutate};
+
 void add_exports(Project& project, const Setting& setting) {
-    std::string_view rest = setting.text;
-    for (bool more = true; more;) {
-        const std::size_t comma = rest.find(',');
+    for (const auto name : std::views::split(setting.text, ',')) {
         Setting one = setting;
-        one.text = trimmed(rest.substr(0, comma));
+        one.text = trimmed({name.begin(), name.end()});
         const std::size_t format = choice(one, {"junit", "lcov", "ucis", "markdown", "testbench", "waivers"});
         project.exports.insert(static_cast<exports::Format>(format));
-        more = comma != std::string_view::npos;
-        if (more) rest.remove_prefix(comma + 1);
     }
 }
 
@@ -51,7 +47,7 @@ void set_power_up(Project& project, const Setting& setting) {
 
 // clang-format off
 constexpr auto option_table = std::to_array<Option>({
-    {.name = "design", .value = "FILE", .type = path, .count = list, .of_design = true,
+    {.name = "design", .value = "FILE", .type = path, .count = list, .of_design = true, .only_for = design_verbs | Verbs{emit},
      .help = "Verilog or SystemVerilog source", .example = R"(["top.sv"])",
      .apply = [](Project& p, const Setting& s) { add_path(p.design.files, s); }},
     {.name = "file-list", .letter = 'f', .value = "FILE", .type = path, .count = list, .of_design = true,
@@ -122,19 +118,19 @@ constexpr auto option_table = std::to_array<Option>({
      .apply = [](Project& p, const Setting& s) {
          p.decisions.push_back(static_cast<std::int64_t>(whole_number(s, 0, std::numeric_limits<std::int64_t>::max())));
      }},
-    {.name = "model", .value = "FILE.cpp", .type = path, .of_design = true, .only_for = "mcdc,run,measure,classes,relations,explain,mutate",
+    {.name = "model", .value = "FILE.cpp", .type = path, .of_design = true, .only_for = with_model,
      .help = "a C++ model that says what the outputs should be", .example = R"("top_model.cpp")",
      .apply = [](Project& p, const Setting& s) { p.model = s.path(); }},
-    {.name = "model-timeout", .value = "SECONDS", .type = number, .only_for = "mcdc,run,measure,classes,relations,explain,mutate",
+    {.name = "model-timeout", .value = "SECONDS", .type = number, .only_for = with_model,
      .help = "how long the model may take for a step", .example = "10", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.model_timeout = seconds(s); }},
-    {.name = "vectors", .value = "FILE", .type = path, .of_design = true, .only_for = "run,explain,mutate",
+    {.name = "vectors", .value = "FILE", .type = path, .of_design = true, .only_for = {run, explain, mutate},
      .help = "the tests to run", .example = R"("tests.csv")",
      .apply = [](Project& p, const Setting& s) { p.vectors = s.path(); }},
-    {.name = "word", .value = "WORD", .count = list, .of_design = true, .only_for = "run,explain",
+    {.name = "word", .value = "WORD", .count = list, .of_design = true, .only_for = {run, explain},
      .help = "a word to run on an automaton", .example = R"(["0110"])",
      .apply = [](Project& p, const Setting& s) { p.words.words.push_back(s.text); }},
-    {.name = "words", .value = "FILE", .type = path, .of_design = true, .only_for = "run,explain",
+    {.name = "words", .value = "FILE", .type = path, .of_design = true, .only_for = {run, explain},
      .help = "a file of such words", .example = R"("words.txt")",
      .apply = [](Project& p, const Setting& s) { p.words.file = s.path(); }},
     {.name = "assume", .value = "EXPR", .count = search, .of_design = true, .only_for = measuring,
@@ -146,7 +142,7 @@ constexpr auto option_table = std::to_array<Option>({
     {.name = "proposition", .value = "'NAME: EXPR'", .count = list, .of_design = true, .only_for = with_classes,
      .help = "a fact about the inputs that divides classes", .example = R"(["small: size < 16"])",
      .apply = [](Project& p, const Setting& s) { add_predicate(p.design.predicates, s, Role::proposition); }},
-    {.name = "state", .value = "'NAME: EXPR'", .count = list, .of_design = true, .only_for = "classes",
+    {.name = "state", .value = "'NAME: EXPR'", .count = list, .of_design = true, .only_for = {classes},
      .help = "a state in which to apply every class", .example = R"(["empty: level == 0"])",
      .apply = [](Project& p, const Setting& s) { add_predicate(p.design.predicates, s, Role::state); }},
     {.name = "representative", .value = "VALUES", .count = list, .of_design = true, .only_for = with_classes,
@@ -158,103 +154,103 @@ constexpr auto option_table = std::to_array<Option>({
     {.name = "random-members", .value = "N", .type = number, .only_for = with_classes,
      .help = "also apply N random members of each class", .example = "0", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.classes.random_members = whole_number(s, 0, 1000); }},
-    {.name = "length", .value = "K", .type = number, .only_for = "classes",
+    {.name = "length", .value = "K", .type = number, .only_for = {classes},
      .help = "run all sequences of K classes", .example = "1", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.classes.length = whole_number(s, 1, longest_sequence); }},
-    {.name = "strength", .value = "T", .type = number, .only_for = "classes",
+    {.name = "strength", .value = "T", .type = number, .only_for = {classes},
      .help = "run only enough that any T steps see all classes", .example = "2",
      .apply = [](Project& p, const Setting& s) { p.classes.strength = whole_number(s, 1, 30); }},
-    {.name = "write-all", .type = flag, .only_for = "classes",
+    {.name = "write-all", .type = flag, .only_for = {classes},
      .help = "write every sequence to vectors.csv", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.classes.write_all = s.text == "true"; }},
-    {.name = "classify", .value = "VALUES", .of_design = true, .only_for = "classes",
+    {.name = "classify", .value = "VALUES", .of_design = true, .only_for = {classes},
      .help = "show the class of one vector, and run nothing", .example = R"("size=3, mode=1")",
      .apply = [](Project& p, const Setting& s) { p.classify = assignment(s); }},
-    {.name = "relations", .value = "FILE.mrdsl", .type = path, .only_for = "relations",
+    {.name = "relations", .value = "FILE.mrdsl", .type = path, .only_for = {relations},
      .help = "the relations; the flag can be left out", .example = R"("rules.mrdsl")",
      .apply = [](Project& p, const Setting& s) { p.relations.file = s.path(); }},
-    {.name = "cases", .value = "N", .type = number, .only_for = "relations",
+    {.name = "cases", .value = "N", .type = number, .only_for = {relations},
      .help = "random sources for each relation", .example = "200", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.relations.cases = whole_number(s, 0, 1'000'000); }},
-    {.name = "specification", .value = "FILE", .type = path, .only_for = "conform",
+    {.name = "specification", .value = "FILE", .type = path, .only_for = {conform},
      .help = "the automaton; the flag can be left out", .example = R"("protocol.dot")",
      .apply = [](Project& p, const Setting& s) { p.conform.specification = s.path(); }},
-    {.name = "symbol", .value = "'NAME: VALUES'", .count = list, .of_design = true, .only_for = "conform",
+    {.name = "symbol", .value = "'NAME: VALUES'", .count = list, .of_design = true, .only_for = {conform},
      .help = "a symbol's inputs, or 'NAME: class CLASS'", .example = R"(["go: start=1"])",
      .apply = [](Project& p, const Setting& s) { p.conform.symbols.push_back(assignment(s)); }},
-    {.name = "response", .value = "'NAME: VALUES'", .count = list, .of_design = true, .only_for = "conform",
+    {.name = "response", .value = "'NAME: VALUES'", .count = list, .of_design = true, .only_for = {conform},
      .help = "what an output of the automaton is on the ports", .example = R"(["ok: done=1"])",
      .apply = [](Project& p, const Setting& s) { p.conform.responses.push_back(assignment(s)); }},
-    {.name = "idle", .value = "VALUES", .of_design = true, .only_for = "conform",
+    {.name = "idle", .value = "VALUES", .of_design = true, .only_for = {conform},
      .help = "inputs that are not 0 when no symbol sets them", .example = R"("enable=1")",
      .apply = [](Project& p, const Setting& s) { p.conform.idle = assignment(s); }},
-    {.name = "delay", .value = "N", .type = number, .of_design = true, .only_for = "conform",
+    {.name = "delay", .value = "N", .type = number, .of_design = true, .only_for = {conform},
      .help = "steps by which the design's outputs are late", .example = "0", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.conform.delay = whole_number(s, 0, 1000); }},
-    {.name = "extra-states", .value = "N", .type = number, .only_for = "conform",
+    {.name = "extra-states", .value = "N", .type = number, .only_for = {conform},
      .help = "how many more states the design may have", .example = "0", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.conform.extra_states = whole_number(s, 0, 100); }},
-    {.name = "test", .value = "NAME", .of_design = true, .only_for = "explain",
+    {.name = "test", .value = "NAME", .of_design = true, .only_for = {explain},
      .help = "the test to explain; all if not given", .example = R"("t0")",
      .apply = [](Project& p, const Setting& s) { p.question.test = s.text; }},
-    {.name = "step", .value = "N", .type = number, .of_design = true, .only_for = "explain",
+    {.name = "step", .value = "N", .type = number, .of_design = true, .only_for = {explain},
      .help = "the step to explain; all that are checked", .example = "3",
      .apply = [](Project& p, const Setting& s) { p.question.step = whole_number(s, 0, 1'000'000'000); }},
-    {.name = "port", .value = "OUTPUT", .count = list, .of_design = true, .only_for = "explain",
+    {.name = "port", .value = "OUTPUT", .count = list, .of_design = true, .only_for = {explain},
      .help = "the output to explain; all that are checked", .example = R"(["data"])",
      .apply = [](Project& p, const Setting& s) { add_name(p.question.ports, s); }},
-    {.name = "influence", .type = flag, .only_for = "explain",
+    {.name = "influence", .type = flag, .only_for = {explain},
      .help = "show what the tests used of the design", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.influence = s.text == "true"; }},
-    {.name = "vary-free", .value = "N", .type = number, .only_for = "run",
+    {.name = "vary-free", .value = "N", .type = number, .only_for = {run},
      .help = "also run each test N times with its free bits refilled", .example = "0", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.vary_free = whole_number(s, 0, 100'000); }},
-    {.name = "kill", .type = flag, .only_for = "mutate",
+    {.name = "kill", .type = flag, .only_for = {mutate},
      .help = "generate a test for each mutant that survives", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.kill = s.text == "true"; }},
-    {.name = "vcd", .value = "FILE", .type = path, .count = list, .of_design = true, .only_for = "measure",
+    {.name = "vcd", .value = "FILE", .type = path, .count = list, .of_design = true, .only_for = {measure},
      .help = "the waveform of one test", .example = R"(["smoke.vcd"])",
      .apply = [](Project& p, const Setting& s) { add_path(p.measure.waveforms, s); }},
-    {.name = "testbench", .value = "FILE", .type = path, .count = list, .of_design = true, .only_for = "measure",
+    {.name = "testbench", .value = "FILE", .type = path, .count = list, .of_design = true, .only_for = {measure},
      .help = "a source of your testbench", .example = R"(["tb.sv"])",
      .apply = [](Project& p, const Setting& s) { add_path(p.measure.testbench, s); }},
-    {.name = "testbench-top", .value = "MODULE", .of_design = true, .only_for = "measure",
+    {.name = "testbench-top", .value = "MODULE", .of_design = true, .only_for = {measure},
      .help = "its top module; inferred if not given", .example = R"("tb")",
      .apply = [](Project& p, const Setting& s) { p.measure.testbench_top = s.text; }},
-    {.name = "plusarg", .value = "TEXT", .count = list, .of_design = true, .only_for = "measure",
+    {.name = "plusarg", .value = "TEXT", .count = list, .of_design = true, .only_for = {measure},
      .help = "an argument for it, without the +", .example = R"(["case=3"])",
      .apply = [](Project& p, const Setting& s) { p.measure.plusargs.push_back(s.text); }},
-    {.name = "scope", .value = "PATH", .of_design = true, .only_for = "measure",
+    {.name = "scope", .value = "PATH", .of_design = true, .only_for = {measure},
      .help = "the design's instance; inferred if not given", .example = R"("tb.dut")",
      .apply = [](Project& p, const Setting& s) { p.measure.scope = s.text; }},
-    {.name = "pass-pattern", .value = "REGEX", .of_design = true, .only_for = "measure",
+    {.name = "pass-pattern", .value = "REGEX", .of_design = true, .only_for = {measure},
      .help = "a test passes only if a line of its log matches", .example = R"("TEST PASSED")",
      .apply = [](Project& p, const Setting& s) { p.measure.pass_pattern = s.text; }},
-    {.name = "fail-pattern", .value = "REGEX", .of_design = true, .only_for = "measure",
+    {.name = "fail-pattern", .value = "REGEX", .of_design = true, .only_for = {measure},
      .help = "a test fails if a line of its log matches", .example = R"("TEST FAILED")",
      .apply = [](Project& p, const Setting& s) { p.measure.fail_pattern = s.text; }},
-    {.name = "log", .value = "FILE", .type = path, .count = list, .of_design = true, .only_for = "measure",
+    {.name = "log", .value = "FILE", .type = path, .count = list, .of_design = true, .only_for = {measure},
      .help = "what a waveform's simulation printed", .example = R"(["smoke.log"])",
      .apply = [](Project& p, const Setting& s) { p.measure.logs.push_back(s.path()); }},
-    {.name = "verdicts", .value = "JUNIT.xml", .type = path, .count = list, .of_design = true, .only_for = "measure",
+    {.name = "verdicts", .value = "JUNIT.xml", .type = path, .count = list, .of_design = true, .only_for = {measure},
      .help = "the results of cocotb or VUnit", .example = R"(["results.xml"])",
      .apply = [](Project& p, const Setting& s) { add_path(p.measure.verdicts, s); }},
-    {.name = "requirement", .value = "ID", .count = list, .of_design = true, .only_for = "measure",
+    {.name = "requirement", .value = "ID", .count = list, .of_design = true, .only_for = {measure},
      .help = "a requirement that these tests verify", .example = R"(["REQ-1"])",
      .apply = [](Project& p, const Setting& s) { add_name(p.measure.requirements, s); }},
-    {.name = "from", .value = "DIR", .type = path, .count = list, .only_for = "mcdc,merge",
+    {.name = "from", .value = "DIR", .type = path, .count = list, .only_for = {mcdc, merge},
      .help = "earlier results to build on", .example = R"(["measured"])",
      .apply = [](Project& p, const Setting& s) { add_path(p.results, s); }},
     {.name = "requirements", .value = "FILE.csv", .type = path, .of_design = true, .only_for = reporting,
      .help = "the requirements to trace", .example = R"("requirements.csv")",
      .apply = [](Project& p, const Setting& s) { p.requirements = s.path(); }},
-    {.name = "waivers", .value = "FILE.toml", .type = path, .of_design = true, .only_for = "mcdc,run,measure,merge,classes,relations,conform,explain,mutate,waive",
+    {.name = "waivers", .value = "FILE.toml", .type = path, .of_design = true, .only_for = reporting | Verbs{waive},
      .help = "reasons why holes may stay", .example = R"("waivers.toml")",
      .apply = [](Project& p, const Setting& s) { p.waivers = s.path(); }},
-    {.name = "renew", .value = "STAMP", .count = list, .of_design = true, .only_for = "waive",
+    {.name = "renew", .value = "STAMP", .count = list, .of_design = true, .only_for = {waive},
      .help = "give stale waivers this stamp, if their logic has it", .example = R"(["0123456789abcdef"])",
      .apply = [](Project& p, const Setting& s) { p.renewals.insert(s.text); }},
-    {.name = "shard", .value = "I/N", .only_for = "mcdc,run,measure,classes,relations,conform,mutate",
+    {.name = "shard", .value = "I/N", .only_for = {mcdc, run, measure, classes, relations, conform, mutate},
      .help = "do only part I of N, for 'hilt merge' to unite", .example = R"("1/4")",
      .apply = [](Project& p, const Setting& s) { p.shard = shard(s); }},
     {.name = "criterion", .value = "NAME", .only_for = measuring,
@@ -262,36 +258,36 @@ constexpr auto option_table = std::to_array<Option>({
      .apply = [](Project& p, const Setting& s) {
          p.criterion = static_cast<Criterion>(choice(s, {"masking", "unique-cause", "observable"}));
      }},
-    {.name = "target", .value = "NAME", .only_for = testing,
+    {.name = "target", .value = "NAME", .only_for = testing_verbs,
      .help = "verilator, systemc or board", .example = R"("verilator")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) {
          const std::size_t target = choice(s, {"verilator", "systemc", "board"});
          p.simulator = target == 1 ? SimulatorKind::systemc : SimulatorKind::verilator;
          p.on_board = target == 2;
      }},
-    {.name = "board", .value = "NAME", .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board build,board program,board restore,board selftest",
+    {.name = "board", .value = "NAME", .only_for = testing_verbs | Verbs{board_build, board_program, board_restore, board_selftest},
      .help = "one from 'hilt board list', or a .toml file", .example = R"("icebreaker")",
      .apply = [](Project& p, const Setting& s) { p.board.name = s.text.ends_with(".toml") ? s.path().string() : s.text; }},
-    {.name = "serial", .value = "TEXT", .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board program,board restore,board selftest",
+    {.name = "serial", .value = "TEXT", .only_for = testing_verbs | Verbs{board_program, board_restore, board_selftest},
      .help = "the board's USB serial number, or its port as usb:1-4.2", .example = R"("FT1234AB")",
      .apply = [](Project& p, const Setting& s) { p.board.serial = s.text; }},
-    {.name = "frequency", .value = "FREQUENCY", .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board build,board program,board selftest",
+    {.name = "frequency", .value = "FREQUENCY", .only_for = testing_verbs | Verbs{board_build, board_program, board_selftest},
      .help = "the design's clock on the board; 12MHz if it can be", .example = R"("6MHz")",
      .apply = [](Project& p, const Setting& s) { p.board.frequency = hertz(s); }},
-    {.name = "probes", .type = flag, .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board build,board program",
+    {.name = "probes", .type = flag, .only_for = testing_verbs | Verbs{board_build, board_program},
      .help = "measure coverage on the FPGA itself", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.board.probes = s.text == "true"; }},
     {.name = "bitstream", .value = "FILE", .type = path, .of_design = true,
-     .only_for = "mcdc,run,classes,relations,conform,explain,mutate,board program,board restore,board selftest",
+     .only_for = testing_verbs | Verbs{board_program, board_restore, board_selftest},
      .help = "one built from 'hilt board build', or a flash to restore", .example = R"("top.bit")",
      .apply = [](Project& p, const Setting& s) { p.board.bitstream = s.path(); }},
-    {.name = "no-program", .type = flag, .only_for = testing,
+    {.name = "no-program", .type = flag, .only_for = testing_verbs,
      .help = "refuse a board that holds another design", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.board.no_program = s.text == "true"; }},
     {.name = "timeout", .value = "SECONDS", .type = number, .only_for = measuring,
      .help = "how long the whole search, or a testbench, may take", .example = "60", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.timeout = seconds(s); }},
-    {.name = "seed", .value = "N", .type = number, .only_for = testing,
+    {.name = "seed", .value = "N", .type = number, .only_for = testing_verbs,
      .help = "the seed of the search", .example = "1", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) {
          p.seed = whole_number(s, 0, std::numeric_limits<std::uint64_t>::max());
@@ -302,36 +298,25 @@ constexpr auto option_table = std::to_array<Option>({
     {.name = "fail-under", .value = "PERCENT", .type = number, .only_for = reporting,
      .help = "exit with status 1 if closure is below this", .example = "100",
      .apply = [](Project& p, const Setting& s) { p.fail_under = percentage(s); }},
-    {.name = "out", .value = "DIR", .type = path, .only_for = "mcdc,run,measure,merge,classes,relations,conform,explain,mutate,board build",
+    {.name = "out", .value = "DIR", .type = path, .only_for = reporting | Verbs{board_build},
      .help = "the folder for the results", .example = R"("hilt-out")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.out = s.path(); }},
     {.name = "export", .value = "NAME", .count = list, .only_for = reporting,
      .help = "junit, lcov, ucis, markdown, testbench or waivers", .example = R"(["junit"])",
      .apply = add_exports},
-    {.name = "output", .letter = 'o', .value = "FILE", .type = path, .only_for = "emit",
+    {.name = "output", .letter = 'o', .value = "FILE", .type = path, .only_for = {emit},
      .help = "a .v, .dot or .svg file; else standard output", .example = R"("top.v")",
      .apply = [](Project& p, const Setting& s) { p.output = s.path(); }},
-    {.name = "format", .value = "summary|intrepyd", .only_for = "mcdc",
+    {.name = "format", .value = "summary|intrepyd", .only_for = {mcdc},
      .help = "what to print for a diagram", .example = R"("summary")", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.prints_intrepyd = choice(s, {"summary", "intrepyd"}) == 1; }},
-    {.name = "quiet", .letter = 'q', .type = flag, .only_for = "mcdc,run,measure,merge,classes,relations,conform,explain,mutate,board build,board program,board restore,board selftest",
+    {.name = "quiet", .letter = 'q', .type = flag, .only_for = reporting | Verbs{board_build, board_program, board_restore, board_selftest},
      .help = "show no progress and list no holes", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.quiet = s.text == "true"; }},
 });
 // clang-format on
 
 }  // namespace
-
-bool needs_no_design(std::string_view command) {
-    return command == "board selftest" || command == "board restore";
-}
-
-bool Option::is_for(std::string_view command) const {
-    if (command == "init") return true;
-    if (only_for.empty())
-        return !needs_no_design(command) && command != "merge" && (command != "emit" || name == "design");
-    return fmt::format(",{},", only_for).find(fmt::format(",{},", command)) != std::string::npos;
-}
 
 fs::path Setting::path() const {
     std::error_code ignored;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "hil/core/error.hpp"
+#include "host/app/project/command_table.hpp"
 #include "host/app/project/project.hpp"
 
 namespace hilt::cli {
@@ -30,9 +31,8 @@ struct Option {
     std::string_view value;  ///< What the help calls its value.
     Type type = Type::text;
     Count count = Count::one;
-    bool of_design = false;  ///< It belongs to one design, and means nothing for another.
-    /// The commands that use it, between commas. Empty for all that take a design. `init` records any.
-    std::string_view only_for = {};
+    bool of_design = false;         ///< It belongs to one design, and means nothing for another.
+    Verbs only_for = design_verbs;  ///< The commands that use it. `init` records any.
     std::string_view help;
     std::string_view example;  ///< A value as hilt.toml would have it.
     bool example_is_default = false;
@@ -40,7 +40,7 @@ struct Option {
     void (*apply)(Project&, const Setting&) = nullptr;
 
     /// Whether the command takes this option as a flag.
-    [[nodiscard]] bool is_for(std::string_view command) const;
+    [[nodiscard]] bool is_for(Verb command) const { return command == Verb::init || only_for.has(command); }
 };
 
 /// One value for an option, from a flag, a key or a file list.
@@ -53,9 +53,6 @@ struct Setting {
     /// `text` as a path from the current folder.
     [[nodiscard]] fs::path path() const;
 };
-
-/// Whether the command is one for a board alone, which reads no design of the user's.
-bool needs_no_design(std::string_view command);
 
 /// Every option, in the order of the help. The first is `design`, whose values need no flag.
 std::span<const Option> all_options();

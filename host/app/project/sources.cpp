@@ -32,14 +32,14 @@ DesignOptions merged(const DesignOptions& own, const DesignOptions& emitted) {
 
 }  // namespace
 
-void resolve_sources(Project& project, std::string_view command) {
+void resolve_sources(Project& project, Verb command) {
     const std::vector<fs::path>& files = project.design.files;
     const auto is_emitted = [](const fs::path& file) {
         return automata::is_automaton_file(file) || circuit::is_diagram_file(file);
     };
     const auto found = std::ranges::find_if(files, is_emitted);
     automata::ReadOptions reading = project.reading;
-    if (command == "conform") reading = {.labels = reading.labels};
+    if (command == Verb::conform) reading = {.labels = reading.labels};
     if (!project.decisions.empty() && std::ranges::none_of(files, circuit::is_diagram_file)) {
         throw input_error({}, "--decision names a block of a diagram, and this design is none",
                           "leave it out; --only and --exclude choose a part of a Verilog design");
@@ -52,9 +52,9 @@ void resolve_sources(Project& project, std::string_view command) {
     }
     if (!reading.regex && circuit::is_diagram_file(*found)) {
         project.diagram = std::make_shared<circuit::Loaded>(circuit::load(*found, project.decisions));
-        if (command != "emit" && command != "init")
+        if (command != Verb::emit && command != Verb::init)
             require_something_to_test(*project.diagram,
-                                      command == "mcdc" || (command == "mutate" && project.vectors.empty()));
+                                      command == Verb::mcdc || (command == Verb::mutate && project.vectors.empty()));
         project.emitted = project.diagram->emitted;
     } else {
         project.automaton =

@@ -18,7 +18,7 @@ using Paths = std::vector<fs::path>;
 using Words = std::vector<std::string>;
 
 Project project_of(const Words& words) {
-    return load_invocation("mcdc", words).project;
+    return load_invocation(Verb::mcdc, words).project;
 }
 
 void check_refused(const Words& words, const std::string& expected) {
@@ -78,7 +78,7 @@ TEST_CASE("a version 1 project file reads, with paths relative to it") {
     work.write("p/lists/root.f", "a.v");
     work.write("p/lists/own.f", "b.v");
     work.write("p/hilt.toml", read_file(testing::source_folder() / "tests/host/app/cli/samples/version_1.toml"));
-    const Project project = load_invocation("run", {"--project", "p/hilt.toml"}).project;
+    const Project project = load_invocation(Verb::run, {"--project", "p/hilt.toml"}).project;
     const DesignOptions& design = project.design;
     CHECK(design.files == Paths{"p/rtl/top.sv", "p/a.v", "p/lists/b.v"});
     CHECK(design.include_folders == Paths{"p/rtl"});
@@ -111,7 +111,7 @@ TEST_CASE("flags override keys, and another design gets only the general keys") 
     CHECK(project.design.resets_high.empty());
     CHECK(project.seed == 6);
 
-    const Invocation other = load_invocation("mcdc", {"b.v"});
+    const Invocation other = load_invocation(Verb::mcdc, {"b.v"});
     CHECK(other.project.design.files == Paths{"b.v"});
     CHECK(other.project.model.empty());
     CHECK(other.project.seed == 5);
@@ -120,7 +120,7 @@ TEST_CASE("flags override keys, and another design gets only the general keys") 
     const Project named = project_of({"b.v", "--project", "hilt.toml"});
     CHECK(named.design.files == Paths{"b.v"});
     CHECK(named.model == "m.cpp");
-    CHECK(load_invocation("init", {"a.v"}).project.seed == 1);
+    CHECK(load_invocation(Verb::init, {"a.v"}).project.seed == 1);
 }
 
 TEST_CASE("a bad project file is refused with its place") {
@@ -152,7 +152,7 @@ TEST_CASE("a written project file reads back the same") {
             words.push_back("-DM" + std::to_string(n) + "=");
             for (auto length = random() % 8; length > 0; --length) words.back() += parts[random() % parts.size()];
         }
-        const Invocation given = load_invocation("init", words);
+        const Invocation given = load_invocation(Verb::init, words);
         work.write("sub/p.toml", write_project_file(given.arguments.settings, "sub"));
         const Project read = project_of({"--project", "sub/p.toml"});
         REQUIRE(read.design.files == Paths{"a.v"});
@@ -172,7 +172,7 @@ TEST_CASE("file lists are expanded") {
                "-F ip/own.f --top-module t");
     work.write("ip/own.f", "c.v +incdir+inc -f root.f");
     work.write("ip/root.f", "d.v a.v");
-    const Invocation invocation = load_invocation("mcdc", {"-f", "top.f"});
+    const Invocation invocation = load_invocation(Verb::mcdc, {"-f", "top.f"});
     const DesignOptions& design = invocation.project.design;
     CHECK(design.files == Paths{"a.v", "my dir/b.v", "ip/c.v", "d.v"});
     CHECK(design.defines == Words{"A", "W=8'hff", "B", "S=\"x y\""});
