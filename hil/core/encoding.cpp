@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdint>
+#include <cstring>
 #include <memory>
 #include <utility>
 
@@ -22,9 +24,13 @@ void keep_number(const char* byte, std::size_t /*size*/, void (*write)(const uns
 }
 
 bool is_plain_ascii(std::string_view bytes) {
-    unsigned char all = 0;
+    std::uint64_t all = 0;
+    for (std::uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
+        std::memcpy(&word, bytes.data(), sizeof word);
+        all |= word;
+    }
     for (const char c : bytes) all |= static_cast<unsigned char>(c);
-    return all < 0x80;
+    return (all & 0x8080808080808080) == 0;
 }
 
 const char* encoding_of(std::string_view bytes) {

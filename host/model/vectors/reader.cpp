@@ -1,5 +1,6 @@
 #include "host/model/vectors/reader.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -20,6 +21,8 @@ bool VectorReader::next(Rows& rows, std::size_t most_rows) {
     if (!has_row_) return false;
     const vectors::PackedRow& row = reader_.row();
     const std::size_t opening = interface_.opening_steps();
+    // A board plays a test in one burst only if it comes in one part.
+    const std::size_t shortest_part = std::min<std::size_t>(most_rows, 1024);
     // The end of a test in the last quarter is near enough.
     do {
         if (row.opens_test) open_test();
@@ -28,7 +31,8 @@ bool VectorReader::next(Rows& rows, std::size_t most_rows) {
         do {
             add_row(rows);
             has_row_ = reader_.read();
-        } while (has_row_ && !row.opens_test && (rows.count < most_rows || step_ < opening));
+        } while (has_row_ && !row.opens_test &&
+                 (rows.count < std::max(most_rows, part.begin + shortest_part) || step_ < opening));
         part.count = rows.count - part.begin;
         part.ends_test = !has_row_ || row.opens_test;
         if (part.first_step == 0 && !opens_with_reset(rows, part, interface_) && without_reset_++ == 0)

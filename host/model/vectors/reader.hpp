@@ -18,7 +18,7 @@ public:
     VectorReader(const fs::path& path, const Interface& interface, ImpliedOrigins origins = {},
                  std::size_t piece = std::size_t{1} << 18U);
 
-    /// Gives more than `most_rows` only to keep an opening whole. No part is empty.
+    /// Gives more than `most_rows` only to keep an opening or a short test whole. No part is empty.
     bool next(Rows& rows, std::size_t most_rows) override;
 
     /// Those of the rows that have been read. Among them are the tests that do not open with reset.

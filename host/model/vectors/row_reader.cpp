@@ -8,6 +8,7 @@
 #include <array>
 #include <bit>
 #include <charconv>
+#include <cstring>
 #include <optional>
 #include <utility>
 
@@ -41,6 +42,41 @@ const char* scan_digits(const char* at, std::uint64_t& number) {
     for (unsigned digit = 0; (digit = digit_values[static_cast<unsigned char>(*at)]) < base; ++at)
         number = (number * base) + digit;
     return at;
+}
+
+/// The same for a decimal number, with no branch on its length. It reads eight bytes, of which the first is a digit,
+/// and takes no more than seven.
+inline const char* scan_short_decimal(const char* at, std::uint64_t& number) {
+    static_assert(std::endian::native == std::endian::little);
+    constexpr std::uint64_t each_byte = 0x0101010101010101;
+    std::memcpy(&number, at, sizeof number);
+    number ^= '0' * each_byte;
+    const std::uint64_t others = (number | (number + (0x76 * each_byte))) & (0x80 * each_byte);
+    const auto digits = static_cast<unsigned>(std::countr_zero(others | (std::uint64_t{1} << 63U))) / 8;
+    number <<= 64 - (8 * digits);
+    number = (number * (1 + (10 << 8)) >> 8U) & 0x00ff00ff00ff00ff;
+    number = (number * (1 + (100 << 16)) >> 16U) & 0x0000ffff0000ffff;
+    number = number * (1 + (std::uint64_t{10000} << 32U)) >> 32U;
+    return at + digits;
+}
+
+/// Reads a decimal or hex number that surely fits, and returns its end; else null. `has_room` for eight bytes.
+[[gnu::always_inline]] inline const char* scan_number(const char* at, bool has_room, std::size_t width,
+                                                      std::uint64_t beyond, std::uint64_t& number) {
+    number = static_cast<std::uint64_t>(*at - '0');
+    if (number > 9 || beyond == 0) return nullptr;
+    if (at[1] == 'x' && number == 0) {
+        const char* const end = scan_digits<16>(at + 2, number);
+        return end != at + 2 && end - at <= 18 && std::cmp_less_equal(std::bit_width(number), width) ? end : nullptr;
+    }
+    const char* end = at + 1;
+    if (beyond > 10) {
+        const bool starts_with_zero = number == 0;
+        end = has_room && beyond < 10'000'000 ? scan_short_decimal(at, number) : scan_digits<10>(at, number);
+        // A leading zero leaves the base unclear, and a spreadsheet may have rounded a longer number.
+        if (end - at > (starts_with_zero ? 1 : 15)) return nullptr;
+    }
+    return number < beyond ? end : nullptr;
 }
 
 struct Layout {
@@ -112,6 +148,10 @@ RowReader::RowReader(const fs::path& path, const Interface& interface, std::size
     std::vector<Column> columns = read_columns(header_, interface, table_.name(), warnings);
     while (columns.back().kind == Kind::unnamed) columns.pop_back();
     for (const Column& column : columns) add_field(column, &column == &columns.back() ? '\n' : delimiter_);
+    for (std::size_t i = fields_.size(); i-- > 0;) {
+        const bool goes_on = i + 1 < fields_.size() && fields_[i + 1].offset / 64 == fields_[i].offset / 64;
+        if (fields_[i].mask != 0) fields_[i].neighbours = 1 + (goes_on ? fields_[i + 1].neighbours : 0);
+    }
     for (const Record& title : titles) check_title(title);
     row_.known.assign(words_for(interface.input_width()), all_bits);
     row_.known.resize(row_.known.size() + words_for(interface.output_width()));
@@ -138,6 +178,7 @@ bool RowReader::has(Kind kind) const {
 
 bool RowReader::read() {
     if (steps_ != 0 && splits_lines_ && read_line()) return true;
+    for (Field& field : fields_) field.spelling.clear();
     while (std::optional<Record> record = table_.next()) {
         if (read_record(std::move(*record))) return true;
     }
@@ -154,14 +195,23 @@ bool RowReader::read_line() {
     const char* at = begin;
     const char* name = begin;
     bool is_step = false;
-    for (const Field& field : fields_) {
-        if (field.kind == Kind::test) name = at;
-        if (put_number(at, field, field.end)) {
+    for (Field *field = fields_.data(), *last = &fields_.back(); field <= last;) {
+        if (field->mask != 0 && put_numbers(at, field)) {
             is_step = true;
-        } else if (!read_cell(at, field, is_step)) {
-            return false;
+            continue;
         }
-        ++at;
+        const char* const cell = at;
+        if (field->kind == Kind::test) name = at;
+        if (const std::string& above = field->spelling;
+            !above.empty() &&
+            std::ranges::mismatch(above, std::string_view(at, lines.rest().end())).in1 == above.end()) {
+            at += above.size();
+        } else {
+            if (!read_cell(at, *field, is_step)) return false;
+            ++at;
+            if (field->port == nullptr) field->spelling.assign(cell, at);
+        }
+        ++field;
     }
     if (!is_step || steps_ + row_.repeat > max_vector_steps) return false;
     steps_ += row_.repeat;
@@ -174,6 +224,28 @@ bool RowReader::read_line() {
     }
     lines.skip_line(static_cast<std::size_t>(at - begin));
     return true;
+}
+
+/// Passes over the next cells for as long as they hold bare numbers for one word. False if the first does not.
+[[gnu::always_inline]] inline bool RowReader::put_numbers(const char*& at, Field*& field) {
+    const char* const limit = table_.lines().rest().end();
+    const std::size_t word = field->offset / 64;
+    std::uint64_t values = 0;
+    std::uint64_t mask = 0;
+    for (const Field* const stop = field + field->neighbours; field != stop; ++field) {
+        auto number = static_cast<std::uint64_t>(*at - '0');
+        const char* end = at + 1;
+        if (field->beyond != 2 || number > 1 || *end != field->end) {
+            end = scan_number(at, limit - at >= 8, field->port->width, field->beyond, number);
+            if (end == nullptr || *end != field->end) break;
+        }
+        at = end + 1;
+        values |= number << (field->offset % 64);
+        mask |= field->mask;
+    }
+    row_.values[word] = (row_.values[word] & ~mask) | values;
+    row_.known[word] |= mask;
+    return mask != 0;
 }
 
 /// Leaves `at` at the cell's end. Only a value shows that a row is a step, and not one of those that are passed over.
@@ -192,9 +264,7 @@ bool RowReader::read_cell(const char*& at, const Field& field, bool& is_step) {
 
     std::string tidy;
     const bool is_value = field.port != nullptr || field.kind == Kind::repeat;
-    if (!text.empty() && text != row_.test && text != row_.requirement &&
-        std::ranges::any_of(text, [](char c) { return c <= ' ' || c > '~'; }))
-        text = tidy = tidied(std::string(text));
+    if (std::ranges::any_of(text, [](char c) { return c <= ' ' || c > '~'; })) text = tidy = tidied(std::string(text));
     if (!text.empty() && (is_value || field.kind == Kind::unnamed)) {
         if (!is_value || text == header_[static_cast<std::size_t>(&field - fields_.data())].text) return false;
         is_step = true;
@@ -236,9 +306,9 @@ void RowReader::take(std::string_view text, const Field& field, std::size_t line
         const std::string_view name = unguard_text(text);
         new_test_ = name == row_.test ? "" : name;
     } else if (field.kind == Kind::requirement) {
-        if (const std::string_view ids = unguard_text(text); ids != row_.requirement) row_.requirement = ids;
+        row_.requirement = unguard_text(text);
     } else if (field.kind == Kind::repeat) {
-        row_.repeat = text.empty() || text == "1" ? 1 : repeat_in(text, line, column);
+        row_.repeat = text.empty() ? 1 : repeat_in(text, line, column);
     } else if (field.kind == Kind::origin && text != to_cell(row_.origin)) {
         const std::array origins{Origin::person, Origin::model, Origin::recorded};
         const auto* const origin = std::ranges::find(origins, lower_case(text), to_cell);
@@ -266,41 +336,15 @@ void RowReader::take_value(std::string_view text, const Field& field, std::size_
                           "write a value, or x if nothing drives it, or leave the cell empty to repeat the one above");
     }
     const bool is_unknown = text.empty() || text == "x";
-    const char* at = text.data();
-    if (!is_unknown && (put_number(at, field, at[text.size()]) || put_long_hex(text, field))) return;
-    const Masked value = is_unknown ? Masked() : parse_value(text, port, {table_.name(), line, column});
-    for (std::size_t word = 0; word < words_for(port.width); ++word)
-        put(field, word * 64, is_unknown ? 0 : value.value.words()[word], is_unknown ? 0 : value.care.words()[word]);
-}
-
-/// Takes decimal or hex digits that surely fit and that `end` follows, and moves `at` to that.
-inline bool RowReader::put_number(const char*& at, const Field& field, char end) {
-    auto number = static_cast<std::uint64_t>(*at - '0');
-    if (number > 9 || field.beyond == 0) return false;
-    const char* stop = at + 1;
-    if (*stop == end) {
-        if (number >= field.beyond) return false;
-    } else if (number != 0) {
-        // A spreadsheet may have rounded a longer number.
-        stop = scan_digits<10>(at, number);
-        if (*stop != end || stop - at > 15 || number >= field.beyond) return false;
-    } else {
-        if (*stop != 'x') return false;
-        stop = scan_digits<16>(at + 2, number);
-        if (*stop != end || stop == at + 2 || stop - at > 18 ||
-            std::cmp_greater(std::bit_width(number), field.port->width))
-            return false;
+    if (std::uint64_t number = 0;
+        is_unknown || scan_number(text.data(), false, port.width, field.beyond, number) == text.end()) {
+        for (std::size_t bit = 0; bit < port.width; bit += 64)
+            put(field, bit, bit == 0 ? number : 0, is_unknown ? 0 : all_bits);
+    } else if (!put_long_hex(text, field)) {
+        const auto [value, known] = parse_value(text, port, {table_.name(), line, column});
+        for (std::size_t bit = 0; bit < port.width; bit += 64)
+            put(field, bit, value.words()[bit / 64], known.words()[bit / 64]);
     }
-    at = stop;
-    if (field.mask == 0) {
-        for (std::size_t done = 0; done < field.port->width; done += 64)
-            put(field, done, std::exchange(number, 0), all_bits);
-        return true;
-    }
-    std::uint64_t& word = row_.values[field.offset / 64];
-    word = (word & ~field.mask) | (number << (field.offset % 64));
-    row_.known[field.offset / 64] |= field.mask;
-    return true;
 }
 
 bool RowReader::put_long_hex(std::string_view text, const Field& field) {

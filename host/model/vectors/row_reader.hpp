@@ -42,9 +42,11 @@ private:
     /// A column, and the place of its port in a PackedRow.
     struct Field : Column {
         std::size_t offset = 0;
-        std::uint64_t mask = 0;    ///< In the word of that offset. 0 unless the port lies within it.
-        std::uint64_t beyond = 0;  ///< The least decimal number that is left to parse_value().
-        char end = '\n';           ///< What follows its cell.
+        std::uint64_t mask = 0;      ///< In the word of that offset. 0 unless the port lies within it.
+        std::uint64_t beyond = 0;    ///< The least decimal number that is left to parse_value().
+        char end = '\n';             ///< What follows its cell.
+        std::size_t neighbours = 0;  ///< How many fields from this one on have a mask in the same word.
+        std::string spelling;        ///< Of its cell in the line above, with that end, unless it is a port's.
     };
 
     void add_field(const Column& column, char end);
@@ -57,7 +59,7 @@ private:
     bool read_record(Record record);
     void take(std::string_view text, const Field& field, std::size_t line, std::size_t column);
     void take_value(std::string_view text, const Field& field, std::size_t line, std::size_t column);
-    bool put_number(const char*& at, const Field& field, char end);
+    bool put_numbers(const char*& at, Field*& field);
     bool put_long_hex(std::string_view text, const Field& field);
     void put(const Field& field, std::size_t bit, std::uint64_t value, std::uint64_t known);
     [[nodiscard]] std::uint64_t repeat_in(std::string_view text, std::size_t line, std::size_t column) const;

@@ -1,5 +1,10 @@
+// Rows in which the same bits are known differ only in their digits. So a line is a copy of a pattern, filled in.
+
 #include <algorithm>
+#include <bit>
 #include <charconv>
+#include <cstring>
+#include <map>
 
 #include "host/model/text/table.hpp"
 #include "host/model/vectors/columns.hpp"
@@ -8,92 +13,111 @@
 namespace hilt {
 namespace {
 
-/// Up to 64 bits of a packed vector.
-inline std::uint64_t bits_at(const std::uint64_t* words, std::size_t offset, std::size_t width) {
-    words += offset / 64;
-    std::uint64_t part = words[0] >> (offset % 64);
-    if ((offset % 64) + width > 64) part |= words[1] << (64 - (offset % 64));
-    return part & (~std::uint64_t{0} >> (64 - width));
-}
+using Words = std::vector<std::uint64_t>;
 
-/// One row of the inputs or of the outputs. The bits of `mask` that differ from `flip` are known.
-struct Cells {
-    const std::uint64_t* values;
-    const std::uint64_t* mask;
-    std::uint64_t flip;
+/// The cells of all ports.
+struct LinePattern {
+    struct Digit {
+        std::size_t place = 0;
+        std::size_t byte = 0;  ///< Among the words of the inputs and then of the outputs.
+        unsigned shift = 0;
+        unsigned mask = 0;
+    };
 
-    [[nodiscard]] std::uint64_t known(std::size_t offset, std::size_t width) const {
-        return bits_at(mask, offset, width) ^ (flip >> (64 - width));
-    }
+    std::string text;
+    std::vector<Digit> digits;
 
-    /// Writes a comma and what to_text() gives, for each port. Returns the end.
-    char* put(char* to, std::span<const Port> ports) const {
+    void add(std::span<const Port> ports, const Bits& known, std::size_t first_bit) {
         for (const Port& port : ports) {
-            const std::size_t offset = port.offset;
-            const std::size_t width = port.width;
-            bool is_all = true;
-            bool is_any = false;
-            for (std::size_t done = 0; done < width; done += 64) {
-                const std::size_t size = std::min<std::size_t>(64, width - done);
-                const std::uint64_t part = known(offset + done, size);
-                is_all = is_all && part == ~std::uint64_t{0} >> (64 - size);
-                is_any = is_any || part != 0;
-            }
-            *to++ = ',';
-            if (is_all) {
-                to = put_hex(to, offset, width);
-            } else if (!is_any) {
-                *to++ = 'x';
-            } else {
-                to = std::copy_n("0b", 2, to);
-                for (std::size_t bit = offset + width; bit-- > offset;)
-                    *to++ = known(bit, 1) == 0 ? 'x' : "01"[bits_at(values, bit, 1)];
+            const std::string cell = to_text(Masked{Bits(port.width), known.slice(port.offset, port.width)});
+            const std::size_t step = cell.starts_with("0x") ? 4 : 1;
+            text += ',' + cell;
+            for (std::size_t bit = 0; bit < port.width; bit += step) {
+                if (!known[port.offset + bit]) continue;
+                const std::size_t at = first_bit + port.offset + bit;
+                digits.push_back({text.size() - 1 - (bit / step), at / 8, static_cast<unsigned>(at % 8),
+                                  (1U << std::min(step, port.width - bit)) - 1});
             }
         }
-        return to;
     }
 
-    char* put_hex(char* to, std::size_t offset, std::size_t width) const {
-        if (width > 1) to = std::copy_n("0x", 2, to);
-        for (std::size_t left = width; left > 0;) {
-            const std::size_t size = ((left - 1) % 64) + 1;
-            const std::uint64_t part = bits_at(values, offset + (left -= size), size);
-            for (std::size_t i = (size + 3) / 4; i-- > 0;) *to++ = "0123456789abcdef"[(part >> (i * 4)) & 15U];
+    /// Returns the end. A byte must follow the last that the digits name.
+    char* fill(char* to, const std::uint64_t* words) const {
+        static_assert(std::endian::native == std::endian::little);
+        char* const end = std::ranges::copy(text, to).out;
+        for (const auto [place, byte, shift, mask] : digits) {
+            std::uint16_t bits = 0;
+            std::memcpy(&bits, reinterpret_cast<const char*>(words) + byte, sizeof bits);
+            to[place] = "0123456789abcdef"[(bits >> shift) & mask];
         }
-        return to;
+        return end;
     }
+};
+
+class LineWriter {
+public:
+    LineWriter(const Rows& rows, const Interface& interface) : rows_(rows), interface_(interface) {}
+
+    /// Appends the rows from `row` to `end`, each between `head` and `tail`.
+    void append(std::string& text, std::size_t row, std::size_t end, std::string_view head, std::string_view tail) {
+        constexpr std::size_t count_digits = 20;
+        const std::size_t longest = head.size() + count_digits + tail.size() + rows_.input_width + rows_.output_width +
+                                    (3 * (interface_.inputs.size() + interface_.outputs.size()));
+        while (row < end) {
+            const std::size_t size = text.size();
+            text.resize(size + (longest * std::min(end - row, 1 + (16384 / longest))));
+            char* to = text.data() + size;
+            for (const char* last = text.data() + text.size() - longest; row < end && to <= last; ++row) {
+                to = std::ranges::copy(head, to).out;
+                const std::uint64_t repeat = rows_.repeat(row);
+                to = repeat == 1 ? std::copy_n("1", 1, to) : std::to_chars(to, to + count_digits, repeat).ptr;
+                to = load(row).fill(to, values_.data());
+                to = std::ranges::copy(tail, to).out;
+            }
+            text.resize(static_cast<std::size_t>(to - text.data()));
+        }
+    }
+
+private:
+    /// Takes the row's words, and gives its pattern.
+    const LinePattern& load(std::size_t row) {
+        std::uint64_t change = pattern_ == nullptr ? 1 : 0;
+        const auto copy = [&](const Words& values, const Words& masks, std::size_t first, std::size_t count) {
+            for (std::size_t i = 0; i < count; ++i) {
+                values_[first + i] = values.empty() ? 0 : values[(row * count) + i];
+                if (masks.empty()) continue;
+                change |= masks_[first + i] ^ masks[(row * count) + i];
+                masks_[first + i] = masks[(row * count) + i];
+            }
+        };
+        copy(rows_.inputs, rows_.unknown, 0, inputs_);
+        copy(rows_.expected, rows_.care, inputs_, masks_.size() - inputs_);
+        if (change != 0) choose_pattern();
+        return *pattern_;
+    }
+
+    void choose_pattern() {
+        constexpr std::size_t most_patterns = 256;
+        if (patterns_.size() == most_patterns) patterns_.clear();
+        const auto [entry, is_new] = patterns_.try_emplace(masks_);
+        pattern_ = &entry->second;
+        if (!is_new) return;
+        pattern_->add(interface_.inputs, ~Bits::from_words(rows_.input_width, masks_), 0);
+        pattern_->add(interface_.outputs, Bits::from_words(rows_.output_width, std::span(masks_).subspan(inputs_)),
+                      inputs_ * 64);
+    }
+
+    const Rows& rows_;
+    const Interface& interface_;
+    std::size_t inputs_ = words_for(rows_.input_width);
+    Words masks_ = Words(inputs_ + words_for(rows_.output_width));  ///< The unknown inputs, and the checked outputs.
+    Words values_ = Words(masks_.size() + 1);
+    std::map<Words, LinePattern> patterns_;
+    LinePattern* pattern_ = nullptr;
 };
 
 std::string text_cell(std::string_view text) {
     return vectors::quote_cell(vectors::guard_text(text)) + ',';
-}
-
-/// Appends the rows from `begin` to `end`, each between `head` and `tail`.
-void append_lines(std::string& text, const Rows& rows, std::size_t begin, std::size_t end, const Interface& interface,
-                  std::string_view head, std::string_view tail) {
-    constexpr std::size_t count_digits = 20;
-    const std::size_t ports = interface.inputs.size() + interface.outputs.size();
-    const std::size_t longest =
-        head.size() + count_digits + (3 * ports) + rows.input_width + rows.output_width + tail.size();
-    const std::vector<std::uint64_t> zeros(words_for(std::max(rows.input_width, rows.output_width)));
-    for (std::size_t row = begin; row < end;) {
-        const auto words = [&](const std::vector<std::uint64_t>& column, std::size_t width) {
-            return column.empty() ? zeros.data() : column.data() + (row * words_for(width));
-        };
-        const std::size_t size = text.size();
-        text.resize(size + (longest * std::min(end - row, 1 + (16384 / longest))));
-        char* to = text.data() + size;
-        for (const char* last = text.data() + text.size() - longest; row < end && to <= last; ++row) {
-            to = std::ranges::copy(head, to).out;
-            to = std::to_chars(to, to + count_digits, rows.repeat(row)).ptr;
-            to = Cells{words(rows.inputs, rows.input_width), words(rows.unknown, rows.input_width), ~std::uint64_t{0}}
-                     .put(to, interface.inputs);
-            to = Cells{words(rows.expected, rows.output_width), words(rows.care, rows.output_width), 0}.put(
-                to, interface.outputs);
-            to = std::ranges::copy(tail, to).out;
-        }
-        text.resize(static_cast<std::size_t>(to - text.data()));
-    }
 }
 
 }  // namespace
@@ -106,14 +130,15 @@ std::string vectors_header(const Interface& interface) {
 }
 
 void append_rows(std::string& text, const Rows& rows, const Interface& interface) {
+    LineWriter writer(rows, interface);
     for (const Rows::Part& part : rows.parts) {
         const std::string name = text_cell(rows.name(part.test));
         for (std::size_t row = part.begin, end = 0; row < part.begin + part.count; row = end) {
             const auto next = std::ranges::upper_bound(rows.labels, row, {}, &Rows::Label::begin);
             end = std::min(part.begin + part.count, next == rows.labels.end() ? rows.count : next->begin);
             const Rows::Label& label = rows.label(row);
-            append_lines(text, rows, row, end, interface, name + text_cell(label.requirement),
-                         ',' + std::string(vectors::to_cell(label.origin)) + '\n');
+            writer.append(text, row, end, name + text_cell(label.requirement),
+                          ',' + std::string(vectors::to_cell(label.origin)) + '\n');
         }
     }
 }

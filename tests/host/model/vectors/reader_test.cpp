@@ -36,7 +36,7 @@ VectorFile in_parts(const fs::path& path, const Interface& interface, std::size_
     std::vector<Test> tests;
     bool has_ended = true;
     for (Rows rows{interface.input_width(), interface.output_width()}; reader.next(rows, most_rows); rows.clear()) {
-        REQUIRE(rows.count < most_rows + std::max<std::size_t>(interface.opening_steps(), 1));
+        REQUIRE(rows.count <= (2 * most_rows) + interface.opening_steps());
         for (const Rows::Part& part : rows.parts) {
             const Test own = rows.test(part.test);
             if (std::exchange(has_ended, part.ends_test)) tests.push_back({own.name});
