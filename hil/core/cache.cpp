@@ -37,24 +37,36 @@ void remove_abandoned(const fs::path& entries) {
 
 }  // namespace
 
-std::string sha256(std::string_view bytes) {
+Sha256::Sha256() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
+    EVP_DigestInit_ex(context_.get(), EVP_sha256(), nullptr);
+}
+
+void Sha256::add(std::string_view bytes) {
+    EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size());
+}
+
+std::string Sha256::finish() {
     std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-    SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+    EVP_DigestFinal_ex(context_.get(), digest.data(), nullptr);
     return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
+std::string sha256(std::string_view bytes) {
+    Sha256 hash;
+    hash.add(bytes);
+    return hash.finish();
+}
+
 std::string sha256_of_file(const fs::path& path) {
-    const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
-    EVP_DigestInit_ex(context.get(), EVP_sha256(), nullptr);
+    Sha256 hash;
     std::ifstream file(path, std::ios::binary);
     for (std::vector<char> block(1U << 16U); file;) {
         file.read(block.data(), static_cast<std::streamsize>(block.size()));
-        EVP_DigestUpdate(context.get(), block.data(), static_cast<std::size_t>(file.gcount()));
+        hash.add({block.data(), static_cast<std::size_t>(file.gcount())});
     }
-    if (file.bad() || !file.eof()) throw input_error({path.string()}, "cannot read this file", "check the path");
-    std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-    EVP_DigestFinal_ex(context.get(), digest.data(), nullptr);
-    return fmt::format("{:02x}", fmt::join(digest, ""));
+    if (file.bad() || !file.eof())
+        throw input_error("cannot-read"_name, {path.string()}, "cannot read this file", "check the path");
+    return hash.finish();
 }
 
 fs::path cache_folder() {

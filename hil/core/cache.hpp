@@ -1,16 +1,31 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "hil/core/files.hpp"
 
+struct evp_md_ctx_st;
+
 namespace hilt {
 
 /// SHA-256, in lower-case hex.
 std::string sha256(std::string_view bytes);
+
+/// The same for bytes that come in pieces.
+class Sha256 {
+public:
+    Sha256();
+    void add(std::string_view bytes);
+    /// Nothing may be added after this.
+    std::string finish();
+
+private:
+    std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
+};
 
 /// The same for a file of any size. Throws an input error if it cannot be read.
 std::string sha256_of_file(const fs::path& path);
