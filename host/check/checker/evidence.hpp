@@ -12,9 +12,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "hil/core/test.hpp"
 #include "host/check/checker/check.hpp"
 #include "host/evidence/bundle/bundle.hpp"
+#include "host/model/vectors/stored_test.hpp"
 
 namespace hilt::check {
 
@@ -70,7 +70,7 @@ struct Evidence {
     std::map<std::string, PointId> points;  ///< By id.
     std::vector<Objective> objectives;
     std::vector<Event> events;
-    std::vector<Test> tests;
+    std::vector<StoredTest> tests;
     bool has_origins = true;  ///< False for a bundle of the first release, whose vector file does not give them.
     std::map<std::string, std::size_t> test_numbers;
     std::vector<const Json*> test_entries;

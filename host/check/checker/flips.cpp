@@ -23,13 +23,14 @@ Bits selector(const Design& faulty, PointId point, const Bits& pattern) {
 }
 
 /// The lanes in which a checked output surely differs from that of lane 0. Flip `i` is in lane `i + 1`.
-std::uint64_t observed_lanes(const Design& faulty, const Test& test, std::span<const Flip> flips) {
+std::uint64_t observed_lanes(const Design& faulty, const StoredTest& test, std::span<const Flip> flips) {
     const Port& fault = faulty.interface.inputs.back();
     const std::uint64_t all = ((std::uint64_t{1} << flips.size()) - 1) << 1U;
     Simulation simulation(faulty.netlist);
     std::uint64_t observed = 0;
     std::uint64_t step = 0;
-    for (const Row& row : test.rows) {
+    for (const Row& row : test.rows()) {
+        if (observed == all) break;
         simulation.apply(row.known_inputs());
         for (std::uint64_t i = 0; i < row.repeat && observed != all; ++i, ++step, simulation.tick()) {
             simulation.apply(Bits(fault.width), fault.offset);
@@ -131,7 +132,7 @@ Twins twins_of(const Design& faulty, PointId point, const std::set<std::string>&
     return twins;
 }
 
-std::vector<Flip> unobserved(const Design& faulty, const Test& test, std::span<const Flip> flips) {
+std::vector<Flip> unobserved(const Design& faulty, const StoredTest& test, std::span<const Flip> flips) {
     std::vector<Flip> left;
     for (std::size_t count = 0; !flips.empty(); flips = flips.subspan(count)) {
         count = std::min<std::size_t>(flips.size(), 63);

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "hil/core/test.hpp"
 #include "host/model/design/design.hpp"
+#include "host/model/vectors/stored_test.hpp"
 
 namespace hilt::check {
 
@@ -21,7 +21,7 @@ struct Flip {
 };
 
 /// Those of the flips that surely change no output that the test checks, or not surely any.
-std::vector<Flip> unobserved(const Design& faulty, const Test& test, std::span<const Flip> flips);
+std::vector<Flip> unobserved(const Design& faulty, const StoredTest& test, std::span<const Flip> flips);
 
 /// The design beside a copy of itself in which one evaluation of a decision is flipped.
 struct Twins {

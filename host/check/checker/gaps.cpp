@@ -50,11 +50,7 @@ void check_unchecked_outputs(const Evidence& evidence) {
     }
     const Interface& interface = evidence.design->interface;
     Bits expected(interface.output_width());
-    for (const Test& test : evidence.tests) {
-        for (const Row& row : test.rows) {
-            if (row.judges()) expected = expected | row.expected.care;
-        }
-    }
+    for (const StoredTest& test : evidence.tests) expected = expected | test.judged;
     std::set<Json> listed;
     for (const Json& entry : evidence.section("unchecked_outputs")) listed.insert(entry.at("port"));
     for (const Port& port : interface.outputs) {

@@ -42,33 +42,15 @@ public:
     }
 
     void run(std::size_t index, Target& verilator) {
-        constexpr std::size_t block_steps = 4096;
         evidence_.replayed.emplace_back();
         netlist_.power_up();
         why_no_credit_.clear();
         agrees_ = true;
-        const Test& test = evidence_.tests[index];
-        opening_ = opens_with_reset(test, interface_) ? interface_.opening_steps() : 0;
-        const std::size_t words = words_for(interface_.output_width());
-        Cutter cutter(std::span(&test, 1), interface_.input_width(), interface_.output_width(), block_steps);
-        Block block;
-        Played played;
-        Moment now{index, 0};
-        for (const Row& row : test.rows) {
-            const Masked inputs = row.known_inputs();
-            netlist_.apply(inputs);
-            bool has_moved = true;
-            for (std::uint64_t i = 0; i < row.repeat; ++i, ++now.second) {
-                const std::size_t at = now.second % block_steps;
-                if (at == 0 && cutter.next(block)) verilator.play(block, nullptr, played);
-                if (has_moved) netlist_.settle();
-                compare(row, i == 0 || now.second == opening_, std::span(played.outputs).subspan(at * words, words),
-                        now);
-                follow_rules(inputs, now.second);
-                if (now.second == 0 || now >= next_claim_) confirm(now, last_.actual);
-                has_moved = has_moved && netlist_.tick();
-            }
-        }
+        const StoredTest& test = evidence_.tests[index];
+        opening_ = test.opens_with_reset ? interface_.opening_steps() : 0;
+        has_failed_ = evidence_.test_entries[index]->at("verdict") == "failed";
+        for (std::size_t part = 0; part < test.parts(); ++part)
+            run(std::make_shared<const Rows>(test.part(part, index)), verilator);
         settle_doubts(index);
     }
 
@@ -80,6 +62,31 @@ public:
     }
 
 private:
+    void run(const std::shared_ptr<const Rows>& rows, Target& verilator) {
+        constexpr std::size_t block_steps = 4096;
+        const std::size_t words = words_for(interface_.output_width());
+        const Rows::Part& part = rows->parts.front();
+        Cutter cutter(rows, block_steps);
+        Block block;
+        Played played;
+        Moment now{part.test, part.first_step};
+        for (const Row& row : rows->test(part.test).rows) {
+            const Masked inputs = row.known_inputs();
+            netlist_.apply(inputs);
+            bool has_moved = true;
+            for (std::uint64_t i = 0; i < row.repeat; ++i, ++now.second) {
+                const std::size_t at = (now.second - part.first_step) % block_steps;
+                if (at == 0 && cutter.next(block)) verilator.play(block, nullptr, played);
+                if (has_moved) netlist_.settle();
+                compare(row, i == 0 || now.second == opening_, std::span(played.outputs).subspan(at * words, words),
+                        now);
+                follow_rules(inputs, now.second);
+                if (now.second == 0 || now >= next_claim_) confirm(now, last_.actual);
+                has_moved = has_moved && netlist_.tick();
+            }
+        }
+    }
+
     [[nodiscard]] Moment moment_of(const Json& entry) const {
         const auto test = evidence_.test_numbers.find(entry.at("test"));
         return {test == evidence_.test_numbers.end() ? evidence_.tests.size() : test->second, entry.at("step")};
@@ -103,6 +110,8 @@ private:
         const bool judges = row.origin != Origin::recorded;
         const Bits unknown = row.expected.care & ~last_.known.care;
         last_.is_doubted = judges && now.second >= opening_ && unknown.any();
+        // Of a test that has failed, it only matters whether there is any.
+        if (last_.is_doubted && has_failed_) doubts_.clear();
         if (last_.is_doubted) doubts_.push_back({now.second, 1, {row.expected.value, unknown}});
         // The first release counted no bit that it took a solver to know.
         const Bits compared =
@@ -128,7 +137,7 @@ private:
         const std::vector<Doubt> doubts = std::exchange(doubts_, {});
         Replayed& result = evidence_.replayed.back();
         if (doubts.empty() || !result.mismatch.empty()) return;
-        if (evidence_.test_entries[test]->at("verdict") == "failed") {
+        if (has_failed_) {
             result.mismatch = "a value is expected of an unknown output";
         } else if (const std::optional<OutputBit> found = refute(design_.netlist, evidence_.tests[test], doubts)) {
             const auto port = std::prev(std::ranges::upper_bound(interface_.outputs, found->bit, {}, &Port::offset));
@@ -232,6 +241,7 @@ private:
     std::multimap<Moment, const Json*> mismatches_;
     std::string why_no_credit_;  ///< For the rest of this test.
     bool agrees_ = true;         ///< So far in this test.
+    bool has_failed_ = false;    ///< This test, as the report says.
     Moment next_claim_;
     std::uint64_t opening_ = 0;  ///< The steps of this test in which unknown outputs are not compared.
     std::vector<Doubt> doubts_;

@@ -85,7 +85,7 @@ std::map<std::string, Traced> trace(const Evidence& evidence, const std::map<std
     std::map<std::string, std::set<std::size_t>> named;
     for (std::size_t test = 0; test < evidence.tests.size(); ++test) {
         for (const std::string& name : names_of(evidence, test)) named[name].insert(test);
-        for (const std::string& id : requirements_of(evidence.tests[test])) {
+        for (const std::string& id : evidence.tests[test].requirements) {
             if (listed.empty() || listed.contains(id)) traced[id].tests.insert(test);
         }
     }

@@ -76,13 +76,14 @@ void check_shards(const Evidence& whole) {
 }
 
 /// The merged test that a run's test became. A merge numbers different tests of one name, as `NAME~2`.
-std::optional<std::size_t> merged_test(const Evidence& whole, const Evidence& run, const Test& test) {
+std::optional<std::size_t> merged_test(const Evidence& whole, const Evidence& run, const StoredTest& test) {
     for (auto next = whole.test_numbers.lower_bound(test.name);
          next != whole.test_numbers.end() && next->first.starts_with(test.name);) {
         const auto& [name, index] = *next;
         const Json& runs = whole.test_entries[index]->at("runs");
-        if (whole.tests[index].rows == test.rows && std::count(runs.begin(), runs.end(), run.bundle.run) != 0 &&
-            (name == test.name || (name.starts_with(test.name + '~') && !run.test_numbers.contains(name))))
+        if (std::count(runs.begin(), runs.end(), run.bundle.run) != 0 &&
+            (name == test.name || (name.starts_with(test.name + '~') && !run.test_numbers.contains(name))) &&
+            whole.tests[index].has_rows_of(test))
             return index;
         next = name < test.name + '~' ? whole.test_numbers.lower_bound(test.name + '~') : std::next(next);
     }

@@ -7,15 +7,13 @@
 
 #include "host/check/checker/evidence.hpp"
 #include "host/model/text/table.hpp"
-#include "host/model/vectors/vector_file.hpp"
 
 namespace hilt::check {
 namespace {
 
 /// Only the empty shard of a job has a vector file without tests, which the reader would refuse.
 bool has_rows(const fs::path& file) {
-    const std::string text = read_text(file);
-    vectors::TableReader table(text, ',');
+    vectors::TableFile table(file);
     return table.next() && table.next();
 }
 
@@ -23,21 +21,21 @@ void read_suite(Evidence& evidence) {
     const fs::path file = evidence.file("suite");
     const Json& entries = evidence.report.at("tests");
     if (!entries.empty() || has_rows(file)) {
-        VectorFile read = read_vectors(file, evidence.design->interface);
+        StoredTests read = StoredTests::read(file, evidence.design->interface);
         evidence.tests = std::move(read.tests);
         evidence.has_origins = read.has_origins;
     }
     std::map<Json, const Json*> by_name;
     for (const Json& entry : entries) by_name.emplace(entry.at("name"), &entry);
     std::uint64_t steps = 0;
-    for (const Test& test : evidence.tests) {
+    for (const StoredTest& test : evidence.tests) {
         const auto entry = by_name.find(test.name);
         if (entry == by_name.end())
             throw input_error({file.string()}, fmt::format("the report leaves out test '{}'", test.name), "");
-        evidence.expect(*entry->second, {{"steps", test.steps()}}, fmt::format("test '{}'", test.name));
+        evidence.expect(*entry->second, {{"steps", test.steps}}, fmt::format("test '{}'", test.name));
         evidence.test_numbers.emplace(test.name, evidence.test_entries.size());
         evidence.test_entries.push_back(entry->second);
-        steps += test.steps();
+        steps += test.steps;
     }
     if (entries.size() != evidence.tests.size())
         throw input_error({file.string()}, "the report lists more tests than this file has", "");
@@ -88,16 +86,14 @@ void bring_up_to_date(Evidence& run) {
     const std::map<Json, Origin> origins{
         {"vectors", Origin::person}, {"model", Origin::model}, {"recorded", Origin::recorded}};
     const Origin origin = origins.at(report.at("oracle"));
-    for (Test& test : run.tests) {
-        for (Row& row : test.rows) row.origin = origin;
-    }
+    if (run.tests.empty()) return;
+    run.tests = StoredTests::read(run.file("suite"), run.design->interface, [&](auto&) { return origin; }).tests;
 }
 
 void read_tests(Evidence& evidence) {
     read_suite(evidence);
     const fs::path file = evidence.file("evaluations");
-    const std::string text = read_text(file);
-    vectors::TableReader table(text, ',');
+    vectors::TableFile table(file);
     table.next();
     while (const std::optional<vectors::Record> cells = table.next()) {
         Evaluated row{.line = cells->front().line};

@@ -37,10 +37,10 @@ public:
         }
     }
 
-    std::optional<OutputBit> run(const Test& test, const std::vector<Doubt>& doubts) {
+    std::optional<OutputBit> run(const StoredTest& test, const std::vector<Doubt>& doubts) {
         auto doubt = doubts.begin();
         std::uint64_t step = 0;
-        for (const Row& row : test.rows) {
+        for (const Row& row : test.rows()) {
             const Masked inputs = row.known_inputs();
             for (std::uint64_t i = 0; i < row.repeat && doubt != doubts.end(); ++i, ++step) {
                 settle(inputs);
@@ -135,7 +135,7 @@ private:
 
 }  // namespace
 
-std::optional<OutputBit> refute(const Netlist& netlist, const Test& test, const std::vector<Doubt>& doubts) {
+std::optional<OutputBit> refute(const Netlist& netlist, const StoredTest& test, const std::vector<Doubt>& doubts) {
     if (doubts.empty()) return std::nullopt;
     Bits doubted(netlist.outputs.size());
     for (const Doubt& doubt : doubts) doubted = doubted | doubt.expected.care;

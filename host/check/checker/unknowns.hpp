@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
-#include "hil/core/test.hpp"
 #include "host/model/design/netlist.hpp"
+#include "host/model/vectors/stored_test.hpp"
 
 namespace hilt::check {
 
@@ -25,6 +25,6 @@ struct OutputBit {
 };
 
 /// The first output that can differ from its expected value, if any can. The doubts are in order.
-std::optional<OutputBit> refute(const Netlist& netlist, const Test& test, const std::vector<Doubt>& doubts);
+std::optional<OutputBit> refute(const Netlist& netlist, const StoredTest& test, const std::vector<Doubt>& doubts);
 
 }  // namespace hilt::check

@@ -143,7 +143,7 @@ std::string check_verdicts(Evidence& evidence) {
         const std::string& name = evidence.tests[test].name;
         const std::string verdict = evidence.test_entries[test]->at("verdict");
         ++counts[verdict];
-        steps += evidence.tests[test].steps();
+        steps += evidence.tests[test].steps;
         if (const std::string fault =
                 fault_of(evidence, test, names.contains(name), cut.contains(name), judged.passed.contains(name));
             !fault.empty())
