@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "hil/core/cache.hpp"
 #include "hil/core/disk.hpp"
@@ -74,28 +75,44 @@ std::string Publication::add(const std::string& stem, std::string_view extension
     return name;
 }
 
-std::string Publication::add_copy(const std::string& stem, std::string_view extension, const fs::path& original) {
-    const std::string hash = sha256_of_file(original);
-    std::string name = choose_name(stem, extension, hash);
+void Publication::copy(const fs::path& original, const std::string& name) const {
     std::error_code code;
-    if (take(name, hash) && !fs::copy_file(original, replacement_.stage() / name, code))
-        throw write_error(folder_ / name, code.value());
+    make_folders((replacement_.stage() / name).parent_path());
+    if (!fs::copy_file(original, replacement_.stage() / name, code)) throw write_error(folder_ / name, code.value());
+}
+
+std::string Publication::add(const std::string& stem, std::string_view extension, const Spool& spool) {
+    const std::string hash = spool.sha256.empty() ? sha256_of_file(spool.vectors()) : spool.sha256;
+    std::string name = choose_name(stem, extension, hash);
+    if (!take(name, hash)) return name;
+    // No link leads to another file system. And two folders must not share a file, which the user may edit.
+    std::error_code code;
+    if (fs::hard_link_count(spool.vectors(), code) != 1 ||
+        link(spool.vectors().c_str(), (replacement_.stage() / name).c_str()) != 0)
+        copy(spool.vectors(), name);
     return name;
 }
 
 std::string Publication::add_folder(const std::string& stem, std::span<const Attachment> files) {
+    std::map<std::string, std::string> hashes;
+    for (const Attachment& file : files)
+        hashes[file.stem] = file.original.empty() ? sha256(file.text) : sha256_of_file(file.original);
     for (std::size_t number = 1;; ++number) {
         std::string name = numbered(stem, number);
         const auto next_own = earlier_.lower_bound(name + "/");
         const bool was_own = next_own != earlier_.end() && next_own->first.starts_with(name + "/");
-        const auto fits = [&](const Attachment& file) { return can_hold(name + "/" + file.stem, sha256(file.text)); };
+        const auto fits = [&](const Attachment& file) { return can_hold(name + "/" + file.stem, hashes[file.stem]); };
         if ((is_taken(folder_ / name) && !was_own) || !std::ranges::all_of(files, fits)) {
             kept_.push_back(name);
             continue;
         }
         for (const Attachment& file : files) {
-            if (take(name + "/" + file.stem, sha256(file.text)))
+            if (!take(name + "/" + file.stem, hashes[file.stem])) continue;
+            if (file.original.empty()) {
                 write_file(replacement_.stage() / name / file.stem, file.text);
+            } else {
+                copy(file.original, name + "/" + file.stem);
+            }
         }
         return name;
     }
@@ -122,7 +139,7 @@ void Publication::commit(std::span<const Attachment> last) {
         write_file(replacement_.stage() / file.stem, file.text);
         names.push_back(file.stem);
     }
-    replacement_.commit(names, obsolete);
+    replacement_.commit(names, obsolete, earlier_);
 }
 
 }  // namespace hilt

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "host/evidence/bundle/replacement.hpp"
-#include "host/evidence/report/section.hpp"
+#include "host/evidence/report/report.hpp"
 
 namespace hilt {
 
@@ -23,8 +23,8 @@ public:
 
     /// Stages a file under the first free name of STEM, STEM-2 and so on, and returns that name.
     std::string add(const std::string& stem, std::string_view extension, std::string_view content);
-    /// The same for the content of a file of any size.
-    std::string add_copy(const std::string& stem, std::string_view extension, const fs::path& original);
+    /// The same for the file of a spool.
+    std::string add(const std::string& stem, std::string_view extension, const Spool& spool);
     /// The same for a folder of files, each named by its stem.
     std::string add_folder(const std::string& stem, std::span<const Attachment> files);
 
@@ -37,6 +37,7 @@ public:
     void commit(std::span<const Attachment> last);
 
 private:
+    void copy(const fs::path& original, const std::string& name) const;
     std::string choose_name(const std::string& stem, std::string_view extension, const std::string& hash);
     [[nodiscard]] bool is_own(const std::string& name) const;
     [[nodiscard]] bool can_hold(const std::string& name, const std::string& hash) const;

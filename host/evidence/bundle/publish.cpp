@@ -68,7 +68,7 @@ OutputFiles publish(const Report& report, const fs::path& folder, const fs::path
 
     OutputFiles files{.folder = folder, .report = report_name};
     files.vectors = listed(
-        "suite", report.spool ? publication.add_copy("vectors", ".csv", report.spool->vectors())
+        "suite", report.spool ? publication.add("vectors", ".csv", *report.spool)
                               : publication.add("vectors", ".csv", write_vectors(report.tests, report.interface)));
     listed("evaluations", publication.add("evaluations", ".csv", write_evaluations(report)));
     if (!report.certificates.empty()) listed("proofs", publication.add("proofs", ".json", report.certificates));

@@ -140,14 +140,18 @@ fs::path Replacement::stage() const {
     return folder_ / files_name;
 }
 
-void Replacement::commit(std::span<const std::string> staged, std::span<const std::string> obsolete) const {
+void Replacement::commit(std::span<const std::string> staged, std::span<const std::string> obsolete,
+                         const std::map<std::string, std::string>& hashes) const {
+    const auto old_hash = [&](const std::string& name) {
+        return hashes.contains(name) ? hashes.at(name) : hash_of(folder_ / name);
+    };
     std::vector<Change> changes;
     for (const std::string& name : staged) {
-        changes.push_back({false, name, hash_of(folder_ / name)});
+        changes.push_back({false, name, old_hash(name)});
         // A folder takes space, which must not run out half-way.
         make_folders((folder_ / name).parent_path());
     }
-    for (const std::string& name : obsolete) changes.push_back({true, name, hash_of(folder_ / name)});
+    for (const std::string& name : obsolete) changes.push_back({true, name, old_hash(name)});
     require_room(folder_);
     write_journal(folder_, changes);
     make_changes(folder_, changes);

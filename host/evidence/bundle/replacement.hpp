@@ -4,6 +4,7 @@
 // changes. Until the journal is there nothing has changed. Once it is, only renames and removals remain, and if the run
 // is killed among them, the next one to use the folder does the rest. Each phase reaches the disk before the next.
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -22,8 +23,10 @@ public:
 
     /// Where to write the new files, under the names that they are to have.
     [[nodiscard]] fs::path stage() const;
-    /// Moves the `staged` files into place, in order, and then removes the `obsolete` ones.
-    void commit(std::span<const std::string> staged, std::span<const std::string> obsolete = {}) const;
+    /// Moves the `staged` files into place, in order, and then removes the `obsolete` ones. `hashes` has those of the
+    /// present files that the caller knows.
+    void commit(std::span<const std::string> staged, std::span<const std::string> obsolete = {},
+                const std::map<std::string, std::string>& hashes = {}) const;
 
 private:
     fs::path folder_;
