@@ -25,7 +25,7 @@ Board load_board(const std::string& name_or_path) {
         return parse_board(read_text(path), name_or_path, built_in_boards());
     }
     throw input_error(
-        {}, fmt::format("there is no board {:?}", name_or_path),
+        "unknown-board"_name, {}, fmt::format("there is no board {:?}", name_or_path),
         fmt::format("choose one of {}, or give the path of your own board's .toml file", fmt::join(names, ", ")));
 }
 

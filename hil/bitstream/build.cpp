@@ -31,15 +31,15 @@ std::string how_to_shrink(const ImagePlan& plan) {
 void synthesise(const ImagePlan& plan, const fs::path& folder) {
     const ProcessResult result = run_tool(Tool::yosys, {"-q", "-s", "synth.ys"}, folder);
     if (result.ok()) return;
-    throw tool_error(fmt::format("Yosys could not synthesise '{}' for the {}", plan.top, plan.board.title),
-                     "run 'hilt doctor'; if the tools are in order, try a part of the design with --top",
-                     last_lines(result.output));
+    throw tool_error(
+        "synthesis-failed"_name, fmt::format("Yosys could not synthesise '{}' for the {}", plan.top, plan.board.title),
+        "run 'hilt doctor'; if the tools are in order, try a part of the design with --top", last_lines(result.output));
 }
 
 void check_fit(const ImagePlan& plan, const std::string& log, std::string_view kind, std::string_view noun) {
     const auto usage = usage_in(log, kind);
     if (!usage || usage->used <= usage->available) return;
-    throw input_error({},
+    throw input_error("does-not-fit"_name, {},
                       fmt::format("'{}' does not fit the {}: with the harness it needs {} {}, and the FPGA has {}",
                                   plan.top, plan.board.title, usage->used, noun, usage->available),
                       how_to_shrink(plan));
@@ -52,7 +52,7 @@ void check_fit(const ImagePlan& plan, const std::string& log, std::string_view k
     const auto cells = usage_in(result.output, "ICESTORM_LC");
     if (cells &&
         (result.expired || says("legal placement") || says("to place") || says("to route") || says("expand region"))) {
-        throw input_error({},
+        throw input_error("does-not-fit"_name, {},
                           fmt::format("'{}' does not fit the {}: nextpnr cannot place and route its {} logic cells, "
                                       "harness included, in the FPGA's {}",
                                       plan.top, plan.board.title, cells->used, cells->available),
@@ -61,18 +61,19 @@ void check_fit(const ImagePlan& plan, const std::string& log, std::string_view k
     if (plan.board.usb.kind != LinkKind::uart && says("global buffer")) {
         const bool is_fx2 = plan.board.usb.kind == LinkKind::fx2;
         throw input_error(
-            {},
+            "bad-clock-pin"_name, {},
             fmt::format("the FIFO's clock is on pin {} of the {}, which has no global buffer of its own",
                         is_fx2 ? plan.board.pins.clock : plan.board.pins.fifo.at("clkout_i"), plan.board.title),
             fmt::format("wire it to a GBIN pin, and give that as {} in [pins]", is_fx2 ? "clock" : "clkout"),
             last_lines(result.output));
     }
     if (says("package") || says("PLL")) {
-        throw input_error({}, fmt::format("nextpnr refuses the package or the pins of the {}", plan.board.title),
+        throw input_error("bad-pins"_name, {},
+                          fmt::format("nextpnr refuses the package or the pins of the {}", plan.board.title),
                           "check package, [pins] and clock_is_pll_pad in the board's file", last_lines(result.output));
     }
-    throw tool_error("nextpnr-ice40 failed", "export the sources with 'hilt board build' to see its whole log",
-                     last_lines(result.output));
+    throw tool_error("tool-failed"_name, "nextpnr-ice40 failed",
+                     "export the sources with 'hilt board build' to see its whole log", last_lines(result.output));
 }
 
 std::vector<std::string> router_arguments(const Board& board) {
@@ -110,7 +111,7 @@ Error design_too_slow(const ImagePlan& plan, const Timing& timing) {
     // Rounded up, since the clock is the fastest one not above what is asked for.
     const double kilohertz = std::ceil(plan.board.link_hz / divider / 1e3);
     return input_error(
-        {},
+        "timing-not-met"_name, {},
         fmt::format("'{}' does not meet timing at {:.4g} MHz on the {}: its paths allow {:.3g} MHz", plan.top,
                     plan.frequency / 1e6, plan.board.title, timing.design_fmax(plan.divider) / 1e6),
         fmt::format("set --frequency to {:g}MHz or less{}", kilohertz / 1e3,
@@ -124,7 +125,7 @@ Error harness_too_slow(const ImagePlan& plan, const Timing& best) {
     const std::string slower = is_bus ? "give the board a UART link"
                                       : fmt::format("lower link_mhz{} in a copy of the board's file",
                                                     board.usb.kind == LinkKind::uart ? " and baud" : "");
-    return input_error({},
+    return input_error("harness-too-slow"_name, {},
                        fmt::format("the harness around '{}' does not meet timing on the {}: the {} needs {:g} MHz, "
                                    "and the best of {} placements allows {:.1f} MHz",
                                    plan.top, board.title, is_bus ? "FIFO's bus" : "link",
@@ -153,8 +154,8 @@ void build_into(const ImagePlan& plan, const fs::path& folder) {
     close_timing(plan, folder);
     const ProcessResult packed = run_tool(Tool::icepack, {"hilt.asc", std::string(bitstream_name)}, folder);
     if (!packed.ok()) {
-        throw tool_error("icepack failed", "install fpga-icestorm and nextpnr-ice40 from the same release",
-                         last_lines(packed.output));
+        throw tool_error("tool-failed"_name, "icepack failed",
+                         "install fpga-icestorm and nextpnr-ice40 from the same release", last_lines(packed.output));
     }
     // These two are megabytes, and nothing reads them again.
     for (const char* name : {"netlist.json", "hilt.asc"}) fs::remove(folder / name);
@@ -165,7 +166,7 @@ void build_into(const ImagePlan& plan, const fs::path& folder) {
 
 Image build_image(const ImagePlan& plan) {
     if (!plan.board.is_ice40()) {
-        throw input_error({},
+        throw input_error("no-toolchain"_name, {},
                           fmt::format("hilt builds bitstreams only for iCE40 FPGAs, and the {} has an FPGA of the "
                                       "{} family",
                                       plan.board.title, to_text(plan.board.fpga.family)),
@@ -187,11 +188,11 @@ Image build_image(const ImagePlan& plan) {
     image.bus_fmax = timing.bus_fmax();
     if (const std::size_t latches = read_count(folder / "latches.txt"); latches > 0) {
         image.warnings.push_back(
-            {.message =
-                 fmt::format("the {} latch bit{} of '{}' became LUT loops, and paths through those are not timed",
-                             latches, latches == 1 ? "" : "s", plan.top),
-             .hint = "if the board differs from simulation, suspect a glitch on a latch's enable, or try a lower "
-                     "--frequency"});
+            warning_of("untimed-latches"_name, {},
+                       fmt::format("the {} latch bit{} of '{}' became LUT loops, and paths through those are not timed",
+                                   latches, latches == 1 ? "" : "s", plan.top),
+                       "if the board differs from simulation, suspect a glitch on a latch's enable, or try a lower "
+                       "--frequency"));
     }
     return image;
 }

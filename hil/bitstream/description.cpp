@@ -60,7 +60,8 @@ public:
         for (const Key& key : keys_) names.push_back(key.name);
         for (const auto& [key, node] : table) {
             if (std::ranges::find(names, key.str()) != names.end()) continue;
-            throw input_error(place_of(file_, key.source()), fmt::format("{} has no key {:?}", title_, key.str()),
+            throw input_error("unknown-key"_name, place_of(file_, key.source()),
+                              fmt::format("{} has no key {:?}", title_, key.str()),
                               fmt::format("its keys are {}", fmt::join(names, ", ")));
         }
     }
@@ -71,7 +72,7 @@ public:
         if (const toml::table* table = (*table_)[name].as_table()) {
             return {*table, file_, title + std::string(whose), std::move(keys)};
         }
-        throw input_error(place(name), fmt::format("the section {} is missing", title),
+        throw input_error("missing-key"_name, place(name), fmt::format("the section {} is missing", title),
                           fmt::format("add a line {}, and below it {} = {}", title, keys[0].name, keys[0].example));
     }
 
@@ -105,7 +106,8 @@ public:
             const Place where = place_of(file_, item.source());
             const auto value = plain_word(item);
             if (!value) {
-                throw input_error(where, fmt::format("each pin of '{}' must be one word of letters and digits", key),
+                throw input_error("bad-pins"_name, where,
+                                  fmt::format("each pin of '{}' must be one word of letters and digits", key),
                                   "write it like " + example(key));
             }
             values.emplace_back(*value, where);
@@ -151,12 +153,13 @@ private:
 
     [[nodiscard]] const toml::node& node(std::string_view key) const {
         if (const toml::node* found = table_->get(key)) return *found;
-        throw input_error(place(key), fmt::format("{} lacks the key '{}'", title_, key),
+        throw input_error("missing-key"_name, place(key), fmt::format("{} lacks the key '{}'", title_, key),
                           "add a line like " + example(key));
     }
 
     [[nodiscard]] Error wrong(std::string_view key, std::string_view wanted) const {
-        return input_error(place(key), fmt::format("'{}' must be {}", key, wanted), "write it like " + example(key));
+        return input_error("bad-value"_name, place(key), fmt::format("'{}' must be {}", key, wanted),
+                           "write it like " + example(key));
     }
 
     const toml::table* table_;
@@ -189,7 +192,7 @@ void read_clock(const Section& root, Board& board) {
     std::ranges::sort(near, {}, [&](double mhz) { return std::abs(mhz * 1e6 - board.link_hz); });
     near.resize(std::min<std::size_t>(near.size(), 3));
     throw input_error(
-        section.place("link_mhz"),
+        "bad-frequency"_name, section.place("link_mhz"),
         fmt::format("the PLL cannot make {:g} MHz from {:g} MHz", board.link_hz / 1e6, board.clock_hz / 1e6),
         near.empty() ? "choose a whole multiple of oscillator_mhz"
                      : fmt::format("it can make {:g} MHz", fmt::join(near, " or ")));
@@ -245,7 +248,7 @@ Pins read_pins(const Section& root, LinkKind kind) {
     const auto use = [&](const std::string& pin, const Place& place, std::string_view key) {
         const auto [user, is_new] = users.emplace(pin, key);
         if (is_new) return;
-        throw input_error(place, fmt::format("pin {} is used twice", pin),
+        throw input_error("pin-used-twice"_name, place, fmt::format("pin {} is used twice", pin),
                           fmt::format("it is in '{}' already; give each signal a pin of its own", user->second));
     };
     for (const auto& [key, suffix, width] : signals) {
@@ -276,14 +279,14 @@ LinkKind read_link_kind(const toml::table& table, const std::string& file) {
     for (const LinkKind kind : link_kinds) {
         if (equal_but_for_case(link->value_or(std::string()), to_text(kind))) return kind;
     }
-    throw input_error(place_of(file, link->source()), "'link' must be one of uart, ft245, fx2",
+    throw input_error("bad-value"_name, place_of(file, link->source()), "'link' must be one of uart, ft245, fx2",
                       R"(write it like link = "ft245")");
 }
 
 /// Whether the FPGA and its clock can serve a FIFO's bus.
 void check_fifo(const toml::table& table, const std::string& file, const Board& board) {
     if (board.is_ice40() && board.fpga.device.starts_with('u')) {
-        throw input_error(place_of(file, table["fpga"]["device"].node()->source()),
+        throw input_error("unfit-link"_name, place_of(file, table["fpga"]["device"].node()->source()),
                           fmt::format("an iCE40 {} is too slow for an {} link: its pins may change 10 ns after the "
                                       "clock, which misses the setup time of the strobes",
                                       board.fpga.device, to_text(board.usb.kind)),
@@ -291,12 +294,12 @@ void check_fifo(const toml::table& table, const std::string& file, const Board& 
     }
     if (board.usb.kind != LinkKind::fx2) return;
     if (!board.is_ice40()) {
-        throw input_error(place_of(file, table["fpga"]["family"].node()->source()),
+        throw input_error("unfit-link"_name, place_of(file, table["fpga"]["family"].node()->source()),
                           "an fx2 link needs an iCE40, which is all that hilt's FX2 firmware can configure",
                           R"(use link = "ft245" or link = "uart" with this FPGA)");
     }
     if (board.clock_hz != bus_hz(LinkKind::fx2)) {
-        throw input_error(place_of(file, table["clock"]["oscillator_mhz"].node()->source()),
+        throw input_error("unfit-link"_name, place_of(file, table["clock"]["oscillator_mhz"].node()->source()),
                           "the clock of an fx2 link is the FX2's IFCLK, which runs at 48 MHz",
                           "write oscillator_mhz = 48, and give IFCLK's pin as the clock in [pins]");
     }
@@ -321,7 +324,7 @@ UsbLink read_usb(const Section& root, LinkKind kind, double link_hz) {
     const double clocks = link_hz / usb.baud;
     if (std::round(clocks) < 4 || std::abs(std::round(clocks) / clocks - 1) > tolerance) {
         throw input_error(
-            section.place("baud"),
+            "bad-baud-rate"_name, section.place("baud"),
             fmt::format("a bit at {} baud lasts {:.2f} clocks of {:g} MHz", usb.baud, clocks, link_hz / 1e6),
             "change baud or link_mhz to make that a whole number, within 1%, and at least 4");
     }
@@ -332,7 +335,7 @@ void read_loader(const Section& root, Board& board) {
     if (board.usb.kind == LinkKind::fx2) {
         board.programs_sram = true;
         if (!root.has("loader")) return;
-        throw input_error(root.place("loader"), R"(a board with link = "fx2" has no [loader])",
+        throw input_error("unfit-link"_name, root.place("loader"), R"(a board with link = "fx2" has no [loader])",
                           "remove the section: hilt's own firmware configures the FPGA");
     }
     const Section section = root.section(
@@ -361,7 +364,7 @@ toml::table parse_toml(const std::string& text, const std::string& file) {
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {
-        throw input_error(place_of(file, error.source()), std::string(error.description()),
+        throw input_error("bad-toml"_name, place_of(file, error.source()), std::string(error.description()),
                           R"(a board's file is TOML: write each key once, as package = "sg48", with straight quotes )"
                           "and plain spaces");
     }

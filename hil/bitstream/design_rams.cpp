@@ -36,7 +36,7 @@ std::size_t count_design_rams(const DesignModule& design) {
         write_file(folder / "hilt_design.v", design.verilog);
         const ProcessResult result = run_tool(Tool::yosys, {"-q", "-p", script}, folder);
         if (result.ok()) return;
-        throw tool_error(fmt::format("Yosys could not map the memories of '{}'", design.top),
+        throw tool_error("synthesis-failed"_name, fmt::format("Yosys could not map the memories of '{}'", design.top),
                          "run 'hilt doctor'; if the tools are in order, try a part of the design with --top",
                          last_lines(result.output));
     };

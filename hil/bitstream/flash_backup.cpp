@@ -38,7 +38,7 @@ void require_plain_arguments(const Board& board) {
         const int base = offset.starts_with("0x") ? 16 : 10;
         if (words[i] != "--bulk-erase" && std::strtoull(offset.c_str(), nullptr, base) % flash_block == 0) continue;
         throw input_error(
-            {},
+            "flash-at-risk"_name, {},
             fmt::format("with {:?}, openFPGALoader would erase more of the {}'s flash than hilt saves", words[i],
                         board.title),
             "in the board's file, leave it out of the loader's arguments; an offset may be a multiple of 65536");
@@ -48,7 +48,7 @@ void require_plain_arguments(const Board& board) {
 std::string read_for_flash(const fs::path& file) {
     std::string bytes = read_file(file);
     if (!bytes.empty() && bytes.size() <= largest_flash) return bytes;
-    throw input_error({file.string()},
+    throw input_error("bad-flash-file"_name, {file.string()},
                       bytes.empty() ? "this file is empty" : "this file has more than 16 MiB, the most for a flash",
                       "check that it is the right file");
 }
@@ -94,7 +94,7 @@ public:
             return contents_.copy;
         const std::string bytes = users_bytes();
         if (!find_flash_copy(flash_id(bytes)) && read_flash(board_, device_.address, bytes.size()) != contents_.bytes) {
-            throw tool_error(fmt::format("two reads of the {}'s flash differ", board_.title),
+            throw tool_error("flash-unreliable"_name, fmt::format("two reads of the {}'s flash differ", board_.title),
                              "check the cable and the jumpers, or add a lower --freq to the loader's arguments");
         }
         const std::string& serial = device_.address.serial;
@@ -143,7 +143,7 @@ auto before_writing(const Work& work) {
     } catch (const Error& error) {
         Diagnostic diagnostic = error.diagnostic();
         diagnostic.message += "; hilt overwrites no flash that it has not saved";
-        if (diagnostic.message.starts_with("cannot write")) diagnostic.hint += ", or set HILT_DATA to another folder";
+        if (diagnostic.name.text == "cannot-write") diagnostic.hint += ", or set HILT_DATA to another folder";
         throw Error(error.status(), std::move(diagnostic));
     }
 }
@@ -157,9 +157,9 @@ std::string_view shortest_write(std::string_view now, std::string_view wanted) {
 }
 
 Error nothing_to_restore(const Board& board, std::string_view why) {
-    return input_error({}, fmt::format("there is nothing to put back on the {}: {}", board.title, why),
-                       "to write a certain copy, name it: hilt board restore FILE --board NAME",
-                       listing_of(list_flash_copies("")));
+    return input_error(
+        "no-saved-flash"_name, {}, fmt::format("there is nothing to put back on the {}: {}", board.title, why),
+        "to write a certain copy, name it: hilt board restore FILE --board NAME", listing_of(list_flash_copies("")));
 }
 
 /// The copy that a flash holds whole, if there is one.
@@ -178,7 +178,8 @@ bool put_back(const Board& board, const UsbDevice& device, BoardFlash& flash, co
         before_writing([&] { flash.begin(save(), std::string(bytes)); });
         write_flash(board, device.address, bytes);
         if (read_flash(board, device.address, wanted.size()) != wanted) {
-            throw tool_error(fmt::format("the {}'s flash does not hold what was written to it", board.title),
+            throw tool_error("flash-unreliable"_name,
+                             fmt::format("the {}'s flash does not hold what was written to it", board.title),
                              "check the cable and the flash's write protection, then run this again");
         }
     }
@@ -196,7 +197,8 @@ void save_and_program(const Board& board, const UsbDevice& device, const fs::pat
     }
     std::string bytes = read_for_flash(bitstream);
     if (!board.is_ice40() && bitstream.extension() != ".bit" && bitstream.extension() != ".bin") {
-        throw input_error({bitstream.string()}, "hilt cannot tell how much of the flash this file would overwrite",
+        throw input_error("flash-at-risk"_name, {bitstream.string()},
+                          "hilt cannot tell how much of the flash this file would overwrite",
                           "give a .bit or a .bin file");
     }
     BoardFlash flash = before_writing([&] {
@@ -223,7 +225,8 @@ void save_and_program(const Board& board, const UsbDevice& device, const fs::pat
 
 Restored restore_flash(const Board& board, const UsbDevice& device, const fs::path& file, const Announce& announce) {
     if (board.programs_sram) {
-        throw input_error({}, fmt::format("hilt loads the {} into its SRAM, and never writes its flash", board.title),
+        throw input_error("no-flash"_name, {},
+                          fmt::format("hilt loads the {} into its SRAM, and never writes its flash", board.title),
                           "unplug the board and plug it in again to get its own design back");
     }
     if (!file.empty()) {

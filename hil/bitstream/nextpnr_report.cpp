@@ -29,7 +29,8 @@ std::vector<TimedPath> paths_in(const std::string& report) {
             if (path.from != "<async>" && path.to != "<async>") paths.push_back(path);
         }
     } catch (const nlohmann::json::exception& error) {
-        throw tool_error("cannot read nextpnr's timing report", "use nextpnr-ice40 0.4 or later", error.what());
+        throw tool_error("bad-tool-output"_name, "cannot read nextpnr's timing report",
+                         "use nextpnr-ice40 0.4 or later", error.what());
     }
     return paths;
 }

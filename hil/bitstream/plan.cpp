@@ -57,7 +57,7 @@ public:
         std::size_t player = 1;
         while (player < most_to_try && !layout_in(greatest_divider, player)) ++player;
         return input_error(
-            {},
+            "does-not-fit"_name, {},
             fmt::format("'{}' does not fit the {}: it needs {} block RAMs and the harness for its {} at least {}, and "
                         "the FPGA has {}",
                         design_.top, board_.title, design_rams_, widths(),
@@ -68,7 +68,7 @@ public:
 
     [[nodiscard]] Error too_wide(double frequency, std::size_t possible) const {
         return input_error(
-            {},
+            "too-fast"_name, {},
             fmt::format("the block RAMs of the {} cannot move the {} of '{}' at {:g} MHz", board_.title, widths(),
                         design_.top, frequency / 1e6),
             fmt::format("set --frequency to {} or less, {}or use a board with a larger FPGA",
@@ -95,7 +95,7 @@ std::size_t wanted_divider(const Board& board, std::optional<double> frequency) 
     const double fastest = board.link_hz / least_divider;
     const double slowest = board.link_hz / greatest_divider;
     if (*frequency >= slowest && *frequency <= fastest) return static_cast<std::size_t>(divider_for(board, *frequency));
-    throw input_error({},
+    throw input_error("bad-frequency"_name, {},
                       fmt::format("the {} cannot clock a design at {:g} MHz: a step takes from {} to {} cycles of its "
                                   "link's {:g} MHz",
                                   board.title, *frequency / 1e6, least_divider, greatest_divider, board.link_hz / 1e6),

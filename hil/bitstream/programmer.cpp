@@ -65,7 +65,8 @@ void run_loader(const Board& board, const UsbAddress& address, const std::vector
     if (!board.loader_is_separate) {
         // With 0 for either number, openFPGALoader would take the first device that it finds.
         if (address.bus <= 0 || address.device <= 0) {
-            throw tool_error(fmt::format("cannot {} the {}: it has no USB address", verb, board.title),
+            throw tool_error("no-usb-address"_name,
+                             fmt::format("cannot {} the {}: it has no USB address", verb, board.title),
                              "see which boards are attached with 'hilt board list'");
         }
         arguments.insert(arguments.end(), {"--busdev-num", fmt::format("{}:{}", address.bus, address.device)});
@@ -78,7 +79,8 @@ void run_loader(const Board& board, const UsbAddress& address, const std::vector
                                      : run_process(command, Deadline(limit));
     const bool configured = !board.is_ice40() || result.output.find("CDONE") != std::string::npos;
     if (result.ok() && configured && !reports_failure(result.output)) return;
-    throw tool_error(fmt::format("openFPGALoader could not {} the {}{}", verb, board.title,
+    throw tool_error("loader-failed"_name,
+                     fmt::format("openFPGALoader could not {} the {}{}", verb, board.title,
                                  result.expired ? fmt::format(" within {} s", limit.count()) : ""),
                      hint_for(board, result), last_lines(result.output));
 }
@@ -87,6 +89,7 @@ void program_through_fx2(const Board& board, const UsbAddress& address, const fs
                          const std::string& bytes) {
     if (configure_through_fx2(address, Bytes(bytes.begin(), bytes.end()))) return;
     throw tool_error(
+        "not-configured"_name,
         fmt::format("the {}'s FPGA did not accept '{}': CDONE stayed low", board.title, bitstream.string()),
         fmt::format("check that it is a whole bitstream for the {}, as icepack writes it", board.fpga.device));
 }
@@ -95,7 +98,8 @@ void program_through_fx2(const Board& board, const UsbAddress& address, const fs
 
 void program_board(const Board& board, const UsbAddress& address, const fs::path& bitstream) {
     const std::string bytes = read_file(bitstream);
-    if (bytes.empty()) throw input_error({bitstream.string()}, "the bitstream is empty", "build it again");
+    if (bytes.empty())
+        throw input_error("empty-file"_name, {bitstream.string()}, "the bitstream is empty", "build it again");
     if (board.usb.kind == LinkKind::fx2) {
         program_through_fx2(board, address, bitstream, bytes);
         return;
@@ -126,7 +130,8 @@ std::string read_flash(const Board& board, const UsbAddress& address, std::size_
     run_loader(board, address, {"--dump-flash", "--file-size", std::to_string(size), file.filename()}, folder,
                "read the flash of", programming_limit, Afterwards::anything);
     if (std::error_code ignored; fs::file_size(file, ignored) != size) {
-        throw tool_error(fmt::format("openFPGALoader did not give all of the {}'s flash", board.title),
+        throw tool_error("loader-failed"_name,
+                         fmt::format("openFPGALoader did not give all of the {}'s flash", board.title),
                          "check the free space in the folder for temporary files");
     }
     return read_file(file);

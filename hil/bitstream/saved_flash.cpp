@@ -80,7 +80,7 @@ fs::path saved_flash_folder() {
     if (const fs::path own = variable("HILT_DATA"); !own.empty()) return fs::absolute(own) / "flash";
     if (const fs::path xdg = variable("XDG_DATA_HOME"); xdg.is_absolute()) return xdg / "hilt/flash";
     if (const fs::path home = variable("HOME"); home.is_absolute()) return home / ".local/share/hilt/flash";
-    throw tool_error("there is no folder in which to save a board's flash", "set HILT_DATA or HOME");
+    throw tool_error("no-home"_name, "there is no folder in which to save a board's flash", "set HILT_DATA or HOME");
 }
 
 std::string flash_id(std::string_view bytes) {

@@ -68,6 +68,7 @@ PathCheck bus_check_for(const TimedPath& path) {
     if (edge_of(path.from) == Edge::link) return {"link to bus", path.nanoseconds};
     if (edge_of(path.to) == Edge::link) return {.name = "bus to link", .nanoseconds = path.nanoseconds, .on_bus = true};
     throw tool_error(
+        "clock-crossing"_name,
         fmt::format("nextpnr reports a path from {} to {}, which nothing synchronises", path.from, path.to),
         "this is a fault in hilt: please report it with the design");
 }
@@ -100,6 +101,7 @@ Timing::Timing(const Board& board, std::span<const TimedPath> paths, bool asynch
     }
     if (!has_link || (bus_hz_ > 0 && !has_bus)) {
         throw tool_error(
+            "bad-tool-output"_name,
             fmt::format("nextpnr's timing report does not name the clock {}_clk", has_link ? "bus" : "link"),
             "use nextpnr-ice40 0.4");
     }

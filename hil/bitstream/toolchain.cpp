@@ -33,7 +33,8 @@ void require_tool(Tool tool) {
     const fs::path path = tool_path(tool);
     std::error_code ignored;
     if (!path.is_absolute() || !fs::exists(path, ignored)) {
-        throw tool_error(fmt::format("{} is not installed", path.filename().string()), how_to_install(tool));
+        throw tool_error("missing-tool"_name, fmt::format("{} is not installed", path.filename().string()),
+                         how_to_install(tool));
     }
 }
 

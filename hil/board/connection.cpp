@@ -32,6 +32,7 @@ Connection::Connection(BoardSetup setup) : setup_(std::move(setup)) {
     if (is_ours(identity)) return;
     if (!setup_.may_program) {
         throw tool_error(
+            "other-image"_name,
             fmt::format("the board {}; '{}' is image {:016x}", describe(identity), setup_.plan.top, setup_.plan.id),
             "leave out --no-program, or give the options that its image was built with");
     }
@@ -44,7 +45,8 @@ Connection::Connection(BoardSetup setup) : setup_(std::move(setup)) {
 
 void Connection::load_firmware() {
     if (!setup_.may_program) {
-        throw tool_error("the board does not run this hilt's USB firmware, and loading that would clear its FPGA",
+        throw tool_error("other-firmware"_name,
+                         "the board does not run this hilt's USB firmware, and loading that would clear its FPGA",
                          "leave out --no-program");
     }
     setup_.progress("loading the board's USB firmware");
@@ -73,13 +75,14 @@ bool Connection::is_ours(const std::optional<Identity>& identity) const {
 void Connection::confirm(std::string_view after) {
     const std::optional<Identity> identity = identify(later_patience);
     if (!is_ours(identity)) {
-        throw tool_error(fmt::format("after {}, the board {}; '{}' is image {:016x}", after, describe(identity),
+        throw tool_error("other-image"_name,
+                         fmt::format("after {}, the board {}; '{}' is image {:016x}", after, describe(identity),
                                      setup_.plan.top, setup_.plan.id),
                          identity ? "build the bitstream again from what 'hilt board build' writes with these options"
                                   : "check the cable, the jumpers and --board, then try 'hilt board selftest'");
     }
     if (!fresh_) {
-        throw tool_error(fmt::format("after {}, the design is not at power-up", after),
+        throw tool_error("not-at-power-up"_name, fmt::format("after {}, the design is not at power-up", after),
                          "the FPGA was not reconfigured: check the board's jumpers, or unplug it and run again");
     }
 }

@@ -77,7 +77,7 @@ fs::path cache_folder() {
     if (const fs::path own = variable("HILT_CACHE"); !own.empty()) return fs::absolute(own);
     if (const fs::path xdg = variable("XDG_CACHE_HOME"); xdg.is_absolute()) return xdg / "hilt";
     if (const fs::path home = variable("HOME"); home.is_absolute()) return home / ".cache" / "hilt";
-    throw tool_error("there is no folder for the build cache", "set HILT_CACHE or HOME");
+    throw tool_error("no-home"_name, "there is no folder for the build cache", "set HILT_CACHE or HOME");
 }
 
 fs::path cached_build(std::string_view kind, const std::vector<std::string>& key,

@@ -28,7 +28,8 @@ std::ifstream open_to_read(const fs::path& path) {
 }
 
 Error write_error(const fs::path& path, int cause) {
-    return tool_error(fmt::format("cannot write '{}': {}", path.string(), std::generic_category().message(cause)),
+    return tool_error("cannot-write"_name,
+                      fmt::format("cannot write '{}': {}", path.string(), std::generic_category().message(cause)),
                       "check the folder's permissions and the free disk space");
 }
 

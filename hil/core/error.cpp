@@ -1,5 +1,6 @@
 #include "hil/core/error.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -15,6 +16,8 @@ std::string to_text(const Place& place) {
 
 std::string to_text(const Diagnostic& diagnostic, const std::string& severity) {
     std::string text = fmt::format("{}: {}: {}", to_text(diagnostic.place), severity, diagnostic.message);
+    if (!diagnostic.name.text.empty())
+        text.insert(std::min(text.find('\n'), text.size()), fmt::format(" [{}]", diagnostic.name.text));
     if (!diagnostic.detail.empty()) text += "\n" + diagnostic.detail;
     while (text.ends_with('\n')) text.pop_back();
     if (!diagnostic.hint.empty()) text += "\n  hint: " + diagnostic.hint;

@@ -24,7 +24,7 @@ constexpr std::uintmax_t most_gibibytes = 4;
 
 void check_size(const fs::path& path, std::uintmax_t bytes) {
     if (bytes <= most_gibibytes << 30U) return;
-    throw input_error({path.string()},
+    throw input_error("too-large"_name, {path.string()},
                       fmt::format("this file has more than {} GiB, which is the limit", most_gibibytes),
                       "check that it is the right file, or split it");
 }

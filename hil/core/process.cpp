@@ -44,6 +44,7 @@ void tie_group_to(const std::array<int, 2>& lifeline) {
 
 Error start_error(const Command& command, int cause) {
     return tool_error(
+        "cannot-start"_name,
         fmt::format("cannot start '{}': {}", command.arguments.front(), std::generic_category().message(cause)),
         "run 'hilt doctor' to see which tools are missing");
 }

@@ -94,7 +94,7 @@ private:
 
     void hear(const BoardFrame& frame, Bytes& into) {
         if (!frame.open)
-            throw tool_error("the board was reset in the middle of the run",
+            throw tool_error("board-reset"_name, "the board was reset in the middle of the run",
                              "check its power supply, and that no other program is using it");
         note_damage((frame.damaged - board_damaged_) % (1U << link_protocol::damaged_bits));
         board_damaged_ = frame.damaged;
@@ -114,10 +114,12 @@ private:
         silence_ = heard ? Seconds(0) : silence_ + passed;
         standstill_ = moving ? Seconds(0) : standstill_ + passed;
         if (silence_ >= longest_silence)
-            throw tool_error(fmt::format("the board has not answered for {} seconds", longest_silence.count()),
+            throw tool_error("board-silent"_name,
+                             fmt::format("the board has not answered for {} seconds", longest_silence.count()),
                              "check its cable and its power, then run again");
         if (standstill_ >= longest_standstill)
-            throw tool_error(fmt::format("the board answers, but no data has got through for {} seconds",
+            throw tool_error("link-stalled"_name,
+                             fmt::format("the board answers, but no data has got through for {} seconds",
                                          longest_standstill.count()),
                              "the link damages too many frames: try another cable or, on a UART, a lower baud rate");
     }
@@ -163,7 +165,9 @@ void Stream::read(Bytes& into) {
 }
 
 Stream::Session& Stream::session() {
-    if (!session_) throw tool_error("the link to the board is not open", "this is a bug in hilt: please report it");
+    if (!session_)
+        throw tool_error("link-closed"_name, "the link to the board is not open",
+                         "this is a bug in hilt: please report it");
     return *session_;
 }
 

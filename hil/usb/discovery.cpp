@@ -61,6 +61,7 @@ Error unidentified(const Board& board, const std::vector<UsbDevice>& devices) {
     const std::vector<std::string> names = board.usb.names.empty() ? std::vector{board.title + "*"} : board.usb.names;
     const auto unnamed = std::ranges::find_if(devices, [&](const auto& one) { return can_be_vouched_for(one, board); });
     return tool_error(
+        "no-board"_name,
         fmt::format("no board found: '{}' calls itself {:?} on USB, and these devices do not", board.name,
                     fmt::join(names, " or ")),
         unnamed != devices.end()
@@ -106,7 +107,8 @@ std::string selector_of(const UsbDevice& device) {
 UsbDevice choose_device(const Board& board, const std::string& serial) {
     const std::vector<UsbDevice> attached = find_devices(board.usb);
     if (attached.empty()) {
-        throw tool_error(fmt::format("no board found: no USB device has the id {:04x}:{:04x} of '{}'", board.usb.vendor,
+        throw tool_error("no-board"_name,
+                         fmt::format("no board found: no USB device has the id {:04x}:{:04x} of '{}'", board.usb.vendor,
                                      board.usb.product, board.name),
                          "plug it in, or run under 'hilt virtual-board' to use an emulated one");
     }
@@ -115,7 +117,7 @@ UsbDevice choose_device(const Board& board, const std::string& serial) {
         return !serial.empty() && device.address.serial != serial && port_selector(device) != serial;
     });
     if (selected.empty()) {
-        throw tool_error(fmt::format("no board has the serial number '{}'", serial),
+        throw tool_error("no-board"_name, fmt::format("no board has the serial number '{}'", serial),
                          "give --serial the number or the port of one that is attached", listing(attached));
     }
     std::vector<UsbDevice> matches = selected;
@@ -124,7 +126,8 @@ UsbDevice choose_device(const Board& board, const std::string& serial) {
     });
     if (matches.empty()) throw unidentified(board, selected);
     if (matches.size() > 1) {
-        throw tool_error(fmt::format("{} boards are attached that may be '{}'", matches.size(), board.name),
+        throw tool_error("several-boards"_name,
+                         fmt::format("{} boards are attached that may be '{}'", matches.size(), board.name),
                          serial.empty() ? "choose one with --serial, by its number or its port, or unplug the others"
                                         : "choose one by its port, as in --serial " + port_selector(matches.front()),
                          listing(matches));

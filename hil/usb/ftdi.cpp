@@ -64,7 +64,8 @@ BaudSetting baud_setting(FtdiChip chip, int channel, std::uint32_t baud) {
     const std::uint32_t divisor = nearest_divisor(clock / wanted);
     const double actual = clock / divisor;
     if (std::abs(actual - wanted) > 0.02 * wanted) {
-        throw tool_error(fmt::format("the board's FTDI chip cannot make {} baud; the nearest is {:.0f}", baud, actual),
+        throw tool_error("bad-baud-rate"_name,
+                         fmt::format("the board's FTDI chip cannot make {} baud; the nearest is {:.0f}", baud, actual),
                          "change the baud rate in the board's description");
     }
     const std::uint32_t code = encode(divisor) | (fast ? fast_clock_bit : 0);
@@ -77,11 +78,12 @@ void check_has_sync_fifo(std::uint16_t device_release, int channel) {
     const std::optional<FtdiChip> chip = ftdi_chip(device_release);
     if (chip != FtdiChip::ft232h && chip != FtdiChip::ft2232h) {
         throw tool_error(
+            "wrong-chip"_name,
             fmt::format("the board's USB chip (release {:04x}) has no synchronous FIFO mode", device_release),
             "only an FT232H or an FT2232H has one: check the USB id in the board's description, or use a UART");
     }
     if (channel != 0) {
-        throw tool_error("only channel A of an FTDI chip can be a synchronous FIFO",
+        throw tool_error("wrong-channel"_name, "only channel A of an FTDI chip can be a synchronous FIFO",
                          "wire the FIFO to channel A, and name that in the board's description");
     }
 }
@@ -93,14 +95,16 @@ void check_eeprom_selects_fifo(FtdiChip chip, std::uint16_t first_word) {
         "set {} to '245 FIFO' with FT_Prog or ftdi_eeprom, then plug the board in again; hilt never writes the EEPROM",
         dual ? "both ports" : "the port");
     if (first_word == 0xffff) {
-        throw tool_error(fmt::format("the {}'s EEPROM is blank or missing, so the chip is a UART and no FIFO", name),
+        throw tool_error("bad-eeprom"_name,
+                         fmt::format("the {}'s EEPROM is blank or missing, so the chip is a UART and no FIFO", name),
                          hint);
     }
     // FTDI asks for port B to be a FIFO too, but what a board can do without that is not for hilt to refuse. The
     // higher bits choose a driver for Windows.
     const unsigned type = first_word & (dual ? 0x7U : 0xfU);
     if (type != fifo_port) {
-        throw tool_error(fmt::format("the {}'s EEPROM sets port A to {}, not to 245 FIFO", name, port_type(type)),
+        throw tool_error("bad-eeprom"_name,
+                         fmt::format("the {}'s EEPROM sets port A to {}, not to 245 FIFO", name, port_type(type)),
                          hint);
     }
 }

@@ -56,11 +56,13 @@ FtdiChip identify(const UsbDevice& device, const UsbLink& usb) {
     if (usb.kind == LinkKind::ft245) check_has_sync_fifo(device.release, usb.channel);
     if (!chip) {
         throw tool_error(
+            "wrong-chip"_name,
             fmt::format("the board's USB chip (release {:04x}) is not an FT2232H, FT232H or FT231X", device.release),
             "check the USB id in the board's description");
     }
     if (usb.channel != 0 && *chip != FtdiChip::ft2232h) {
-        throw tool_error("the board's FTDI chip has no channel B", "name channel A in the board's description");
+        throw tool_error("wrong-channel"_name, "the board's FTDI chip has no channel B",
+                         "name channel A in the board's description");
     }
     return *chip;
 }

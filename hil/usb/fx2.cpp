@@ -41,7 +41,7 @@ std::unique_ptr<UsbConnection> claim(const UsbAddress& address) {
 
 void require_high_speed(const UsbConnection& connection) {
     if (connection.packet_size(fx2_in_endpoint) == fx2_packet_size) return;
-    throw tool_error("the board is connected at full speed, 12 Mbit/s, but its link needs high speed",
+    throw tool_error("slow-usb"_name, "the board is connected at full speed, 12 Mbit/s, but its link needs high speed",
                      "plug it into a USB 2.0 or later port, with no USB 1.1 hub or isolator on the way");
 }
 
@@ -73,7 +73,8 @@ UsbDevice await_return(const UsbDevice& before, const UsbLink& usb) {
             continue;
         }
         if (deadline.expired()) {
-            throw tool_error(fmt::format("the board at USB port {} did not come back within {} s of getting hilt's "
+            throw tool_error("board-lost"_name,
+                             fmt::format("the board at USB port {} did not come back within {} s of getting hilt's "
                                          "firmware",
                                          before.port, return_limit.count()),
                              "unplug it, plug it in again and try once more; in a virtual machine, pass the whole USB "
@@ -86,17 +87,20 @@ UsbDevice await_return(const UsbDevice& before, const UsbLink& usb) {
 
 void require_glasgow(const UsbDevice& device, const UsbLink& usb) {
     if (usb.vendor != FX2_VENDOR || usb.product != FX2_PRODUCT) {
-        throw tool_error(fmt::format("hilt's FX2 firmware is for a Glasgow, {:04x}:{:04x}, and not for {:04x}:{:04x}",
+        throw tool_error("wrong-chip"_name,
+                         fmt::format("hilt's FX2 firmware is for a Glasgow, {:04x}:{:04x}, and not for {:04x}:{:04x}",
                                      FX2_VENDOR, FX2_PRODUCT, usb.vendor, usb.product),
                          "check the USB id in the board's description");
     }
     const int letter = 'A' - 1 + (revision_of(device) >> 4);
     if (letter == 'C') return;
     if (letter < 'A') {
-        throw tool_error("the Glasgow does not say which revision it is, and hilt can drive only revision C",
+        throw tool_error("wrong-revision"_name,
+                         "the Glasgow does not say which revision it is, and hilt can drive only revision C",
                          "if it is one, run 'glasgow flash' once, which records the revision");
     }
-    throw tool_error(fmt::format("the Glasgow is of revision {:c}{}, but hilt can drive only revision C", letter,
+    throw tool_error("wrong-revision"_name,
+                     fmt::format("the Glasgow is of revision {:c}{}, but hilt can drive only revision C", letter,
                                  revision_of(device) & 0xf),
                      "use a revision C board: the others have another FPGA and other pins");
 }

@@ -38,7 +38,8 @@ void write_checked(const UsbConnection& device, std::uint16_t address, std::span
     }
     const auto wrong = std::ranges::mismatch(bytes, found).in1;
     if (wrong == bytes.end()) return;
-    throw tool_error(fmt::format("the board's FX2 did not keep hilt's firmware: it reads back wrongly at {:#06x}",
+    throw tool_error("firmware-lost"_name,
+                     fmt::format("the board's FX2 did not keep hilt's firmware: it reads back wrongly at {:#06x}",
                                  address + (wrong - bytes.begin())),
                      "unplug the board, plug it in again with another cable, and try once more");
 }

@@ -35,16 +35,18 @@ Error usb_error(int code, const UsbAddress& address) {
     const std::string board = fmt::format("the board at USB {:03}:{:03}", address.bus, address.device);
     switch (code) {
         case LIBUSB_ERROR_ACCESS:
-            return tool_error(fmt::format("no permission to open {}", board),
+            return tool_error("no-permission"_name, fmt::format("no permission to open {}", board),
                               "save the udev rule that 'hilt board list --udev' prints as "
                               "/etc/udev/rules.d/70-hilt.rules, then plug the board in again");
         case LIBUSB_ERROR_BUSY:
-            return tool_error(fmt::format("{} is busy: another program has claimed its interface", board),
+            return tool_error("board-busy"_name,
+                              fmt::format("{} is busy: another program has claimed its interface", board),
                               "end that program, or wait for it to finish");
         case LIBUSB_ERROR_NO_DEVICE:
-            return tool_error(fmt::format("{} was unplugged", board), "check its cable and power, then run again");
+            return tool_error("unplugged"_name, fmt::format("{} was unplugged", board),
+                              "check its cable and power, then run again");
         default:
-            return tool_error(fmt::format("lost contact with {}: {}", board, libusb_strerror(code)),
+            return tool_error("board-lost"_name, fmt::format("lost contact with {}: {}", board, libusb_strerror(code)),
                               "check that it is plugged in, then run again");
     }
 }

@@ -31,7 +31,7 @@ fs::path find_systemc() {
     fs::path file = fs::canonical(named, code);
     if (code || !named.has_parent_path()) {
         throw tool_error(
-            "SystemC is not installed: the compiler finds no libsystemc.so",
+            "missing-tool"_name, "SystemC is not installed: the compiler finds no libsystemc.so",
             "install the package libsystemc-dev, or add your SystemC to LIBRARY_PATH and CPLUS_INCLUDE_PATH");
     }
     return file;

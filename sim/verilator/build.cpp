@@ -51,7 +51,7 @@ Arguments verilator_flags() {
 void compile(const Arguments& arguments, const fs::path& folder, const Deadline& deadline) {
     const ProcessResult result = run_process(tool_command(Tool::compiler, arguments, folder), deadline);
     if (result.ok()) return;
-    throw tool_error("the C++ compiler failed on the Verilated design",
+    throw tool_error("compiler-failed"_name, "the C++ compiler failed on the Verilated design",
                      "run 'hilt doctor', and check the free disk space", result.output.substr(0, 3000));
 }
 
@@ -86,7 +86,7 @@ void verilate(const VerilatedRecipe& recipe, const fs::path& folder, const Deadl
     const ProcessResult result = run_process(command, deadline);
     if (result.ok()) return;
     if (recipe.diagnose) recipe.diagnose(result.output);
-    throw tool_error("Verilator failed on this design", "run 'hilt doctor' to check the tools",
+    throw tool_error("verilator-failed"_name, "Verilator failed on this design", "run 'hilt doctor' to check the tools",
                      result.output.substr(0, 3000));
 }
 

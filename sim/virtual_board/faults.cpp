@@ -23,13 +23,13 @@ std::optional<Number> amount_of(const std::string& fault) {
 double rate_of(const std::string& fault, const std::string& kind) {
     const std::optional<double> rate = amount_of<double>(fault);
     if (rate && *rate >= 0 && *rate <= 1) return *rate;
-    throw input_error({}, fmt::format("the fault '{}' needs a rate from 0 to 1", fault),
+    throw input_error("bad-fault"_name, {}, fmt::format("the fault '{}' needs a rate from 0 to 1", fault),
                       fmt::format("for one byte in a thousand, write {}:0.001", kind));
 }
 
 std::uint64_t count_of(const std::string& fault, const std::string& kind) {
     if (const std::optional<std::uint64_t> count = amount_of<std::uint64_t>(fault)) return *count;
-    throw input_error({}, fmt::format("the fault '{}' needs a whole number", fault),
+    throw input_error("bad-fault"_name, {}, fmt::format("the fault '{}' needs a whole number", fault),
                       fmt::format("write it like {}:1000", kind));
 }
 
@@ -44,13 +44,14 @@ Faults parse_faults(const std::vector<std::string>& texts) {
         if (kind == "flip-output") {
             steps.insert(count_of(text, kind));
         } else if (!seen.insert(kind).second) {
-            throw input_error({}, fmt::format("the fault '{}' is given twice", kind), "keep one of them");
+            throw input_error("duplicate"_name, {}, fmt::format("the fault '{}' is given twice", kind),
+                              "keep one of them");
         } else if (kind == "corrupt" || kind == "drop") {
             (kind == "drop" ? faults.drop : faults.corrupt) = rate_of(text, kind);
         } else if (kind == "unplug" || kind == "stall") {
             (kind == "stall" ? faults.stall : faults.unplug) = count_of(text, kind);
         } else {
-            throw input_error({}, fmt::format("there is no fault '{}'", text),
+            throw input_error("unknown-fault"_name, {}, fmt::format("there is no fault '{}'", text),
                               "the faults are corrupt:RATE, drop:RATE, unplug:BYTES, stall:BYTES and flip-output:STEP");
         }
     }

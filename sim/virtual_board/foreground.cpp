@@ -78,7 +78,8 @@ Ending run_in_foreground(std::vector<std::string> arguments, int orphan_signal, 
     const std::vector<char*> argv = pointers_to(arguments);
     const std::vector<char*> envp = pointers_to(environment);
     const auto cannot_start = [&](int cause) {
-        return input_error({}, fmt::format("cannot start '{}': {}", argv[0], std::generic_category().message(cause)),
+        return input_error("cannot-start"_name, {},
+                           fmt::format("cannot start '{}': {}", argv[0], std::generic_category().message(cause)),
                            "after --, name a program on PATH or give its path");
     };
 

@@ -31,7 +31,7 @@ Error refusal(const Board& board) {
     for (const Board& other : built_in_boards()) {
         if (obstacle(other).empty()) names.push_back(other.name);
     }
-    return input_error({}, fmt::format("cannot emulate '{}': {}", board.name, obstacle(board)),
+    return input_error("cannot-emulate"_name, {}, fmt::format("cannot emulate '{}': {}", board.name, obstacle(board)),
                        fmt::format("choose one of {}", fmt::join(names, ", ")));
 }
 
@@ -42,12 +42,13 @@ fs::path find_emulator() {
     fs::path program = fs::read_symlink("/proc/self/exe", ignored).parent_path() / built.filename();
     if (!fs::exists(program, ignored)) program = built;
     if (!fs::exists(program, ignored)) {
-        throw tool_error(fmt::format("the program '{}' is missing", built.filename().string()),
+        throw tool_error("missing-tool"_name, fmt::format("the program '{}' is missing", built.filename().string()),
                          "build it, and keep it in the same folder as hilt");
     }
     // Otherwise a library that does not load would look like the command's own exit status.
     if (const ProcessResult trial = run_process({.arguments = {program, "--check"}}); !trial.ok()) {
-        throw tool_error("the virtual board cannot start", "install umockdev, as scripts/setup does", trial.output);
+        throw tool_error("cannot-start"_name, "the virtual board cannot start",
+                         "install umockdev, as scripts/setup does", trial.output);
     }
     return program;
 }
@@ -65,7 +66,7 @@ int run_virtual_board(const std::string& board, const std::vector<std::string>& 
     load_emulated_board(board);
     emulator::parse_faults(faults);
     if (command.empty()) {
-        throw input_error({}, "there is no command to run with the virtual board",
+        throw input_error("bad-usage"_name, {}, "there is no command to run with the virtual board",
                           "put one after --, as in: hilt virtual-board --board icebreaker -- hilt board list");
     }
     std::vector<std::string> arguments{find_emulator(), board, fmt::to_string(seed)};
@@ -76,7 +77,8 @@ int run_virtual_board(const std::string& board, const std::vector<std::string>& 
     const emulator::Ending ending = emulator::run_in_foreground(arguments, emulator::abandon_signal);
     // The emulator turns the command's signal into an exit status, so this one struck the emulator itself.
     if (ending.crash_signal == 0) return ending.status;
-    throw tool_error(fmt::format("the virtual board was ended by signal {} ({})", ending.crash_signal,
+    throw tool_error("emulator-crashed"_name,
+                     fmt::format("the virtual board was ended by signal {} ({})", ending.crash_signal,
                                  strsignal(ending.crash_signal)),
                      "unless it was killed or ran out of memory, this is a bug in hilt: please report it");
 }

@@ -24,12 +24,13 @@ fs::path out_folder(const std::vector<std::string>& words) {
     if (words.size() == 1 && words[0].starts_with(joined)) folder = words[0].substr(joined.size());
     if (words.size() == 2 && words[0] == "--out" && !words[1].starts_with("--")) folder = words[1];
     if (folder.empty())
-        throw input_error({}, "'hilt assess' takes only --out DIR", "its designs and options are built in");
+        throw input_error("bad-usage"_name, {}, "'hilt assess' takes only --out DIR",
+                          "its designs and options are built in");
     // Results that were there before could be taken for this assessment's.
     std::error_code error;
     fs::create_directories(folder, error);
     if (error || !fs::is_empty(folder, error)) {
-        throw input_error({},
+        throw input_error("bad-out-folder"_name, {},
                           fmt::format("cannot use {}: {}", excerpt(folder), error ? error.message() : "it has files"),
                           "give --out a new or empty folder");
     }

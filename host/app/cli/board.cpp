@@ -59,7 +59,7 @@ ExitStatus board_list_command(const std::vector<std::string>& words) {
         return ExitStatus::passed;
     }
     if (!words.empty())
-        throw input_error({}, "'hilt board list' takes only --udev",
+        throw input_error("bad-usage"_name, {}, "'hilt board list' takes only --udev",
                           fmt::format("leave out {}", excerpt(words.back())));
     constexpr std::string_view layout = "{:<15}{:<16}{:<11}{:<11}{}\n";
     fmt::print(layout, "board", "FPGA", "USB", "bitstream", "attached");
@@ -153,7 +153,7 @@ ExitStatus board_selftest_command(const Project& project) {
     if (!board.is_ice40() && options.bitstream.empty()) {
         const fs::path folder = project.out / "selftest";
         export_image(image.plan, folder);
-        throw input_error({}, fmt::format("hilt builds no bitstreams for {}", board.title),
+        throw input_error("no-toolchain"_name, {}, fmt::format("hilt builds no bitstreams for {}", board.title),
                           fmt::format("run the script in '{}' with its toolchain, then give the result to --bitstream",
                                       folder.string()));
     }

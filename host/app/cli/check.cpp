@@ -27,13 +27,14 @@ ExitStatus check_command(const std::vector<std::string>& words) {
         if (word == "-q" || word == "--quiet") {
             quiet = true;
         } else if (word.starts_with('-')) {
-            throw input_error({}, fmt::format("'hilt check' has no option {}", excerpt(word)),
+            throw input_error("unknown-option"_name, {}, fmt::format("'hilt check' has no option {}", excerpt(word)),
                               "a bundle records all the options of its run");
         } else {
             folders.push_back(word);
         }
     }
-    if (folders.size() > 1) throw input_error({}, "'hilt check' takes one folder", "check each in turn, or merge them");
+    if (folders.size() > 1)
+        throw input_error("bad-usage"_name, {}, "'hilt check' takes one folder", "check each in turn, or merge them");
 
     const check::Outcome outcome = check_with_progress(folders.empty() ? "hilt-out" : folders.front(), quiet);
     const std::size_t problems = outcome.problems.size();

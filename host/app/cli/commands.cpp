@@ -91,7 +91,7 @@ ExitStatus run_command_line(const std::vector<std::string>& words) {
         print_message(error.what());
         return error.status();
     } catch (const std::exception& error) {
-        print_message(tool_error(fmt::format("unexpected failure: {}", error.what()),
+        print_message(tool_error("internal"_name, fmt::format("unexpected failure: {}", error.what()),
                                  "run 'hilt doctor'; if that finds nothing, report this as a bug in hilt")
                           .what());
         return ExitStatus::tool_failed;

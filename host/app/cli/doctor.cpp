@@ -11,7 +11,8 @@ namespace hilt::cli {
 
 ExitStatus doctor_command(const std::vector<std::string>& words) {
     if (!words.empty())
-        throw input_error({}, "'hilt doctor' takes no arguments", fmt::format("leave out {}", excerpt(words.front())));
+        throw input_error("bad-usage"_name, {}, "'hilt doctor' takes no arguments",
+                          fmt::format("leave out {}", excerpt(words.front())));
     fmt::print("hilt {}\n", hilt_version());
     const std::vector<Check> checks = check_health();
     for (const Check& check : checks) {

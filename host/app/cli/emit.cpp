@@ -13,10 +13,11 @@ std::string text_for(const Project& project) {
     if (project.output.empty() || extension == ".v" || extension == ".sv")
         return project.emitted->design.texts.front().text;
     if (extension != ".dot" && extension != ".gv" && extension != ".svg")
-        throw input_error({project.output.string()}, "hilt cannot tell what to write here",
+        throw input_error("unknown-format"_name, {project.output.string()}, "hilt cannot tell what to write here",
                           "end the name in .v, .dot or .svg");
     if (!project.automaton)
-        throw input_error({project.output.string()}, "hilt draws only automata", "end the name in .v");
+        throw input_error("not-an-automaton"_name, {project.output.string()}, "hilt draws only automata",
+                          "end the name in .v");
     const std::string dot = to_dot(*project.automaton);
     return extension == ".svg" ? automata::to_svg(dot) : dot;
 }
@@ -25,11 +26,13 @@ std::string text_for(const Project& project) {
 
 ExitStatus emit_command(const Project& project) {
     if (!project.emitted) {
-        throw input_error({project.design.files.front().string()}, "this is no circuit or automaton",
+        throw input_error("nothing-to-emit"_name, {project.design.files.front().string()},
+                          "this is no circuit or automaton",
                           "name a .json, .jff, .kiss2 or .dot file, or give --regex");
     }
     if (std::error_code ignored; fs::equivalent(project.output, project.emitted->source, ignored))
-        throw input_error({project.output.string()}, "this is the file that is being read", "give -o another name");
+        throw input_error("would-overwrite"_name, {project.output.string()}, "this is the file that is being read",
+                          "give -o another name");
     const std::string text = text_for(project);
     print_warnings(project.emitted->warnings);
     for (const std::string& note : project.emitted->notes) print_message("hilt: " + note);

@@ -23,7 +23,7 @@ std::string first_line(const Command& command) {
         const std::string how = result.expired       ? "did not finish"
                                 : result.signal != 0 ? fmt::format("ended with signal {}", result.signal)
                                                      : fmt::format("exited with status {}", result.exit_code);
-        throw tool_error(fmt::format("'{}' {}", command.arguments.front(), how), "", result.output);
+        throw tool_error("tool-failed"_name, fmt::format("'{}' {}", command.arguments.front(), how), "", result.output);
     }
     const std::string_view output = trimmed(result.output);
     return std::string(output.substr(0, output.find('\n')));

@@ -47,7 +47,8 @@ ExitStatus init_command(const Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
     const fs::path file = arguments.project_file.empty() ? project_file_name : arguments.project_file;
     if (is_taken(file)) {
-        throw input_error({file.string()}, "this file exists, and 'hilt init' overwrites nothing",
+        throw input_error("would-overwrite"_name, {file.string()},
+                          "this file exists, and 'hilt init' overwrites nothing",
                           "edit it, delete it, or name another with --project");
     }
     const Design design = load_design(invocation.project.design);

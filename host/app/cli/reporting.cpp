@@ -58,14 +58,15 @@ ExitStatus conduct(const Project& project, const std::function<Report(const Sess
     report.provenance.seed = project.seed;
     for (const exports::Format format : project.exports) {
         if (format == exports::Format::testbench && report.spool) {
-            report.warnings.push_back(
-                {{}, "these tests are too long to export as a testbench", "measure a shorter waveform"});
+            report.warnings.push_back(warning_of("not-exported"_name, {},
+                                                 "these tests are too long to export as a testbench",
+                                                 "measure a shorter waveform"));
             continue;
         }
         if (format == exports::Format::testbench && report.boundary && report.boundary->has_pad_without_port()) {
-            report.warnings.push_back({{},
-                                       "no testbench is exported for an inout of an interface or a black box",
-                                       "test it through a wrapper module that has the inout as a port"});
+            report.warnings.push_back(warning_of("not-exported"_name, {},
+                                                 "no testbench is exported for an inout of an interface or a black box",
+                                                 "test it through a wrapper module that has the inout as a port"));
             continue;
         }
         report.attachments.push_back(exports::export_as(format, report, project.fail_under));
@@ -87,7 +88,7 @@ SearchLimits limits_of(const Project& project) {
 
 ExitStatus influence_command(const Project& project) {
     if (project.vectors.empty() || project.question.step || !project.question.ports.empty())
-        throw input_error({}, "--influence is about whole tests from a vector file",
+        throw input_error("bad-usage"_name, {}, "--influence is about whole tests from a vector file",
                           "give --vectors, and leave out --word, --step and --port");
     return conduct(project, [&](const SessionOptions& options) {
         return run_influence(options, project.vectors, project.question.test, limits_of(project));
@@ -98,7 +99,8 @@ ExitStatus influence_command(const Project& project) {
 
 ExitStatus mcdc_command(const Project& project) {
     if (project.prints_intrepyd && !project.diagram)
-        throw input_error({}, "intrepyd's format is for diagrams, and this design is none", "leave out --format");
+        throw input_error("not-a-diagram"_name, {}, "intrepyd's format is for diagrams, and this design is none",
+                          "leave out --format");
     const SearchLimits limits{.seed = project.seed, .timeout = project.timeout, .interrupt = &catch_interrupt()};
     if (project.results.empty())
         return conduct(project, [&](const SessionOptions& options) { return run_mcdc(options, limits); });
@@ -115,7 +117,8 @@ ExitStatus mcdc_command(const Project& project) {
 
 ExitStatus run_command(const Project& project) {
     if (!project.words.empty() && !project.automaton)
-        throw input_error({}, "words are for automata, and this design is none", "give its tests with --vectors");
+        throw input_error("not-an-automaton"_name, {}, "words are for automata, and this design is none",
+                          "give its tests with --vectors");
     return conduct(project, [&](const SessionOptions& options) {
         if (project.vary_free > 0) {
             return run_varied(options, {project.vectors, project.words, project.automaton.get()}, project.vary_free,

@@ -11,7 +11,7 @@ namespace hilt::cli {
 
 ExitStatus virtual_board_command(const std::vector<std::string>& words) {
     const auto usage_error = [](const std::string& message) {
-        return input_error({}, message,
+        return input_error("bad-usage"_name, {}, message,
                            "as in 'hilt virtual-board --board icebreaker -- hilt board selftest --board icebreaker'");
     };
     const auto separator = std::ranges::find(words, "--");

@@ -8,7 +8,7 @@ namespace hilt::cli {
 
 ExitStatus waive_command(const Project& project) {
     if (project.waivers.empty()) {
-        throw input_error({}, "there are no waivers to stamp",
+        throw input_error("no-waivers"_name, {}, "there are no waivers to stamp",
                           "name their file with --waivers; '--export waivers' on a run drafts one");
     }
     const review::Stamping done = review::stamp_waivers(project.waivers, project.design, project.renewals);

@@ -32,6 +32,7 @@ void BoardSession::check_build() const {
 void BoardSession::connect() {
     if (board_options_.probes && report_.equivalence != Equivalence::proved) {
         throw tool_error(
+            "unproved-probes"_name,
             "the probes were not proved to leave the design unchanged, so its responses could not be judged",
             "leave out --probes");
     }

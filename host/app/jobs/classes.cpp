@@ -113,7 +113,7 @@ SessionOptions with_a_state(SessionOptions options) {
 
 void check_size(const ClassSequences& sequences, const ClassOptions& options) {
     if (!options.write_all || sequences.count() * options.length <= most_written_steps) return;
-    throw input_error({},
+    throw input_error("too-many"_name, {},
                       fmt::format("{} sequences of {} steps are too many to write; the limit is {} steps",
                                   sequences.count(), options.length, most_written_steps),
                       "leave out --write-all, lower --length, or add --strength");
@@ -145,9 +145,9 @@ Report run_classes(const SessionOptions& options, const ClassOptions& wanted, co
     const SharedSource own(sequences, options.shard);
     Swept swept = wanted.write_all ? keep_all(own, design) : own.count() == 0 ? Swept() : run.sweep(own);
     if (swept.totals.run == 0 && swept.totals.is_complete && options.shard.count == 1) {
-        const Diagnostic none{{},
-                              "every sequence of representatives breaks an assumption",
-                              "choose others with --representative, or loosen the assumptions"};
+        const Diagnostic none =
+            warning_of("no-legal-sequence"_name, {}, "every sequence of representatives breaks an assumption",
+                       "choose others with --representative, or loosen the assumptions");
         if (in_states.tests.empty()) throw Error(ExitStatus::bad_input, none);
         report.warnings.push_back(none);
     }
@@ -185,7 +185,8 @@ Classified classify(const SessionOptions& options, const ClassOptions& wanted, c
         const bool is_reset =
             std::ranges::find(design.interface.resets, port.name, &Reset::name) != design.interface.resets.end();
         if (is_reset || !(space.read() & ~given.care).slice(port.offset, port.width).any()) continue;
-        throw input_error(vector.place, fmt::format("the class depends on '{}', which has no value here", port.name),
+        throw input_error("missing-value"_name, vector.place,
+                          fmt::format("the class depends on '{}', which has no value here", port.name),
                           fmt::format("add {}=VALUE", port.name));
     }
     const Deadline deadline{Deadline::Seconds(timeout)};
@@ -196,7 +197,7 @@ Classified classify(const SessionOptions& options, const ClassOptions& wanted, c
         if (given.care[bit] || space.read()[bit]) lits.push_back(design.netlist.aig.inputs()[bit].is(inputs[bit]));
     }
     if (!truth || Sat(design.netlist.aig, {}).solve(lits, Sat::no_limit) != Answer::yes) {
-        throw input_error(vector.place,
+        throw input_error("no-class"_name, vector.place,
                           "this vector is in no class: it " +
                               std::string(truth ? "breaks an assumption" : "asserts a reset that no proposition reads"),
                           "classes divide only the vectors that their tests may apply");

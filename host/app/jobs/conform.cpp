@@ -80,7 +80,7 @@ Report run_conformance(SessionOptions options, const Job& job, const SearchLimit
             tests.push_back(with_origin(std::move(test), Origin::model));
     }
     if (tests.empty())
-        throw input_error({job.specification.emitted.source.string()},
+        throw input_error("no-moves"_name, {job.specification.emitted.source.string()},
                           "the specification has no move from its initial state", "add one");
     const std::size_t word_count = tests.size();
     const bool judges = std::ranges::any_of(tests, [](const Test& test) {

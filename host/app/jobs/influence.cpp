@@ -118,7 +118,7 @@ Report run_influence(const SessionOptions& options, const fs::path& vectors, con
     std::ranges::transform(tests, names.begin(), &Test::name);
     if (!only.empty()) std::erase_if(tests, [&](const Test& test) { return test.name != only; });
     if (tests.empty())
-        throw input_error({vectors.string()}, fmt::format("there is no test {}", excerpt(only)),
+        throw input_error("unknown-test"_name, {vectors.string()}, fmt::format("there is no test {}", excerpt(only)),
                           did_you_mean(only, names, "leave out --test"));
     run.prepare();
     FaultyDesign faulty(options.design, run.design(), DesignOptions::Faults::assignments_too,

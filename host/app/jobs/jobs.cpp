@@ -9,7 +9,8 @@ namespace {
 
 void check_same_design(const Report& earlier, const Report& now) {
     if (earlier.provenance.design_hash == now.provenance.design_hash && earlier.criterion == now.criterion) return;
-    throw input_error({}, "the results that --from names are of other sources, options or criterion than this run",
+    throw input_error("runs-differ"_name, {},
+                      "the results that --from names are of other sources, options or criterion than this run",
                       "give the options that its bundle.json records, or measure this design again");
 }
 

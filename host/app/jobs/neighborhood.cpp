@@ -17,7 +17,8 @@ struct Read {
 Read read_tests(TestRun& run, const GivenTests& given) {
     if (given.words.empty()) return {run.read_tests(given.vectors)};
     if (given.automaton == nullptr)
-        throw input_error({}, "words are for automata, and this design is none", "give its tests with --vectors");
+        throw input_error("not-an-automaton"_name, {}, "words are for automata, and this design is none",
+                          "give its tests with --vectors");
     Read read{.words = word_tests(given.words, *given.automaton, run.design().interface)};
     for (const automata::WordTest& word : read.words) read.tests.push_back(word.test);
     return read;

@@ -35,7 +35,8 @@ std::vector<Test> read_again(const fs::path& file, const Interface& interface,
         },
         origins_from_bundle(file));
     if (tests.size() != numbers.size())
-        throw input_error({file.string()}, "this file has changed while its tests ran", "run them again");
+        throw input_error("file-changed"_name, {file.string()}, "this file has changed while its tests ran",
+                          "run them again");
     return tests;
 }
 

@@ -44,7 +44,7 @@ using detail::Access;
 
 /// The error for a call that cannot be right.
 inline Error misuse(std::string message, std::string hint) {
-    return Error(input_error({}, std::move(message), std::move(hint)).what());
+    return Error(input_error("misuse"_name, {}, std::move(message), std::move(hint)).what());
 }
 
 /// Calls into hilt, and turns whatever that throws into the public Error.
@@ -57,7 +57,7 @@ decltype(auto) guarded(const Work& work) {
     } catch (const hilt::Error& error) {
         throw Error(error.what());
     } catch (const std::exception& error) {
-        throw Error(tool_error(std::string("unexpected failure: ") + error.what(),
+        throw Error(tool_error("internal"_name, std::string("unexpected failure: ") + error.what(),
                                "run 'hilt doctor'; if that finds nothing, report this as a bug in hilt")
                         .what());
     }

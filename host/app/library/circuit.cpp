@@ -44,7 +44,9 @@ circuit::Origin origin_of(std::string name, std::string kind, Circuit::Where whe
 }
 
 Error fault(const circuit::Origin& origin, std::string_view message, std::string hint) {
-    return Error(input_error(origin.place, fmt::format("{}: {}", origin.label(), message), std::move(hint)).what());
+    return Error(
+        input_error("bad-circuit"_name, origin.place, fmt::format("{}: {}", origin.label(), message), std::move(hint))
+            .what());
 }
 
 NetId id_in(const SharedBuilder& builder, const Net& net, const circuit::Origin& user) {

@@ -97,7 +97,7 @@ private:
     }
 
     [[noreturn]] void fail(const std::source_location& where, std::string message, std::string hint) {
-        failure_ = input_error(place_of(where), std::move(message), std::move(hint)).what();
+        failure_ = input_error("bad-sketch"_name, place_of(where), std::move(message), std::move(hint)).what();
         throw Error(*failure_);
     }
 
@@ -118,7 +118,7 @@ private:
 std::size_t detail::choose(std::size_t count, const std::function<std::string(std::size_t)>& text_at, bool plain,
                            std::source_location where) {
     if (current != nullptr) return current->choose(count, text_at, plain, where);
-    throw Error(input_error(place_of(where), "either() is called outside a sketch",
+    throw Error(input_error("misuse"_name, place_of(where), "either() is called outside a sketch",
                             "call it from the body of hilt::sketch([&] { ... }), on the same thread")
                     .what());
 }

@@ -47,7 +47,8 @@ public:
                 }
             }
         } catch (const std::exception& error) {
-            throw tool_error(fmt::format("the model threw in test '{}', step {}", test.name, trace.value.steps()), "",
+            throw tool_error("model-threw"_name,
+                             fmt::format("the model threw in test '{}', step {}", test.name, trace.value.steps()), "",
                              error.what());
         }
         return trace;

@@ -58,9 +58,9 @@ void add_warnings(const Outcome& outcome, std::vector<Diagnostic>& warnings) {
         if (is_due) warnings.push_back({{outcome.file}, std::move(message), hint});
     };
     if (replayed.truncation) {
-        warnings.push_back(
-            {*replayed.truncation, "the file is truncated here, so its test earns no coverage",
-             "a whole file ends with a line end; let the simulation finish, and check the free disk space"});
+        warnings.push_back(warning_of(
+            "truncated"_name, *replayed.truncation, "the file is truncated here, so its test earns no coverage",
+            "a whole file ends with a line end; let the simulation finish, and check the free disk space"));
     }
     warn(outcome.ended(End::out_of_events), "the testbench ran out of events without calling $finish",
          "if it was still waiting for something, its later checks never ran");
@@ -184,10 +184,10 @@ void give_account(std::span<const Outcome> outcomes, const Options& given, const
                         counted(truncated, "waveform is", "waveforms are"));
     }
     if (totals_of(report).steps > max_vector_steps) {
-        report.warnings.push_back(
-            {{},
-             fmt::format("vectors.csv has over {} steps, which is more than hilt can read back", max_vector_steps),
-             "to run, merge or check these tests, measure shorter waveforms"});
+        report.warnings.push_back(warning_of(
+            "too-long"_name, {},
+            fmt::format("vectors.csv has over {} steps, which is more than hilt can read back", max_vector_steps),
+            "to run, merge or check these tests, measure shorter waveforms"));
     }
     section.json = json_text(entries);
     report.sections.push_back(std::move(section));

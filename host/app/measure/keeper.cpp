@@ -46,7 +46,8 @@ void Keeper::finish() {
     flush();
     file_.close();
     if (!file_)
-        throw tool_error("cannot write " + spool_->vectors().string(), "check the free disk space, or set TMPDIR");
+        throw tool_error("cannot-write"_name, "cannot write " + spool_->vectors().string(),
+                         "check the free disk space, or set TMPDIR");
     report_.spool = spool_;
 }
 

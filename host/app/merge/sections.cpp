@@ -98,10 +98,10 @@ Section runs_section(std::span<const StoredRun> runs, Report& report) {
     add_clause(section.incomplete, missing);
     section.json = json_text({{"missing_shards", missing.empty() ? Json() : Json(missing)}});
     if (!missing.empty()) {
-        report.warnings.push_back({{},
-                                   missing,
-                                   "name every shard's folder; shards fit only if they have the same options, and no "
-                                   "time-out cut their search"});
+        report.warnings.push_back(
+            warning_of("missing-shards"_name, {}, missing,
+                       "name every shard's folder; shards fit only if they have the same options, and no "
+                       "time-out cut their search"));
     }
     return section;
 }

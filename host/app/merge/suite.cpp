@@ -31,7 +31,7 @@ void require_same_starts(std::span<const StoredRun> runs) {
     };
     for (const StoredRun& run : runs) {
         if (starts(run) == starts(runs.front())) continue;
-        throw input_error({run.bundle.folder.string()},
+        throw input_error("runs-differ"_name, {run.bundle.folder.string()},
                           fmt::format("this run's decisions start at other steps than those of '{}'",
                                       runs.front().bundle.folder.string()),
                           "repeat the runs with the same diagram and the same --decision");

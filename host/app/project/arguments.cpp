@@ -27,7 +27,7 @@ Error unknown_flag(Verb command, const std::string& word) {
         if (option.is_for(command)) flags.push_back(fmt::format("--{}", option.name));
     }
     const std::string flag = word.substr(0, word.find('='));
-    return input_error({}, fmt::format("there is no option {}", excerpt(flag)),
+    return input_error("unknown-option"_name, {}, fmt::format("there is no option {}", excerpt(flag)),
                        did_you_mean(flag.starts_with("--") ? flag : "-" + flag, flags, see_help(command)));
 }
 
@@ -50,7 +50,7 @@ std::vector<po::option> split(Verb command, const std::vector<std::string>& word
     } catch (const po::unknown_option& error) {
         throw unknown_flag(command, error.get_option_name());
     } catch (const po::error& error) {
-        throw input_error({}, error.what(), see_help(command));
+        throw input_error("bad-usage"_name, {}, error.what(), see_help(command));
     }
 }
 
@@ -62,7 +62,7 @@ void check_spelling(Verb command, const po::option& parsed) {
         throw unknown_flag(command, first);
     }
     if (parsed.original_tokens.size() > 1 && parsed.original_tokens.back().starts_with("--")) {
-        throw input_error({}, fmt::format("{} has no value", first), see_help(command));
+        throw input_error("missing-value"_name, {}, fmt::format("{} has no value", first), see_help(command));
     }
 }
 
@@ -93,20 +93,21 @@ Arguments parse_arguments(Verb command, const std::vector<std::string>& words) {
         const std::string text = parsed.value.empty() ? "true" : parsed.value.front();
         const std::string name = parsed.string_key.empty() ? operand_name(command, text, arguments) : parsed.string_key;
         if (text.empty() && name != "word" && name != "regex")
-            throw input_error({}, fmt::format("the value for '{}' is empty", name), see_help(command));
+            throw input_error("missing-value"_name, {}, fmt::format("the value for '{}' is empty", name),
+                              see_help(command));
         if (name == "project") {
             arguments.project_file = text;
         } else if (parsed.string_key.empty() && text.starts_with('+')) {
             const std::vector<Setting> settings = plus_settings(text, {});
             if (settings.empty()) {
-                throw input_error({}, fmt::format("there is no option {}", excerpt(text)),
+                throw input_error("unknown-option"_name, {}, fmt::format("there is no option {}", excerpt(text)),
                                   "hilt takes +define+ and +incdir+");
             }
             arguments.settings.insert(arguments.settings.end(), settings.begin(), settings.end());
         } else if (const Option* option = find_option(name); option->is_for(command)) {
             arguments.settings.push_back({option, text});
         } else {
-            throw input_error({}, fmt::format("'hilt {}' has no option --{}", command, name),
+            throw input_error("stray-option"_name, {}, fmt::format("'hilt {}' has no option --{}", command, name),
                               hint_for_stray(command, *option));
         }
     }

@@ -108,13 +108,13 @@ const CommandInfo& find_command(std::string_view name) {
     const auto* found = std::ranges::find(commands, name, &CommandInfo::name);
     if (found != commands.end()) return *found;
     if (name == "board") {
-        throw input_error({}, "'hilt board' needs to be told what to do",
+        throw input_error("no-command"_name, {}, "'hilt board' needs to be told what to do",
                           "add list, build, program, restore or selftest");
     }
     std::vector<std::string> names{"help", "--help", "--version"};
     for (const CommandInfo& command : commands) names.emplace_back(command.name);
     const bool is_operand = name.starts_with('-') || name.find('.') != std::string_view::npos;
-    throw input_error({}, fmt::format("there is no command {}", excerpt(name)),
+    throw input_error("no-command"_name, {}, fmt::format("there is no command {}", excerpt(name)),
                       did_you_mean(name, names,
                                    is_operand ? "the command comes first, as in 'hilt mcdc top.sv'"
                                               : "run 'hilt --help' to see the commands"));

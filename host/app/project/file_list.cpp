@@ -38,12 +38,12 @@ public:
         const fs::path list = setting.path();
         std::error_code ignored;
         if (!fs::exists(list, ignored)) {
-            throw input_error(setting.place, fmt::format("there is no file list '{}'", list.string()),
+            throw input_error("no-file"_name, setting.place, fmt::format("there is no file list '{}'", list.string()),
                               "check the path");
         }
         if (std::ranges::any_of(open_, [&](const fs::path& other) { return fs::equivalent(list, other, ignored); })) {
-            throw input_error(setting.place, fmt::format("the file list '{}' includes itself", list.string()),
-                              "remove this line");
+            throw input_error("list-loop"_name, setting.place,
+                              fmt::format("the file list '{}' includes itself", list.string()), "remove this line");
         }
         open_.push_back(list);
         add_words(read_list_words(list), setting.option->letter == 'F' ? list.parent_path() : root, root);
@@ -67,14 +67,15 @@ private:
                 } else if (++word != words.end()) {
                     setting.text = word->text;
                 } else {
-                    throw input_error(setting.place, fmt::format("{} has no value", setting.text),
+                    throw input_error("missing-value"_name, setting.place, fmt::format("{} has no value", setting.text),
                                       "write one after it");
                 }
                 add(setting, root);
             } else if (!word->text.starts_with('-') && !word->text.starts_with('+')) {
                 settings_.push_back(setting);
             } else if (!is_redundant(word->text)) {
-                throw input_error(word->place, fmt::format("hilt has no option {} in a file list", excerpt(word->text)),
+                throw input_error("unknown-option"_name, word->place,
+                                  fmt::format("hilt has no option {} in a file list", excerpt(word->text)),
                                   "remove it; a list holds files, +incdir+, +define+, +libext+, -I, -D, -G, -y, -v, "
                                   "-f, -F and --top");
             }
@@ -86,9 +87,9 @@ private:
             const std::string_view extension(part.begin(), part.end());
             if (extension.empty() || extension == ".v" || extension == ".sv") continue;
             warnings_.push_back(
-                {word.place,
-                 fmt::format("library folders are searched for .v and .sv files, not {}", excerpt(extension)),
-                 "name any such file that the design needs with -v"});
+                warning_of("ignored-extension"_name, word.place,
+                           fmt::format("library folders are searched for .v and .sv files, not {}", excerpt(extension)),
+                           "name any such file that the design needs with -v"));
         }
     }
 

@@ -113,13 +113,14 @@ void check_path(Verb command, const Setting& setting, std::vector<Diagnostic>& w
     std::error_code ignored;
     if (option.value == "DIR") {
         if (fs::is_directory(path, ignored)) return;
-        warnings.push_back(
-            {setting.place, fmt::format("there is no folder '{}'", path.string()), hint_for_missing(setting)});
+        warnings.push_back(warning_of("no-folder"_name, setting.place,
+                                      fmt::format("there is no folder '{}'", path.string()),
+                                      hint_for_missing(setting)));
     } else if (fs::is_directory(path, ignored)) {
-        throw input_error(setting.place, fmt::format("'{}' is a folder, not a file", path.string()),
+        throw input_error("not-a-file"_name, setting.place, fmt::format("'{}' is a folder, not a file", path.string()),
                           "name the files in it");
     } else if (!fs::exists(path, ignored)) {
-        throw input_error(setting.place, fmt::format("there is no file '{}'", path.string()),
+        throw input_error("no-file"_name, setting.place, fmt::format("there is no file '{}'", path.string()),
                           hint_for_missing(setting));
     } else if (option.name == "design") {
         const fs::path extension = path.extension();
@@ -130,7 +131,7 @@ void check_path(Verb command, const Setting& setting, std::vector<Diagnostic>& w
                            : extension == ".mrdsl" ? "'hilt relations'"
                                                    : nullptr;
         if (flag == nullptr) return;
-        throw input_error(setting.place, fmt::format("'{}' is not a Verilog file", path.string()),
+        throw input_error("not-verilog"_name, setting.place, fmt::format("'{}' is not a Verilog file", path.string()),
                           fmt::format("name it with {}", flag));
     }
 }
@@ -139,14 +140,16 @@ void check_board(Verb command, const Project& project, const Settings& flags) {
     if (command == Verb::init) return;
     if (project.on_board || board_verbs.has(command)) {
         if (!project.board.name.empty()) return;
-        throw input_error({}, "no board is named", "add --board, with a name from 'hilt board list'");
+        throw input_error("no-board-named"_name, {}, "no board is named",
+                          "add --board, with a name from 'hilt board list'");
     }
     // A project may keep its board's keys while it simulates, but a flag shows what this run was meant to do.
     constexpr std::array<std::string_view, 6> of_boards{"board",  "serial",    "frequency",
                                                         "probes", "bitstream", "no-program"};
     for (const Setting& flag : flags) {
         if (std::ranges::find(of_boards, flag.option->name) == of_boards.end()) continue;
-        throw input_error({}, fmt::format("--{} is for boards, but the target is a simulator", flag.option->name),
+        throw input_error("stray-option"_name, {},
+                          fmt::format("--{} is for boards, but the target is a simulator", flag.option->name),
                           "add --target board");
     }
 }
@@ -154,31 +157,35 @@ void check_board(Verb command, const Project& project, const Settings& flags) {
 void check_project(Verb command, const Project& project) {
     if (command == Verb::merge) {
         if (!project.results.empty()) return;
-        throw input_error({}, "there are no results to merge", "name their folders, as in 'hilt merge a b --out all'");
+        throw input_error("no-results"_name, {}, "there are no results to merge",
+                          "name their folders, as in 'hilt merge a b --out all'");
     }
     const DesignOptions& design = project.design;
     if (design.files.empty() && reads_design(command) && (!project.reading.regex || command == Verb::conform)) {
-        throw input_error({}, "there are no design files",
+        throw input_error("no-design"_name, {}, "there are no design files",
                           fmt::format("name them, as in 'hilt {} top.sv'{}", command,
                                       command == Verb::init ? "" : ", or list them under 'design' in hilt.toml"));
     }
     if (command == Verb::relations && project.relations.file.empty())
-        throw input_error({}, "there are no relations to check", "name a .mrdsl file before the design");
+        throw input_error("no-relations"_name, {}, "there are no relations to check",
+                          "name a .mrdsl file before the design");
     if (command == Verb::conform && project.conform.specification.empty() == !project.reading.regex)
-        throw input_error({}, "'hilt conform' needs one specification",
+        throw input_error("no-specification"_name, {}, "'hilt conform' needs one specification",
                           "name a .dot, .jff or .kiss2 file before the design, or give --regex");
     if (!project.vectors.empty() && !project.words.empty() && command == Verb::run)
-        throw input_error({}, "there are both vectors and words to run", "run one kind at a time");
+        throw input_error("conflict"_name, {}, "there are both vectors and words to run", "run one kind at a time");
     if ((command == Verb::run || command == Verb::explain) && project.vectors.empty() && project.words.empty()) {
-        throw input_error({}, "there are no tests to run",
+        throw input_error("no-tests"_name, {}, "there are no tests to run",
                           "name a vector file with --vectors, or generate tests with 'hilt mcdc'");
     }
     if (design.no_reset && !(design.resets_high.empty() && design.resets_low.empty())) {
-        throw input_error({}, "a reset is named, but no-reset says that there is none", "leave out one of them");
+        throw input_error("conflict"_name, {}, "a reset is named, but no-reset says that there is none",
+                          "leave out one of them");
     }
     for (const std::string& name : design.resets_high) {
         if (std::ranges::find(design.resets_low, name) == design.resets_low.end()) continue;
-        throw input_error({}, fmt::format("the reset '{}' is named as both active high and active low", name),
+        throw input_error("conflict"_name, {},
+                          fmt::format("the reset '{}' is named as both active high and active low", name),
                           "leave out one of them");
     }
 }

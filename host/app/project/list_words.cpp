@@ -24,7 +24,8 @@ public:
                 take(rest_.find('\n'));
             } else if (rest_.starts_with("/*")) {
                 const std::size_t end = rest_.find("*/", 2);
-                if (end == none) throw input_error(place_, "this comment is not closed", "end it with */");
+                if (end == none)
+                    throw input_error("unclosed"_name, place_, "this comment is not closed", "end it with */");
                 take(end + 2);
             } else if (Word word = next_word(); !word.text.empty()) {
                 found.push_back(std::move(word));
@@ -68,7 +69,8 @@ private:
                 word.text += take(1);
             }
         }
-        if (quote != '\0') throw input_error(word.place, "this quote is not closed", "close it on the same line");
+        if (quote != '\0')
+            throw input_error("unclosed"_name, word.place, "this quote is not closed", "close it on the same line");
         return word;
     }
 
@@ -81,11 +83,12 @@ private:
         const std::string name(
             take(rest_.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_")));
         if (name.empty() || (closing != '\0' && !take(1).starts_with(closing))) {
-            throw input_error(place, "this is not a variable", "write $NAME or ${NAME}, or \\$ for a dollar sign");
+            throw input_error("bad-variable"_name, place, "this is not a variable",
+                              "write $NAME or ${NAME}, or \\$ for a dollar sign");
         }
         const char* value = std::getenv(name.c_str());
         if (value == nullptr) {
-            throw input_error(place, fmt::format("the environment variable {} is not set", name),
+            throw input_error("unset-variable"_name, place, fmt::format("the environment variable {} is not set", name),
                               "export it, or write the value here");
         }
         return value;

@@ -353,7 +353,7 @@ std::vector<Setting> plus_settings(std::string_view word, const Setting& origin)
             {find_option(is_define ? 'D' : 'I'), {part.begin(), part.end()}, origin.place, origin.folder});
     }
     if (settings.empty()) {
-        throw input_error(origin.place, fmt::format("{} has no value", excerpt(word)),
+        throw input_error("missing-value"_name, origin.place, fmt::format("{} has no value", excerpt(word)),
                           "write the value straight after the +, with no space");
     }
     return settings;

@@ -37,7 +37,7 @@ toml::table parse_project(const fs::path& path) {
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {
-        throw input_error(place_of(path, error.source()), std::string(error.description()),
+        throw input_error("bad-toml"_name, place_of(path, error.source()), std::string(error.description()),
                           hint_for(text, error.source().begin.line));
     }
 }
@@ -48,7 +48,7 @@ const Option& option_for_key(const toml::key& key, const toml::node& node, const
     if (const Option* option = find_option(name)) return *option;
     std::vector<std::string> names;
     for (const Option& option : all_options()) names.emplace_back(option.name);
-    throw input_error(place, fmt::format("there is no key {}", excerpt(key.str())),
+    throw input_error("unknown-key"_name, place, fmt::format("there is no key {}", excerpt(key.str())),
                       node.is_table() ? "remove the heading: a project file has no sections"
                                       : did_you_mean(name, names, "the keys are the long flags in 'hilt init --help'"));
 }
@@ -62,7 +62,7 @@ std::string text_of(const toml::node& node, const Option& option, const Place& p
         if (node.is_integer()) return std::to_string(node.as_integer()->get());
         if (node.is_floating_point()) return fmt::format("{}", node.as_floating_point()->get());
     }
-    throw input_error(place, fmt::format("'{}' cannot have this value", option.name),
+    throw input_error("bad-value"_name, place, fmt::format("'{}' cannot have this value", option.name),
                       fmt::format("write it like {} = {}", option.name, option.example));
 }
 
@@ -106,7 +106,8 @@ std::vector<Setting> read_project_file(const fs::path& path) {
         const Place key_place = place_of(path, key.source());
         const Option& option = option_for_key(key, node, key_place);
         if (!seen.insert(&option).second) {
-            throw input_error(key_place, fmt::format("'{}' is set twice, once with - and once with _", option.name),
+            throw input_error("duplicate"_name, key_place,
+                              fmt::format("'{}' is set twice, once with - and once with _", option.name),
                               "delete one of them");
         }
         const auto add = [&](const toml::node& value) {

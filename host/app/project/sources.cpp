@@ -25,7 +25,7 @@ DesignOptions merged(const DesignOptions& own, const DesignOptions& emitted) {
     const bool names_reset = own.no_reset || !own.resets_high.empty() || !own.resets_low.empty();
     if (names_reset && (own.no_reset != design.no_reset || own.resets_high != design.resets_high ||
                         own.resets_low != design.resets_low))
-        throw input_error({}, "hilt chooses the reset of a circuit or an automaton",
+        throw input_error("fixed-reset"_name, {}, "hilt chooses the reset of a circuit or an automaton",
                           "leave out the options for resets");
     return design;
 }
@@ -41,12 +41,12 @@ void resolve_sources(Project& project, Verb command) {
     automata::ReadOptions reading = project.reading;
     if (command == Verb::conform) reading = {.labels = reading.labels};
     if (!project.decisions.empty() && std::ranges::none_of(files, circuit::is_diagram_file)) {
-        throw input_error({}, "--decision names a block of a diagram, and this design is none",
+        throw input_error("not-a-diagram"_name, {}, "--decision names a block of a diagram, and this design is none",
                           "leave it out; --only and --exclude choose a part of a Verilog design");
     }
     if (found == files.end() && !reading.regex) return;
     if (files.size() != (reading.regex ? 0 : 1)) {
-        throw input_error({(found == files.end() ? files.front() : *found).string()},
+        throw input_error("mixed-sources"_name, {(found == files.end() ? files.front() : *found).string()},
                           "a circuit, an automaton or --regex is a whole design, but there are other sources",
                           "to use it within a design, write its Verilog with 'hilt emit' first");
     }

@@ -25,7 +25,7 @@ Error bad_value(const Setting& setting, std::string_view wanted, std::string hin
                        : fmt::format("for example, {}", example);
     }
     return input_error(
-        setting.place,
+        "bad-value"_name, setting.place,
         fmt::format("{}{} takes {}, not {}", is_flag ? "--" : "", option.name, wanted, excerpt(setting.text)), hint);
 }
 
@@ -116,7 +116,7 @@ void add_path(std::vector<fs::path>& paths, const Setting& setting) {
 Shard shard(const Setting& setting) {
     const std::size_t slash = setting.text.find('/');
     if (slash == std::string::npos) {
-        throw input_error(setting.place, fmt::format("{} is not a shard", excerpt(setting.text)),
+        throw input_error("bad-value"_name, setting.place, fmt::format("{} is not a shard", excerpt(setting.text)),
                           "write 2/4 for the second of four");
     }
     Setting part = setting;
@@ -145,7 +145,7 @@ void add_predicate(std::vector<Predicate>& predicates, const Setting& setting, P
         if (refines) predicate.parent = words.back();
         const auto is_same = [&](const Predicate& other) { return other.role == role && other.name == predicate.name; };
         if (std::ranges::any_of(predicates, is_same)) {
-            throw input_error(text_place(setting),
+            throw input_error("duplicate"_name, text_place(setting),
                               fmt::format("another {} is also named '{}'", setting.option->name, predicate.name),
                               "rename one of them");
         }

@@ -10,7 +10,7 @@
 namespace hilt::check {
 
 void Evidence::reject(Place place, std::string message) const {
-    outcome.problems.push_back({std::move(place), std::move(message)});
+    outcome.problems.push_back({.place = std::move(place), .message = std::move(message), .name = "rejected"_name});
 }
 
 void Evidence::reject(std::string message) const {
@@ -35,8 +35,8 @@ void Evidence::not_checked(const std::string& what) const {
 
 fs::path Evidence::file(std::string_view role) const {
     if (const std::optional<fs::path> path = bundle.find(role)) return shown / path->lexically_relative(bundle.folder);
-    throw input_error({(shown / manifest_name).string()}, fmt::format("this lists no file with the role '{}'", role),
-                      "");
+    throw input_error("rejected"_name, {(shown / manifest_name).string()},
+                      fmt::format("this lists no file with the role '{}'", role), "");
 }
 
 const Json& Evidence::section(const char* key) const {
@@ -73,8 +73,9 @@ Json read_versioned(const fs::path& file, const char* format) {
     Json json = Json::parse(read_text(file));
     if (json.at("format") != format) throw std::out_of_range(fmt::format("its format is not {}", format));
     if (json.at("version") == 1) return json;
-    throw LaterFormat(input_error(
-        {file.string()}, fmt::format("this is version {} of the format", json["version"].dump()), "use a later hilt"));
+    throw LaterFormat(input_error("later-format"_name, {file.string()},
+                                  fmt::format("this is version {} of the format", json["version"].dump()),
+                                  "use a later hilt"));
 }
 
 }  // namespace hilt::check

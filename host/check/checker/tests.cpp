@@ -31,14 +31,15 @@ void read_suite(Evidence& evidence) {
     for (const StoredTest& test : evidence.tests) {
         const auto entry = by_name.find(test.name);
         if (entry == by_name.end())
-            throw input_error({file.string()}, fmt::format("the report leaves out test '{}'", test.name), "");
+            throw input_error("rejected"_name, {file.string()},
+                              fmt::format("the report leaves out test '{}'", test.name), "");
         evidence.expect(*entry->second, {{"steps", test.steps}}, fmt::format("test '{}'", test.name));
         evidence.test_numbers.emplace(test.name, evidence.test_entries.size());
         evidence.test_entries.push_back(entry->second);
         steps += test.steps;
     }
     if (entries.size() != evidence.tests.size())
-        throw input_error({file.string()}, "the report lists more tests than this file has", "");
+        throw input_error("rejected"_name, {file.string()}, "the report lists more tests than this file has", "");
     evidence.expect(evidence.report.at("summary"), {{"tests", entries.size()}, {"steps", steps}}, "the summary");
 }
 

@@ -17,7 +17,9 @@ void put_delta(std::string& out, std::uint32_t delta) {
 }
 
 void expect(bool condition) {
-    if (!condition) throw tool_error("ABC wrote a circuit that hilt cannot read", "check the free disk space");
+    if (!condition)
+        throw tool_error("bad-tool-output"_name, "ABC wrote a circuit that hilt cannot read",
+                         "check the free disk space");
 }
 
 std::uint32_t get_delta(std::istream& in) {

@@ -21,8 +21,8 @@ std::optional<std::string> run_abc(const Circuit& circuit, const std::string& sc
     const ProcessResult result = run_process(tool_command(Tool::abc, {"-s", "-q", script}, folder.path()), deadline);
     if (result.expired) return std::nullopt;
     if (!result.ok() || !fs::exists(folder.path() / "out.aig")) {
-        throw tool_error(fmt::format("ABC failed on '{}'", script), "run 'hilt doctor' to check the tools",
-                         result.output);
+        throw tool_error("tool-failed"_name, fmt::format("ABC failed on '{}'", script),
+                         "run 'hilt doctor' to check the tools", result.output);
     }
     const fs::path table = folder.path() / "out.pla";
     return read_file(folder.path() / "out.aig") + (fs::exists(table) ? "\n" + read_file(table) : "");
@@ -57,7 +57,8 @@ std::optional<Circuit> sweep_by_induction(const Circuit& circuit, int depth, con
     if (!bytes) return std::nullopt;
     Circuit swept = from_aiger(*bytes);
     if (swept.outputs.size() != circuit.outputs.size() || swept.aig.inputs().size() != circuit.aig.inputs().size()) {
-        throw tool_error("ABC changed the inputs or outputs of a circuit", "run 'hilt doctor' to check the tools");
+        throw tool_error("bad-tool-output"_name, "ABC changed the inputs or outputs of a circuit",
+                         "run 'hilt doctor' to check the tools");
     }
     return swept;
 }

@@ -45,7 +45,8 @@ std::vector<Measured> read_evaluations(const fs::path& file, std::span<const Tes
     while (const std::optional<vectors::Record> row = table.next()) {
         const auto expect = [&](bool holds) {
             if (holds) return;
-            throw input_error({file.string(), row->front().line}, "this is no evaluation of these tests on this design",
+            throw input_error("bad-evaluation"_name, {file.string(), row->front().line},
+                              "this is no evaluation of these tests on this design",
                               "copy the whole folder again, or repeat the run");
         };
         expect(row->size() >= 7);

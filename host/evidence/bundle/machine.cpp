@@ -19,7 +19,7 @@ std::string version_of(Tool tool, const std::vector<std::string>& arguments) {
     const fs::path entry = cached_build("version", {tool_stamp(tool)}, [&](const fs::path& folder) {
         const ProcessResult result = run_process(tool_command(tool, arguments), Deadline(Deadline::Seconds(120)));
         if (result.signal != 0)
-            throw tool_error(fmt::format("'{}' did not give its version", tool_path(tool).string()),
+            throw tool_error("tool-failed"_name, fmt::format("'{}' did not give its version", tool_path(tool).string()),
                              "run 'hilt doctor'");
         std::string text = result.output;
         text.erase(0, text.find_first_not_of('\n'));

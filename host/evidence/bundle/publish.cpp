@@ -32,7 +32,8 @@ std::string safe_name(std::string_view name) {
 
 void check_output_folder(const fs::path& folder) {
     const auto unusable = [](const fs::path& path, std::string message) {
-        return input_error({path.string()}, std::move(message), "choose another folder for the results with --out");
+        return input_error("bad-out-folder"_name, {path.string()}, std::move(message),
+                           "choose another folder for the results with --out");
     };
     std::error_code ignored;
     fs::path nearest = folder / failures_name;

@@ -67,7 +67,9 @@ Layout find_layout(std::string_view text) {
 std::vector<ListedRequirement> read_requirements(const fs::path& file) {
     const std::string text = read_lines(file);
     const Layout layout = find_layout(text);
-    if (!layout.id) throw input_error({file.string(), 1}, "no column is headed 'id'", "begin with the row: id,text");
+    if (!layout.id)
+        throw input_error("missing-column"_name, {file.string(), 1}, "no column is headed 'id'",
+                          "begin with the row: id,text");
     TableReader table(text, layout.delimiter);
     Record header;
     for (std::size_t row = 0; row <= layout.title_rows; ++row) header = table.next().value_or(Record());
@@ -77,11 +79,12 @@ std::vector<ListedRequirement> read_requirements(const fs::path& file) {
     while (const std::optional<Record> row = table.next()) {
         const auto place_of = [&](const Cell& cell) { return Place{file.string(), cell.line, cell.column}; };
         if (const auto open = std::ranges::find(*row, true, &Cell::unclosed); open != row->end())
-            throw input_error(place_of(*open), "this quote is never closed", "write a quote within a cell as \"\"");
+            throw input_error("unclosed"_name, place_of(*open), "this quote is never closed",
+                              "write a quote within a cell as \"\"");
         if (std::ranges::equal(*row, header, {}, &Cell::text, &Cell::text)) continue;
         for (std::size_t i = header.size(); i < row->size(); ++i) {
             if ((*row)[i].text.empty()) continue;
-            throw input_error(place_of((*row)[i]), "this row has more cells than the header",
+            throw input_error("stray-cell"_name, place_of((*row)[i]), "this row has more cells than the header",
                               fmt::format("put quotes around a cell that holds '{}'", layout.delimiter));
         }
         const auto cell = [&](std::optional<std::size_t> index) {
@@ -90,20 +93,21 @@ std::vector<ListedRequirement> read_requirements(const fs::path& file) {
         ListedRequirement requirement{cell(layout.id), cell(layout.text), split_ids(cell(layout.tests)),
                                       place_of(row->at(std::min(*layout.id, row->size() - 1)))};
         if (split_ids(requirement.id) != std::set{requirement.id}) {
-            throw input_error(requirement.place,
+            throw input_error("bad-id"_name, requirement.place,
                               requirement.id.empty() ? "this requirement has no id"
                                                      : fmt::format("{} is not one id", excerpt(requirement.id)),
                               "give each row one id, without a comma or a semicolon; start a heading with #");
         }
         if (const auto [first, is_new] = lines.emplace(requirement.id, requirement.place.line); !is_new) {
-            throw input_error(requirement.place,
+            throw input_error("duplicate"_name, requirement.place,
                               fmt::format("{} is on line {} too", excerpt(requirement.id), first->second),
                               "give each requirement one row, and separate its tests with semicolons");
         }
         requirements.push_back(std::move(requirement));
     }
     if (requirements.empty())
-        throw input_error({file.string()}, "there are no requirements under the header", "add a row for each");
+        throw input_error("no-requirements"_name, {file.string()}, "there are no requirements under the header",
+                          "add a row for each");
     return requirements;
 }
 

@@ -17,7 +17,7 @@ std::optional<InputFile> inherit(Report& report, const Provenance& named, const 
     for (const InputFile& input : inputs) {
         if (input.role != role || own != named.inputs.end()) continue;
         if (inherited && inherited->sha256 != input.sha256) {
-            throw input_error({}, fmt::format("these results were made with different {}", role),
+            throw input_error("runs-differ"_name, {}, fmt::format("these results were made with different {}", role),
                               fmt::format("name the file that holds now with --{}", role));
         }
         if (!inherited || input.name < inherited->name) inherited = input;

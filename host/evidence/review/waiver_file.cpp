@@ -28,7 +28,8 @@ public:
                                             "category", "reason",   "author",     "stamp"};
         for (const auto& [key, value] : table) {
             if (std::ranges::find(keys, key.str()) != keys.end()) continue;
-            throw input_error(place_of(value), fmt::format("a waiver has no key {}", excerpt(key.str())),
+            throw input_error("unknown-key"_name, place_of(value),
+                              fmt::format("a waiver has no key {}", excerpt(key.str())),
                               did_you_mean(key.str(), keys, fmt::format("its keys are {}", fmt::join(keys, ", "))));
         }
     }
@@ -38,7 +39,8 @@ public:
         for (const toml::node* node : items("conditions")) waiver.conditions.push_back(text(*node, "condition"));
         for (const toml::node* node : items("branches")) {
             if (!node->is_boolean())
-                throw input_error(place_of(*node), "this is not a branch", "write true or false, without quotes");
+                throw input_error("bad-branch"_name, place_of(*node), "this is not a branch",
+                                  "write true or false, without quotes");
             waiver.branches.push_back(node->as_boolean()->get());
         }
         waiver.justification = {category(), text("reason"), text("author")};
@@ -54,7 +56,7 @@ private:
     [[nodiscard]] std::string text(const toml::node& node, std::string_view key) const {
         const std::string_view value = trimmed(node.value_or(std::string_view()));
         if (!value.empty()) return std::string(value);
-        throw input_error(place_of(node), fmt::format("this waiver has no {}", key),
+        throw input_error("missing-key"_name, place_of(node), fmt::format("this waiver has no {}", key),
                           fmt::format("write {} = \"...\"", key));
     }
 
@@ -79,7 +81,7 @@ private:
         const std::vector<std::string> names = categories();
         if (std::ranges::find(names, name) != names.end()) return name;
         throw input_error(
-            place_of(table_.contains("category") ? *table_.get("category") : table_),
+            "bad-category"_name, place_of(table_.contains("category") ? *table_.get("category") : table_),
             name.empty() ? "this waiver has no category" : fmt::format("there is no category {}", excerpt(given)),
             fmt::format("choose one of {}", fmt::join(names, ", ")));
     }
@@ -87,7 +89,8 @@ private:
     [[nodiscard]] std::string stamp() const {
         const toml::node* node = table_.get("stamp");
         if (node == nullptr || node->is_string()) return std::string(trimmed(table_["stamp"].value_or("")));
-        throw input_error(place_of(*node), "this is not a stamp", "put it between quotes, as 'hilt waive' wrote it");
+        throw input_error("bad-stamp"_name, place_of(*node), "this is not a stamp",
+                          "put it between quotes, as 'hilt waive' wrote it");
     }
 
     [[nodiscard]] Waiver::Occurrence occurrence() const {
@@ -99,7 +102,8 @@ private:
         if (words >> occurrence.number >> of >> occurrence.count && of == "of" && !(words >> of) &&
             occurrence.number >= 1 && occurrence.number <= occurrence.count)
             return occurrence;
-        throw input_error(place_of(*node), "this is not an occurrence", "write it like occurrence = \"2 of 3\"");
+        throw input_error("bad-value"_name, place_of(*node), "this is not an occurrence",
+                          "write it like occurrence = \"2 of 3\"");
     }
 
     std::string file_;
@@ -117,7 +121,7 @@ toml::table parse_waivers(const fs::path& file, const std::string& text) {
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {
-        throw input_error({file.string(), error.source().begin.line, error.source().begin.column},
+        throw input_error("bad-toml"_name, {file.string(), error.source().begin.line, error.source().begin.column},
                           std::string(error.description()),
                           "begin each entry with [[waiver]], and put text between straight quotes");
     }
@@ -127,7 +131,7 @@ std::vector<Waiver> waivers_in(const fs::path& file, const toml::table& document
     std::vector<Waiver> waivers;
     for (const auto& [key, value] : document) {
         if (key.str() != "waiver" || !value.is_array_of_tables()) {
-            throw input_error({file.string(), key.source().begin.line},
+            throw input_error("unknown-key"_name, {file.string(), key.source().begin.line},
                               fmt::format("{} is no list of waivers", excerpt(key.str())),
                               "begin each entry with [[waiver]]");
         }
@@ -179,7 +183,8 @@ void replace_content(const fs::path& file, const std::string& bytes) {
     const fs::path real = fs::canonical(file, code);
     const fs::file_status status = fs::status(real, code);
     if (!fs::is_regular_file(status) || access(real.c_str(), W_OK) != 0)
-        throw input_error({file.string()}, "this file is read-only, so it cannot be stamped", "make it writable");
+        throw input_error("read-only"_name, {file.string()}, "this file is read-only, so it cannot be stamped",
+                          "make it writable");
     write_file(real, bytes);
     fs::permissions(real, status.permissions(), code);
 }
@@ -199,7 +204,8 @@ void write_stamps(const fs::path& file, const std::vector<Waiver>& waivers,
         return std::tie(a.place, a.instance, a.decision, a.stamp) == std::tie(b.place, b.instance, b.decision, b.stamp);
     };
     if (!std::ranges::equal(waivers_in(file, document), waivers, is_same))
-        throw input_error({file.string()}, "this file has changed while hilt read it", "run 'hilt waive' again");
+        throw input_error("file-changed"_name, {file.string()}, "this file has changed while hilt read it",
+                          "run 'hilt waive' again");
 
     const StampEditor editor(text);
     std::vector<TextEdit> edits;
@@ -211,6 +217,7 @@ void write_stamps(const fs::path& file, const std::vector<Waiver>& waivers,
     const std::string stamped = with_edits(bytes, edits);
     if (parse_waivers(file, as_text(stamped).value_or("")) != document) {
         throw tool_error(
+            "internal"_name,
             fmt::format("stamps would have changed more than that in '{}', so it is as it was", file.string()),
             "this is a fault in hilt; please report it with the file");
     }

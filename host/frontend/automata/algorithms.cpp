@@ -96,7 +96,8 @@ bool is_complete(const Automaton& automaton) {
 std::optional<Automaton> determinised_within(const Automaton& automaton, std::size_t limit) {
     if (is_deterministic(automaton)) return automaton;
     if (automaton.kind != Automaton::Kind::acceptor) {
-        throw input_error({}, "a non-deterministic Mealy or Moore machine cannot be determinised",
+        throw input_error("nondeterministic"_name, {},
+                          "a non-deterministic Mealy or Moore machine cannot be determinised",
                           "give it one initial state, and one move for each state and symbol");
     }
     const Moves moves(automaton);
@@ -120,7 +121,8 @@ std::optional<Automaton> determinised_within(const Automaton& automaton, std::si
 Automaton determinised(const Automaton& automaton) {
     const std::size_t limit = std::min(max_states, max_transitions / std::max(automaton.alphabet.size(), 1UL));
     if (auto result = determinised_within(automaton, limit)) return *std::move(result);
-    throw input_error({}, fmt::format("the deterministic form of '{}' has more than {} states", automaton.name, limit),
+    throw input_error("too-many"_name, {},
+                      fmt::format("the deterministic form of '{}' has more than {} states", automaton.name, limit),
                       "use a smaller automaton; this one can still be emitted and run, one-hot");
 }
 

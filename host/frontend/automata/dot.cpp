@@ -131,7 +131,7 @@ private:
         if (const auto edge = std::ranges::find_if(graph_.edges, is_mealy); edge != graph_.edges.end()) {
             if (!any_final) return Kind::mealy;
             throw input_error(
-                {draft_.file, line_of(*edge)},
+                "mixed-kinds"_name, {draft_.file, line_of(*edge)},
                 fmt::format("the label {} has an output, but there are final states too", excerpt(edge->label.text)),
                 "say which it is inside the graph: hilt_kind=mealy or hilt_kind=acceptor");
         }
@@ -166,7 +166,7 @@ private:
 
     void add_edge(const DotGraph::Edge& edge, Labels labels) {
         const auto fail = [&](const std::string& problem, const std::string& hint) {
-            return input_error({draft_.file, line_of(edge)},
+            return input_error("bad-label"_name, {draft_.file, line_of(edge)},
                                fmt::format("the edge from {} to {} {}", excerpt(graph_.nodes[edge.from].id),
                                            excerpt(graph_.nodes[edge.to].id), problem),
                                hint);

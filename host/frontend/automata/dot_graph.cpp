@@ -26,7 +26,8 @@ Error syntax_error(const std::string& file) {
     const std::string message(trimmed(last ? last.get() : ""));
     const std::size_t at = message.find("in line ");
     const std::size_t line = at == std::string::npos ? 0 : std::strtoul(&message[at + 8], nullptr, 10);
-    return input_error({file, line}, "Graphviz cannot read this: " + message.substr(0, message.find('\n')),
+    return input_error("bad-dot"_name, {file, line},
+                       "Graphviz cannot read this: " + message.substr(0, message.find('\n')),
                        R"(write it like: digraph { __start0 -> a; a -> b [label="x"]; })");
 }
 
@@ -35,7 +36,7 @@ Graph only_graph(std::string& text, const std::string& file) {
     text += '\n';
     const auto close = [](FILE* open) { std::fclose(open); };
     const std::unique_ptr<FILE, decltype(close)> stream(fmemopen(text.data(), text.size(), "r"), close);
-    if (!stream) throw tool_error("there is no memory to read " + file, "close other programs");
+    if (!stream) throw tool_error("no-memory"_name, "there is no memory to read " + file, "close other programs");
     const agerrlevel_t level = agseterr(AGMAX);
     agreseterrors();
     agreadline(1);
@@ -44,11 +45,12 @@ Graph only_graph(std::string& text, const std::string& file) {
     agseterr(level);
     if (agreseterrors() >= AGERR) throw syntax_error(file);
     if (graphs.size() != 1 || agisdirected(graphs[0].get()) == 0) {
-        throw input_error({file}, "this file does not hold exactly one directed graph",
+        throw input_error("not-one-graph"_name, {file}, "this file does not hold exactly one directed graph",
                           "write the automaton as one digraph { ... }");
     }
     if (agisstrict(graphs[0].get()) != 0) {
-        throw input_error({file}, "a strict graph drops all but one of the moves between two states",
+        throw input_error("strict-graph"_name, {file},
+                          "a strict graph drops all but one of the moves between two states",
                           "remove the word 'strict'");
     }
     return std::move(graphs[0]);

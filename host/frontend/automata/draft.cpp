@@ -40,14 +40,15 @@ void choose_initial(Automaton& automaton, const Draft& draft, const std::string&
     if (!wanted.empty()) {
         const auto key = std::ranges::count(names, wanted) == 1 ? &Draft::State::name : &Draft::State::id;
         if (std::ranges::count(draft.states, wanted, key) != 1) {
-            throw input_error({draft.file}, "there is no one state named " + excerpt(wanted),
+            throw input_error("unknown-state"_name, {draft.file}, "there is no one state named " + excerpt(wanted),
                               did_you_mean(wanted, names, "name one of the file's states, " + example));
         }
         for (std::size_t i = 0; i < names.size(); ++i) automaton.states[i].is_initial = draft.states[i].*key == wanted;
     }
     const auto count = std::ranges::count_if(automaton.states, &Automaton::State::is_initial);
     if (count == 0 || (count > 1 && automaton.kind != Automaton::Kind::acceptor)) {
-        throw input_error({draft.file}, count == 0 ? "there is no initial state" : "there are several initial states",
+        throw input_error("initial-state"_name, {draft.file},
+                          count == 0 ? "there is no initial state" : "there are several initial states",
                           "say which it is with --initial STATE, " + example);
     }
 }
@@ -57,12 +58,13 @@ void require_deterministic(const Draft& draft) {
     for (const Draft::Move& move : draft.moves) {
         const std::string state = excerpt(draft.states[move.from].name);
         if (!move.symbol) {
-            throw input_error({draft.file, move.line}, fmt::format("state {} has an empty move", state),
+            throw input_error("empty-move"_name, {draft.file, move.line},
+                              fmt::format("state {} has an empty move", state),
                               "a Mealy or Moore machine must be deterministic: give the move a symbol");
         }
         const Draft::Move& first = *seen.try_emplace({move.from, *move.symbol}, &move).first->second;
         if (first.to == move.to && first.output == move.output) continue;
-        throw input_error({draft.file, move.line},
+        throw input_error("nondeterministic"_name, {draft.file, move.line},
                           fmt::format("state {} has two different moves for {}", state, excerpt(*move.symbol)),
                           "a Mealy or Moore machine must be deterministic: keep one of them");
     }
@@ -73,7 +75,8 @@ void require_deterministic(const Draft& draft) {
 void check_size(const Place& place, std::size_t states, std::size_t symbols, std::size_t transitions) {
     const auto check = [&](std::size_t count, std::size_t limit, const char* what) {
         if (count <= limit) return;
-        throw input_error(place, fmt::format("this automaton has more than {} {}, which is the limit", limit, what),
+        throw input_error("too-many"_name, place,
+                          fmt::format("this automaton has more than {} {}, which is the limit", limit, what),
                           "use a smaller one");
     };
     check(states, max_states, "states");
@@ -83,7 +86,8 @@ void check_size(const Place& place, std::size_t states, std::size_t symbols, std
 }
 
 Error Draft::ambiguous(std::string_view label, std::size_t line) const {
-    return input_error({file, line}, fmt::format("the label {} can be read in several ways", excerpt(label)),
+    return input_error("ambiguous-label"_name, {file, line},
+                       fmt::format("the label {} can be read in several ways", excerpt(label)),
                        "say what labels are: --labels list (symbols between commas), --labels sequence (one "
                        "character after another, as JFLAP reads them) or --labels name (one symbol)");
 }
@@ -102,13 +106,15 @@ void Draft::add_moves(Move move, std::string_view label, Labels labels) {
     } else if (labels == Labels::list) {
         for (const std::string& part : split_outside_brackets(label, ',')) {
             if (trimmed(part).empty()) {
-                throw input_error({file, move.line}, fmt::format("the list {} has an empty item", excerpt(label)),
+                throw input_error("bad-label"_name, {file, move.line},
+                                  fmt::format("the list {} has an empty item", excerpt(label)),
                                   "write an empty move as ε, and give a comma a transition of its own");
             }
             add(trimmed(part));
         }
     } else if (kind != Automaton::Kind::acceptor) {
-        throw input_error({file, move.line}, fmt::format("{} is several symbols in one move", excerpt(label)),
+        throw input_error("bad-label"_name, {file, move.line},
+                          fmt::format("{} is several symbols in one move", excerpt(label)),
                           "a Mealy or Moore machine takes one symbol a step: use --labels list or --labels name");
     } else {
         const std::size_t target = move.to;
@@ -125,7 +131,8 @@ void Draft::add_moves(Move move, std::string_view label, Labels labels) {
 }
 
 Automaton Draft::finish(const ReadOptions& options) const {
-    if (states.empty()) throw input_error({file}, "this automaton has no states", "draw its states and transitions");
+    if (states.empty())
+        throw input_error("no-states"_name, {file}, "this automaton has no states", "draw its states and transitions");
     std::vector<std::string> used_symbols = parse_alphabet(options.alphabet);
     std::vector<std::string> used_outputs;
     for (const Move& move : moves) {

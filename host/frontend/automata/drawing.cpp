@@ -94,10 +94,11 @@ std::string to_svg(const std::string& dot) {
     const Command command{{"/usr/bin/env", "dot", "-Tsvg", "-odrawing.svg", "drawing.dot"}, folder.path()};
     const ProcessResult result = run_process(command, Deadline(Deadline::Seconds(60)));
     if (result.expired) {
-        throw tool_error("Graphviz did not lay out the automaton in a minute", "write a .dot file, and try sfdp on it");
+        throw tool_error("timed-out"_name, "Graphviz did not lay out the automaton in a minute",
+                         "write a .dot file, and try sfdp on it");
     }
     if (!result.ok()) {
-        throw tool_error("Graphviz's dot could not draw the automaton",
+        throw tool_error("tool-failed"_name, "Graphviz's dot could not draw the automaton",
                          "install the package graphviz, or write a .dot file", result.output);
     }
     return read_file(folder.path() / "drawing.svg");

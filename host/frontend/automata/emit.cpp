@@ -146,7 +146,8 @@ Emitted emit(const Automaton& automaton, EmitOptions options) {
     const bool mealy = automaton.kind == Automaton::Kind::mealy;
     const bool deterministic = is_deterministic(automaton);
     if (automaton.states.empty() || (!acceptor && !deterministic)) {
-        throw input_error({}, fmt::format("'{}' has no states, or outputs that are not determined", automaton.name),
+        throw input_error("nondeterministic"_name, {},
+                          fmt::format("'{}' has no states, or outputs that are not determined", automaton.name),
                           "give it one initial state, and one move for each state and symbol");
     }
     const bool one_hot = acceptor && !(deterministic && is_complete(automaton));
@@ -170,7 +171,8 @@ Emitted emit(const Automaton& automaton, EmitOptions options) {
         }
         if (targets > max_transitions + max_symbols) {
             throw input_error(
-                {}, fmt::format("'{}' has more than {} moves without its empty ones", automaton.name, max_transitions),
+                "too-many"_name, {},
+                fmt::format("'{}' has more than {} moves without its empty ones", automaton.name, max_transitions),
                 "use a smaller automaton");
         }
         state_list[state].emplace_back("moves", std::move(arms));

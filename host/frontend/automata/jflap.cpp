@@ -24,7 +24,8 @@ public:
         const pugi::xml_parse_result result = document.load_buffer(
             text_.data(), text_.size(), pugi::parse_default | pugi::parse_ws_pcdata_single, pugi::encoding_utf8);
         if (!result) {
-            throw input_error(place(result.offset), "this is not well-formed XML: " + lower_case(result.description()),
+            throw input_error("bad-xml"_name, place(result.offset),
+                              "this is not well-formed XML: " + lower_case(result.description()),
                               "save it again from JFLAP");
         }
         const pugi::xml_node structure = document.child("structure");
@@ -64,14 +65,14 @@ private:
                                  : type.starts_with("turing") ? "a Turing machine"
                                  : type == "re"               ? "a regular expression"
                                                               : "a structure of the type " + excerpt(type);
-        throw input_error(place(node), "this file holds " + what,
+        throw input_error("not-an-automaton"_name, place(node), "this file holds " + what,
                           "hilt reads finite automata and Mealy and Moore machines; in JFLAP, convert it to one");
     }
 
     void add_state(pugi::xml_node node) {
         const std::string id(trimmed(node.attribute("id").value()));
         if (id.empty() || !numbers_.try_emplace(id, draft_.states.size()).second) {
-            throw input_error(place(node),
+            throw input_error("bad-id"_name, place(node),
                               id.empty() ? "this state has no id" : "two states have the id " + excerpt(id),
                               "give each state an id of its own");
         }
@@ -85,7 +86,7 @@ private:
     [[nodiscard]] std::size_t state_of(pugi::xml_node transition, const char* end) const {
         const std::string id(trimmed(transition.child(end).text().get()));
         if (const auto found = numbers_.find(id); found != numbers_.end()) return found->second;
-        throw input_error(place(transition),
+        throw input_error("unknown-state"_name, place(transition),
                           fmt::format("this transition's <{}> is {}, the id of no state", end, excerpt(id)),
                           "a transition names states by their id, not by their name");
     }
@@ -93,7 +94,8 @@ private:
     void add_transition(pugi::xml_node node, Labels labels) {
         const pugi::xml_node read = node.child("read");
         if (read.empty()) {
-            throw input_error(place(node), "this transition has no <read>", "write an empty move as <read/>");
+            throw input_error("bad-label"_name, place(node), "this transition has no <read>",
+                              "write an empty move as <read/>");
         }
         const Draft::Move move{state_of(node, "from"),
                                {},

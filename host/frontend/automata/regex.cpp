@@ -89,7 +89,8 @@ private:
 
     Fragment build(const Regex& regex) {
         if (++parts_ > max_parts) {
-            throw input_error({"--regex"}, fmt::format("its counts expand this to more than {} parts", max_parts),
+            throw input_error("too-many"_name, {"--regex"},
+                              fmt::format("its counts expand this to more than {} parts", max_parts),
                               "use smaller counts, or *");
         }
         if (regex.kind == Regex::Kind::symbols) return position(regex);
@@ -121,7 +122,7 @@ Automaton read_regex(const ReadOptions& options) {
     std::set<char32_t> alphabet;
     for (const std::string& symbol : parse_alphabet(options.alphabet)) {
         if (characters_of(symbol).size() != 1) {
-            throw input_error({"--alphabet"},
+            throw input_error("bad-symbol"_name, {"--alphabet"},
                               excerpt(symbol) + " is not one character, as a regular expression's symbols are",
                               "write them like 01, a-z0-9 or a,b,c");
         }

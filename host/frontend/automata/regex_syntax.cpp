@@ -44,7 +44,7 @@ public:
 
 private:
     static Error error(std::size_t at, std::string message, std::string hint) {
-        return input_error({"--regex", 1, at + 1}, std::move(message), std::move(hint));
+        return input_error("bad-regex"_name, {"--regex", 1, at + 1}, std::move(message), std::move(hint));
     }
 
     [[nodiscard]] bool next_is(std::u32string_view options) const {

@@ -23,7 +23,7 @@ Masked expected_verdict(const WordScanner& scanner) {
     };
     if (is_among({"accept", "accepted", "true", "yes", "1"})) return Masked::exactly(Bits(1, 1));
     if (is_among({"reject", "rejected", "false", "no", "0"})) return Masked::exactly(Bits(1, 0));
-    throw input_error(scanner.place(), excerpt(trimmed(scanner.rest())) + " is not a verdict",
+    throw input_error("bad-verdict"_name, scanner.place(), excerpt(trimmed(scanner.rest())) + " is not a verdict",
                       "write accept or reject");
 }
 
@@ -47,7 +47,8 @@ void add_expectation(Test& test, std::size_t symbols, WordScanner& scanner, cons
     const std::vector<Masked> outputs = expected_outputs(scanner, loaded, width);
     scanner.require_end();
     if (outputs.size() != symbols && (!is_moore || outputs.size() != symbols + 1)) {
-        throw input_error(place, fmt::format("the word has {} symbols, but {} outputs", symbols, outputs.size()),
+        throw input_error("word-length"_name, place,
+                          fmt::format("the word has {} symbols, but {} outputs", symbols, outputs.size()),
                           "give an output for each symbol, or '-' to leave one unchecked");
     }
     const std::size_t first = test.rows.size() - (is_moore ? 0 : 1) - outputs.size();
@@ -77,7 +78,8 @@ Test word_test(const Interface& interface, const Word& word, std::string name) {
 Test with_final_states(Test test, const Interface& interface, const Automaton& automaton) {
     const Port* finals = find_port(interface.inputs, "finals");
     if (finals == nullptr || finals->width != automaton.states.size()) {
-        throw tool_error("the design has no input for these final states", "this is a bug in hilt; please report it");
+        throw tool_error("no-input"_name, "the design has no input for these final states",
+                         "this is a bug in hilt; please report it");
     }
     Bits bits(finals->width);
     for (std::size_t state = 0; state < finals->width; ++state) bits.set(state, automaton.states[state].is_final);
@@ -127,7 +129,8 @@ std::vector<WordTest> read_words(const fs::path& file, const Loaded& loaded, con
         tests.push_back({std::move(word), std::move(test)});
     }
     if (tests.empty()) {
-        throw input_error({file.string()}, "this file has no words", R"(write one a line, and "" for the empty word)");
+        throw input_error("no-tests"_name, {file.string()}, "this file has no words",
+                          R"(write one a line, and "" for the empty word)");
     }
     return tests;
 }

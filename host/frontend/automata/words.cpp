@@ -85,7 +85,8 @@ std::vector<std::string> parse_alphabet(std::string_view text) {
         const char32_t first = code_point(characters[i]);
         const char32_t last = code_point(characters[i + 2]);
         if (last < first || last - first >= max_symbols) {
-            throw input_error({"--alphabet", 1, i + 1}, "this range runs backwards, or has too many symbols",
+            throw input_error("bad-range"_name, {"--alphabet", 1, i + 1},
+                              "this range runs backwards, or has too many symbols",
                               "write it like a-z, and put a '-' that is a symbol last");
         }
         for (char32_t code = first + 1; code <= last; ++code) symbols.push_back(character_for(code));

@@ -19,7 +19,8 @@ Number most_of(Type type) {
 }
 
 Error error_at(const Origin& origin, std::string_view message, std::string hint) {
-    return input_error(origin.place, fmt::format("{}: {}", origin.label(), message), std::move(hint));
+    return input_error("bad-circuit"_name, origin.place, fmt::format("{}: {}", origin.label(), message),
+                       std::move(hint));
 }
 
 void require_fit(Number value, Type type, const Origin& origin) {

@@ -89,12 +89,14 @@ private:
     void add_decision(const WantedDecision& wanted, std::vector<Diagnostic>& warnings) {
         const auto found = wiring_.blocks.find(wanted.block);
         if (found == wiring_.blocks.end()) {
-            throw input_error(wanted.place, fmt::format("the decision is block {}, and there is none", wanted.block),
+            throw input_error("unknown-block"_name, wanted.place,
+                              fmt::format("the decision is block {}, and there is none", wanted.block),
                               "give the id of a block with a boolean output");
         }
         const Block& block = found->second;
         if (block.kind == Kind::subsystem) {
-            throw input_error(wanted.place, fmt::format("{}: a sub-system cannot be a decision", block.origin.label()),
+            throw input_error("bad-decision"_name, wanted.place,
+                              fmt::format("{}: a sub-system cannot be a decision", block.origin.label()),
                               "choose one of its output blocks");
         }
         const std::size_t output = block.kind == Kind::component ? block.component->primary : 0;
@@ -105,9 +107,10 @@ private:
             if (const auto nets = nets_.find(stop); nets != nets_.end()) {
                 decision.stops.insert(decision.stops.end(), nets->second.begin(), nets->second.end());
             } else {
-                warnings.push_back({wanted.place,
-                                    fmt::format("{} stops at block {}, and there is none", block.origin.label(), stop),
-                                    "remove the stop"});
+                warnings.push_back(
+                    warning_of("unknown-block"_name, wanted.place,
+                               fmt::format("{} stops at block {}, and there is none", block.origin.label(), stop),
+                               "remove the stop"));
             }
         }
         builder_.decision(std::move(decision));
@@ -147,7 +150,7 @@ void require_something_to_test(const Loaded& loaded, bool are_tests_generated) {
         return sink.role == Sink::Role::output ? !are_tests_generated : sink.role != Sink::Role::assumption;
     };
     if (!loaded.emitted.design.decisions->empty() || std::ranges::any_of(loaded.circuit.sinks, is_tested)) return;
-    throw input_error({loaded.emitted.source.string()},
+    throw input_error("nothing-to-test"_name, {loaded.emitted.source.string()},
                       loaded.circuit.decisions.empty()
                           ? "this diagram has nothing to test: it names no decision, and no boolean gate drives an "
                             "output or a latch, or feeds nothing"

@@ -66,7 +66,8 @@ public:
 
 private:
     [[nodiscard]] Error error(const Value& at, const std::string& message, std::string hint) const {
-        return input_error(file_.place_of(at), subject_.empty() ? message : subject_ + ": " + message, std::move(hint));
+        return input_error("bad-diagram"_name, file_.place_of(at),
+                           subject_.empty() ? message : subject_ + ": " + message, std::move(hint));
     }
 
     [[nodiscard]] Error unexpected(const Value& value, std::string_view wanted) const {

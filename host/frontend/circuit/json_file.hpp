@@ -24,7 +24,7 @@ public:
     explicit JsonFile(const fs::path& path) : name_(path.string()) {
         constexpr std::uintmax_t most_megabytes = 32;
         if (std::error_code failed; fs::file_size(path, failed) > most_megabytes << 20U && !failed) {
-            throw input_error({name_}, fmt::format("the file is larger than {} MB", most_megabytes),
+            throw input_error("too-large"_name, {name_}, fmt::format("the file is larger than {} MB", most_megabytes),
                               "is it a diagram?");
         }
         text_ = read_text(path);
@@ -64,7 +64,7 @@ private:
 
     /// The library's own message starts after `separator`.
     static Error malformed(Place place, const std::string& message, std::string_view separator) {
-        return input_error(std::move(place),
+        return input_error("bad-json"_name, std::move(place),
                            "this is not JSON: " + message.substr(message.find(separator) + separator.size(), 200),
                            "look for a missing or extra comma, quote or bracket just before this place");
     }

@@ -15,7 +15,7 @@ using Kind = Block::Kind;
 constexpr std::size_t deepest_nesting = 32;
 
 Error block_error(const Place& place, const Block& block, std::string_view message, std::string hint) {
-    return input_error(place, fmt::format("{}: {}", block.origin.label(), message), std::move(hint));
+    return input_error("bad-wiring"_name, place, fmt::format("{}: {}", block.origin.label(), message), std::move(hint));
 }
 
 Error unwired(const Block& block, const std::string& port) {
@@ -94,8 +94,8 @@ Source source_of(const Wire& wire, Wiring& wiring) {
 
 void connect(const Wire& wire, Pins& pins, Wiring& wiring) {
     if (!wiring.blocks.contains(wire.to)) {
-        throw input_error(wire.place, fmt::format("the wire ends at block {}, and there is none", wire.to),
-                          "delete the wire");
+        throw input_error("unknown-block"_name, wire.place,
+                          fmt::format("the wire ends at block {}, and there is none", wire.to), "delete the wire");
     }
     const Block& block = wiring.blocks.at(wire.to);
     if (!wiring.blocks.contains(wire.from)) {

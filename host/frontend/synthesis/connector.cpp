@@ -53,7 +53,8 @@ Error Connector::loop_error(const std::vector<Lit>& stack, Lit again) const {
         if (names.empty()) place = named->second;
         names.push_back(named->first);
     }
-    return input_error(place, fmt::format("a combinational loop runs through '{}'", fmt::join(names, "', '")),
+    return input_error("logic-loop"_name, place,
+                       fmt::format("a combinational loop runs through '{}'", fmt::join(names, "', '")),
                        "break it with a register; a step needs logic that settles on one value");
 }
 

@@ -62,7 +62,7 @@ void Wiring::drive(std::span<const Net> nets, const Word& values, const std::str
         if (!source.empty()) driver_sources_[nets[i]] = &source;
         if (nets[i] > 1 && drivers_.emplace(nets[i], values[i]).second) continue;
         const auto named = nets[i] > 1 ? describe(builder_.net(nets[i])) : std::nullopt;
-        throw input_error(named ? named->second : sources_.trace(source),
+        throw input_error("several-drivers"_name, named ? named->second : sources_.trace(source),
                           named ? fmt::format("'{}', or a signal tied to it, has more than one driver", named->first)
                                 : "a signal here has more than one driver",
                           "drive it from one assignment or block; use a multiplexer in place of a tri-state bus");
@@ -85,7 +85,7 @@ void Wiring::add(const Cell& cell) {
         print.enable = builder_.net(cell.pins.at("EN").front());
         print.arguments = builder_.nets(cell.pins.at("ARGS"));
     } else if (cell.type != "$scopeinfo") {
-        throw input_error(place(cell), fmt::format("hilt has no model of '{}'", cell.type),
+        throw input_error("unknown-cell"_name, place(cell), fmt::format("hilt has no model of '{}'", cell.type),
                           "give it synthesisable source in place of a black box or a primitive");
     }
 }
@@ -152,7 +152,8 @@ void Wiring::add_memory(const Cell& cell) {
     const std::string& image = cell.parameters.at("INIT");
     // Yosys does not say whether an address is signed.
     if (cell.flag("OFFSET", 31)) {
-        throw input_error(place(cell), fmt::format("memory '{}' has negative addresses", users_name(cell.name)),
+        throw input_error("unsupported"_name, place(cell),
+                          fmt::format("memory '{}' has negative addresses", users_name(cell.name)),
                           "number its words from 0 or above");
     }
     struct Address {
@@ -191,7 +192,8 @@ void Wiring::add_memory(const Cell& cell) {
     }
     for (std::size_t port = 0; port < writers; ++port) {
         if (!cell.flag("WR_CLK_ENABLE", port)) {
-            throw input_error(place(cell), fmt::format("memory '{}' is written without a clock", users_name(cell.name)),
+            throw input_error("unsupported"_name, place(cell),
+                              fmt::format("memory '{}' is written without a clock", users_name(cell.name)),
                               "write it in a clocked block");
         }
         const std::size_t trigger = add_trigger(cell, cell.pins.at("WR_CLK")[port], cell.flag("WR_CLK_POLARITY", port));

@@ -43,12 +43,13 @@ Error synthesis_error(const SourceSet& sources, const ProcessResult& result) {
         const std::size_t marker = line.find(": error: ");
         if (marker == std::string::npos) continue;
         const std::string message = line.substr(marker + 9);
-        return input_error(sources.trace(line), "Yosys cannot synthesise this: " + message, yosys_hint(message));
+        return input_error("cannot-synthesise"_name, sources.trace(line), "Yosys cannot synthesise this: " + message,
+                           yosys_hint(message));
     }
     return {ExitStatus::tool_failed,
             {sources.trace(result.output), "Yosys failed on this design",
              "run 'hilt doctor'; if the tools are in order, try a smaller part of the design with --top",
-             result.output.substr(0, 2000)}};
+             result.output.substr(0, 2000), "synthesis-failed"_name}};
 }
 
 }  // namespace
@@ -77,7 +78,8 @@ fs::path synthesise_to_file(const SourceSet& sources) {
             const ProcessResult result = run_process(tool_command(Tool::yosys, {"-Q", "-T", "-p", commands}, folder));
             if (!result.ok()) throw synthesis_error(sources, result);
             if (!read_file(folder / "cells.json").ends_with("\n}\n"))
-                throw tool_error("Yosys did not write the whole netlist", "check the free disk space");
+                throw tool_error("bad-tool-output"_name, "Yosys did not write the whole netlist",
+                                 "check the free disk space");
         });
     return built / "cells.json";
 }

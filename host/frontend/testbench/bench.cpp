@@ -34,8 +34,9 @@ std::string testbench_top(const Simulation& simulation) {
     std::vector<std::string> tops = simulation.tops(text.testbench_start, text.library_start);
     if (tops.empty()) tops = simulation.tops(0, text.library_start);
     if (tops.size() == 1) return tops.front();
-    if (tops.empty()) throw input_error({}, "the testbench has no top module", "name it with --testbench-top");
-    throw input_error({}, "the testbench has several top modules",
+    if (tops.empty())
+        throw input_error("no-top"_name, {}, "the testbench has no top module", "name it with --testbench-top");
+    throw input_error("several-tops"_name, {}, "the testbench has several top modules",
                       fmt::format("give --testbench-top one of: {}", fmt::join(tops, ", ")));
 }
 
@@ -115,7 +116,8 @@ Bench read_bench(Text text, const DesignOptions& design, const std::string& top,
     const auto* const fault = std::ranges::find_if(diagnostics, leaves_code_unread);
     const auto tops = compilation->getRoot().topInstances;
     if (tops.empty()) {
-        throw input_error({}, fmt::format("the testbench has no module '{}' that can be its top", top_name),
+        throw input_error("unknown-module"_name, {},
+                          fmt::format("the testbench has no module '{}' that can be its top", top_name),
                           "check --testbench-top");
     }
     const ast::InstanceSymbol& instance = find_instance(simulation, *tops.front(), measured.top, scope);

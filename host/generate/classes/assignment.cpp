@@ -20,17 +20,19 @@ Masked read_assignment(const Assignment& assignment, const std::vector<Port>& po
         const std::size_t equals = text.rfind('=');
         if (text.empty()) continue;
         if (equals == std::string_view::npos || equals != text.find('=')) {
-            throw input_error(assignment.place, fmt::format("{} is not PORT=VALUE", excerpt(text)),
+            throw input_error("syntax"_name, assignment.place, fmt::format("{} is not PORT=VALUE", excerpt(text)),
                               "put commas between the ports, as in 'address=3, mode=0b101'");
         }
         const std::string_view name = trimmed(text.substr(0, equals));
         const auto port = std::ranges::find(ports, name, &Port::name);
         if (port == ports.end()) {
-            throw input_error(assignment.place, fmt::format("there is no {} {}", side, excerpt(name)),
+            throw input_error("unknown-port"_name, assignment.place,
+                              fmt::format("there is no {} {}", side, excerpt(name)),
                               did_you_mean(name, names, fmt::format("the {}s are: {}", side, fmt::join(names, ", "))));
         }
         if (vector.care.slice(port->offset, port->width).any())
-            throw input_error(assignment.place, fmt::format("'{}' is given twice", name), "leave out one of them");
+            throw input_error("duplicate"_name, assignment.place, fmt::format("'{}' is given twice", name),
+                              "leave out one of them");
         const Masked value = vectors::parse_value(trimmed(text.substr(equals + 1)), *port, assignment.place);
         vector.value.assign(port->offset, value.value);
         vector.care.assign(port->offset, value.care);

@@ -69,7 +69,8 @@ public:
     bool is_possible(const Word& lits) {
         const Answer answer = sat_.solve(lits, Sat::no_limit);
         if (answer != Answer::unknown) return answer == Answer::yes;
-        throw tool_error("the search ended before every class had its members", "give a longer --timeout");
+        throw tool_error("timed-out"_name, "the search ended before every class had its members",
+                         "give a longer --timeout");
     }
 
     [[nodiscard]] Word literals(const Masked& vector) const {
@@ -215,9 +216,10 @@ std::vector<InputClass> choose_members(const InputSpace& space, const std::vecto
     }
     for (const Preference& preference : preferences) {
         if (preference.taken) continue;
-        warnings.push_back({preference.assignment->place,
-                            fmt::format("no class has {} as its representative", excerpt(preference.assignment->text)),
-                            "another representative stands for its class, or a reset or an assumption excludes it"});
+        warnings.push_back(
+            warning_of("unused-representative"_name, preference.assignment->place,
+                       fmt::format("no class has {} as its representative", excerpt(preference.assignment->text)),
+                       "another representative stands for its class, or a reset or an assumption excludes it"));
     }
     return chosen;
 }

@@ -29,7 +29,7 @@ private:
     std::optional<Bits> find_member() {
         const Answer answer = sat_.solve(chosen_, Sat::no_limit);
         if (answer == Answer::unknown) {
-            throw tool_error("the search ended before it was known which classes are empty",
+            throw tool_error("timed-out"_name, "the search ended before it was known which classes are empty",
                              "give a longer --timeout, or simplify propositions that multiply or divide");
         }
         if (answer == Answer::no) return std::nullopt;
@@ -42,7 +42,8 @@ private:
         const std::size_t depth = truth_.size();
         if (depth == propositions_.size()) {
             if (classes_.size() == most_classes) {
-                throw input_error({}, fmt::format("the propositions make more than {} classes", most_classes),
+                throw input_error("too-many"_name, {},
+                                  fmt::format("the propositions make more than {} classes", most_classes),
                                   "give fewer, or let one refine another where it matters only while that is true");
             }
             classes_.push_back(truth_);
@@ -76,7 +77,8 @@ private:
 std::vector<Truth> enumerate_classes(const InputSpace& space, const Deadline& deadline) {
     std::vector<Truth> classes = Walk(space, deadline).run();
     if (!classes.empty()) return classes;
-    throw input_error({}, "the assumptions allow no input while reset is released", "leave out the one about reset");
+    throw input_error("no-legal-input"_name, {}, "the assumptions allow no input while reset is released",
+                      "leave out the one about reset");
 }
 
 std::string class_name(std::size_t index) {

@@ -79,7 +79,8 @@ std::vector<Schedule::Block> covering_blocks(std::uint64_t prime, std::size_t le
     double sets = 1;
     for (std::size_t i = 0; i < strength; ++i) sets *= static_cast<double>(length - i) / static_cast<double>(i + 1);
     if (sets > most_step_sets) {
-        throw input_error({}, fmt::format("{} steps have {:.3g} sets of {}, too many to cover", length, sets, strength),
+        throw input_error("too-many"_name, {},
+                          fmt::format("{} steps have {:.3g} sets of {}, too many to cover", length, sets, strength),
                           "lower --strength or --length");
     }
     Random random(0);
@@ -117,7 +118,7 @@ Schedule::Schedule(std::size_t classes, std::size_t length, std::size_t strength
     }
     if (count > most_sequences) {
         throw input_error(
-            {},
+            "too-many"_name, {},
             fmt::format("{} classes make {} sequences of {} steps, and hilt runs at most {}", classes,
                         std::isfinite(count) ? fmt::format("{:.3g}", count) : "over 1e+308", length, most_sequences),
             strength > 0 ? "lower --strength"

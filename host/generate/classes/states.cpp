@@ -140,10 +140,10 @@ std::vector<Test> apply_members(const Design& design, const std::vector<InputCla
     }
     if (!left_out.empty()) {
         warnings.push_back(
-            {{},
-             fmt::format("an assumption keeps {} of the further members from following the reset, first {}",
-                         left_out.size(), left_out.front()),
-             "they are applied only in those states and sequences that allow them"});
+            warning_of("members-left-out"_name, {},
+                       fmt::format("an assumption keeps {} of the further members from following the reset, first {}",
+                                   left_out.size(), left_out.front()),
+                       "they are applied only in those states and sequences that allow them"));
     }
     return tests;
 }

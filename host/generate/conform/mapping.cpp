@@ -25,16 +25,18 @@ std::vector<std::optional<Assignment>> by_name(const std::vector<Assignment>& en
     for (const Assignment& entry : entries) {
         const std::size_t colon = entry.text.rfind(':');
         if (colon == std::string::npos)
-            throw input_error(entry.place, fmt::format("{} is not NAME: VALUES", excerpt(entry.text)),
+            throw input_error("syntax"_name, entry.place, fmt::format("{} is not NAME: VALUES", excerpt(entry.text)),
                               "for example, 'go: start=1, mode=2'");
         const std::string_view name = trimmed(std::string_view(entry.text).substr(0, colon));
         const auto index = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
         if (index == names.size()) {
-            throw input_error(entry.place, fmt::format("the specification has no {} {}", what, excerpt(name)),
+            throw input_error("unknown-symbol"_name, entry.place,
+                              fmt::format("the specification has no {} {}", what, excerpt(name)),
                               did_you_mean(name, names, fmt::format("it has: {}", fmt::join(names, ", "))));
         }
         if (values[index])
-            throw input_error(entry.place, fmt::format("{} is mapped twice", excerpt(name)), "leave out one of them");
+            throw input_error("duplicate"_name, entry.place, fmt::format("{} is mapped twice", excerpt(name)),
+                              "leave out one of them");
         values[index] = {std::string(trimmed(std::string_view(entry.text).substr(colon + 1))), entry.place};
     }
     return values;
@@ -67,7 +69,8 @@ std::optional<std::size_t> index_of(const std::vector<std::string>& names, const
 }
 
 Error unmapped(std::string_view key, const std::string& name, const std::vector<Port>& ports) {
-    return input_error({}, fmt::format("nothing says what {} {} is on the design's ports", key, excerpt(name)),
+    return input_error("unmapped"_name, {},
+                       fmt::format("nothing says what {} {} is on the design's ports", key, excerpt(name)),
                        fmt::format(R"(in hilt.toml, add it to the list {} = ["{}: {}=VALUE"])", key, name,
                                    ports.empty() ? "PORT" : ports.front().name));
 }
@@ -117,7 +120,8 @@ void Mapping::map_symbols(const Given& given, std::vector<Diagnostic>& warnings)
             std::size_t index = 0;
             while (index < classes.size() && wanted != classes[index].truth && wanted != class_name(index)) ++index;
             if (index == classes.size()) {
-                throw input_error(entry->place, fmt::format("there is no class {}", excerpt(wanted)),
+                throw input_error("unknown-class"_name, entry->place,
+                                  fmt::format("there is no class {}", excerpt(wanted)),
                                   fmt::format("give a name or the truth values from 'hilt classes', such as {}",
                                               classes.front().truth));
             }
@@ -126,7 +130,7 @@ void Mapping::map_symbols(const Given& given, std::vector<Diagnostic>& warnings)
             members_.push_back({over(idle_, read_assignment(*entry, interface.inputs, "input"))});
         }
         if (const auto [owner, is_new] = owners.emplace(members_.back().front(), symbol); !is_new) {
-            throw input_error(entry->place,
+            throw input_error("same-mapping"_name, entry->place,
                               fmt::format("the symbols {} and {} have the same values",
                                           excerpt(machine_.alphabet[owner->second]), excerpt(name)),
                               "give each its own");
@@ -153,7 +157,7 @@ void Mapping::map_responses(const Given& given) {
             if (are_distinct(other, output)) continue;
             is_exact_ = false;
             if (!entries[other] && !entries[output]) continue;
-            throw input_error(entries[output].value_or(entries[other].value_or(*entry)).place,
+            throw input_error("same-mapping"_name, entries[output].value_or(entries[other].value_or(*entry)).place,
                               fmt::format("no port tells the responses {} and {} apart",
                                           excerpt(machine_.outputs[other]), excerpt(name)),
                               "give both a value for some port, and make the values differ");

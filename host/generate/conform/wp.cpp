@@ -175,7 +175,7 @@ private:
         const std::size_t length = word.size();
         if (words_.insert(std::move(word)).second) symbols_ += static_cast<double>(length + 1);
         if (symbols_ <= most_symbols) return;
-        throw input_error({}, fmt::format("the suite would have more than {:.0f} steps", most_symbols),
+        throw input_error("too-many"_name, {}, fmt::format("the suite would have more than {:.0f} steps", most_symbols),
                           "lower --extra-states: each one multiplies the suite by the number of symbols");
     }
 
@@ -195,7 +195,8 @@ private:
 Suite wp_suite(const Automaton& machine, std::size_t extra_states, const AreDistinct& are_distinct) {
     if (machine.states.size() > most_states) {
         throw input_error(
-            {}, fmt::format("the specification has {} states, and the limit is {}", machine.states.size(), most_states),
+            "too-many"_name, {},
+            fmt::format("the specification has {} states, and the limit is {}", machine.states.size(), most_states),
             "test its parts one at a time");
     }
     return Builder(machine, are_distinct).build(extra_states);

@@ -29,18 +29,19 @@ bool is_asked(const Question& question, const Test& test) {
 void check_question(const Question& question, std::span<const Test> tests, const Interface& interface) {
     for (const std::string& name : question.ports) {
         if (std::ranges::count(interface.outputs, name, &Port::name) != 0) continue;
-        throw input_error({"--port"}, fmt::format("'{}' has no output {}", interface.top, excerpt(name)),
+        throw input_error("unknown-port"_name, {"--port"},
+                          fmt::format("'{}' has no output {}", interface.top, excerpt(name)),
                           "its outputs are: " + names_of(interface.outputs));
     }
     if (!question.test.empty() && std::ranges::count(tests, question.test, &Test::name) == 0)
-        throw input_error({"--test"}, "there is no test " + excerpt(question.test),
+        throw input_error("unknown-test"_name, {"--test"}, "there is no test " + excerpt(question.test),
                           "the tests are: " + names_of(tests));
     std::uint64_t longest = 1;
     for (const Test& test : tests) {
         if (is_asked({question.test}, test)) longest = std::max(longest, test.steps());
     }
     if (!question.step || *question.step < longest) return;
-    throw input_error({"--step"},
+    throw input_error("unknown-step"_name, {"--step"},
                       question.test.empty() ? fmt::format("no test has a step {}", *question.step)
                                             : fmt::format("test {} has no step {}", question.test, *question.step),
                       fmt::format("steps count from 0, and the last is {}", longest - 1));

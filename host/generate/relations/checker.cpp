@@ -30,7 +30,8 @@ public:
         sizes_.emplace(&expression, size);
         if (size <= most_operations) return;
         throw input_error(
-            place, fmt::format("with the features that it uses, this has more than {} operations", most_operations),
+            "too-many"_name, place,
+            fmt::format("with the features that it uses, this has more than {} operations", most_operations),
             "use earlier features fewer times");
     }
 
@@ -75,7 +76,7 @@ const Class* class_of(const Feature& feature, const Metamodel& metamodel, std::s
             return each;
     }
     if (!context.empty()) {
-        throw input_error(feature.context.place,
+        throw input_error("unknown-class"_name, feature.context.place,
                           fmt::format("this design has no class '{}' for such a feature", context),
                           hint_among(context, names));
     }
@@ -83,7 +84,8 @@ const Class* class_of(const Feature& feature, const Metamodel& metamodel, std::s
         if (!feature.metamodel.empty() && other.metamodel == feature.metamodel && other.of != metamodel.response)
             return other.of;
     }
-    throw input_error(feature.name.place, fmt::format("the feature '{}' belongs to no class", feature.name.name),
+    throw input_error("no-class"_name, feature.name.place,
+                      fmt::format("the feature '{}' belongs to no class", feature.name.name),
                       fmt::format("start it with 'context CLASS def:', where CLASS is {}", fmt::join(names, " or ")));
 }
 
@@ -92,7 +94,7 @@ Expression as_declared(Expression definition, const Feature& feature) {
                                          "Real",    "String", "Set",     "List"};
     const std::string& declared = feature.type.name;
     if (std::ranges::find(names, declared) == names.end())
-        throw input_error(feature.type.place, fmt::format("there is no type '{}'", declared),
+        throw input_error("unknown-type"_name, feature.type.place, fmt::format("there is no type '{}'", declared),
                           hint_among(declared, names));
     const Type& type = definition.type;
     if (type.is_collection() && declared == "Set")
@@ -104,7 +106,7 @@ Expression as_declared(Expression definition, const Feature& feature) {
         ((declared == "Double" || declared == "Real") && type.is_number()))
         return definition;
     throw input_error(
-        feature.type.place,
+        "wrong-type"_name, feature.type.place,
         fmt::format("'{}' is declared as {}, and its value is {}", feature.name.name, declared, to_text(type)),
         "change its type or its definition");
 }
@@ -117,7 +119,7 @@ public:
     void check() {
         find_variables(relation_.expectation, false);
         if (!reads_output_) {
-            throw input_error(relation_.place,
+            throw input_error("no-expectation"_name, relation_.place,
                               fmt::format("the relation '{}' expects nothing of an output", relation_.name),
                               "use an output feature after 'implies'");
         }
@@ -146,7 +148,8 @@ private:
             if (feature.name.name == call.name) return feature;
             names.push_back(feature.name.name);
         }
-        throw input_error(call.place, fmt::format("there is no feature '{}'", call.name), hint_among(call.name, names));
+        throw input_error("unknown-feature"_name, call.place, fmt::format("there is no feature '{}'", call.name),
+                          hint_among(call.name, names));
     }
 
     void find_variables(const Expression& expression, bool in_precondition) {
@@ -164,7 +167,7 @@ private:
             types.reserve(wanted.size());
             for (const Class* each : wanted) types.push_back(to_text(Type::object(*each)));
             throw input_error(
-                expression.place,
+                "arity"_name, expression.place,
                 fmt::format("'{}' takes {} variable{}", expression.name, wanted.size(), wanted.size() == 1 ? "" : "s"),
                 fmt::format("give it {}", fmt::join(types, " and then ")));
         }
@@ -181,13 +184,13 @@ private:
         const auto known = std::ranges::find(variables, name.name, &Variable::name);
         if (known == variables.end()) {
             if (variables.size() == most_variables) {
-                throw input_error(name.place, fmt::format("a relation can have at most {} variables", most_variables),
-                                  "split it");
+                throw input_error("too-many"_name, name.place,
+                                  fmt::format("a relation can have at most {} variables", most_variables), "split it");
             }
             variables.push_back({name.name, input});
         } else if (known->input != input) {
             throw input_error(
-                name.place,
+                "wrong-type"_name, name.place,
                 fmt::format("'{}' is {} here, and {} elsewhere in the relation", name.name, to_text(Type::object(of)),
                             to_text(Type::object(*metamodel_.inputs[known->input]))),
                 "check the order of the arguments");
@@ -230,7 +233,8 @@ private:
         if (known == relation_.runs.size()) relation_.runs.push_back(run);
         expression.operands[0].index = relation_.variables.size() + known;
         if (expression.operands[0].index >= 4 * most_variables)
-            throw input_error(expression.place, "this relation runs the design too many times", "split it");
+            throw input_error("too-many"_name, expression.place, "this relation runs the design too many times",
+                              "split it");
         const std::string text = fmt::format("{}({})", expression.name, fmt::join(names, ", "));
         if (std::ranges::count(relation_.readings, text, &Reading::text) == 0)
             relation_.readings.push_back({text, expression});

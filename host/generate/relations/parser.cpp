@@ -41,7 +41,7 @@ constexpr auto infixes = std::to_array<Infix>({
 });
 
 Error too_deep(const Place& place) {
-    return input_error(place, fmt::format("this expression is more than {} levels deep", most_nesting),
+    return input_error("too-deep"_name, place, fmt::format("this expression is more than {} levels deep", most_nesting),
                        "write it with fewer operators and parentheses");
 }
 
@@ -51,14 +51,15 @@ Expression node(Op op, const Token& token) {
 
 Expression number(const Token& token) {
     if (token.text.size() > longest_number) {
-        throw input_error(token.place, fmt::format("this number has more than {} digits", longest_number),
+        throw input_error("too-large"_name, token.place,
+                          fmt::format("this number has more than {} digits", longest_number),
                           "write it as a product of smaller ones");
     }
     Expression literal = node(Op::literal, token);
     std::string text = lower_case(token.text);
     std::erase(text, '_');
     const auto refusal = [&] {
-        return input_error(token.place, fmt::format("{} is not a number", excerpt(token.text)),
+        return input_error("bad-number"_name, token.place, fmt::format("{} is not a number", excerpt(token.text)),
                            "write one as 42, 0x2a, 0b101010 or 0.15");
     };
     if (text.find('.') != std::string::npos) {

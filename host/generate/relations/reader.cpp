@@ -37,7 +37,7 @@ public:
             }
         }
         if (program_.relations.empty()) {
-            throw input_error(tokens_.peek().place, "the file has no relation",
+            throw input_error("no-relations"_name, tokens_.peek().place, "the file has no relation",
                               "add MetamorphicRelations { NAME = [ PRECONDITION implies EXPECTATION ] }");
         }
         return std::move(program_);
@@ -54,7 +54,7 @@ private:
                 throw tokens_.unexpected("'}'", fmt::format("close the block that starts on line {}", line));
             if (!tokens_.accept(";") && !tokens_.accept(",")) entry();
             if (program_.features.size() + program_.relations.size() > most_entries) {
-                throw input_error(tokens_.peek().place,
+                throw input_error("too-many"_name, tokens_.peek().place,
                                   fmt::format("the file has more than {} features and relations", most_entries),
                                   "split it into several");
             }
@@ -92,7 +92,8 @@ private:
             read.is_output = is_output;
             for (const Feature& other : program_.features) {
                 if (other.name.name != read.name.name) continue;
-                throw input_error(read.name.place, fmt::format("there are two features named '{}'", read.name.name),
+                throw input_error("duplicate"_name, read.name.place,
+                                  fmt::format("there are two features named '{}'", read.name.name),
                                   fmt::format("rename this one, or the one on line {}", other.name.place.line));
             }
             program_.features.push_back(std::move(read));
@@ -110,8 +111,8 @@ private:
         tokens_.expect(":", feature_form);
         read.type = parse_name(tokens_, "a type", feature_form);
         if (tokens_.at(":=")) {
-            throw input_error(tokens_.peek().place, "hilt cannot run a feature that is defined in Java",
-                              "define it in OCL, after '='");
+            throw input_error("unsupported"_name, tokens_.peek().place,
+                              "hilt cannot run a feature that is defined in Java", "define it in OCL, after '='");
         }
         if (tokens_.accept("=")) read.definition = parse_expression(tokens_);
         return read;
@@ -125,14 +126,15 @@ private:
         }
         const auto other = std::ranges::find(program_.relations, read.name, &Relation::name);
         if (other != program_.relations.end()) {
-            throw input_error(read.place, fmt::format("there are two relations named '{}'", read.name),
+            throw input_error("duplicate"_name, read.place,
+                              fmt::format("there are two relations named '{}'", read.name),
                               fmt::format("rename this one, or the one on line {}", other->place.line));
         }
         tokens_.expect("[", relation_form);
         Expression whole = parse_expression(tokens_);
         tokens_.expect("]", relation_form);
         if (whole.op != Op::implication) {
-            throw input_error(read.place,
+            throw input_error("no-implies"_name, read.place,
                               fmt::format("the relation '{}' has no 'implies' between two sides", read.name),
                               relation_form);
         }

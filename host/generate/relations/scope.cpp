@@ -35,7 +35,7 @@ Expression Scope::checked(Expression expression) {
         case Op::call:
             if (expression.operands.size() != 1 || expression.operands[0].op != Op::slot) {
                 throw input_error(
-                    expression.place, "only a relation can give a feature arguments",
+                    "arity"_name, expression.place, "only a relation can give a feature arguments",
                     fmt::format("to use an earlier feature of this class, write {} alone", expression.name));
             }
             return *member(checked(expression.operands[0]), expression);
@@ -103,9 +103,9 @@ Expression Scope::named(const Expression& name) const {
         has_properties = true;
     }
     if (has_properties)
-        throw input_error(name.place, fmt::format("there is no property '{}' here", name.name),
+        throw input_error("no-property"_name, name.place, fmt::format("there is no property '{}' here", name.name),
                           hint_among(name.name, names));
-    throw input_error(name.place, fmt::format("'{}' is not a variable of this relation", name.name),
+    throw input_error("no-variable"_name, name.place, fmt::format("'{}' is not a variable of this relation", name.name),
                       did_you_mean(name.name, names, "a feature needs arguments, and a symbol needs quotes"));
 }
 
@@ -116,7 +116,8 @@ Expression Scope::property(Expression expression) {
     if (collects) slots_.push_back({"", type});
     const std::optional<Expression> found = member(collects ? slot(slots_.size() - 1, expression) : object, expression);
     if (!found) {
-        throw input_error(expression.place, fmt::format("{} has no property '{}'", to_text(type), expression.name),
+        throw input_error("no-property"_name, expression.place,
+                          fmt::format("{} has no property '{}'", to_text(type), expression.name),
                           type.of == nullptr ? "write an operation with an arrow, as in ->size()"
                                              : hint_among(expression.name, members(type)));
     }
@@ -136,7 +137,7 @@ Expression Scope::method(Expression expression) {
         return arrow(std::move(expression));
     if (expression.operands.size() != (asks_defined ? 1 : 2) ||
         (!asks_defined && expression.operands[1].op != Op::name)) {
-        throw input_error(expression.place,
+        throw input_error("arity"_name, expression.place,
                           fmt::format("'{}' takes {}", name, asks_defined ? "no argument" : "a class"),
                           fmt::format("write {}({})", name, asks_defined ? "" : "CLASS"));
     }
@@ -145,7 +146,7 @@ Expression Scope::method(Expression expression) {
         for (std::size_t index = 0; index < slots_.size(); ++index) {
             if (!slots_[index].is_response || (object.reads & slot_bit(index)) == 0) continue;
             throw input_error(
-                expression.place, fmt::format("'{}' cannot be asked of an output", name),
+                "unsupported"_name, expression.place, fmt::format("'{}' cannot be asked of an output", name),
                 "an unknown bit must not make a relation hold; to test for an empty list, use ->isEmpty()");
         }
         return with_operands({Op::is_undefined, expression.place, name}, {std::move(object)});
@@ -163,7 +164,8 @@ Expression Scope::arrow(Expression expression) {
     std::vector<Expression> operands = std::move(expression.operands);
     expression.index = slots_.size();
     if (slots_.size() + 1 >= std::numeric_limits<Slots>::digits)
-        throw input_error(expression.place, "too many iterations are nested here", "move the inner ones to a feature");
+        throw input_error("too-deep"_name, expression.place, "too many iterations are nested here",
+                          "move the inner ones to a feature");
     bool of_response = false;
     for (std::size_t index = 0; index < slots_.size(); ++index)
         of_response = of_response || (slots_[index].is_response && (operands[0].reads & slot_bit(index)) != 0);

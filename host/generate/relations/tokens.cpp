@@ -46,7 +46,7 @@ public:
         if (std::ranges::find(long_signs, rest_.substr(0, 2)) != long_signs.end())
             return {Token::Kind::sign, take(2), start};
         if (short_signs.find(rest_.front()) != std::string_view::npos) return {Token::Kind::sign, take(1), start};
-        throw input_error(start, fmt::format("{} has no meaning in mrDSL", excerpt(character())),
+        throw input_error("bad-character"_name, start, fmt::format("{} has no meaning in mrDSL", excerpt(character())),
                           "logic is written 'and', 'or' and 'not', and a comment starts with //");
     }
 
@@ -76,7 +76,8 @@ private:
                 take(rest_.find('\n'));
             } else if (rest_.starts_with("/*")) {
                 const std::size_t end = rest_.find("*/", 2);
-                if (end == std::string_view::npos) throw input_error(place_, "this comment never ends", "add */");
+                if (end == std::string_view::npos)
+                    throw input_error("unclosed"_name, place_, "this comment never ends", "add */");
                 take(end + 2);
             } else if (trimmed(character()).empty()) {
                 take(character().size());
@@ -89,7 +90,8 @@ private:
     std::string quoted(std::string_view open, std::string_view close) {
         const std::size_t end = rest_.find(close, open.size());
         if (end == std::string_view::npos || rest_.substr(0, end).find('\n') != std::string_view::npos)
-            throw input_error(place_, "this string does not end on its line", fmt::format("close it with {}", close));
+            throw input_error("unclosed"_name, place_, "this string does not end on its line",
+                              fmt::format("close it with {}", close));
         return take(end + close.size()).substr(open.size(), end - open.size());
     }
 
@@ -101,7 +103,8 @@ private:
 
 Tokens::Tokens(std::string_view text, const std::string& file) {
     if (text.size() > most_mebibytes << 20U) {
-        throw input_error({file}, fmt::format("this file has more than {} MiB, which is the limit", most_mebibytes),
+        throw input_error("too-large"_name, {file},
+                          fmt::format("this file has more than {} MiB, which is the limit", most_mebibytes),
                           "split it into several");
     }
     Scanner scanner(text, file);
@@ -139,7 +142,8 @@ void Tokens::expect(std::string_view text, std::string hint) {
 
 Error Tokens::unexpected(std::string_view wanted, std::string hint) const {
     const std::string found = peek().kind == Token::Kind::end ? "the end of the file" : excerpt(peek().text);
-    return input_error(peek().place, fmt::format("expected {}, and found {}", wanted, found), std::move(hint));
+    return input_error("syntax"_name, peek().place, fmt::format("expected {}, and found {}", wanted, found),
+                       std::move(hint));
 }
 
 }  // namespace hilt::relations

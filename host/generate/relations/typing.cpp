@@ -52,13 +52,15 @@ bool can_compare(const Type& left, const Type& right) {
 /// `given` must be a value of the type, and so a symbol must be in the alphabet.
 void require_like(const Expression& given, const Type& type, std::string_view by) {
     if (type.kind == Kind::string && given.op == Op::literal && given.type.is_number()) {
-        throw input_error(given.place, fmt::format("'{}' needs a String here, and this is a number", by),
+        throw input_error("wrong-type"_name, given.place,
+                          fmt::format("'{}' needs a String here, and this is a number", by),
                           fmt::format("put it in quotes: '{}'", given.name));
     }
     require(given, can_compare(given.type, type), to_text(type), by);
     if (given.op != Op::literal || type.symbols.empty() || type.is_name) return;
     if (std::ranges::find(type.symbols, given.name) != type.symbols.end()) return;
-    throw input_error(given.place, fmt::format("the symbol {} is not in the alphabet", excerpt(given.name)),
+    throw input_error("unknown-symbol"_name, given.place,
+                      fmt::format("the symbol {} is not in the alphabet", excerpt(given.name)),
                       fmt::format("the symbols are {}{}",
                                   fmt::join(type.symbols.first(std::min<std::size_t>(type.symbols.size(), 20)), ", "),
                                   type.symbols.size() > 20 ? ", ..." : ""));
@@ -86,7 +88,7 @@ void check_arguments(const Expression& expression) {
 
 void require(const Expression& expression, bool holds, std::string_view wanted, std::string_view by) {
     if (holds) return;
-    throw input_error(expression.place,
+    throw input_error("wrong-type"_name, expression.place,
                       fmt::format("'{}' needs {} here, and this is {}", by, wanted, to_text(expression.type)),
                       expression.type.is_collection()
                           ? "convert it with an operation such as ->asSet(), ->asSequence(), ->size() or ->last()"
@@ -124,12 +126,12 @@ Op operation_of(const Expression& arrow) {
         if (named == nullptr || operation.arguments.size() + 1 == arrow.operands.size()) named = &operation;
     }
     if (named == nullptr) {
-        throw input_error(arrow.place, fmt::format("there is no operation '{}'", arrow.name),
+        throw input_error("no-operation"_name, arrow.place, fmt::format("there is no operation '{}'", arrow.name),
                           did_you_mean(arrow.name, names, "docs/guides/relations.md lists the operations"));
     }
     const std::size_t count = named->arguments.size();
     if (count + 1 != arrow.operands.size() || (!arrow.iterator.empty() && !iterates(named->op))) {
-        throw input_error(arrow.place,
+        throw input_error("arity"_name, arrow.place,
                           fmt::format("'{}' takes {} argument{}", arrow.name, count, count == 1 ? "" : "s"),
                           "docs/guides/relations.md lists the operations");
     }

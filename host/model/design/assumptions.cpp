@@ -27,7 +27,7 @@ Error contradiction(const Design& design, const Outlook& end) {
     if (design.power_up == PowerUp::unknown && !design.registers_without_reset.empty())
         hint += fmt::format(", such as those of '{}' at power-up", design.registers_without_reset.front());
     return input_error(
-        design.predicates[design.assumptions[end.blamed.back()].predicate].place,
+        "dead-end"_name, design.predicates[design.assumptions[end.blamed.back()].predicate].place,
         fmt::format("{} `{}`{}",
                     end.blamed.size() == 1 ? "no test can keep to the assumption"
                                            : "the assumptions contradict each other: no test can keep to",

@@ -17,7 +17,8 @@ inline Disagreement disagreement(Place place, const std::string& message) {
     return {ExitStatus::tool_failed,
             {std::move(place), "prediction and measurement disagree: " + message,
              "simulation and synthesis read this design differently (look for a race between blocking assignments, or "
-             "an index out of range), or hilt is at fault; no report was written"}};
+             "an index out of range), or hilt is at fault; no report was written",
+             "", "disagreement"_name}};
 }
 
 inline Disagreement disagreement(const Point& point, const std::string& message) {

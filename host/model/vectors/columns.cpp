@@ -70,7 +70,8 @@ bool names_clock(std::string_view heading, const Interface& interface) {
 
 Error unknown_heading(const std::string& heading, const Interface& interface, const Place& place) {
     if (names_clock(heading, interface)) {
-        return input_error(place, fmt::format("{} is the clock, which has no column", excerpt(heading)),
+        return input_error("clock-column"_name, place,
+                           fmt::format("{} is the clock, which has no column", excerpt(heading)),
                            "delete the column, and keep one row for each clock cycle");
     }
     std::vector<std::string> names{"test", "requirement", "repeat", "origin"};
@@ -81,7 +82,8 @@ Error unknown_heading(const std::string& heading, const Interface& interface, co
     const std::string all = fmt::format("rename or delete it; the columns are {}{}",
                                         fmt::join(std::span(names).first(std::min(names.size(), listed)), ", "),
                                         names.size() > listed ? ", ..." : "");
-    return input_error(place, fmt::format("the column {} is no port of '{}'", excerpt(heading), interface.top),
+    return input_error("unknown-column"_name, place,
+                       fmt::format("the column {} is no port of '{}'", excerpt(heading), interface.top),
                        did_you_mean(heading, names, all));
 }
 
@@ -89,13 +91,14 @@ Column read_column(const std::string& heading, const Interface& interface, const
     const std::vector<Column> found = meanings(heading, interface);
     if (found.empty()) throw unknown_heading(heading, interface, place);
     if (found.size() > 1) {
-        throw input_error(place,
+        throw input_error("ambiguous-column"_name, place,
                           fmt::format("the column {} could be the port '{}' or '{}'", excerpt(heading),
                                       found[0].port->name, found[1].port->name),
                           "write the name in the same letter case as the design does");
     }
     if (found.front().kind == Kind::clocks) {
-        throw input_error(place, "the column 'clocks' is reserved for designs with several clocks",
+        throw input_error("reserved-column"_name, place,
+                          "the column 'clocks' is reserved for designs with several clocks",
                           "delete it, or write 'port.clocks' if you mean a port of that name");
     }
     return found.front();
@@ -134,7 +137,7 @@ std::vector<Column> read_columns(const Record& header, const Interface& interfac
         const Column column = origin_port(cell.text, header, interface).value_or(meant);
         if (column.kind != Kind::unnamed && has(column)) {
             throw input_error(
-                place, fmt::format("there is a second column for {}", excerpt(cell.text)),
+                "duplicate"_name, place, fmt::format("there is a second column for {}", excerpt(cell.text)),
                 column.port != nullptr
                     ? "delete one of them"
                     : fmt::format("delete one of them, or write 'port.{}' for a port of that name", cell.text));
@@ -148,7 +151,7 @@ std::vector<Column> read_columns(const Record& header, const Interface& interfac
         if (!has({Kind::input, &port})) missing.push_back(heading_of(port));
     }
     if (!missing.empty()) {
-        throw input_error(start,
+        throw input_error("missing-column"_name, start,
                           fmt::format("there is no column for the input{} '{}'", missing.size() == 1 ? "" : "s",
                                       fmt::join(missing, "', '")),
                           "every input needs a column; a value in the first row holds until you give another");
@@ -157,8 +160,9 @@ std::vector<Column> read_columns(const Record& header, const Interface& interfac
         const auto kind = own_column(lower_case(port.name));
         if (kind && has({*kind}) && !has({Kind::output, &port})) {
             warnings.push_back(
-                {start, fmt::format("the output '{}' is not checked: hilt's own column has its name", port.name),
-                 fmt::format("to check it, add a column '{}'", heading_of(port))});
+                warning_of("unchecked-output"_name, start,
+                           fmt::format("the output '{}' is not checked: hilt's own column has its name", port.name),
+                           fmt::format("to check it, add a column '{}'", heading_of(port))));
         }
     }
     return columns;

@@ -13,7 +13,8 @@ namespace {
 
 void require_shape(const Trace& trace, const std::string& test, std::uint64_t steps, std::size_t width) {
     if (trace.steps() == steps && trace.width() == width) return;
-    throw tool_error(fmt::format("test '{}' has {} steps of {} output bits, but its trace has {} steps of {}", test,
+    throw tool_error("internal"_name,
+                     fmt::format("test '{}' has {} steps of {} output bits, but its trace has {} steps of {}", test,
                                  steps, width, trace.steps(), trace.width()),
                      "this is a defect in hilt; please report it");
 }

@@ -75,8 +75,8 @@ public:
 
 private:
     [[noreturn]] void fail(std::string_view problem, std::string hint) const {
-        throw input_error(place_, fmt::format("{} in column '{}' {}", excerpt(text_), port_.name, problem),
-                          std::move(hint));
+        throw input_error("bad-value"_name, place_,
+                          fmt::format("{} in column '{}' {}", excerpt(text_), port_.name, problem), std::move(hint));
     }
 
     [[noreturn]] void malformed() const {

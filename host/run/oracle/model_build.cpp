@@ -67,7 +67,7 @@ fs::path build_runner() {
         write_file(folder / "runner.cpp", source);
         const ProcessResult result = run_compiler({"-c", folder / "runner.cpp", "-o", folder / "runner.o"});
         if (!result.ok()) {
-            throw tool_error("the C++ compiler cannot build the program that runs models",
+            throw tool_error("compiler-failed"_name, "the C++ compiler cannot build the program that runs models",
                              "run 'hilt doctor'; models need a compiler for C++20", result.output);
         }
     };

@@ -115,7 +115,8 @@ Error model_compile_error(const fs::path& file, const ProcessResult& compiler) {
     Diagnostic diagnostic{.place = {file.string()},
                           .message = "the model does not compile",
                           .hint = "correct the model; it is compiled as one C++20 file",
-                          .detail = excerpt(Lines(lines).first(std::min(lines.size(), compiler_lines)))};
+                          .detail = excerpt(Lines(lines).first(std::min(lines.size(), compiler_lines))),
+                          .name = "bad-model"_name};
     constexpr std::string_view marker = " error: ";
     const auto error = std::ranges::find_if(
         lines, [&](std::string_view line) { return contains(line, marker) && place_in(line).has_value(); });
@@ -150,20 +151,24 @@ Error model_run_error(const fs::path& file, const std::string& test, const Model
     const std::string when = moment(test, failure);
     switch (failure.kind) {
         case ModelFailure::Kind::threw:
+            diagnostic.name = "model-threw"_name;
             diagnostic.message = fmt::format("the model threw an exception {}: {}", when, failure.exception);
             diagnostic.hint = "a model gets any inputs; leave the outputs unassigned where they are not specified";
             break;
         case ModelFailure::Kind::unfit:
+            diagnostic.name = "model-unfit"_name;
             diagnostic.message = "the model does not fit the design: " + failure.exception;
             diagnostic.hint = "make each sc_in and sc_out a public member with the name of one of the design's ports";
             break;
         case ModelFailure::Kind::even:
+            diagnostic.name = "model-even-bit"_name;
             diagnostic.message =
                 fmt::format("{}, the model gave the one-bit output {}, which is true but has the low bit 0", when,
                             failure.exception);
             diagnostic.hint = "write '(value) != 0' for its truth, or '(value) & 1' for its low bit";
             break;
         case ModelFailure::Kind::crashed: {
+            diagnostic.name = "model-crashed"_name;
             const char* const name = sigdescr_np(failure.code);
             diagnostic.message = fmt::format("the model crashed {}: {} (signal {})", when,
                                              name == nullptr ? "Unknown signal" : name, failure.code);
@@ -171,10 +176,12 @@ Error model_run_error(const fs::path& file, const std::string& test, const Model
             break;
         }
         case ModelFailure::Kind::exited:
+            diagnostic.name = "model-exited"_name;
             diagnostic.message = fmt::format("the model exited with status {} {}", failure.code, when);
             diagnostic.hint = "return from step() instead of calling exit()";
             break;
         case ModelFailure::Kind::hung:
+            diagnostic.name = "model-hung"_name;
             diagnostic.message = fmt::format("the model hung {}: no progress for {:g} s", when, timeout.count());
             diagnostic.hint = "look for a loop that never ends; step() must return once for each step";
             break;

@@ -33,7 +33,7 @@ constexpr int watch_interval_ms = 20;
 
 void require(bool succeeded) {
     if (succeeded) return;
-    throw tool_error("cannot start the model: " + std::generic_category().message(errno),
+    throw tool_error("cannot-start"_name, "cannot start the model: " + std::generic_category().message(errno),
                      "check the limits on memory and on open files");
 }
 

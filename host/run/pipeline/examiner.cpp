@@ -149,11 +149,12 @@ void warn_of_sampling(const Test& test, std::vector<Diagnostic>& warnings) {
     constexpr std::string_view hint = "give those inputs values, even if nothing uses them";
     const std::uint64_t step = decided_steps(test);
     if (step == test.steps() || std::ranges::count(warnings, hint, &Diagnostic::hint) != 0) return;
-    warnings.push_back({{},
-                        fmt::format("with over six unknown input bits in a test, the model can fail a step and cannot "
-                                    "pass one; first in test {}, from step {} on",
-                                    test.name, step),
-                        std::string(hint)});
+    warnings.push_back(
+        warning_of("unknown-inputs"_name, {},
+                   fmt::format("with over six unknown input bits in a test, the model can fail a step and cannot "
+                               "pass one; first in test {}, from step {} on",
+                               test.name, step),
+                   std::string(hint)));
 }
 
 Trace first_steps(const Trace& trace, std::uint64_t steps) {
@@ -182,11 +183,11 @@ void Examiner::warn() {
     const auto port = std::ranges::upper_bound(interface_.outputs, uncompared_.bit, {}, &Port::offset);
     const std::string first = fmt::format("'{}' in test {}, step {}", std::prev(port)->name,
                                           report_.tests.at(uncompared_.test).name, uncompared_.step);
-    report_.warnings.push_back(
-        {{},
-         fmt::format("the vector file expects a value where the design gives x, first for {}; {} not compared", first,
-                     uncompared_.bits == 1 ? "1 bit was" : fmt::format("{} bits were", uncompared_.bits)),
-         "unknown outputs are not compared in the opening, nor with recorded values; write x to leave them unchecked"});
+    report_.warnings.push_back(warning_of(
+        "not-compared"_name, {},
+        fmt::format("the vector file expects a value where the design gives x, first for {}; {} not compared", first,
+                    uncompared_.bits == 1 ? "1 bit was" : fmt::format("{} bits were", uncompared_.bits)),
+        "unknown outputs are not compared in the opening, nor with recorded values; write x to leave them unchecked"));
 }
 
 Trace Examiner::resolve(Expectation& expectation, const Test& test, Trace known, std::uint64_t work) {

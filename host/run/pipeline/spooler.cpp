@@ -72,7 +72,8 @@ void Spooler::finish(std::span<const std::size_t> revised) {
     file_.close();
     if (file_ && !revised.empty()) revise(revised);
     if (!file_)
-        throw tool_error("cannot write " + spool_->vectors().string(), "check the free disk space, or set TMPDIR");
+        throw tool_error("cannot-write"_name, "cannot write " + spool_->vectors().string(),
+                         "check the free disk space, or set TMPDIR");
     report_.spool = spool_;
 }
 

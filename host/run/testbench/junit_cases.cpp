@@ -52,17 +52,19 @@ JunitFile read_junit(const fs::path& file) {
         document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
     if (!parsed) {
         const std::string_view before = std::string_view(text).substr(0, static_cast<std::size_t>(parsed.offset));
-        throw input_error({file.string(), static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1},
+        throw input_error("bad-xml"_name,
+                          {file.string(), static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1},
                           fmt::format("this is not whole XML: {}", parsed.description()), junit_hint);
     }
     const std::string_view root = document.document_element().name();
     JunitFile result{.is_one_simulation = root == "testsuites"};
     if (root != "testsuites" && root != "testsuite")
-        throw input_error({file.string()}, "this is no JUnit file", junit_hint);
+        throw input_error("not-junit"_name, {file.string()}, "this is no JUnit file", junit_hint);
     for (const pugi::xpath_node& suite : document.select_nodes("//testsuite"))
         std::ranges::move(cases_of(suite.node(), file), std::back_inserter(result.cases));
     if (result.cases.empty())
-        throw input_error({file.string()}, "this lists no test case", "check that the tests were found and run");
+        throw input_error("no-tests"_name, {file.string()}, "this lists no test case",
+                          "check that the tests were found and run");
     return result;
 }
 
@@ -128,7 +130,7 @@ std::vector<Cases> cases_by_waveform(const std::vector<fs::path>& files, const s
     }
     for (std::size_t i = 0; i < waveforms.size(); ++i) {
         if (!result[i].empty()) continue;
-        throw input_error({waveforms[i].string()},
+        throw input_error("unknown-test"_name, {waveforms[i].string()},
                           printable(fmt::format("--verdicts has no test case '{}'", label_of(waveforms[i]))),
                           "name the waveform after its case or leave it in VUnit's folder; for cocotb, give one "
                           "--verdicts for each --vcd");

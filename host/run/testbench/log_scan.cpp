@@ -23,7 +23,7 @@ std::optional<boost::regex> compile_pattern(const std::string& pattern, const ch
         return boost::regex(pattern);
     } catch (const boost::regex_error& error) {
         throw input_error(
-            {}, printable(fmt::format("--{} is no regular expression: {}", option, error.what())),
+            "bad-regex"_name, {}, printable(fmt::format("--{} is no regular expression: {}", option, error.what())),
             "write it as for Perl or Python, with a backslash before a bracket, * or + that is plain text");
     }
 }
@@ -64,7 +64,7 @@ LogScanner::LogScanner(const Options& given)
     : patterns_(std::make_shared<Patterns>(compile_pattern(given.pass_pattern, "pass-pattern"),
                                            compile_pattern(given.fail_pattern, "fail-pattern"))) {
     if (patterns_->pass && boost::regex_search(std::string(), *patterns_->pass)) {
-        throw input_error({}, "--pass-pattern matches even an empty line",
+        throw input_error("empty-match"_name, {}, "--pass-pattern matches even an empty line",
                           "give the words that the testbench prints only when it has passed");
     }
 }
@@ -84,7 +84,7 @@ LogFindings LogScanner::scan(const fs::path& file, const std::string& name) cons
             if (!found.failure && patterns_->fail && boost::regex_search(line, *patterns_->fail))
                 found.failure = shown();
         } catch (const std::runtime_error&) {
-            throw input_error({name, number}, "a pattern takes too long on this line",
+            throw input_error("slow-pattern"_name, {name, number}, "a pattern takes too long on this line",
                               "write it without a repeat inside a repeat, and without a leading .*");
         }
         if (!boost::regex_search(line, patterns_->hint)) continue;
@@ -93,7 +93,8 @@ LogFindings LogScanner::scan(const fs::path& file, const std::string& name) cons
         if (!found.simulator_error && boost::regex_search(line, patterns_->simulator_error))
             found.simulator_error = shown();
     }
-    if (!lines->eof()) throw input_error({name}, "cannot read this log to its end", "check its permissions");
+    if (!lines->eof())
+        throw input_error("unreadable-file"_name, {name}, "cannot read this log to its end", "check its permissions");
     return found;
 }
 

@@ -35,11 +35,11 @@ Error diagnose(const std::string& output) {
             place.file.resize(colon);
         }
         if (place.line == 0) continue;
-        return input_error(place, "Verilator cannot simulate this: " + printable(line.substr(end + 2)),
-                           "mend it, " + hint);
+        return input_error("cannot-simulate"_name, place,
+                           "Verilator cannot simulate this: " + printable(line.substr(end + 2)), "mend it, " + hint);
     }
-    return input_error({}, "Verilator cannot simulate the testbench", "check its files, " + hint,
-                       printable_lines(output.substr(0, 3000)));
+    return input_error("cannot-simulate"_name, {}, "Verilator cannot simulate the testbench",
+                       "check its files, " + hint, printable_lines(output.substr(0, 3000)));
 }
 
 /// Verilator would look for a relative name in the include folders first, and might take it for an option.
@@ -196,7 +196,7 @@ private:
             const auto given = std::ranges::find(design_.defines, macro_name(define), macro_name);
             if (given == design_.defines.end()) continue;
             throw input_error(
-                {testbench_.front().string()},
+                "macro-conflict"_name, {testbench_.front().string()},
                 printable(fmt::format("-D {} contradicts the testbench, which defines {}", *given, define)),
                 "leave out that -D: hilt takes the macro from the testbench");
         }

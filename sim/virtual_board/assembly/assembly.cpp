@@ -42,7 +42,9 @@ std::optional<std::uint64_t> whole_number(const std::string& word) {
 
 BoardOptions board_options(const std::vector<std::string>& words) {
     const std::optional<std::uint64_t> seed = words.size() < 2 ? std::nullopt : whole_number(words[1]);
-    if (!seed) throw input_error({}, "a virtual board needs a name and a seed", "run it through 'hilt virtual-board'");
+    if (!seed)
+        throw input_error("bad-usage"_name, {}, "a virtual board needs a name and a seed",
+                          "run it through 'hilt virtual-board'");
     const Board board = load_emulated_board(words[0]);
     const bool bitstream_level = is_bitstream_level(words);
     const std::vector<std::string> faults(words.begin() + (bitstream_level ? 3 : 2), words.end());
@@ -54,7 +56,8 @@ BoardOptions board_options(const std::vector<std::string>& words) {
     if (!bitstream_level) return options;
 
     if (!options.faults.flipped_steps.empty()) {
-        throw input_error({}, "flip-output cannot strike at bitstream level, where the design's outputs have no names",
+        throw input_error("bad-fault"_name, {},
+                          "flip-output cannot strike at bitstream level, where the design's outputs have no names",
                           "leave out either the fault or --bitstream-level");
     }
     require_icestorm();

@@ -51,7 +51,7 @@ constexpr std::array dies{Die{"384", " lp384 ", 182, 80, 80}, Die{"1k", " lp1k h
                           Die{"u4k", " u1k u2k u4k ", 692, 176, 176}};
 
 Error damaged(const std::string& message) {
-    return input_error({}, message, "program the .bin file that icepack wrote, unchanged");
+    return input_error("bad-bitstream"_name, {}, message, "program the .bin file that icepack wrote, unchanged");
 }
 
 class Reader {
@@ -83,7 +83,8 @@ private:
         const std::size_t command = take(1);
         const auto opcode = static_cast<Opcode>(command >> 4U);
         if (opcode == Opcode::boot_address) {
-            throw input_error({}, "the bitstream holds several images, and warm boot is not modelled",
+            throw input_error("not-modelled"_name, {},
+                              "the bitstream holds several images, and warm boot is not modelled",
                               "program one image alone");
         }
         const std::size_t length = command & 0xfU;
@@ -156,7 +157,8 @@ Commands read_commands(const Bytes& bitstream, const Fpga& fpga) {
     if (die == dies.end()) throw damaged("the bitstream does not fill the configuration memory of any iCE40");
     if (die->devices.find(" " + fpga.device + " ") == std::string_view::npos) {
         throw input_error(
-            {}, fmt::format("the bitstream is for an iCE40 {}, but the board's is the {}", die->name, fpga.device),
+            "wrong-device"_name, {},
+            fmt::format("the bitstream is for an iCE40 {}, but the board's is the {}", die->name, fpga.device),
             fmt::format("build it with nextpnr-ice40 --{}, or choose another --board", fpga.device));
     }
     return {{found.begin(), end}, std::string(die->name)};

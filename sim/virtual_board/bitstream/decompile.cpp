@@ -34,7 +34,8 @@ fs::path icebox_vlog() {
     const fs::path script = tool_path(Tool::icepack).parent_path() / "icebox_vlog";
     std::error_code ignored;
     if (script.is_absolute() && fs::exists(script, ignored)) return script;
-    throw tool_error("IceStorm's icebox_vlog is not installed", "install the Debian package fpga-icestorm");
+    throw tool_error("missing-tool"_name, "IceStorm's icebox_vlog is not installed",
+                     "install the Debian package fpga-icestorm");
 }
 
 /// What decompile.py is told of the chip and its pins.
@@ -50,7 +51,7 @@ Words board_words(const Board& board, const std::string& die) {
 void run_icestorm(const Commands& commands, const Words& board, const fs::path& folder, const Deadline& deadline) {
     const ScratchFolder work(folder);
     const auto failure = [](std::string_view program, const ProcessResult& result) {
-        return tool_error(fmt::format("{} failed on the bitstream", program),
+        return tool_error("tool-failed"_name, fmt::format("{} failed on the bitstream", program),
                           "check that IceStorm and Python 3.9 or later work, and the free disk space",
                           last_lines(result.output));
     };
@@ -85,7 +86,7 @@ Decompiled decompile(const Bytes& bitstream, const Board& board, const Deadline&
 
     if (fs::exists(folder / "refusal.txt")) {
         throw input_error(
-            {}, "the bitstream " + read_file(folder / "refusal.txt"),
+            "bitstream-refused"_name, {}, "the bitstream " + read_file(folder / "refusal.txt"),
             "check --board and the pin constraints; docs/boards/bitstream-level.md lists what can be simulated");
     }
     Decompiled result{.verilog = read_file(folder / "chip.sv")};

@@ -23,7 +23,7 @@ void check_filter(const PllFields& pll, double oscillator_hz) {
     const double detector_hz = oscillator_hz / (pll.divr + 1);
     const unsigned expected = ice40_filter_range(detector_hz);
     if (pll.filter_range == expected) return;
-    throw input_error({},
+    throw input_error("pll-may-not-lock"_name, {},
                       fmt::format("the bitstream's PLL has FILTER_RANGE {}, so it may not lock with {:g} MHz at its "
                                   "phase detector",
                                   pll.filter_range, detector_hz / 1e6),

@@ -25,7 +25,8 @@ int emulate(const std::vector<std::string>& arguments) {
     }
     const auto dashes = std::ranges::find(arguments, "--");
     if (dashes - arguments.begin() < 2 || arguments.end() - dashes < 2) {
-        throw input_error({}, "usage: hilt-virtual-board BOARD SEED [--bitstream-level] [FAULT...] -- COMMAND...",
+        throw input_error("bad-usage"_name, {},
+                          "usage: hilt-virtual-board BOARD SEED [--bitstream-level] [FAULT...] -- COMMAND...",
                           "run it through 'hilt virtual-board'");
     }
     const BoardOptions options = board_options({arguments.begin(), dashes});

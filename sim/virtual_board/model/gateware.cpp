@@ -102,7 +102,7 @@ std::unique_ptr<Logic> load_verilated(const VerilatedRecipe& recipe, LinkKind li
     void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
     const void* gateware = handle == nullptr ? nullptr : dlsym(handle, "hilt_gateware");
     if (gateware == nullptr) {
-        throw tool_error(fmt::format("cannot load the Verilated board: {}", dlerror()),
+        throw tool_error("cannot-load"_name, fmt::format("cannot load the Verilated board: {}", dlerror()),
                          fmt::format("delete '{}' and run again", library.parent_path().string()));
     }
     return std::make_unique<VerilatedLogic>(*static_cast<const abi::Gateware*>(gateware),

@@ -58,7 +58,8 @@ void check(GError* error) {
     if (error == nullptr) return;
     const std::string message = error->message;
     g_error_free(error);
-    throw tool_error("umockdev cannot add the virtual board: " + message, "check the free space in TMPDIR");
+    throw tool_error("cannot-emulate"_name, "umockdev cannot add the virtual board: " + message,
+                     "check the free space in TMPDIR");
 }
 
 std::string node_of(int address) {
@@ -169,7 +170,7 @@ struct Testbed::State {
 Testbed::Testbed() : state_(std::make_shared<State>()) {
     choose_temporary_folder();
     if (access(g_get_tmp_dir(), W_OK) != 0) {
-        throw tool_error(fmt::format("the virtual board cannot write to '{}'", g_get_tmp_dir()),
+        throw tool_error("cannot-write"_name, fmt::format("the virtual board cannot write to '{}'", g_get_tmp_dir()),
                          "set TMPDIR to a folder with a short path");
     }
     // umockdev complains at length of a client that is killed in the middle of a call, which is no fault here.

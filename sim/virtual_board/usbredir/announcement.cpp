@@ -15,7 +15,7 @@ namespace {
 using Descriptor = std::span<const std::uint8_t>;
 
 Error malformed(std::size_t offset) {
-    return tool_error(fmt::format("the device's descriptors are malformed at byte {}", offset),
+    return tool_error("bad-descriptors"_name, fmt::format("the device's descriptors are malformed at byte {}", offset),
                       "correct its model or its firmware");
 }
 

@@ -71,7 +71,8 @@ int Peer::on_write(void* self, std::uint8_t* data, int size) {
 void Peer::on_log(void* self, int level, const char* message) {
     Peer& peer = *static_cast<Peer*>(self);
     if (level > usbredirparser_error || peer.failure_) return;
-    peer.failure_ = std::make_exception_ptr(tool_error(std::string("the usbredir protocol was broken: ") + message,
+    peer.failure_ = std::make_exception_ptr(tool_error("usbredir-broken"_name,
+                                                       std::string("the usbredir protocol was broken: ") + message,
                                                        "check that the socket belongs to QEMU's usb-redir"));
 }
 

@@ -240,7 +240,7 @@ private:
 
     template <typename... Arguments>
     void on_other_transfer(Arguments... /*arguments*/) {
-        throw tool_error("the guest asked for a transfer that is neither control nor plain bulk",
+        throw tool_error("not-modelled"_name, "the guest asked for a transfer that is neither control nor plain bulk",
                          "use only the device's bulk endpoints");
     }
 

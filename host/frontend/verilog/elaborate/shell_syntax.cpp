@@ -53,7 +53,8 @@ void Elaboration::add_shell(const DesignOptions& options) {
     for (const std::string& assignment : options.parameters) {
         const std::string owner = split_parameter(assignment).owner;
         if (owner.empty() || std::ranges::find(names, owner) != names.end()) continue;
-        throw input_error(origin, fmt::format("module '{}' has no interface port '{}'", top_name_, owner),
+        throw input_error("unknown-port"_name, origin,
+                          fmt::format("module '{}' has no interface port '{}'", top_name_, owner),
                           "give -G a parameter of the top module, or PORT.NAME for one of an interface port");
     }
     if (names.empty()) return;

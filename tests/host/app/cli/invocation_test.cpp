@@ -126,7 +126,8 @@ TEST_CASE("flags override keys, and another design gets only the general keys") 
 TEST_CASE("a bad project file is refused with its place") {
     const CurrentFolder work{};
     const auto [text, expected] = GENERATE(table<std::string, std::string>({
-        {"\ntimout = 5", "hilt.toml:2:1: error: there is no key 'timout'\n  hint: did you mean 'timeout'?"},
+        {"\ntimout = 5",
+         "hilt.toml:2:1: error: there is no key 'timout' [unknown-key]\n  hint: did you mean 'timeout'?"},
         {"[hilt]\ntop = 'a'", "no sections"},
         {"top = uart", "hilt.toml:1:7: error"},
         {"seed = 1\ntop =\u00a0'a'", "this line has a no-break space"},
@@ -188,7 +189,7 @@ TEST_CASE("file lists are expanded") {
 TEST_CASE("a bad file list is refused with its place") {
     const CurrentFolder work{"ip/c.v"};
     const auto [text, expected] = GENERATE(table<std::string, std::string>({
-        {"\n c.v", "ip/a.f:2:2: error: there is no file 'c.v'\n  hint: it is beside the list"},
+        {"\n c.v", "ip/a.f:2:2: error: there is no file 'c.v' [no-file]\n  hint: it is beside the list"},
         {"-f ip/b.f", "ip/b.f:1:1: error: the file list 'ip/a.f' includes itself"},
         {"-f gone.f", "there is no file list 'gone.f'"},
         {"x/$HILT_TEST_UNSET/a.v", "ip/a.f:1:3: error: the environment variable HILT_TEST_UNSET is not set"},

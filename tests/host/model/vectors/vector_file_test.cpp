@@ -71,7 +71,7 @@ TEST_CASE("a bad file is refused with its place and a next step") {
         {"a,1,0,5\n", "hint: start the file with the row test,requirement,repeat,rst,valid,key,open,count"},
         {"test,rst,valid,key\n", ":1:1: error: there are no tests"},
         {"test,rst,vaild,key\n",
-         ":1:10: error: the column 'vaild' is no port of 'lock'\n  hint: did you mean 'valid'?"},
+         ":1:10: error: the column 'vaild' is no port of 'lock' [unknown-column]\n  hint: did you mean 'valid'?"},
         {"test,CLK,rst,valid,key\n", ":1:6: error: 'CLK' is the clock"},
         {"test,clocks,rst,valid,key\n", ":1:6: error: the column 'clocks' is reserved"},
         {"test,rst\na,1\n", "no column for the inputs 'valid', 'key'"},
