@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "tests/boards/accumulator.hpp"
+#include "tests/support/diagnoses.hpp"
 
 using namespace hilt;
 using namespace hilt::testing;
@@ -14,7 +15,7 @@ TEST_CASE("a run saves the flash before it overwrites it, and restore puts it ba
     const fs::path copies = user.path() / "data/flash";
     setenv("HILT_DATA", copies.parent_path().c_str(), 1);
     const Words restore{"board", "restore", "--board", "icestick"};
-    CHECK_THAT(user.type(restore, 2), ContainsSubstring("nothing to put back"));
+    CHECK_THAT(user.type(restore, 2), Diagnoses("[no-saved-flash]"));
     user.write("mine.bin", "the user's own");
     user.type(restore + Words{"mine.bin"});
     fs::remove_all(copies);
@@ -44,7 +45,7 @@ TEST_CASE("an iCEBreaker is not taken for an iCEstick, and nothing reaches it") 
                                  Words{"board", "selftest", "--serial", "VIRTUAL1"}, Words{"board", "restore"}}) {
         const ProcessResult result = under_icebreaker(command + Words{"--board", "icestick"});
         CHECK(result.exit_code == 3);
-        CHECK_THAT(result.output, ContainsSubstring("no board found") && ContainsSubstring("iCEBreaker"));
+        CHECK_THAT(result.output, Diagnoses("[no-board]") && ContainsSubstring("iCEBreaker"));
         const Json statistics = Json::parse(user.read("stats.json"));
         CHECK(statistics.at("flash_erases") == 0);
         CHECK(statistics.at("bytes_to_board") == 0);

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "tests/boards/accumulator.hpp"
+#include "tests/support/diagnoses.hpp"
 
 using namespace hilt;
 using namespace hilt::testing;
@@ -100,10 +101,11 @@ TEST_CASE("programs start under the emulator while another thread opens files", 
 
 TEST_CASE("board options without the board target, and the reverse, are refused") {
     const User user;
-    CHECK_THAT(user.type({"mcdc", "counter.sv", "--board", "icebreaker"}, 2), ContainsSubstring("add --target board"));
-    CHECK_THAT(user.type({"mcdc", "counter.sv", "--target", "board"}, 2), ContainsSubstring("add --board"));
+    CHECK_THAT(user.type({"mcdc", "counter.sv", "--board", "icebreaker"}, 2),
+               Diagnoses("[stray-option] --target board"));
+    CHECK_THAT(user.type({"mcdc", "counter.sv", "--target", "board"}, 2), Diagnoses("[no-board-named] --board"));
     CHECK_THAT(user.type({"board", "build", "counter.sv", "--board", "ulx3s", "--frequency", "fast"}, 2),
                ContainsSubstring("MHz"));
     CHECK_THAT(user.type({"board", "build", "counter.sv", "--board", "ulx3s"}), ContainsSubstring("--bitstream"));
-    CHECK_THAT(user.type({"virtual-board", "--board", "icebreaker"}, 2), ContainsSubstring("no command"));
+    CHECK_THAT(user.type({"virtual-board", "--board", "icebreaker"}, 2), Diagnoses("[bad-usage] '--'"));
 }

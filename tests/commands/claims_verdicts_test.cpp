@@ -3,6 +3,7 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include "tests/commands/user.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt::testing {
 namespace {
@@ -249,7 +250,7 @@ TEST_CASE("a vector file with no origins takes them from its bundle", "[slow]") 
         return user.type({"run", "recorded/inputs/source/d.v", "--vectors", file});
     };
     const std::string text = user.read("recorded/vectors.csv");
-    CHECK_THAT(run("recorded/vectors.csv"), ContainsSubstring("UNCHECKED") && ContainsSubstring("no column 'origin'"));
+    CHECK_THAT(run("recorded/vectors.csv"), ContainsSubstring("UNCHECKED") && Diagnoses("[implied-recordings]"));
     user.type({"check", "hilt-out"});
     CHECK_THAT(run(user.write("recorded/copy.csv", text)), ContainsSubstring("UNCHECKED"));
     CHECK_THAT(run(user.write("mine.csv", text)), ContainsSubstring("PASSED"));

@@ -1,4 +1,5 @@
 #include "tests/commands/user.hpp"
+#include "tests/support/diagnoses.hpp"
 
 using namespace hilt;
 using namespace hilt::testing;
@@ -46,16 +47,16 @@ TEST_CASE("an unknown output does not conform") {
 TEST_CASE("a bad mapping is refused with a hint") {
     const User user;
     const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
-        {{"--symbol", "push: push=1"}, "nothing says what symbol"},
-        {{"--symbol", "psh: push=1"}, "did you mean 'push'?"},
+        {{"--symbol", "push: push=1"}, "[unmapped] symbol"},
+        {{"--symbol", "psh: push=1"}, "[unknown-symbol] 'psh' | 'push'"},
         {{"--symbol", "push: coin=1", "--symbol", "small coin: coin=1", "--symbol", "large coin: coin=60"},
-         "have the same values"},
-        {{"--symbol", "large coin: class TTTT"}, "there is no class"},
+         "[same-mapping] symbols"},
+        {{"--symbol", "large coin: class TTTT"}, "[unknown-class] 'TTTT'"},
         {{"--response", "alarm: alarm=1", "--response", "unlock: unlock=1", "--response", "refund: refund=1",
           "--response", "wait: alarm=0"},
-         "no port tells"},
-        {{"--regex", "a", "--specification", "counter.sv"}, "needs one specification"}};
-    for (const auto& [words, expected] : cases) CHECK_THAT(user.type(turnstile(words), 2), ContainsSubstring(expected));
+         "[same-mapping] responses"},
+        {{"--regex", "a", "--specification", "counter.sv"}, "[no-specification]"}};
+    for (const auto& [words, expected] : cases) CHECK_THAT(user.type(turnstile(words), 2), Diagnoses(expected));
 }
 
 TEST_CASE("a specification that expects nothing of the ports passes nothing, and shows no conformance") {

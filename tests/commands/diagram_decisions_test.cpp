@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "tests/commands/gate_user.hpp"
+#include "tests/support/diagnoses.hpp"
 
 using namespace hilt;
 using namespace hilt::testing;
@@ -68,9 +69,9 @@ TEST_CASE("the option --decision replaces a diagram's decisions, and its bundle 
     CHECK(user.report()["summary"]["covered"] == 2);
     CHECK_THAT(user.type({"merge", "hilt-out", "own"}, 2), ContainsSubstring("decisions"));
 
-    CHECK_THAT(user.type({"mcdc", "--decision", "9"}, 2), ContainsSubstring("block 9, and there is none"));
-    CHECK_THAT(user.type({"mcdc", "--decision", "both"}, 2), ContainsSubstring("whole number"));
-    CHECK_THAT(user.type({"mcdc", "counter.sv", "--decision", "4"}, 2), ContainsSubstring("a block of a diagram"));
+    CHECK_THAT(user.type({"mcdc", "--decision", "9"}, 2), Diagnoses("[unknown-block] block 9"));
+    CHECK_THAT(user.type({"mcdc", "--decision", "both"}, 2), Diagnoses("[bad-value] --decision | 'both'"));
+    CHECK_THAT(user.type({"mcdc", "counter.sv", "--decision", "4"}, 2), Diagnoses("[not-a-diagram]"));
 }
 
 TEST_CASE("a diagram with nothing to test is an error") {
@@ -85,9 +86,9 @@ TEST_CASE("a diagram with nothing to test is an error") {
     for (const char* file : {"bare.json", "wire.json", "constant.json"}) {
         for (const char* command : {"mcdc", "mutate"})
             CHECK_THAT(user.type({command, file}, 2),
-                       ContainsSubstring("nothing to test") && ContainsSubstring("--decision"));
+                       Diagnoses("[nothing-to-test]") && ContainsSubstring("--decision"));
     }
-    CHECK_THAT(user.type({"run", "bare.json", "--vectors", "t.csv"}, 2), ContainsSubstring("nothing to test"));
+    CHECK_THAT(user.type({"run", "bare.json", "--vectors", "t.csv"}, 2), Diagnoses("[nothing-to-test]"));
     CHECK(!fs::exists(user.path() / "hilt-out"));
     user.type({"run", "wire.json", "--vectors", "t.csv"});
     user.type({"emit", "bare.json"});
@@ -100,7 +101,7 @@ TEST_CASE("runs in which a decision starts at different steps are not merged") {
                                    R"(, {"from": 1, "to": 6, "port": "init"}, {"from": 5, "to": 6, "port": "next"})"));
     user.type({"mcdc", "d.json", "--out", "late"});
     user.type({"mcdc", "d.json", "--decision", "4", "--out", "early"});
-    CHECK_THAT(user.type({"merge", "late", "early"}, 2), ContainsSubstring("start at other steps"));
+    CHECK_THAT(user.type({"merge", "late", "early"}, 2), Diagnoses("[runs-differ]"));
 }
 
 TEST_CASE("a diagram with no output does not pass on a vacuous assertion") {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "tests/commands/user.hpp"
+#include "tests/support/diagnoses.hpp"
 
 using namespace hilt;
 using namespace hilt::testing;
@@ -93,7 +94,7 @@ TEST_CASE("words run on an automaton, and a wrong expectation fails") {
     user.type({"run", "--regex", "(0|1)*0", "--words", "words.txt"}, 1);
     CHECK(user.report()["failures"].size() == 1);
     CHECK_THAT(user.type({"run", "--regex", "(0|1)*0", "--word", "012"}, 2), ContainsSubstring("--word:1:3: error"));
-    CHECK_THAT(user.type({"run", "counter.sv", "--word", "0"}, 2), ContainsSubstring("words are for automata"));
+    CHECK_THAT(user.type({"run", "counter.sv", "--word", "0"}, 2), Diagnoses("[not-an-automaton]"));
 }
 
 TEST_CASE("what hilt emits is a design, a specification and a drawing") {
@@ -104,7 +105,7 @@ TEST_CASE("what hilt emits is a design, a specification and a drawing") {
     CHECK_THAT(user.type({"mcdc", "m.dot", "--fail-under", "100"}), ContainsSubstring("matched the interpreter"));
     user.type({"conform", "--regex", "1*0(0|11*0)*", "m.dot"});
     user.type({"conform", "m.dot", "m.v", "--symbol", "0: valid=1", "--symbol", "1: valid=1, symbol=1"});
-    CHECK_THAT(user.type({"emit", "m.dot", "-o", "m.dot"}, 2), ContainsSubstring("being read"));
-    CHECK_THAT(user.type({"emit", "counter.sv"}, 2), ContainsSubstring("no circuit or automaton"));
+    CHECK_THAT(user.type({"emit", "m.dot", "-o", "m.dot"}, 2), Diagnoses("[would-overwrite] m.dot"));
+    CHECK_THAT(user.type({"emit", "counter.sv"}, 2), Diagnoses("[nothing-to-emit]"));
     CHECK_THAT(user.type({"mcdc", "m.dot", "counter.sv"}, 2), ContainsSubstring("hilt emit"));
 }

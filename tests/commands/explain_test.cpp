@@ -1,4 +1,5 @@
 #include "tests/commands/user.hpp"
+#include "tests/support/diagnoses.hpp"
 
 using namespace hilt;
 using namespace hilt::testing;
@@ -61,9 +62,9 @@ TEST_CASE("an explained bit stays known, and an unknown one is not explained") {
 
 TEST_CASE("a question about what does not exist is refused") {
     const Picker user;
-    CHECK_THAT(user.on(load_nine, {"explain", "--test", "u"}, 2), ContainsSubstring("the tests are: t"));
-    CHECK_THAT(user.on(load_nine, {"explain", "--step", "5"}, 2), ContainsSubstring("the last is 4"));
-    CHECK_THAT(user.on(load_nine, {"explain", "--port", "load"}, 2), ContainsSubstring("held, risky"));
+    CHECK_THAT(user.on(load_nine, {"explain", "--test", "u"}, 2), Diagnoses("[unknown-test] 'u' | are: t"));
+    CHECK_THAT(user.on(load_nine, {"explain", "--step", "5"}, 2), Diagnoses("[unknown-step] step 5 | is 4"));
+    CHECK_THAT(user.on(load_nine, {"explain", "--port", "load"}, 2), Diagnoses("[unknown-port] 'load' | held, risky"));
     CHECK_THAT(user.type({"explain", "pick.sv", "--word", "a"}, 2), ContainsSubstring("automata"));
 }
 

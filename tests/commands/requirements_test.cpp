@@ -1,6 +1,7 @@
 #include <pugixml.hpp>
 
 #include "tests/commands/gate_user.hpp"
+#include "tests/support/diagnoses.hpp"
 
 using namespace hilt;
 using namespace hilt::testing;
@@ -74,13 +75,14 @@ TEST_CASE("requirements are read as a tool exports them, and bad ones are refuse
     CHECK(entry.at("verdict") == "passed");
 
     const auto before = user.results();
-    for (const auto& [text, error] : {std::pair("id,text\nR1,a\nR1,b\n", "r.csv:3:1: error: 'R1' is on line 2 too"),
-                                      {"id,text\nR1,a, b\n", "r.csv:2:"},
-                                      {"id,text\n,a\n", "has no id"},
-                                      {"id,text\nR1,\"a\nR2,b\n", "never closed"},
-                                      {"name,what\nR1,a\n", "no column is headed 'id'"}}) {
+    for (const auto& [text, error] :
+         {std::pair("id,text\nR1,a\nR1,b\n", "[duplicate] r.csv:3:1: error | 'R1' | line 2"),
+          {"id,text\nR1,a, b\n", "[stray-cell] r.csv:2:"},
+          {"id,text\n,a\n", "[bad-id]"},
+          {"id,text\nR1,\"a\nR2,b\n", "[unclosed]"},
+          {"name,what\nR1,a\n", "[missing-column]"}}) {
         user.write("r.csv", text);
-        CHECK_THAT(user.type(run, 2), ContainsSubstring(error));
+        CHECK_THAT(user.type(run, 2), Diagnoses(error));
     }
     CHECK(user.results() == before);
 }

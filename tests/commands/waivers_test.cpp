@@ -1,6 +1,7 @@
 #include <functional>
 
 #include "tests/commands/gate_user.hpp"
+#include "tests/support/diagnoses.hpp"
 
 using namespace hilt;
 using namespace hilt::testing;
@@ -105,7 +106,7 @@ TEST_CASE("a draft of waivers names every unknown hole, and is refused until it 
     user.type({"run", "--vectors", "tests.csv", "--export", "waivers"});
     std::string draft = user.read("hilt-out/waivers-draft.toml");
     user.write("w.toml", draft);
-    CHECK_THAT(user.run(2), ContainsSubstring("has no category"));
+    CHECK_THAT(user.run(2), Diagnoses("[bad-category]"));
     draft = replaced(draft, "category = \"\"", "category = 'No safety effect'");
     user.write("w.toml", replaced(draft, "= \"\"", "= 'text'"));
     user.run(0);
@@ -116,15 +117,15 @@ TEST_CASE("a draft of waivers names every unknown hole, and is refused until it 
 TEST_CASE("a bad waiver is refused with its place") {
     const Waiving user;
     for (const auto& [from, to, error] :
-         {std::tuple("author = \"us\"\n", "", "w.toml:1:1: error: this waiver has no author"),
-          {"reason", "raeson", "did you mean 'reason'"},
-          {"unused-function", "whatever", "w.toml:5:12: error: there is no category"},
-          {"author", "stamp = 12\nauthor", "w.toml:7:9: error: this is not a stamp"},
-          {"[[waiver]]", "[waiver]", "no list of waivers"},
-          {"\"us\"", "us", "w.toml:7:"}}) {
+         {std::tuple("author = \"us\"\n", "", "[missing-key] w.toml:1:1: error | author"),
+          {"reason", "raeson", "[unknown-key] 'raeson' | 'reason'"},
+          {"unused-function", "whatever", "[bad-category] w.toml:5:12: error"},
+          {"author", "stamp = 12\nauthor", "[bad-stamp] w.toml:7:9: error"},
+          {"[[waiver]]", "[waiver]", "[unknown-key] 'waiver'"},
+          {"\"us\"", "us", "[bad-toml] w.toml:7:"}}) {
         user.write("w.toml", replaced(waiver, from, to));
-        CHECK_THAT(user.run(2), ContainsSubstring(error));
-        CHECK_THAT(user.waive(2), ContainsSubstring(error));
+        CHECK_THAT(user.run(2), Diagnoses(error));
+        CHECK_THAT(user.waive(2), Diagnoses(error));
         CHECK(user.read("w.toml") == replaced(waiver, from, to));
     }
 }

@@ -8,6 +8,7 @@
 #include "hil/core/error.hpp"
 #include "sim/virtual_board/usbredir/announcement.hpp"
 #include "tests/kernel/bench.hpp"
+#include "tests/support/diagnoses.hpp"
 
 using namespace hilt;
 using namespace hilt::testing;
@@ -158,12 +159,12 @@ TEST_CASE("serving ends when the guest closes, and fails when it asks for the im
     SECTION("an interrupt endpoint") {
         usb_redir_start_interrupt_receiving_header header{0x81};
         bench.guest.send(usbredirparser_send_start_interrupt_receiving, 1, &header);
-        CHECK_THROWS_WITH(bench.server.get(), ContainsSubstring("neither control nor plain bulk"));
+        CHECK_THROWS_WITH(bench.server.get(), Diagnoses("[not-modelled]"));
     }
     SECTION("a message of no known type") {
         const usb_redir_header header{.type = 99};
         REQUIRE(write(bench.sockets[0], &header, sizeof header) == sizeof header);
-        CHECK_THROWS_WITH(bench.server.get(), ContainsSubstring("protocol was broken"));
+        CHECK_THROWS_WITH(bench.server.get(), Diagnoses("[usbredir-broken]"));
     }
 }
 
@@ -177,6 +178,6 @@ TEST_CASE("descriptors that are cut short, or of length 0, are refused") {
         } else {
             bytes.resize(size);
         }
-        CHECK_THROWS_WITH(emulator::announcement_of(bytes, {}), ContainsSubstring("malformed at byte"));
+        CHECK_THROWS_WITH(emulator::announcement_of(bytes, {}), Diagnoses("[bad-descriptors]"));
     }
 }

@@ -2,6 +2,7 @@
 #include <hilt/catch2.hpp>
 
 #include "tests/library/fixture.hpp"
+#include "tests/support/diagnoses.hpp"
 
 using namespace hilt;
 using Catch::Matchers::ContainsSubstring;
@@ -33,9 +34,9 @@ TEST_CASE("a design comes from a file or words or a project") {
     CHECK(Test(Design{fixture::accumulator(), "--reset-steps", "3"}).steps() == 3);
     CHECK(Test(Design(fixture::file("hilt.toml", "design = ['accumulator.sv']\nreset-steps = 2\n"))).steps() == 2);
 
-    CHECK_THAT(message_of([] { Design("missing.sv"); }), ContainsSubstring("error: there is no file 'missing.sv'"));
+    CHECK_THAT(message_of([] { Design("missing.sv"); }), testing::Diagnoses("[no-file] 'missing.sv'"));
     CHECK_THAT(message_of([] { Design(fixture::file("bad.sv", "module m(;\n")); }), ContainsSubstring("bad.sv:1:"));
-    CHECK_THAT(message_of([&] { Target(design, {"-G", "BUG=1"}); }), ContainsSubstring("give it to the design"));
+    CHECK_THAT(message_of([&] { Target(design, {"-G", "BUG=1"}); }), testing::Diagnoses("[misuse] 'parameter'"));
 }
 
 TEST_CASE("a test is built step by step") {
@@ -62,7 +63,7 @@ TEST_CASE("a test is built step by step") {
     CHECK_THAT(stepping({"level", -129}), ContainsSubstring("-129 does not fit"));
     CHECK(Test::without_reset(design).step({{"level", "0b1x"}}).step().input(1, "level").text().ends_with("1x"));
     CHECK_THAT(stepping({"level", "ten"}), ContainsSubstring("'ten' for port 'level' is not a value"));
-    CHECK_THAT(message_of([&] { test.expect({{"age", 1}, {"age", 2}}); }), ContainsSubstring("both 0x1 and 0x2"));
+    CHECK_THAT(message_of([&] { test.expect({{"age", 1}, {"age", 2}}); }), testing::Diagnoses("[misuse] 0x1 and 0x2"));
     CHECK_THAT(message_of([&] { Test::without_reset(design).repeat(2); }), ContainsSubstring("has no steps"));
     CHECK(test.steps() == 8);
 
@@ -84,8 +85,8 @@ TEST_CASE("responses have any width and never show an unknown bit") {
     CHECK(response.last("total").slice(64, 6).number() == 3);
     CHECK(response.last("negated").signed_number() == -3);
     CHECK(response.at(1, "negated") == response.at(2, "negated"));
-    CHECK_THAT(message_of([&] { (void)response.last("total").number(); }), ContainsSubstring("more than 64 bits"));
-    CHECK_THAT(message_of([&] { (void)response.at(5, "total"); }), ContainsSubstring("its steps are 0 to 4"));
+    CHECK_THAT(message_of([&] { (void)response.last("total").number(); }), testing::Diagnoses("[misuse] 64 bits"));
+    CHECK_THAT(message_of([&] { (void)response.at(5, "total"); }), testing::Diagnoses("[misuse] 0 to 4"));
 
     const Value half = response.last("half");
     CHECK(half.text() == "0bxx10");
@@ -221,7 +222,7 @@ TEST_CASE("classes give their representatives and sequences and states") {
     REQUIRE(classes.size() == 3);
     CHECK(classes.truth(2) == "TT");
     CHECK(Test(design).step(classes.representative(2)).input(1, "level").signed_number() < 0);
-    CHECK_THAT(message_of([&] { return classes.truth(3); }), ContainsSubstring("there is no class 3"));
+    CHECK_THAT(message_of([&] { return classes.truth(3); }), testing::Diagnoses("[misuse] class 3"));
 
     // Of the 27 sequences, these have no two additions in a row.
     std::vector<Test> tests;

@@ -7,6 +7,7 @@
 #include <hilt/sketch.hpp>
 
 #include "tests/library/fixture.hpp"
+#include "tests/support/diagnoses.hpp"
 
 using Catch::Matchers::ContainsSubstring;
 using fixture::message_of;
@@ -99,7 +100,7 @@ TEST_CASE("a sketch that is misused says how") {
         return message_of([&] { sketch([&] { body(run++); }); });
     };
     CHECK_THAT(message_of([] { either({1}); }),
-               ContainsSubstring("outside a sketch") && ContainsSubstring("sketch_test.cpp:"));
+               hilt::testing::Diagnoses("[misuse]") && ContainsSubstring("sketch_test.cpp:"));
     CHECK_THAT(failure([](int) { either(std::vector<int>()); }), ContainsSubstring("nothing to choose from"));
     CHECK_THAT(failure([](int run) { either(std::views::iota(0, 2 + run)); }),
                ContainsSubstring("not deterministic") && ContainsSubstring("2 alternatives here, and now to 3"));

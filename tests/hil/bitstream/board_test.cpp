@@ -6,6 +6,7 @@
 
 #include "hil/bitstream/pll.hpp"
 #include "tests/hil/bitstream/designs.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt::testing {
@@ -70,20 +71,20 @@ TEST_CASE("a bad description gets a place and a hint") {
         std::string says;
     };
     const Case bad = GENERATE(values<Case>({
-        {R"("ice40")", "ice40", 5, "straight quotes"},
+        {R"("ice40")", "ice40", 5, "[bad-toml] quotes"},
         {R"("ice40")", R"("gowin")", 5, "ice40, ecp5, xilinx7"},
         {R"("hx1k")", R"("hx2k")", 6, "up5k"},
-        {"package =", "pakage =", 7, "its keys are family, device, package"},
+        {"package =", "pakage =", 7, "[unknown-key] family, device, package"},
         {R"("tq144")", R"("tq144; reboot")", 7, "one word"},
-        {"block_rams = 16", "", 4, "block_rams = 30"},
-        {"block_rams = 16", "block_rams = -1", 8, "whole number"},
-        {"oscillator_mhz = 12", "oscillator_mhz = nan", 11, "a number from 10"},
-        {"link_mhz = 48", "link_mhz = 50", 12, "it can make 50.25"},
+        {"block_rams = 16", "", 4, "[missing-key] block_rams = 30"},
+        {"block_rams = 16", "block_rams = -1", 8, "[bad-value] 'block_rams'"},
+        {"oscillator_mhz = 12", "oscillator_mhz = nan", 11, "[bad-value] from 10"},
+        {"link_mhz = 48", "link_mhz = 50", 12, "[bad-frequency] 50.25"},
         {R"(rx = "9")", R"(rx = "9\nset_io x 1")", 16, "one word"},
-        {R"(tx = "8")", R"(tx = "9")", 17, "used twice"},
+        {R"(tx = "8")", R"(tx = "9")", 17, "[pin-used-twice]"},
         {"0x6010", R"("6010")", 21, "product = 0x6010"},
-        {"12_000_000", "11_000_000", 23, "4.36 clocks"},
-        {R"(["--board", "ice40_generic"])", R"("--board ice40_generic")", 28, "a list of strings"},
+        {"12_000_000", "11_000_000", 23, "[bad-baud-rate] 4.36"},
+        {R"(["--board", "ice40_generic"])", R"("--board ice40_generic")", 28, "[bad-value] list"},
     }));
     CAPTURE(bad.new_text);
     const Workspace workspace;
@@ -93,7 +94,7 @@ TEST_CASE("a bad description gets a place and a hint") {
     CHECK(error.diagnostic().place.file == path);
     CHECK(error.diagnostic().place.line == bad.line);
     CHECK_FALSE(error.diagnostic().hint.empty());
-    CHECK_THAT(error.what(), ContainsSubstring(bad.says));
+    CHECK_THAT(error.what(), Diagnoses(bad.says));
 }
 
 TEST_CASE("a board with a FIFO link has that link's pins") {
@@ -131,25 +132,25 @@ TEST_CASE("a key that does not fit the link is refused at its place") {
     const std::string ft245 = "examples/boards/ft232h-fifo.toml";
     const std::string uart = "firmware/boards/icestick.toml";
     const Case bad = GENERATE_REF(values<Case>({
-        {fx2, R"("fx2")", R"("fx3")", "one of uart, ft245, fx2"},
-        {fx2, R"("fx2")", "2", "one of uart, ft245, fx2"},
+        {fx2, R"("fx2")", R"("fx3")", "[bad-value] uart, ft245, fx2"},
+        {fx2, R"("fx2")", "2", "[bad-value] uart, ft245, fx2"},
         {fx2, "[usb]", "[usb]\nbaud = 9600", R"([usb] with link = "fx2" has no key "baud")"},
         {fx2, "[pins]", "[pins]\nrx = 9", R"([pins] with link = "fx2" has no key "rx")"},
-        {fx2, "[pins]", "[pins]\nclock_is_pll_pad = true", "has no key"},
-        {fx2, "0x9db1", "0x9db1\n[loader]", "has no [loader]"},
-        {fx2, R"("ice40")", R"("ecp5")", "needs an iCE40"},
-        {fx2, "oscillator_mhz = 48", "oscillator_mhz = 12", "IFCLK"},
-        {fx2, R"(, "K7"])", "]", "a list of 8 pins"},
-        {fx2, R"(["K3", "L2"])", R"("K3")", "a list of 2 pins"},
+        {fx2, "[pins]", "[pins]\nclock_is_pll_pad = true", "[unknown-key]"},
+        {fx2, "0x9db1", "0x9db1\n[loader]", "[unfit-link] [loader]"},
+        {fx2, R"("ice40")", R"("ecp5")", "[unfit-link] iCE40"},
+        {fx2, "oscillator_mhz = 48", "oscillator_mhz = 12", "[unfit-link] IFCLK"},
+        {fx2, R"(, "K7"])", "]", "[bad-value] 8 pins"},
+        {fx2, R"(["K3", "L2"])", R"("K3")", "[bad-value] 2 pins"},
         {fx2, R"("K7"])", "\n\"K 7\"]", "one word"},
-        {fx2, R"("K7"])", "\n\"H7\"]", "pin H7 is used twice"},
-        {fx2, R"("L1")", R"("K6")", "it is in 'clock' already"},
+        {fx2, R"("K7"])", "\n\"H7\"]", "[pin-used-twice] H7"},
+        {fx2, R"("L1")", R"("K6")", "[pin-used-twice] 'clock'"},
         {ft245, "[usb]", "[usb]\nchannel = \"B\"", R"([usb] with link = "ft245" has no key "channel")"},
-        {ft245, R"("hx8k")", R"("up5k")", "too slow for an ft245 link"},
+        {ft245, R"("hx8k")", R"("up5k")", "[unfit-link] ft245"},
         {ft245, "siwu =", "pktend =", "its keys are clock, clkout, data, rxf, txe, oe, rd, wr, siwu"},
-        {ft245, R"("H16")", R"("J3")", "used twice"},
-        {ft245, "\n[loader]", "\n[loader]\nseparate = 1", "true or false"},
-        {uart, "[pins]", "[pins]\nrxf = 3", "has no key"},
+        {ft245, R"("H16")", R"("J3")", "[pin-used-twice]"},
+        {ft245, "\n[loader]", "\n[loader]\nseparate = 1", "[bad-value] 'separate'"},
+        {uart, "[pins]", "[pins]\nrxf = 3", "[unknown-key]"},
     }));
     CAPTURE(bad.file, bad.new_text);
     std::string text = read_file(source_folder() / bad.file);
@@ -160,7 +161,7 @@ TEST_CASE("a key that does not fit the link is refused at its place") {
     CHECK(error.status() == ExitStatus::bad_input);
     CHECK(std::cmp_equal(error.diagnostic().place.line,
                          std::ranges::count(text.substr(0, at + bad.new_text.size()), '\n') + 1));
-    CHECK_THAT(error.what(), ContainsSubstring(bad.says));
+    CHECK_THAT(error.what(), Diagnoses(bad.says));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "tests/hil/bitstream/designs.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt::testing {
@@ -56,7 +57,7 @@ TEST_CASE("a FIFO's clock on an ordinary pin is refused by name", "[slow]") {
     board.pins.fifo.at("clkout_i") = "N16";
     const Error error = error_from([&] { build_image(plan_image(board, accumulator(1), std::nullopt)); });
     CHECK(error.status() == ExitStatus::bad_input);
-    CHECK_THAT(error.what(), ContainsSubstring("pin N16") && ContainsSubstring("GBIN"));
+    CHECK_THAT(error.what(), Diagnoses("[bad-clock-pin] N16") && ContainsSubstring("GBIN"));
 }
 
 TEST_CASE("a design with a memory, an asynchronous reset, and probes but no outputs builds for the iCEBreaker",
@@ -100,8 +101,8 @@ TEST_CASE("a design without inputs that is too slow is told a frequency that doe
     const Board board = load_board("icebreaker");
     const Error error = error_from([&] { build_image(plan_image(board, slow, std::nullopt)); });
     CHECK(error.status() == ExitStatus::bad_input);
-    CHECK_THAT(error.what(), ContainsSubstring("does not meet timing at 12 MHz") &&
-                                 ContainsSubstring("registers to registers") && ContainsSubstring("too slow"));
+    CHECK_THAT(error.what(), Diagnoses("[timing-not-met] 12 MHz") && ContainsSubstring("registers to registers") &&
+                                 ContainsSubstring("too slow"));
 
     const std::string& hint = error.diagnostic().hint;
     const double advised = std::stod(hint.substr(hint.find_first_of("0123456789"))) * 1e6;
@@ -115,7 +116,7 @@ TEST_CASE("a design that is too big is told its size", "[slow]") {
         assign outputs_o = chain[999], probes_o = chain[0];)");
     const Error error = error_from([&] { build_image(plan_image(load_board("icestick"), big, std::nullopt)); });
     CHECK(error.status() == ExitStatus::bad_input);
-    CHECK_THAT(error.what(), ContainsSubstring("logic cells, and the FPGA has 1280") && ContainsSubstring("--probes"));
+    CHECK_THAT(error.what(), Diagnoses("[does-not-fit] logic cells | 1280") && ContainsSubstring("--probes"));
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include "hil/bitstream/saved_flash.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt::testing {
@@ -199,7 +200,7 @@ TEST_CASE("a damaged copy is not written, and a write that does not take is an e
     shelf.set_flash(random_bytes(1));
     shelf.program(10);
     shelf.write("protected", "");
-    CHECK_THAT(error_from([&] { shelf.restore(); }).what(), ContainsSubstring("does not hold what was written"));
+    CHECK_THAT(error_from([&] { shelf.restore(); }).what(), Diagnoses("[flash-unreliable]"));
     fs::remove(shelf.path() / "protected");
 
     const std::string programmed = shelf.flash();

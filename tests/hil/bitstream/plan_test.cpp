@@ -2,6 +2,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "tests/hil/bitstream/designs.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt::testing {
@@ -38,7 +39,7 @@ TEST_CASE("the link's buffers make room for the design's memories") {
     CHECK(plan_for("icebreaker", memory(16)).buffer_bytes < 4096);
     const Error error = error_from([] { plan_for("icestick", memory(16)); });
     CHECK(error.status() == ExitStatus::bad_input);
-    CHECK_THAT(error.what(), ContainsSubstring("needs 16 block RAMs") && ContainsSubstring("the FPGA has 16"));
+    CHECK_THAT(error.what(), ContainsSubstring("needs 16 block RAMs") && Diagnoses("[does-not-fit] has 16"));
 }
 
 TEST_CASE("a FIFO link takes two more block RAMs, and only its own gateware") {

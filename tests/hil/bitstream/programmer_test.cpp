@@ -8,6 +8,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <fmt/format.h>
 
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt::testing {
@@ -47,7 +48,7 @@ TEST_CASE("the loader is given exactly one device, and a restart writes no flash
     restart_board(load_board("hx8k-breakout"), address, bench.bitstream());
     CHECK_THAT(bench.arguments(), ContainsSubstring("--write-sram"));
     CHECK_THAT(error_from([&] { program_board(load_board("icestick"), {}, bench.bitstream()); }).what(),
-               ContainsSubstring("no USB address"));
+               Diagnoses("[no-usb-address]"));
 }
 
 TEST_CASE("a separate programmer is not given the link's USB address") {

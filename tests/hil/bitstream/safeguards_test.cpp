@@ -9,6 +9,7 @@
 
 #include "hil/core/tools.hpp"
 #include "tests/hil/bitstream/designs.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt::testing {
@@ -67,9 +68,9 @@ TEST_CASE("a file's own held pins replace the known board's, and no pin has two 
     };
     CHECK(with_high("[]").pins.high.empty());
     CHECK(with_high(R"(["F1"])").pins.high == std::vector<std::string>{"F1"});
-    CHECK_THAT(error_from([&] { with_high(R"(["G2"])"); }).what(), ContainsSubstring("pin G2 is used twice"));
-    CHECK_THAT(error_from([&] { with_high(R"("L2")"); }).what(), ContainsSubstring("a list of pins"));
-    CHECK_THAT(error_from([&] { with_high(R"(["L2; x"])"); }).what(), ContainsSubstring("one word"));
+    CHECK_THAT(error_from([&] { with_high(R"(["G2"])"); }).what(), Diagnoses("[pin-used-twice] G2"));
+    CHECK_THAT(error_from([&] { with_high(R"("L2")"); }).what(), Diagnoses("[bad-value] list of pins"));
+    CHECK_THAT(error_from([&] { with_high(R"(["L2; x"])"); }).what(), Diagnoses("[bad-pins]"));
 }
 
 TEST_CASE("a Glasgow's bitstream drives the level shifters' pins, and pulls up neither shared pin", "[slow]") {

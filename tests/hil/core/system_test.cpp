@@ -2,17 +2,16 @@
 #include <csignal>
 
 #include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "hil/core/cache.hpp"
 #include "hil/core/parallel.hpp"
 #include "hil/core/process.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 using namespace hilt;
 using namespace hilt::testing;
 using namespace std::string_view_literals;
-using Catch::Matchers::ContainsSubstring;
 
 TEST_CASE("text reads the same however it was saved") {
     const Workspace work;
@@ -27,7 +26,7 @@ TEST_CASE("text reads the same however it was saved") {
     }
     const Error missing = error_from([&] { read_text(work.path() / "none.v"); });
     CHECK(missing.status() == ExitStatus::bad_input);
-    CHECK_THAT(missing.what(), ContainsSubstring("none.v: error: cannot read"));
+    CHECK_THAT(missing.what(), Diagnoses("[unreadable-file] none.v: error"));
 }
 
 TEST_CASE("arguments reach a program as they are") {

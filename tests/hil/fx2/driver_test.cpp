@@ -13,6 +13,7 @@
 #include "firmware/fx2/requests.h"
 #include "tests/hil/fx2/meddled_glasgow.hpp"
 #include "tests/sim/virtual_board/stand_in/stand_in.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt::testing {
@@ -100,19 +101,19 @@ TEST_CASE_METHOD(Desk, "firmware that reads back wrongly is never started, and o
         if (setup.value == 0x400 && !setup.data.empty()) setup.data[0x23] ^= 0x10;
     };
     plug_in();
-    CHECK_THAT(failure_of({"start"}), ContainsSubstring("reads back wrongly at 0x0423"));
+    CHECK_THAT(failure_of({"start"}), Diagnoses("[firmware-lost] 0x0423"));
     CHECK(glasgow->requests() == std::set{0xa0});
     CHECK(glasgow->connection() == 1);
 }
 
 TEST_CASE_METHOD(Desk, "a Glasgow of another revision is left alone") {
     const auto [revision, message] = GENERATE(table<std::uint8_t, std::string>(
-        {{0x20, "of revision B0"}, {0x40, "of revision D0"}, {0x00, "does not say which revision"}}));
+        {{0x20, "[wrong-revision] B0"}, {0x40, "[wrong-revision] D0"}, {0x00, "[wrong-revision] which revision"}}));
     glasgow->edit_identity = [revision](emulator::Identity& identity) {
         identity.descriptors[release_offset] = revision;
     };
     plug_in();
-    CHECK_THAT(failure_of({"start"}), ContainsSubstring(message));
+    CHECK_THAT(failure_of({"start"}), Diagnoses(message));
     CHECK(glasgow->requests().empty());
 }
 
@@ -145,7 +146,7 @@ TEST_CASE_METHOD(Desk, "a virtual Glasgow stays virtual under the firmware's pro
 TEST_CASE_METHOD(Desk, "a Glasgow that does not come back is an error", "[slow]") {
     glasgow->stays_away = true;
     plug_in();
-    CHECK_THAT(failure_of({"start"}), ContainsSubstring("USB port 1-1 did not come back"));
+    CHECK_THAT(failure_of({"start"}), Diagnoses("[board-lost] 1-1"));
 }
 
 TEST_CASE_METHOD(Desk, "the loader waits for udev to give the permission") {
@@ -175,7 +176,7 @@ TEST_CASE_METHOD(Desk, "a Glasgow that another program is using is not loaded") 
     const bool has_firmware = GENERATE(false, true);
     Process holder(command({has_firmware ? "start" : "show", "hold", ready}));
     while (!fs::exists(ready)) REQUIRE_FALSE(holder.wait(Deadline(10ms)));
-    CHECK_THAT(failure_of({"start"}), ContainsSubstring("is busy"));
+    CHECK_THAT(failure_of({"start"}), Diagnoses("[board-busy]"));
     CHECK(glasgow->connection() == (has_firmware ? 2 : 1));
     holder.stop();
     CHECK(run({"start"}).output == (has_firmware ? "running\n" : "loaded\n"));
@@ -184,7 +185,7 @@ TEST_CASE_METHOD(Desk, "a Glasgow that another program is using is not loaded") 
 TEST_CASE_METHOD(Desk, "a bitstream that leaves CDONE low is an error") {
     glasgow->refuses_bitstreams = true;
     plug_in();
-    CHECK_THAT(failure_of({"start", "program", file}), ContainsSubstring("design.bin': CDONE stayed low"));
+    CHECK_THAT(failure_of({"start", "program", file}), Diagnoses("[not-configured] design.bin"));
     CHECK(run({"echo", "1"}).output == "unconfigured\n");
 }
 
@@ -196,12 +197,12 @@ TEST_CASE_METHOD(Desk, "a Glasgow at full speed is refused") {
         identity.descriptors.end()[-2] = 0;
     };
     plug_in();
-    CHECK_THAT(failure_of({"start", "echo", "1"}), ContainsSubstring("needs high speed"));
+    CHECK_THAT(failure_of({"start", "echo", "1"}), Diagnoses("[slow-usb]"));
 }
 
 TEST_CASE_METHOD(Desk, "an unplugged Glasgow ends a wait that has no limit") {
     testbed.plug_in(std::make_shared<MeddledGlasgow>("ONE", Words{"unplug:3000"}));
-    CHECK_THAT(failure_of({"start", "program", file, "echo", "50000"}), ContainsSubstring("was unplugged"));
+    CHECK_THAT(failure_of({"start", "program", file, "echo", "50000"}), Diagnoses("[unplugged]"));
 }
 
 }  // namespace hilt::testing

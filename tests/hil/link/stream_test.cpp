@@ -7,10 +7,10 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "hil/link/frames.hpp"
 #include "tests/hil/link/bench.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt::testing {
 namespace {
@@ -195,7 +195,7 @@ TEST_CASE("a board that is reset in mid-run is an error, and can be opened again
     Rig rig({});
     rig.echo(random_bytes(100));
     (*rig.bench).reset();
-    CHECK_THROWS_WITH(rig.run_for(0.01), Catch::Matchers::ContainsSubstring("was reset"));
+    CHECK_THROWS_WITH(rig.run_for(0.01), Diagnoses("[board-reset]"));
     REQUIRE(rig.stream.open(Seconds(1)));
     rig.echo(random_bytes(100));
 }

@@ -2,16 +2,15 @@
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "hil/core/error.hpp"
 #include "hil/link/stream.hpp"
 #include "tests/hil/link/bench.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt::testing {
 namespace {
 
-using Catch::Matchers::ContainsSubstring;
 using Seconds = Deadline::Seconds;
 
 /// A bench on a wire so slow that seconds pass in few clocks, and whose traffic a test can tamper with.
@@ -73,7 +72,7 @@ TEST_CASE("three seconds without a frame are an error") {
     link.bench->to_host.drop = 1;
     link.babble = GENERATE(0, 20);
     read_for(stream, link, 2.9);
-    CHECK_THROWS_WITH(read_for(stream, link, 0.2), ContainsSubstring("has not answered for 3 seconds"));
+    CHECK_THROWS_WITH(read_for(stream, link, 0.2), Diagnoses("[board-silent] 3 seconds"));
     CHECK(link.sent < 1000);
 }
 
@@ -96,7 +95,7 @@ TEST_CASE("a link that carries polls but no payload is an error") {
     link.longest_sent = 20;
     stream.write(Bytes(100));
     read_for(stream, link, 19);
-    CHECK_THROWS_WITH(read_for(stream, link, 2), ContainsSubstring("no data has got through"));
+    CHECK_THROWS_WITH(read_for(stream, link, 2), Diagnoses("[link-stalled]"));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "tests/sim/virtual_board/stand_in/stand_in.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt {
@@ -43,19 +44,19 @@ TEST_CASE("a wrong baud rate garbles the data") {
     Testbed testbed;
     testbed.plug_in(complementing_board());
     CHECK(client(testbed, {"first", "8000000", "500"}).output == "garbled\n");
-    CHECK_THAT(failure_of(client(testbed, {"echo", "10000000", "1"})), ContainsSubstring("cannot make 10000000 baud"));
+    CHECK_THAT(failure_of(client(testbed, {"echo", "10000000", "1"})), testing::Diagnoses("[bad-baud-rate] 10000000"));
 }
 
 TEST_CASE("no board and two boards have their own messages") {
     Testbed testbed;
-    CHECK_THAT(failure_of(client(testbed, {"choose", ""})), ContainsSubstring("no board found"));
+    CHECK_THAT(failure_of(client(testbed, {"choose", ""})), testing::Diagnoses("[no-board]"));
     testbed.plug_in(complementing_board({}, "LEFT"));
     testbed.plug_in(complementing_board({}, "RIGHT"));
     CHECK_THAT(failure_of(client(testbed, {"choose", ""})),
-               ContainsSubstring("2 boards") && ContainsSubstring("--serial") && ContainsSubstring("serial LEFT") &&
-                   ContainsSubstring("serial RIGHT"));
+               testing::Diagnoses("[several-boards] 2 boards") && ContainsSubstring("--serial") &&
+                   ContainsSubstring("serial LEFT") && ContainsSubstring("serial RIGHT"));
     CHECK(client(testbed, {"choose", "RIGHT"}).output == "3\n");
-    CHECK_THAT(failure_of(client(testbed, {"choose", "MIDDLE"})), ContainsSubstring("serial number 'MIDDLE'"));
+    CHECK_THAT(failure_of(client(testbed, {"choose", "MIDDLE"})), testing::Diagnoses("[no-board] 'MIDDLE'"));
 }
 
 TEST_CASE("without permission a board is listed, and opening it points to the udev rule") {
@@ -63,7 +64,7 @@ TEST_CASE("without permission a board is listed, and opening it points to the ud
     fs::permissions(testbed.plug_in(complementing_board()), fs::perms::none);
     CHECK_THAT(client(testbed, {"list"}).output, ContainsSubstring("VIRTUAL1"));
     CHECK_THAT(failure_of(client(testbed, {"echo", "12000000", "1"})),
-               ContainsSubstring("no permission") && ContainsSubstring("hilt board list --udev"));
+               testing::Diagnoses("[no-permission]") && ContainsSubstring("hilt board list --udev"));
 }
 
 TEST_CASE("an interface is busy until its holder is killed") {
@@ -73,7 +74,7 @@ TEST_CASE("an interface is busy until its holder is killed") {
     const fs::path ready = workspace.path() / "ready";
     Process holder(testing::on_testbed(testbed, {HILT_USB_CLIENT, "hold", ready}));
     while (!fs::exists(ready)) REQUIRE_FALSE(holder.wait(Deadline(std::chrono::milliseconds(10))));
-    CHECK_THAT(failure_of(client(testbed, {"echo", "12000000", "1"})), ContainsSubstring("is busy"));
+    CHECK_THAT(failure_of(client(testbed, {"echo", "12000000", "1"})), testing::Diagnoses("[board-busy]"));
     holder.stop();
     CHECK(client(testbed, {"echo", "12000000", "5000"}).output == "intact\n");
 }
@@ -81,7 +82,7 @@ TEST_CASE("an interface is busy until its holder is killed") {
 TEST_CASE("an unplug ends a wait that has no limit") {
     Testbed testbed;
     testbed.plug_in(complementing_board({"unplug:3000"}));
-    CHECK_THAT(failure_of(client(testbed, {"echo", "12000000", "50000"})), ContainsSubstring("was unplugged"));
+    CHECK_THAT(failure_of(client(testbed, {"echo", "12000000", "50000"})), testing::Diagnoses("[unplugged]"));
     CHECK(client(testbed, {"list"}).output.empty());
 }
 

@@ -4,17 +4,16 @@
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "hil/core/tools.hpp"
 #include "tests/sim/virtual_board/stand_in/fifo_stand_in.hpp"
 #include "tests/sim/virtual_board/stand_in/stand_in.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt {
 namespace {
 
-using Catch::Matchers::ContainsSubstring;
 using emulator::Testbed;
 using testing::complementing_fifo_board;
 
@@ -43,13 +42,13 @@ TEST_CASE("a chip that its EEPROM makes a UART is not taken for a FIFO") {
     testbed.plug_in(testing::complementing_board());
     const ProcessResult result = fifo_client(testbed, 0x6010, {"echo", "0", "1"});
     CHECK(result.exit_code == 3);
-    CHECK_THAT(result.output, ContainsSubstring("EEPROM sets port A to UART"));
+    CHECK_THAT(result.output, testing::Diagnoses("[bad-eeprom] to UART"));
 }
 
 TEST_CASE("a FIFO link reports an unplug, and closes after a stall") {
     Testbed testbed;
     testbed.plug_in(complementing_fifo_board(0x6014, {"unplug:3000"}));
-    CHECK_THAT(fifo_client(testbed, 0x6014, {"echo", "0", "50000"}).output, ContainsSubstring("was unplugged"));
+    CHECK_THAT(fifo_client(testbed, 0x6014, {"echo", "0", "50000"}).output, testing::Diagnoses("[unplugged]"));
     const auto stalling = complementing_fifo_board(0x6014, {"stall:100"});
     testbed.plug_in(stalling);
     for (int run = 0; run < 2; ++run) CHECK(fifo_client(testbed, 0x6014, {"flood", "100000"}).ok());

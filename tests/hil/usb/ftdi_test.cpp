@@ -1,14 +1,12 @@
 #include "hil/usb/ftdi.hpp"
 
 #include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "sim/virtual_board/model/channel.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt {
-
-using Catch::Matchers::ContainsSubstring;
 
 TEST_CASE("baud requests are those that libftdi sends") {
     const std::vector<std::pair<std::uint32_t, std::uint16_t>> captured{
@@ -52,10 +50,10 @@ TEST_CASE("only channel A of an FT232H or FT2232H is a synchronous FIFO") {
     };
     CHECK_NOTHROW(check_has_sync_fifo(0x0700, 0));
     CHECK_NOTHROW(check_has_sync_fifo(0x0900, 0));
-    CHECK_THAT(refusal(0x0700, 1), ContainsSubstring("only channel A"));
+    CHECK_THAT(refusal(0x0700, 1), testing::Diagnoses("[wrong-channel]"));
     // An FT2232D, an FT245R, an FT4232H and an FT231X.
     for (const std::uint16_t release : {0x0500, 0x0600, 0x0800, 0x1000}) {
-        CHECK_THAT(refusal(release, 0), ContainsSubstring("has no synchronous FIFO mode"));
+        CHECK_THAT(refusal(release, 0), testing::Diagnoses("[wrong-chip]"));
     }
 }
 
@@ -65,11 +63,11 @@ TEST_CASE("an EEPROM must set port A to 245 FIFO, whatever driver it names") {
     };
     CHECK_NOTHROW(check_eeprom_selects_fifo(FtdiChip::ft232h, 0x0011));
     CHECK_NOTHROW(check_eeprom_selects_fifo(FtdiChip::ft2232h, 0x0909));
-    CHECK_THAT(refusal(FtdiChip::ft232h, 0x0010), ContainsSubstring("to UART"));
-    CHECK_THAT(refusal(FtdiChip::ft232h, 0x0008), ContainsSubstring("to FT1248"));
-    CHECK_THAT(refusal(FtdiChip::ft2232h, 0x0108), ContainsSubstring("to UART"));
-    CHECK_THAT(refusal(FtdiChip::ft2232h, 0x0004), ContainsSubstring("to CPU FIFO"));
-    CHECK_THAT(refusal(FtdiChip::ft2232h, 0xffff), ContainsSubstring("blank or missing"));
+    CHECK_THAT(refusal(FtdiChip::ft232h, 0x0010), testing::Diagnoses("[bad-eeprom] to UART"));
+    CHECK_THAT(refusal(FtdiChip::ft232h, 0x0008), testing::Diagnoses("[bad-eeprom] to FT1248"));
+    CHECK_THAT(refusal(FtdiChip::ft2232h, 0x0108), testing::Diagnoses("[bad-eeprom] to UART"));
+    CHECK_THAT(refusal(FtdiChip::ft2232h, 0x0004), testing::Diagnoses("[bad-eeprom] to CPU FIFO"));
+    CHECK_THAT(refusal(FtdiChip::ft2232h, 0xffff), testing::Diagnoses("[bad-eeprom] blank"));
 }
 
 TEST_CASE("every packet of a transfer loses its two status bytes") {

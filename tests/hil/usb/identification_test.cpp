@@ -4,6 +4,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "tests/sim/virtual_board/stand_in/stand_in.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt {
 namespace {
@@ -31,9 +32,9 @@ private:
 TEST_CASE("a board is found by its name among other devices, and another board's serial number changes nothing") {
     Hub hub;
     hub.plug_in("Digilent USB Device", "210319");
-    CHECK_THAT(hub.choice({"iCEBreaker*"}), ContainsSubstring("no board found") && ContainsSubstring("Digilent"));
-    CHECK_THAT(hub.choice({"iCEBreaker*"}, "210319"), ContainsSubstring("no board found"));
-    CHECK_THAT(hub.choice({"Digilent"}), ContainsSubstring("no board found"));
+    CHECK_THAT(hub.choice({"iCEBreaker*"}), testing::Diagnoses("[no-board]") && ContainsSubstring("Digilent"));
+    CHECK_THAT(hub.choice({"iCEBreaker*"}, "210319"), testing::Diagnoses("[no-board]"));
+    CHECK_THAT(hub.choice({"Digilent"}), testing::Diagnoses("[no-board]"));
     hub.plug_in("iCEBreaker V1.0e", "ib1");
     CHECK(hub.choice({"other", "iCEBreaker*"}) == "3\n");
     CHECK(hub.choice({"Digilent USB Device"}) == "2\n");

@@ -6,6 +6,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "tests/host/evidence/sample_report.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt {
@@ -91,9 +92,9 @@ TEST_CASE("an unusable folder is found without touching anything") {
     check_output_folder(work.path() / "a/b");
     CHECK(files_in(work.path()).empty());
     const fs::path file = work.write("report.json", "{}");
-    CHECK_THROWS_WITH(check_output_folder(file), ContainsSubstring("not a folder"));
-    CHECK_THROWS_WITH(check_output_folder(file / "out"), ContainsSubstring("not a folder"));
-    CHECK_THROWS_WITH(check_output_folder(work.path()), ContainsSubstring("not one of hilt's reports"));
+    CHECK_THROWS_WITH(check_output_folder(file), testing::Diagnoses("[bad-out-folder] not a folder"));
+    CHECK_THROWS_WITH(check_output_folder(file / "out"), testing::Diagnoses("[bad-out-folder] not a folder"));
+    CHECK_THROWS_WITH(check_output_folder(work.path()), testing::Diagnoses("[bad-out-folder] reports"));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "host/run/targets/board_image.hpp"
 #include "tests/boards/board_user.hpp"
 #include "tests/sim/bitstream_level/flow.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt::testing {
 namespace {
@@ -75,9 +76,9 @@ TEST_CASE("a damaged bitstream leaves CDONE low, with the reason", "[slow]") {
 
 TEST_CASE("what needs the design's insides is refused or absent at bitstream level") {
     const User user;
-    CHECK_THAT(user.type(at_bitstream_level({"--fault", "flip-output:3"}, {"true"}), 2),
-               ContainsSubstring("flip-output cannot strike"));
-    CHECK_THAT(user.type(at_bitstream_level({"--bitstream-level=no"}, {"true"}), 2), ContainsSubstring("no value"));
+    CHECK_THAT(user.type(at_bitstream_level({"--fault", "flip-output:3"}, {"true"}), 2), Diagnoses("[bad-fault]"));
+    CHECK_THAT(user.type(at_bitstream_level({"--bitstream-level=no"}, {"true"}), 2),
+               Diagnoses("[bad-usage] --bitstream-level"));
 
     const ProcessResult result =
         run_process({Words{hilt_program()} + at_bitstream_level({"--fault", "drop:0.1"}, {"true"}),

@@ -7,6 +7,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "sim/virtual_board/foreground.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt {
@@ -30,9 +31,9 @@ TEST_CASE("bad arguments for a virtual board are input errors") {
         return std::string(error.what());
     };
     CHECK_THAT(refusal("ulx3s", "drop:0", {"true"}),
-               ContainsSubstring("cannot emulate") && ContainsSubstring("icestick"));
-    CHECK_THAT(refusal("icestick", "melt:1", {"true"}), ContainsSubstring("no fault 'melt:1'"));
-    CHECK_THAT(refusal("icestick", "drop:0", {}), ContainsSubstring("no command"));
+               testing::Diagnoses("[cannot-emulate]") && ContainsSubstring("icestick"));
+    CHECK_THAT(refusal("icestick", "melt:1", {"true"}), testing::Diagnoses("[unknown-fault] 'melt:1'"));
+    CHECK_THAT(refusal("icestick", "drop:0", {}), testing::Diagnoses("[bad-usage] command"));
 }
 
 TEST_CASE("the command sees the board, and its exit status comes back") {
@@ -62,7 +63,7 @@ TEST_CASE("a crash of the emulator is not taken for the command's exit status") 
     const std::string script = R"(rm -r "${UMOCKDEV_DIR:?}"; kill -KILL $PPID)";
     const Error error = testing::error_from([&] { run_virtual_board("icestick", {}, 0, {"sh", "-c", script}); });
     CHECK(error.status() == ExitStatus::tool_failed);
-    CHECK_THAT(error.what(), ContainsSubstring("the virtual board was ended by signal 9"));
+    CHECK_THAT(error.what(), testing::Diagnoses("[emulator-crashed] signal 9"));
     CHECK(run_virtual_board("icestick", {}, 0, {"sh", "-c", "kill -KILL $$"}) == 128 + SIGKILL);
 }
 

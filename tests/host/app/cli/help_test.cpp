@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "host/app/project/project_file.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt::cli {
@@ -33,9 +34,9 @@ TEST_CASE("each command's help has an example and only its own options") {
         CHECK_THAT(command_help(command), ContainsSubstring(fmt::format("example:\n  hilt {}", command.name)));
     }
     CHECK_THAT(command_help(find_command("mcdc")), ContainsSubstring("--seed") && !ContainsSubstring("--vectors"));
-    CHECK_THROWS_WITH(find_command("mdcd"), ContainsSubstring("there is no command 'mdcd'"));
-    CHECK_THROWS_WITH(find_command("docter"), ContainsSubstring("did you mean 'doctor'?"));
-    CHECK_THROWS_WITH(find_command("top.sv"), ContainsSubstring("the command comes first"));
+    CHECK_THROWS_WITH(find_command("mdcd"), testing::Diagnoses("[no-command] 'mdcd'"));
+    CHECK_THROWS_WITH(find_command("docter"), testing::Diagnoses("[no-command] 'doctor'"));
+    CHECK_THROWS_WITH(find_command("top.sv"), testing::Diagnoses("[no-command] 'hilt mcdc top.sv'"));
 }
 
 TEST_CASE("every way of asking for help gives an example, whose flags that help lists") {

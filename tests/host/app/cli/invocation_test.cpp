@@ -8,6 +8,7 @@
 
 #include "host/app/project/project_file.hpp"
 #include "tests/host/app/cli/folder.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt::cli {
 namespace {
@@ -23,7 +24,7 @@ Project project_of(const Words& words) {
 
 void check_refused(const Words& words, const std::string& expected) {
     const Error error = testing::error_from([&] { project_of(words); });
-    CHECK_THAT(error.what(), ContainsSubstring(expected));
+    CHECK_THAT(error.what(), testing::Diagnoses(expected));
     CHECK(error.status() == ExitStatus::bad_input);
     CHECK_FALSE(error.diagnostic().hint.empty());
 }
@@ -48,27 +49,27 @@ TEST_CASE("flags are read in every usual spelling") {
 TEST_CASE("a bad command line is refused with a next step") {
     const CurrentFolder work{"uart.v", "m.cpp"};
     const auto [words, expected] = GENERATE(table<Words, std::string>({
-        {Words{}, "there are no design files"},
-        {Words{"urat.v"}, "did you mean 'uart.v'?"},
-        {Words{"uart.v", "m.cpp"}, "name it with --model"},
-        {Words{"--crit", "masking"}, "did you mean '--criterion'?"},
-        {Words{"-top", "t"}, "did you mean '--top'?"},
-        {Words{"-fail-under", "9"}, "did you mean '--fail-under'?"},
-        {Words{"--criterion", "unique_cause"}, "did you mean 'unique-cause'?"},
-        {Words{"--target", "bored"}, "did you mean 'board'?"},
-        {Words{"--vectors", "v.csv"}, "use 'hilt run'"},
+        {Words{}, "[no-design]"},
+        {Words{"urat.v"}, "[no-file] 'urat.v' | 'uart.v'"},
+        {Words{"uart.v", "m.cpp"}, "[not-verilog] --model"},
+        {Words{"--crit", "masking"}, "[unknown-option] '--criterion'"},
+        {Words{"-top", "t"}, "[unknown-option] '--top'"},
+        {Words{"-fail-under", "9"}, "[unknown-option] '--fail-under'"},
+        {Words{"--criterion", "unique_cause"}, "[bad-value] 'unique-cause'?"},
+        {Words{"--target", "bored"}, "[bad-value] 'board'?"},
+        {Words{"--vectors", "v.csv"}, "[stray-option] 'hilt run'"},
         {Words{"--top"}, "--top"},
         {Words{"--top", "--quiet"}, "--top"},
-        {Words{"--out", ""}, "is empty"},
-        {Words{"--timeout", "nan"}, "a number of seconds"},
-        {Words{"--timeout", "5m"}, "for example, --timeout 60"},
-        {Words{"--seed", "-1"}, "a whole number"},
-        {Words{"--jobs", "0"}, "from 1 to"},
-        {Words{"--fail-under", "101"}, "a percentage"},
-        {Words{"-G", "W"}, "NAME=VALUE"},
-        {Words{"+acc"}, "there is no option '+acc'"},
-        {Words{"uart.v", "--no-reset", "--reset", "r"}, "no-reset"},
-        {Words{"uart.v", "--reset-low", "r", "--reset", "r"}, "both active high and active low"},
+        {Words{"--out", ""}, "[missing-value] 'out'"},
+        {Words{"--timeout", "nan"}, "[bad-value] --timeout | 'nan'"},
+        {Words{"--timeout", "5m"}, "[bad-value] '5m' | --timeout 60"},
+        {Words{"--seed", "-1"}, "[bad-value] --seed | '-1'"},
+        {Words{"--jobs", "0"}, "[bad-value] --jobs | from 1 to"},
+        {Words{"--fail-under", "101"}, "[bad-value] --fail-under | '101'"},
+        {Words{"-G", "W"}, "[bad-value] NAME=VALUE"},
+        {Words{"+acc"}, "[unknown-option] '+acc'"},
+        {Words{"uart.v", "--no-reset", "--reset", "r"}, "[conflict] no-reset"},
+        {Words{"uart.v", "--reset-low", "r", "--reset", "r"}, "[conflict] 'r'"},
     }));
     check_refused(words, expected);
 }
@@ -126,17 +127,16 @@ TEST_CASE("flags override keys, and another design gets only the general keys") 
 TEST_CASE("a bad project file is refused with its place") {
     const CurrentFolder work{};
     const auto [text, expected] = GENERATE(table<std::string, std::string>({
-        {"\ntimout = 5",
-         "hilt.toml:2:1: error: there is no key 'timout' [unknown-key]\n  hint: did you mean 'timeout'?"},
-        {"[hilt]\ntop = 'a'", "no sections"},
-        {"top = uart", "hilt.toml:1:7: error"},
-        {"seed = 1\ntop =\u00a0'a'", "this line has a no-break space"},
-        {"top = \u201ca\u201d", "curly quotes"},
-        {"top = ['a']", "hilt.toml:1:7: error: 'top' cannot have this value"},
-        {"quiet = 'no'", "write it like quiet = false"},
-        {"jobs = 1.5", "hilt.toml:1:8: error: jobs takes a whole number"},
-        {"fail-under = 1\nfail_under = 2", "set twice"},
-        {"design = ['gone.v']", "hilt.toml:1:11: error: there is no file 'gone.v'"},
+        {"\ntimout = 5", "[unknown-key] hilt.toml:2:1: error | 'timout' | 'timeout'"},
+        {"[hilt]\ntop = 'a'", "[unknown-key] 'hilt' | heading"},
+        {"top = uart", "[bad-toml] hilt.toml:1:7: error"},
+        {"seed = 1\ntop =\u00a0'a'", "[bad-toml] no-break space"},
+        {"top = \u201ca\u201d", "[bad-toml] curly quotes"},
+        {"top = ['a']", "[bad-value] hilt.toml:1:7: error | 'top'"},
+        {"quiet = 'no'", "[bad-value] quiet = false"},
+        {"jobs = 1.5", "[bad-value] hilt.toml:1:8: error | jobs"},
+        {"fail-under = 1\nfail_under = 2", "[duplicate] 'fail-under'"},
+        {"design = ['gone.v']", "[no-file] hilt.toml:1:11: error | 'gone.v'"},
     }));
     work.write("hilt.toml", text);
     check_refused({}, expected);
@@ -189,15 +189,15 @@ TEST_CASE("file lists are expanded") {
 TEST_CASE("a bad file list is refused with its place") {
     const CurrentFolder work{"ip/c.v"};
     const auto [text, expected] = GENERATE(table<std::string, std::string>({
-        {"\n c.v", "ip/a.f:2:2: error: there is no file 'c.v' [no-file]\n  hint: it is beside the list"},
-        {"-f ip/b.f", "ip/b.f:1:1: error: the file list 'ip/a.f' includes itself"},
-        {"-f gone.f", "there is no file list 'gone.f'"},
-        {"x/$HILT_TEST_UNSET/a.v", "ip/a.f:1:3: error: the environment variable HILT_TEST_UNSET is not set"},
-        {"-full64", "no option '-full64'"},
-        {"-y", "-y has no value"},
-        {"+incdir+ ip", "'+incdir+' has no value"},
-        {"\"a.v\nb.v\"", "quote is not closed"},
-        {"/* a.v", "comment is not closed"},
+        {"\n c.v", "[no-file] ip/a.f:2:2: error | 'c.v' | it is beside the list"},
+        {"-f ip/b.f", "[list-loop] ip/b.f:1:1: error | 'ip/a.f'"},
+        {"-f gone.f", "[no-file] 'gone.f'"},
+        {"x/$HILT_TEST_UNSET/a.v", "[unset-variable] ip/a.f:1:3: error | HILT_TEST_UNSET"},
+        {"-full64", "[unknown-option] '-full64'"},
+        {"-y", "[missing-value] -y"},
+        {"+incdir+ ip", "[missing-value] '+incdir+'"},
+        {"\"a.v\nb.v\"", "[unclosed] quote"},
+        {"/* a.v", "[unclosed] comment"},
     }));
     work.write("ip/a.f", text);
     work.write("ip/b.f", "-F ip/a.f");

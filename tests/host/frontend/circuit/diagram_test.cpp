@@ -6,6 +6,7 @@
 #include "host/frontend/load.hpp"
 #include "host/model/design/design.hpp"
 #include "tests/host/frontend/circuit/fixture.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt::testing {
 namespace {
@@ -32,7 +33,7 @@ TEST_CASE("each fault of a diagram is refused with its place and its block") {
     REQUIRE(sheet.load().circuit.decisions.size() == 1);
 
     const auto [from, to, message] = GENERATE(table<std::string, std::string, std::string>({
-        {R"("name": "n",)", R"("name": "é" 1,)", "d.json:3:40: error: this is not JSON"},
+        {R"("name": "n",)", R"("name": "é" 1,)", "[bad-json] d.json:3:40: error"},
         {"intrepyd-diagram", "other", ":1:12: error: this is not an intrepyd diagram"},
         {R"("version": 3)", R"("version": 2)", "has version '2'"},
         {"int8", "real", ":3:65: error: block 'n': the type 'real' has no Verilog form"},
@@ -44,7 +45,7 @@ TEST_CASE("each fault of a diagram is refused with its place and its block") {
         {R"("gt")", R"("greater")", "block 'big': there is no operator 'greater'"},
         {R"("5")", R"("128")", "gt 'big': 128 does not fit int8"},
         {R"("5")", R"("0.5")", "block 3: expected true, false, ? or a whole number"},
-        {R"("5")", "1e999", "this is not JSON: number overflow"},
+        {R"("5")", "1e999", "[bad-json] number overflow"},
         {R"("output")", R"("external")", "there is no kind of block 'external'"},
         {R"("output")", R"("component", "symbol": "mk_tonn")", "did you mean 'mk_ton'?"},
         {R"("id": 6)", R"("id": 1)", "its id 1 is also that of input 'a', on line 2"},
@@ -60,17 +61,17 @@ TEST_CASE("each fault of a diagram is refused with its place and its block") {
         {R"("from": 2,)", R"("from": 5,)",
          ":5:1: error: gt 'big': it is in a cycle without a latch, through and 'both'"},
         {R"("block": 5)", R"("block": 2)", "input 'n': it is not a boolean"},
-        {R"("block": 5)", R"("block": 9)", "the decision is block 9, and there is none"},
+        {R"("block": 5)", R"("block": 9)", "[unknown-block] block 9"},
         {R"("start": 0)", R"("start": 5)", "starts at step 5, but tests end at step 4"},
         {R"("depth": 4)", R"("timeout": [])", "expected a number of seconds"},
     }));
     std::string text = sheet.text();
     text.replace(text.find(from), from.size(), to);
-    CHECK_THAT(refusal_of(text), ContainsSubstring(message));
+    CHECK_THAT(refusal_of(text), Diagnoses(message));
 }
 
 TEST_CASE("deep and long diagrams are read or refused without recursion") {
-    CHECK_THAT(refusal_of(""), ContainsSubstring("d.json:1:1: error: this is not JSON"));
+    CHECK_THAT(refusal_of(""), Diagnoses("[bad-json] d.json:1:1: error"));
     CHECK_THAT(refusal_of(std::string(200'000, '[') + std::string(200'000, ']')), ContainsSubstring("not an intrepyd"));
 
     Sheet nested;

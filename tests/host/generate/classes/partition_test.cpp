@@ -12,6 +12,7 @@
 #include "host/engine/graph/random.hpp"
 #include "host/frontend/load.hpp"
 #include "host/generate/classes/members.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 using namespace hilt;
@@ -130,7 +131,7 @@ TEST_CASE("forty propositions give their few hundred classes, and too many are r
     CHECK(enumerate_classes(InputSpace(ordered), {}).size() == 21 * 21);
     const Design independent = load(wide, bits);
     CHECK_THAT(error_from([&] { enumerate_classes(InputSpace(independent), {}); }).what(),
-               ContainsSubstring("more than 16384 classes"));
+               Diagnoses("[too-many] 16384"));
 }
 
 TEST_CASE("with no propositions, the design's own conditions on inputs divide them") {

@@ -6,12 +6,11 @@
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 using namespace hilt;
-using Catch::Matchers::ContainsSubstring;
 
 namespace {
 
@@ -53,9 +52,11 @@ TEST_CASE("any steps of a covering array, as many as its strength, see every com
 }
 
 TEST_CASE("an absurd count is refused, and a strength makes it small") {
-    CHECK_THAT(testing::error_from([] { Schedule(54, 10, 0); }).what(), ContainsSubstring("--strength"));
-    CHECK_THAT(testing::error_from([] { Schedule(54, 10'000, 0); }).what(), ContainsSubstring("--strength"));
-    CHECK_THAT(testing::error_from([] { Schedule(54, 10, 9); }).what(), ContainsSubstring("lower --strength"));
-    CHECK_THAT(testing::error_from([] { Schedule(3, 5000, 3); }).what(), ContainsSubstring("too many to cover"));
+    CHECK_THAT(testing::error_from([] { Schedule(54, 10, 0); }).what(), testing::Diagnoses("[too-many] --strength"));
+    CHECK_THAT(testing::error_from([] { Schedule(54, 10'000, 0); }).what(),
+               testing::Diagnoses("[too-many] --strength"));
+    CHECK_THAT(testing::error_from([] { Schedule(54, 10, 9); }).what(),
+               testing::Diagnoses("[too-many] lower --strength"));
+    CHECK_THAT(testing::error_from([] { Schedule(3, 5000, 3); }).what(), testing::Diagnoses("[too-many] sets"));
     CHECK(Schedule(54, 10, 2).count() == 59 * 59);
 }

@@ -3,6 +3,7 @@
 #include "host/generate/relations/parser.hpp"
 #include "host/generate/relations/scope.hpp"
 #include "tests/host/generate/relations/fixture.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt::relations {
 namespace {
@@ -75,28 +76,28 @@ TEST_CASE("a file is read with its header, its processor, comments and curled qu
 
 TEST_CASE("a mistake is refused at its place") {
     const auto [feature, relation, place, words] = GENERATE(table<std::string, std::string, std::string, std::string>({
-        {"context Words def: F: Int = symbl->size()", "", "2:29", "did you mean 'symbol'?"},
-        {"context Word def: F: Int = 1", "", "2:9", "did you mean 'Words'?"},
-        {"context Words def: F: Int = symbol", "", "2:23", "its value is a List of String"},
-        {"context Words def: F: Lst = symbol", "", "2:23", "no type 'Lst'"},
-        {"context Words def: F: Int := \"Java\"", "", "2:27", "defined in Java"},
-        {"context Words def: W: Int = 1", "", "2:20", "two features named 'W'"},
-        {"context Automaton def: F: Int = states->first().nme", "", "2:49", "a State has no property 'nme'"},
-        {"context Words def: F: Int = F", "", "2:29", "no property 'F'"},
-        {"", "V(w) == W(w) implies R(x, w)", "4:1", "no feature 'V'"},
-        {"", "true implies R(w)", "4:14", "'R' takes 2 variables"},
-        {"", "W(w)->isEmpty() implies R(w, x)", "4:3", "'w' is a Words here"},
-        {"", "W(w)->last() == 'd' implies R(x, w)", "4:17", "'d' is not in the alphabet"},
-        {"", "W(w)->last() == 0 implies R(x, w)", "4:17", "put it in quotes"},
-        {"", "W(w)->lats() == 'a' implies R(x, w)", "4:7", "no operation 'lats'"},
-        {"", "W(w)->subList(1) == W(v) implies R(x, w)", "4:7", "takes 2 arguments"},
-        {"", "W(w)->size() implies R(x, w)", "4:7", "needs a Boolean"},
-        {"", "(true implies R(x, w)", "5:1", "close the '(' at line 4"},
-        {"", "true && true implies R(x, w)", "4:6", "has no meaning"},
-        {"", "R(x, w)", "3:59", "no 'implies'"},
-        {"", "true implies W(w)->isEmpty()", "3:59", "expects nothing of an output"},
-        {"", "true implies R(x, w).oclIsUndefined()", "4:22", "cannot be asked of an output"},
-        {"", std::string(100'000, '('), "4:201", "more than 200 levels"},
+        {"context Words def: F: Int = symbl->size()", "", "2:29", "[no-property] 'symbl' | 'symbol'"},
+        {"context Word def: F: Int = 1", "", "2:9", "[unknown-class] 'Word' | 'Words'"},
+        {"context Words def: F: Int = symbol", "", "2:23", "[wrong-type] a List of String"},
+        {"context Words def: F: Lst = symbol", "", "2:23", "[unknown-type] 'Lst'"},
+        {"context Words def: F: Int := \"Java\"", "", "2:27", "[unsupported] Java"},
+        {"context Words def: W: Int = 1", "", "2:20", "[duplicate] 'W'"},
+        {"context Automaton def: F: Int = states->first().nme", "", "2:49", "[no-property] a State | 'nme'"},
+        {"context Words def: F: Int = F", "", "2:29", "[no-property] 'F'"},
+        {"", "V(w) == W(w) implies R(x, w)", "4:1", "[unknown-feature] 'V'"},
+        {"", "true implies R(w)", "4:14", "[arity] 'R' | 2 variables"},
+        {"", "W(w)->isEmpty() implies R(w, x)", "4:3", "[wrong-type] 'w' | a Words"},
+        {"", "W(w)->last() == 'd' implies R(x, w)", "4:17", "[unknown-symbol] 'd'"},
+        {"", "W(w)->last() == 0 implies R(x, w)", "4:17", "[wrong-type] quotes"},
+        {"", "W(w)->lats() == 'a' implies R(x, w)", "4:7", "[no-operation] 'lats'"},
+        {"", "W(w)->subList(1) == W(v) implies R(x, w)", "4:7", "[arity] 2 arguments"},
+        {"", "W(w)->size() implies R(x, w)", "4:7", "[wrong-type] a Boolean"},
+        {"", "(true implies R(x, w)", "5:1", "[syntax] '(' at line 4"},
+        {"", "true && true implies R(x, w)", "4:6", "[bad-character] '&'"},
+        {"", "R(x, w)", "3:59", "[no-implies]"},
+        {"", "true implies W(w)->isEmpty()", "3:59", "[no-expectation]"},
+        {"", "true implies R(x, w).oclIsUndefined()", "4:22", "[unsupported] 'oclIsUndefined'"},
+        {"", std::string(100'000, '('), "4:201", "[too-deep] 200"},
     }));
     const Error error = testing::error_from([&] {
         Counting().read("input Features { context Words def: W: List = symbol\n" + feature +
@@ -104,7 +105,7 @@ TEST_CASE("a mistake is refused at its place") {
                         (relation.empty() ? "true implies R(x, w)" : relation) + "\n] }");
     });
     CHECK(error.status() == ExitStatus::bad_input);
-    CHECK_THAT(error.what(), ContainsSubstring("r.mrdsl:" + place + ":") && ContainsSubstring(words));
+    CHECK_THAT(error.what(), ContainsSubstring("r.mrdsl:" + place + ":") && testing::Diagnoses(words));
     CHECK_FALSE(error.diagnostic().hint.empty());
 }
 
