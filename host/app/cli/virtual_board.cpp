@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/format.h>
 
 #include "host/app/cli/commands.hpp"
 #include "host/model/text/names.hpp"
+#include "host/model/text/numbers.hpp"
 #include "sim/virtual_board/launch.hpp"
 
 namespace hilt::cli {
@@ -35,11 +35,8 @@ ExitStatus virtual_board_command(const std::vector<std::string>& words) {
         const std::string value = flag == *word ? *++word : word->substr(flag.size() + 1);
         if (flag == "--board") board = value;
         if (flag == "--fault") faults.push_back(value);
-        if (flag != "--seed") continue;
-        const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), seed);
-        if (error != std::errc() || end != value.data() + value.size()) {
+        if (flag == "--seed" && !read_number(value, seed))
             throw usage_error(fmt::format("--seed takes a whole number, not {}", excerpt(value)));
-        }
     }
     if (board.empty()) throw usage_error("no board is named");
     return static_cast<ExitStatus>(run_virtual_board(board, faults, seed, {separator + 1, words.end()}, level));

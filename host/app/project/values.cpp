@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cstring>
 #include <iterator>
 #include <sstream>
@@ -11,6 +10,7 @@
 #include <fmt/ranges.h>
 
 #include "host/model/text/names.hpp"
+#include "host/model/text/numbers.hpp"
 
 namespace hilt::cli {
 namespace {
@@ -29,12 +29,6 @@ Error bad_value(const Setting& setting, std::string_view wanted, std::string hin
         fmt::format("{}{} takes {}, not {}", is_flag ? "--" : "", option.name, wanted, excerpt(setting.text)), hint);
 }
 
-template <typename T>
-bool parse(std::string_view text, T& value) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc() && end == text.data() + text.size();
-}
-
 /// For an error in the text: its first character in a project file, or else the flag.
 Place text_place(const Setting& setting, std::size_t offset = 0) {
     if (setting.place.file.empty()) return {fmt::format("--{}", setting.option->name)};
@@ -50,13 +44,13 @@ bool is_name(const std::string& word) {
 
 std::uint64_t whole_number(const Setting& setting, std::uint64_t least, std::uint64_t most) {
     std::uint64_t value = 0;
-    if (parse(setting.text, value) && value >= least && value <= most) return value;
+    if (read_number(setting.text, value) && value >= least && value <= most) return value;
     throw bad_value(setting, fmt::format("a whole number from {} to {}", least, most));
 }
 
 double seconds(const Setting& setting) {
     double value = 0;
-    if (parse(setting.text, value) && value > 0 && value <= 1e6) return value;
+    if (read_number(setting.text, value) && value > 0 && value <= 1e6) return value;
     throw bad_value(setting, "a number of seconds, above 0 and up to 1000000");
 }
 
@@ -64,20 +58,18 @@ double percentage(const Setting& setting) {
     std::string_view text = setting.text;
     if (text.ends_with('%')) text.remove_suffix(1);
     double value = 0;
-    if (parse(text, value) && value >= 0 && value <= 100) return value;
+    if (read_number(text, value) && value >= 0 && value <= 100) return value;
     throw bad_value(setting, "a percentage from 0 to 100");
 }
 
 double hertz(const Setting& setting) {
-    std::string text;
-    for (const unsigned char letter : setting.text) {
-        if (letter != ' ') text += static_cast<char>(std::tolower(letter));
-    }
+    std::string text = lower_case(setting.text);
+    std::erase(text, ' ');
     for (const auto& [unit, scale] :
          {std::pair("mhz", 1e6), {"khz", 1e3}, {"hz", 1.0}, {"m", 1e6}, {"k", 1e3}, {"", 1e6}}) {
         double value = 0;
-        const bool is_number =
-            text.ends_with(unit) && parse(std::string_view(text).substr(0, text.size() - std::strlen(unit)), value);
+        const bool is_number = text.ends_with(unit) &&
+                               read_number(std::string_view(text).substr(0, text.size() - std::strlen(unit)), value);
         if (is_number && value * scale >= 1 && value * scale <= 1e9) return value * scale;
     }
     throw bad_value(setting, "a frequency with Hz, kHz or MHz after it");

@@ -1,22 +1,13 @@
 #include "host/evidence/bundle/evaluations.hpp"
 
-#include <charconv>
 #include <map>
 
 #include <fmt/format.h>
 
+#include "host/model/text/numbers.hpp"
 #include "host/model/text/table.hpp"
 
 namespace hilt {
-namespace {
-
-template <typename Number>
-bool read_number(const std::string& text, Number& number) {
-    const auto [end, code] = std::from_chars(text.data(), std::to_address(text.end()), number);
-    return code == std::errc() && end == std::to_address(text.end());
-}
-
-}  // namespace
 
 std::string write_evaluations(const Report& report) {
     std::string text = "test,step,evaluation,decision,values,outcome,credit\n";

@@ -1,13 +1,13 @@
 #include "host/frontend/automata/dot_labels.hpp"
 
 #include <array>
-#include <charconv>
 #include <optional>
 
 #include <fmt/format.h>
 
 #include "host/frontend/automata/symbols.hpp"
 #include "host/model/text/names.hpp"
+#include "host/model/text/numbers.hpp"
 
 namespace hilt::automata {
 namespace {
@@ -22,8 +22,7 @@ std::optional<std::string> entity(std::string_view name) {
     const bool is_hex = name.starts_with("#x") || name.starts_with("#X");
     name.remove_prefix(is_hex ? 2 : 1);
     unsigned code = 0;
-    const auto [stop, failure] = std::from_chars(name.begin(), name.end(), code, is_hex ? 16 : 10);
-    if (failure != std::errc() || stop != name.end() || code > 0x10ffff) return std::nullopt;
+    if (!read_number(name, code, is_hex ? 16 : 10) || code > 0x10ffff) return std::nullopt;
     return character_for(code);
 }
 

@@ -1,11 +1,10 @@
 #include "host/frontend/circuit/drawing.hpp"
 
-#include <charconv>
-
 #include <fmt/ranges.h>
 
 #include "host/frontend/circuit/json_file.hpp"
 #include "host/model/text/names.hpp"
+#include "host/model/text/numbers.hpp"
 
 namespace hilt::circuit {
 namespace {
@@ -27,8 +26,7 @@ std::optional<Number> whole_number(std::string_view text) {
     if (negative || text.starts_with('+')) text.remove_prefix(1);
     if (text.ends_with(".0")) text.remove_suffix(2);
     std::uint64_t size = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), size);
-    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+    if (!read_number(text, size)) return std::nullopt;
     return negative ? -Number{size} : Number{size};
 }
 
@@ -255,10 +253,8 @@ private:
         Testgen& testgen = drawing_.testgen;
         if (const Value* depth = JsonFile::find(section, "depth")) testgen.depth = number(*depth, 0, latest_step);
         if (const Value* timeout = JsonFile::find(section, "timeout")) {
-            const std::string written = spelling(*timeout);
             double seconds = 0;
-            const char* end = std::from_chars(written.data(), written.data() + written.size(), seconds).ptr;
-            const bool is_usable = end == written.data() + written.size() && seconds > 0 && seconds <= 1e9;
+            const bool is_usable = read_number(spelling(*timeout), seconds) && seconds > 0 && seconds <= 1e9;
             if (!is_usable) throw unexpected(*timeout, "a number of seconds above 0");
             testgen.timeout = seconds;
         }

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include <fmt/format.h>
 
 #include "host/model/text/names.hpp"
+#include "host/model/text/numbers.hpp"
 
 namespace hilt::relations {
 namespace {
@@ -64,8 +64,7 @@ Expression number(const Token& token) {
     };
     if (text.find('.') != std::string::npos) {
         double real = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), real);
-        if (error != std::errc() || end != text.data() + text.size()) throw refusal();
+        if (!read_number(text, real)) throw refusal();
         literal.value = Value::of_real(real);
         literal.type.kind = Type::Kind::real;
         return literal;

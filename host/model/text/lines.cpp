@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include "hil/core/error.hpp"
@@ -31,15 +32,8 @@ std::string read_lines(const fs::path& path) {
 }
 
 std::string with_plain_spaces(std::string text) {
-    constexpr std::string_view no_break = "\u00a0";
-    if (text.find(no_break) == std::string::npos) return text;
-    std::string plain;
-    for (std::string_view rest = text; !rest.empty();) {
-        const bool is_space = rest.starts_with(no_break);
-        plain += is_space ? ' ' : rest.front();
-        rest.remove_prefix(is_space ? no_break.size() : 1);
-    }
-    return plain;
+    boost::replace_all(text, "\u00a0", " ");
+    return text;
 }
 
 }  // namespace hilt
