@@ -31,7 +31,7 @@ double seconds_of(const Work& work) {
 Circuit reached_goals(const Design& design, const Findings& findings) {
     Problem problem(design);
     std::set<Lit> goals;
-    for (const Objective objective : objectives_of(design.copies.points)) {
+    for (const Objective objective : objectives_of(design.table.points)) {
         const auto ways = problem.ways(objective);
         // Of two ways to pair a condition, one may be impossible.
         if (!findings.contains(objective) && ways.size() == 1) goals.insert({ways[0][0].surely, ways[0][1].surely});

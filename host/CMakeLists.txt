@@ -13,8 +13,9 @@ hilt_library(vectors model/vectors PUBLIC hilt_text)
 hilt_library(design model/design PUBLIC hilt_prove hilt_text)
 hilt_library(coverage model/coverage PUBLIC hilt_design)
 
-hilt_library(frontend frontend PUBLIC hilt_design PRIVATE slang::slang ${json}
-             WITH synthesis verilog verilog/elaborate verilog/probes verilog/rewrite verilog/stamps)
+hilt_library(synthesis frontend/synthesis PUBLIC hilt_design PRIVATE ${json})
+hilt_library(verilog frontend/verilog PUBLIC hilt_design PRIVATE slang::slang WITH elaborate probes rewrite stamps)
+hilt_library(frontend frontend PUBLIC hilt_synthesis hilt_verilog)
 hilt_library(testbench_analysis frontend/testbench PUBLIC hilt_frontend PRIVATE slang::slang)
 hilt_library(automata frontend/automata PUBLIC hilt_design hilt_vectors PRIVATE pugixml::pugixml ${CGRAPH_LIBRARY})
 hilt_library(circuit frontend/circuit PUBLIC hilt_design hilt_vectors PRIVATE ${json})

@@ -9,9 +9,8 @@
 
 #include "host/frontend/synthesis/clock.hpp"
 #include "host/frontend/synthesis/stepping.hpp"
-#include "host/frontend/synthesis/wrapper.hpp"
-#include "host/frontend/verilog/copy.hpp"
-#include "host/frontend/verilog/rewrite/first_values.hpp"
+#include "host/frontend/synthesis/synthesised.hpp"
+#include "host/frontend/verilog/read.hpp"
 #include "host/model/design/assumptions.hpp"
 #include "host/model/design/equivalence.hpp"
 #include "host/model/design/resets.hpp"
@@ -25,21 +24,23 @@ namespace {
 std::vector<Port> possible_resets(const Design& design, const DesignOptions& options) {
     std::vector<Port> inputs = design.interface.inputs;
     if (!options.resets_high.empty() || !options.resets_low.empty()) return inputs;
-    for (const BlackBox& box : design.copies.omissions.black_boxes)
+    for (const BlackBox& box : design.table.omissions.black_boxes)
         std::erase_if(inputs, [&](const Port& port) { return std::ranges::count(box.driven, port.name) != 0; });
     return inputs;
 }
 
-Cells cells_of(const SourceSet& sources, const Copies& copies) {
-    Cells cells = synthesise(sources);
-    forget_implied_zeros(cells, copies.first_values);
-    return cells;
-}
-
-void build_netlists(Design& design, const Wiring& wiring, const std::optional<Clock>& clock,
-                    const DesignOptions& options) {
-    design.netlist = build_netlist(wiring, design.copies, clock, options, Extent::steps);
-    design.hardware = build_netlist(wiring, design.copies, clock, options, Extent::hardware);
+/// Synthesises the instrumented copy. Returns its clocking, which a monitor must leave as `expected`.
+Clocking build_netlists(Design& design, const DesignOptions& options, const Clocking* expected = nullptr) {
+    const Synthesised copy(design, Variant::instrumented);
+    Clocking clocking(find_clock(copy.wiring, design.table, options.clock));
+    const std::optional<Clock>& clock = clocking.clock();
+    if (expected != nullptr && clock && (!expected->clock() || clock->rising != expected->clock()->rising)) {
+        throw input_error(
+            {options.monitor.string()}, "the monitor has a clock or an edge that the design has not",
+            "clock it as the design is clocked; for a design without registers, name a port with --clock");
+    }
+    design.netlist = build_netlist(copy.wiring, design.table, clocking, options, Extent::steps);
+    design.hardware = build_netlist(copy.wiring, design.table, clocking, options, Extent::hardware);
     const Aig& steps = design.netlist.aig;
     Word& nodes = design.hardware_nodes = Word(steps.size(), unset);
     nodes.front() = never;
@@ -50,6 +51,7 @@ void build_netlists(Design& design, const Wiring& wiring, const std::optional<Cl
         if (kind == Aig::Kind::gate && nodes[left.node()] != unset && nodes[right.node()] != unset)
             nodes[i] = design.hardware.aig.both(design.in_hardware(left), design.in_hardware(right));
     }
+    return clocking;
 }
 
 void add_zero_premises(Design& design, const DesignOptions& options) {
@@ -61,7 +63,7 @@ void add_zero_premises(Design& design, const DesignOptions& options) {
     for (const std::size_t i : used)
         design.premises.push_back(
             {Premise::Kind::zero, i, "power-up zero" + (is_for_all ? "" : ":" + options.zero_patterns[i])});
-    const std::string& top = design.copies.top;
+    const std::string& top = design.table.top;
     for (const std::string& pattern : options.zero_patterns) {
         const auto matches = [&](const Register& bit) { return names_instance(pattern, top + "." + bit.name, top); };
         if (std::ranges::any_of(design.netlist.registers, matches)) continue;
@@ -87,24 +89,21 @@ void add_reset_premises(Design& design) {
 Design load_bare(DesignOptions options) {
     options.predicates.clear();
     options.faults = DesignOptions::Faults::none;
-    Design design{.copies = make_copies(options),
+    auto [table, sources] = read_verilog(options);
+    Design design{.table = std::move(table),
+                  .sources = std::move(sources),
                   .power_up = options.power_up,
                   .zero_patterns = options.zero_patterns,
                   .depth = options.depth,
                   .aims_at_opening = !options.decisions};
-    const Copies& copies = design.copies;
-    const SourceSet sources = sources_for_synthesis(copies, Variant::instrumented);
-    const Cells cells = cells_of(sources, copies);
-    const Wiring wiring(cells, sources);
-    const std::optional<Clock> clock = find_clock(wiring, copies, options.clock);
-    build_netlists(design, wiring, clock, options);
+    const std::optional<Clock> clock = build_netlists(design, options).clock();
 
     Interface& interface = design.interface;
-    interface.top = copies.top;
-    interface.inputs = pack_ports(copies.ports, true, clock ? clock->name : "");
-    interface.outputs = pack_ports(copies.ports, false);
+    interface.top = design.table.top;
+    interface.inputs = design.table.packed(true, clock ? clock->name : "");
+    interface.outputs = design.table.packed(false);
     if (clock) interface.clocks.push_back(*clock);
-    interface.resets = find_resets(design.netlist, possible_resets(design, options), options, copies.top_place);
+    interface.resets = find_resets(design.netlist, possible_resets(design, options), options, design.table.top_place);
     interface.reset_steps = options.reset_steps;
     design.registers_without_reset = registers_without_reset(design.netlist, interface);
     add_zero_premises(design, options);
@@ -115,32 +114,21 @@ Design load_bare(DesignOptions options) {
 /// Predicates and faults go into the instrumented copy alone, and only once the clock is known. So they have no say in
 /// the interface, and the proof of equivalence shows that they leave the design as it is.
 void add_extras(Design& design, DesignOptions options) {
-    const std::vector<Clock>& clocks = design.interface.clocks;
-    options.clock = clocks.empty() ? "" : clocks.front().name;
-    Copies with = make_copies(options, clocks.empty() || clocks.front().rising);
-    Copies& copies = design.copies;
-    copies.instrumented = std::move(with.instrumented);
-    copies.keys = std::move(with.keys);
-    copies.files = std::move(with.files);
-    copies.predicate_count = with.predicate_count;
-    copies.faults = std::move(with.faults);
-    copies.first_values = std::move(with.first_values);
-    if (copies.faults) {
-        copies.points = std::move(with.points);  // They have further blind spots.
-        copies.ports.push_back({.name = "hilt__fault", .width = copies.faults->layout.width()});
-        design.interface.inputs = pack_ports(copies.ports, true, options.clock);
+    const Clocking clocking(design.interface);
+    options.clock = clocking.clock() ? clocking.clock()->name : "";
+    auto [with, sources] = read_verilog(options, clocking.level(StepPhase::Kind::edge));
+    design.sources.instrumented = sources.instrumented;
+    DecisionTable& table = design.table;
+    table.keys = std::move(with.keys);
+    table.files = std::move(with.files);
+    table.predicate_count = with.predicate_count;
+    table.faults = std::move(with.faults);
+    if (table.faults) {
+        table.points = std::move(with.points);  // They have further blind spots.
+        table.ports.push_back({.name = "hilt__fault", .width = table.faults->layout.width()});
+        design.interface.inputs = table.packed(true, options.clock);
     }
-
-    const SourceSet sources = sources_for_synthesis(copies, Variant::instrumented);
-    const Cells cells = cells_of(sources, copies);
-    const Wiring wiring(cells, sources);
-    const std::optional<Clock> clock = find_clock(wiring, copies, options.clock);
-    if (clock && (clocks.empty() || clock->rising != clocks.front().rising)) {
-        throw input_error(
-            {options.monitor.string()}, "the monitor has a clock or an edge that the design has not",
-            "clock it as the design is clocked; for a design without registers, name a port with --clock");
-    }
-    build_netlists(design, wiring, clock, options);
+    build_netlists(design, options, &clocking);
     // A monitor's registers may be the first that need it.
     if (options.power_up == PowerUp::zero &&
         std::ranges::count(design.premises, Premise::Kind::zero, &Premise::kind) == 0)
@@ -167,12 +155,10 @@ Design load_design(const DesignOptions& options) {
 }
 
 bool prove_instrumentation(const Design& design, const Deadline& deadline) {
-    const SourceSet sources = sources_for_synthesis(design.copies, Variant::plain);
-    const Cells cells = cells_of(sources, design.copies);
-    const std::vector<Clock>& clocks = design.interface.clocks;
-    const Netlist plain = build_netlist(
-        Wiring(cells, sources), design.copies, clocks.empty() ? std::nullopt : std::optional(clocks.front()),
-        {.power_up = design.power_up, .zero_patterns = design.zero_patterns}, Extent::steps);
+    const Synthesised copy(design, Variant::plain);
+    const Netlist plain =
+        build_netlist(copy.wiring, design.table, Clocking(design.interface),
+                      {.power_up = design.power_up, .zero_patterns = design.zero_patterns}, Extent::steps);
     const Answer answer = are_equivalent(plain, design.netlist, deadline);
     if (answer == Answer::no) {
         throw tool_error(

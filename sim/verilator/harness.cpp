@@ -9,6 +9,7 @@
 #include "embedded/abi_hpp.hpp"
 #include "embedded/harness_cpp_in.hpp"
 #include "embedded/snapshot_hpp_in.hpp"
+#include "hil/core/clocking.hpp"
 #include "hil/core/template.hpp"
 
 namespace hilt {
@@ -61,11 +62,12 @@ void exploit_plain_state(const fs::path& folder) {
 }  // namespace
 
 VerilatedRecipe harness_recipe(const SourceSet& sources, const Interface& interface, std::string_view bench) {
-    const std::string harness = render_template(
-        embedded::harness_cpp_in, {{"has_clock", !interface.clocks.empty()},
-                                   {"rising", interface.clocks.empty() || interface.clocks.front().rising},
-                                   {"input_words", words_for(interface.input_width())},
-                                   {"output_words", words_for(interface.output_width())}});
+    const Clocking clocking(interface);
+    const std::string harness =
+        render_template(embedded::harness_cpp_in, {{"has_clock", clocking.clock().has_value()},
+                                                   {"phases", clocking.phase_data()},
+                                                   {"input_words", words_for(interface.input_width())},
+                                                   {"output_words", words_for(interface.output_width())}});
     VerilatedRecipe recipe{.files = {{"harness.cpp", harness},
                                      {"abi.hpp", std::string(embedded::abi_hpp)},
                                      {"snapshot.hpp", std::string(embedded::snapshot_hpp_in)},

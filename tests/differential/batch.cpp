@@ -5,7 +5,6 @@
 #include "host/engine/graph/rails.hpp"
 #include "host/engine/simulate/simulator.hpp"
 #include "host/frontend/load.hpp"
-#include "host/frontend/synthesis/wrapper.hpp"
 #include "sim/verilator/verilator_target.hpp"
 #include "tests/differential/witnesses.hpp"
 #include "tests/target/results.hpp"
@@ -75,8 +74,8 @@ std::map<std::size_t, Account> Batch::netlist(std::span<const Bits> steps) const
         return simulator.in_lane(0, rails.surely(lit)) ? '1' : simulator.in_lane(0, rails.surely(!lit)) ? '0' : 'x';
     };
     std::vector<std::size_t> owners;
-    owners.reserve(design.copies.points.size());
-    for (const Point& point : design.copies.points) owners.push_back(*subject_at(point.place));
+    owners.reserve(design.table.points.size());
+    for (const Point& point : design.table.points) owners.push_back(*subject_at(point.place));
     std::map<std::size_t, Account> accounts = empty_accounts(steps.size());
     for (std::size_t step = 0; step < steps.size(); ++step) {
         simulator.set_inputs(0, steps[step]);
@@ -100,14 +99,14 @@ std::map<std::size_t, Account> Batch::verilator(std::span<const Bits> steps) con
     Test test{"random"};
     for (const Bits& inputs : steps) test.append({inputs, Masked::unchecked(design.interface.output_width())});
     std::map<std::size_t, Account> accounts = empty_accounts(steps.size());
-    const SourceSet sources = sources_for_simulation(design.copies, Variant::instrumented, design.interface);
+    const SourceSet sources = design.for_simulation(Variant::instrumented);
     const Results results =
-        run(*open_verilator(sources, design.interface, design.copies.keys, 1), design.interface, {test}, true);
+        run(*open_verilator(sources, design.interface, design.table.keys, 1), design.interface, {test}, true);
     for (std::size_t step = 0; step < steps.size(); ++step) {
         for (const Evaluation& evaluation : results.steps[step]) {
             std::string digits = evaluation.conditions.binary() + (evaluation.outcome ? '1' : '0');
             std::ranges::reverse(digits);
-            const std::size_t owner = *subject_at(design.copies.points[evaluation.point].place);
+            const std::size_t owner = *subject_at(design.table.points[evaluation.point].place);
             accounts[owner][step].evaluations.emplace(evaluation.point, digits);
         }
         share_outputs(accounts, step, results.responses.front().at(step).binary());

@@ -23,7 +23,7 @@ std::string first_difference(const Design& design, const Step& predicted, const 
                            seen.output.substr(from, 80));
     }
     const auto describe = [&](int point, const std::string& digits) {
-        const Point& own = design.copies.points[point];
+        const Point& own = design.table.points[point];
         return fmt::format("`{}` on line {}, with outcome and conditions {},", own.text, own.place.line - 1, digits);
     };
     for (const auto& [point, digits] : predicted.evaluations) {
@@ -52,15 +52,15 @@ std::string first_difference(const Design& design, const Subject& subject, std::
 /// Gives Icarus's evaluations the numbers of hilt's points. Says so if the two do not find the same decisions.
 std::string renumber(const Design& design, std::size_t index, const Subject& subject, Account& account) {
     std::map<int, int> points;
-    for (std::size_t id = 0; id < design.copies.points.size(); ++id) {
-        const Point& point = design.copies.points[id];
+    for (std::size_t id = 0; id < design.table.points.size(); ++id) {
+        const Point& point = design.table.points[id];
         if (Batch::subject_at(point.place) != index) continue;
         auto [found, end] = subject.numbers.equal_range({point.place.line - 1, point.place.column});
         while (found != end && points.contains(found->second)) ++found;
         if (found == end) return fmt::format("`{}` is a decision for hilt alone\n", point.text);
         points[found->second] = static_cast<int>(id);
     }
-    const bool has_constant_call = std::ranges::any_of(design.copies.skipped, [&](const Skipped& skipped) {
+    const bool has_constant_call = std::ranges::any_of(design.table.skipped, [&](const Skipped& skipped) {
         return Batch::subject_at(skipped.place) == index && skipped.reason.ends_with("gets constants");
     });
     for (Step& step : account) {

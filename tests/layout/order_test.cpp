@@ -105,6 +105,17 @@ TEST_CASE("a source includes only what its library links") {
     CHECK(strays == std::set<std::string>());
 }
 
+TEST_CASE("only the readers of Verilog and of its testbenches know slang, and synthesis knows no reader") {
+    const std::vector<Library> libraries = host_libraries();
+    for (const std::string& folder : owner_of("host/frontend/synthesis/", libraries).linked)
+        CHECK_FALSE(folder.starts_with("host/frontend/"));
+    for (const auto& [file, headers] : includes_under("host")) {
+        if (file.starts_with("host/frontend/verilog/") || file.starts_with("host/frontend/testbench/")) continue;
+        CAPTURE(file);
+        CHECK(read_file(source_folder() / file).find("#include <slang/") == std::string::npos);
+    }
+}
+
 // docs/internals/assessment.md promises both.
 TEST_CASE("the checker links no generator, and includes nothing that counts coverage") {
     const std::vector<Library> libraries = host_libraries();
@@ -115,7 +126,7 @@ TEST_CASE("the checker links no generator, and includes nothing that counts cove
 
     const std::regex trusted(
         "(hil/core|host/check/checker|host/model/text|host/model/vectors)/.*|"
-        "host/model/design/(design|netlist|opening|points).hpp|host/frontend/(load|synthesis/wrapper).hpp|"
+        "host/model/design/(design|netlist|opening|points).hpp|host/frontend/load.hpp|"
         "host/evidence/bundle/bundle.hpp|sim/verilator/verilator_target.hpp");
     for (const auto& [file, headers] : includes_under("host/check/checker")) {
         for (const std::string& header : headers) {

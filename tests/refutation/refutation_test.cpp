@@ -73,7 +73,7 @@ void try_to_refute(std::uint64_t seed, Attempts& attempts) {
             FAIL_CHECK(seed << error.what());
         return;
     }
-    const std::vector<Point>& points = design->copies.points;
+    const std::vector<Point>& points = design->table.points;
     const Findings findings = explain_holes(*design, objectives_of(points), {.search = {.most_effort = 1}});
 
     Surroundings surroundings{.reset_edges = options.reset_steps};

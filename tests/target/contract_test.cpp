@@ -2,6 +2,7 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include "host/frontend/load.hpp"
+#include "host/frontend/verilog/wrapper.hpp"
 #include "host/run/prediction/forecaster.hpp"
 #include "host/run/targets/board_runner.hpp"
 #include "host/run/targets/simulators.hpp"
@@ -147,7 +148,9 @@ TEST_CASE("the proof that guards the verdicts refutes a planted change") {
     const Workspace work;
     Design design = load_design({.files = {work.write("accumulator.sv", accumulator)}});
     CHECK(open_rig(design, 2).equivalence == Equivalence::proved);
-    std::string& text = design.copies.plain.text;
+    const auto planted = std::make_shared<VerilogCopy>(dynamic_cast<const VerilogCopy&>(*design.sources.plain));
+    design.sources.plain = planted;
+    std::string& text = planted->printed.text;
     text.replace(text.find("total + value"), 13, "total - value");
     // Neither the original's proof nor the failure may be recalled.
     for (int attempt = 0; attempt < 2; ++attempt) {

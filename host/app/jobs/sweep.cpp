@@ -77,7 +77,7 @@ public:
           criterion_(setup.criterion == Criterion::observable ? Criterion::masking : setup.criterion),
           words_(words_for(setup.design.interface.output_width())),
           batch_size_(batch_size_for(source)),
-          counter_(setup.design.copies.points, criterion_),
+          counter_(setup.design.table.points, criterion_),
           unknown_outputs_(setup.design) {}
 
     Swept run() && {

@@ -45,23 +45,23 @@ TestRun::TestRun(const SessionOptions& options, std::string command)
     : options_(options),
       design_(read_design(options)),
       predictor_(design_),
-      ledger_(design_.copies.points, options.criterion),
+      ledger_(design_.table.points, options.criterion),
       properties_(design_) {
     report_ = {.command = std::move(command),
                .provenance = provenance_of(design_, options.design),
                .shard = options.shard,
                .criterion = options.criterion,
                .interface = design_.interface,
-               .sources = design_.copies.files,
+               .sources = design_.table.files,
                .defines = options.design.defines,
                .parameters = options.design.parameters,
                .power_up = design_.power_up,
                .registers_without_reset = design_.registers_without_reset,
-               .points = design_.copies.points,
-               .skipped = design_.copies.skipped,
-               .omissions = design_.copies.omissions,
-               .boundary = design_.copies.boundary,
-               .warnings = design_.copies.warnings};
+               .points = design_.table.points,
+               .skipped = design_.table.skipped,
+               .omissions = design_.table.omissions,
+               .boundary = design_.sources.boundary,
+               .warnings = design_.table.warnings};
     for (const Assumption& assumption : design_.assumptions)
         report_.assumptions.push_back({design_.text_of(assumption), assumption.in_opening});
     are_tests_given_ = report_.command == "run" || report_.command == "measure" || report_.command == "explain";

@@ -111,10 +111,10 @@ std::vector<Bench::Outcome> Bench::run(std::span<const Test> tests) {
 }
 
 Report Bench::measure(std::span<const Test> tests, Findings proofs) {
-    Counter counter(design_.copies.points, project_.criterion);
-    Ledger ledger(design_.copies.points, project_.criterion);
+    Counter counter(design_.table.points, project_.criterion);
+    Ledger ledger(design_.table.points, project_.criterion);
     const Meter::OnCredit keep = std::bind_front(&Ledger::add, &ledger);
-    Report report{.target = rig_.measuring->info(), .points = design_.copies.points, .skipped = design_.copies.skipped};
+    Report report{.target = rig_.measuring->info(), .points = design_.table.points, .skipped = design_.table.skipped};
     if (project_.on_board && project_.board.probes) {
         std::vector<Outcome> outcomes = simulate(tests, nullptr);
         replay_on_board(tests, outcomes, keep);

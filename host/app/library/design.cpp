@@ -65,7 +65,7 @@ Design::Design(std::vector<std::string> words) : state_(std::make_shared<State>(
                          "write the tests to a file, and give that to 'hilt run'");
         state_->design = load_design(state_->project.design);
     });
-    warn_once(*this, state_->design.copies.warnings);
+    warn_once(*this, state_->design.table.warnings);
     const Interface& interface = state_->design.interface;
     state_->inputs = public_ports(interface.inputs, interface.resets);
     state_->outputs = public_ports(interface.outputs, {});

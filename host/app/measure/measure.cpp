@@ -144,7 +144,7 @@ public:
 
     Report measure() {
         if (const std::vector<Pad>& pads = report_.boundary->pads; !pads.empty()) {
-            throw input_error(run_.design().copies.top_place,
+            throw input_error(run_.design().table.top_place,
                               fmt::format("a waveform does not say who drives the inout '{}'", pads.front().name),
                               "measure the module inside the pads with --top, or give the tests to 'hilt run'");
         }

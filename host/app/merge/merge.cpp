@@ -102,10 +102,10 @@ void describe_design(Report& report, const Design& design, const StoredRun& run)
     report.registers_without_reset = design.registers_without_reset;
     for (const Assumption& assumption : design.assumptions)
         report.assumptions.push_back({design.text_of(assumption), assumption.in_opening});
-    report.points = design.copies.points;
-    report.skipped = design.copies.skipped;
-    report.omissions = design.copies.omissions;
-    report.boundary = design.copies.boundary;
+    report.points = design.table.points;
+    report.skipped = design.table.skipped;
+    report.omissions = design.table.omissions;
+    report.boundary = design.sources.boundary;
 }
 
 void describe_runs(Report& report, std::span<const StoredRun> runs) {

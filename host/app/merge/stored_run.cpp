@@ -120,7 +120,7 @@ Report StoredRun::read_tests(const Design& design) const {
                                .requirements = requirements_of(own.tests[index]),
                                .position = test.value("position", index)});
     }
-    own.evaluations = read_evaluations(needed(bundle, "evaluations"), own.tests, design.copies.points);
+    own.evaluations = read_evaluations(needed(bundle, "evaluations"), own.tests, design.table.points);
 
     std::map<std::string, std::vector<Mismatch>> mismatches;
     for (const Json& json : report.at("mismatches"))
@@ -144,7 +144,7 @@ Report StoredRun::read_tests(const Design& design) const {
 
 Findings StoredRun::findings(const Design& design) const {
     std::map<std::string, PointId> points;
-    for (const Point& point : design.copies.points) points.emplace(point.id, points.size());
+    for (const Point& point : design.table.points) points.emplace(point.id, points.size());
     const auto point_of = [&](const Json& json) {
         const auto found = points.find(json.at("id"));
         if (found == points.end())

@@ -35,7 +35,7 @@ public:
 
     /// Returns the rows that cover the objective, and throws an objection if `claim` does not.
     std::vector<const Evaluated*> rows_of(const Objective& objective, const Json& claim, bool needs_requirement) {
-        const Point& point = evidence_.design->copies.points[objective.point];
+        const Point& point = evidence_.design->table.points[objective.point];
         if (!objective.condition) {
             const Evaluated& row = find(objective.point, claim, needs_requirement);
             if (row.evaluation.outcome != objective.outcome) throw Objection("its evaluation has the other outcome");

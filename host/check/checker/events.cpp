@@ -63,10 +63,9 @@ std::vector<Lit> propositions_of(const Design& design) {
     }
     std::vector<Probe> probes = netlist.probes;
     std::ranges::stable_sort(
-        probes, {}, [&](const Probe& probe) { return std::tie(design.copies.points[probe.point].place, probe.point); });
+        probes, {}, [&](const Probe& probe) { return std::tie(design.table.points[probe.point].place, probe.point); });
     for (const Probe& probe : probes) {
-        for (const Lit lit :
-             design.copies.points[probe.point].is_arm() ? std::vector{probe.enable} : probe.conditions) {
+        for (const Lit lit : design.table.points[probe.point].is_arm() ? std::vector{probe.enable} : probe.conditions) {
             if (of_inputs[lit.node()]) lits.push_back(lit);
             of_inputs[lit.node()] = false;
         }

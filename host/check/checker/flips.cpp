@@ -12,7 +12,7 @@ namespace {
 /// The value of the fault input that flips the decision's outcome where its conditions are `pattern`.
 Bits selector(const Design& faulty, PointId point, const Bits& pattern) {
     constexpr std::uint64_t flip_kind = 6;  // As in host/frontend/verilog/probes/templates/faults.sv.in.
-    const FaultTable& table = faulty.copies.faults.value();
+    const FaultTable& table = faulty.table.faults.value();
     const FaultLayout& layout = table.layout;
     const std::optional<std::uint64_t> key = table.decisions.at(point).key;
     if (!key) return Bits(layout.width());
@@ -69,7 +69,7 @@ struct Image {
 
 const Probe& only_probe(const Design& faulty, PointId point) {
     const std::vector<Probe>& probes = faulty.hardware.probes;
-    if (!faulty.copies.faults->decisions.at(point).key || !faulty.copies.points[point].blind_spot.empty() ||
+    if (!faulty.table.faults->decisions.at(point).key || !faulty.table.points[point].blind_spot.empty() ||
         std::ranges::count(probes, point, &Probe::point) != 1)
         throw std::out_of_range("the executions of its decision cannot be flipped one by one");
     return *std::ranges::find(probes, point, &Probe::point);
@@ -110,7 +110,7 @@ Twins twins_of(const Design& faulty, PointId point, const std::set<std::string>&
 
     Image bad = good;
     const Bits code = selector(faulty, point, Bits());
-    const std::size_t pattern = code.width() - faulty.copies.faults->layout.pattern_width;
+    const std::size_t pattern = code.width() - faulty.table.faults->layout.pattern_width;
     for (std::size_t i = 0; i < code.width(); ++i) {
         Lit& bit = bad.lits[from.aig.inputs()[offset + i].node()];
         if (code[i]) bit = i < FaultLayout::kind_width ? twins.probe.enable : always;

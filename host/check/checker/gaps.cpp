@@ -28,7 +28,7 @@ void check_unrun_assertions(const Evidence& evidence) {
         if (entry.at("status") == "not checked") listed.insert(entry.at("line"));
     }
     // A text may differ, since a bundle has no file that only a simulator includes.
-    for (const UnrunAssertion& assertion : evidence.design->copies.omissions.assertions) {
+    for (const UnrunAssertion& assertion : evidence.design->table.omissions.assertions) {
         if (!listed.contains(assertion.place.line))
             evidence.reject(assertion.place, "nothing ran this assertion, and the report does not say so");
     }

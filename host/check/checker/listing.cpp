@@ -73,7 +73,7 @@ void find_objectives(Evidence& evidence) {
     for (const Json& entry : evidence.report.at("branches"))
         entries.emplace(std::pair(entry.at("id"), Json(entry.at("outcome").get<bool>())), &entry);
 
-    const std::vector<Point>& points = evidence.design->copies.points;
+    const std::vector<Point>& points = evidence.design->table.points;
     for (PointId id = 0; id < points.size(); ++id) {
         const Point& point = points[id];
         evidence.points.emplace(point.id, id);
@@ -118,7 +118,7 @@ void check_skipped(const Evidence& evidence) {
     std::multiset<Json> listed;
     for (const Json& entry : evidence.report.at("skipped"))
         listed.insert(Json::array({entry.at("line"), entry.at("instance"), entry.at("text")}));
-    for (const Skipped& skipped : evidence.design->copies.skipped) {
+    for (const Skipped& skipped : evidence.design->table.skipped) {
         if (listed.extract(Json::array({skipped.place.line, as_reported(skipped.instance), as_reported(skipped.text)}))
                 .empty())
             evidence.reject(skipped.place, "hilt does not analyse this logic, and the report does not say so");
@@ -128,7 +128,7 @@ void check_skipped(const Evidence& evidence) {
 
 /// The keys may be absent where nothing was left out.
 void check_omissions(const Evidence& evidence) {
-    const Omissions& omissions = evidence.design->copies.omissions;
+    const Omissions& omissions = evidence.design->table.omissions;
     Json parts = Json::array();
     for (const LeftOut& part : omissions.left_out) {
         parts.push_back({{"instance", as_reported(part.instance)},
@@ -208,7 +208,7 @@ std::string check_listing(Evidence& evidence) {
     evidence.expect(summary,
                     {{"closure", share(total - both("unknown"), total)},
                      {"covered_share", share(both("covered"), total)},
-                     {"skipped", evidence.design->copies.skipped.size()}},
+                     {"skipped", evidence.design->table.skipped.size()}},
                     "the summary");
     return fmt::format("'{}' has the report's {} and {}, and the totals agree", evidence.design->interface.top,
                        counted(conditions["conditions"], "condition"),

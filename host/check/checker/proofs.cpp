@@ -50,7 +50,7 @@ public:
                 return can_show({entry.second->enable, entry.second->outcome.is(objective.outcome)}, true);
             });
         }
-        const Point& point = paths_[0].design().copies.points[objective.point];
+        const Point& point = paths_[0].design().table.points[objective.point];
         std::array<Terms, 2> halves;
         Term both_occur = yes;
         for (std::size_t half = 0; half < 2; ++half) {
@@ -113,7 +113,7 @@ public:
         const bool is_direct = method == "combinational";
         if constexpr (std::is_same_v<Claim, Objective>) {
             const Json& criterion = evidence_.report.at("criterion");
-            if (!design_.copies.points[claim.point].blind_spot.empty()) return "not every execution has a probe";
+            if (!design_.table.points[claim.point].blind_spot.empty()) return "not every execution has a probe";
             if (criterion == "observable" && claim.condition && is_hidden(claim, premises))
                 return proved(false, premises);
             if (!steps(is_direct, premises).can_cover(claim, criterion == "unique-cause"))
@@ -176,7 +176,7 @@ private:
         const Json& flip = entry["flip"];
         const Half half{evidence_.points.at(flip.at("decision")), flip.at("condition"), flip.at("value"),
                         flip.at("outcome")};
-        const Point& point = design_.copies.points[half.point];
+        const Point& point = design_.table.points[half.point];
         if (half.condition >= point.conditions.size()) throw std::out_of_range("its decision has no such condition");
         const Twins twins =
             twins_of(evidence_.with_faults(), half.point, flip.at("registers").get<std::set<std::string>>());

@@ -11,7 +11,6 @@
 #include "host/check/checker/evidence.hpp"
 #include "host/check/checker/simulation.hpp"
 #include "host/check/checker/unknowns.hpp"
-#include "host/frontend/synthesis/wrapper.hpp"
 #include "host/model/text/terminal.hpp"
 #include "host/model/vectors/value.hpp"
 #include "sim/verilator/verilator_target.hpp"
@@ -28,7 +27,7 @@ public:
           design_(*evidence.design),
           interface_(design_.interface),
           netlist_(design_.netlist),
-          probes_(design_.copies.points.size()) {
+          probes_(design_.table.points.size()) {
         for (const Probe& probe : design_.netlist.probes) probes_[probe.point].push_back(&probe);
         for (const Evaluated& row : evidence.evaluations) rows_.emplace(Moment(row.test, row.step), &row);
         for (const Event& event : evidence.events) {
@@ -222,7 +221,7 @@ private:
     void reject(const Evaluated& row, std::string_view why) const {
         evidence_.reject({evidence_.file("evaluations").string(), row.line},
                          fmt::format("this evaluation of `{}` in test '{}', step {} does not hold: {}",
-                                     clipped(design_.copies.points[row.evaluation.point].text, 60),
+                                     clipped(design_.table.points[row.evaluation.point].text, 60),
                                      evidence_.tests[row.test].name, row.step, why));
     }
 
@@ -260,8 +259,8 @@ std::string replay(Evidence& evidence) {
     Replay player(evidence);
     if (!evidence.tests.empty()) {
         const std::unique_ptr<Target> verilator =
-            open_verilator(sources_for_simulation(design.copies, Variant::plain, design.interface), design.interface,
-                           std::nullopt, std::max(std::thread::hardware_concurrency(), 1U));
+            open_verilator(design.for_simulation(Variant::plain), design.interface, std::nullopt,
+                           std::max(std::thread::hardware_concurrency(), 1U));
         for (std::size_t test = 0; test < evidence.tests.size(); ++test) player.run(test, *verilator);
     }
     player.finish();

@@ -136,7 +136,7 @@ std::string check_totals(const Evidence& evidence, const Json& totals) {
 std::string check_requirements(Evidence& evidence) {
     const std::map<std::string, Listed> listed = read_listed(evidence);
     const std::map<std::string, Traced> traced = trace(evidence, listed);
-    const std::vector<Point>& points = evidence.design->copies.points;
+    const std::vector<Point>& points = evidence.design->table.points;
     std::vector<Names> of_test(evidence.tests.size());
     for (const auto& [id, own] : traced) {
         for (const std::size_t test : own.tests) of_test[test].insert(id);

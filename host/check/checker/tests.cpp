@@ -60,7 +60,7 @@ std::string read_row(const Evidence& evidence, const vectors::Record& cells, Eva
     const auto point = evidence.points.find(cells[3].text);
     if (point == evidence.points.end()) return "the design has no such decision";
     const std::string& values = cells[4].text;
-    if (values.size() != evidence.design->copies.points[point->second].conditions.size() || cells[5].text.size() != 1 ||
+    if (values.size() != evidence.design->table.points[point->second].conditions.size() || cells[5].text.size() != 1 ||
         (values + cells[5].text).find_first_not_of("TF") != std::string::npos)
         return "each condition and the outcome must be T or F";
     row.evaluation = {point->second, Bits(values.size()), cells[5].text == "T"};

@@ -100,7 +100,7 @@ toml::array read_waivers(const Evidence& evidence) {
 
 std::string check_waivers(Evidence& evidence) {
     const toml::array waivers = read_waivers(evidence);
-    const std::vector<Point>& points = evidence.design->copies.points;
+    const std::vector<Point>& points = evidence.design->table.points;
     const std::vector<Rank> ranks = ranks_of(points);
     const bool needs_no_stamp = is_from_before_stamps(evidence);
     std::size_t count = 0;

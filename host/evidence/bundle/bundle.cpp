@@ -96,7 +96,7 @@ Design load_bundled_design(const Bundle& bundle) {
     Design design = load_design(bundle.design);
     const std::map<fs::path, std::string> given(bundle.design.given_names.begin(), bundle.design.given_names.end());
     std::map<std::string, std::string> names;
-    for (const std::string& file : design.copies.files) {
+    for (const std::string& file : design.table.files) {
         const auto found = given.find(fs::weakly_canonical(file));
         if (found == given.end()) {
             throw input_error({file}, "the design reads this file, which is not among the bundle's sources",
@@ -107,14 +107,14 @@ Design load_bundled_design(const Bundle& bundle) {
     const auto rename = [&](Place& place) {
         if (const auto found = names.find(place.file); found != names.end()) place.file = found->second;
     };
-    for (Point& point : design.copies.points) {
+    for (Point& point : design.table.points) {
         rename(point.place);
         for (Condition& condition : point.conditions) rename(condition.place);
     }
-    for (Skipped& skipped : design.copies.skipped) rename(skipped.place);
-    for (BlackBox& box : design.copies.omissions.black_boxes) rename(box.place);
-    for (UnrunAssertion& assertion : design.copies.omissions.assertions) rename(assertion.place);
-    for (Diagnostic& warning : design.copies.warnings) rename(warning.place);
+    for (Skipped& skipped : design.table.skipped) rename(skipped.place);
+    for (BlackBox& box : design.table.omissions.black_boxes) rename(box.place);
+    for (UnrunAssertion& assertion : design.table.omissions.assertions) rename(assertion.place);
+    for (Diagnostic& warning : design.table.warnings) rename(warning.place);
     return design;
 }
 

@@ -32,7 +32,7 @@ std::vector<fs::path> local_headers(const fs::path& file, const std::string& tex
 
 /// The sources by the names that the front end gave them, without a monitor that nothing assumed can read.
 std::vector<std::string> hashed_sources(const Design& design, const DesignOptions& options) {
-    std::vector<std::string> files = design.copies.files;
+    std::vector<std::string> files = design.table.files;
     std::erase_if(files, [&](const std::string& file) {
         std::error_code ignored;
         return fs::equivalent(file, options.monitor, ignored);
@@ -48,20 +48,20 @@ std::string design_hash(const Design& design, const DesignOptions& options) {
     for (std::string& part : parts) part = sha256_of_file(part);
     for (const SourceText& source : options.texts) parts.push_back(sha256(source.text));
     std::vector<std::string> settings;
-    settings.reserve(design.copies.points.size());
+    settings.reserve(design.table.points.size());
     for (const std::string& define : options.defines) settings.push_back("define " + define);
     for (const std::string& parameter : options.parameters) settings.push_back("parameter " + parameter);
     for (const Assumption& assumption : design.assumptions) settings.push_back("assume " + design.text_of(assumption));
     for (const std::string& module : options.black_boxes) settings.push_back("black box " + module);
     for (const std::string& pattern : options.zero_patterns) settings.push_back("zero " + pattern);
-    if (design.power_up == PowerUp::unknown && !design.copies.first_values.empty())
+    if (design.power_up == PowerUp::unknown && design.sources.instrumented->implies_first_values())
         settings.emplace_back("two-state variables start unknown");
     const Interface& interface = design.interface;
     for (const Clock& clock : interface.clocks) settings.push_back("clock " + clock.name);
     for (const Reset& reset : interface.resets)
         settings.push_back(fmt::format("reset {} {}", reset.active_high, reset.name));
     // The order of the points follows the paths of the files, which are others in a bundle.
-    for (const Point& point : design.copies.points) settings.push_back("point " + point.id);
+    for (const Point& point : design.table.points) settings.push_back("point " + point.id);
     std::ranges::sort(settings);
     for (const std::string& setting : settings) parts.push_back(sha256(setting));
     return sha256(fmt::format("{} {} {} {}", interface.top, interface.opening_steps(),
@@ -71,7 +71,7 @@ std::string design_hash(const Design& design, const DesignOptions& options) {
 Provenance provenance_of(const Design& design, const DesignOptions& options) {
     Provenance provenance{options, design_hash(design, options)};
     if (options.folder.empty()) provenance.design.folder = fs::current_path();
-    for (const std::string& file : design.copies.files) keep_input(provenance, "source", file);
+    for (const std::string& file : design.table.files) keep_input(provenance, "source", file);
     if (!options.monitor.empty()) keep_input(provenance, "source", options.monitor);
     return provenance;
 }

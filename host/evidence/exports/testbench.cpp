@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "embedded/testbench_v_in.hpp"
+#include "hil/core/clocking.hpp"
 #include "hil/core/template.hpp"
 #include "host/evidence/exports/exports.hpp"
 #include "host/evidence/views/omission_notes.hpp"
@@ -223,7 +224,7 @@ Attachment to_testbench(const Report& report) {
         {"outputs", outputs},
         {"input_top", std::max<std::size_t>(interface.input_width(), 1) - 1},
         {"output_top", std::max<std::size_t>(interface.output_width(), 1) - 1},
-        {"idle", interface.clocks.empty() || interface.clocks.front().rising ? 0 : 1},
+        {"phases", Clocking(interface).phase_data()},
         {"tests", tests(report)},
         {"fault", other_fault(report)},
         {"is_judged", report.oracle != OracleKind::recorded && report.checked_bits > 0 && any_row_judges(report)}};

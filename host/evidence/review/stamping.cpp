@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "host/evidence/review/waiver_points.hpp"
-#include "host/frontend/verilog/copy.hpp"
-#include "host/model/design/copies.hpp"
+#include "host/frontend/verilog/read.hpp"
+#include "host/model/design/decision_table.hpp"
 #include "host/model/text/names.hpp"
 
 namespace hilt::review {
@@ -16,8 +16,8 @@ Stamping stamp_waivers(const fs::path& file, DesignOptions design, const std::se
     design.predicates.clear();
     design.only.clear();
     design.exclude.clear();
-    const Copies copies = make_copies(design);
-    const WaiverPoints points(copies.points, copies.omissions);
+    const DecisionTable table = read_verilog(design).table;
+    const WaiverPoints points(table.points, table.omissions);
     const std::vector<Waiver> waivers = read_waivers(file);
 
     Stamping done;
@@ -26,7 +26,7 @@ Stamping stamp_waivers(const fs::path& file, DesignOptions design, const std::se
     for (std::size_t i = 0; i < waivers.size(); ++i) {
         const Waiver& waiver = waivers[i];
         const auto [id, missing] = points.locate(waiver);
-        const std::string stamp = id ? copies.points[*id].stamp : "";
+        const std::string stamp = id ? table.points[*id].stamp : "";
         unused.erase(stamp);
         if (points.is_left_out(waiver)) {
             ++done.left_out;
@@ -39,7 +39,7 @@ Stamping stamp_waivers(const fs::path& file, DesignOptions design, const std::se
         } else {
             ++done.stale;
             done.lines.push_back(headline(waiver, "stale waiver"));
-            done.lines.push_back("  reason: " + (id ? changed_logic(copies.points[*id]) : missing));
+            done.lines.push_back("  reason: " + (id ? changed_logic(table.points[*id]) : missing));
         }
     }
     if (!unused.empty()) {

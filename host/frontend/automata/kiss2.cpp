@@ -108,12 +108,7 @@ private:
             throw input_error(place_, fmt::format("this cube has more than {} bits, which is the limit", max_width),
                               "use a narrower table");
         }
-        Masked result = Masked::unchecked(width);
-        for (std::size_t i = 0; i < width; ++i) {
-            result.value.set(width - 1 - i, text[i] == '1');
-            result.care.set(width - 1 - i, text[i] != '-');
-        }
-        return result;
+        return cube_of(text);
     }
 
     std::optional<std::size_t> state(const std::string& name) {

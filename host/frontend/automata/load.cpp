@@ -10,16 +10,13 @@
 #include "host/frontend/automata/interpreter.hpp"
 #include "host/frontend/automata/readers.hpp"
 #include "host/model/text/names.hpp"
+#include "host/model/text/terminal.hpp"
 
 namespace hilt::automata {
 namespace {
 
 using Kind = Automaton::Kind;
 using Notes = std::vector<std::string>;
-
-std::string counted(std::size_t count, const char* noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string change(const char* step, std::size_t before, const Automaton& after) {
     return fmt::format("{}: {} became {}", step, counted(before, "state"), after.states.size());

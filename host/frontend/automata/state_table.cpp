@@ -15,6 +15,15 @@ std::string cube_text(const Masked& cube) {
     return text;
 }
 
+Masked cube_of(std::string_view text) {
+    Masked cube = Masked::unchecked(text.size());
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        cube.value.set(text.size() - 1 - i, text[i] == '1');
+        cube.care.set(text.size() - 1 - i, text[i] != '-');
+    }
+    return cube;
+}
+
 Automaton expanded(const StateTable& table) {
     const std::size_t symbols = table.input_width < 32 ? 1UL << table.input_width : max_symbols + 1;
     if (symbols > max_symbols || symbols * table.states.size() > max_transitions) {

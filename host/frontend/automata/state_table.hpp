@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "hil/core/bits.hpp"
@@ -30,6 +31,8 @@ struct StateTable {
 
 /// A cube as KISS2 writes it, such as `01-`.
 std::string cube_text(const Masked& cube);
+/// The reverse.
+Masked cube_of(std::string_view text);
 
 /// The table as a Mealy machine. Symbol N is N in binary. An output is a bit string with `-` for each unspecified bit,
 /// or none if all are. An unspecified next state is a new state without moves. Throws an input error past the limits.

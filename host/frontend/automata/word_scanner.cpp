@@ -134,11 +134,7 @@ std::vector<Masked> WordScanner::cubes(std::size_t width, bool are_outputs) {
                 fmt::format("{} is not {} bits", excerpt(rest().substr(0, rest().find_first_of(separators))), width),
                 fmt::format("write each step like {}, with spaces between them", std::string(width, '0')));
         }
-        Masked& cube = found.emplace_back(Masked::unchecked(width));
-        for (std::size_t i = 0; i < width; ++i) {
-            cube.value.set(width - 1 - i, bits[i] == '1');
-            cube.care.set(width - 1 - i, bits[i] != '-');
-        }
+        found.push_back(cube_of(bits));
         at_ += width;
     }
     return found;

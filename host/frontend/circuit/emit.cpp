@@ -11,6 +11,7 @@
 #include "host/frontend/circuit/decisions.hpp"
 #include "host/frontend/circuit/interpreter.hpp"
 #include "host/frontend/circuit/verilog.hpp"
+#include "host/model/text/terminal.hpp"
 
 namespace hilt::circuit {
 namespace {
@@ -123,10 +124,6 @@ std::vector<Predicate> predicates_of(const Circuit& circuit, const Verilog& veri
     return predicates;
 }
 
-std::string count_of(std::size_t count, std::string_view one, std::string_view several) {
-    return fmt::format("{} {}", count, count == 1 ? one : several);
-}
-
 }  // namespace
 
 Emitted emit(const Circuit& circuit) {
@@ -141,10 +138,9 @@ Emitted emit(const Circuit& circuit) {
     design.decisions = decisions_of(circuit, verilog, emitted.warnings);
     design.texts = {{verilog.top + ".v", std::move(verilog.text)}};
 
-    emitted.notes.push_back(fmt::format("a circuit with {}, {} and {}",
-                                        count_of(circuit.nets_of(Op::input).size(), "input", "inputs"),
-                                        count_of(circuit.nets_of(Op::latch).size(), "latch", "latches"),
-                                        count_of(design.decisions->size(), "decision", "decisions")));
+    emitted.notes.push_back(fmt::format(
+        "a circuit with {}, {} and {}", counted(circuit.nets_of(Op::input).size(), "input"),
+        counted(circuit.nets_of(Op::latch).size(), "latch", "latches"), counted(design.decisions->size(), "decision")));
     if (!design.no_reset) {
         emitted.notes.push_back(
             fmt::format("{} and {} were added: the circuit's step 0 is a test's step 1", verilog.clock, verilog.reset));

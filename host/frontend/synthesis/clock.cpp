@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "host/frontend/synthesis/wrapper.hpp"
-
 namespace hilt {
 
 std::vector<TriggerSource> trace_triggers(const Wiring& wiring) {
@@ -22,8 +20,8 @@ std::vector<TriggerSource> trace_triggers(const Wiring& wiring) {
     return sources;
 }
 
-std::optional<Clock> find_clock(const Wiring& wiring, const Copies& copies, const std::string& given) {
-    const std::vector<Port> ports = pack_ports(copies.ports, true);
+std::optional<Clock> find_clock(const Wiring& wiring, const DecisionTable& table, const std::string& given) {
+    const std::vector<Port> ports = table.packed(true);
     const std::string one_domain = "choose a module with one clock with --top";
     std::optional<Clock> clock;
     const std::vector<TriggerSource> sources = trace_triggers(wiring);
@@ -55,12 +53,12 @@ std::optional<Clock> find_clock(const Wiring& wiring, const Copies& copies, cons
     }
     if (given.empty() || (clock && clock->name == given)) return clock;
     if (clock) {
-        throw input_error(copies.top_place, fmt::format("the design's clock is '{}', not '{}'", clock->name, given),
+        throw input_error(table.top_place, fmt::format("the design's clock is '{}', not '{}'", clock->name, given),
                           "leave out --clock");
     }
     const auto port = std::ranges::find(ports, given, &Port::name);
     if (port == ports.end() || port->width != 1) {
-        throw input_error(copies.top_place, fmt::format("'{}' has no one-bit input '{}'", copies.top, given),
+        throw input_error(table.top_place, fmt::format("'{}' has no one-bit input '{}'", table.top, given),
                           "leave out --clock: this design has no registers to clock");
     }
     return Clock{given};

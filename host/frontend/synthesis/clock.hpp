@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "host/frontend/synthesis/wiring.hpp"
-#include "host/model/design/copies.hpp"
+#include "host/model/design/decision_table.hpp"
 
 namespace hilt {
 
@@ -21,6 +21,6 @@ std::vector<TriggerSource> trace_triggers(const Wiring& wiring);
 
 /// The input that clocks the design, if any does. `given` is the user's choice, or empty. Throws an input error unless
 /// all registers take the same edge of one input.
-std::optional<Clock> find_clock(const Wiring& wiring, const Copies& copies, const std::string& given);
+std::optional<Clock> find_clock(const Wiring& wiring, const DecisionTable& table, const std::string& given);
 
 }  // namespace hilt

@@ -9,9 +9,11 @@
 
 #include "embedded/fpga_design_v_in.hpp"
 #include "hil/core/cache.hpp"
+#include "hil/core/clocking.hpp"
 #include "hil/core/template.hpp"
 #include "hil/core/tools.hpp"
 #include "host/frontend/synthesis/stepping.hpp"
+#include "host/frontend/synthesis/synthesised.hpp"
 
 namespace hilt {
 namespace {
@@ -21,7 +23,7 @@ using nlohmann::json;
 /// Turns the cells that probes left into a port. Their logic, as gates, shows which signals are constant or equal.
 class ProbePort {
 public:
-    ProbePort(const Design& design, const Wiring& wiring) : keys_(design.copies.keys), connect_(wiring, gates_) {
+    ProbePort(const Design& design, const Wiring& wiring) : keys_(design.table.keys), connect_(wiring, gates_) {
         for (const Probe& probe : design.netlist.probes) executable_.insert(probe.point);
     }
 
@@ -85,11 +87,11 @@ std::string to_verilog(const json& document) {
 /// The design's inputs with its clock in its place among them.
 std::string input_code(const Design& design) {
     const Interface& interface = design.interface;
-    if (interface.clocks.empty()) return "inputs_i";
-    const Clock& clock = interface.clocks.front();
-    const std::vector<Port> ports = pack_ports(design.copies.ports, true);
-    const std::size_t below = std::ranges::find(ports, clock.name, &Port::name)->offset;
-    std::string code = clock.rising ? "clock_i" : "~clock_i";
+    const Clocking clocking(interface);
+    if (!clocking.clock()) return "inputs_i";
+    const std::vector<Port> ports = design.table.packed(true);
+    const std::size_t below = std::ranges::find(ports, clocking.clock()->name, &Port::name)->offset;
+    std::string code = clocking.level(StepPhase::Kind::edge) ? "clock_i" : "~clock_i";
     if (below > 0) code += fmt::format(", inputs_i[{}:0]", below - 1);
     if (below < interface.input_width())
         code.insert(0, fmt::format("inputs_i[{}:{}], ", interface.input_width() - 1, below));
@@ -99,13 +101,11 @@ std::string input_code(const Design& design) {
 }  // namespace
 
 FpgaDesign make_fpga_design(const Design& design, Variant variant) {
-    const SourceSet sources = sources_for_synthesis(design.copies, variant);
-    const Cells parsed = synthesise(sources);
-    const Wiring wiring(parsed, sources);
-    ProbePort probes(design, wiring);
-    auto print = wiring.prints.begin();  // They are in the order of the cells.
+    const Synthesised copy(design, variant);
+    ProbePort probes(design, copy.wiring);
+    auto print = copy.wiring.prints.begin();  // They are in the order of the cells.
 
-    json top = json::parse(read_file(synthesise_to_file(sources))).at("modules").at("hilt__top");
+    json top = json::parse(read_file(synthesise_to_file(copy.sources))).at("modules").at("hilt__top");
     json& cells = top.at("cells");
     for (auto cell = cells.begin(); cell != cells.end();) {
         if (cell->at("type") == "$tribuf") make_multiplexer(*cell);

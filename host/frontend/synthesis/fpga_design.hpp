@@ -2,7 +2,6 @@
 
 #include "hil/bitstream/design_module.hpp"
 #include "hil/core/probe_layout.hpp"
-#include "host/frontend/synthesis/wrapper.hpp"
 #include "host/model/design/design.hpp"
 
 namespace hilt {

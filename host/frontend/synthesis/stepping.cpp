@@ -1,13 +1,13 @@
 #include "host/frontend/synthesis/stepping.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <set>
 #include <stdexcept>
 
 #include "host/engine/prove/sat.hpp"
 #include "host/frontend/synthesis/asynchrony.hpp"
 #include "host/frontend/synthesis/clock.hpp"
-#include "host/frontend/synthesis/wrapper.hpp"
 #include "host/model/design/selection.hpp"
 
 namespace hilt {
@@ -18,13 +18,14 @@ namespace {
 /// are 0, and has all that Asynchrony asks for besides.
 class StepBuilder {
 public:
-    StepBuilder(const Wiring& wiring, const Copies& copies, const std::optional<Clock>& clock, Extent extent)
-        : wiring_(wiring), copies_(copies), clock_(clock), aig_(netlist_.aig), sources_(trace_triggers(wiring)) {
+    StepBuilder(const Wiring& wiring, const DecisionTable& table, const Clocking& clocking, Extent extent)
+        : wiring_(wiring), table_(table), clocking_(clocking), aig_(netlist_.aig), sources_(trace_triggers(wiring)) {
         netlist_.constants = {wiring.constants.begin(), wiring.constants.end()};
-        for (const Port& port : pack_ports(copies.ports, true)) {
-            if (clock && clock->name == port.name) clock_bit_ = port.offset;
+        for (const Port& port : table.packed(true)) {
+            if (clocking.clock() && clocking.clock()->name == port.name) clock_bit_ = port.offset;
             for (std::size_t i = port.offset; i < port.offset + port.width; ++i) {
-                inputs_.push_back(i == clock_bit_ ? Lit::constant(!clock->rising) : aig_.add_input());
+                inputs_.push_back(i == clock_bit_ ? Lit::constant(clocking.level(StepPhase::Kind::apply))
+                                                  : aig_.add_input());
                 can_move_.push_back(i != clock_bit_ && port.name != "hilt__fault");
             }
         }
@@ -36,16 +37,23 @@ public:
         Word held = power_up(options);
         std::vector<std::pair<Lit, Word>> moves;
         while (asynchrony_ && moves.size() < asynchrony_->moves) moves.push_back(move_inputs(held));
-        Connector before = settle(inputs_, held);
-        if (asynchrony_ && asynchrony_->needs_pauses) allow_pauses(held);
-        const Word next = take_edge(before);
+        std::deque<Connector> applied;
+        Connector* sampled = nullptr;
+        Word next;
+        // A release is left to the next step, which settles with the clock at that level.
+        for (const auto [kind, level] : clocking_.phases()) {
+            if (kind == StepPhase::Kind::apply) applied.push_back(apply_inputs(held, level));
+            if (kind == StepPhase::Kind::sample) sampled = &applied.back();
+            if (kind == StepPhase::Kind::edge) next = take_edge(applied.back(), level);
+        }
+        Connector& before = *sampled;
         for (std::size_t i = 0; i < next.size(); ++i) {
             const Storage& bit = wiring_.storage[i];
             aig_.set_next(aig_.latches()[i].value,
                           pause_ == never ? next[i] : aig_.choose(pause_, seen(before, bit.value), next[i]));
             if (bit.trigger) netlist_.registers[i].asynchronous_reset = before(bit.load);
         }
-        if (!pack_ports(copies_.ports, false).empty()) {
+        if (!table_.packed(false).empty()) {
             for (const Lit output : wiring_.outputs) netlist_.outputs.push_back(seen(before, output));
         }
         // The branch of such a load is also run at the instant when its control arrives, before other registers react.
@@ -90,7 +98,7 @@ private:
         for (std::size_t i = 0; i < held.size(); ++i) {
             const Storage& bit = wiring_.storage[i];
             if (i == 0 || bit.name != wiring_.storage[i - 1].name)
-                statement = zero_statement(options, copies_.top, bit.name);
+                statement = zero_statement(options, table_.top, bit.name);
             if (bit.initial || (statement && !asynchrony_)) continue;
             if (netlist_.first_step == never) {
                 netlist_.first_step = add_own_latch();
@@ -115,8 +123,9 @@ private:
         return connector;
     }
 
-    [[nodiscard]] Word with_active_clock(Word inputs) const {
-        if (clock_bit_) inputs[*clock_bit_] = !inputs[*clock_bit_];
+    [[nodiscard]] Word with_clock_at(bool level) const {
+        Word inputs = inputs_;
+        if (clock_bit_) inputs[*clock_bit_] = Lit::constant(level);
         return inputs;
     }
 
@@ -181,11 +190,17 @@ private:
         Word predicates;
         for (const Print& print : wiring_.prints) {
             const auto point =
-                moved(print.enable) == never ? std::nullopt : probed_point(copies_.keys, print.arguments, moved);
-            for (std::size_t i = 0; point && point->id == copies_.predicate_point() && i < point->conditions; ++i)
+                moved(print.enable) == never ? std::nullopt : probed_point(table_.keys, print.arguments, moved);
+            for (std::size_t i = 0; point && point->id == table_.predicate_point() && i < point->conditions; ++i)
                 predicates.push_back(moved(print.arguments.at(65 + i)));
         }
         return {happens, predicates};
+    }
+
+    Connector apply_inputs(const Word& held, bool level) {
+        Connector settled = settle(with_clock_at(level), held);
+        if (asynchrony_ && asynchrony_->needs_pauses) allow_pauses(held);
+        return settled;
     }
 
     void allow_pauses(const Word& held) {
@@ -195,7 +210,7 @@ private:
         const Lit may_be_active = add_own_latch();
         is_active_ = aig_.all(Word{pause_, may_be_active, add_choice()});
         aig_.set_next(may_be_active, aig_.either(!pause_, is_active_));
-        while_active_.emplace(settle(with_active_clock(inputs_), held));
+        while_active_.emplace(settle(with_clock_at(clocking_.level(StepPhase::Kind::edge)), held));
     }
 
     /// A settled value, at whichever level the clock has.
@@ -212,15 +227,15 @@ private:
         return trigger && !sources_[*trigger].source.is_constant();
     }
 
-    Word take_edge(Connector& before) {
+    Word take_edge(Connector& before, bool level) {
         Word earlier;
         Word held;
         for (const Storage& bit : wiring_.storage) {
             held.push_back(ticks(bit.trigger) ? taken(before, bit.clocked) : before(bit.value));
             if (asynchrony_) earlier.push_back(before(bit.value));
         }
-        if (!clock_) return held;
-        Connector after = settle(with_active_clock(inputs_), earlier, held);
+        if (!clock_bit_) return held;
+        Connector after = settle(with_clock_at(level), earlier, held);
         for (std::size_t i = 0; i < held.size(); ++i) {
             const Storage& bit = wiring_.storage[i];
             const bool is_settled = after(bit.load) == before(bit.load) && after(bit.loaded) == before(bit.loaded);
@@ -246,12 +261,12 @@ private:
             return print.trigger ? taken(before, lit) : seen(may_be_early ? *unsettled_ : before, lit);
         };
         const Lit enable = aig_.both(value(print.enable), print.trigger ? !pause_ : always);
-        const auto point = enable == never ? std::nullopt : probed_point(copies_.keys, print.arguments, before);
+        const auto point = enable == never ? std::nullopt : probed_point(table_.keys, print.arguments, before);
         if (!point) return;
         Probe probe{point->id, enable, value(print.arguments.at(64))};
         for (std::size_t i = 0; i < point->conditions; ++i)
             probe.conditions.push_back(value(print.arguments.at(65 + i)));
-        if (point->id == copies_.predicate_point()) {
+        if (point->id == table_.predicate_point()) {
             netlist_.predicates = std::move(probe.conditions);
         } else {
             netlist_.probes.push_back(std::move(probe));
@@ -259,8 +274,8 @@ private:
     }
 
     const Wiring& wiring_;
-    const Copies& copies_;
-    const std::optional<Clock>& clock_;
+    const DecisionTable& table_;
+    const Clocking& clocking_;
     Netlist netlist_;
     Aig& aig_;
     std::vector<TriggerSource> sources_;
@@ -286,19 +301,9 @@ std::optional<ProbedPoint> probed_point(const ProbeKeys& keys, const Word& argum
     return found->second;
 }
 
-std::optional<std::size_t> zero_statement(const DesignOptions& options, const std::string& top,
-                                          const std::string& name) {
-    if (options.power_up == PowerUp::zero) return 0;
-    const std::string path = top + "." + name;
-    for (std::size_t i = 0; i < options.zero_patterns.size(); ++i) {
-        if (names_instance(options.zero_patterns[i], path, top)) return i;
-    }
-    return std::nullopt;
-}
-
-Netlist build_netlist(const Wiring& wiring, const Copies& copies, const std::optional<Clock>& clock,
+Netlist build_netlist(const Wiring& wiring, const DecisionTable& table, const Clocking& clocking,
                       const DesignOptions& options, Extent extent) {
-    return StepBuilder(wiring, copies, clock, extent).build(options);
+    return StepBuilder(wiring, table, clocking, extent).build(options);
 }
 
 }  // namespace hilt

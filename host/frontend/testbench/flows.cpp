@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <slang/ast/ASTVisitor.h>
+#include "host/frontend/verilog/elaborate/visitor.hpp"
 
 namespace hilt::bench {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 using Symbols = std::set<const ast::Symbol*>;
 
 /// The signals that an expression or a statement names.
-struct Names : ast::ASTVisitor<Names, ast::VisitFlags::AllGood> {
+struct Names : Visitor<Names> {
     template <std::derived_from<ast::Expression> Node>
     void handle(const Node& node) {
         if constexpr (std::is_base_of_v<ast::ValueExpressionBase, Node>) {
@@ -47,27 +47,14 @@ Names names_in(const auto& node) {
     return names;
 }
 
-/// Without the indices that select a part.
-Keys written_in(const ast::Expression& target) {
-    if (const auto* element = target.as_if<ast::ElementSelectExpression>()) return written_in(element->value());
-    if (const auto* range = target.as_if<ast::RangeSelectExpression>()) return written_in(range->value());
-    if (const auto* output = target.as_if<ast::AssignmentExpression>()) return written_in(output->left());
-    Keys keys = names_in(target).keys;
-    keys.erase(unknown_expression);
-    return keys;
-}
-
 Signals driven_by(const ast::Expression& driver) {
-    const auto* assignment = driver.as_if<ast::AssignmentExpression>();
-    return signals_in(assignment != nullptr ? assignment->left() : driver);
+    return signals_in(connected_end(driver));
 }
 
 /// Adds the signals that the target is all of.
 void add_whole(const ast::Expression& target, Symbols& symbols) {
-    if (const auto* value = target.as_if<ast::ValueExpressionBase>()) symbols.insert(&value->symbol);
-    if (const auto* output = target.as_if<ast::AssignmentExpression>()) add_whole(output->left(), symbols);
-    if (const auto* parts = target.as_if<ast::ConcatenationExpression>()) {
-        for (const ast::Expression* part : parts->operands()) add_whole(*part, symbols);
+    for (const ast::Expression* part : parts_of(connected_end(target))) {
+        if (const auto* value = part->as_if<ast::ValueExpressionBase>()) symbols.insert(&value->symbol);
     }
 }
 
@@ -108,7 +95,7 @@ private:
     Keys read_;
 };
 
-class FlowWalk : public ast::ASTVisitor<FlowWalk, ast::VisitFlags::AllGood> {
+class FlowWalk : public Visitor<FlowWalk> {
 public:
     template <std::derived_from<ast::ValueSymbol> Node>
     void handle(const Node& symbol) {
@@ -128,10 +115,6 @@ public:
             if (value != nullptr) set_.insert(&symbol);
         }
         visitDefault(symbol);
-    }
-
-    void handle(const ast::GenerateBlockSymbol& block) {
-        if (!block.isUninstantiated) visitDefault(block);
     }
 
     void handle(const ast::InstanceSymbol& instance) {
@@ -247,8 +230,13 @@ Key key_of(const ast::Symbol& symbol) {
     return {body != nullptr ? body->getDefinition().name : "", symbol.name};
 }
 
-Keys keys_written_by(const ast::Expression& target) {
-    return written_in(target);
+Keys written_in(const ast::Expression& target) {
+    if (const auto* element = target.as_if<ast::ElementSelectExpression>()) return written_in(element->value());
+    if (const auto* range = target.as_if<ast::RangeSelectExpression>()) return written_in(range->value());
+    if (const auto* output = target.as_if<ast::AssignmentExpression>()) return written_in(output->left());
+    Keys keys = names_in(target).keys;
+    keys.erase(unknown_expression);
+    return keys;
 }
 
 Flows flows_in(const ast::Symbol& root) {

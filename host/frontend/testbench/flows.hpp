@@ -33,8 +33,8 @@ struct Flows {
 
 Key key_of(const ast::Symbol& symbol);
 
-/// The signals of which an assignment's target is a part.
-Keys keys_written_by(const ast::Expression& target);
+/// The signals of which an assignment's target is a part, without the indices that select it.
+Keys written_in(const ast::Expression& target);
 
 Flows flows_in(const ast::Symbol& root);
 

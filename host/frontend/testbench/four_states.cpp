@@ -15,6 +15,7 @@
 #include "host/frontend/testbench/parameters.hpp"
 #include "host/frontend/testbench/reads.hpp"
 #include "host/frontend/verilog/elaborate/members.hpp"
+#include "host/frontend/verilog/elaborate/queries.hpp"
 #include "host/frontend/verilog/rewrite/printer.hpp"
 
 namespace hilt::bench {
@@ -28,13 +29,6 @@ std::string code_of(const syntax::SyntaxNode& node) {
     for (auto token = node.tokens_begin(); token != node.tokens_end(); ++token)
         code += fmt::format("{}{}", (*token).trivia().empty() && !code.empty() ? "" : " ", (*token).rawText());
     return code + " ";
-}
-
-void for_each_node(const syntax::SyntaxNode& node, const std::function<void(const syntax::SyntaxNode&)>& visit) {
-    visit(node);
-    for (std::size_t i = 0; i < node.getChildCount(); ++i) {
-        if (const syntax::SyntaxNode* child = node.childNode(i)) for_each_node(*child, visit);
-    }
 }
 
 /// The condition of the `if` with which a statement begins, or null.
@@ -104,15 +98,12 @@ private:
         if (condition == nullptr || process.kind == Kind::InitialBlock) return;
         Events events;
         std::set<std::string> signals;
-        for_each_node(*timed->timingControl, [&](const syntax::SyntaxNode& node) {
-            const auto* event = node.as_if<syntax::SignalEventExpressionSyntax>();
-            if (event != nullptr && event->edge && signals.insert(code_of(*event->expr)).second)
-                events.push_back(event);
-        });
+        for (const auto* event : nodes_in<syntax::SignalEventExpressionSyntax>(*timed->timingControl)) {
+            if (event->edge && signals.insert(code_of(*event->expr)).second) events.push_back(event);
+        }
         for (const syntax::SignalEventExpressionSyntax* event : events.size() < 2 ? Events() : events) {
-            bool is_reset = false;
-            for_each_node(*condition, [&](const auto& node) { is_reset |= node.isEquivalentTo(*event->expr); });
-            if (!is_reset) continue;
+            const auto is_it = [&](const auto* node) { return node->isEquivalentTo(*event->expr); };
+            if (std::ranges::none_of(nodes_in<syntax::ExpressionSyntax>(*condition), is_it)) continue;
             append(*event, fmt::format(" or posedge (hilt__bench::started && {}({}))",
                                        event->edge.rawText() == "negedge" ? "!" : "", code_of(*event->expr)));
         }
@@ -170,7 +161,7 @@ void prepare_text(const Simulation& simulation, const ast::InstanceSymbol& desig
                   bool start_unknown, Bench& bench) {
     const ast::RootSymbol& root = design.body.getCompilation().getRoot();
     Patches patches(simulation.text());
-    for_each_node(simulation.root(), [&](const syntax::SyntaxNode& node) { patches.amend(node); });
+    for (const syntax::SyntaxNode* node : nodes_in<syntax::SyntaxNode>(simulation.root())) patches.amend(*node);
     const auto& top = root.topInstances.front()->getDefinition().getSyntax()->as<syntax::ModuleDeclarationSyntax>();
     patches.append(*top.members.back(), " initial hilt__bench::started = 1;");
 

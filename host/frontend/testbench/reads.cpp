@@ -4,11 +4,11 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <slang/ast/ASTVisitor.h>
 
 #include "host/frontend/testbench/parameters.hpp"
 #include "host/frontend/verilog/elaborate/members.hpp"
 #include "host/frontend/verilog/elaborate/queries.hpp"
+#include "host/frontend/verilog/elaborate/visitor.hpp"
 
 namespace hilt::bench {
 namespace {
@@ -19,14 +19,6 @@ using Role = Dependence::Read::Role;
 
 bool is_one_of(std::string_view name, std::initializer_list<std::string_view> names) {
     return std::ranges::find(names, name) != names.end();
-}
-
-/// What a select or a member access takes a part of, or null.
-const ast::Expression* whole_of(const ast::Expression& part) {
-    if (const auto* element = part.as_if<ast::ElementSelectExpression>()) return &element->value();
-    if (const auto* range = part.as_if<ast::RangeSelectExpression>()) return &range->value();
-    const auto* access = part.as_if<ast::MemberAccessExpression>();
-    return access != nullptr ? &access->value() : nullptr;
 }
 
 /// The symbol that the expression is all or a part of, or null.
@@ -48,31 +40,25 @@ bool is_test_of_flag(const ast::BinaryExpression& binary) {
 void add_constant_words(const syntax::SyntaxNode& node, std::set<std::string_view>& words) {
     using enum syntax::SyntaxKind;
     if (node.kind == ParameterDeclaration || node.kind == VariableDimension || node.kind == ParameterValueAssignment) {
-        for (auto token = node.tokens_begin(); token != node.tokens_end(); ++token) words.insert((*token).valueText());
+        add_words(node, words);
         return;
     }
-    for (std::size_t i = 0; i < node.getChildCount(); ++i) {
-        if (const syntax::SyntaxNode* child = node.childNode(i)) add_constant_words(*child, words);
-    }
+    for (const syntax::SyntaxNode* child : child_nodes(node)) add_constant_words(*child, words);
 }
 
 /// Finds the jumps out of a loop's body.
-struct Detours : ast::ASTVisitor<Detours, ast::VisitFlags::AllGood> {
+struct Detours : Visitor<Detours> {
     void handle(const ast::BreakStatement& /*unused*/) { found = true; }
     void handle(const ast::ContinueStatement& /*unused*/) { found = true; }
     bool found = false;
 };
 
 /// A statement that runs only if something holds has a node of its own, which spoils all that the statement does.
-class ReadWalk : public ast::ASTVisitor<ReadWalk, ast::VisitFlags::AllGood> {
+class ReadWalk : public Visitor<ReadWalk> {
 public:
     ReadWalk(const Simulation& simulation, const ast::InstanceSymbol& design, const Elaboration& measured)
         : simulation_(simulation), design_(design), measured_(measured) {
         add_constant_words(simulation.root(), constant_words_);
-    }
-
-    void handle(const ast::GenerateBlockSymbol& block) {
-        if (!block.isUninstantiated) visitDefault(block);
     }
 
     void handle(const ast::InstanceSymbol& instance) {
@@ -224,9 +210,7 @@ public:
             }
             spoils_[node_of(called, "body")].insert(node_of(formal));
             if (formal.direction != ast::ArgumentDirection::In) spoils_[node_of(formal)].merge(written_by(argument));
-            const auto* output = argument.as_if<ast::AssignmentExpression>();
-            if (formal.direction != ast::ArgumentDirection::Out)
-                read(output != nullptr ? output->left() : argument, inner);
+            if (formal.direction != ast::ArgumentDirection::Out) read(connected_end(argument), inner);
         }
     }
 
@@ -356,16 +340,15 @@ private:
 
     /// Notes that the current statement writes them.
     Nodes written_by(const ast::Expression& target) {
-        if (const auto* output = target.as_if<ast::AssignmentExpression>()) return written_by(output->left());
-        Nodes written;
-        if (const auto* parts = target.as_if<ast::ConcatenationExpression>()) {
-            for (const ast::Expression* part : parts->operands()) written.merge(written_by(*part));
-            return written;
+        Nodes all;
+        for (const ast::Expression* part : parts_of(connected_end(target))) {
+            Nodes written;
+            for (const Key& key : written_in(*part)) written.insert(node_of(key));
+            read_indices(*part, written);
+            spoils_[now_.region].insert(written.begin(), written.end());
+            all.merge(written);
         }
-        for (const Key& key : keys_written_by(target)) written.insert(node_of(key));
-        read_indices(target, written);
-        spoils_[now_.region].insert(written.begin(), written.end());
-        return written;
+        return all;
     }
 
     void call_system(const ast::CallExpression& call) {
@@ -440,8 +423,7 @@ private:
             if (port->direction == ast::ArgumentDirection::Out) continue;
             Context context = reading(Role::copy, {inner});
             context.group = ++groups_;
-            const auto* both_ways = outer->as_if<ast::AssignmentExpression>();
-            read(both_ways != nullptr ? both_ways->left() : *outer, context);
+            read(connected_end(*outer), context);
         }
     }
 

@@ -5,13 +5,13 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <slang/ast/ASTVisitor.h>
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/frontend/testbench/additions.hpp"
 #include "host/frontend/testbench/parameters.hpp"
 #include "host/frontend/verilog/elaborate/members.hpp"
 #include "host/frontend/verilog/elaborate/uses.hpp"
+#include "host/frontend/verilog/elaborate/visitor.hpp"
 
 namespace hilt::bench {
 namespace {
@@ -141,15 +141,12 @@ private:
 };
 
 /// Looks for foreign code that writes a signal of the hardware.
-class Intrusions : public ast::ASTVisitor<Intrusions, ast::VisitFlags::AllGood> {
+class Intrusions : public Visitor<Intrusions> {
 public:
     Intrusions(const Simulation& simulation, const Hardware& hardware) : simulation_(simulation), hardware_(hardware) {}
 
     template <std::derived_from<ast::Symbol> Node>
     void handle(const Node& symbol) {
-        if constexpr (std::is_same_v<Node, ast::GenerateBlockSymbol>) {
-            if (symbol.isUninstantiated) return;
-        }
         Where inner{.is_foreign = !hardware_.has(symbol), .in_design = hardware_.encloses(symbol)};
         if constexpr (std::is_same_v<Node, ast::ProceduralBlockSymbol>) {
             inner.initialises = inner.in_design && symbol.procedureKind == ast::ProceduralBlockKind::Initial &&
@@ -171,16 +168,6 @@ public:
         within(inner, [&] { visitDefault(statement); });
     }
 
-    void handle(const ast::AssignmentExpression& assignment) {
-        write(assignment.left());
-        visitDefault(assignment);
-    }
-
-    void handle(const ast::UnaryExpression& unary) {
-        if (ast::OpInfo::isLValue(unary.op)) write(unary.operand());
-        visitDefault(unary);
-    }
-
     void handle(const ast::NamedValueExpression& value) {
         if (where_.is_foreign || !hardware_.additions.has(value.symbol.getSyntax())) return;
         throw simulation_.error(
@@ -196,12 +183,37 @@ public:
         for (std::size_t i = 0; i < std::min(call.arguments().size(), called.getArguments().size()); ++i) {
             const ast::FormalArgumentSymbol& formal = *called.getArguments()[i];
             if (formal.direction == ast::ArgumentDirection::Ref && !formal.flags.has(ast::VariableFlags::Const))
-                write(*call.arguments()[i]);
+                note_write(*call.arguments()[i]);
         }
         if (!hardware_.has(called) || !entered_.emplace(&called, where_.initialises).second) return;
         Where inner = where_;
         if (inner.call == nullptr) inner.call = &call;
         within(inner, [&] { called.getBody().visit(*this); });
+    }
+
+    void note_write(const ast::Expression& target) const {
+        if (!where_.is_foreign || where_.initialises) return;
+        Signals signals = signals_in(target);
+        if (const ast::Symbol* argument = target.getSymbolReference();
+            argument != nullptr && argument->kind == ast::SymbolKind::FormalArgument)
+            signals.insert(&argument->as<ast::ValueSymbol>());
+        for (const ast::ValueSymbol* signal : signals) {
+            // A variable of a package is the testbench's as much as the design's.
+            if (!hardware_.has(*signal) ||
+                (subroutine_around(*signal) != nullptr ? where_.call != nullptr : !hardware_.encloses(*signal)))
+                continue;
+            const slang::SourceLocation at = (where_.call != nullptr ? *where_.call : target).sourceRange.start();
+            const std::string name = signal->getHierarchicalPath();
+            if (where_.in_design) {
+                throw simulation_.error(
+                    at,
+                    fmt::format("only a simulator sees this write to '{}', so the testbench runs other logic", name),
+                    one_text_hint);
+            }
+            throw simulation_.error(
+                at, fmt::format("the testbench writes '{}' inside the design, which no test at its ports can do", name),
+                "drive only the design's ports, or leave the module with that signal out with --black-box");
+        }
     }
 
 private:
@@ -218,42 +230,12 @@ private:
         where_ = outer;
     }
 
-    static bool is_local(const ast::Symbol& signal) {
-        const ast::Symbol& outer = signal.getParentScope()->asSymbol();
-        return outer.kind == ast::SymbolKind::Subroutine ||
-               (outer.kind == ast::SymbolKind::StatementBlock && is_local(outer));
-    }
-
     void write_references(const ast::InstanceSymbol& instance) const {
         for (const ast::PortConnection* connection : instance.getPortConnections()) {
             const auto* port = connection->port.as_if<ast::PortSymbol>();
             if (port != nullptr && port->direction == ast::ArgumentDirection::Ref &&
                 connection->getExpression() != nullptr)
-                write(*connection->getExpression());
-        }
-    }
-
-    void write(const ast::Expression& target) const {
-        if (!where_.is_foreign || where_.initialises) return;
-        Signals signals = signals_in(target);
-        if (const ast::Symbol* argument = target.getSymbolReference();
-            argument != nullptr && argument->kind == ast::SymbolKind::FormalArgument)
-            signals.insert(&argument->as<ast::ValueSymbol>());
-        for (const ast::ValueSymbol* signal : signals) {
-            // A variable of a package is the testbench's as much as the design's.
-            if (!hardware_.has(*signal) || (is_local(*signal) ? where_.call != nullptr : !hardware_.encloses(*signal)))
-                continue;
-            const slang::SourceLocation at = (where_.call != nullptr ? *where_.call : target).sourceRange.start();
-            const std::string name = signal->getHierarchicalPath();
-            if (where_.in_design) {
-                throw simulation_.error(
-                    at,
-                    fmt::format("only a simulator sees this write to '{}', so the testbench runs other logic", name),
-                    one_text_hint);
-            }
-            throw simulation_.error(
-                at, fmt::format("the testbench writes '{}' inside the design, which no test at its ports can do", name),
-                "drive only the design's ports, or leave the module with that signal out with --black-box");
+                note_write(*connection->getExpression());
         }
     }
 

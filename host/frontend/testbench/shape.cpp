@@ -11,6 +11,7 @@
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/frontend/verilog/elaborate/members.hpp"
+#include "host/frontend/verilog/elaborate/queries.hpp"
 
 namespace hilt::bench {
 namespace {
@@ -56,9 +57,7 @@ private:
         }
         const auto* parameter = symbol.as_if<ast::ParameterSymbol>();
         if (parameter != nullptr && parameter->getValue().isInteger() && !parameter->getValue().hasUnknown()) {
-            const slang::SVInt& value = parameter->getValue().integer();
-            std::string& digits = shape.parameters[design_.name_below_top(symbol)] = "";
-            for (auto bit = static_cast<std::int32_t>(value.getBitWidth()); bit-- > 0;) digits += value[bit].toChar();
+            shape.parameters[design_.name_below_top(symbol)] = digits_of(parameter->getValue().integer());
         } else if (symbol.isValue()) {
             const ast::Type& type = symbol.as<ast::ValueSymbol>().getType();
             std::size_t& width = shape.widths[path];

@@ -4,10 +4,11 @@
 #include <set>
 
 #include <fmt/format.h>
-#include <slang/ast/ASTVisitor.h>
 #include <slang/diagnostics/DiagnosticEngine.h>
 #include <slang/parsing/ParserMetadata.h>
 #include <slang/syntax/AllSyntax.h>
+
+#include "host/frontend/verilog/elaborate/visitor.hpp"
 
 namespace hilt::bench {
 namespace {
@@ -33,7 +34,7 @@ void blank(std::string& text, slang::SourceRange range) {
     }
 }
 
-struct Waits : ast::ASTVisitor<Waits, ast::VisitFlags::AllGood> {
+struct Waits : Visitor<Waits> {
     template <std::derived_from<ast::Statement> Node>
     void handle(const Node& statement) {
         using enum ast::StatementKind;

@@ -106,7 +106,7 @@ Json hide(const Design& faulty, const Half& half, const Premises& premises, int 
     constexpr int conflicts = 20'000;
     const Twins twins = twins_of(faulty, half, rounds == 0 ? Reach::past_the_outputs : Reach::everywhere);
     Json json{{"flip",
-               {{"decision", faulty.copies.points[half.condition.point].id},
+               {{"decision", faulty.table.points[half.condition.point].id},
                 {"condition", half.condition.index},
                 {"value", half.value},
                 {"outcome", half.outcome},

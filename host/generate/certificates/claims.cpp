@@ -25,7 +25,7 @@ void add(Claims& claims, const std::vector<std::string>& premises, Claim claim) 
 void add_coverage(Claims& claims, const Design& design, const Coverage& coverage) {
     for (const auto& [objective, status, evidence, finding] : coverage) {
         if (!is_sequential(status, finding) || is_about_outputs(finding)) continue;
-        Claim claim = claim_about(objective, design.copies.points);
+        Claim claim = claim_about(objective, design.table.points);
         if (objective.is_condition()) claim.condition = objective.condition();
         for (const Probe& probe : design.hardware.probes) {
             if (!claim.condition && probe.point == objective.point)

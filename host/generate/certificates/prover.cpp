@@ -13,7 +13,7 @@ Prover::Prover(const Design& design, const Report& report, System& system, const
       criterion_(report.criterion),
       system_(system),
       deadline_(deadline),
-      probes_(design.copies.points.size()),
+      probes_(design.table.points.size()),
       measured_(probes_.size()) {
     for (const Probe& probe : design.hardware.probes) {
         Word whole{system.legal, system.copy(probe.enable)};
@@ -26,7 +26,7 @@ Prover::Prover(const Design& design, const Report& report, System& system, const
         if (!is_known || !opens_with_reset(report.tests.at(sighting.test), design.interface)) continue;
         if (!measured_[point].insert(sighting.conditions).second) continue;
         for (const Half& half :
-             halves_in(point, design.copies.points[point].tree, sighting.conditions, sighting.outcome))
+             halves_in(point, design.table.points[point].tree, sighting.conditions, sighting.outcome))
             measured_halves_.insert(half);
     }
 }
@@ -34,7 +34,7 @@ Prover::Prover(const Design& design, const Report& report, System& system, const
 /// The four, each followed by its partner.
 Word Prover::halves(ConditionId id) {
     Aig& aig = system_.aig;
-    const Tree& tree = design_.copies.points[id.point].tree;
+    const Tree& tree = design_.table.points[id.point].tree;
     Word goals;
     for (const bool outcome : {false, true}) {
         for (const Half half : {Half{id, false, outcome}, Half{id, true, !outcome}}) {
@@ -138,7 +138,7 @@ void Prover::exclude(PointId id, Masked pattern) {
 // Two copies of one step propose a pair, and one of its vectors is proved impossible, until no pair is left.
 bool Prover::has_no_unique_cause(ConditionId id) {
     constexpr int conflicts = 200'000;
-    const Point& point = design_.copies.points[id.point];
+    const Point& point = design_.table.points[id.point];
     Aig pair;
     Sat sat(pair, deadline_);
     std::array<Word, 2> vectors;
@@ -186,7 +186,7 @@ std::vector<Claim> Prover::settle(std::vector<Claim> claims, int rounds) {
                 all.push_back(system_.aig.both(probe.enable, probe.outcome));
                 all.push_back(system_.aig.both(probe.enable, !probe.outcome));
             }
-            for (std::uint32_t index = 0; index < design_.copies.points[id].conditions.size(); ++index)
+            for (std::uint32_t index = 0; index < design_.table.points[id].conditions.size(); ++index)
                 std::ranges::copy(halves({id, index}), std::back_inserter(all));
         }
         lemmas.sweep(all, std::min(1 << round, 4), deadline_.remaining() / 3);

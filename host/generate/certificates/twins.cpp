@@ -8,7 +8,7 @@ namespace hilt::certificates {
 namespace {
 
 void select_flip(Copier& copy, const Design& faulty, PointId point, Lit flips, const Word& conditions) {
-    const FaultTable& table = faulty.copies.faults.value();
+    const FaultTable& table = faulty.table.faults.value();
     const FaultLayout& layout = table.layout;
     Word code;
     for (const Lit bit : constant_word(static_cast<std::uint64_t>(Fault::Kind::flipped), FaultLayout::kind_width))
@@ -56,7 +56,7 @@ Twins build(const Design& faulty, const Half& half, const std::set<std::string>&
         throw std::logic_error("a decision that is never executed has a proof about outputs");
     const Word conditions = good(probe->conditions);
     const Lit flips = aig.all(
-        Word{good(probe->enable), shows(aig, half, faulty.copies.points[point].tree, conditions), now, !is_past});
+        Word{good(probe->enable), shows(aig, half, faulty.table.points[point].tree, conditions), now, !is_past});
     aig.set_next(is_past, aig.either(is_past, flips));
 
     Copier bad(from.aig, aig);

@@ -59,11 +59,11 @@ std::vector<Proposition> own_conditions(const Design& design) {
     std::vector<Probe> probes = design.netlist.probes;
     // A bundle's design has the places of its run, though its points may be in another order.
     std::ranges::stable_sort(
-        probes, {}, [&](const Probe& probe) { return std::tie(design.copies.points[probe.point].place, probe.point); });
+        probes, {}, [&](const Probe& probe) { return std::tie(design.table.points[probe.point].place, probe.point); });
     std::vector<Proposition> propositions;
     std::set<std::uint32_t> taken{never.node()};
     for (const Probe& probe : probes) {
-        const Point& point = design.copies.points[probe.point];
+        const Point& point = design.table.points[probe.point];
         // A case arm has no conditions, but that it is chosen may be a fact about the inputs.
         const Word lits = point.is_arm() ? Word{probe.enable} : probe.conditions;
         for (std::size_t i = 0; i < lits.size(); ++i) {
@@ -81,7 +81,7 @@ std::vector<Proposition> propositions_of(const Design& design) {
     std::vector<Proposition> propositions = given_propositions(design);
     if (propositions.empty()) propositions = own_conditions(design);
     if (!propositions.empty()) return propositions;
-    throw input_error(design.copies.top_place,
+    throw input_error(design.table.top_place,
                       fmt::format("no condition of '{}' depends on its inputs alone", design.interface.top),
                       "give propositions, as in --proposition 'small: size < 16'");
 }

@@ -6,7 +6,6 @@
 
 #include "host/engine/graph/copier.hpp"
 #include "host/frontend/load.hpp"
-#include "host/frontend/synthesis/wrapper.hpp"
 #include "host/model/design/equivalence.hpp"
 #include "sim/verilator/verilator_target.hpp"
 
@@ -43,7 +42,7 @@ FaultyDesign::FaultyDesign(DesignOptions options, const Design& original, Design
                            const Deadline& deadline)
     : design_(load_with_faults(std::move(options), faults)) {
     const Answer answer = are_equivalent(original.netlist, without_faults(design_.netlist, offset()), deadline);
-    if (answer == Answer::no || design_.copies.points.size() != original.copies.points.size()) {
+    if (answer == Answer::no || design_.table.points.size() != original.table.points.size()) {
         throw tool_error(
             "the copy of the design that takes faults is not equivalent to the original",
             "this is a fault in hilt, and no result would be trustworthy; please report it with the design");
@@ -81,8 +80,8 @@ Test FaultyDesign::injected(const Test& test, const std::optional<Injection>& in
 void FaultyDesign::confirm(const Test& test, std::span<const std::pair<Injection, Effect>> claims, std::size_t jobs) {
     if (claims.empty()) return;
     if (!simulator_) {
-        simulator_ = open_verilator(sources_for_simulation(design_.copies, Variant::instrumented, design_.interface),
-                                    design_.interface, std::nullopt, jobs);
+        simulator_ =
+            open_verilator(design_.for_simulation(Variant::instrumented), design_.interface, std::nullopt, jobs);
     }
     const auto respond = [&](const Test& one) { return play_test(*simulator_, design_.interface, one); };
     const Trace good = respond(injected(test, std::nullopt, test.steps()));

@@ -45,7 +45,7 @@ public:
     FaultyDesign(DesignOptions options, const Design& original, DesignOptions::Faults faults, const Deadline& deadline);
 
     [[nodiscard]] const Design& design() const { return design_; }
-    [[nodiscard]] const FaultTable& table() const { return design_.copies.faults.value(); }
+    [[nodiscard]] const FaultTable& table() const { return design_.table.faults.value(); }
     /// Whether it was proved equal to the design while no fault is selected. No other proof about it counts otherwise.
     [[nodiscard]] bool is_faithful() const { return is_faithful_; }
     /// The width of the design's own inputs.

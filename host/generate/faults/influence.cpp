@@ -21,7 +21,7 @@ void mark(std::set<Branch>& used, std::optional<Branch> branch, const std::vecto
 
 Influence influence_in(const Design& design, FaultyDesign& faulty, FaultSimulator& simulator, const Test& test,
                        std::uint64_t effort, std::size_t jobs) {
-    const std::vector<Point>& points = design.copies.points;
+    const std::vector<Point>& points = design.table.points;
     Observations seen(design, faulty, simulator, Observations::Wanted::everything);
     seen.add(0, test, effort);
     confirm(seen, faulty, std::span(&test, 1), jobs);
@@ -78,7 +78,7 @@ Influence influence_in(const Design& design, FaultyDesign& faulty, FaultSimulato
 }  // namespace
 
 std::vector<Element> elements_of(const FaultyDesign& faulty) {
-    const std::vector<Point>& points = faulty.design().copies.points;
+    const std::vector<Point>& points = faulty.design().table.points;
     // An arm is judged by what is in it, so it is not analysed if a part of that is not.
     std::set<Branch> unanalysed_arms;
     for (const AssignmentSite& assignment : faulty.table().assignments) {

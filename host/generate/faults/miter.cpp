@@ -120,7 +120,7 @@ public:
 
 private:
     void flip_once(const Half& half, Lit now) {
-        const Point& point = faulty_.design().copies.points[half.condition.point];
+        const Point& point = faulty_.design().table.points[half.condition.point];
         Lit occurs = never;
         pattern_.resize(point.conditions.size());
         for (const Probe& probe : from_.probes) {

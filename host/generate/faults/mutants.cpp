@@ -65,7 +65,7 @@ void try_survivors(std::vector<Mutant>& mutants, FaultSimulator& simulator, cons
 std::vector<Mutant> list_mutants(const FaultyDesign& faulty) {
     using enum Fault::Kind;
     std::vector<Mutant> mutants;
-    const std::vector<Point>& points = faulty.design().copies.points;
+    const std::vector<Point>& points = faulty.design().table.points;
     for (PointId id = 0; id < points.size(); ++id) {
         const Point& point = points[id];
         const FaultSite& site = faulty.table().decisions[id];
@@ -133,7 +133,7 @@ bool hunt_survivors(std::vector<Mutant>& mutants, const FaultyDesign& faulty, Fa
                                   [&](Mutant& mutant) { mutant.killer = test; });
                 } else if (results[i].finding.proof != ProofMethod::none) {
                     // A call that hilt cannot watch does not get the fault either.
-                    if (faulty.is_faithful() && faulty.design().copies.points[batch[i]->point].blind_spot.empty())
+                    if (faulty.is_faithful() && faulty.design().table.points[batch[i]->point].blind_spot.empty())
                         batch[i]->fate = Mutant::Fate::equivalent;
                     batch[i]->finding = results[i].finding;
                     given_up.insert(batch[i]);

@@ -74,7 +74,7 @@ public:
         result.reason += others;
         // Equal evaluations in one step are flipped together, which says nothing of flipping one of them.
         const bool is_alone = std::ranges::count(design_.hardware.probes, id.point, &Probe::point) <= 1;
-        if (faulty_.is_faithful() && faulty_.design().copies.points[id.point].blind_spot.empty() && is_alone)
+        if (faulty_.is_faithful() && faulty_.design().table.points[id.point].blind_spot.empty() && is_alone)
             return result;
         return {.reason = "no flip that hilt can make reaches an output, but it cannot flip each execution alone"};
     }
@@ -161,7 +161,7 @@ ObservableSuite generate_observable(const Design& design, const FaultyDesign& fa
     for (Test& test : std::exchange(generated.tests, {})) hunt.add(std::move(test), first_budget / masking_tests);
 
     std::vector<ConditionId> conditions;
-    for (const Objective objective : options.aims.value_or(objectives_of(design.copies.points))) {
+    for (const Objective objective : options.aims.value_or(objectives_of(design.table.points))) {
         if (objective.is_condition() && !generated.findings.contains(objective))
             conditions.push_back(objective.condition());
     }

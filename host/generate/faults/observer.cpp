@@ -29,7 +29,7 @@ Observations::Observations(const Design& design, const FaultyDesign& faulty, Fau
 
 std::vector<Half> Observations::halves_in(const Evaluation& evaluation) const {
     const auto& [point, conditions, outcome] = evaluation;
-    return hilt::halves_in(point, design_.copies.points[point].tree, conditions, outcome);
+    return hilt::halves_in(point, design_.table.points[point].tree, conditions, outcome);
 }
 
 bool Observations::is_wanted(const Evaluation& evaluation) const {

@@ -57,7 +57,7 @@ std::vector<Retried> prove_briefly(const Design& design, const Objectives& objec
 /// Says of each proof which premises it rests on, and of each hole what keeps it open.
 void attribute(Findings& findings, const Searched& searched, const GeneratorOptions& options) {
     const Design& design = searched.problem.design();
-    std::vector<Word> probed(design.copies.points.size());
+    std::vector<Word> probed(design.table.points.size());
     for (const Probe& probe : design.hardware.probes)
         std::ranges::copy(probe.lits(), std::back_inserter(probed[probe.point]));
     const Objectives possible = searched.tracker.possible();
@@ -114,7 +114,7 @@ Generated generate_mcdc(const Design& design, const GeneratorOptions& options) {
     const Deadline& deadline = options.search.deadline;
     GeneratorOptions for_search = options;
     for_search.search.deadline = deadline.within(deadline.remaining() * search_share(design));
-    Searched searched(design, options.aims.value_or(objectives_of(design.copies.points)), for_search);
+    Searched searched(design, options.aims.value_or(objectives_of(design.table.points)), for_search);
 
     options.progress("compacting");
     std::vector<Sequence> suite = make_suite(searched, options);

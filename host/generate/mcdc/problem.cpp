@@ -21,9 +21,9 @@ Word node_values(Aig& aig, const Tree& tree, const Word& conditions) {
 
 /// Those of the objectives' points, and of the points around them, which their reasons speak of.
 std::vector<Probe> probes_for(const Design& design, const Objectives& objectives) {
-    std::vector<bool> is_wanted(design.copies.points.size());
+    std::vector<bool> is_wanted(design.table.points.size());
     for (const Objective objective : objectives) {
-        for (std::optional<Branch> at = Branch{objective.point}; at; at = design.copies.points[at->point].enclosing)
+        for (std::optional<Branch> at = Branch{objective.point}; at; at = design.table.points[at->point].enclosing)
             is_wanted[at->point] = true;
     }
     std::vector<Probe> probes = design.hardware.probes;
@@ -79,16 +79,14 @@ Lit shows(Aig& aig, const Half& half, const Tree& tree, const Word& conditions) 
 }
 
 Problem::Problem(const Design& design)
-    : graph_(design, design.hardware.probed(), design.depth),
-      aig_(graph_.aig()),
-      watches_(design.copies.points.size()) {
+    : graph_(design, design.hardware.probed(), design.depth), aig_(graph_.aig()), watches_(design.table.points.size()) {
     for (const Probe& probe : design.hardware.probes) watch(probe);
 }
 
 Problem::Problem(const Design& design, const Restriction& restriction, const Objectives& objectives)
     : graph_(design, Netlist{.probes = probes_for(design, objectives)}.probed(), restriction),
       aig_(graph_.aig()),
-      watches_(design.copies.points.size()) {
+      watches_(design.table.points.size()) {
     for (const Probe& probe : probes_for(design, objectives)) watch(probe);
 }
 

@@ -47,7 +47,7 @@ public:
 
     [[nodiscard]] const Design& design() const { return graph_.design(); }
     [[nodiscard]] const TestGraph& graph() const { return graph_; }
-    [[nodiscard]] const Point& point(PointId id) const { return design().copies.points[id]; }
+    [[nodiscard]] const Point& point(PointId id) const { return design().table.points[id]; }
     [[nodiscard]] Aig& aig() { return aig_; }
     [[nodiscard]] std::span<const Watch> watches(PointId id) const { return watches_[id]; }
 

@@ -18,7 +18,7 @@ Shown gather(Problem& problem, const std::vector<Sequence>& suite) {
     Shown shown;
     std::vector<const Problem::Watch*> watches;
     std::vector<Lit> roots;
-    for (PointId id = 0; id < problem.design().copies.points.size(); ++id) {
+    for (PointId id = 0; id < problem.design().table.points.size(); ++id) {
         for (const Problem::Watch& watch : problem.watches(id)) {
             watches.push_back(&watch);
             roots.insert(roots.end(), {watch.known.enable, watch.surely_true, watch.surely_false});
@@ -51,7 +51,7 @@ std::vector<Sequence> without_needless_tests(Problem& problem, std::vector<Seque
     const Shown shown = gather(problem, suite);
     std::vector<bool> kept(suite.size(), true);
     const auto holes = [&] {
-        Counter counter(problem.design().copies.points,
+        Counter counter(problem.design().table.points,
                         criterion == Criterion::unique_cause ? criterion : Criterion::masking);
         for (const auto& [key, tests] : shown) {
             const auto& [point, conditions, outcome] = key.first;

@@ -5,8 +5,10 @@
 #include <numeric>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "host/engine/graph/words.hpp"
+#include "host/model/design/partial_step.hpp"
 
 namespace hilt {
 namespace {
@@ -22,6 +24,8 @@ struct Sure {
     Lanes zero = 0;
 
     static Sure of(bool value) { return value ? Sure{~Lanes{0}, 0} : Sure{0, ~Lanes{0}}; }
+    Sure operator!() const { return {zero, one}; }
+    Sure operator&(Sure other) const { return {one & other.one, zero | other.zero}; }
     friend bool operator==(Sure, Sure) = default;
 };
 
@@ -35,13 +39,12 @@ public:
           trial_(rules),
           sat_(aig_, Deadline()),
           all_(rules.outputs.size()),
-          values_(aig_.size()) {
+          step_(aig_, Sure::of(false)) {
         std::iota(all_.begin(), all_.end(), 0);
         const std::vector<bool> cone = aig_.cone(std::span(&legal_, 1));
         for (std::size_t i = 0; i < usual_.width(); ++i) {
             if (cone[aig_.inputs()[i].node()]) read_.push_back(i);
         }
-        values_[0] = Sure::of(false);
     }
 
     Outlook outlook() {
@@ -112,32 +115,16 @@ private:
         return true;
     }
 
-    [[nodiscard]] Sure value(Lit lit) const {
-        const Sure plain = values_[lit.node()];
-        return lit.negated() ? Sure{plain.zero, plain.one} : plain;
-    }
-
-    void settle(const std::vector<Sure>& state) {
-        for (std::size_t i = 0; i < state.size(); ++i) values_[aig_.latches()[i].value.node()] = state[i];
-        for (std::uint32_t i = 1; i < values_.size(); ++i) {
-            const Aig::Node& node = aig_.node(Lit::of(i));
-            if (node.kind != Aig::Kind::gate) continue;
-            values_[i] = {value(node.left).one & value(node.right).one, value(node.left).zero | value(node.right).zero};
-        }
-    }
-
-    Sure& input(std::size_t bit) { return values_[aig_.inputs()[bit].node()]; }
-
     /// Whether these inputs stay legal for ever, whatever the registers that go on changing do.
     bool can_hold(const Bits& start, const Bits& inputs) {
         std::vector<Sure> state(start.width());
         for (std::size_t i = 0; i < state.size(); ++i) state[i] = Sure::of(start[i]);
-        for (const std::size_t i : read_) input(i) = Sure::of(inputs[i]);
+        for (const std::size_t i : read_) step_.input(i) = Sure::of(inputs[i]);
         for (std::vector<Sure> before; before != state;) {
-            settle(before = state);
-            if (value(legal_).one == 0) return false;
+            const std::vector<Sure> next = step_.settle(before = state);
+            if (step_[legal_].one == 0) return false;
             for (std::size_t i = 0; i < state.size(); ++i) {
-                if (value(aig_.latches()[i].next) != state[i]) state[i] = {};
+                if (next[i] != state[i]) state[i] = {};
             }
         }
         return true;
@@ -168,19 +155,19 @@ private:
         std::vector<Sure> state;
         for (const Aig::Latch& latch : aig_.latches()) state.push_back(Sure::of(latch.initial));
         for (std::uint64_t step = 1; step < steps; ++step) {
-            for (const std::size_t i : read_) input(i) = {};
-            for (std::size_t n = 0; n < tried.size(); ++n) input(tried[n]) = {lane_bit(2 * n), lane_bit((2 * n) + 1)};
-            settle(state);
-            const Lanes illegal = value(legal_).zero;
+            for (const std::size_t i : read_) step_.input(i) = {};
+            for (std::size_t n = 0; n < tried.size(); ++n)
+                step_.input(tried[n]) = {lane_bit(2 * n), lane_bit((2 * n) + 1)};
+            step_.settle(state);
+            const Lanes illegal = step_[legal_].zero;
             for (std::size_t n = 0; n < tried.size(); ++n) {
                 const Lanes ruled_out = (illegal >> (2 * n)) & 3U;
-                input(tried[n]) = ruled_out == 0 ? Sure{} : Sure::of(ruled_out == 2);
+                step_.input(tried[n]) = ruled_out == 0 ? Sure{} : Sure::of(ruled_out == 2);
             }
             for (const Reset& reset : interface_.resets) {
-                if (release_ == step - 1) input(reset.offset) = Sure::of(!reset.active_high);
+                if (release_ == step - 1) step_.input(reset.offset) = Sure::of(!reset.active_high);
             }
-            settle(state);
-            for (std::size_t i = 0; i < state.size(); ++i) state[i] = value(aig_.latches()[i].next);
+            state = step_.settle(std::move(state));
         }
         Word known{legal_};
         for (std::size_t i = 0; i < state.size(); ++i) {
@@ -220,7 +207,7 @@ private:
     Sat sat_;
     std::vector<std::size_t> all_;
     std::vector<std::size_t> read_;  ///< The inputs on which a rule depends.
-    std::vector<Sure> values_;
+    PartialStep<Sure> step_;
 };
 
 }  // namespace

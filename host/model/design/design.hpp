@@ -5,10 +5,11 @@
 
 #include "hil/core/deadline.hpp"
 #include "hil/core/interface.hpp"
-#include "host/model/design/copies.hpp"
+#include "host/model/design/decision_table.hpp"
 #include "host/model/design/netlist.hpp"
 #include "host/model/design/options.hpp"
 #include "host/model/design/premises.hpp"
+#include "host/model/design/sources.hpp"
 
 namespace hilt {
 
@@ -20,7 +21,8 @@ struct Assumption {
 
 /// A user's design, in every form that generators and targets need.
 struct Design {
-    Copies copies;
+    DecisionTable table;
+    Sources sources;
     Interface interface;
     Netlist netlist;  ///< Of the instrumented copy. One of its steps is a step of a test.
     /// The same with every settled behaviour, from any power-up: what proofs are about. Its predicates are sampled as a
@@ -37,6 +39,10 @@ struct Design {
     bool aims_at_opening = true;         ///< Not for a diagram, whose own traces begin after it.
     bool may_end_every_test = false;     ///< The assumptions may, at a depth that is too great to tell.
 
+    /// The files that Yosys reads.
+    [[nodiscard]] SourceSet for_synthesis(Variant variant) const { return sources[variant].for_synthesis(table); }
+    /// The files that a simulator reads. The vectors are laid out as `interface` says.
+    [[nodiscard]] SourceSet for_simulation(Variant variant) const;
     /// A literal of `netlist` that the inputs alone decide, as one of `hardware`.
     [[nodiscard]] Lit in_hardware(Lit lit) const { return hardware_nodes.at(lit.node()) ^ lit.negated(); }
     [[nodiscard]] const std::string& text_of(const Assumption& assumption) const {

@@ -1,27 +1,19 @@
 #include "host/model/design/opening.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
+
+#include "host/model/design/partial_step.hpp"
 
 namespace hilt {
 namespace {
 
-/// What is certain of a bit during the opening.
-enum class Early : std::uint8_t { zero, one, undefined, any };
-using EarlyState = std::vector<Early>;
-
-Early early(bool value) {
-    return value ? Early::one : Early::zero;
-}
-
-Early early_conjunction(Early left, Early right) {
-    if (left == Early::zero || right == Early::zero) return Early::zero;
-    return std::max(left, right);
-}
+using EarlyState = std::vector<Certain>;
 
 EarlyState joined(EarlyState left, const EarlyState& right) {
     for (std::size_t i = 0; i < left.size(); ++i) {
-        if (left[i] != right[i]) left[i] = Early::any;
+        if (left[i] != right[i]) left[i] = Certain::any;
     }
     return left;
 }
@@ -29,36 +21,27 @@ EarlyState joined(EarlyState left, const EarlyState& right) {
 /// The steps of an opening, of which only the resets are known.
 class EarlySteps {
 public:
-    EarlySteps(const Design& design, const Premises& premises)
-        : aig_(design.hardware.aig), values_(aig_.size(), Early::any) {
+    EarlySteps(const Design& design, const Premises& premises) : step_(design.hardware.aig, Certain::zero) {
         const Netlist& hardware = design.hardware;
         const std::set<std::size_t> held = held_offsets(design, premises);
         const std::set<std::size_t> zeros = chosen_premises(design, premises, Premise::Kind::zero);
         const std::vector<bool> excused = excused_values(design, premises);
-        values_[0] = Early::zero;
         for (const Reset& reset : design.interface.resets) {
-            if (held.contains(reset.offset)) values_[aig_.inputs()[reset.offset].node()] = early(reset.active_high);
+            if (held.contains(reset.offset)) step_.input(reset.offset) = certain(reset.active_high);
         }
         for (std::size_t i = 0; i < hardware.free_inputs.size(); ++i) {
             const auto [kind, of, defined_by] = hardware.free_inputs[i];
-            const Lit input = aig_.inputs()[hardware.input_width + i];
+            const std::size_t input = hardware.input_width + i;
             if (kind == FreeInput::Kind::pause) pause = input;
-            if (kind == FreeInput::Kind::timing && of && held.contains(*of)) values_[input.node()] = Early::zero;
-            if (kind == FreeInput::Kind::power_up && of && zeros.contains(*of)) values_[input.node()] = Early::zero;
-            if (excused[i]) values_[input.node()] = Early::undefined;
+            if (kind == FreeInput::Kind::timing && of && held.contains(*of)) step_.input(input) = Certain::zero;
+            if (kind == FreeInput::Kind::power_up && of && zeros.contains(*of)) step_.input(input) = Certain::zero;
+            if (excused[i]) step_.input(input) = Certain::undefined;
         }
     }
 
     EarlyState next(const EarlyState& state, bool pauses) {
-        if (pause != never) values_[pause.node()] = early(pauses);
-        for (std::size_t i = 0; i < state.size(); ++i) values_[aig_.latches()[i].value.node()] = state[i];
-        for (std::uint32_t i = 1; i < aig_.size(); ++i) {
-            const Aig::Node& node = aig_.node(Lit::of(i));
-            if (node.kind == Aig::Kind::gate) values_[i] = early_conjunction(value(node.left), value(node.right));
-        }
-        EarlyState result;
-        for (const Aig::Latch& latch : aig_.latches()) result.push_back(value(latch.next));
-        return result;
+        if (pause) step_.input(*pause) = certain(pauses);
+        return step_.settle(state);
     }
 
     /// After one pause or more.
@@ -68,16 +51,10 @@ public:
         return all;
     }
 
-    Lit pause = never;
+    std::optional<std::size_t> pause;  ///< Among the inputs.
 
 private:
-    [[nodiscard]] Early value(Lit lit) const {
-        const Early plain = values_[lit.node()];
-        return lit.negated() && plain <= Early::one ? early(plain == Early::zero) : plain;
-    }
-
-    const Aig& aig_;
-    EarlyState values_;
+    PartialStep<Certain> step_;
 };
 
 }  // namespace
@@ -106,16 +83,16 @@ std::vector<std::size_t> undefined_spans(const Design& design, const Premises& p
     std::vector<std::size_t> spans(design.hardware.registers.size());
     if (held_offsets(design, premises).empty()) return spans;
     EarlySteps steps(design, premises);
-    const bool pauses = steps.pause != never;
+    const bool pauses = steps.pause.has_value();
     EarlyState state;
-    for (const Aig::Latch& latch : design.hardware.aig.latches()) state.push_back(early(latch.initial));
+    for (const Aig::Latch& latch : design.hardware.aig.latches()) state.push_back(certain(latch.initial));
     for (std::size_t edge = 0; edge < edges && (pauses || edges > 1); ++edge) {
         const EarlyState waiting = pauses ? steps.waited(state) : state;
         EarlyState next = steps.next(state, false);
         if (pauses) next = joined(next, steps.next(waiting, false));
         for (std::size_t i = 0; i < spans.size(); ++i) {
             const bool is_unread = edge == 0 && !pauses;
-            const bool is_undefined = (edge == 0 || state[i] == Early::undefined) && waiting[i] == Early::undefined;
+            const bool is_undefined = (edge == 0 || state[i] == Certain::undefined) && waiting[i] == Certain::undefined;
             if (spans[i] == edge && (is_unread || is_undefined)) spans[i] = next == state ? edges : edge + 1;
         }
         if (std::ranges::count(spans, edge + 1) == 0) break;

@@ -12,45 +12,17 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "host/model/design/partial_step.hpp"
+
 namespace hilt {
 namespace {
 
-using Maybe = std::optional<bool>;
-
-/// One step in which only the given resets and latches are known.
-class PartialStep {
-public:
-    PartialStep(const Aig& aig, std::span<const Reset> asserted, std::span<const Maybe> state)
-        : aig_(aig), values_(aig.size()) {
-        values_[0] = false;
-        for (const Reset& reset : asserted) values_[aig.inputs()[reset.offset].node()] = reset.active_high;
-        for (std::size_t i = 0; i < state.size(); ++i) values_[aig.latches()[i].value.node()] = state[i];
-        for (std::uint32_t i = 1; i < aig.size(); ++i) {
-            const Aig::Node& node = aig.node(Lit::of(i));
-            if (node.kind != Aig::Kind::gate) continue;
-            const Maybe left = (*this)[node.left];
-            const Maybe right = (*this)[node.right];
-            if (left == false || right == false) values_[i] = false;
-            if (left == true && right == true) values_[i] = true;
-        }
-    }
-
-    Maybe operator[](Lit lit) const {
-        const Maybe value = values_[lit.node()];
-        return value ? Maybe(*value != lit.negated()) : std::nullopt;
-    }
-
-    [[nodiscard]] std::vector<Maybe> next_state() const {
-        std::vector<Maybe> state;
-        state.reserve(aig_.latches().size());
-        for (const Aig::Latch& latch : aig_.latches()) state.push_back((*this)[latch.next]);
-        return state;
-    }
-
-private:
-    const Aig& aig_;
-    std::vector<Maybe> values_;
-};
+/// One in which these resets are all that is known of the inputs.
+PartialStep<Certain> step_under(const Aig& aig, std::span<const Reset> asserted) {
+    PartialStep step(aig, Certain::zero);
+    for (const Reset& reset : asserted) step.input(reset.offset) = certain(reset.active_high);
+    return step;
+}
 
 /// What an input does when it alone is held at a level.
 struct Effect {
@@ -60,12 +32,13 @@ struct Effect {
 
 Effect effect_of(const Netlist& netlist, const Port& port, bool level) {
     Effect effect{{port.name, port.offset, level}, Bits(netlist.registers.size())};
-    const PartialStep step(netlist.aig, std::span(&effect.reset, 1), {});
+    PartialStep step = step_under(netlist.aig, std::span(&effect.reset, 1));
+    step.settle({});
     for (std::size_t i = 0; i < netlist.registers.size(); ++i) {
         const Lit next = netlist.aig.latches()[i].next;
         const Lit load = netlist.registers[i].asynchronous_reset;
-        effect.forced.set(i, !next.is_constant() && step[next].has_value());
-        if (!load.is_constant() && step[load] == true) effect.reset.asynchronous = true;
+        effect.forced.set(i, !next.is_constant() && step[next] != Certain::any);
+        if (!load.is_constant() && step[load] == Certain::one) effect.reset.asynchronous = true;
     }
     return effect;
 }
@@ -91,15 +64,16 @@ bool has_reset_word(const std::string& name) {
 
 /// By latch: it has no initial value, and holding the resets does not define it.
 Bits undefined_after(const Netlist& netlist, std::span<const Reset> resets, std::size_t steps) {
-    std::vector<Maybe> state(netlist.registers.size());
+    std::vector<Certain> state(netlist.registers.size());
     for (std::size_t i = 0; i < state.size(); ++i) {
-        if (netlist.registers[i].has_initial) state[i] = netlist.aig.latches()[i].initial;
+        if (netlist.registers[i].has_initial) state[i] = certain(netlist.aig.latches()[i].initial);
     }
-    std::vector<Maybe> before;
+    std::vector<Certain> before;
     for (std::size_t step = 0; step < steps && !resets.empty() && before != state; ++step)
-        state = PartialStep(netlist.aig, resets, before = state).next_state();
+        state = step_under(netlist.aig, resets).settle(before = state);
     Bits undefined(state.size());
-    for (std::size_t i = 0; i < state.size(); ++i) undefined.set(i, !state[i] && !netlist.registers[i].has_initial);
+    for (std::size_t i = 0; i < state.size(); ++i)
+        undefined.set(i, state[i] == Certain::any && !netlist.registers[i].has_initial);
     return undefined;
 }
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <fnmatch.h>
 
 namespace hilt {
 
@@ -36,9 +37,9 @@ bool names_file(std::string_view pattern, std::string_view file) {
 
 class Selection {
 public:
-    Selection(const DesignOptions& options, const Copies& copies) : options_(options), top_(copies.top) {
+    Selection(const DesignOptions& options, const DecisionTable& table) : options_(options), top_(table.top) {
         const std::map<fs::path, std::string> moved(options.given_names.begin(), options.given_names.end());
-        for (const std::string& file : copies.files) {
+        for (const std::string& file : table.files) {
             const auto found = moved.empty() ? moved.end() : moved.find(fs::weakly_canonical(file));
             given_[file] = found == moved.end() ? file : found->second;
         }
@@ -92,48 +93,44 @@ private:
 }  // namespace
 
 bool matches_glob(std::string_view pattern, std::string_view text) {
-    std::size_t star = std::string_view::npos;
-    std::size_t resume = 0;
-    std::size_t next = 0;
-    for (std::size_t at = 0; at < text.size();) {
-        if (next < pattern.size() && pattern[next] == '*') {
-            star = ++next;
-            resume = at;
-        } else if (next < pattern.size() && (pattern[next] == '?' || pattern[next] == text[at])) {
-            ++next;
-            ++at;
-        } else if (star == std::string_view::npos) {
-            return false;
-        } else {
-            next = star;
-            at = ++resume;
-        }
-    }
-    return pattern.find_first_not_of('*', next) == std::string_view::npos;
+    // Paths have brackets and backslashes of their own.
+    std::string escaped;
+    for (const char letter : pattern)
+        escaped += letter == '[' || letter == '\\' ? std::string{'\\', letter} : std::string{letter};
+    return fnmatch(escaped.c_str(), std::string(text).c_str(), 0) == 0;
 }
 
-void select_points(const DesignOptions& options, const std::set<std::string>& instances, Copies& copies) {
-    Selection selection(options, copies);
+std::optional<std::size_t> zero_statement(const DesignOptions& options, const std::string& top,
+                                          const std::string& name) {
+    if (options.power_up == PowerUp::zero) return 0;
+    const std::string path = top + "." + name;
+    for (std::size_t i = 0; i < options.zero_patterns.size(); ++i) {
+        if (names_instance(options.zero_patterns[i], path, top)) return i;
+    }
+    return std::nullopt;
+}
+
+void select_points(const DesignOptions& options, const std::set<std::string>& instances, DecisionTable& table) {
+    Selection selection(options, table);
     std::set<std::string> known = instances;
-    for (const Point& point : copies.points) known.insert(point.instance);
+    for (const Point& point : table.points) known.insert(point.instance);
     for (const std::string& pattern : options.only) selection.check("--only", pattern, known);
     for (const std::string& pattern : options.exclude) selection.check("--exclude", pattern, known);
 
     std::vector<std::optional<PointId>> ids;
     std::vector<FaultSite> sites;
-    for (Point& point : std::exchange(copies.points, {})) {
+    for (Point& point : std::exchange(table.points, {})) {
         if (LeftOut* entry = selection.entry_for(point.instance, point.place)) {
             entry->conditions += point.conditions.size();
             entry->branches += point.is_arm() ? 1 : 2;
-            copies.sizes_left_out.insert(point.conditions.size());
             ids.emplace_back();
             continue;
         }
-        if (copies.faults) sites.push_back(copies.faults->decisions[ids.size()]);
-        ids.emplace_back(static_cast<PointId>(copies.points.size()));
-        copies.points.push_back(std::move(point));
+        if (table.faults) sites.push_back(table.faults->decisions[ids.size()]);
+        ids.emplace_back(static_cast<PointId>(table.points.size()));
+        table.points.push_back(std::move(point));
     }
-    if (copies.points.empty() && !ids.empty())
+    if (table.points.empty() && !ids.empty())
         throw input_error({}, "--only and --exclude leave no decision to count", "widen the patterns");
 
     const auto renumber = [&](std::optional<Branch>& branch) {
@@ -141,25 +138,25 @@ void select_points(const DesignOptions& options, const std::set<std::string>& in
         const std::optional<PointId> id = ids[branch->point];
         branch = id ? std::optional(Branch{*id, branch->outcome}) : std::nullopt;
     };
-    for (Point& point : copies.points) renumber(point.enclosing);
-    for (auto& [key, point] : copies.keys) {
+    for (Point& point : table.points) renumber(point.enclosing);
+    for (auto& [key, point] : table.keys) {
         const std::optional<PointId> id = point ? ids[point->id] : std::nullopt;
         point = id ? std::optional(ProbedPoint{*id, point->conditions}) : std::nullopt;
     }
-    std::erase_if(copies.skipped, [&](const Skipped& skipped) {
+    std::erase_if(table.skipped, [&](const Skipped& skipped) {
         LeftOut* entry = selection.entry_for(skipped.instance, skipped.place);
         if (entry != nullptr) ++entry->skipped;
         return entry != nullptr;
     });
-    copies.omissions.only = options.only;
-    copies.omissions.exclude = options.exclude;
-    copies.omissions.left_out = selection.left_out();
-    if (!copies.faults) return;
-    copies.faults->decisions = std::move(sites);
-    std::erase_if(copies.faults->assignments, [&](const AssignmentSite& site) {
+    table.omissions.only = options.only;
+    table.omissions.exclude = options.exclude;
+    table.omissions.left_out = selection.left_out();
+    if (!table.faults) return;
+    table.faults->decisions = std::move(sites);
+    std::erase_if(table.faults->assignments, [&](const AssignmentSite& site) {
         return selection.entry_for(site.instance, site.place) != nullptr;
     });
-    for (AssignmentSite& site : copies.faults->assignments) renumber(site.enclosing);
+    for (AssignmentSite& site : table.faults->assignments) renumber(site.enclosing);
 }
 
 }  // namespace hilt

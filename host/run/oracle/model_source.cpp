@@ -14,6 +14,7 @@
 #include "embedded/model_skeleton_cpp_in.hpp"
 #include "embedded/model_systemc_hpp_in.hpp"
 #include "embedded/model_wide_hpp_in.hpp"
+#include "hil/core/clocking.hpp"
 #include "hil/core/template.hpp"
 #include "host/model/text/identifiers.hpp"
 #include "host/run/oracle/model.hpp"
@@ -91,14 +92,15 @@ std::string systemc_header(const Interface& interface) {
         });
         inputs[i].emplace_back("rests_high", low_reset);
     }
+    const Clocking clocking(interface);
     std::vector<TemplateData> clocks;
-    clocks.reserve(interface.clocks.size());
-    for (const Clock& clock : interface.clocks) {
-        clocks.push_back({{"member", cpp_identifiers({clock.name}).front()}, {"rising", clock.rising}});
-    }
+    if (const auto& clock = clocking.clock())
+        clocks.push_back(
+            {{"member", cpp_identifiers({clock->name}).front()}, {"rising", clocking.level(StepPhase::Kind::edge)}});
     return render_template(embedded::model_systemc_hpp_in, {{"top", quoted_for_comment(interface.top)},
                                                             {"header", std::string(model_header_name)},
                                                             {"clocks", clocks},
+                                                            {"phases", clocking.phase_data()},
                                                             {"inputs", inputs},
                                                             {"outputs", port_data(interface.outputs)}});
 }

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "embedded/waveform_vcd_in.hpp"
+#include "hil/core/clocking.hpp"
 #include "hil/core/template.hpp"
 #include "host/model/text/identifiers.hpp"
 
@@ -105,32 +106,34 @@ std::string to_vcd(const Interface& interface, const Test& test, const Trace& ac
     const std::size_t counter = waveform.add_scope("hilt", {{"step", counter_width}, {"mismatch", 1}});
     const std::size_t mismatch = counter + 1;
 
-    const auto set_clocks = [&](bool after_edge) {
-        for (std::size_t i = 0; i < interface.clocks.size(); ++i) {
-            waveform.set_bit(first_clock + i, interface.clocks[i].rising == after_edge);
-        }
-    };
+    const Clocking clocking(interface);
     const auto set_ports = [&](std::size_t first, const std::vector<Port>& ports, const Masked& packed) {
         for (std::size_t i = 0; i < ports.size(); ++i) {
             waveform.set_port(first + i, packed.slice(ports[i].offset, ports[i].width));
         }
     };
 
+    const auto set_outputs = [&](std::uint64_t step) {
+        const Bits known = unknown.steps() == 0 ? Bits::ones(actual.width()) : ~unknown.at(step);
+        set_ports(first_output, interface.outputs, {actual.at(step), known});
+        set_ports(first_expected, interface.outputs, expected.at(step));
+        waveform.set_number(counter, step);
+        waveform.set_bit(mismatch,
+                         !expected.at(step).matches(actual.at(step)) || (expected.care.at(step) & ~known).any());
+    };
+
+    using enum StepPhase::Kind;
     std::uint64_t step = 0;
     for (const Row& row : test.rows) {
         for (std::uint64_t i = 0; i < row.repeat; ++i, ++step) {
-            waveform.advance_to(step * step_time);
-            set_clocks(false);
-            if (i == 0) set_ports(first_input, interface.inputs, row.known_inputs());
-            const Bits known = unknown.steps() == 0 ? Bits::ones(actual.width()) : ~unknown.at(step);
-            set_ports(first_output, interface.outputs, {actual.at(step), known});
-            set_ports(first_expected, interface.outputs, expected.at(step));
-            waveform.set_number(counter, step);
-            waveform.set_bit(mismatch,
-                             !expected.at(step).matches(actual.at(step)) || (expected.care.at(step) & ~known).any());
-            if (interface.clocks.empty()) continue;
-            waveform.advance_to((step * step_time) + (step_time / 2));
-            set_clocks(true);
+            // A release is drawn with the next step's inputs.
+            for (const auto [kind, level] : clocking.phases()) {
+                if (kind == apply) waveform.advance_to(step * step_time);
+                if (kind == edge && clocking.clock()) waveform.advance_to((step * step_time) + (step_time / 2));
+                if (kind != release && clocking.clock()) waveform.set_bit(first_clock, level);
+                if (kind == apply && i == 0) set_ports(first_input, interface.inputs, row.known_inputs());
+                if (kind == sample) set_outputs(step);
+            }
         }
     }
     waveform.advance_to(step * step_time);

@@ -14,8 +14,8 @@ constexpr unsigned recent_bits = 10;
 Scout::Scout(const Design& design, Criterion criterion, const Forecaster& forecaster)
     : design_(design),
       forecaster_(forecaster),
-      counter_(design.copies.points, criterion),
-      counted_(design.copies.points.size()),
+      counter_(design.table.points, criterion),
+      counted_(design.table.points.size()),
       recent_(forecaster.layout().words << recent_bits) {
     choose_wanted();
 }

@@ -85,12 +85,12 @@ std::vector<Probe> Forecaster::probes() const {
     const Netlist& netlist = design_.netlist;
     std::vector<Probe> all = has_probes_ ? netlist.probes : std::vector<Probe>();
     if (has_probes_ && !netlist.predicates.empty())
-        all.push_back({design_.copies.predicate_point(), always, always, netlist.predicates});
+        all.push_back({design_.table.predicate_point(), always, always, netlist.predicates});
     return all;
 }
 
 void Forecaster::lay_out() {
-    layout_.offsets.resize(design_.copies.predicate_point() + 1);
+    layout_.offsets.resize(design_.table.predicate_point() + 1);
     std::size_t loose_words = 0;
     std::size_t bits = 0;
     for (const Probe& probe : probes()) {

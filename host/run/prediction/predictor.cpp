@@ -34,7 +34,7 @@ Predictor::Predictor(const Design& design)
       rails_(aig_, design.netlist.input_width, design.netlist.everything()),
       of_outputs_(aig_, rails_.both(design.netlist.outputs)),
       of_probes_(aig_, rails_.both(measurable(design.netlist))),
-      tree_checked_(design.copies.points.size()) {}
+      tree_checked_(design.table.points.size()) {}
 
 void Predictor::mask_inputs() {
     const Netlist& netlist = design_.netlist;
@@ -131,7 +131,7 @@ void Predictor::check_probe(PointId point, const Reading& reading, std::span<con
         known_[index] = std::max(known_[index], known);
     }
     if (enabled && !found) {
-        throw disagreement(design_.copies.points[point],
+        throw disagreement(design_.table.points[point],
                            fmt::format("in test {}, step {}, the netlist executes it{}, and the target did not", test,
                                        step, digits(conditions)));
     }
@@ -152,7 +152,7 @@ void Predictor::skip_step(std::uint64_t step, const Bits& inputs, const Bits& un
 template <typename Read>
 std::span<const Predictor::Known> Predictor::check(const std::string& test, std::uint64_t step, const Read& read,
                                                    std::span<const Evaluation> measured) {
-    for (; !measured.empty() && measured.back().point == design_.copies.predicate_point();
+    for (; !measured.empty() && measured.back().point == design_.table.predicate_point();
          measured = measured.first(measured.size() - 1)) {
         const Bits wrong = (predicates_.value ^ measured.back().conditions) & predicates_.care;
         for (std::size_t i = 0; i < wrong.width(); ++i) {
@@ -169,7 +169,7 @@ std::span<const Predictor::Known> Predictor::check(const std::string& test, std:
 
     for (std::size_t i = 0; i < measured.size(); ++i) {
         const Evaluation& evaluation = measured[i];
-        const Point& point = design_.copies.points[evaluation.point];
+        const Point& point = design_.table.points[evaluation.point];
         const auto fail = [&](std::string_view what) {
             return disagreement(
                 point, fmt::format("in test {}, step {}, the target executed it{} and outcome {:d}, {}", test, step,
@@ -220,7 +220,7 @@ void check_response(const Design& design, const std::string& test, std::uint64_t
         const Masked wanted = predicted.slice(port.offset, port.width);
         const Bits seen = actual.slice(port.offset, port.width);
         if (wanted.matches(seen)) continue;
-        throw disagreement(std::ranges::find(design.copies.ports, port.name, &TopPort::name)->place,
+        throw disagreement(std::ranges::find(design.table.ports, port.name, &TopPort::name)->place,
                            fmt::format("in test {}, step {}, output '{}' is {} in the netlist and {} on the target",
                                        test, step, port.name, to_text(wanted), to_text(seen)));
     }

@@ -10,7 +10,6 @@
 #include "hil/core/cache.hpp"
 #include "hil/core/tools.hpp"
 #include "host/frontend/load.hpp"
-#include "host/frontend/synthesis/wrapper.hpp"
 #include "sim/systemc/systemc_target.hpp"
 #include "sim/verilator/verilator_target.hpp"
 
@@ -40,8 +39,8 @@ bool prove_or_recall(const Design& design) {
     std::vector<std::string> key{*stamp,
                                  tool_stamp(Tool::yosys),
                                  tool_stamp(Tool::abc),
-                                 sources_for_synthesis(design.copies, Variant::plain).digest(),
-                                 sources_for_synthesis(design.copies, Variant::instrumented).digest(),
+                                 design.for_synthesis(Variant::plain).digest(),
+                                 design.for_synthesis(Variant::instrumented).digest(),
                                  std::to_string(static_cast<int>(design.power_up))};
     for (const Clock& clock : design.interface.clocks) key.push_back(fmt::format("{} {}", clock.rising, clock.name));
     struct Undecided : std::exception {};
@@ -60,10 +59,9 @@ bool prove_or_recall(const Design& design) {
 Rig open_rig(const Design& design, std::size_t jobs, SimulatorKind kind) {
     const auto open_target = kind == SimulatorKind::systemc ? open_systemc : open_verilator;
     const auto open = [&](Variant variant, std::optional<ProbeKeys> keys) {
-        return open_target(sources_for_simulation(design.copies, variant, design.interface), design.interface,
-                           std::move(keys), jobs);
+        return open_target(design.for_simulation(variant), design.interface, std::move(keys), jobs);
     };
-    Rig rig{.measuring = open(Variant::instrumented, design.copies.keys)};
+    Rig rig{.measuring = open(Variant::instrumented, design.table.keys)};
     if (prove_or_recall(design)) {
         rig.equivalence = Equivalence::proved;
     } else {

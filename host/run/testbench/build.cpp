@@ -20,7 +20,7 @@ std::vector<std::string> arguments_for(const Design& design) {
     // Arrays that are ports must be traced, and larger ones would only slow the run.
     std::size_t elements = 1;
     std::size_t width = 256;
-    for (const TopPort& port : design.copies.ports) {
+    for (const TopPort& port : design.table.ports) {
         elements = std::max(elements, port.elements.size());
         width = std::max(width, port.width);
     }

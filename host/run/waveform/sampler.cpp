@@ -113,7 +113,7 @@ std::vector<Signal> all_signals(const Design& design, const Shadow& shadow) {
     std::vector<Signal> signals;
     for (const std::vector<Port>* ports : {&design.interface.inputs, &design.interface.outputs}) {
         for (const Port& port : *ports) {
-            const TopPort& declared = *std::ranges::find(design.copies.ports, port.name, &TopPort::name);
+            const TopPort& declared = *std::ranges::find(design.table.ports, port.name, &TopPort::name);
             const std::vector<std::string> elements =
                 declared.elements.empty() ? std::vector{std::string()} : declared.elements;
             for (const std::string& subscripts : elements)

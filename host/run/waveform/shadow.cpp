@@ -4,8 +4,8 @@
 #include <map>
 
 #include "host/frontend/synthesis/stepping.hpp"
-#include "host/frontend/synthesis/wrapper.hpp"
-#include "host/frontend/verilog/rewrite/first_values.hpp"
+#include "host/frontend/synthesis/synthesised.hpp"
+#include "host/model/design/selection.hpp"
 
 namespace hilt::measure {
 namespace {
@@ -24,14 +24,12 @@ std::uint8_t after_edge(std::uint8_t lanes) {
 
 }  // namespace
 
-Shadow::Shadow(const Design& design) : clock_is_active_(aig_.add_input()), watches_(design.copies.points.size()) {
-    const SourceSet sources = sources_for_synthesis(design.copies, Variant::instrumented);
-    Cells cells = synthesise(sources);
-    forget_implied_zeros(cells, design.copies.first_values);
-    const Wiring wiring(cells, sources);
+Shadow::Shadow(const Design& design) : clock_is_active_(aig_.add_input()), watches_(design.table.points.size()) {
+    const Synthesised copy(design, Variant::instrumented);
+    const Wiring& wiring = copy.wiring;
     Connector connect(wiring, aig_);
     const std::vector<Clock>& clocks = design.interface.clocks;
-    for (const Port& port : pack_ports(design.copies.ports, true)) {
+    for (const Port& port : design.table.packed(true)) {
         const bool is_clock = !clocks.empty() && clocks.front().name == port.name;
         for (std::size_t i = port.offset; i < port.offset + port.width; ++i) {
             connect.bind(wiring.inputs[i], is_clock ? clock_is_active_.is(clocks.front().rising)
@@ -46,7 +44,7 @@ Shadow::Shadow(const Design& design) : clock_is_active_(aig_.add_input()), watch
     std::map<std::string, std::vector<Lit>> named;
     const DesignOptions stated{.power_up = design.power_up, .zero_patterns = design.zero_patterns};
     for (const Storage& bit : wiring.storage) {
-        const bool is_zeroed = zero_statement(stated, design.copies.top, bit.name).has_value();
+        const bool is_zeroed = zero_statement(stated, design.table.top, bit.name).has_value();
         state_.push_back({connect(bit.stored), connect(bit.value),
                           connect(ticks(bit.trigger) ? bit.clocked : bit.value),
                           is_zeroed ? bit.initial.value_or(false) : bit.initial});
@@ -65,8 +63,8 @@ Shadow::Shadow(const Design& design) : clock_is_active_(aig_.add_input()), watch
         roots.push_back(outputs_.emplace_back(connect(wiring.outputs[i])));
     for (const Print& print : wiring.prints) {
         if ((print.trigger && !ticks(print.trigger)) || connect(print.enable) == never) continue;
-        const std::optional<ProbedPoint> point = probed_point(design.copies.keys, print.arguments, connect);
-        if (!point || point->id == design.copies.predicate_point()) continue;
+        const std::optional<ProbedPoint> point = probed_point(design.table.keys, print.arguments, connect);
+        if (!point || point->id == design.table.predicate_point()) continue;
         Probe probe{point->id, connect(print.enable), connect(print.arguments.at(64))};
         for (std::size_t i = 0; i < point->conditions; ++i)
             roots.push_back(probe.conditions.emplace_back(connect(print.arguments.at(65 + i))));

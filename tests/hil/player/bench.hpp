@@ -8,6 +8,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include "hil/core/clocking.hpp"
 #include "hil/player/codec.hpp"
 #include "tests/hil/player/stand_in.hpp"
 #include "tests/hil/player/variants.hpp"
@@ -49,6 +50,7 @@ public:
         // The step under way may be cut short, but no other may start.
         clock({});
         in_step_ = false;
+        phase_ = 0;
         const Bytes bytes = exchange({}, {.out = 0.5});
         REQUIRE(bytes.size() == identity_size);
         return parse_identity(bytes);
@@ -87,6 +89,12 @@ private:
         if (!holds) FAIL("broken rule: " << what);
     }
 
+    /// What the pins have just done must be the next phase of a step.
+    void expect_phase(StepPhase::Kind kind, bool level) {
+        const StepPhase next = clocking_.phases()[phase_++ % clocking_.phases().size()];
+        rule(kind == next.kind && level == next.level, "a step has the phases of Clocking");
+    }
+
     bool chance(double share) { return static_cast<double>(random_() >> 40) < share * (1 << 24); }
 
     void clock(Pace pace) {
@@ -113,7 +121,11 @@ private:
         player.eval();
 
         if (feed() != fed) fed_at_ = now_;
+        if (due) expect_phase(StepPhase::Kind::sample, design_was);
+        if (player.design_clk_o != design_was)
+            expect_phase(design_was ? StepPhase::Kind::release : StepPhase::Kind::edge, !design_was);
         if (player.launch_clk_o && !launch_was) {
+            expect_phase(StepPhase::Kind::apply, player.design_clk_o);
             rule(!in_step_, "each step has an edge");
             rule(!player.design_clk_o, "the design clock is low at a launch");
             rule(fed_at_ < now_, "the launch register's feed stands still at a launch");
@@ -148,6 +160,8 @@ private:
     std::uint64_t launched_at_ = 0;
     std::uint64_t fed_at_ = 0;
     bool in_step_ = false;
+    Clocking clocking_;
+    std::size_t phase_ = 0;
     Bits inputs_{variant.input_bits, variant.idle_inputs};
     std::vector<std::uint64_t> edges_;
 };

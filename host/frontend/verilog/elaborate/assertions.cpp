@@ -13,6 +13,7 @@
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/frontend/verilog/elaborate/members.hpp"
+#include "host/frontend/verilog/elaborate/queries.hpp"
 
 namespace hilt {
 namespace {
@@ -89,9 +90,7 @@ private:
         }
         if (const auto* instantiation = node.as_if<syntax::HierarchyInstantiationSyntax>())
             enter(instantiation->type.valueText());
-        for (std::size_t i = 0; i < node.getChildCount(); ++i) {
-            if (const syntax::SyntaxNode* child = node.childNode(i)) visit(*child);
-        }
+        for (const syntax::SyntaxNode* child : child_nodes(node)) visit(*child);
     }
 
     const Elaboration& design_;

@@ -38,21 +38,17 @@ bool describes_ports(syntax::MemberSyntax& member, const std::set<std::string_vi
            member.kind == PackageImportDeclaration || member.kind == FunctionDeclaration;
 }
 
-void collect_names(const syntax::SyntaxNode& node, std::set<std::string_view>& names) {
-    for (auto token = node.tokens_begin(); token != node.tokens_end(); ++token) names.insert((*token).valueText());
-}
-
 /// The functions that stay are those that a width or a parameter may call. Others may read what is gone.
 void drop_unused_functions(const syntax::ModuleHeaderSyntax& header, std::vector<syntax::MemberSyntax*>& members) {
     std::set<std::string_view> names;
-    collect_names(header, names);
+    add_words(header, names);
     const auto is_unused = [&](const syntax::MemberSyntax* member) {
         const auto* function = member->as_if<syntax::FunctionDeclarationSyntax>();
         return function != nullptr && !names.contains(function->prototype->name->getLastToken().valueText());
     };
     for (std::size_t before = 0; std::exchange(before, names.size()) != names.size();) {
         for (const syntax::MemberSyntax* member : members) {
-            if (!is_unused(member)) collect_names(*member, names);
+            if (!is_unused(member)) add_words(*member, names);
         }
     }
     std::erase_if(members, is_unused);
@@ -68,7 +64,7 @@ void empty_module(syntax::ModuleDeclarationSyntax& module, slang::BumpAllocator&
                 port->declarator->initializer = nullptr;
         }
     } else if (module.header->ports != nullptr) {
-        collect_names(*module.header->ports, ports);
+        add_words(*module.header->ports, ports);
     }
     std::vector<syntax::MemberSyntax*> members;
     for (syntax::MemberSyntax* member : module.members) {

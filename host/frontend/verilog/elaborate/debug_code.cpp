@@ -15,6 +15,7 @@
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/frontend/verilog/elaborate/members.hpp"
+#include "host/frontend/verilog/elaborate/queries.hpp"
 #include "host/frontend/verilog/elaborate/uses.hpp"
 
 namespace hilt {
@@ -26,10 +27,8 @@ using syntax::SyntaxKind;
 /// The one edge that starts a process: its signal's name, and which it is.
 std::optional<std::pair<std::string_view, ast::EdgeKind>> edge_of(const Use& use) {
     const auto* timed = use.member->as<ast::ProceduralBlockSymbol>().getBody().as_if<ast::TimedStatement>();
-    const ast::TimingControl* timing = timed != nullptr ? &timed->timing : nullptr;
-    if (timing != nullptr && timing->kind == ast::TimingControlKind::EventList)
-        timing = timing->as<ast::EventListControl>().events.front();
-    const auto* event = timing != nullptr ? timing->as_if<ast::SignalEventControl>() : nullptr;
+    const bool has_event = timed != nullptr && !events_in(timed->timing).empty();
+    const ast::SignalEventControl* event = has_event ? events_in(timed->timing).front() : nullptr;
     const ast::Symbol* signal = event != nullptr ? event->expr.getSymbolReference() : nullptr;
     if (signal == nullptr || event->edge == ast::EdgeKind::None) return std::nullopt;
     return std::pair(signal->name, event->edge);

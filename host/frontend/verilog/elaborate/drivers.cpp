@@ -1,15 +1,14 @@
 #include "host/frontend/verilog/elaborate/drivers.hpp"
 
-#include <slang/ast/ASTVisitor.h>
-
 #include "host/frontend/verilog/elaborate/floating.hpp"
 #include "host/frontend/verilog/elaborate/members.hpp"
 #include "host/frontend/verilog/elaborate/queries.hpp"
+#include "host/frontend/verilog/elaborate/visitor.hpp"
 
 namespace hilt {
 namespace {
 
-struct CopyWalk : ast::ASTVisitor<CopyWalk, ast::VisitFlags::AllGood> {
+struct CopyWalk : Visitor<CopyWalk> {
     CopyWalk(const ast::Symbol& owner, std::vector<Driver>& found) : member(owner), drivers(found) {}
 
     void handle(const ast::AssignmentExpression& assignment) {
@@ -71,7 +70,7 @@ void Drivers::add_ports(const ast::InstanceSymbol& instance) {
                 {Driver::Kind::copy, &instance, {&port->internalSymbol->as<ast::ValueSymbol>()}, nullptr, value});
             continue;
         }
-        if (const auto* output = value->as_if<ast::AssignmentExpression>()) value = &output->left();
+        value = &connected_end(*value);
         all.push_back({Driver::Kind::port, &instance, signals_in(*value), value, nullptr, port});
     }
 }

@@ -17,6 +17,7 @@
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/frontend/verilog/elaborate/debug_code.hpp"
+#include "host/frontend/verilog/elaborate/queries.hpp"
 #include "host/model/design/boundary.hpp"
 
 namespace hilt {
@@ -90,9 +91,7 @@ void collect_uses(const syntax::SyntaxNode& node, Binds binds, std::set<std::str
     if (node.kind == SyntaxKind::InterfacePortHeader || node.kind == SyntaxKind::NamedType) {
         names.emplace(node.getFirstToken().valueText());
     }
-    for (std::size_t i = 0; i < node.getChildCount(); ++i) {
-        if (const syntax::SyntaxNode* child = node.childNode(i)) collect_uses(*child, binds, names);
-    }
+    for (const syntax::SyntaxNode* child : child_nodes(node)) collect_uses(*child, binds, names);
 }
 
 }  // namespace

@@ -25,8 +25,7 @@ using enum ast::ExpressionKind;
 /// The operands whose bits become those of the result.
 std::vector<const ast::Expression*> passed_through(const ast::Expression& value) {
     if (const auto* choice = value.as_if<ast::ConditionalExpression>()) return {&choice->left(), &choice->right()};
-    if (value.kind == ElementSelect || value.kind == RangeSelect || value.kind == MemberAccess)
-        return {operands_of(value).front()};
+    if (whole_of(value) != nullptr) return {whole_of(value)};
     if (const auto* binary = value.as_if<ast::BinaryExpression>()) {
         if (ast::OpInfo::isShift(binary->op)) return {&binary->left()};
     }
@@ -111,7 +110,7 @@ std::optional<std::pair<std::size_t, std::size_t>> span_of(const Elaboration& de
     const std::size_t width = part.type->getBitWidth();
     if (const auto* member = part.as_if<ast::MemberAccessExpression>())
         return std::pair(member->member.as<ast::FieldSymbol>().bitOffset, width);
-    const ast::Type& whole = *operands_of(part).front()->type;
+    const ast::Type& whole = *whole_of(part)->type;
     const slang::ConstantRange range = whole.getFixedRange();
     const auto* select = part.as_if<ast::RangeSelectExpression>();
     const auto left =
@@ -167,8 +166,8 @@ std::vector<SignalBit> bits_of(const Elaboration& design, const ast::Expression&
             if (lower.empty()) return {};
             bits.insert(bits.begin(), lower.begin(), lower.end());
         }
-    } else if (own.kind == ElementSelect || own.kind == RangeSelect || own.kind == MemberAccess) {
-        const std::vector<SignalBit> whole = bits_of(design, *operands_of(own).front());
+    } else if (whole_of(own) != nullptr) {
+        const std::vector<SignalBit> whole = bits_of(design, *whole_of(own));
         const auto span = whole.empty() ? std::nullopt : span_of(design, own);
         if (span) std::ranges::copy(std::span(whole).subspan(span->first, span->second), std::back_inserter(bits));
     }

@@ -59,9 +59,7 @@ const ast::Expression* index_of(const ast::Expression& select) {
         part != nullptr && part->getSelectionKind() != ast::RangeSelectionKind::Simple) {
         index = &part->left();
     }
-    return index != nullptr && index->type->isIntegral() && operands_of(select).front()->type->hasFixedRange()
-               ? index
-               : nullptr;
+    return index != nullptr && index->type->isIntegral() && whole_of(select)->type->hasFixedRange() ? index : nullptr;
 }
 
 bool may_overhang(const Elaboration& design, const ast::Expression& select) {
@@ -74,7 +72,7 @@ bool may_overhang(const Elaboration& design, const ast::Expression& select) {
             touched.low -= more;
         }
     }
-    const slang::ConstantRange range = operands_of(select).front()->type->getFixedRange();
+    const slang::ConstantRange range = whole_of(select)->type->getFixedRange();
     return touched.low < range.lower() || touched.high > range.upper();
 }
 

@@ -8,17 +8,19 @@
 
 namespace hilt {
 
-void for_each_member(const ast::Scope& scope, const std::function<void(const ast::Symbol&)>& visit) {
+void for_each_member(const ast::Scope& scope, const std::function<void(const ast::Symbol&)>& visit,
+                     const std::function<bool(const ast::Symbol&)>& skips) {
     for (const ast::Symbol& symbol : scope.members()) {
         const auto* block = symbol.as_if<ast::GenerateBlockSymbol>();
         const auto* instance = symbol.as_if<ast::InstanceSymbol>();
         if ((block != nullptr && block->isUninstantiated) || (instance != nullptr && is_bound(*instance))) continue;
+        if (skips && skips(symbol)) continue;
         visit(symbol);
         if (instance != nullptr) {
-            for_each_member(instance->body, visit);
+            for_each_member(instance->body, visit, skips);
         } else if (block != nullptr || symbol.kind == ast::SymbolKind::GenerateBlockArray ||
                    symbol.kind == ast::SymbolKind::InstanceArray) {
-            for_each_member(symbol.as<ast::Scope>(), visit);
+            for_each_member(symbol.as<ast::Scope>(), visit, skips);
         }
     }
 }

@@ -6,19 +6,13 @@
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/frontend/verilog/elaborate/elaboration.hpp"
+#include "host/frontend/verilog/elaborate/queries.hpp"
 #include "host/frontend/verilog/rewrite/printer.hpp"
 
 namespace hilt {
 namespace {
 
 using syntax::SyntaxKind;
-
-bool has_instances(const syntax::SyntaxNode& node) {
-    for (std::size_t i = 0; i < node.getChildCount(); ++i) {
-        if (node.childNode(i) != nullptr && has_instances(*node.childNode(i))) return true;
-    }
-    return node.kind == SyntaxKind::HierarchyInstantiation;
-}
 
 /// Whether the member is still `wire NAME = |(...);`, and the user's text has not closed the parenthesis.
 bool is_one_expression(const syntax::MemberSyntax& member) {
@@ -79,7 +73,8 @@ syntax::MemberSyntax& Elaboration::add_monitor(const fs::path& file) {
     trees_.push_back(tree);
     throw_errors(tree->diagnostics());
     const auto& members = tree->root().as<syntax::CompilationUnitSyntax>().members;
-    if (members.size() != 1 || members[0]->kind != SyntaxKind::ModuleDeclaration || has_instances(*members[0])) {
+    if (members.size() != 1 || members[0]->kind != SyntaxKind::ModuleDeclaration ||
+        !nodes_in<syntax::HierarchyInstantiationSyntax>(*members[0]).empty()) {
         throw input_error({file.string()}, "a monitor is one module, with no instances in it",
                           "move anything else into that module");
     }

@@ -4,9 +4,10 @@
 #include <array>
 #include <set>
 
-#include <slang/ast/ASTVisitor.h>
 #include <slang/ast/EvalContext.h>
 #include <slang/syntax/AllSyntax.h>
+
+#include "host/frontend/verilog/elaborate/visitor.hpp"
 
 namespace hilt {
 namespace {
@@ -30,15 +31,14 @@ struct OperandLister {
 };
 
 /// Finds what an expression or statement reads, writes and calls, through the subroutines that it calls too.
-class Accesses : public ast::ASTVisitor<Accesses, ast::VisitFlags::AllGood> {
+class Accesses : public Visitor<Accesses> {
 public:
-    void handle(const ast::AssignmentExpression& assignment) {
-        note_write(assignment.left());
-        visitDefault(assignment);
-    }
-    void handle(const ast::UnaryExpression& unary) {
-        if (ast::OpInfo::isLValue(unary.op)) note_write(unary.operand());
-        visitDefault(unary);
+    void note_write(const ast::Expression& target) {
+        for (const ast::Expression* part : parts_of(target)) {
+            const ast::Symbol* symbol = root_of(*part).getSymbolReference();
+            if (symbol == nullptr || inside_ == nullptr || subroutine_around(*symbol) != inside_)
+                written.insert(symbol);
+        }
     }
     void handle(const ast::ValueExpressionBase& value) {
         if (inside_ == nullptr) used.push_back(&value.symbol);
@@ -55,10 +55,7 @@ public:
         visitDefault(call);
         if (call.isSystemCall()) return;
         const ast::SubroutineSymbol& subroutine = *std::get<0>(call.subroutine);
-        for (std::size_t i = 0; i < call.arguments().size(); ++i) {
-            const bool by_reference = subroutine.getArguments()[i]->direction == ast::ArgumentDirection::Ref;
-            if (by_reference) note_write(*call.arguments()[i]);
-        }
+        for (const ast::Expression* argument : references_in(call)) note_write(*argument);
         if (called.insert(&subroutine).second) enter(subroutine);
     }
     void enter(const ast::SubroutineSymbol& subroutine) {
@@ -73,24 +70,6 @@ public:
     bool has_edge = false;
 
 private:
-    void note_write(const ast::Expression& target) {
-        if (const auto* parts = target.as_if<ast::ConcatenationExpression>()) {
-            for (const ast::Expression* part : parts->operands()) note_write(*part);
-            return;
-        }
-        const ast::Expression* whole = &target;
-        while (whole->kind == ast::ExpressionKind::MemberAccess || whole->kind == ast::ExpressionKind::ElementSelect ||
-               whole->kind == ast::ExpressionKind::RangeSelect) {
-            whole = operands_of(*whole).front();
-        }
-        const ast::Symbol* symbol = whole->getSymbolReference();
-        for (const ast::Symbol* owner = symbol; owner != nullptr && owner->getParentScope() != nullptr;) {
-            owner = &owner->getParentScope()->asSymbol();
-            if (owner == inside_) return;
-        }
-        written.insert(symbol);
-    }
-
     const ast::SubroutineSymbol* inside_ = nullptr;
 };
 
@@ -126,6 +105,69 @@ bool is_inside(const syntax::SyntaxNode& node, const syntax::SyntaxNode& ancesto
     const syntax::SyntaxNode* current = &node;
     while (current != nullptr && current != &ancestor) current = current->parent;
     return current != nullptr;
+}
+
+void add_words(const syntax::SyntaxNode& node, std::set<std::string_view>& words) {
+    for (auto token = node.tokens_begin(); token != node.tokens_end(); ++token) words.insert((*token).valueText());
+}
+
+const ast::Expression* whole_of(const ast::Expression& part) {
+    if (const auto* element = part.as_if<ast::ElementSelectExpression>()) return &element->value();
+    if (const auto* range = part.as_if<ast::RangeSelectExpression>()) return &range->value();
+    const auto* access = part.as_if<ast::MemberAccessExpression>();
+    return access != nullptr ? &access->value() : nullptr;
+}
+
+const ast::Expression& root_of(const ast::Expression& part) {
+    return whole_of(part) != nullptr ? root_of(*whole_of(part)) : part;
+}
+
+std::vector<const ast::Expression*> parts_of(const ast::Expression& target) {
+    if (target.kind != ast::ExpressionKind::Concatenation) return {&target};
+    std::vector<const ast::Expression*> parts;
+    for (const ast::Expression* operand : operands_of(target))
+        std::ranges::copy(parts_of(*operand), std::back_inserter(parts));
+    return parts;
+}
+
+const ast::Expression* target_of(const ast::Expression& expression) {
+    if (const auto* assignment = expression.as_if<ast::AssignmentExpression>()) return &assignment->left();
+    const auto* unary = expression.as_if<ast::UnaryExpression>();
+    return unary != nullptr && ast::OpInfo::isLValue(unary->op) ? &unary->operand() : nullptr;
+}
+
+const ast::Expression& connected_end(const ast::Expression& connection) {
+    return connection.kind == ast::ExpressionKind::Assignment ? *target_of(connection) : connection;
+}
+
+std::vector<const ast::Expression*> references_in(const ast::CallExpression& call) {
+    std::vector<const ast::Expression*> references;
+    for (std::size_t i = 0; !call.isSystemCall() && i < call.arguments().size(); ++i) {
+        if (std::get<0>(call.subroutine)->getArguments()[i]->direction == ast::ArgumentDirection::Ref)
+            references.push_back(call.arguments()[i]);
+    }
+    return references;
+}
+
+std::vector<const ast::SignalEventControl*> events_in(const ast::TimingControl& timing) {
+    if (const auto* event = timing.as_if<ast::SignalEventControl>()) return {event};
+    std::vector<const ast::SignalEventControl*> events;
+    if (const auto* list = timing.as_if<ast::EventListControl>()) {
+        for (const ast::TimingControl* each : list->events)
+            std::ranges::copy(events_in(*each), std::back_inserter(events));
+    }
+    return events;
+}
+
+const ast::Symbol* subroutine_around(const ast::Symbol& symbol) {
+    const ast::Symbol* outer = symbol.getParentScope() != nullptr ? &symbol.getParentScope()->asSymbol() : nullptr;
+    return outer == nullptr || outer->kind == ast::SymbolKind::Subroutine ? outer : subroutine_around(*outer);
+}
+
+std::string digits_of(const slang::SVInt& value) {
+    std::string digits;
+    for (auto bit = static_cast<std::int32_t>(value.getBitWidth()); bit-- > 0;) digits += value[bit].toChar();
+    return digits;
 }
 
 std::vector<const ast::Expression*> operands_of(const ast::Expression& expression) {

@@ -3,6 +3,8 @@
 // Small questions about slang's trees.
 
 #include <optional>
+#include <ranges>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,12 +13,52 @@
 
 #include "host/frontend/verilog/elaborate/elaboration.hpp"
 
+namespace slang::ast {
+class SignalEventControl;
+}  // namespace slang::ast
+
 namespace hilt {
 
 /// Without the conversions that slang added.
 const ast::Expression& bare(const ast::Expression& expression);
 const syntax::SyntaxNode& without_parentheses(const syntax::SyntaxNode& node);
 bool is_inside(const syntax::SyntaxNode& node, const syntax::SyntaxNode& ancestor);
+
+/// Its children, without the tokens.
+inline auto child_nodes(const syntax::SyntaxNode& node) {
+    return std::views::iota(std::size_t{0}, node.getChildCount()) |
+           std::views::transform([&node](std::size_t i) { return node.childNode(i); }) |
+           std::views::filter([](const syntax::SyntaxNode* child) { return child != nullptr; });
+}
+
+/// The node and all within it that are of a type, each before its children.
+template <typename Node>
+std::vector<const Node*> nodes_in(const syntax::SyntaxNode& node, std::vector<const Node*> found = {}) {
+    if (const auto* own = node.as_if<Node>()) found.push_back(own);
+    for (const syntax::SyntaxNode* child : child_nodes(node)) found = nodes_in(*child, std::move(found));
+    return found;
+}
+
+void add_words(const syntax::SyntaxNode& node, std::set<std::string_view>& words);
+
+/// What a select or a member access takes a part of, or null.
+const ast::Expression* whole_of(const ast::Expression& part);
+/// The same through any number of those, or else the expression itself.
+const ast::Expression& root_of(const ast::Expression& part);
+/// The operands of a concatenation, at any depth, or else the expression itself.
+std::vector<const ast::Expression*> parts_of(const ast::Expression& target);
+/// What an assignment, `++` or `--` writes. Null for any other expression.
+const ast::Expression* target_of(const ast::Expression& expression);
+/// What a port or an argument is tied to. slang makes an output an assignment to that.
+const ast::Expression& connected_end(const ast::Expression& connection);
+/// The arguments that are passed by reference.
+std::vector<const ast::Expression*> references_in(const ast::CallExpression& call);
+/// The events on signals that a timing control lists.
+std::vector<const ast::SignalEventControl*> events_in(const ast::TimingControl& timing);
+/// The function or task that declares the symbol, or null.
+const ast::Symbol* subroutine_around(const ast::Symbol& symbol);
+/// Its bits, from the most significant, as 0, 1, x and z.
+std::string digits_of(const slang::SVInt& value);
 
 /// The operands that are evaluated along with the expression, left to right. Those that must be constant, such as the
 /// bounds of a part-select, and those that only give a type, as in `$bits`, are left out.

@@ -5,13 +5,13 @@
 #include <span>
 
 #include <fmt/format.h>
-#include <slang/ast/ASTVisitor.h>
 #include <slang/ast/EvalContext.h>
 #include <slang/ast/ValuePath.h>
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/frontend/verilog/elaborate/members.hpp"
 #include "host/frontend/verilog/elaborate/queries.hpp"
+#include "host/frontend/verilog/elaborate/visitor.hpp"
 
 namespace hilt {
 namespace {
@@ -35,18 +35,16 @@ bool lets_time_pass(const ast::Statement& statement, bool in_initial) {
     return statement.kind == Wait || statement.kind == WaitFork || (in_initial && statement.kind == ForeverLoop);
 }
 
-bool is_loop(const ast::Statement& statement) {
-    using enum ast::StatementKind;
-    constexpr std::array kinds{ForLoop, ForeachLoop, RepeatLoop, WhileLoop, DoWhileLoop, ForeverLoop};
-    return std::ranges::count(kinds, statement.kind) != 0;
-}
-
-class UseWalk : public ast::ASTVisitor<UseWalk, ast::VisitFlags::AllGood> {
+class UseWalk : public Visitor<UseWalk> {
 public:
     explicit UseWalk(const Elaboration& design) : design_(design) {}
 
     void scope(const ast::Scope& members) {
-        for (const ast::Symbol& symbol : members.members()) member(symbol);
+        for_each_member(members, [this](const ast::Symbol& symbol) { member(symbol); });
+    }
+
+    void note_write(const ast::Expression& target) {
+        for (const ast::ValueSymbol* signal : signals_in(target)) write(signal);
     }
 
     template <std::derived_from<ast::Statement> Node>
@@ -61,9 +59,9 @@ public:
             });
         } else {
             within(Use::Kind::part, statement.syntax, [&] {
-                const bool is_own_loop = is_loop(statement) && calls_.empty();
+                const bool is_own_loop = LoopNode<Node> && calls_.empty();
                 if (is_own_loop) loops_.push_back(open_.size() - 1);
-                parts_of(statement);
+                inside_of(statement);
                 if (is_own_loop) loops_.pop_back();
             });
         }
@@ -80,14 +78,8 @@ public:
     }
 
     void handle(const ast::AssignmentExpression& assignment) {
-        for (const ast::ValueSymbol* signal : signals_in(assignment.left())) write(signal);
         uses[open_.back()].targets.push_back(&assignment.left());
         visitDefault(assignment);
-    }
-
-    void handle(const ast::UnaryExpression& unary) {
-        if (ast::OpInfo::isLValue(unary.op)) std::ranges::for_each(signals_in(unary.operand()), writer());
-        visitDefault(unary);
     }
 
     void handle(const ast::CallExpression& call) {
@@ -99,10 +91,7 @@ public:
         if (is_source && !is_dead_) uses[open_.back()].source = {call.sourceRange.start(), fmt::format("'{}'", name)};
         if (name.starts_with("$readmem") && !is_dead_) uses[open_.back()].loads_image = true;
         if (subroutine == nullptr) return;
-        for (std::size_t i = 0; i < call.arguments().size(); ++i) {
-            if (subroutine->getArguments()[i]->direction == ast::ArgumentDirection::Ref)
-                std::ranges::for_each(signals_in(*call.arguments()[i]), writer());
-        }
+        for (const ast::Expression* argument : references_in(call)) note_write(*argument);
         if (call.thisClass() == nullptr) enter(*subroutine);
     }
 
@@ -115,10 +104,10 @@ public:
     std::vector<Use> uses;
 
 private:
-    void parts_of(const auto& statement) { visitDefault(statement); }
-    void parts_of(const ast::BreakStatement& /*unused*/) { jump_out_of(loops_.empty() ? 0 : loops_.back()); }
-    void parts_of(const ast::ContinueStatement& /*unused*/) { jump_out_of(loops_.empty() ? 0 : loops_.back()); }
-    void parts_of(const ast::DisableStatement& /*unused*/) { jump_out_of(0); }
+    void inside_of(const auto& statement) { visitDefault(statement); }
+    void inside_of(const ast::BreakStatement& /*unused*/) { jump_out_of(loops_.empty() ? 0 : loops_.back()); }
+    void inside_of(const ast::ContinueStatement& /*unused*/) { jump_out_of(loops_.empty() ? 0 : loops_.back()); }
+    void inside_of(const ast::DisableStatement& /*unused*/) { jump_out_of(0); }
 
     /// The statements that hold a jump have a say in all that is written by the open use at that depth.
     void jump_out_of(std::size_t depth) {
@@ -126,7 +115,7 @@ private:
         for (const std::size_t use : std::span(open_).subspan(depth + 1)) jumps_.emplace_back(use, open_[depth]);
     }
 
-    void parts_of(const ast::ConditionalStatement& statement) {
+    void inside_of(const ast::ConditionalStatement& statement) {
         const std::optional<bool> taken = statement.conditions.size() == 1
                                               ? constant_truth(design_, *statement.conditions.front().expr)
                                               : std::nullopt;
@@ -135,7 +124,7 @@ private:
         if (statement.ifFalse != nullptr) walk(*statement.ifFalse, taken == true);
     }
 
-    void parts_of(const ast::CaseStatement& statement) {
+    void inside_of(const ast::CaseStatement& statement) {
         ast::EvalContext context(design_.top().body);
         const auto [taken, is_known] = statement.getKnownBranch(context);
         statement.visitExprs(*this);
@@ -149,10 +138,6 @@ private:
         is_dead_ = was_dead;
     }
 
-    std::function<void(const ast::ValueSymbol*)> writer() {
-        return [this](const ast::ValueSymbol* signal) { write(signal); };
-    }
-
     void write(const ast::ValueSymbol* signal) {
         if (is_local(*signal) || (is_dead_ && !is_hardware_type(signal->getType()))) return;
         uses[open_.back()].written.insert(signal);
@@ -161,11 +146,7 @@ private:
 
     /// Whether it belongs to a subroutine that is being walked.
     [[nodiscard]] bool is_local(const ast::Symbol& signal) const {
-        for (const ast::Scope* scope = signal.getParentScope(); scope != nullptr && !calls_.empty();
-             scope = scope->asSymbol().getParentScope()) {
-            if (scope->asSymbol().kind == SymbolKind::Subroutine) return true;
-        }
-        return false;
+        return !calls_.empty() && subroutine_around(signal) != nullptr;
     }
 
     void enter(const ast::SubroutineSymbol& subroutine) {
@@ -188,13 +169,8 @@ private:
 
     void member(const ast::Symbol& symbol) {
         member_ = &symbol;
-        if (const auto* generated = symbol.as_if<ast::GenerateBlockSymbol>()) {
-            if (!generated->isUninstantiated) scope(*generated);
-        } else if (symbol.kind == SymbolKind::GenerateBlockArray || symbol.kind == SymbolKind::InstanceArray ||
-                   symbol.kind == SymbolKind::Modport) {
-            scope(symbol.as<ast::Scope>());
-        } else if (const auto* instance = symbol.as_if<ast::InstanceSymbol>()) {
-            if (!is_bound(*instance)) connect(*instance);
+        if (const auto* instance = symbol.as_if<ast::InstanceSymbol>()) {
+            connect(*instance);
         } else if (const auto* block = symbol.as_if<ast::ProceduralBlockSymbol>()) {
             process(*block);
         } else if (const auto* subroutine = symbol.as_if<ast::SubroutineSymbol>()) {
@@ -232,7 +208,6 @@ private:
                 connection->getExpression()->visit(*this);
             });
         }
-        scope(instance.body);
     }
 
     void process(const ast::ProceduralBlockSymbol& block) {
@@ -289,8 +264,8 @@ Signals signals_in(const ast::Expression& target) {
         const auto* port = value->symbol.as_if<ast::ModportPortSymbol>();
         if (port != nullptr && port->getConnectionExpr() != nullptr) return signals_in(*port->getConnectionExpr());
         if (const ast::ValueSymbol* signal = signal_behind(value->symbol)) signals.insert(signal);
-    } else if (own.kind == MemberAccess || own.kind == ElementSelect || own.kind == RangeSelect) {
-        signals = signals_in(*operands_of(own).front());
+    } else if (const ast::Expression* whole = whole_of(own)) {
+        signals = signals_in(*whole);
     } else if (own.kind == Concatenation || own.kind == Streaming || own.kind == SimpleAssignmentPattern) {
         for (const ast::Expression* part : operands_of(own)) signals.merge(signals_in(*part));
     }

@@ -99,9 +99,7 @@ bool is_printable(const ast::Expression& node, const Context& context) {
 
 /// An assignment, an increment or an output argument in the expression. Null if there is none.
 const ast::Expression* write_in(const ast::Expression& node) {
-    const auto* unary = node.as_if<ast::UnaryExpression>();
-    if (node.kind == ast::ExpressionKind::Assignment || (unary != nullptr && ast::OpInfo::isLValue(unary->op)))
-        return &node;
+    if (target_of(node) != nullptr) return &node;
     for (const ast::Expression* operand : operands_of(node)) {
         if (const ast::Expression* write = write_in(*operand)) return write;
     }
@@ -149,17 +147,14 @@ std::string Behaviour::root(const ast::Expression& expression, Context context) 
         if (context.construct->kind != syntax::SyntaxKind::ContinuousAssign) pure.push_back(&assignment->left());
         value = &bare(assignment->right());
     }
-    const auto* unary = value->as_if<ast::UnaryExpression>();
-    if (unary != nullptr && ast::OpInfo::isLValue(unary->op)) value = &unary->operand();
+    if (value->kind == ast::ExpressionKind::UnaryOp && target_of(*value) != nullptr) value = target_of(*value);
 
     if (value->type->isVoid() && value->kind == ast::ExpressionKind::Conversion) value = operands_of(*value).front();
     const auto* outermost = value->as_if<ast::CallExpression>();
     const bool acts = outermost != nullptr && !outermost->isSystemCall() && has_side_effects(*outermost);
     std::vector<const ast::Expression*> again = pure;
-    for (const ast::Expression* part : acts ? operands_of(*outermost) : std::vector{value}) {
-        const auto* output = acts ? part->as_if<ast::AssignmentExpression>() : nullptr;
-        again.push_back(output != nullptr ? &output->left() : part);
-    }
+    for (const ast::Expression* part : acts ? operands_of(*outermost) : std::vector{value})
+        again.push_back(acts ? &connected_end(*part) : part);
     if (std::ranges::any_of(again, [](const ast::Expression* part) { return has_side_effects(*part); })) {
         skip(expression, context, "it has side effects, which a probe would repeat");
         return {};

@@ -69,21 +69,21 @@ std::string FaultHooks::inversion(const Context& context, const std::optional<Pr
     return key ? fmt::format("(hilt__faults::kind_at({}, {}) == 3'd7)", key->code, context.fault) : "";
 }
 
-FaultTable FaultHooks::finish(const Copies& copies, const std::vector<PointId>& renumbered) const {
-    FaultTable table{.decisions = std::vector<FaultSite>(copies.points.size()), .assignments = assignments_};
+void FaultHooks::finish(DecisionTable& table, const std::vector<PointId>& renumbered, Edits& edits) const {
+    FaultTable faults{.decisions = std::vector<FaultSite>(table.points.size()), .assignments = assignments_};
     std::set<std::uint64_t> keys;
-    for (const auto& [key, point] : copies.keys) {
+    for (const auto& [key, point] : table.keys) {
         keys.insert(key);
         if (const auto hook = hooked_.find(key); point && hook != hooked_.end())
-            table.decisions[point->id] = {key, hook->second};
+            faults.decisions[point->id] = {key, hook->second};
     }
-    for (AssignmentSite& assignment : table.assignments) {
+    for (AssignmentSite& assignment : faults.assignments) {
         if (assignment.site.key) keys.insert(*assignment.site.key);
         if (assignment.enclosing) assignment.enclosing->point = renumbered[assignment.enclosing->point];
     }
-    std::ranges::stable_sort(table.assignments, {}, &AssignmentSite::place);
+    std::ranges::stable_sort(faults.assignments, {}, &AssignmentSite::place);
 
-    FaultLayout& layout = table.layout;
+    FaultLayout& layout = faults.layout;
     layout.key_width = key_width_for(keys);
     std::vector<TemplateData> shapes;
     for (const auto& [number, tree] : std::views::values(shapes_)) {
@@ -91,11 +91,11 @@ FaultTable FaultHooks::finish(const Copies& copies, const std::vector<PointId>& 
         layout.pattern_width = std::max(layout.pattern_width, conditions_in(tree));
         shapes.push_back(shape_data(number, tree));
     }
-    table.package = render_template(embedded::faults_sv_in, {{"width", layout.width()},
-                                                             {"index_width", layout.index_width},
-                                                             {"key_width", layout.key_width},
-                                                             {"shapes", shapes}});
-    return table;
+    edits.fault_package = render_template(embedded::faults_sv_in, {{"width", layout.width()},
+                                                                   {"index_width", layout.index_width},
+                                                                   {"key_width", layout.key_width},
+                                                                   {"shapes", shapes}});
+    table.faults = std::move(faults);
 }
 
 }  // namespace hilt

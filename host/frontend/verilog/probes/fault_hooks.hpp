@@ -28,8 +28,8 @@ public:
     /// Instances share their text, so only the first to come with a piece of code may put it at a node.
     bool is_new(const syntax::SyntaxNode& node, const std::string& code) { return placed_.emplace(&node, code).second; }
 
-    /// `renumbered` gives each point's final id.
-    [[nodiscard]] FaultTable finish(const Copies& copies, const std::vector<PointId>& renumbered) const;
+    /// Gives the table its faults, and the edits their package. `renumbered` has each point's final id.
+    void finish(DecisionTable& table, const std::vector<PointId>& renumbered, Edits& edits) const;
 
 private:
     std::map<std::string, std::pair<std::size_t, Tree>> shapes_;

@@ -36,10 +36,7 @@ bool resists_inversion(const syntax::SyntaxNode& node) {
     const bool is_literal =
         node.kind == SyntaxKind::IntegerVectorExpression || node.kind == SyntaxKind::UnbasedUnsizedLiteralExpression;
     if (is_literal) return print_code(node).find_first_of("zZ?") != std::string::npos;
-    for (std::size_t i = 0; i < node.getChildCount(); ++i) {
-        if (node.childNode(i) != nullptr && resists_inversion(*node.childNode(i))) return true;
-    }
-    return false;
+    return std::ranges::any_of(child_nodes(node), [](const auto* child) { return resists_inversion(*child); });
 }
 
 }  // namespace
@@ -89,10 +86,8 @@ void Behaviour::hook_decision(const Written& decision, const Point& point, const
 void Behaviour::hook_reset(const syntax::SyntaxNode& test, const std::function<std::string()>& flip,
                            const Context& context) {
     const syntax::SyntaxNode& block = *context.reset_block->getSyntax();
-    const auto& events =
-        context.reset_block->getBody().as<ast::TimedStatement>().timing.as<ast::EventListControl>().events;
-    for (const ast::TimingControl* event : events) {
-        const syntax::SyntaxNode* signal = bare(event->as<ast::SignalEventControl>().expr).syntax;
+    for (const auto* event : events_in(context.reset_block->getBody().as<ast::TimedStatement>().timing)) {
+        const syntax::SyntaxNode* signal = bare(event->expr).syntax;
         if (signal == nullptr || signal->kind != SyntaxKind::IdentifierName) continue;
         const std::string_view name = signal->getFirstToken().valueText();
         const auto use = std::find_if(test.tokens_begin(), test.tokens_end(),

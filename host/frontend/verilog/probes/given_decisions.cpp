@@ -49,7 +49,7 @@ const syntax::ExpressionSyntax* driver_of(const syntax::ModuleDeclarationSyntax&
 
 }  // namespace
 
-Edits probe_given_decisions(const Elaboration& design, const DesignOptions& options, Copies& copies) {
+Edits probe_given_decisions(const Elaboration& design, const DesignOptions& options, DecisionTable& table) {
     const auto& module = design.top().getDefinition().getSyntax()->as<syntax::ModuleDeclarationSyntax>();
     Edits edits;
     add_probe_ports(*module.header, edits);
@@ -58,13 +58,13 @@ Edits probe_given_decisions(const Elaboration& design, const DesignOptions& opti
     std::string code;
     FaultHooks hooks;
     for (const GivenDecision& given : options.decisions.value()) {
-        const auto id = static_cast<PointId>(copies.points.size());
-        Point& point = copies.points.emplace_back(given.point);
+        const auto id = static_cast<PointId>(table.points.size());
+        Point& point = table.points.emplace_back(given.point);
         const std::string signature = signature_of(point);
         point.id = sha256(fmt::format("{}\n{}", signature, occurrences[signature]++)).substr(0, 16);
-        if (point.instance.empty()) point.instance = copies.top;
+        if (point.instance.empty()) point.instance = table.top;
         const std::uint64_t key = scrambled(id + 1);
-        copies.keys[key] = ProbedPoint{id, given.nets.size()};
+        table.keys[key] = ProbedPoint{id, given.nets.size()};
 
         std::string bits = fmt::format("1'({} )", given.outcome);
         for (const std::string& net : given.nets) bits.insert(0, fmt::format("1'({} ), ", net));
@@ -85,7 +85,7 @@ Edits probe_given_decisions(const Elaboration& design, const DesignOptions& opti
                             words_for(given.nets.size() + 1), key, bits);
     }
     edits[module.endmodule].before = (latest == 0 ? "" : age_counter(options, latest)) + code;
-    if (options.faults != DesignOptions::Faults::none) copies.faults = hooks.finish(copies, {});
+    if (options.faults != DesignOptions::Faults::none) hooks.finish(table, {}, edits);
     return edits;
 }
 

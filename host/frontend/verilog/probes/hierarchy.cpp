@@ -43,9 +43,9 @@ std::string size_code(const syntax::VariableDimensionSyntax& dimension) {
 
 class Hierarchy {
 public:
-    Hierarchy(const Elaboration& design, Copies& copies, LiveSubroutines& live, DesignOptions::Faults faults,
+    Hierarchy(const Elaboration& design, DecisionTable& table, LiveSubroutines& live, DesignOptions::Faults faults,
               Edits& plain_edits)
-        : design_(design), copies_(copies), probes_(design), behaviour_(design, probes_, edits_, live) {
+        : design_(design), table_(table), probes_(design), behaviour_(design, probes_, edits_, live) {
         if (faults != DesignOptions::Faults::none)
             behaviour_.hook_with(hooks_.emplace(), faults == DesignOptions::Faults::assignments_too, plain_edits);
     }
@@ -57,9 +57,9 @@ public:
         // Only now, since a call may reach into any scope, and a subroutine's keys depend on its region.
         for (const auto& [symbol, region] : members_) member(*symbol, *region);
         behaviour_.finish();
-        const std::vector<PointId> renumbered = probes_.finish(copies_, edits_);
+        const std::vector<PointId> renumbered = probes_.finish(table_, edits_);
         for (const auto& [id, origin] : behaviour_.origins()) origins.emplace(renumbered[id], origin);
-        if (hooks_) copies_.faults = hooks_->finish(copies_, renumbered);
+        if (hooks_) hooks_->finish(table_, renumbered, edits_);
         for (const auto& [written, instantiation] : instantiations_) connect(*written, instantiation);
         for (const auto& [written, declaration] : loops_) declare_loop_key(*written, declaration);
         return std::move(edits_);
@@ -165,10 +165,9 @@ private:
     void check_sensitivity(const ast::ProceduralBlockSymbol& block) {
         const ast::Symbol* missing = missing_from_sensitivity(block);
         if (missing == nullptr || !warned_.insert(block.getSyntax()).second) return;
-        copies_.warnings.push_back(
-            {design_.place(block.location),
-             fmt::format("this block reads '{}', which its event list leaves out", missing->name),
-             "hilt treats it as 'always @*', as synthesis does; your simulator may not"});
+        table_.warnings.push_back({design_.place(block.location),
+                                   fmt::format("this block reads '{}', which its event list leaves out", missing->name),
+                                   "hilt treats it as 'always @*', as synthesis does; your simulator may not"});
     }
 
     Region& inner_region(const ast::Symbol& block, Region outer) {
@@ -249,7 +248,7 @@ private:
     }
 
     const Elaboration& design_;
-    Copies& copies_;
+    DecisionTable& table_;
     Edits edits_;
     Probes probes_;
     std::optional<FaultHooks> hooks_;
@@ -280,17 +279,17 @@ void add_probe_ports(const syntax::ModuleHeaderSyntax& header, Edits& edits) {
     }
 }
 
-Edits instrument(const Elaboration& design, Copies& copies, DesignOptions::Faults faults, Edits& plain_edits) {
+Edits instrument(const Elaboration& design, DecisionTable& table, DesignOptions::Faults faults, Edits& plain_edits) {
     // A walk may meet a call with constant arguments before it learns that the subroutine is live.
     for (LiveSubroutines live;;) {
         const std::size_t live_before = live.size();
-        Copies result = copies;
+        DecisionTable result = table;
         Edits plain = plain_edits;
         Hierarchy hierarchy(design, result, live, faults, plain);
         Edits edits = hierarchy.run();
         if (live.size() > live_before) continue;
         stamp_points(design, hierarchy.origins, result.points);
-        copies = std::move(result);
+        table = std::move(result);
         plain_edits = std::move(plain);
         return edits;
     }

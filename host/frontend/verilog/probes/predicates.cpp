@@ -5,11 +5,11 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <slang/ast/ASTVisitor.h>
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/frontend/verilog/elaborate/queries.hpp"
 #include "host/frontend/verilog/elaborate/uses.hpp"
+#include "host/frontend/verilog/elaborate/visitor.hpp"
 
 namespace hilt {
 namespace {
@@ -17,10 +17,11 @@ namespace {
 constexpr std::uint64_t probe_key = 0x7072'6564'6963'6174;
 constexpr std::int64_t deepest_past = 1000;
 
-class PredicateWalk : public ast::ASTVisitor<PredicateWalk, ast::VisitFlags::AllGood> {
+class PredicateWalk : public Visitor<PredicateWalk> {
 public:
-    PredicateWalk(const Elaboration& design, const std::string& clock, bool rising, const Copies& copies, Edits& edits)
-        : design_(design), clock_(clock), rising_(rising), copies_(copies), edits_(edits) {}
+    PredicateWalk(const Elaboration& design, const std::string& clock, bool rising, const DecisionTable& table,
+                  Edits& edits)
+        : design_(design), clock_(clock), rising_(rising), table_(table), edits_(edits) {}
 
     void walk(const ast::NetSymbol& net, Predicate::Role role) {
         role_ = role;
@@ -33,12 +34,12 @@ public:
         const ast::ValueSymbol& symbol = *signal;
         const bool in_module = symbol.getParentScope()->getContainingInstance() != nullptr;
         const std::string name = in_module ? design_.name_below_top(symbol) : "";
-        const auto port = std::ranges::find_if(copies_.ports, [&](const TopPort& each) {
+        const auto port = std::ranges::find_if(table_.ports, [&](const TopPort& each) {
             const bool is_member = !symbol.getType().isIntegral() &&
                                    (each.name.starts_with(name + ".") || each.name.starts_with(name + "["));
             return each.name == name || is_member;
         });
-        const bool is_port = port != copies_.ports.end();
+        const bool is_port = port != table_.ports.end();
         if (is_port && port->name == clock_) {
             throw design_.error(value.sourceRange.start(), fmt::format("'{}' is the clock", clock_),
                                 "leave it out: the expression is evaluated once in each step");
@@ -112,7 +113,7 @@ private:
     const Elaboration& design_;
     const std::string& clock_;
     bool rising_;
-    const Copies& copies_;
+    const DecisionTable& table_;
     Edits& edits_;
     Predicate::Role role_ = Predicate::Role::assumption;
     int names_ = 0;
@@ -129,12 +130,12 @@ void check_monitor(const Elaboration& design) {
 
 }  // namespace
 
-void probe_predicates(const Elaboration& design, const DesignOptions& options, bool rising, Copies& copies,
+void probe_predicates(const Elaboration& design, const DesignOptions& options, bool rising, DecisionTable& table,
                       Edits& edits) {
     const std::size_t count = options.predicates.size();
     if (count == 0) return;
     if (!options.monitor.empty()) check_monitor(design);
-    PredicateWalk walk(design, options.clock, rising, copies, edits);
+    PredicateWalk walk(design, options.clock, rising, table, edits);
     std::string bits = "1'b1";
     for (std::size_t i = 0; i < count; ++i) {
         const auto& net = design.top().body.find(predicate_net(i))->as<ast::NetSymbol>();
@@ -148,8 +149,8 @@ void probe_predicates(const Elaboration& design, const DesignOptions& options, b
             fmt::format("`HILT__COMB if (hilt__sample && hilt__scope == 0) hilt__probes::probe{}(64'h{:x}, {{{}}});",
                         words_for(count + 1), probe_key, bits);
     }
-    copies.predicate_count = count;
-    copies.keys[probe_key] = ProbedPoint{copies.predicate_point(), count};
+    table.predicate_count = count;
+    table.keys[probe_key] = ProbedPoint{table.predicate_point(), count};
 }
 
 }  // namespace hilt

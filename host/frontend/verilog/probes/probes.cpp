@@ -98,7 +98,7 @@ bool Probes::skip_debug(const Context& context, const syntax::SyntaxNode* node) 
     return true;
 }
 
-std::vector<PointId> Probes::finish(Copies& copies, Edits& edits) {
+std::vector<PointId> Probes::finish(DecisionTable& table, Edits& edits) {
     for (const auto& [anchor, placed] : placed_) {
         apply(edits, anchor,
               fmt::format("begin if ({}) begin {} end end", placed.armed, fmt::join(placed.variants, " ")));
@@ -112,7 +112,7 @@ std::vector<PointId> Probes::finish(Copies& copies, Edits& edits) {
 
     std::map<std::string, int> occurrences;
     for (const PointId id : order) {
-        Point& point = copies.points.emplace_back(std::move(points_[id]));
+        Point& point = table.points.emplace_back(std::move(points_[id]));
         point.id = sha256(fmt::format("{}\n{}", signatures_[id], occurrences[signatures_[id]]++)).substr(0, 16);
         if (point.enclosing) point.enclosing->point = renumbered[point.enclosing->point];
     }
@@ -124,16 +124,16 @@ std::vector<PointId> Probes::finish(Copies& copies, Edits& edits) {
                 std::optional<ProbedPoint> point;
                 if (found != known_.end()) {
                     const PointId id = renumbered[found->second];
-                    point = {id, copies.points[id].conditions.size()};
+                    point = {id, table.points[id].conditions.size()};
                 }
-                if (!copies.keys.emplace(key_of(*region, own_salt), point).second) {
+                if (!table.keys.emplace(key_of(*region, own_salt), point).second) {
                     throw std::logic_error("two probes have the same key");
                 }
             }
         }
     }
     std::ranges::stable_sort(skipped_, {}, &Skipped::place);
-    copies.skipped = std::move(skipped_);
+    table.skipped = std::move(skipped_);
     return renumbered;
 }
 

@@ -92,8 +92,8 @@ public:
     Region& add_region(Region region) { return regions_.emplace_back(std::move(region)); }
     Point& point(PointId id) { return points_[id]; }
 
-    /// Moves the tables into `copies`, and adds the probe statements to `edits`. Returns each point's new id.
-    std::vector<PointId> finish(Copies& copies, Edits& edits);
+    /// Moves the tables into `table`, and adds the probe statements to `edits`. Returns each point's new id.
+    std::vector<PointId> finish(DecisionTable& table, Edits& edits);
 
 private:
     struct Placed {

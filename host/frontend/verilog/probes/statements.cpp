@@ -19,17 +19,14 @@ namespace {
 using ast::StatementKind;
 
 std::size_t count_edges(const Elaboration& design, const ast::TimingControl& timing) {
-    if (const auto* event = timing.as_if<ast::SignalEventControl>()) {
+    std::size_t edges = 0;
+    for (const ast::SignalEventControl* event : events_in(timing)) {
         // Yosys would drop the qualifier, and proofs would then be about another design.
         if (event->iffCondition != nullptr) {
             throw design.error(event->iffCondition->sourceRange.start(), "hilt cannot synthesise 'iff' on an event",
                                "test the condition with an 'if' inside the block");
         }
-        return event->edge == ast::EdgeKind::None ? 0 : 1;
-    }
-    std::size_t edges = 0;
-    if (const auto* list = timing.as_if<ast::EventListControl>()) {
-        for (const ast::TimingControl* event : list->events) edges += count_edges(design, *event);
+        if (event->edge != ast::EdgeKind::None) ++edges;
     }
     return edges;
 }

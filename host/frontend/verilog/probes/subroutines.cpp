@@ -45,9 +45,7 @@ void import_twin(const syntax::SyntaxNode& node, std::string_view name, Edits& e
         const syntax::SyntaxNode& named = declared != nullptr ? *declared->prototype->name : node;
         if (named.getLastToken().valueText() == name) edits[node].after = "," + twin_name(name);
     }
-    for (std::size_t i = 0; i < node.getChildCount(); ++i) {
-        if (node.childNode(i) != nullptr) import_twin(*node.childNode(i), name, edits);
-    }
+    for (const syntax::SyntaxNode* child : child_nodes(node)) import_twin(*child, name, edits);
 }
 
 void declare_twin(const ast::SubroutineSymbol& subroutine, bool takes_fault, Edits& edits) {
@@ -110,10 +108,7 @@ void Behaviour::unwatched_call(const ast::CallExpression& node, const Context& c
 
 std::string Behaviour::call(const ast::CallExpression& node, const Context& context, bool in_place) {
     std::string code;
-    for (const ast::Expression* argument : node.arguments()) {
-        const auto* output = argument->as_if<ast::AssignmentExpression>();
-        code += expression(output != nullptr ? output->left() : *argument, context);
-    }
+    for (const ast::Expression* argument : node.arguments()) code += expression(connected_end(*argument), context);
     Subroutine* subroutine = callee(node, context);
     if (subroutine == nullptr || !subroutine->has_probes) return code;
 
@@ -179,9 +174,7 @@ void Behaviour::find_calls_without_faults(const syntax::SyntaxNode& node, std::s
                 subroutine.blind_spot = fmt::format("the call at {} takes no fault", to_text(design_.place(node)));
         }
     }
-    for (std::size_t i = 0; i < node.getChildCount(); ++i) {
-        if (const syntax::SyntaxNode* child = node.childNode(i)) find_calls_without_faults(*child, inside);
-    }
+    for (const syntax::SyntaxNode* child : child_nodes(node)) find_calls_without_faults(*child, inside);
 }
 
 void Behaviour::finish() {

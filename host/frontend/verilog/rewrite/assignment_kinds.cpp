@@ -6,11 +6,11 @@
 #include <utility>
 #include <vector>
 
-#include <slang/ast/ASTVisitor.h>
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/frontend/verilog/elaborate/members.hpp"
 #include "host/frontend/verilog/elaborate/uses.hpp"
+#include "host/frontend/verilog/elaborate/visitor.hpp"
 
 namespace hilt {
 namespace {
@@ -19,17 +19,13 @@ using Symbols = std::set<const ast::Symbol*>;
 
 /// Those that an assignment to `target` writes, each with the place where it is named.
 void find_written(const ast::Expression& target, std::map<const ast::Expression*, const ast::Symbol*>& names) {
-    if (const auto* name = target.as_if<ast::NamedValueExpression>()) names.emplace(name, &name->symbol);
-    if (const auto* select = target.as_if<ast::ElementSelectExpression>()) find_written(select->value(), names);
-    if (const auto* select = target.as_if<ast::RangeSelectExpression>()) find_written(select->value(), names);
-    if (const auto* member = target.as_if<ast::MemberAccessExpression>()) find_written(member->value(), names);
-    if (const auto* parts = target.as_if<ast::ConcatenationExpression>()) {
-        for (const ast::Expression* part : parts->operands()) find_written(*part, names);
+    for (const ast::Expression* part : parts_of(target)) {
+        if (const auto* name = root_of(*part).as_if<ast::NamedValueExpression>()) names.emplace(name, &name->symbol);
     }
 }
 
 /// Follows each path through a block, and finds the variables for which the kind of an assignment may matter.
-class Flow : public ast::ASTVisitor<Flow, ast::VisitFlags::AllGood> {
+class Flow : public Visitor<Flow> {
 public:
     struct Write {
         const syntax::BinaryExpressionSyntax* written;
@@ -54,12 +50,10 @@ public:
         take_one_of(arms);
     }
 
-    void handle(const ast::ForLoopStatement& loop) { repeat(loop); }
-    void handle(const ast::ForeachLoopStatement& loop) { repeat(loop); }
-    void handle(const ast::RepeatLoopStatement& loop) { repeat(loop); }
-    void handle(const ast::WhileLoopStatement& loop) { repeat(loop); }
-    void handle(const ast::DoWhileLoopStatement& loop) { repeat(loop); }
-    void handle(const ast::ForeverLoopStatement& loop) { repeat(loop); }
+    void handle(const LoopNode auto& loop) {
+        visitDefault(loop);
+        visitDefault(loop);
+    }
 
     void handle(const ast::AssignmentExpression& assignment) {
         std::map<const ast::Expression*, const ast::Symbol*> names;
@@ -123,12 +117,6 @@ private:
         }
     }
 
-    template <typename Loop>
-    void repeat(const Loop& loop) {
-        visitDefault(loop);
-        visitDefault(loop);
-    }
-
     bool of_non_blocking_;
     std::set<const ast::Expression*> targets_;
     Symbols pending_;    ///< On some path to here, an assignment of the kind has written them.
@@ -136,7 +124,7 @@ private:
 };
 
 /// What a block reads or writes at once, itself or through calls.
-struct Touched : ast::ASTVisitor<Touched, ast::VisitFlags::AllGood> {
+struct Touched : Visitor<Touched> {
     void handle(const ast::AssignmentExpression& assignment) {
         if (assignment.isNonBlocking()) find_written(assignment.left(), scheduled);
         visitDefault(assignment);

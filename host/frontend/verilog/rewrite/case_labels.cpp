@@ -11,10 +11,7 @@ namespace hilt {
 namespace {
 
 std::string literal(const slang::SVInt& value) {
-    std::string digits;
-    for (auto i = static_cast<std::int32_t>(value.getBitWidth()); i-- > 0;)
-        digits += value[i].isUnknown() ? (exactlyEqual(value[i], slang::logic_t::z) ? 'z' : 'x') : value[i] ? '1' : '0';
-    return fmt::format("{}'sb{}", digits.size(), digits);
+    return fmt::format("{}'sb{}", value.getBitWidth(), digits_of(value));
 }
 
 /// Verilator heeds the sign of a label even where the comparison is unsigned.

@@ -21,11 +21,6 @@ namespace {
 using ast::ExpressionKind;
 using syntax::SyntaxKind;
 
-bool is_select(const ast::Expression& node) {
-    return node.kind == ExpressionKind::ElementSelect || node.kind == ExpressionKind::RangeSelect ||
-           node.kind == ExpressionKind::MemberAccess;
-}
-
 /// The brackets around the index of a select. Null if it has none, or if a copy of it could have another value.
 const syntax::ElementSelectSyntax* brackets_of(const ast::Expression& select) {
     const ast::Expression* index = index_of(select);
@@ -57,14 +52,6 @@ void keep_unsigned(const ast::Expression& index, Edits& edits) {
     const std::vector<const ast::Expression*> parts = operands_of(index);
     if (parts.size() == 1 && parts.front()->type->isSigned())
         edits[without_parentheses(*index.syntax).getFirstToken()].after = "1'b0,";
-}
-
-void add_targets(const ast::Expression& target, std::vector<const ast::Expression*>& targets) {
-    if (target.kind != ExpressionKind::Concatenation) {
-        targets.push_back(&target);
-        return;
-    }
-    for (const ast::Expression* part : operands_of(target)) add_targets(*part, targets);
 }
 
 /// False only if the operand is unsigned even without its context.
@@ -141,7 +128,7 @@ std::string Corrections::code(const syntax::SyntaxNode& node) {
 Corrections::Name Corrections::name_of(const ast::Expression& expression) {
     Name name;
     std::set<const syntax::SyntaxNode*> indexed;
-    for (const ast::Expression* node = &expression; is_select(*node); node = operands_of(*node).front()) {
+    for (const ast::Expression* node = &expression; whole_of(*node) != nullptr; node = whole_of(*node)) {
         const syntax::ElementSelectSyntax* brackets = brackets_of(*node);
         if (brackets == nullptr) continue;
         indexed.insert(brackets);
@@ -178,12 +165,10 @@ Corrections::Name Corrections::name_of(const ast::Expression& expression) {
 
 void Corrections::expression(const ast::Expression& node, bool is_written) {
     const std::vector<const ast::Expression*> operands = operands_of(node);
-    const auto* unary = node.as_if<ast::UnaryExpression>();
-    const bool writes =
-        node.kind == ExpressionKind::Assignment || (unary != nullptr && ast::OpInfo::isLValue(unary->op));
+    const bool writes = target_of(node) != nullptr;
     for (const ast::Expression* operand : operands) {
         const bool is_first = operand == operands.front();
-        expression(*operand, is_first ? writes || is_written : is_written && !is_select(node));
+        expression(*operand, is_first ? writes || is_written : is_written && whole_of(node) == nullptr);
     }
     if (const ast::Expression* index = index_of(node)) keep_unsigned(bare(*index), edits_);
     if (node.kind == ExpressionKind::ElementSelect) signed_address(node);
@@ -208,7 +193,7 @@ void Corrections::signed_address(const ast::Expression& select) {
     const ast::Expression* index = index_of(select);
     if (index == nullptr || index->type->getBitWidth() >= 32 || !may_be_negative(design_, *index)) return;
     const syntax::ElementSelectSyntax* brackets = brackets_of(select);
-    if (!operands_of(select).front()->type->isUnpackedArray() || brackets == nullptr || !is_new(*brackets)) return;
+    if (!whole_of(select)->type->isUnpackedArray() || brackets == nullptr || !is_new(*brackets)) return;
     const syntax::SyntaxNode& written = *brackets->selector;
     edits_.wrap(written, fmt::format("0 + $signed({{({}) < 1'sb0, $unsigned(", code(written)), ")})");
 }
@@ -301,15 +286,13 @@ void Corrections::statement(const ast::ExpressionStatement& node) {
     if (written == nullptr || (assignment == nullptr && unary == nullptr)) return;
     const ast::Expression& target = assignment != nullptr ? assignment->left() : unary->operand();
     // Yosys takes no `++` of a select whose index varies.
-    if (unary != nullptr && is_select(target) && !has_side_effects(target) && is_new(*written->expr)) {
+    if (unary != nullptr && whole_of(target) != nullptr && !has_side_effects(target) && is_new(*written->expr)) {
         const bool is_prefix = syntax::PrefixUnaryExpressionSyntax::isKind(written->expr->kind);
         edits_[is_prefix ? written->expr->getFirstToken() : written->expr->getLastToken()].instead = "";
         edits_[*written->expr].after = step_code(*written->expr);
     }
-    std::vector<const ast::Expression*> targets;
-    add_targets(target, targets);
     std::vector<Name> names;
-    for (const ast::Expression* part : targets) {
+    for (const ast::Expression* part : parts_of(target)) {
         if (part->syntax == nullptr) return;
         names.push_back(name_of(*part));
     }

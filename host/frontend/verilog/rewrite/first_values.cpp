@@ -93,31 +93,13 @@ std::map<std::string, bool> first_values_in(const Elaboration& design, Edits& ed
     return paths;
 }
 
-void forget_implied_zeros(Cells& cells, const std::map<std::string, bool>& first_values) {
-    if (first_values.empty()) return;
-    const auto is_written = [&](const std::string& name) -> std::optional<bool> {
-        for (const std::string_view prefix : {std::string_view("dut."), outer_prefix}) {
-            if (!name.starts_with(prefix)) continue;
-            const auto found = first_values.find(comparable_path(name.substr(prefix.size())));
-            if (found != first_values.end()) return found->second;
-        }
-        return std::nullopt;
-    };
-    // A net may have several names, and Yosys puts its initial value on any of them.
-    std::map<Net, bool> nets;
-    for (const Wire& wire : cells.wires) {
-        const std::optional<bool> written = is_written(wire.name);
-        for (const Net net : written ? wire.nets : std::vector<Net>()) nets[net] = nets[net] || *written;
+std::optional<bool> find_first_value(const std::map<std::string, bool>& first_values, const std::string& name) {
+    for (const std::string_view prefix : {std::string_view("dut."), outer_prefix}) {
+        if (!name.starts_with(prefix)) continue;
+        const auto found = first_values.find(comparable_path(name.substr(prefix.size())));
+        if (found != first_values.end()) return found->second;
     }
-    for (Wire& wire : cells.wires) {
-        for (std::size_t i = 0; i < std::min(wire.nets.size(), wire.initial.size()); ++i) {
-            const auto found = nets.find(wire.nets[i]);
-            if (found != nets.end() && !found->second) wire.initial[wire.initial.size() - 1 - i] = 'x';
-        }
-    }
-    for (Cell& cell : cells.cells) {
-        if (cell.type == "$mem_v2" && is_written(cell.name) == false) cell.parameters["INIT"] = "";
-    }
+    return std::nullopt;
 }
 
 }  // namespace hilt

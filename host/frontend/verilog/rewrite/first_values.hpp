@@ -4,9 +4,8 @@
 // nothing of types, so only a value that the user wrote counts.
 
 #include <map>
+#include <optional>
 #include <string>
-
-#include "host/frontend/synthesis/yosys.hpp"
 
 namespace hilt {
 
@@ -17,7 +16,7 @@ struct Edits;
 /// none of the latter. One that an `initial` block may set only in part gets four states, where the edits can do that.
 std::map<std::string, bool> first_values_in(const Elaboration& design, Edits& edits);
 
-/// Takes from the cells the initial values that only a type implies.
-void forget_implied_zeros(Cells& cells, const std::map<std::string, bool>& first_values);
+/// The entry for a wire or a memory, by the name that Yosys gives it.
+std::optional<bool> find_first_value(const std::map<std::string, bool>& first_values, const std::string& name);
 
 }  // namespace hilt

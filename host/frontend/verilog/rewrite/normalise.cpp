@@ -5,13 +5,13 @@
 #include <ranges>
 
 #include <fmt/format.h>
-#include <slang/ast/ASTVisitor.h>
 #include <slang/syntax/AllSyntax.h>
 
 #include "hil/core/cache.hpp"
 #include "host/frontend/verilog/elaborate/debug_code.hpp"
 #include "host/frontend/verilog/elaborate/memory_image.hpp"
 #include "host/frontend/verilog/elaborate/queries.hpp"
+#include "host/frontend/verilog/elaborate/visitor.hpp"
 #include "host/frontend/verilog/rewrite/assignment_kinds.hpp"
 #include "host/frontend/verilog/rewrite/case_labels.hpp"
 #include "host/frontend/verilog/rewrite/corrections.hpp"
@@ -41,23 +41,9 @@ bool is_simulation_only_member(SyntaxKind kind) {
 }
 
 std::vector<const syntax::SignalEventExpressionSyntax*> edges_in(const syntax::SyntaxNode& node) {
-    std::vector<const syntax::SignalEventExpressionSyntax*> edges;
-    if (const auto* event = node.as_if<syntax::SignalEventExpressionSyntax>(); event != nullptr && event->edge)
-        edges.push_back(event);
-    for (std::size_t i = 0; i < node.getChildCount(); ++i) {
-        if (node.childNode(i) != nullptr) std::ranges::copy(edges_in(*node.childNode(i)), std::back_inserter(edges));
-    }
+    auto edges = nodes_in<syntax::SignalEventExpressionSyntax>(node);
+    std::erase_if(edges, [](const auto* event) { return !event->edge; });
     return edges;
-}
-
-std::vector<const syntax::DataDeclarationSyntax*> declarations_in(const syntax::SyntaxNode& node) {
-    if (const auto* declaration = node.as_if<syntax::DataDeclarationSyntax>()) return {declaration};
-    std::vector<const syntax::DataDeclarationSyntax*> found;
-    for (std::size_t i = 0; i < node.getChildCount(); ++i) {
-        if (const syntax::SyntaxNode* child = node.childNode(i))
-            std::ranges::copy(declarations_in(*child), std::back_inserter(found));
-    }
-    return found;
 }
 
 bool starts_unknown(const syntax::DataDeclarationSyntax* declaration) {
@@ -165,7 +151,7 @@ private:
     /// To Yosys, each block that calls a static function drives its variables. So they are made automatic, and one that
     /// is read before it is written is then unknown.
     void make_automatic(const syntax::FunctionDeclarationSyntax& function) {
-        const std::vector<const syntax::DataDeclarationSyntax*> variables = declarations_in(function);
+        const auto variables = nodes_in<syntax::DataDeclarationSyntax>(function);
         if (!function.prototype->lifetime && !variables.empty() && std::ranges::all_of(variables, starts_unknown))
             edits_[function.prototype->keyword].after = "automatic";
     }
@@ -201,14 +187,10 @@ std::string string_literal(std::string_view text) {
 
 /// The tools run in other folders, and their results are cached. So a memory image is stored in the cache under a hash
 /// of its content, and the copies load it from there.
-class MemoryImages : public ast::ASTVisitor<MemoryImages, ast::VisitFlags::AllGood> {
+class MemoryImages : public Visitor<MemoryImages> {
 public:
-    MemoryImages(const Elaboration& design, Edits& edits, Copies& copies)
-        : design_(design), edits_(edits), copies_(copies) {}
-
-    void handle(const ast::GenerateBlockSymbol& block) {
-        if (!block.isUninstantiated) visitDefault(block);
-    }
+    MemoryImages(const Elaboration& design, Edits& edits, DecisionTable& table)
+        : design_(design), edits_(edits), table_(table) {}
 
     void handle(const ast::ConditionalStatement& statement) {
         const auto taken = constant_truth(design_, *statement.conditions.front().expr);
@@ -234,7 +216,7 @@ public:
         const fs::path stored = cached_build(
             "image", {content}, [&](const fs::path& folder) { write_file(folder / "image.mem", content); });
         const std::string literal = string_literal((stored / "image.mem").string());
-        if (std::ranges::count(copies_.files, file.string()) == 0) copies_.files.push_back(file.string());
+        if (std::ranges::count(table_.files, file.string()) == 0) table_.files.push_back(file.string());
         // Instances share their text, so the name chooses among the stored images. Their paths have one length.
         std::optional<std::string>& choice = edits_[*argument.syntax].instead;
         if (!choice) {
@@ -251,17 +233,14 @@ public:
 private:
     const Elaboration& design_;
     Edits& edits_;
-    Copies& copies_;
+    DecisionTable& table_;
 };
 
-class CorrectionPass : public ast::ASTVisitor<CorrectionPass, ast::VisitFlags::AllGood> {
+class CorrectionPass : public Visitor<CorrectionPass> {
 public:
     CorrectionPass(const Elaboration& design, Edits& edits)
         : design_(design), edits_(edits), corrections_(design, edits) {}
 
-    void handle(const ast::GenerateBlockSymbol& block) {
-        if (!block.isUninstantiated) visitDefault(block);
-    }
     void handle(const ast::ParameterSymbol& /*unused*/) {}
     void handle(const ast::TimingControl& /*unused*/) {}
     void handle(const ast::ExpressionStatement& statement) { corrections_.statement(statement); }
@@ -291,14 +270,10 @@ private:
 };
 
 /// Finds the instances that the copies hold, and the subroutines that those call from outside any instance.
-struct Roots : ast::ASTVisitor<Roots, ast::VisitFlags::AllGood> {
+struct Roots : Visitor<Roots> {
     explicit Roots(const Elaboration& elaborated) : design(elaborated) {
         std::ranges::copy(design.interfaces(), std::back_inserter(all));
         for (std::size_t next = 0; next < all.size();) all[next++]->visit(*this);
-    }
-
-    void handle(const ast::GenerateBlockSymbol& block) {
-        if (!block.isUninstantiated) visitDefault(block);
     }
 
     void handle(const ast::CallExpression& call) {
@@ -315,13 +290,13 @@ struct Roots : ast::ASTVisitor<Roots, ast::VisitFlags::AllGood> {
 
 }  // namespace
 
-Edits normalise(const Elaboration& design, Copies& copies) {
+Edits normalise(const Elaboration& design, DecisionTable& table) {
     Edits edits = without_debug_code(design);
     SyntaxPass pass(design, edits);
     for (const syntax::SyntaxNode* declaration : design.declarations()) pass.visit(*declaration);
     if (!pass.promises.empty()) {
         const std::size_t others = pass.promises.size() - 1;
-        copies.warnings.push_back(
+        table.warnings.push_back(
             {pass.promises.front(),
              "unique, priority, full_case and parallel_case are ignored here" +
                  (others == 0 ? "" : fmt::format(" and in {} more statement{}", others, others == 1 ? "" : "s")),
@@ -330,7 +305,7 @@ Edits normalise(const Elaboration& design, Copies& copies) {
     }
     unify_assignments(design, edits);
     CorrectionPass corrections(design, edits);
-    MemoryImages images(design, edits, copies);
+    MemoryImages images(design, edits, table);
     const Roots roots(design);
     for (const ast::Symbol* root : roots.all) root->visit(corrections);
     for (const ast::Symbol* root : roots.all) root->visit(images);

@@ -7,8 +7,8 @@
 
 namespace hilt {
 
-/// The edits. Where they may matter to the user, it adds to the warnings of `copies`; memory images that the design
+/// The edits. Where they may matter to the user, it adds to the warnings of `table`; memory images that the design
 /// loads are added to its files.
-Edits normalise(const Elaboration& design, Copies& copies);
+Edits normalise(const Elaboration& design, DecisionTable& table);
 
 }  // namespace hilt

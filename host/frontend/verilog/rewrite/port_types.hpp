@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "host/frontend/verilog/elaborate/elaboration.hpp"
-#include "host/model/design/copies.hpp"
+#include "host/model/design/decision_table.hpp"
 
 namespace hilt {
 

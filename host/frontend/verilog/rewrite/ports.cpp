@@ -40,8 +40,8 @@ std::map<const ast::Symbol*, Direction> directions_in(const ast::InstanceSymbol&
 
 class PortWalk {
 public:
-    PortWalk(const Elaboration& design, const DesignOptions& options, Copies& copies)
-        : design_(design), options_(options), copies_(copies) {
+    PortWalk(const Elaboration& design, const DesignOptions& options, DecisionTable& table)
+        : design_(design), options_(options), table_(table) {
         if (design.interfaces().empty()) return;
         note_uses(design.top(), by_design_);
         for (const ast::InstanceSymbol* interface : design.interfaces()) note_uses(*interface, by_interfaces_);
@@ -69,7 +69,7 @@ public:
 
     void black_box(const ast::InstanceSymbol& instance, bool has_source) {
         const std::string module(instance.getDefinition().name);
-        const std::size_t first = copies_.ports.size();
+        const std::size_t first = table_.ports.size();
         for (const ast::Symbol* symbol : instance.body.getPortList()) {
             if (const auto* interface = symbol->as_if<ast::InterfacePortSymbol>()) {
                 boxed_interface(*interface);
@@ -84,11 +84,11 @@ public:
             }
         }
         BlackBox box{module, design_.path(instance), design_.place(instance.location), has_source};
-        for (const TopPort& port : std::span(copies_.ports).subspan(first)) {
+        for (const TopPort& port : std::span(table_.ports).subspan(first)) {
             (port.is_input ? box.driven : box.watched).push_back(port.name);
             boundary.links[port.name].is_in_black_box = true;
         }
-        copies_.omissions.black_boxes.push_back(std::move(box));
+        table_.omissions.black_boxes.push_back(std::move(box));
     }
 
     Boundary boundary;
@@ -173,7 +173,7 @@ private:
                 if (!code.empty())
                     boundary.links[port.name].nets.push_back(fmt::format("{}{}{}", code, member, subscripts));
             }
-            copies_.ports.push_back(std::move(port));
+            table_.ports.push_back(std::move(port));
         }
     }
 
@@ -187,7 +187,7 @@ private:
         add(name + ".in", signal, type, !is_boxed, net + "_in");
         add(name + ".out", signal, type, is_boxed, net + "_out");
         add(name + ".enable", signal, type, is_boxed, net + "_enable");
-        copies_.ports.back().is_signed = false;
+        table_.ports.back().is_signed = false;
         boundary.pads.push_back({name, "", type.getBitWidth(), net});
         pads.push_back({&signal, net, is_boxed});
         return net;
@@ -280,7 +280,7 @@ private:
 
     const Elaboration& design_;
     const DesignOptions& options_;
-    Copies& copies_;
+    DecisionTable& table_;
     Accessed by_design_;
     Accessed by_interfaces_;
     std::set<std::string> names_;
@@ -288,8 +288,8 @@ private:
 
 }  // namespace
 
-void describe_ports(const Elaboration& design, const DesignOptions& options, Copies& copies, Edits& edits) {
-    PortWalk walk(design, options, copies);
+Boundary describe_ports(const Elaboration& design, const DesignOptions& options, DecisionTable& table, Edits& edits) {
+    PortWalk walk(design, options, table);
     for (const ast::Symbol* port : design.top().body.getPortList()) walk.top_port(*port);
     std::set<std::string_view> modules;
     for_each_member(design.top().body, [&](const ast::Symbol& symbol) {
@@ -306,7 +306,7 @@ void describe_ports(const Elaboration& design, const DesignOptions& options, Cop
     }
     if (!walk.pads.empty()) walk.boundary.resolution = resolve_tristates(design, walk.pads, edits);
     walk.boundary.presets = presets_in(design, options);
-    copies.boundary = std::make_shared<Boundary>(std::move(walk.boundary));
+    return std::move(walk.boundary);
 }
 
 }  // namespace hilt

@@ -4,12 +4,13 @@
 // boxes.
 
 #include "host/frontend/verilog/rewrite/printer.hpp"
+#include "host/model/design/boundary.hpp"
 
 namespace hilt {
 
-/// Fills in the ports, the boundary and the black boxes of `copies`, and adds the edits that `inout` ports need. Throws
-/// an input error for a port that is not made of bits.
-void describe_ports(const Elaboration& design, const DesignOptions& options, Copies& copies, Edits& edits);
+/// Fills in the ports and the black boxes of the table, and adds the edits that `inout` ports need. Throws an
+/// input error for a port that is not made of bits.
+Boundary describe_ports(const Elaboration& design, const DesignOptions& options, DecisionTable& table, Edits& edits);
 
 /// An instance's module and the values that -G gives it, as its instantiation begins. `owner` is as in GivenParameter.
 std::string instantiation_code(const Elaboration& design, const ast::InstanceSymbol& instance,

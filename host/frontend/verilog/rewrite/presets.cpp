@@ -11,9 +11,9 @@
 #include <slang/ast/symbols/VariableSymbols.h>
 #include <slang/ast/types/Type.h>
 
-#include "host/frontend/synthesis/stepping.hpp"
 #include "host/frontend/verilog/elaborate/uses.hpp"
 #include "host/frontend/verilog/rewrite/printer.hpp"
+#include "host/model/design/selection.hpp"
 
 namespace hilt {
 namespace {

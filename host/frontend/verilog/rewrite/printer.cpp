@@ -52,7 +52,7 @@ public:
         });
     }
 
-    PrintedCopy result;
+    SourceFile result{"design.sv"};
 
 private:
     template <typename Table, typename Key>
@@ -97,7 +97,7 @@ private:
 
     /// Starts a new line wherever the source does, so that a tool's message can be traced back.
     void follow(Place place) {
-        std::vector<Place>& lines = result.lines;
+        std::vector<Place>& lines = result.origins;
         if (!lines.empty() && lines.back().line == place.line && lines.back().file == place.file) return;
         if (!lines.empty()) result.text += '\n';
         lines.push_back(std::move(place));
@@ -107,9 +107,9 @@ private:
         if (text.empty()) return;
         if (!glued_) result.text += ' ';
         result.text += text;
-        if (!result.lines.empty()) {
-            result.lines.resize(result.lines.size() + static_cast<std::size_t>(std::ranges::count(text, '\n')),
-                                Place(result.lines.back()));
+        if (!result.origins.empty()) {
+            result.origins.resize(result.origins.size() + static_cast<std::size_t>(std::ranges::count(text, '\n')),
+                                  Place(result.origins.back()));
         }
     }
 
@@ -144,7 +144,7 @@ std::string print_code(const syntax::SyntaxNode& node, const Edits* edits) {
     return printer.result.text;
 }
 
-PrintedCopy print_design(const Elaboration& design, const Edits& inner, const Edits& outer) {
+SourceFile print_design(const Elaboration& design, const Edits& inner, const Edits& outer) {
     Printer printer(&design, &inner, &outer);
     for (const syntax::SyntaxNode* declaration : design.declarations()) printer.print(*declaration);
     printer.result.text += '\n';

@@ -9,8 +9,9 @@
 #include <unordered_set>
 #include <vector>
 
+#include "hil/core/source_set.hpp"
 #include "host/frontend/verilog/elaborate/elaboration.hpp"
-#include "host/model/design/copies.hpp"
+#include "host/model/design/decision_table.hpp"
 
 namespace hilt {
 
@@ -44,6 +45,7 @@ struct Edits {
     std::unordered_set<const syntax::SyntaxNode*> twins;
     /// Functions and tasks that are printed without these edits. It holds the twins too.
     std::unordered_set<const syntax::SyntaxNode*> originals;
+    std::string fault_package;  ///< The functions that the hooks for faults call.
 };
 
 /// A name as Verilog source: escaped if it is a keyword or holds punctuation.
@@ -53,6 +55,6 @@ std::string identifier(std::string_view name);
 std::string print_code(const syntax::SyntaxNode& node, const Edits* edits = nullptr);
 
 /// The whole design. Where both sets edit one place, `outer` goes around `inner`.
-PrintedCopy print_design(const Elaboration& design, const Edits& inner, const Edits& outer);
+SourceFile print_design(const Elaboration& design, const Edits& inner, const Edits& outer);
 
 }  // namespace hilt

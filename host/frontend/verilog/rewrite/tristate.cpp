@@ -33,9 +33,7 @@ void turn_to_inputs(const syntax::SyntaxNode& node, Edits& edits) {
     if (is_header && node.getFirstToken().kind == slang::parsing::TokenKind::InOutKeyword)
         edits[node.getFirstToken()].instead = "input";
     if (node.kind == SyntaxKind::TaskDeclaration || node.kind == SyntaxKind::FunctionDeclaration) return;
-    for (std::size_t i = 0; i < node.getChildCount(); ++i) {
-        if (node.childNode(i) != nullptr) turn_to_inputs(*node.childNode(i), edits);
-    }
+    for (const syntax::SyntaxNode* child : child_nodes(node)) turn_to_inputs(*child, edits);
 }
 
 bool is_wired_logic(const ast::ValueSymbol& signal) {

@@ -79,8 +79,7 @@ StampWalk::Term StampWalk::evaluate(const ast::Expression& node) {
     std::vector<Term> parts;
     parts.reserve(operands.size());
     for (const ast::Expression* operand : operands) parts.push_back(expression(*operand));
-    if (const auto* unary = node.as_if<ast::UnaryExpression>(); unary != nullptr && ast::OpInfo::isLValue(unary->op))
-        target(unary->operand(), Access::Kind::blocking);
+    if (const ast::Expression* stepped = target_of(node)) target(*stepped, Access::Kind::blocking);
     return combine(labels_.operation(node), parts);
 }
 
@@ -185,17 +184,11 @@ const StampWalk::Routine& StampWalk::routine(const ast::SubroutineSymbol& symbol
 
 /// Whether the walk is in a subroutine that does not declare it.
 bool StampWalk::is_outer(const ast::Symbol& symbol) const {
-    if (process_.subroutine == nullptr) return false;
-    for (const ast::Scope* around = symbol.getParentScope(); around != nullptr;
-         around = around->asSymbol().getParentScope()) {
-        if (&around->asSymbol() == process_.subroutine) return false;
-    }
-    return true;
+    return process_.subroutine != nullptr && subroutine_around(symbol) != process_.subroutine;
 }
 
 /// `whole` is the outermost of the selects that the expression is in.
 StampWalk::Term StampWalk::target(const ast::Expression& given, Access::Kind kind, const ast::Expression* whole) {
-    using enum ast::ExpressionKind;
     const ast::Expression& node = bare(given);
     if (const ast::Expression* behind = behind_modport(node)) return target(*behind, kind);
     // The elements of a pattern on the left are assignments themselves.
@@ -210,10 +203,9 @@ StampWalk::Term StampWalk::target(const ast::Expression& given, Access::Kind kin
         }
         return target(named->symbol, access);
     }
-    const bool is_select = node.kind == MemberAccess || node.kind == ElementSelect || node.kind == RangeSelect;
     std::vector<Term> parts;
     for (const ast::Expression* operand : values_in(node)) {
-        if (!is_select) {
+        if (whole_of(node) == nullptr) {
             parts.push_back(target(*operand, kind));
         } else {
             parts.push_back(parts.empty() ? target(*operand, kind, whole != nullptr ? whole : &node)

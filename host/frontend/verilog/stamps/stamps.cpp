@@ -16,22 +16,6 @@
 namespace hilt {
 namespace {
 
-std::vector<const ast::SignalEventControl*> edge_events(const ast::TimingControl& timing) {
-    if (const auto* event = timing.as_if<ast::SignalEventControl>(); event != nullptr)
-        return event->edge == ast::EdgeKind::None ? std::vector<const ast::SignalEventControl*>() : std::vector{event};
-    std::vector<const ast::SignalEventControl*> events;
-    if (const auto* list = timing.as_if<ast::EventListControl>()) {
-        for (const ast::TimingControl* each : list->events)
-            std::ranges::copy(edge_events(*each), std::back_inserter(events));
-    }
-    return events;
-}
-
-const ast::Expression& connected_end(const ast::Expression& connection) {
-    const auto* output = bare(connection).as_if<ast::AssignmentExpression>();
-    return output != nullptr ? output->left() : connection;
-}
-
 std::string all_code(const Elaboration& design) {
     std::string code;
     for (const syntax::SyntaxNode* declaration : design.declarations()) code += print_code(*declaration);
@@ -54,10 +38,11 @@ StampWalk::StampWalk(const Elaboration& design, std::set<PointOrigin> wanted)
 }
 
 void StampWalk::scope(const ast::Scope& members) {
-    for (const ast::Symbol& symbol : members.members()) {
+    const auto is_foreign = [this](const ast::Symbol& symbol) {
         const syntax::SyntaxNode* written = symbol.getSyntax();
-        if (!design_.is_added(symbol.location) && (written == nullptr || !design_.is_debug(*written))) member(symbol);
-    }
+        return design_.is_added(symbol.location) || (written != nullptr && design_.is_debug(*written));
+    };
+    for_each_member(members, [this](const ast::Symbol& symbol) { member(symbol); }, is_foreign);
 }
 
 void StampWalk::begin(const std::string& kind, std::vector<Id> events) {
@@ -66,14 +51,8 @@ void StampWalk::begin(const std::string& kind, std::vector<Id> events) {
 }
 
 void StampWalk::member(const ast::Symbol& symbol) {
-    if (const auto* generated = symbol.as_if<ast::GenerateBlockSymbol>()) {
-        if (!generated->isUninstantiated) scope(*generated);
-    } else if (symbol.kind == ast::SymbolKind::GenerateBlockArray || symbol.kind == ast::SymbolKind::InstanceArray) {
-        scope(symbol.as<ast::Scope>());
-    } else if (const auto* instance = symbol.as_if<ast::InstanceSymbol>()) {
-        if (is_bound(*instance)) return;
+    if (const auto* instance = symbol.as_if<ast::InstanceSymbol>()) {
         for (const ast::PortConnection* connection : instance->getPortConnections()) connect(*connection);
-        scope(instance->body);
     } else if (const auto* process = symbol.as_if<ast::ProceduralBlockSymbol>()) {
         block(*process);
     } else if (const auto* assign = symbol.as_if<ast::ContinuousAssignSymbol>()) {
@@ -96,8 +75,10 @@ void StampWalk::block(const ast::ProceduralBlockSymbol& symbol) {
     begin("always");
     std::vector<Id> events;
     if (const auto* timed = symbol.getBody().as_if<ast::TimedStatement>()) {
-        for (const ast::SignalEventControl* event : edge_events(timed->timing))
-            events.push_back(graph.add(std::string(toString(event->edge)), {expression(event->expr).node}));
+        for (const ast::SignalEventControl* event : events_in(timed->timing)) {
+            if (event->edge != ast::EdgeKind::None)
+                events.push_back(graph.add(std::string(toString(event->edge)), {expression(event->expr).node}));
+        }
     }
     begin(symbol.procedureKind == ast::ProceduralBlockKind::Initial ? "initial" : "always", std::move(events));
     statement(symbol.getBody());
@@ -123,7 +104,7 @@ void StampWalk::connect(const ast::PortConnection& connection) {
     if (const auto* many = connection.port.as_if<ast::MultiPortSymbol>())
         ports.assign(many->ports.begin(), many->ports.end());
     if (ports.empty() || connection.getExpression() == nullptr) return;
-    const ast::Expression& outer = connected_end(*connection.getExpression());
+    const ast::Expression& outer = connected_end(bare(*connection.getExpression()));
     const auto inner = [&](bool writes) {
         std::vector<Term> parts;
         for (const ast::PortSymbol* each : ports) {
@@ -154,8 +135,8 @@ void StampWalk::tie(const std::string& kind, std::span<const ast::Expression* co
     begin("assign");
     std::vector<Term> parts;
     for (const ast::Expression* end : ends) {
-        const ast::Expression& own = connected_end(*end);
-        if (is_two_way || &own != end) target(own, Access::Kind::deferred);
+        const ast::Expression& own = connected_end(bare(*end));
+        if (is_two_way || &own != &bare(*end)) target(own, Access::Kind::deferred);
         parts.push_back(expression(own));
     }
     commit(combine(graph.word(kind), parts));

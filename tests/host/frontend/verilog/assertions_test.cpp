@@ -37,7 +37,7 @@ module boxed(input i); always_comb assert (i); endmodule
 )",
                         {.top = "t", .black_boxes = {"boxed"}});
     Texts found;
-    for (const auto& [place, text] : source.copies().omissions.assertions)
+    for (const auto& [place, text] : source.table().omissions.assertions)
         found.push_back(std::to_string(place.line) + " " + text);
     CHECK(found == Texts{R"(7 assert property (@(posedge clk) a |-> b) else $fatal(1, "not again");)", "9 assume (a);",
                          R"(10 $error("b");)", "11 `CHECK(!a)", "13 assert final (y);", "23 assert (i);",

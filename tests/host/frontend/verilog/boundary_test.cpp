@@ -14,7 +14,7 @@ using Catch::Matchers::ContainsSubstring;
 /// As "LINE: message".
 std::string refusal(std::string_view text, DesignOptions options = {}) {
     const Source source(text, std::move(options));
-    const Error error = error_from([&] { make_copies(source.options); });
+    const Error error = error_from([&] { read_verilog(source.options); });
     CHECK(error.status() == ExitStatus::bad_input);
     return std::to_string(error.diagnostic().place.line) + ": " + error.diagnostic().message;
 }
@@ -24,10 +24,10 @@ Texts kept(Texts only, Texts exclude) {
 module pair(input a, output [1:0] y); for (genvar i = 0; i < 2; i++) begin : g leaf l(a, y[i]); end endmodule
 module t(input a, output [3:0] y); pair p(a, y[1:0]); leaf pl(a, y[2]); assign y[3] = a && a; endmodule)",
                         {.only = std::move(only), .exclude = std::move(exclude)}, "rtl/top.sv");
-    const Copies copies = source.copies();
+    const DecisionTable table = source.table();
     Texts instances;
-    std::size_t conditions = copies.omissions.total(&LeftOut::conditions);
-    for (const Point& point : copies.points) {
+    std::size_t conditions = table.omissions.total(&LeftOut::conditions);
+    for (const Point& point : table.points) {
         instances.push_back(point.instance);
         conditions += point.conditions.size();
     }
@@ -93,7 +93,7 @@ TEST_CASE("an interface's signal that the outside could drive in part is never a
     for (const char* signal : {"logic [1:0] r = 0", "bit [1:0] r", "bit r[2]"}) {
         CHECK_THAT(refusal(text(signal, "always @* p.r[0] = a;")), ContainsSubstring("only a part of 'p.r'"));
         for (const char* whole : {"always @* {p.r[1], p.r[0]} = {a, a};", "always @* p.r[a] = a;"})
-            CHECK_FALSE(Source(text(signal, whole)).copies().ports.front().is_input);
+            CHECK_FALSE(Source(text(signal, whole)).table().ports.front().is_input);
     }
 }
 
@@ -103,9 +103,9 @@ task automatic load(output words_t m); $readmemh("package.hex", m); endtask endp
 interface b; logic a, d, m[2]; initial $readmemh("interface.hex", m); assign d = m[a]; endinterface
 module t(b p, output y); k::words_t m; initial k::load(m); assign y = m[p.d]; endmodule)");
     const Texts images{source.workspace.write("package.hex", "0 1"), source.workspace.write("interface.hex", "1 0")};
-    const Copies copies = source.copies();
-    for (const std::string& image : images) CHECK(std::ranges::count(copies.files, image) == 1);
-    CHECK(copies.ports.size() == 2);
+    const DecisionTable table = source.table();
+    for (const std::string& image : images) CHECK(std::ranges::count(table.files, image) == 1);
+    CHECK(table.ports.size() == 2);
 }
 
 TEST_CASE("ports and black boxes that are not clear are refused") {

@@ -10,10 +10,10 @@ namespace {
 
 using Catch::Matchers::ContainsSubstring;
 
-Copies module_with(const std::string& items) {
+DecisionTable module_with(const std::string& items) {
     return Source("module t(input logic a, b, c, input logic [3:0] v, w, output logic y, output logic [3:0] z);\n" +
                   items + "\nendmodule")
-        .copies();
+        .table();
 }
 
 Texts conditions_of(const Point& point) {
@@ -22,9 +22,9 @@ Texts conditions_of(const Point& point) {
     return texts;
 }
 
-Texts skipped_in(const Copies& copies) {
+Texts skipped_in(const DecisionTable& table) {
     Texts texts;
-    for (const Skipped& skipped : copies.skipped) texts.push_back(skipped.text);
+    for (const Skipped& skipped : table.skipped) texts.push_back(skipped.text);
     return texts;
 }
 
@@ -40,16 +40,16 @@ std::string truth_table(const std::string& expression) {
     return table;
 }
 
-Texts ids_of(const Copies& copies) {
+Texts ids_of(const DecisionTable& table) {
     Texts ids;
-    for (const Point& point : copies.points) ids.push_back(point.id);
+    for (const Point& point : table.points) ids.push_back(point.id);
     return ids;
 }
 
 TEST_CASE("a decision has its text, place and conditions as written") {
-    const Copies copies = module_with("  assign y = (a && /* why */ v == 4'd3)\n      || !(|w);");
-    REQUIRE(points_of(copies) == Texts{"t: (a && v == 4'd3) || !(|w)"});
-    const Point& point = copies.points[0];
+    const DecisionTable table = module_with("  assign y = (a && /* why */ v == 4'd3)\n      || !(|w);");
+    REQUIRE(points_of(table) == Texts{"t: (a && v == 4'd3) || !(|w)"});
+    const Point& point = table.points[0];
     CHECK(point.kind == PointKind::expression);
     CHECK(point.place.line == 2);
     CHECK(point.place.column == 14);
@@ -69,23 +69,23 @@ TEST_CASE("a tree gives what its operators give") {
 
 TEST_CASE("a lone condition is a decision only where it controls something") {
     CHECK(module_with("assign y = v == w;").points.empty());
-    const Copies copies = module_with("always_comb if (a) z = b ? v : w; else z = 0;");
-    REQUIRE(points_of(copies) == Texts{"t: a", "t: b"});
-    CHECK(copies.points[0].kind == PointKind::if_statement);
-    CHECK(copies.points[1].kind == PointKind::conditional_operator);
-    CHECK(copies.points[1].enclosing == Branch{0, true});
+    const DecisionTable table = module_with("always_comb if (a) z = b ? v : w; else z = 0;");
+    REQUIRE(points_of(table) == Texts{"t: a", "t: b"});
+    CHECK(table.points[0].kind == PointKind::if_statement);
+    CHECK(table.points[1].kind == PointKind::conditional_operator);
+    CHECK(table.points[1].enclosing == Branch{0, true});
 }
 
 TEST_CASE("decisions are found in indices, conditions, declarations and compound assignments") {
-    const Copies copies = module_with(R"(
+    const DecisionTable table = module_with(R"(
         wire n = v[a & b] || c;
         always_comb begin
           automatic logic k = !a;
           y = k;
           y |= b;
         end)");
-    CHECK(points_of(copies) == Texts{"t: v[a & b] || c", "t: a & b", "t: !a", "t: y |= b"});
-    CHECK(conditions_of(copies.points.back()) == Texts{"y", "b"});
+    CHECK(points_of(table) == Texts{"t: v[a & b] || c", "t: a & b", "t: !a", "t: y |= b"});
+    CHECK(conditions_of(table.points.back()) == Texts{"y", "b"});
 }
 
 TEST_CASE("each occurrence is a condition, and a constant one says so") {
@@ -96,14 +96,14 @@ TEST_CASE("each occurrence is a condition, and a constant one says so") {
 }
 
 TEST_CASE("a macro keeps its name") {
-    const Copies copies = module_with("`define LIMIT 4'd9\nassign y = v < `LIMIT && a;");
-    CHECK(points_of(copies) == Texts{"t: v < `LIMIT && a"});
+    const DecisionTable table = module_with("`define LIMIT 4'd9\nassign y = v < `LIMIT && a;");
+    CHECK(points_of(table) == Texts{"t: v < `LIMIT && a"});
 }
 
 TEST_CASE("every case arm is a branch, and so is a default that is left out") {
-    const Copies copies = module_with("always_comb case (v) 0, 1: y = a; 2: y = b; endcase");
-    CHECK(points_of(copies) == Texts{"t: case (v) default (implied)", "t: case (v) 0, 1", "t: case (v) 2"});
-    CHECK(branches_of(copies.points).size() == 3);
+    const DecisionTable table = module_with("always_comb case (v) 0, 1: y = a; 2: y = b; endcase");
+    CHECK(points_of(table) == Texts{"t: case (v) default (implied)", "t: case (v) 0, 1", "t: case (v) 2"});
+    CHECK(branches_of(table.points).size() == 3);
 }
 
 TEST_CASE("instances and generate iterations count apart, and loop iterations and calls together") {
@@ -116,7 +116,7 @@ TEST_CASE("instances and generate iterations count apart, and loop iterations an
           assign z = {p::both(v[0], v[1]), p::both(v[1], x[0])};
           always_comb for (int i = 0; i < 2; i++) w = v[i] | x[i];
         endmodule)");
-    CHECK(points_of(source.copies()) ==
+    CHECK(points_of(source.table()) ==
           Texts{"p: x && y", "t.u[0]: !a", "t.u[1]: !a", "t.g[-1]: ~v[i+1]", "t.g[0]: ~v[i+1]", "t: v[i] | x[i]"});
 }
 
@@ -124,14 +124,14 @@ TEST_CASE("one text is a decision at width 1 and skipped at width 8") {
     const Source source(R"(
         module m #(W = 1) (input [W-1:0] a, b, output [W-1:0] y); assign y = a & b; endmodule
         module t(input [7:0] a, b, output y, output [7:0] z); m one(a[0], b[0], y); m #(8) eight(a, b, z); endmodule)");
-    const Copies copies = source.copies();
-    CHECK(points_of(copies) == Texts{"t.one: a & b"});
-    REQUIRE(skipped_in(copies) == Texts{"a & b"});
-    CHECK(copies.skipped[0].instance == "t.eight");
+    const DecisionTable table = source.table();
+    CHECK(points_of(table) == Texts{"t.one: a & b"});
+    REQUIRE(skipped_in(table) == Texts{"a & b"});
+    CHECK(table.skipped[0].instance == "t.eight");
 }
 
 TEST_CASE("what is not hardware is neither counted nor skipped") {
-    const Copies copies = module_with(R"(
+    const DecisionTable table = module_with(R"(
         function automatic int larger(int p, q); return p > q ? p : q; endfunction
         localparam P = larger(1, 2) > 1 && 1;
         if (P && 0) assign y = a && b;
@@ -140,8 +140,8 @@ TEST_CASE("what is not hardware is neither counted nor skipped") {
         // synthesis translate_off
         assign z = a ? v : w;
         // synthesis translate_on)");
-    CHECK(copies.points.empty());
-    CHECK(copies.skipped.empty());
+    CHECK(table.points.empty());
+    CHECK(table.skipped.empty());
 }
 
 TEST_CASE("logic that is not analysed is listed") {
@@ -154,19 +154,19 @@ TEST_CASE("logic that is not analysed is listed") {
 }
 
 TEST_CASE("a side effect is never repeated") {
-    const Copies copies = module_with("always_comb begin z = v; y = 0; if (z++ == 1 && a) y = 1; end");
-    CHECK(copies.points.empty());
-    REQUIRE_FALSE(copies.skipped.empty());
-    CHECK_THAT(copies.skipped[0].reason, ContainsSubstring("side effects"));
+    const DecisionTable table = module_with("always_comb begin z = v; y = 0; if (z++ == 1 && a) y = 1; end");
+    CHECK(table.points.empty());
+    REQUIRE_FALSE(table.skipped.empty());
+    CHECK_THAT(table.skipped[0].reason, ContainsSubstring("side effects"));
 }
 
 TEST_CASE("a call that no probe sees keeps its function from being proved unreachable") {
-    const Copies copies = module_with(R"(
+    const DecisionTable table = module_with(R"(
         function automatic logic inner(logic p); return !p; endfunction
         function automatic logic outer(logic p); return inner(p); endfunction
         always_comb case (1'b1) outer(a): y = inner(1'b0); default: y = 0; endcase)");
-    REQUIRE(copies.points.at(0).text == "!p");
-    CHECK_THAT(copies.points[0].blind_spot, ContainsSubstring("is not measured"));
+    REQUIRE(table.points.at(0).text == "!p");
+    CHECK_THAT(table.points[0].blind_spot, ContainsSubstring("is not measured"));
 }
 
 TEST_CASE("a function may be called from outside its generate block, in several instances") {
@@ -176,7 +176,7 @@ TEST_CASE("a function may be called from outside its generate block, in several 
           if (1) begin : g function automatic f(input p); return !p; endfunction assign y = f(a); end
         endmodule
         module t(input a, output [3:0] y); m one(a, y[0], y[1]); m two(a, y[2], y[3]); endmodule)");
-    CHECK(points_of(source.copies()) == Texts{"t.one.g: !p", "t.two.g: !p"});
+    CHECK(points_of(source.table()) == Texts{"t.one.g: !p", "t.two.g: !p"});
 }
 
 TEST_CASE("a bound module is neither the top nor counted, and is listed") {
@@ -184,10 +184,10 @@ TEST_CASE("a bound module is neither the top nor counted, and is listed") {
         module watcher(input a); wire n = !a; endmodule
         module t(input a, output y); assign y = a; endmodule
         bind t watcher w(.a);)");
-    const Copies copies = source.copies();
-    CHECK(copies.top == "t");
-    CHECK(copies.points.empty());
-    CHECK(skipped_in(copies) == Texts{"watcher w(.a);"});
+    const DecisionTable table = source.table();
+    CHECK(table.top == "t");
+    CHECK(table.points.empty());
+    CHECK(skipped_in(table) == Texts{"watcher w(.a);"});
 }
 
 TEST_CASE("ids survive moved lines and reformatting, and tell equal texts apart") {

@@ -99,10 +99,10 @@ struct RandomLogic {
     [[nodiscard]] std::string stamp(Random& random) const {
         const std::string source = text(random);
         CAPTURE(source);
-        const Copies copies = Source(source, {.top = "top"}, fmt::format("d{}/top.sv", random.below(9))).copies();
+        const DecisionTable table = Source(source, {.top = "top"}, fmt::format("d{}/top.sv", random.below(9))).table();
         const auto is_it = [](const Point& point) { return point.text.find("[0]&&") != std::string::npos; };
-        REQUIRE(std::ranges::count_if(copies.points, is_it) == 1);
-        return std::ranges::find_if(copies.points, is_it)->stamp;
+        REQUIRE(std::ranges::count_if(table.points, is_it) == 1);
+        return std::ranges::find_if(table.points, is_it)->stamp;
     }
 
     std::vector<Driver> drivers;

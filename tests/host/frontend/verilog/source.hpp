@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "host/frontend/load.hpp"
-#include "host/frontend/verilog/copy.hpp"
+#include "host/frontend/verilog/read.hpp"
 #include "host/model/design/design.hpp"
 #include "tests/support/workspace.hpp"
 
@@ -21,7 +21,7 @@ struct Source {
         options.files.push_back(workspace.write(name, text));
     }
 
-    [[nodiscard]] Copies copies() const { return make_copies(options); }
+    [[nodiscard]] DecisionTable table() const { return read_verilog(options).table; }
     [[nodiscard]] Design design() const { return load_design(options); }
 
     Workspace workspace;
@@ -29,9 +29,9 @@ struct Source {
 };
 
 /// Each decision and arm as "instance: text".
-inline Texts points_of(const Copies& copies) {
+inline Texts points_of(const DecisionTable& table) {
     Texts texts;
-    for (const Point& point : copies.points) texts.push_back(point.instance + ": " + point.text);
+    for (const Point& point : table.points) texts.push_back(point.instance + ": " + point.text);
     return texts;
 }
 

@@ -12,7 +12,7 @@ TEST_CASE("UTF-16, CRLF and Latin-1 sources read like clean ones") {
     std::string wide = "\xff\xfe";
     for (const char character : text) wide += {character, '\0'};
     for (const std::string& encoded : {text, wide}) {
-        const Point point = Source(encoded).copies().points.at(0);
+        const Point point = Source(encoded).table().points.at(0);
         CHECK(point.place.line == 2);
         CHECK(point.source_line == "assign y = !a;");
     }
@@ -21,7 +21,7 @@ TEST_CASE("UTF-16, CRLF and Latin-1 sources read like clean ones") {
 TEST_CASE("a Verilog file may use SystemVerilog's keywords as names") {
     const Source source("module t(input bit, do, output \\a.b ); assign \\a.b = bit & do; endmodule", {}, "top.v");
     const Design design = source.design();
-    CHECK(points_of(design.copies) == Texts{"t: bit & do"});
+    CHECK(points_of(design.table) == Texts{"t: bit & do"});
     CHECK(design.interface.outputs.at(0).name == "a.b");
 }
 
@@ -32,11 +32,11 @@ TEST_CASE("includes, defines and library folders are followed") {
     const fs::path leaf =
         source.workspace.write("lib/leaf.v", "module leaf(input a, output y); assign y = !a; endmodule");
     source.options.library_folders = {leaf.parent_path()};
-    const Copies copies = source.copies();
-    REQUIRE(points_of(copies) == Texts{"t.u: !a", "t: `INPUT && `LEVEL"});
-    CHECK(copies.points[0].place.file == leaf.string());
-    CHECK(copies.points[1].conditions[1].constant == false);
-    CHECK(copies.files.size() == 3);
+    const DecisionTable table = source.table();
+    REQUIRE(points_of(table) == Texts{"t.u: !a", "t: `INPUT && `LEVEL"});
+    CHECK(table.points[0].place.file == leaf.string());
+    CHECK(table.points[1].conditions[1].constant == false);
+    CHECK(table.files.size() == 3);
 }
 
 TEST_CASE("strings, negative numbers and enums given with -G reach the netlist") {

@@ -20,9 +20,9 @@ std::string version_of(std::string text, bool is_edited) {
 }
 
 std::string stamp_in(const Source& source, const std::string& point = "a && w") {
-    const Copies copies = source.copies();
-    const auto found = std::ranges::find(copies.points, point, &Point::text);
-    REQUIRE(found != copies.points.end());
+    const DecisionTable table = source.table();
+    const auto found = std::ranges::find(table.points, point, &Point::text);
+    REQUIRE(found != table.points.end());
     return found->stamp;
 }
 

@@ -168,14 +168,14 @@ TEST_CASE("the generator agrees with brute force on random designs", "[slow]") {
     const Workspace workspace;
     const Design design = load_design(options_for(program, workspace));
     const Names all = all_objectives(program);
-    check_same(objectives_in(design.copies.points), all);
+    check_same(objectives_in(design.table.points), all);
 
     const Executions possible = explore(program);
     for (const Criterion criterion : {Criterion::masking, Criterion::unique_cause}) {
         INFO(to_text(criterion));
         const Names coverable = covered_by(program, possible, criterion == Criterion::unique_cause);
         const Generated generated = generate_mcdc(design, {criterion, {.seed = seed}});
-        check_same(proved_in(design.copies.points, generated.findings), without(all, coverable));
+        check_same(proved_in(design.table.points, generated.findings), without(all, coverable));
         check_same(earned(program, replay(program, design.interface, generated.tests), criterion), coverable);
     }
 }
@@ -193,8 +193,8 @@ TEST_CASE("observability agrees with brute force on random designs", "[slow]") {
     const ObservableSuite suite = generate_observable(design, faulty, {Criterion::observable, {.seed = seed}});
     const Names coverable = covered_by(program, explore(program, Shows::after_the_opening), false);
     const Names possible = covered_by(program, explore(program, Shows::anywhere), false);
-    for (PointId id = 0; id < design.copies.points.size(); ++id) {
-        const Point& point = design.copies.points[id];
+    for (PointId id = 0; id < design.table.points.size(); ++id) {
+        const Point& point = design.table.points[id];
         for (std::uint32_t i = 0; i < point.conditions.size(); ++i) {
             const std::string name = condition_name(point.place.line, i);
             const auto finding = suite.generated.findings.find({ObjectiveKind::condition, id, i});

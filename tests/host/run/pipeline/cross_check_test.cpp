@@ -66,7 +66,7 @@ TEST_CASE("a step that the netlist, the tree and the target do not agree on is a
         words = "and the netlist does not";
     }
     SECTION("the tree is another") {
-        Tree& tree = design.copies.points[0].tree;
+        Tree& tree = design.table.points[0].tree;
         tree.add({Tree::Op::negation, static_cast<std::uint32_t>(tree.nodes().size() - 1)});
         words = "which its tree does not give";
     }
@@ -86,7 +86,7 @@ TEST_CASE("an output that the netlist and the target do not agree on is an error
 
 TEST_CASE("findings that the measurements contradict are an error") {
     const Design design = gate();
-    Counter counter(design.copies.points, Criterion::masking);
+    Counter counter(design.table.points, Criterion::masking);
     counter.add(0, seen(3, true), true);
     counter.add(0, seen(2, false), true);
     const Finding proof{ProofMethod::induction, "a doctored proof"};
@@ -112,7 +112,7 @@ TEST_CASE("findings that the measurements contradict are an error") {
 TEST_CASE("both outcomes cover the branches, but a condition needs a pair of known values") {
     const Design design = gate();
     for (const Criterion criterion : {Criterion::masking, Criterion::unique_cause}) {
-        Counter counter(design.copies.points, criterion);
+        Counter counter(design.table.points, criterion);
         counter.add(0, seen(3, true), true);
         counter.add(0, seen(0, false), true);
         counter.add(0, seen(1, false), false);

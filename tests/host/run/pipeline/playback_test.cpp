@@ -113,7 +113,7 @@ TEST_CASE("blocks earn, check and warn as single steps do") {
     const std::vector<Test> tests = some_tests();
     const std::unique_ptr<Oracle> oracle = load_model({bench.options.model}, design.interface);
     Predictor predictor(design);
-    Ledger ledger(design.copies.points, Criterion::unique_cause);
+    Ledger ledger(design.table.points, Criterion::unique_cause);
     const auto new_meter = [&](std::uint64_t& credited) {
         Meter meter(design, predictor, tests);
         meter.on_credit = std::bind_front(&Ledger::add, &ledger);
@@ -176,8 +176,8 @@ TEST_CASE("a disagreement late in a long test is found, though the test has show
         carry = aig.both(carry, latch);
         once = aig.both(once, latch.is(((140'001U >> bit) & 1U) != 0));
     }
-    const auto point = std::ranges::find(design.copies.points, "go || a[0] && a[1]", &Point::text);
-    Probe& probe = *std::ranges::find(design.netlist.probes, point - design.copies.points.begin(), &Probe::point);
+    const auto point = std::ranges::find(design.table.points, "go || a[0] && a[1]", &Point::text);
+    Probe& probe = *std::ranges::find(design.netlist.probes, point - design.table.points.begin(), &Probe::point);
     Lit& doctored = *std::array{&probe.conditions[1], &probe.enable, &probe.outcome, &design.netlist.outputs[69],
                                 design.netlist.predicates.data()}[GENERATE(0, 1, 2, 3, 4)];
     doctored = aig.differ(doctored, once);

@@ -1,11 +1,8 @@
 #pragma once
 
-// What the front end makes of the user's sources: two copies for the tools, and the table of what was probed.
+// What a front end found and probed in the user's sources. It knows no source language.
 
-#include <map>
-#include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -17,13 +14,6 @@
 #include "host/model/design/points.hpp"
 
 namespace hilt {
-
-struct Boundary;
-
-struct PrintedCopy {
-    std::string text;
-    std::vector<Place> lines;  ///< Where each line came from.
-};
 
 /// An input or output of the design: a port of the top module, a signal of one, or a port of a black box. An unpacked
 /// array counts as one vector, with its lowest indices in the lowest bits.
@@ -67,33 +57,25 @@ struct FaultTable {
     FaultLayout layout;
     std::vector<FaultSite> decisions;  ///< By point.
     std::vector<AssignmentSite> assignments;
-    std::string package;  ///< The Verilog functions that its hooks call.
 };
 
-struct Copies {
+struct DecisionTable {
     std::string top;
-    std::string top_code;  ///< The module's name and parameter values, as an instantiation begins.
     Place top_place;
     std::vector<TopPort> ports;
-    PrintedCopy plain;
-    PrintedCopy instrumented;
-
     std::vector<Point> points;  ///< Sorted by place.
     ProbeKeys keys;
     std::vector<Skipped> skipped;
     std::vector<Diagnostic> warnings;
     std::vector<std::string> files;
-
-    std::shared_ptr<const Boundary> boundary;
     Omissions omissions;
-    std::set<std::size_t> sizes_left_out;  ///< The conditions of each decision that has a probe but does not count.
-
-    std::map<std::string, bool> first_values;  ///< See first_values_in().
-
     std::optional<FaultTable> faults;
     std::size_t predicate_count = 0;
+
     /// The predicates are reported as the conditions of one more point, which is not in the table.
     [[nodiscard]] PointId predicate_point() const { return static_cast<PointId>(points.size()); }
+    /// The ports of one direction, packed in order, without the one named `clock`.
+    [[nodiscard]] std::vector<Port> packed(bool inputs, const std::string& clock = {}) const;
 };
 
 }  // namespace hilt
