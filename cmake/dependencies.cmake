@@ -10,6 +10,7 @@ link_directories("${HILT_ENV}/lib")
 find_package(Threads REQUIRED)
 find_package(Boost 1.91 CONFIG REQUIRED COMPONENTS program_options)
 find_package(fmt CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
 find_library(ICONV_LIBRARY iconv REQUIRED) # The prefix's iconv.h hides the C library's.
 find_package(inja CONFIG REQUIRED)
 find_package(libdeflate CONFIG REQUIRED) # For its CRC-32.

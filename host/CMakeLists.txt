@@ -4,7 +4,9 @@ set(json nlohmann_json::nlohmann_json)
 set(toml tomlplusplus::tomlplusplus)
 
 hilt_library(graph engine/graph PUBLIC hilt_core)
-hilt_library(simulate engine/simulate PUBLIC hilt_graph)
+hilt_library(simulate engine/simulate PUBLIC hilt_graph PRIVATE hwy::hwy)
+# Highway has this file include itself, once for each kind of processor.
+set_source_files_properties(engine/simulate/kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 hilt_library(prove engine/prove PUBLIC hilt_simulate PRIVATE cadical::cadical)
 hilt_library(search engine/search PUBLIC hilt_prove)
 

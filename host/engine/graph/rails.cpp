@@ -3,6 +3,8 @@
 #include <array>
 #include <map>
 
+#include "host/engine/graph/always_known.hpp"
+
 namespace hilt {
 namespace {
 
@@ -39,10 +41,17 @@ Rails::Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots, boo
     add_rails(aig, aig, roots);
 }
 
-Rails::Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots, std::span<const Lit> unknown_at_first)
-    : surely_(std::size_t{aig.size()} * 2, unset) {
-    keep_untainted(aig, known_inputs, unknown_at_first);
+Rails::Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots, std::span<const Lit> unknown_at_first) {
+    const std::vector<Lit> images = always_known(aig, known_inputs, unknown_at_first);
+    surely_.resize(std::size_t{aig.size()} * 2, unset);
+    for (std::uint32_t code = 0; code < 2 * images.size(); ++code) {
+        if (images[code / 2] != unset) surely_[code] = images[code / 2] ^ Lit::from_code(code).negated();
+    }
+    const std::vector<Aig::Latch> latches = aig.latches();
     add_rails(aig, aig, roots, unknown_at_first);
+    for (const Aig::Latch& latch : latches) {
+        if (images[latch.value.node()] != unset) aig.set_next(latch.value, surely(latch.next));
+    }
 }
 
 void Rails::keep_untainted(const Aig& aig, std::size_t known_inputs, std::span<const Lit> latches) {

@@ -21,7 +21,8 @@ public:
     /// With `any_start`, every latch that can change gets latches of its own for its rails. They are the graph's last
     /// ones, and a state in which they are all 0 is one of which nothing is known.
     Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots, bool any_start = false);
-    /// The same, where some latches are unknown at power-up, whatever their initial values say.
+    /// The same, where some latches are unknown at power-up, whatever their initial values say. It also finds
+    /// the logic that an unknown input reaches only where it is not selected, and simplifies that.
     Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots, std::span<const Lit> unknown_at_first);
     /// For runs in which any input may be unknown. The rails go into the empty graph `to`, whose inputs are those of
     /// masked_inputs(). surely() still takes literals of `from`.

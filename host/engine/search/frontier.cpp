@@ -34,8 +34,10 @@ std::vector<GoalId> Frontier::open_among(std::vector<GoalId> goals) const {
 void Frontier::focus(std::span<const Lit> reserved) {
     std::vector<Lit> roots = wanted();
     roots.insert(roots.end(), reserved.begin(), reserved.end());
+    const std::vector<bool> cone = aig_.cone(roots);
+    std::erase_if(landmarks_, [&](Lit landmark) { return !cone[landmark.node()]; });
+    roots.insert(roots.end(), landmarks_.begin(), landmarks_.end());
     simulator_ = Simulator(aig_, roots);
-    std::erase_if(landmarks_, [&](Lit landmark) { return !simulator_.simulates(landmark); });
 }
 
 /// Sequences that are being played, and what they have yet to find.

@@ -1,16 +1,27 @@
 #include "host/engine/simulate/lane_simulator.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <stdexcept>
+#include <utility>
+
+#include "host/engine/graph/feedback.hpp"
 
 namespace hilt {
 
 LaneSimulator::LaneSimulator(const Aig& aig, std::size_t input_width, const std::vector<std::vector<Lit>>& groups)
-    : input_width_(input_width),
-      program_(aig, input_width, lay_out(groups)),
+    : aig_(std::make_unique<Aig>(aig)),
+      input_width_(input_width),
+      program_(aig, lay_out(groups), Wide::lanes / 64),
       slots_(program_.slots),
-      starts_(program_.initial.size()),
+      starts_(program_.latches.size()),
       paused_(starts_.size()),
-      values_(groups.size()) {}
+      is_wrong_(starts_.size()),
+      values_(groups.size()) {
+    for (const Lit input : std::span(aig.inputs()).subspan(input_width)) {
+        if (program_.cone[input.node()]) throw std::logic_error("a simulated signal depends on an unknown input");
+    }
+}
 
 std::vector<Lit> LaneSimulator::lay_out(const std::vector<std::vector<Lit>>& groups) {
     std::vector<Lit> roots;
@@ -18,7 +29,7 @@ std::vector<Lit> LaneSimulator::lay_out(const std::vector<std::vector<Lit>>& gro
         for (std::size_t first = 0; first < group.size(); first += 64) {
             auto lits = std::span(group).subspan(first, std::min<std::size_t>(64, group.size() - first));
             while (!lits.empty() && lits.back() == never) lits = lits.first(lits.size() - 1);
-            if (!lits.empty()) words_.push_back({group_words_.size(), first / 64, roots.size(), lits.size()});
+            if (!lits.empty()) words_.push_back({group_words_.size(), first / 64, {lits.begin(), lits.end()}});
             roots.insert(roots.end(), lits.begin(), lits.end());
         }
         group_words_.push_back(words_for(group.size()));
@@ -54,13 +65,13 @@ void LaneSimulator::run(const Block& block) {
 std::vector<Lit> LaneSimulator::paused() const {
     std::vector<Lit> lits;
     lits.reserve(paused_.size());
-    for (std::size_t i = 0; i < paused_.size(); ++i) lits.push_back(program_.latches[i].is(paused_[i]));
+    for (std::size_t i = 0; i < paused_.size(); ++i) lits.push_back(latch(i).value.is(paused_[i]));
     std::ranges::sort(lits);
     return lits;
 }
 
-void LaneSimulator::pause_at(const Aig& aig, const Bits& state) {
-    for (std::size_t i = 0; i < paused_.size(); ++i) paused_[i] = state[aig.node(program_.latches[i]).index];
+void LaneSimulator::pause_at(const Aig& /*aig*/, const Bits& state) {
+    for (std::size_t i = 0; i < paused_.size(); ++i) paused_[i] = state[program_.latches[i]];
 }
 
 void LaneSimulator::run_lanes(const Block& block, bool resumes, bool pauses) {
@@ -75,30 +86,93 @@ void LaneSimulator::run_lanes(const Block& block, bool resumes, bool pauses) {
     gather(block, steps);
     const std::span<Wide> state = latches();
     for (std::size_t i = 0; i < state.size(); ++i) {
-        state[i].words.fill(program_.initial[i] ? ~std::uint64_t{0} : 0);
-        if (resumes && paused_[i] != program_.initial[i]) state[i].words[0] ^= 1U;
+        state[i].words.fill(latch(i).initial ? ~std::uint64_t{0} : 0);
+        if (resumes && paused_[i] != latch(i).initial) state[i].words[0] ^= 1U;
     }
     if (most_passes != 0) guess_first_starts(joined);
     // A pass that may be the last keeps its results, so that it need not be repeated for them.
     const std::size_t likely_last = std::min(last_pass_, most_passes);
-    for (std::size_t pass = 0;; ++pass) {
+    std::size_t changed = 0;
+    std::size_t turns = 0;
+    for (std::size_t pass = 0, since_turn = 1;; ++pass, ++since_turn) {
         const bool keeps = pass == likely_last || pass == most_passes;
         run_pass(steps, keeps, pauses);
         if (pass == most_passes) return;
-        if (guess_starts(joined)) continue;
-        last_pass_ = pass;
-        if (!keeps) run_pass(steps, true, pauses);
-        return;
+        const std::size_t before = std::exchange(changed, guess_starts(joined));
+        if (changed == 0) {
+            last_pass_ = pass;
+            if (!keeps) run_pass(steps, true, pauses);
+            return;
+        }
+        if (since_turn < 3 || changed < before - (before / 8) || most_passes - pass < 8) continue;
+        if (turns == in_turn_rounds_) widen_in_turn();
+        // Guessing may yet succeed, so it goes on until it has cost some share of the other way.
+        if (since_turn * program_.muxes * 128 < (most_passes - pass) * of_in_turn_->cost()) continue;
+        run_in_turn(block);
+        turns = in_turn_rounds_;
+        since_turn = 0;
     }
+}
+
+void LaneSimulator::widen_in_turn() {
+    constexpr std::size_t most_rounds = 4;
+    std::vector<Lit> wrong;
+    for (std::size_t i = 0; i < is_wrong_.size(); ++i) {
+        if (is_wrong_[i]) wrong.push_back(latch(i).value);
+    }
+    std::ranges::copy(++in_turn_rounds_ < most_rounds ? first_causes(*aig_, wrong) : wrong,
+                      std::back_inserter(in_turn_));
+    of_in_turn_.emplace(*aig_, in_turn_);
+}
+
+// Each test gets a lane of the narrow simulator.
+void LaneSimulator::run_in_turn(const Block& block) {
+    Simulator& simulator = *of_in_turn_;
+    const std::size_t words = words_for(input_width_);
+    std::vector<std::size_t> heads;
+    for (std::size_t lane = 1; lane < segments_.size(); ++lane) {
+        if (segments_[lane].place == 1) heads.push_back(lane - 1);
+    }
+    for (std::span<const std::size_t> left = heads; !left.empty();
+         left = left.subspan(std::min(lane_count, left.size()))) {
+        std::vector<std::pair<std::size_t, std::size_t>> tests;  // The lane here, and that of the present segment.
+        for (const std::size_t head : left.first(std::min(lane_count, left.size()))) {
+            Bits state(aig_->latches().size());
+            for (std::size_t i = 0; i < starts_.size(); ++i) state.set(program_.latches[i], starts_[i][head]);
+            simulator.set_state(tests.emplace_back(tests.size(), head).first, state);
+        }
+        while (!tests.empty()) {
+            for (std::size_t time = 0; time < segments_[heads.front()].steps; ++time) {
+                for (const auto& [own, lane] : tests) {
+                    const auto inputs = std::span(block.inputs).subspan((segments_[lane].begin + time) * words, words);
+                    if (!std::ranges::equal(inputs, simulator.inputs(own).words()))
+                        simulator.set_inputs(own, Bits::from_words(input_width_, inputs));
+                }
+                simulator.evaluate();
+                simulator.advance();
+            }
+            for (auto& [own, lane] : tests) {
+                ++lane;
+                for (std::size_t i = 0; i < starts_.size(); ++i) {
+                    if (simulator.simulates(latch(i).value))
+                        starts_[i].set(lane, simulator.in_lane(own, latch(i).value));
+                }
+            }
+            std::erase_if(tests, [&](auto test) {
+                return test.second + 1 == segments_.size() || segments_[test.second + 1].place == 0;
+            });
+        }
+    }
+    std::ranges::copy(starts_, latches().begin());
 }
 
 void LaneSimulator::run_pass(std::size_t steps, bool keeps, bool pauses) {
     for (std::size_t time = 0; time < steps; ++time) {
         std::copy_n(inputs_.data() + (time * input_width_), input_width_, slots_.data() + 1);
-        execute(program_.muxes, slots_.data());
-        if (!keeps) continue;
-        scatter(time);
-        if (!pauses || time + 1 != segments_.back().steps) continue;
+        execute(program_.settle, slots_.data());
+        if (keeps) scatter(time);
+        execute(program_.advance, slots_.data());
+        if (!keeps || !pauses || time + 1 != segments_.back().steps) continue;
         for (std::size_t i = 0; i < paused_.size(); ++i) paused_[i] = latches()[i][segments_.size() - 1];
     }
 }
@@ -119,10 +193,11 @@ void LaneSimulator::guess_first_starts(const Wide& joined) {
 
 // A lane that has changed a latch is taken to end with the same value again. Any other is taken to pass on the value
 // that it starts with, which is what a memory or a setting does. Once no start changes, each is the end before it.
-bool LaneSimulator::guess_starts(const Wide& joined) {
+std::size_t LaneSimulator::guess_starts(const Wide& joined) {
     const std::span<Wide> state = latches();
-    bool has_changed = false;
+    std::size_t changed = 0;
     for (std::size_t i = 0; i < state.size(); ++i) {
+        const std::size_t before = changed;
         std::uint64_t last_written = 0;
         std::uint64_t last_end = 0;
         std::uint64_t last_start = 0;
@@ -135,14 +210,27 @@ bool LaneSimulator::guess_starts(const Wide& joined) {
             const std::uint64_t ones = ~passed_on & ((follows & ((end << 1U) | last_end)) | (~follows & start));
             // The carry of the sum runs through each row of lanes that pass on a 1.
             const std::uint64_t guess = ones | (passed_on & ~(passed_on + (((ones << 1U) | last_start) & passed_on)));
-            has_changed = has_changed || guess != start;
+            if (guess != start) changed += static_cast<std::size_t>(std::popcount(guess ^ start));
             state[i].words[word] = start = guess;
             last_written = written >> 63U;
             last_end = end >> 63U;
             last_start = guess >> 63U;
         }
+        is_wrong_[i] = changed != before;
     }
-    return has_changed;
+    return changed;
+}
+
+template <typename Visit>
+void LaneSimulator::for_each_lane(std::size_t time, std::array<Wide, 64>& rows, const Visit& visit) const {
+    for (std::size_t first = 0; first < segments_.size(); first += 64) {
+        Wide* row = rows.data();
+        for (const Segment& segment :
+             std::span(segments_).subspan(first, std::min<std::size_t>(64, segments_.size() - first))) {
+            if (time < segment.steps) visit(segment.begin, row->words[first / 64]);
+            ++row;
+        }
+    }
 }
 
 void LaneSimulator::gather(const Block& block, std::size_t steps) {
@@ -152,11 +240,7 @@ void LaneSimulator::gather(const Block& block, std::size_t steps) {
     for (std::size_t time = 0; time < steps; ++time) {
         for (std::size_t word = 0; word < words; ++word) {
             const std::uint64_t* const from = block.inputs.data() + (time * words) + word;
-            std::size_t lane = 0;
-            for (const Segment& segment : segments_) {
-                if (time < segment.steps) rows[lane % 64].words[lane / 64] = from[segment.begin * words];
-                ++lane;
-            }
+            for_each_lane(time, rows, [=](std::size_t begin, std::uint64_t& own) { own = from[begin * words]; });
             transpose(rows);
             std::copy_n(rows.begin(), std::min<std::size_t>(64, input_width_ - (word * 64)),
                         &inputs_[(time * input_width_) + (word * 64)]);
@@ -167,15 +251,15 @@ void LaneSimulator::gather(const Block& block, std::size_t steps) {
 void LaneSimulator::scatter(std::size_t time) {
     for (const Word& word : words_) {
         std::array<Wide, 64> rows;
-        std::copy_n(&slots_[program_.first_root + word.first_root], word.roots, rows.begin());
+        std::uint64_t flips = 0;
+        for (std::size_t bit = 0; bit < word.roots.size(); ++bit) {
+            rows[bit] = slots_[program_.slot_of[word.roots[bit].node()]];
+            flips |= std::uint64_t{word.roots[bit].negated() ? 1U : 0U} << bit;
+        }
         transpose(rows);
         const std::size_t words = group_words_[word.group];
         std::uint64_t* const to = values_[word.group].data() + (time * words) + word.index;
-        std::size_t lane = 0;
-        for (const Segment& segment : segments_) {
-            if (time < segment.steps) to[segment.begin * words] = rows[lane % 64].words[lane / 64];
-            ++lane;
-        }
+        for_each_lane(time, rows, [=](std::size_t begin, std::uint64_t own) { to[begin * words] = own ^ flips; });
     }
 }
 

@@ -3,30 +3,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "host/engine/simulate/kernel.hpp"
+
 namespace hilt {
-namespace {
-
-/// In the graph's own order most gates would wait for the one before. Those of one level are independent, so the
-/// processor overlaps them. Sorting only within blocks keeps operands in its cache.
-std::vector<std::uint32_t> gates_by_level(const Aig& aig, const std::vector<bool>& needed) {
-    constexpr std::size_t block = 2048;
-    std::vector<std::uint32_t> gates;
-    std::vector<std::uint32_t> levels(aig.size());
-    std::uint32_t floor = 0;
-    std::uint32_t highest = 0;
-    for (std::uint32_t i = 1; i < aig.size(); ++i) {
-        const Aig::Node& node = aig.node(Lit::of(i));
-        if (!needed[i] || node.kind != Aig::Kind::gate) continue;
-        if (gates.size() % block == 0) floor = highest;
-        levels[i] = 1 + std::max({levels[node.left.node()], levels[node.right.node()], floor});
-        highest = std::max(highest, levels[i]);
-        gates.push_back(i);
-    }
-    std::ranges::stable_sort(gates, {}, [&](std::uint32_t gate) { return levels[gate]; });
-    return gates;
-}
-
-}  // namespace
 
 Bits initial_state(const Aig& aig) {
     Bits state(aig.latches().size());
@@ -35,44 +14,33 @@ Bits initial_state(const Aig& aig) {
 }
 
 Simulator::Simulator(const Aig& aig, std::span<const Lit> roots)
-    : aig_(&aig), initial_(initial_state(aig)), places_(aig.size(), unset), first_latch_(aig.inputs().size() + 1) {
-    const std::vector<bool> needed = aig.cone(roots);
-    std::uint32_t count = 0;
-    places_[0] = Lit::of(count++);
-    for (const Lit input : aig.inputs()) places_[input.node()] = Lit::of(count++);
-    for (const Aig::Latch& latch : aig.latches()) {
-        if (!needed[latch.value.node()]) continue;
-        places_[latch.value.node()] = Lit::of(count++);
-        latches_.push_back({aig.node(latch.value).index, latch.next});
-    }
-    for (const std::uint32_t i : gates_by_level(aig, needed)) {
-        const Aig::Node& node = aig.node(Lit::of(i));
-        places_[i] = Lit::of(count++);
-        gates_.push_back({place(node.left), place(node.right)});
-    }
-    for (Latch& latch : latches_) latch.next = place(latch.next);
-    values_.resize(count);
-    next_.resize(latches_.size());
+    : aig_(&aig),
+      initial_(initial_state(aig)),
+      program_(aig, roots, 1),
+      values_(program_.slots),
+      cost_(program_.first_latch + (2 * program_.latches.size()) + 200) {
+    for (std::uint32_t i = 1; i < aig.size(); ++i)
+        cost_ += program_.cone[i] && aig.node(Lit::of(i)).kind == Aig::Kind::gate ? 1 : 0;
     restart();
 }
 
 void Simulator::restart() {
-    for (std::size_t i = 0; i < latches_.size(); ++i) {
-        values_[first_latch_ + i] = initial_[latches_[i].index] ? ~Lanes{0} : 0;
+    for (std::size_t i = 0; i < program_.latches.size(); ++i) {
+        values_[program_.first_latch + i] = initial_[program_.latches[i]] ? ~Lanes{0} : 0;
     }
 }
 
 void Simulator::set_state(std::size_t lane, const Bits& state) {
-    for (std::size_t i = 0; i < latches_.size(); ++i) {
-        Lanes& value = values_[first_latch_ + i];
-        value = state[latches_[i].index] ? value | lane_bit(lane) : value & ~lane_bit(lane);
+    for (std::size_t i = 0; i < program_.latches.size(); ++i) {
+        Lanes& value = values_[program_.first_latch + i];
+        value = state[program_.latches[i]] ? value | lane_bit(lane) : value & ~lane_bit(lane);
     }
 }
 
 Bits Simulator::state(std::size_t lane) const {
     Bits state(initial_.width());
-    for (std::size_t i = 0; i < latches_.size(); ++i) {
-        if ((values_[first_latch_ + i] & lane_bit(lane)) != 0) state.set(latches_[i].index, true);
+    for (std::size_t i = 0; i < program_.latches.size(); ++i) {
+        if ((values_[program_.first_latch + i] & lane_bit(lane)) != 0) state.set(program_.latches[i], true);
     }
     return state;
 }
@@ -89,13 +57,11 @@ void Simulator::set_inputs(std::size_t lane, const Bits& inputs) {
 }
 
 void Simulator::evaluate() {
-    Lanes* result = values_.data() + first_latch_ + latches_.size();
-    for (const Gate gate : gates_) *result++ = read(gate.left) & read(gate.right);
+    execute(program_.settle, values_.data());
 }
 
 void Simulator::advance() {
-    for (std::size_t i = 0; i < latches_.size(); ++i) next_[i] = read(latches_[i].next);
-    std::ranges::copy(next_, values_.data() + first_latch_);
+    execute(program_.advance, values_.data());
 }
 
 }  // namespace hilt

@@ -7,6 +7,7 @@
 
 #include "hil/core/bits.hpp"
 #include "host/engine/graph/aig.hpp"
+#include "host/engine/simulate/step_program.hpp"
 
 namespace hilt {
 
@@ -40,37 +41,24 @@ public:
 
     /// Settles the logic, after which values can be read.
     void evaluate();
-    /// Loads every latch with its next value, as settled by the last evaluate().
+    /// Loads every latch with its next value, as settled by the last evaluate(). Nothing may be set in between.
     void advance();
 
-    [[nodiscard]] bool simulates(Lit lit) const { return places_[lit.node()] != unset; }
-    /// `lit` must be a root, or something that a root depends on.
-    [[nodiscard]] Lanes operator[](Lit lit) const { return read(place(lit)); }
+    [[nodiscard]] bool simulates(Lit lit) const { return program_.cone[lit.node()]; }
+    /// `lit` must be a root, an input, or a latch that a root depends on.
+    [[nodiscard]] Lanes operator[](Lit lit) const {
+        return values_[program_.slot_of[lit.node()]] ^ (Lanes{0} - (lit.code() & 1U));
+    }
     [[nodiscard]] bool in_lane(std::size_t lane, Lit lit) const { return ((*this)[lit] & lane_bit(lane)) != 0; }
     /// The work of one step, in gate evaluations.
-    [[nodiscard]] std::uint64_t cost() const { return values_.size() + latches_.size() + 200; }
+    [[nodiscard]] std::uint64_t cost() const { return cost_; }
 
 private:
-    struct Gate {
-        Lit left;
-        Lit right;
-    };
-    struct Latch {
-        std::uint32_t index = 0;  ///< In the graph.
-        Lit next;
-    };
-
-    [[nodiscard]] Lit place(Lit lit) const { return places_[lit.node()] ^ lit.negated(); }
-    [[nodiscard]] Lanes read(Lit at) const { return values_[at.node()] ^ (Lanes{0} - (at.code() & 1U)); }
-
     const Aig* aig_;
     Bits initial_;
-    std::vector<Lit> places_;    ///< From the graph's nodes to `values_`.
-    std::vector<Lanes> values_;  ///< The constant, then all inputs, then the cone's latches, then its gates.
-    std::size_t first_latch_;
-    std::vector<Latch> latches_;
-    std::vector<Gate> gates_;
-    std::vector<Lanes> next_;
+    StepProgram program_;
+    std::vector<Lanes> values_;  ///< By slot.
+    std::uint64_t cost_;
     std::array<Bits, lane_count> inputs_;
 };
 

@@ -69,6 +69,43 @@ TEST_CASE("a rail is true only if no value of the unknown inputs says otherwise"
     CHECK(unknown > 0);
 }
 
+TEST_CASE("rails that drop the ways which are never selected know exactly what the others know") {
+    std::size_t spared = 0;
+    for (std::uint64_t seed = 0; seed < 150; ++seed) {
+        CAPTURE(seed);
+        Random random(seed);
+        Aig aig;
+        Word selects{aig.add_input(), aig.add_input()};
+        Word latches(3);
+        for (Lit& latch : latches) selects.push_back(latch = aig.add_latch(random.one_in(2)));
+        // As in synthesis, an unknown input mostly lies where the way to it contradicts itself.
+        const auto way = [&](const auto& self, const Word& taken) -> Lit {
+            if (taken.size() == 3) return random.one_in(60) ? aig.add_input() : random.pick(selects) ^ random.one_in(2);
+            const Lit select = random.pick(selects);
+            const auto side = [&](Lit condition) {
+                if (std::ranges::find(taken, !condition) != taken.end()) return aig.add_input();
+                Word further = taken;
+                further.push_back(condition);
+                return self(self, further);
+            };
+            const Lit if_true = side(select);
+            return aig.choose(select, if_true, side(!select));
+        };
+        Word roots = latches;
+        for (const Lit latch : latches) aig.set_next(latch, roots.emplace_back(way(way, {})));
+        Aig plain = aig;
+        const Rails of_plain(plain, 2, roots);
+        const Rails rails(aig, 2, roots, std::span<const Lit>());
+        const Sequence driven = random_inputs(random, 2);
+        for (const Lit root : roots) {
+            for (const Lit lit : {root, !root})
+                REQUIRE(interpret(aig, rails.surely(lit), driven) == interpret(plain, of_plain.surely(lit), driven));
+        }
+        spared += plain.latches().size() - aig.latches().size();
+    }
+    CHECK(spared > 150);
+}
+
 TEST_CASE("arithmetic on words is that of C++, for all operands of four bits") {
     Aig aig;
     const auto number = [](const Word& word) {
