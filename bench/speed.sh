@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Times the running of tests, each figure beside its baseline. docs/reference/figures.md says what they include.
 #
-# usage: bench/speed.sh [PART...]    of first, classes, run, cocotb, library, steps and instances; all if none is named
+# usage: bench/speed.sh [PART...]    of first, classes, run, memory, cocotb, library, steps and instances; by default all
 #
 # Run scripts/build first. It needs GNU time and two cores. cocotb is installed into $HILT_COCOTB, or build/cocotb.
 set -euo pipefail
@@ -99,20 +99,46 @@ classes() {
 }
 
 run() {
-  local loop one memory tenth
+  local loop one tenth
   build_loop
   random_rows 5000000 >many.csv
   head -n 500001 many.csv >some.csv
   loop=$(best_of 3 "${one_core[@]}" loop/Vram many.csv)
   tenth=$(best_of 2 "${one_core[@]}" "$hilt" run "${on_ram[@]}" --vectors some.csv --jobs 1)
-  memory=$(<memory)
   one=$(best_of 2 "${one_core[@]}" "$hilt" run "${on_ram[@]}" --vectors many.csv --jobs 1)
   run_rate="5 / $one"
   row "\`hilt run\` on 5,000,000 rows, one core; the loop" M/s "$run_rate" "5 / $loop" "at least 0.7"
   row "The same; 500,000 rows" s "$one" "$tenth" "at most 12"
-  row "The same, peak memory" MB "$(<memory) / 1e3" "$memory / 1e3" flat
   row "\`hilt run --jobs 2\`; one core" M/s "5 / $(best_of 2 "$hilt" run "${on_ram[@]}" --vectors many.csv --jobs 2)" \
     "$run_rate" "at least 1.7"
+}
+
+memory() {
+  local -A peaks
+  local count what
+  # usage: peak_of WHAT WORD...
+  peak_of() {
+    best_of 1 "$hilt" "${@:2}" >/dev/null
+    peaks[$1$count]=$(<memory)
+  }
+  # A build would set the peak.
+  printf 'rst,run\n1,0\n' >plain.csv
+  best_of 1 "$hilt" run "$own/timer.sv" --vectors plain.csv --out plain --quiet >/dev/null
+  best_of 1 "$hilt" check plain >/dev/null
+  for count in 500000 5000000; do
+    random_rows "$count" >ram.csv
+    cut -d, -f1,2 ram.csv | sed '1s/.*/rst,run/' >plain.csv
+    sed '1s/$/,requirement/; 1!s/$/,"R1, \xc3\xa9"/' plain.csv >quoted.csv
+    peak_of run run "$own/timer.sv" --vectors plain.csv --out plain --quiet
+    peak_of "run, with quotes" run "$own/timer.sv" --vectors quoted.csv --out quoted --quiet
+    peak_of "run, with a model" run "${on_ram[@]}" --vectors ram.csv
+    peak_of merge merge plain quoted --out merged --quiet
+    peak_of check check merged
+  done
+  for what in run "run, with quotes" "run, with a model" merge check; do
+    row "Peak memory of $what, on 5,000,000 rows; on 500,000" MB "${peaks[${what}5000000]} / 1e3" \
+      "${peaks[${what}500000]} / 1e3" flat
+  done
 }
 
 cocotb() {
@@ -171,7 +197,7 @@ instances() {
   row "\`hilt run\` on those suites" s "${again[100]}" "${again[10]}" "at most 12"
 }
 
-parts=(first classes run cocotb library steps instances)
+parts=(first classes run memory cocotb library steps instances)
 for part in "$@"; do
   [[ " ${parts[*]} " == *" $part "* ]] || { echo "bench/speed.sh: error: there is no part '$part'" >&2 && exit 2; }
 done

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -27,6 +28,7 @@
 #include "host/model/design/boundary.hpp"
 #include "host/model/text/console.hpp"
 #include "host/model/text/terminal.hpp"
+#include "host/model/vectors/vector_file.hpp"
 
 namespace hilt::cli {
 namespace {
@@ -57,6 +59,9 @@ ExitStatus conduct(const Project& project, const std::function<Report(const Sess
     report.provenance.options = project.settings;
     report.provenance.seed = project.seed;
     for (const exports::Format format : project.exports) {
+        // A testbench has every row.
+        if (format == exports::Format::testbench && report.spool && !report.runs.empty())
+            report.tests = read_vectors(std::exchange(report.spool, {})->vectors(), report.interface).tests;
         if (format == exports::Format::testbench && report.spool) {
             report.warnings.push_back(warning_of("not-exported"_name, {},
                                                  "these tests are too long to export as a testbench",

@@ -4,7 +4,6 @@
 #include "host/evidence/bundle/publish.hpp"
 #include "host/evidence/report/gaps.hpp"
 #include "host/model/text/terminal.hpp"
-#include "host/model/vectors/vector_file.hpp"
 
 namespace hilt::merge {
 
@@ -12,13 +11,13 @@ Report continue_from(std::span<const fs::path> folders, const ScratchFolder& scr
                      const std::function<Report(const Report& earlier)>& work) {
     Report own = work(merge_folders(folders));
     add_gap_sections(own);
-    publish(own, scratch.path());
+    const OutputFiles files = publish(own, scratch.path());
     std::vector<fs::path> all(folders.begin(), folders.end());
     all.push_back(scratch.path());
     Report report = merge_folders(all);
     report.search = own.search;
     if (!own.tests.empty())
-        report.attachments.push_back({"generated", ".csv", write_vectors(own.tests, own.interface)});
+        report.attachments.push_back({"generated", ".csv", read_file(files.folder / files.vectors)});
     report.sections.back().notes.push_back({"generated", counted(own.tests.size(), "test") + " for the holes"});
     return report;
 }

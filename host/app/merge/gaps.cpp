@@ -20,28 +20,14 @@ Bits outputs_checked_in(const Json& unchecked, const Interface& interface) {
     return checked;
 }
 
-/// For a run whose report does not say what it checked.
-void add_expected_outputs(std::size_t run, Report& report) {
-    for (std::size_t test = 0; test < report.tests.size(); ++test) {
-        const TestResult& result = report.results[test];
-        if (result.checked_bits == 0 || std::ranges::count(result.runs, run) == 0) continue;
-        for (const Row& row : report.tests[test].rows) {
-            if (row.judges()) add_checked_outputs(report, row.expected.care);
-        }
-    }
-}
-
 }  // namespace
 
 void unite_gaps(std::span<const StoredRun> runs, Report& report) {
     std::map<Place, std::string> unrun;
-    for (std::size_t run = 0; run < runs.size(); ++run) {
-        const Json& json = runs[run].report;
-        if (json.contains("unchecked_outputs")) {
+    for (const StoredRun& run : runs) {
+        const Json& json = run.report;
+        if (json.contains("unchecked_outputs"))
             add_checked_outputs(report, outputs_checked_in(json["unchecked_outputs"], report.interface));
-        } else {
-            add_expected_outputs(run, report);
-        }
         if (json.contains("assertions")) {
             for (const Json& entry : json["assertions"])
                 unrun.emplace(Place{entry.at("file"), entry.at("line"), entry.at("column")}, entry.at("text"));

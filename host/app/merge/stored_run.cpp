@@ -76,15 +76,6 @@ void withdraw_recorded_passes(Json& report) {
     std::ranges::for_each(report.at("tests"), withdraw);
 }
 
-/// The first release wrote no origins, so its report must tell.
-std::vector<Test> with_origins(VectorFile file, const Json& oracle) {
-    if (file.has_origins || oracle == "vectors") return std::move(file.tests);
-    for (Test& test : file.tests) {
-        for (Row& row : test.rows) row.origin = oracle == "model" ? hilt::Origin::model : hilt::Origin::recorded;
-    }
-    return std::move(file.tests);
-}
-
 }  // namespace
 
 void verify_hashes(const Bundle& bundle) {
@@ -102,14 +93,22 @@ StoredRun::StoredRun(Bundle stored) : bundle(std::move(stored)) {
     withdraw_recorded_passes(report);
 }
 
-Report StoredRun::read_tests(const Design& design) const {
+Report StoredRun::read_tests(const Design& design, std::vector<StoredTest>& tests) const {
     const fs::path file = bundle.folder / "report.json";
     Report own;
     const Json& listed = report.at("tests");
-    VectorFile suite = listed.empty() ? VectorFile() : read_vectors(needed(bundle, "suite"), design.interface);
+    // The first release wrote no origins, so its report must tell.
+    const ImpliedOrigins implied = [&oracle = report.at("oracle")](const std::string&) {
+        return oracle == "vectors" ? hilt::Origin::person
+               : oracle == "model" ? hilt::Origin::model
+                                   : hilt::Origin::recorded;
+    };
+    StoredTests suite =
+        listed.empty() ? StoredTests() : StoredTests::read(needed(bundle, "suite"), design.interface, implied);
     const bool skipped_unknown_outputs = !listed.empty() && !suite.has_origins;
-    own.tests = with_origins(std::move(suite), report.at("oracle"));
-    if (own.tests.size() != listed.size()) throw damaged(file, "this does not list the tests of its vector file");
+    tests = std::move(suite.tests);
+    if (tests.size() != listed.size()) throw damaged(file, "this does not list the tests of its vector file");
+    for (const StoredTest& test : tests) own.tests.push_back(test.head(skipped_unknown_outputs ? test.row_count : 0));
     for (const Json& test : listed) {
         const std::size_t index = own.results.size();
         own.results.push_back({.checked_bits = test.at("checked_bits"),
@@ -117,7 +116,7 @@ Report StoredRun::read_tests(const Design& design) const {
                                .is_generated = test.at("generated"),
                                .has_failed = test.at("verdict") == "failed",
                                .is_vouched = test.at("verdict") == "passed" && test.at("checked_bits") == 0,
-                               .requirements = requirements_of(own.tests[index]),
+                               .requirements = tests[index].requirements,
                                .position = test.value("position", index)});
     }
     own.evaluations = read_evaluations(needed(bundle, "evaluations"), own.tests, design.table.points);
@@ -195,7 +194,7 @@ ClassResults StoredRun::classes(const std::map<std::string, std::size_t>& tests)
 
 std::vector<Attachment> StoredRun::files() const {
     std::vector<Attachment> all;
-    const auto add = [&](const std::string& name) { all.push_back({name, "", read_file(bundle.folder / name)}); };
+    const auto add = [&](const std::string& name) { all.push_back({.stem = name, .original = bundle.folder / name}); };
     add(manifest_name);
     add("report.json");
     for (const BundledFile& file : bundle.files) {

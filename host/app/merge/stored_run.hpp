@@ -9,6 +9,7 @@
 #include "host/evidence/bundle/bundle.hpp"
 #include "host/evidence/report/json_text.hpp"
 #include "host/evidence/report/report.hpp"
+#include "host/model/vectors/stored_test.hpp"
 
 namespace hilt::merge {
 
@@ -19,8 +20,8 @@ void verify_hashes(const Bundle& bundle);
 struct StoredRun {
     explicit StoredRun(Bundle stored);
 
-    /// The tests with their results, failures and evaluations, and the warnings.
-    [[nodiscard]] Report read_tests(const Design& design) const;
+    /// The tests with their results, failures and evaluations, and the warnings. Only `tests` gets the rows.
+    [[nodiscard]] Report read_tests(const Design& design, std::vector<StoredTest>& tests) const;
     /// Why each hole is one, without any waiver.
     [[nodiscard]] Findings findings(const Design& design) const;
     /// `tests` has the merged report's index for each of this run's names.

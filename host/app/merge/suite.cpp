@@ -6,6 +6,9 @@
 
 #include <fmt/format.h>
 
+#include "host/evidence/report/gaps.hpp"
+#include "host/evidence/report/spool_writer.hpp"
+
 namespace hilt::merge {
 namespace {
 
@@ -42,11 +45,46 @@ class Suite {
 public:
     Suite(std::span<const StoredRun> runs, const Design& design, Report& report) : runs_(runs), report_(report) {
         for (const StoredRun& run : runs) {
-            const Report& own = parts_.emplace_back(run.read_tests(design));
+            const Report& own = parts_.emplace_back(run.read_tests(design, stored_.emplace_back()));
             places_.emplace_back(own.tests.size());
             for (const Test& test : own.tests) names_.insert(test.name);
         }
         for (const Origin origin : in_order()) add_test(origin);
+    }
+
+    /// If they are many, the report gets a spool, and only the openings and what its page can draw.
+    void add_rows() {
+        constexpr std::size_t most_rows = 100'000;
+        std::size_t rows = 0;
+        for (const StoredTest* test : united_) rows += test->row_count;
+        std::size_t left = rows <= most_rows ? rows : most_rows / 5;
+        for (std::size_t i = 0; i < united_.size(); ++i) {
+            report_.tests[i].rows = united_[i]->head(std::max(left, report_.interface.opening_steps())).rows;
+            left -= std::min(left, united_[i]->row_count);
+        }
+        if (rows <= most_rows) return;
+        SpoolWriter writer(report_.interface);
+        for (std::size_t i = 0; i < united_.size(); ++i) {
+            for (std::size_t index = 0; index < united_[i]->parts(); ++index) {
+                Rows part = united_[i]->part(index);
+                part.names = {report_.tests[i].name};
+                writer.write(part);
+            }
+        }
+        const std::shared_ptr<Spool> spool = writer.finish();
+        for (const StoredTest* test : united_) spool->steps.push_back(test->steps);
+        report_.spool = spool;
+    }
+
+    /// For the runs whose reports do not say what they checked.
+    void add_expected_outputs() {
+        for (std::size_t run = 0; run < runs_.size(); ++run) {
+            if (runs_[run].report.contains("unchecked_outputs")) continue;
+            for (const std::size_t test : places_[run]) {
+                const Bits& judged = united_[test]->judged;
+                if (report_.results[test].checked_bits != 0 && judged.any()) add_checked_outputs(report_, judged);
+            }
+        }
     }
 
     void add_evaluations() {
@@ -129,11 +167,10 @@ private:
     }
 
     void add_test(Origin origin) {
-        Test& test = parts_[origin.run].tests[origin.test];
+        const StoredTest& test = stored_[origin.run][origin.test];
         const TestResult& result = parts_[origin.run].results[origin.test];
         std::vector<std::size_t>& namesakes = by_name_[test.name];
-        const auto same =
-            std::ranges::find_if(namesakes, [&](std::size_t i) { return report_.tests[i].rows == test.rows; });
+        const auto same = std::ranges::find_if(namesakes, [&](std::size_t i) { return united_[i]->has_rows_of(test); });
         std::size_t& place = places_[origin.run][origin.test];
         if (same != namesakes.end()) {
             place = *same;
@@ -147,7 +184,8 @@ private:
             for (std::size_t number = 2; !namesakes.empty() && !names_.insert(name).second; ++number)
                 name = fmt::format("{}~{}", test.name, number);
             namesakes.push_back(place = report_.tests.size());
-            report_.tests.push_back({std::move(name), std::move(test.rows)});
+            report_.tests.push_back({std::move(name)});
+            united_.push_back(&test);
             report_.results.emplace_back(result).checked_bits = 0;
         }
         count_bits(place, runs_[origin.run], result.checked_bits);
@@ -176,6 +214,8 @@ private:
     std::span<const StoredRun> runs_;
     Report& report_;
     std::vector<Report> parts_;
+    std::vector<std::vector<StoredTest>> stored_;   ///< By run.
+    std::vector<const StoredTest*> united_;         ///< By test of the merged report.
     std::vector<std::vector<std::size_t>> places_;  ///< By run and test: the index in the merged report.
     std::map<std::string, std::vector<std::size_t>> by_name_;
     std::set<std::string> names_;
@@ -187,6 +227,8 @@ private:
 void merge_tests(std::span<const StoredRun> runs, const Design& design, Report& report) {
     require_same_starts(runs);
     Suite suite(runs, design, report);
+    suite.add_rows();
+    suite.add_expected_outputs();
     suite.add_evaluations();
     suite.add_failures();
     suite.add_warnings();
