@@ -87,6 +87,23 @@ TEST_CASE("requirements are read as a tool exports them, and bad ones are refuse
     CHECK(user.results() == before);
 }
 
+TEST_CASE("the checker takes the same columns of a file of requirements as the run") {
+    const GateUser user;
+    user.write_tests("tests.csv", "one,,1,1,0,1\n");
+    for (const char* text : {"Requirement,Title,Test\nR1,words,one\n", "Title,Requirement,Key\nno,words,R1\n",
+                             "id\nsummary;Test Case;Text;Key;ID;id\nno;one;words;no;R1;no\n",
+                             "text,tests\nid,description\nR1,words\nid,description\n"}) {
+        CAPTURE(text);
+        user.write("r.csv", text);
+        user.type({"run", "--vectors", "tests.csv", "--requirements", "r.csv"});
+        const Json list = user.report().at("requirements").at("list");
+        REQUIRE(list.size() == 1);
+        CHECK(list.at(0).at("id") == "R1");
+        CHECK(list.at(0).at("text") == "words");
+        user.type({"check"});
+    }
+}
+
 TEST_CASE("requirements, waivers and names with markup or a formula stay text in HTML, XML and CSV") {
     const GateUser user;
     user.write("r.csv", "id,text\n=R<i>,\"<script>\"\"&'</script>\"\n");

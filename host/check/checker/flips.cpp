@@ -51,21 +51,38 @@ std::uint64_t observed_lanes(const Design& faulty, const StoredTest& test, std::
     return observed;
 }
 
-/// A copy of a graph's gates in another, once its inputs and latches have been given their images.
-struct Image {
-    explicit Image(const Aig& original) : from(original), lits(original.size()) {}
-
-    Lit operator()(Lit lit) const { return lits[lit.node()] ^ lit.negated(); }
-    void copy_gates(Aig& to) {
-        for (std::uint32_t i = 1; i < from.size(); ++i) {
-            const Aig::Node& node = from.node(Lit::of(i));
-            if (node.kind == Aig::Kind::gate) lits[i] = to.both((*this)(node.left), (*this)(node.right));
+/// One step of a machine, as logic in another graph: the value of each of its literals, from its inputs and its state.
+class StepLogic {
+public:
+    StepLogic(const Aig& machine, const std::vector<Lit>& inputs, const std::vector<Lit>& state, Aig& graph) {
+        for (std::uint32_t i = 1; i < machine.size(); ++i) {
+            const auto& [kind, index, left, right] = machine.node(Lit::of(i));
+            values_.push_back(kind == Aig::Kind::gate ? graph.both((*this)[left], (*this)[right])
+                                                      : (kind == Aig::Kind::input ? inputs : state)[index]);
         }
     }
 
-    const Aig& from;
-    std::vector<Lit> lits;  ///< By node.
+    Lit operator[](Lit lit) const { return values_[lit.node()] ^ lit.negated(); }
+    std::vector<Lit> operator[](std::vector<Lit> lits) const {
+        for (Lit& lit : lits) lit = (*this)[lit];
+        return lits;
+    }
+
+private:
+    std::vector<Lit> values_{never};  ///< By node.
 };
+
+/// selector(), for conditions that are logic. It has no kind, and so does nothing, unless the probe is enabled.
+std::vector<Lit> selector_for(const Design& faulty, PointId point, const Probe& probe) {
+    const Bits code = selector(faulty, point, Bits());
+    std::vector<Lit> bits(code.width(), never);
+    for (std::size_t i = 0; i < bits.size(); ++i) {
+        if (code[i]) bits[i] = i < FaultLayout::kind_width ? probe.enable : always;
+    }
+    const auto pattern = std::span(bits).last(faulty.table.faults->layout.pattern_width);
+    std::copy_n(probe.conditions.begin(), std::min(pattern.size(), probe.conditions.size()), pattern.begin());
+    return bits;
+}
 
 const Probe& only_probe(const Design& faulty, PointId point) {
     const std::vector<Probe>& probes = faulty.hardware.probes;
@@ -77,58 +94,58 @@ const Probe& only_probe(const Design& faulty, PointId point) {
 
 }  // namespace
 
+// One machine takes two steps side by side: as it is, and with the fault's input set and some of its state replaced.
 Twins twins_of(const Design& faulty, PointId point, const std::set<std::string>& own_registers) {
-    const Netlist& from = faulty.hardware;
-    const Probe& probe = only_probe(faulty, point);
-    Twins twins{{.interface = faulty.interface,
-                 .premises = faulty.premises,
-                 .predicates = faulty.predicates,
-                 .assumptions = faulty.assumptions}};
-    Netlist& netlist = twins.design.hardware;
-    Aig& aig = netlist.aig;
-    Interface& interface = twins.design.interface;
-    const std::size_t offset = interface.inputs.back().offset;
-    interface.inputs.back() = {"'", 1, offset};
-    netlist.input_width = offset + 1;
+    const Probe& decision = only_probe(faulty, point);
+    const Netlist& machine = faulty.hardware;
+    const std::vector<Aig::Latch>& latches = machine.aig.latches();
+    const std::size_t fault = faulty.interface.inputs.back().offset;
 
-    Image good(from.aig);
-    for (std::size_t i = 0; i < from.aig.inputs().size(); ++i) {
-        if (i <= offset || i >= from.input_width) good.lits[from.aig.inputs()[i].node()] = aig.add_input();
-    }
-    const Lit now = std::exchange(good.lits[from.aig.inputs()[offset].node()], never);
-    for (const Aig::Latch& latch : from.aig.latches()) good.lits[latch.value.node()] = aig.add_latch(latch.initial);
-    good.copy_gates(aig);
-    for (const Lit lit : from.predicates) netlist.predicates.push_back(good(lit));
-    netlist.free_inputs = from.free_inputs;
-    netlist.first_step = good(from.first_step);
-    netlist.registers = from.registers;
-    netlist.registers.push_back({"'"});
-    const Lit is_past = aig.add_latch(false);
-    twins.probe.enable = aig.both(good(probe.enable), aig.both(now, !is_past));
-    for (const Lit lit : probe.conditions) twins.probe.conditions.push_back(good(lit));
-    aig.set_next(is_past, aig.either(is_past, twins.probe.enable));
+    Netlist pair{.input_width = fault + 1, .free_inputs = machine.free_inputs};
+    const auto add_register = [&](Register named, bool initial) {
+        pair.registers.push_back(std::move(named));
+        return pair.aig.add_latch(initial);
+    };
+    std::vector<Lit> inputs(machine.aig.inputs().size(), never);
+    for (Lit& input : std::span(inputs).first(fault)) input = pair.aig.add_input();
+    const Lit is_asked = pair.aig.add_input();
+    for (Lit& input : std::span(inputs).subspan(machine.input_width)) input = pair.aig.add_input();
+    std::vector<Lit> state(latches.size());
+    for (std::size_t i = 0; i < state.size(); ++i) state[i] = add_register(machine.registers[i], latches[i].initial);
+    const Lit is_past = add_register({"'"}, false);
 
-    Image bad = good;
-    const Bits code = selector(faulty, point, Bits());
-    const std::size_t pattern = code.width() - faulty.table.faults->layout.pattern_width;
-    for (std::size_t i = 0; i < code.width(); ++i) {
-        Lit& bit = bad.lits[from.aig.inputs()[offset + i].node()];
-        if (code[i]) bit = i < FaultLayout::kind_width ? twins.probe.enable : always;
-        if (i >= pattern && i - pattern < probe.conditions.size()) bit = twins.probe.conditions[i - pattern];
+    const StepLogic plain(machine.aig, inputs, state, pair.aig);
+    Twins twins{.probe = {.enable = pair.aig.both(plain[decision.enable], pair.aig.both(is_asked, !is_past)),
+                          .conditions = plain[decision.conditions]}};
+    pair.aig.set_next(is_past, pair.aig.either(is_past, twins.probe.enable));
+    pair.predicates = plain[machine.predicates];
+    pair.first_step = plain[machine.first_step];
+
+    std::ranges::copy(selector_for(faulty, point, twins.probe), std::span(inputs).subspan(fault).begin());
+    for (std::size_t i = 0; i < state.size(); ++i) {
+        const std::string& name = machine.registers[i].name;
+        if (own_registers.contains(name)) state[i] = add_register({name + "'"}, latches[i].initial);
     }
-    for (std::size_t i = 0; i < from.registers.size(); ++i) {
-        if (!own_registers.contains(from.registers[i].name)) continue;
-        bad.lits[from.aig.latches()[i].value.node()] = aig.add_latch(from.aig.latches()[i].initial);
-        netlist.registers.push_back({from.registers[i].name + "'"});
+    const StepLogic flipped(machine.aig, inputs, state, pair.aig);
+    const auto compare = [&](Lit lit) {
+        twins.differs = pair.aig.either(twins.differs, pair.aig.differ(plain[lit], flipped[lit]));
+    };
+    std::ranges::for_each(machine.outputs, compare);
+    for (const Aig::Latch& latch : latches) {
+        pair.aig.set_next(plain[latch.value], plain[latch.next]);
+        if (flipped[latch.value] == plain[latch.value]) {
+            compare(latch.next);
+        } else {
+            pair.aig.set_next(flipped[latch.value], flipped[latch.next]);
+        }
     }
-    bad.copy_gates(aig);
-    std::vector<Lit> watched = from.outputs;
-    for (const Aig::Latch& latch : from.aig.latches()) {
-        aig.set_next(bad(latch.value), bad(latch.next));
-        aig.set_next(good(latch.value), good(latch.next));
-        if (bad(latch.value) == good(latch.value)) watched.push_back(latch.next);
-    }
-    for (const Lit lit : watched) twins.differs = aig.either(twins.differs, aig.differ(good(lit), bad(lit)));
+
+    twins.design.hardware = std::move(pair);
+    twins.design.interface = faulty.interface;
+    twins.design.interface.inputs.back() = {"'", 1, fault};
+    twins.design.premises = faulty.premises;
+    twins.design.predicates = faulty.predicates;
+    twins.design.assumptions = faulty.assumptions;
     return twins;
 }
 

@@ -2,6 +2,7 @@
 // docs/guides/requirements.md has the rules.
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include <fmt/format.h>
@@ -16,52 +17,68 @@ namespace hilt::check {
 namespace {
 
 using Names = std::set<std::string>;
-using Headings = std::initializer_list<std::string_view>;
 
 struct Listed {
     std::string text;
     Names tests;
 };
 
-std::optional<std::size_t> column(const vectors::Record& header, Headings names,
-                                  std::optional<std::size_t> taken = {}) {
-    for (const std::string_view name : names) {
-        for (std::size_t i = 0; i < header.size(); ++i) {
-            std::string heading = lower_case(header[i].text);
-            std::erase_if(heading, [](char c) { return c < 'a' || c > 'z'; });
-            if (heading == name && i != taken) return i;
+/// The headings of the columns `id`, `text` and `tests`, as the manual lists them, with the best first.
+constexpr std::array<std::string_view, 3> known_headings{
+    ",id,requirementid,reqid,identifier,key,requirement,",
+    ",text,requirementtext,objecttext,description,requirement,summary,title,",
+    ",tests,test,testcases,testcase,verifiedby,"};
+
+/// A row that may be the header, with the rows under it.
+struct Heading {
+    vectors::Record row;
+    vectors::TableReader below;
+    std::map<std::size_t, std::size_t> roles;  ///< By column, its place in `known_headings`. Empty without an id.
+};
+
+/// Cells take their roles in the order of the list, so that each role goes to its best heading and no cell has two.
+std::map<std::size_t, std::size_t> roles_in(const vectors::Record& row) {
+    std::set<std::array<std::size_t, 3>> offers;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+        std::string letters;
+        std::ranges::copy_if(lower_case(row[column].text), std::back_inserter(letters),
+                             [](char c) { return c >= 'a' && c <= 'z'; });
+        for (std::size_t role = 0; role < known_headings.size(); ++role) {
+            const std::size_t rank = known_headings.at(role).find("," + letters + ",");
+            if (rank != std::string_view::npos) offers.insert({role, rank, column});
         }
     }
-    return std::nullopt;
+    std::map<std::size_t, std::size_t> roles;
+    std::size_t next_role = 0;
+    for (const auto& [role, rank, column] : offers) {
+        if (role >= next_role && (role == 0 || !roles.empty()) && roles.emplace(column, role).second)
+            next_role = role + 1;
+    }
+    return roles;
 }
 
 /// The rows under the first header that has the most of the three columns.
 std::map<std::string, Listed> read_listed(const Evidence& evidence) {
-    std::map<std::string, Listed> listed;
-    if (!evidence.bundle.find("requirements")) return listed;
+    if (!evidence.bundle.find("requirements")) return {};
     const std::string content = read_text(evidence.file("requirements"));
-    int most = 0;
+    Heading best{{}, {"", ','}};
     for (const char delimiter : vectors::possible_delimiters(content)) {
-        vectors::TableReader table(content, delimiter);
-        for (int rows = 0; rows < 100; ++rows) {
-            const vectors::Record header = table.next().value_or(vectors::Record());
-            const auto id = column(header, {"id", "requirementid", "reqid", "identifier", "key", "requirement"});
-            const auto text =
-                column(header,
-                       {"text", "requirementtext", "objecttext", "description", "requirement", "summary", "title"}, id);
-            const auto tests = column(header, {"tests", "test", "testcases", "testcase", "verifiedby"});
-            const int columns = 1 + (text ? 1 : 0) + (tests ? 1 : 0);
-            if (!id || columns <= most) continue;
-            most = columns;
-            listed.clear();
-            for (vectors::TableReader rest = table; const std::optional<vectors::Record> row = rest.next();) {
-                if (std::ranges::equal(*row, header, {}, &vectors::Cell::text, &vectors::Cell::text)) continue;
-                const auto cell = [&](std::optional<std::size_t> index) {
-                    return std::string(index && *index < row->size() ? vectors::unguard_text((*row)[*index].text) : "");
-                };
-                listed[cell(id)] = {cell(text), split_ids(cell(tests))};
-            }
+        Heading next{{}, {content, delimiter}};
+        for (int left = 100; left > 0; --left) {
+            next.row = next.below.next().value_or(vectors::Record());
+            next.roles = roles_in(next.row);
+            if (next.roles.size() > best.roles.size()) best = next;
         }
+    }
+    std::map<std::string, Listed> listed;
+    while (const std::optional<vectors::Record> row = best.below.next()) {
+        if (std::ranges::equal(*row, best.row, {}, &vectors::Cell::text, &vectors::Cell::text)) continue;
+        std::array<std::string, known_headings.size()> cells;
+        for (const auto& [column, role] : best.roles) {
+            if (column < row->size()) cells.at(role) = vectors::unguard_text((*row)[column].text);
+        }
+        const auto& [id, text, tests] = cells;
+        listed[id] = {text, split_ids(tests)};
     }
     return listed;
 }
