@@ -36,7 +36,8 @@ Clocking build_netlists(Design& design, const DesignOptions& options, const Cloc
     const std::optional<Clock>& clock = clocking.clock();
     if (expected != nullptr && clock && (!expected->clock() || clock->rising != expected->clock()->rising)) {
         throw input_error(
-            {options.monitor.string()}, "the monitor has a clock or an edge that the design has not",
+            "monitor-clock"_name, {options.monitor.string()},
+            "the monitor has a clock or an edge that the design has not",
             "clock it as the design is clocked; for a design without registers, name a port with --clock");
     }
     design.netlist = build_netlist(copy.wiring, design.table, clocking, options, Extent::steps);
@@ -67,7 +68,8 @@ void add_zero_premises(Design& design, const DesignOptions& options) {
     for (const std::string& pattern : options.zero_patterns) {
         const auto matches = [&](const Register& bit) { return names_instance(pattern, top + "." + bit.name, top); };
         if (std::ranges::any_of(design.netlist.registers, matches)) continue;
-        throw input_error({}, fmt::format("--power-up 'zero:{}' matches no register and no memory", pattern),
+        throw input_error("no-match"_name, {},
+                          fmt::format("--power-up 'zero:{}' matches no register and no memory", pattern),
                           "give the path of one, or of an instance, as in zero:core.ram; '*' stands for any text");
     }
     if (is_for_all) return;
@@ -162,7 +164,7 @@ bool prove_instrumentation(const Design& design, const Deadline& deadline) {
     const Answer answer = are_equivalent(plain, design.netlist, deadline);
     if (answer == Answer::no) {
         throw tool_error(
-            "the instrumented copy of the design is not equivalent to the original",
+            "not-equivalent"_name, "the instrumented copy of the design is not equivalent to the original",
             "this is a fault in hilt, and no result would be trustworthy; please report it with the design");
     }
     return answer == Answer::yes;

@@ -20,7 +20,8 @@ void blame_sources(const SourceSet& sources, const std::string& output) {
     for (std::string line; std::getline(lines, line);) {
         const std::size_t place = line.find(".sv:");
         if (!line.starts_with("%Error") || line.starts_with("%Error: Internal") || place == std::string::npos) continue;
-        throw input_error(sources.trace(line), "Verilator cannot simulate this:" + line.substr(line.find(' ', place)),
+        throw input_error("cannot-simulate"_name, sources.trace(line),
+                          "Verilator cannot simulate this:" + line.substr(line.find(' ', place)),
                           "rewrite it, or put simulation-only code inside `ifndef SYNTHESIS");
     }
 }

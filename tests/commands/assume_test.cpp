@@ -1,6 +1,7 @@
 #include <sstream>
 
 #include "tests/commands/user.hpp"
+#include "tests/support/diagnoses.hpp"
 
 using namespace hilt;
 using namespace hilt::testing;
@@ -107,11 +108,11 @@ TEST_CASE("assumptions that leave no test are an error, which names those at fau
     const User user;
     const std::string output =
         user.type({"mcdc", "counter.sv", "--assume", "enable", "--assume", "count != 9", "--assume", "!enable"}, 2);
-    CHECK_THAT(output, ContainsSubstring("contradict each other: no test can keep to `enable` and `!enable`"));
+    CHECK_THAT(output, Diagnoses("[dead-end] `enable` and `!enable`"));
     CHECK_THAT(user.type({"mcdc", "counter.sv", "--assume", "enable && !rst && count < 5"}, 2),
-               ContainsSubstring("for 7 steps"));
+               Diagnoses("[dead-end] 7 steps"));
     CHECK_THAT(user.type({"mcdc", "counter.sv", "--assume", "enable |=> wraps"}, 2),
-               ContainsSubstring("$past(a) -> b"));
+               Diagnoses("[not-an-expression] $past(a) -> b"));
 }
 
 TEST_CASE("a stable input may have any value, in tests and in sequences") {

@@ -1,4 +1,5 @@
 #include "tests/commands/user.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt::testing {
 
@@ -9,7 +10,7 @@ TEST_CASE("bad input gets status 2, a place and a hint, and leaves earlier resul
     const auto check_refused = [&](const std::vector<std::string>& arguments, const std::string& place,
                                    const std::string& words) {
         CHECK_THAT(user.type(arguments, 2), ContainsSubstring(place) && ContainsSubstring("error: ") &&
-                                                ContainsSubstring(words) && ContainsSubstring("\n  hint: "));
+                                                Diagnoses(words) && ContainsSubstring("\n  hint: "));
         CHECK(user.results() == before);
     };
     const auto check_design = [&](std::string_view source, const std::string& place, const std::string& words) {
@@ -21,22 +22,22 @@ TEST_CASE("bad input gets status 2, a place and a hint, and leaves earlier resul
         check_refused({"run", "counter.sv", "--vectors", "my tests.csv"}, "my tests.csv:" + place, words);
     };
 
-    check_refused({"mcdc", "absent.sv"}, "hilt: ", "no file 'absent.sv'");
-    check_refused({"mcdc", "counter.sv", "--top", "absent"}, "counter.sv:", "no module 'absent'");
-    check_refused({"mcdc", "counter.sv", "--model", "absent.cpp"}, "hilt: ", "no file 'absent.cpp'");
-    check_refused({"run", "counter.sv", "--vectors", "absent.csv"}, "hilt: ", "no file 'absent.csv'");
-    check_design("module m(input a, output y);\nassign y = a &&;\nendmodule", "2:", "expected");
-    check_design("module m(input a, output y);\nabsent inner(a, y);\nendmodule", "2:", "'absent'");
+    check_refused({"mcdc", "absent.sv"}, "hilt: ", "[no-file] 'absent.sv'");
+    check_refused({"mcdc", "counter.sv", "--top", "absent"}, "counter.sv:", "[unknown-module] 'absent'");
+    check_refused({"mcdc", "counter.sv", "--model", "absent.cpp"}, "hilt: ", "[no-file] 'absent.cpp'");
+    check_refused({"run", "counter.sv", "--vectors", "absent.csv"}, "hilt: ", "[no-file] 'absent.csv'");
+    check_design("module m(input a, output y);\nassign y = a &&;\nendmodule", "2:", "[bad-verilog]");
+    check_design("module m(input a, output y);\nabsent inner(a, y);\nendmodule", "2:", "[bad-verilog] 'absent'");
     check_design("module one(input a); endmodule\nmodule two(input a); endmodule", "2:", "--top");
     check_design(R"(module m(input c1, c2, d, output logic p, q);
         always_ff @(posedge c1) p <= d; always_ff @(posedge c2) q <= d;
         endmodule)",
-                 "2:", "two clocks");
+                 "2:", "[two-clocks]");
     check_design(R"(module m(input clk, d, output logic p, q);
         always_ff @(posedge clk) p <= d; always_ff @(negedge clk) q <= d;
         endmodule)",
-                 "2:", "both edges");
-    check_design("module m(input a, output y);\nwire t = a && !y; assign y = t;\nendmodule", "2:", "loop runs through");
+                 "2:", "[both-edges]");
+    check_design("module m(input a, output y);\nwire t = a && !y; assign y = t;\nendmodule", "2:", "[logic-loop]");
     check_vectors("rst,enable,cuont\n1,0,0\n", "1:", "'cuont'");
     check_vectors("rst,enable,count\n1,0,x\n0,0,8\n", "3:", "'count'");
 }
@@ -46,7 +47,7 @@ TEST_CASE("a model that does not compile gets status 3, and leaves earlier resul
     user.type({"mcdc", "counter.sv"});
     const auto before = user.results();
     user.write("model.cpp", "#include \"hilt_model.hpp\"\nnot a model\n");
-    CHECK_THAT(user.type({"mcdc", "counter.sv", "--model", "model.cpp"}, 3), ContainsSubstring("model.cpp:2:"));
+    CHECK_THAT(user.type({"mcdc", "counter.sv", "--model", "model.cpp"}, 3), Diagnoses("[bad-model] model.cpp:2:"));
     CHECK(user.results() == before);
 }
 

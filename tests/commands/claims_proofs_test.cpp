@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "tests/commands/user.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt::testing {
 namespace {
@@ -151,7 +152,7 @@ endmodule
 
 TEST_CASE("a pattern for power-up must name a register") {
     const Prover user(lock_up);
-    CHECK_THAT(user.type({"mcdc", "d.v", "--power-up", "zero:ram"}, 2), ContainsSubstring("matches no register"));
+    CHECK_THAT(user.type({"mcdc", "d.v", "--power-up", "zero:ram"}, 2), Diagnoses("[no-match] 'zero:ram'"));
     user.type({"init", "d.v"});
     CHECK_THAT(user.read("hilt.toml"), ContainsSubstring("as a premise.\npower-up = \"unknown\"\n"));
 }

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "tests/commands/user.hpp"
+#include "tests/support/diagnoses.hpp"
 
 using namespace hilt;
 using namespace hilt::testing;
@@ -100,8 +101,8 @@ TEST_CASE("a vector is mapped back to its class") {
         CHECK_THAT(user.type(memory({"--classify", each["members"].back()})),
                    ContainsSubstring(fmt::format("the vector is in c{},", index)));
     }
-    CHECK_THAT(user.type(memory({"--classify", "address=1, value=3"}), 2), ContainsSubstring("add mode=VALUE"));
-    CHECK_THAT(user.type(memory({"--classify", "adress=1"}), 2), ContainsSubstring("did you mean 'address'?"));
+    CHECK_THAT(user.type(memory({"--classify", "address=1, value=3"}), 2), Diagnoses("[missing-value] mode=VALUE"));
+    CHECK_THAT(user.type(memory({"--classify", "adress=1"}), 2), Diagnoses("[unknown-port] 'adress' | 'address'"));
 }
 
 TEST_CASE("a bad proposition, state or monitor gets its place and a hint") {
@@ -109,24 +110,22 @@ TEST_CASE("a bad proposition, state or monitor gets its place and a hint") {
     user.write("talks.sv", "module talks(input clk, output wraps); assign wraps = 1; endmodule");
     user.write("falls.sv", "module falls(input clk); logic q; always_ff @(negedge clk) q <= !q; endmodule");
     const std::vector<std::pair<std::string, std::string>> cases{
-        {R"(proposition = ["on: 1 && enabel"])",
-         "hilt.toml:2:26: error: use of undeclared identifier 'enabel'; did you mean"},
-        {R"(proposition = ["on: wraps"])",
-         "hilt.toml:2:21: error: a proposition is about inputs alone, but 'wraps' is an output"},
-        {R"(proposition = ["on: clk"])", "'clk' is the clock"},
-        {R"x(proposition = ["on: $past(enable)"])x", "looks at an earlier step"},
+        {R"(proposition = ["on: 1 && enabel"])", "[bad-verilog] hilt.toml:2:26: error | 'enabel' | did you mean"},
+        {R"(proposition = ["on: wraps"])", "[needs-state] hilt.toml:2:21: error | 'wraps'"},
+        {R"(proposition = ["on: clk"])", "[reads-clock] 'clk'"},
+        {R"x(proposition = ["on: $past(enable)"])x", "[bad-sampling] $past"},
         {R"(proposition = ["on: enable &&"])", "hilt.toml:2:"},
-        {R"x(proposition = ["on: enable) | (rst"])x", "not one expression"},
-        {R"(proposition = ["on: enable ? 1'bx : 0"])", "the inputs alone do not decide 'on'"},
-        {R"(proposition = ["enable"])", "NAME: EXPR"},
-        {R"(proposition = ["a: enable", "a: rst"])", "also named 'a'"},
-        {R"(proposition = ["on: enable", "b if onn: rst"])", "did you mean 'on'?"},
-        {"monitor = 'talks.sv'\nstate = ['s: count']", "a monitor only watches"},
-        {"monitor = 'falls.sv'\nstate = ['s: monitor.q']", "both edges"},
-        {"length = 40", "add --strength 2"}};
+        {R"x(proposition = ["on: enable) | (rst"])x", "[not-an-expression]"},
+        {R"(proposition = ["on: enable ? 1'bx : 0"])", "[needs-state] 'on'"},
+        {R"(proposition = ["enable"])", "[bad-value] NAME: EXPR"},
+        {R"(proposition = ["a: enable", "a: rst"])", "[duplicate] 'a'"},
+        {R"(proposition = ["on: enable", "b if onn: rst"])", "[unknown-parent] 'onn' | 'on'"},
+        {"monitor = 'talks.sv'\nstate = ['s: count']", "[bad-monitor]"},
+        {"monitor = 'falls.sv'\nstate = ['s: monitor.q']", "[both-edges]"},
+        {"length = 40", "[too-many] --strength 2"}};
     for (const auto& [line, expected] : cases) {
         user.write("hilt.toml", "design = ['counter.sv']\n" + line);
         const std::string output = user.type({"classes"}, 2);
-        CHECK_THAT(output, ContainsSubstring(expected) && ContainsSubstring("hint: "));
+        CHECK_THAT(output, Diagnoses(expected) && ContainsSubstring("hint: "));
     }
 }

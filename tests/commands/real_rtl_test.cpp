@@ -5,6 +5,7 @@
 #include <set>
 
 #include "tests/commands/user.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt::testing {
 namespace {
@@ -84,8 +85,7 @@ TEST_CASE("an inout is an input, an output and an enable, as Icarus resolves the
                "0,0,0b0100,0b1111,0,0,0,0,0,0,0,0b0010,0b0010,0,0,0\n");
     CHECK_THAT(user.type({"run", "pads.v", "--vectors", "tests.csv", "--export", "testbench"}),
                ContainsSubstring("PASSED"));
-    CHECK_THAT(user.type({"measure", "pads.v", "--vcd", "tests.csv"}, 2),
-               ContainsSubstring("who drives the inout 'sda'"));
+    CHECK_THAT(user.type({"measure", "pads.v", "--vcd", "tests.csv"}, 2), Diagnoses("[undriven-inout] 'sda'"));
     user.replace("pads.v", "pull ? 1'b0 : 1'bz", "pull ? 1'b0 : 1'b1");
     CHECK_THAT(user.in_icarus({"pads.v"}), ContainsSubstring("sda.enable is"));
 }

@@ -1,7 +1,6 @@
 // Each limit of docs/reference/limits.md that a reader sets: what is at it is read, and what is past it is refused.
 
 #include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 #include <fmt/format.h>
 
 #include "hil/link/framing.hpp"
@@ -10,12 +9,12 @@
 #include "host/model/vectors/vector_file.hpp"
 #include "host/run/waveform/vcd_reader.hpp"
 #include "tests/fuzz/test_metamodel.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt::testing {
 namespace {
 
-using Catch::Matchers::ContainsSubstring;
 using Reader = std::function<void(const std::string&)>;
 
 constexpr std::size_t mebibyte = 1 << 20;
@@ -37,7 +36,7 @@ void check_refused(const Reader& read, const std::string& text, const std::strin
     CAPTURE(message);
     const Error error = error_from([&] { read(text); });
     CHECK(error.status() == ExitStatus::bad_input);
-    CHECK_THAT(error.what(), ContainsSubstring(message));
+    CHECK_THAT(error.what(), Diagnoses(message));
 }
 
 void check_limit(const Reader& read, std::size_t limit, const std::function<std::string(std::size_t)>& text,
@@ -51,7 +50,7 @@ TEST_CASE("a file of over 4 GiB is refused unread") {
     const Workspace work;
     const fs::path file = work.write("hole", "");
     fs::resize_file(file, (std::uintmax_t{4} << 30U) + 1);
-    check_refused([](const std::string& name) { read_file(name); }, file, "more than 4 GiB");
+    check_refused([](const std::string& name) { read_file(name); }, file, "[too-large] 4 GiB");
 }
 
 TEST_CASE("the limits of vector and requirements files") {
@@ -60,14 +59,14 @@ TEST_CASE("the limits of vector and requirements files") {
     const Reader read = [&](const std::string& text) { read_vectors(work.write("v.csv", text), interface); };
     check_limit(
         read, 4 * mebibyte, [](auto n) { return "a\n1\n#" + std::string(n - 1, 'x') + "\n2\n"; },
-        "v.csv:3: error: this line has more than 4 MiB");
+        "[line-too-long] v.csv:3: error | 4 MiB");
     check_limit(read, 50'000'000, [](auto n) { return fmt::format("repeat,a\n{},1\n1,2\n", n - 1); }, "50000000 steps");
     check_refused(read, "repeat,a\n18446744073709551617,1\n", "50000000 steps");
     check_refused(read, "a\n" + std::string(mebibyte, '9') + "\n", "does not fit in 8 bits");
     check_refused(read, "a\n18446744073709551615'h100\n", "does not fit in 8 bits");
     CHECK_NOTHROW(read("a\n1" + times(100'000, "\u00a0") + "\n"));
     check_refused([&](const std::string& text) { review::read_requirements(work.write("r.csv", text)); },
-                  "id\n" + std::string((4 * mebibyte) + 1, ','), "r.csv:2: error: this line has more than 4 MiB");
+                  "id\n" + std::string((4 * mebibyte) + 1, ','), "[line-too-long] r.csv:2: error | 4 MiB");
 }
 
 TEST_CASE("the limits of waveforms") {
@@ -106,11 +105,11 @@ TEST_CASE("the limits of KISS2 tables") {
         std::vector<Diagnostic> warnings;
         automata::read_kiss2(text, "t.kiss2", {}, warnings);
     };
-    check_limit(read, 4096, [](auto n) { return std::string(n, '-') + " a a 1\n"; }, "more than 4096 bits");
+    check_limit(read, 4096, [](auto n) { return std::string(n, '-') + " a a 1\n"; }, "[too-large] 4096 bits");
     check_limit(read, 4096, [](auto n) { return numbered(n, "- s{0} s{0} 1\n"); }, "more than 4096 states");
-    check_refused(read, times(16385, "- a a 1\n"), "t.kiss2:16385: error: this table has more than 16384 rows");
-    check_refused(read, ".i 18446744073709551615\n- a a 1\n", "is not 18446744073709551615 input bits");
-    check_refused(read, std::string((4 * mebibyte) + 1, ' '), "more than 4 MiB");
+    check_refused(read, times(16385, "- a a 1\n"), "[too-many] t.kiss2:16385: error | 16384 rows");
+    check_refused(read, ".i 18446744073709551615\n- a a 1\n", "[wrong-width] 18446744073709551615");
+    check_refused(read, std::string((4 * mebibyte) + 1, ' '), "[line-too-long] 4 MiB");
 }
 
 TEST_CASE("the limits of regular expressions") {
@@ -139,21 +138,22 @@ TEST_CASE("the limits of mrDSL") {
     };
     check_limit(
         read, 200, [&](auto n) { return file("g: Int = " + times(n - 1, "(") + "1" + times(n - 1, ")")); },
-        "more than 200 levels");
-    check_limit(read, 200, [&](auto n) { return file("g: Int = 1" + times(n - 1, " + 1")); }, "more than 200 levels");
-    check_refused(read, file("g: Int = " + times(100'000, "-") + "1"), "more than 200 levels");
-    check_refused(read, file(numbered(300, "f{1}: Int = f{0}\n")), "more than 200 levels");
-    check_limit(read, 4096, [&](auto n) { return file("g: Int = " + times(n, "9")); }, "more than 4096 digits");
+        "[too-deep] 200");
+    check_limit(read, 200, [&](auto n) { return file("g: Int = 1" + times(n - 1, " + 1")); }, "[too-deep] 200");
+    check_refused(read, file("g: Int = " + times(100'000, "-") + "1"), "[too-deep] 200");
+    check_refused(read, file(numbered(300, "f{1}: Int = f{0}\n")), "[too-deep] 200");
+    check_limit(read, 4096, [&](auto n) { return file("g: Int = " + times(n, "9")); }, "[too-large] 4096 digits");
     check_limit(
-        read, 4096, [&](auto n) { return file(numbered(n - 3, "f{1}: Int = 1\n")); }, "more than 4096 features");
+        read, 4096, [&](auto n) { return file(numbered(n - 3, "f{1}: Int = 1\n")); }, "[too-many] 4096 features");
     check_limit(
         read, mebibyte, [&](auto n) { return file("") + "//" + std::string(n - file("").size() - 2, 'c'); },
-        "more than 1 MiB");
+        "[too-large] 1 MiB");
     check_limit(
         read, 14, [&](auto n) { return file(numbered(n, "f{1}: Int = f{0} + f{0}\n")); },
-        "more than 100000 operations");
+        "[too-many] 100000 operations");
     check_limit(
-        read, 8, [&](auto n) { return file("", numbered(n - 1, "f0(t{0}) > 0 and ") + "true"); }, "8 variables");
+        read, 8, [&](auto n) { return file("", numbered(n - 1, "f0(t{0}) > 0 and ") + "true"); },
+        "[too-many] 8 variables");
 }
 
 TEST_CASE("a frame that is too long is damage, and the next one is read") {

@@ -35,7 +35,7 @@ bool expects_anything(const Test& test) {
 }
 
 Error two_answers(const Test& test) {
-    return tool_error(fmt::format("the model gave two answers for test '{}'", test.name),
+    return tool_error("model-unsteady"_name, fmt::format("the model gave two answers for test '{}'", test.name),
                       "make it depend on its inputs alone, and not on time, files or addresses");
 }
 

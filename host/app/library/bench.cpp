@@ -35,6 +35,7 @@ Bench::Bench(const Design& design, Project project)
     if (!project_.on_board) return;
     if (project_.board.probes && rig_.equivalence != Equivalence::proved) {
         throw tool_error(
+            "unproved-probes"_name,
             "the probes were not proved to leave the design unchanged, so its responses could not be judged",
             "leave out --probes");
     }

@@ -30,29 +30,30 @@ struct Planned {
 
 void check_options(const SessionOptions& options, const Options& given) {
     if (given.waveforms.empty() && given.testbench.empty())
-        throw input_error({}, "there is nothing to measure",
+        throw input_error("no-tests"_name, {}, "there is nothing to measure",
                           "give a waveform with --vcd, or a testbench with --testbench");
     if (given.testbench.empty() && (!given.plusargs.empty() || !given.testbench_top.empty()))
-        throw input_error({}, "--plusarg and --testbench-top are for a testbench", "give its files with --testbench");
+        throw input_error("bad-usage"_name, {}, "--plusarg and --testbench-top are for a testbench",
+                          "give its files with --testbench");
     if (given.waveforms.empty() && (!given.logs.empty() || !given.verdicts.empty())) {
-        throw input_error({}, "--log and --verdicts are for waveforms",
+        throw input_error("bad-usage"_name, {}, "--log and --verdicts are for waveforms",
                           "hilt runs a testbench itself, and --pass-pattern judges what that run prints");
     }
     const bool has_pattern = !given.pass_pattern.empty() || !given.fail_pattern.empty();
     if (given.logs.size() != given.waveforms.size() && (has_pattern || !given.logs.empty())) {
         throw input_error(
-            {},
+            "log-count"_name, {},
             fmt::format("there {} for {}",
                         given.logs.size() == 1 ? "is 1 log" : fmt::format("are {} logs", given.logs.size()),
                         counted(given.waveforms.size(), "waveform")),
             "give each --vcd the --log of its simulation, in the same order");
     }
     if (options.criterion == Criterion::observable) {
-        throw input_error({}, "'hilt measure' cannot measure the observable criterion",
+        throw input_error("unsupported"_name, {}, "'hilt measure' cannot measure the observable criterion",
                           "measure with another, and give the vectors.csv to 'hilt run --criterion observable'");
     }
     if (options.emitted && !given.testbench.empty()) {
-        throw input_error({}, "a testbench needs the design as Verilog",
+        throw input_error("needs-verilog"_name, {}, "a testbench needs the design as Verilog",
                           "write it with 'hilt emit', and measure that file");
     }
 }
@@ -92,7 +93,8 @@ Error without_steps(const Planned& test, const Replayed& replayed, const Interfa
         const std::string lack = interface.clocks.empty()
                                      ? "no values that last for any time"
                                      : fmt::format("no active edge of '{}'", interface.clocks.front().name);
-        return input_error(place, fmt::format("the waveform has {} in {}", lack, printable(replayed.header.scope)),
+        return input_error("missing-port"_name, place,
+                           fmt::format("the waveform has {} in {}", lack, printable(replayed.header.scope)),
                            "check --scope, and that the simulation ran");
     }
     std::vector<std::string> resets;
@@ -100,7 +102,7 @@ Error without_steps(const Planned& test, const Replayed& replayed, const Interfa
     for (const Reset& reset : interface.resets)
         resets.push_back(fmt::format("'{}' at {:d}", reset.name, reset.active_high));
     return input_error(
-        place,
+        "no-reset"_name, place,
         fmt::format("this test never resets the design: it must hold {} for {}", fmt::join(resets, " and "),
                     counted(interface.reset_steps, "clock edge")),
         "check --reset, --reset-low and --reset-steps; without a stated reset, a test may start in any way");
@@ -144,7 +146,7 @@ public:
 
     Report measure() {
         if (const std::vector<Pad>& pads = report_.boundary->pads; !pads.empty()) {
-            throw input_error(run_.design().table.top_place,
+            throw input_error("undriven-inout"_name, run_.design().table.top_place,
                               fmt::format("a waveform does not say who drives the inout '{}'", pads.front().name),
                               "measure the module inside the pads with --top, or give the tests to 'hilt run'");
         }
@@ -260,7 +262,8 @@ private:
         const ScratchFolder scratch;
         const auto on_progress = [&](std::uint64_t bytes) {
             if (limits_.interrupt != nullptr && *limits_.interrupt)
-                throw tool_error(fmt::format("interrupted in test '{}'", test.name), "nothing was written");
+                throw tool_error("interrupted"_name, fmt::format("interrupted in test '{}'", test.name),
+                                 "nothing was written");
             options_.progress(fmt::format("replaying: {}, {} MB", test.name, bytes / 1'000'000));
         };
         Recording recording{test.file, outcome.file, sought_, on_progress};

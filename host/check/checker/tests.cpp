@@ -1,11 +1,11 @@
 // Reads vectors.csv and evaluations.csv.
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/format.h>
 
 #include "host/check/checker/evidence.hpp"
+#include "host/model/text/numbers.hpp"
 #include "host/model/text/table.hpp"
 
 namespace hilt::check {
@@ -41,12 +41,6 @@ void read_suite(Evidence& evidence) {
     if (entries.size() != evidence.tests.size())
         throw input_error("rejected"_name, {file.string()}, "the report lists more tests than this file has", "");
     evidence.expect(evidence.report.at("summary"), {{"tests", entries.size()}, {"steps", steps}}, "the summary");
-}
-
-bool read_number(const std::string& text, std::uint64_t& number) {
-    const char* end = std::to_address(text.end());
-    const auto [stop, code] = std::from_chars(text.data(), end, number);
-    return code == std::errc() && stop == end;
 }
 
 /// Returns what is wrong with the cells, if anything.

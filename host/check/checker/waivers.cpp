@@ -92,7 +92,8 @@ toml::array read_waivers(const Evidence& evidence) {
         const toml::table document = toml::parse(read_text(file));
         return document["waiver"].is_array_of_tables() ? *document["waiver"].as_array() : toml::array();
     } catch (const toml::parse_error& error) {
-        throw input_error({file.string(), error.source().begin.line}, std::string(error.description()), "");
+        throw input_error("bad-toml"_name, {file.string(), error.source().begin.line}, std::string(error.description()),
+                          "");
     }
 }
 

@@ -63,24 +63,25 @@ std::optional<fs::path> Bundle::find(std::string_view role) const {
 Bundle read_bundle(const fs::path& folder) {
     std::error_code ignored;
     if (folder.filename() == "report.json" && fs::is_regular_file(folder, ignored))
-        throw input_error({folder.string()}, "this is a report, not its folder", "name the folder that holds it");
+        throw input_error("not-a-folder"_name, {folder.string()}, "this is a report, not its folder",
+                          "name the folder that holds it");
     finish_replacement(folder);
     const fs::path file = folder / manifest_name;
     if (!fs::is_regular_file(file, ignored)) {
         throw input_error(
-            {folder.string()},
+            "no-bundle"_name, {folder.string()},
             fs::is_directory(folder, ignored) ? "this folder has no bundle.json" : "there is no such folder",
             "name a folder that hilt wrote its results to, such as hilt-out");
     }
     const auto damaged = [&](const std::exception& error) {
-        return input_error({file.string()}, fmt::format("this file is damaged: {}", error.what()),
+        return input_error("damaged"_name, {file.string()}, fmt::format("this file is damaged: {}", error.what()),
                            "copy the whole folder again, or repeat the run");
     };
     try {
         const Json json = parse_json(read_text(file));
         if (json.at("format") != "hilt-bundle") throw std::out_of_range("its format is not hilt-bundle");
         if (json.at("version") != 1) {
-            throw input_error({file.string()},
+            throw input_error("later-format"_name, {file.string()},
                               fmt::format("this is version {} of the format", json_line(json["version"])),
                               "use a later hilt");
         }
@@ -99,7 +100,8 @@ Design load_bundled_design(const Bundle& bundle) {
     for (const std::string& file : design.table.files) {
         const auto found = given.find(fs::weakly_canonical(file));
         if (found == given.end()) {
-            throw input_error({file}, "the design reads this file, which is not among the bundle's sources",
+            throw input_error("unbundled-source"_name, {file},
+                              "the design reads this file, which is not among the bundle's sources",
                               "name includes and memory images by relative paths, and repeat the run");
         }
         names.emplace(file, found->second);

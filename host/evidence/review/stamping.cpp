@@ -43,7 +43,7 @@ Stamping stamp_waivers(const fs::path& file, DesignOptions design, const std::se
         }
     }
     if (!unused.empty()) {
-        throw input_error({file.string()},
+        throw input_error("unknown-stamp"_name, {file.string()},
                           fmt::format("no waiver's decision has the stamp {} now", excerpt(*unused.begin())),
                           "the logic may have changed again; 'hilt waive' without --renew lists what is stale");
     }

@@ -1,4 +1,3 @@
-#include <charconv>
 #include <map>
 #include <sstream>
 
@@ -8,6 +7,7 @@
 #include "host/frontend/automata/readers.hpp"
 #include "host/model/text/lines.hpp"
 #include "host/model/text/names.hpp"
+#include "host/model/text/numbers.hpp"
 
 namespace hilt::automata {
 namespace {
@@ -47,7 +47,8 @@ public:
             const std::vector<std::string> fields = fields_of(line);
             if (fields.empty()) continue;
             if (ended_ && fields[0][0] != '.') {
-                throw input_error(place_, "this line comes after the end of the table", "remove it, or move it up");
+                throw input_error("after-end"_name, place_, "this line comes after the end of the table",
+                                  "remove it, or move it up");
             }
             if (fields[0][0] == '.') {
                 add_directive(fields);
@@ -56,7 +57,8 @@ public:
             }
         }
         if (table_.states.empty()) {
-            throw input_error({place_.file}, "this table has no states", "write rows like: 01- idle busy 1");
+            throw input_error("no-states"_name, {place_.file}, "this table has no states",
+                              "write rows like: 01- idle busy 1");
         }
         choose_initial(initial);
         check_count(".p", table_.rows.size(), "rows");
@@ -73,10 +75,9 @@ private:
 
     static std::size_t number_in(const Directive& directive) {
         std::size_t number = 0;
-        const char* end = directive.value.data() + directive.value.size();
-        const auto [stop, failure] = std::from_chars(directive.value.data(), end, number);
-        if (failure == std::errc() && stop == end) return number;
-        throw input_error(directive.place, excerpt(directive.value) + " is not a number", "write it like: .i 4");
+        if (read_number(directive.value, number)) return number;
+        throw input_error("bad-number"_name, directive.place, excerpt(directive.value) + " is not a number",
+                          "write it like: .i 4");
     }
 
     void add_directive(const std::vector<std::string>& fields) {
@@ -85,11 +86,12 @@ private:
             ended_ = true;
         } else if (name == ".i" || name == ".o" || name == ".p" || name == ".s" || name == ".r") {
             if (fields.size() != 2 || !directives_.try_emplace(name, Directive{fields[1], place_}).second) {
-                throw input_error(place_, name + " takes one value, and is given once",
+                throw input_error("bad-directive"_name, place_, name + " takes one value, and is given once",
                                   "write it like: " + name + (name == ".r" ? " idle" : " 4"));
             }
         } else if (ignored.find(" " + name + " ") == std::string_view::npos) {
-            throw input_error(place_, excerpt(fields[0]) + " is not a KISS2 directive", "use .i, .o, .p, .s, .r or .e");
+            throw input_error("bad-directive"_name, place_, excerpt(fields[0]) + " is not a KISS2 directive",
+                              "use .i, .o, .p, .s, .r or .e");
         }
     }
 
@@ -100,12 +102,13 @@ private:
         }
         if (text.size() != width || text.find_first_not_of("01-") != std::string::npos) {
             throw input_error(
-                place_,
+                "wrong-width"_name, place_,
                 fmt::format("{} is not {} {} bits", excerpt(text), width, directive == ".i" ? "input" : "output"),
                 fmt::format("write a 0, 1 or - for each of the bits that {} declares", directive));
         }
         if (width > max_width) {
-            throw input_error(place_, fmt::format("this cube has more than {} bits, which is the limit", max_width),
+            throw input_error("too-large"_name, place_,
+                              fmt::format("this cube has more than {} bits, which is the limit", max_width),
                               "use a narrower table");
         }
         return cube_of(text);
@@ -121,11 +124,12 @@ private:
 
     void add_row(const std::vector<std::string>& fields) {
         if (fields.size() != 4) {
-            throw input_error(place_, fmt::format("this row has {} fields, not 4", fields.size()),
+            throw input_error("bad-row"_name, place_, fmt::format("this row has {} fields, not 4", fields.size()),
                               "write the input bits, the state, the next state and the output bits: 01- idle busy 1");
         }
         if (table_.rows.size() == max_rows) {
-            throw input_error(place_, fmt::format("this table has more than {} rows, which is the limit", max_rows),
+            throw input_error("too-many"_name, place_,
+                              fmt::format("this table has more than {} rows, which is the limit", max_rows),
                               "use a smaller one");
         }
         table_.rows.push_back({cube(fields[0], ".i", table_.input_width), state(fields[1]), state(fields[2]),
@@ -137,7 +141,8 @@ private:
         if (option.empty() && !directives_.contains(".r")) return;
         const Directive wanted = option.empty() ? directives_.at(".r") : Directive{option, {place_.file}};
         if (!numbers_.contains(wanted.value)) {
-            throw input_error(wanted.place, "the table has no state named " + excerpt(wanted.value),
+            throw input_error("unknown-state"_name, wanted.place,
+                              "the table has no state named " + excerpt(wanted.value),
                               did_you_mean(wanted.value, table_.states, "name one of its states with --initial STATE"));
         }
         table_.initial = numbers_.at(wanted.value);
@@ -146,9 +151,10 @@ private:
     void check_count(const std::string& name, std::size_t count, const char* what) {
         if (!directives_.contains(name) || number_in(directives_.at(name)) == count) return;
         const Directive& directive = directives_.at(name);
-        warnings_.push_back({directive.place,
-                             fmt::format("{} says {} {}, but the table has {}", name, directive.value, what, count),
-                             "check that no part of the file is missing"});
+        warnings_.push_back(
+            warning_of("wrong-count"_name, directive.place,
+                       fmt::format("{} says {} {}, but the table has {}", name, directive.value, what, count),
+                       "check that no part of the file is missing"));
     }
 
     void check_conflicts() const {
@@ -161,7 +167,7 @@ private:
                 if (!states_differ && overlap(row.output, earlier.output)) continue;
                 const std::size_t state = row.from.value_or(earlier.from.value_or(0));
                 throw input_error(
-                    {place_.file, row.line},
+                    "nondeterministic"_name, {place_.file, row.line},
                     fmt::format("in state {}, the input {} has different {} here and on line {}",
                                 excerpt(table_.states[state]), (row.input.value | earlier.input.value).binary(),
                                 states_differ ? "next states" : "outputs", earlier.line),

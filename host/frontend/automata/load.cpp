@@ -77,9 +77,9 @@ Loaded from_draft(const Draft& draft, const std::string& name, const ReadOptions
     automaton.name = name;
     Loaded loaded = from_automaton(std::move(automaton), false);
     if (draft.kind == Kind::acceptor && std::ranges::none_of(loaded.automaton.states, &Automaton::State::is_final)) {
-        loaded.emitted.warnings.push_back({{draft.file},
-                                           "this automaton accepts no word",
-                                           "mark a state that it reaches as final; in DOT, with shape=doublecircle"});
+        loaded.emitted.warnings.push_back(
+            warning_of("accepts-nothing"_name, {draft.file}, "this automaton accepts no word",
+                       "mark a state that it reaches as final; in DOT, with shape=doublecircle"));
     }
     return loaded;
 }
@@ -122,7 +122,7 @@ bool is_automaton_file(const fs::path& file) {
 Loaded load(const fs::path& file, const ReadOptions& options) {
     if (file.empty() && options.regex) return from_automaton(read_regex(options), true);
     if (options.regex || !is_automaton_file(file)) {
-        throw input_error({file.string()},
+        throw input_error("not-an-automaton"_name, {file.string()},
                           options.regex ? "there is both a file and --regex" : "this is not an automaton",
                           "give one .jff, .kiss2, .kiss, .dot or .gv file, or else --regex");
     }

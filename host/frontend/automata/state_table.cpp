@@ -27,7 +27,7 @@ Masked cube_of(std::string_view text) {
 Automaton expanded(const StateTable& table) {
     const std::size_t symbols = table.input_width < 32 ? 1UL << table.input_width : max_symbols + 1;
     if (symbols > max_symbols || symbols * table.states.size() > max_transitions) {
-        throw input_error({},
+        throw input_error("too-many"_name, {},
                           fmt::format("'{}' has {} inputs and {} states, too many to list its moves one by one",
                                       table.name, table.input_width, table.states.size()),
                           fmt::format("the limits are {} input values and {} moves", max_symbols, max_transitions));

@@ -19,7 +19,7 @@ Error unknown_symbol(Place place, std::string_view symbol, std::span<const std::
     for (std::size_t i = 0; i < std::min(alphabet.size(), most_shown); ++i) hint += " " + word_text(alphabet, {i});
     if (alphabet.size() > most_shown) hint += " ...";
     hint.insert(0, is_output ? "write one of the outputs; " : "write its symbols, or add one with --alphabet; ");
-    return input_error(std::move(place),
+    return input_error("unknown-symbol"_name, std::move(place),
                        excerpt(symbol) + (is_output ? " is not an output of the machine" : " is not in the alphabet"),
                        character_count(symbol) > 2 ? did_you_mean(symbol, alphabet, hint) : hint);
 }
@@ -58,7 +58,7 @@ std::string WordScanner::quoted() {
         if (escaped) ++i;
         symbol += escaped && text_[i] == 'n' ? '\n' : escaped && text_[i] == 'r' ? '\r' : text_[i];
     }
-    throw input_error(place(), "this quotation mark is not closed", R"(write the symbol " as "\"")");
+    throw input_error("unclosed"_name, place(), "this quotation mark is not closed", R"(write the symbol " as "\"")");
 }
 
 std::vector<std::optional<std::size_t>> WordScanner::symbols(std::span<const std::string> alphabet, bool are_outputs) {
@@ -130,7 +130,7 @@ std::vector<Masked> WordScanner::cubes(std::size_t width, bool are_outputs) {
         if (bits.size() < width || bits.find_first_not_of(are_outputs ? "01-" : "01") != std::string_view::npos ||
             (width > 1 && !ends_symbol(width))) {
             throw input_error(
-                place(),
+                "wrong-width"_name, place(),
                 fmt::format("{} is not {} bits", excerpt(rest().substr(0, rest().find_first_of(separators))), width),
                 fmt::format("write each step like {}, with spaces between them", std::string(width, '0')));
         }
@@ -149,7 +149,8 @@ Word WordScanner::word(std::span<const std::string> alphabet) {
 Word WordScanner::word(const Loaded& loaded) {
     if (!loaded.table) return word(loaded.automaton.alphabet);
     if (loaded.table->input_width > 64) {
-        throw input_error(place(), "a word's symbols have at most 64 bits", "use a vector file for this table");
+        throw input_error("too-large"_name, place(), "a word's symbols have at most 64 bits",
+                          "use a vector file for this table");
     }
     Word result;
     for (const Masked& cube : cubes(loaded.table->input_width, false)) result.push_back(cube.value.words()[0]);
@@ -164,7 +165,7 @@ bool WordScanner::take_arrow() {
 
 void WordScanner::require_end() const {
     if (rest().empty()) return;
-    throw input_error(place(), excerpt(rest()) + " is not part of a word",
+    throw input_error("syntax"_name, place(), excerpt(rest()) + " is not part of a word",
                       "only a line of a --words file has a '->', once, before what is expected");
 }
 

@@ -28,14 +28,15 @@ std::vector<GivenDecision> decisions_of(const Circuit& circuit, const Verilog& v
         Logic logic = logic_of(circuit, decision);
         nodes += logic.tree.nodes().size();
         if (nodes > most_tree_nodes) {
-            throw input_error(origin.place,
+            throw input_error("too-many"_name, origin.place,
                               fmt::format("{}: the decisions up to this one have more than {} operators and conditions",
                                           origin.label(), most_tree_nodes),
                               "name fewer decisions, or give them stops");
         }
         if (logic.conditions.empty()) {
-            warnings.push_back({origin.place, fmt::format("{} has no conditions, so it is no decision", origin.label()),
-                                "only constants are behind it"});
+            warnings.push_back(warning_of("no-conditions"_name, origin.place,
+                                          fmt::format("{} has no conditions, so it is no decision", origin.label()),
+                                          "only constants are behind it"));
             continue;
         }
         GivenDecision given{.point = {.place = origin.place,

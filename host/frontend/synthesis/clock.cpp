@@ -32,7 +32,7 @@ std::optional<Clock> find_clock(const Wiring& wiring, const DecisionTable& table
         const auto port = std::ranges::find(ports, input.value_or(wiring.inputs.size()), &Port::offset);
         if (port == ports.end() || port->width != 1) {
             const auto named = wiring.describe(wiring.triggers[i].clock);
-            throw input_error(place,
+            throw input_error("derived-clock"_name, place,
                               fmt::format("the clock here{} is not a one-bit input of the top module; hilt tests one "
                                           "clock domain at a time",
                                           named ? fmt::format(", '{}',", named->first) : ""),
@@ -40,25 +40,27 @@ std::optional<Clock> find_clock(const Wiring& wiring, const DecisionTable& table
         }
         if (clock && clock->name != port->name) {
             throw input_error(
-                place,
+                "two-clocks"_name, place,
                 fmt::format("the design has two clocks, '{}' and '{}'; hilt tests one clock domain at a time",
                             clock->name, port->name),
                 one_domain);
         }
         if (clock && clock->rising == source.negated()) {
-            throw input_error(place, fmt::format("the design uses both edges of '{}'; a step has one", clock->name),
+            throw input_error("both-edges"_name, place,
+                              fmt::format("the design uses both edges of '{}'; a step has one", clock->name),
                               "choose a module that uses one edge with --top");
         }
         clock = Clock{port->name, !source.negated()};
     }
     if (given.empty() || (clock && clock->name == given)) return clock;
     if (clock) {
-        throw input_error(table.top_place, fmt::format("the design's clock is '{}', not '{}'", clock->name, given),
-                          "leave out --clock");
+        throw input_error("wrong-clock"_name, table.top_place,
+                          fmt::format("the design's clock is '{}', not '{}'", clock->name, given), "leave out --clock");
     }
     const auto port = std::ranges::find(ports, given, &Port::name);
     if (port == ports.end() || port->width != 1) {
-        throw input_error(table.top_place, fmt::format("'{}' has no one-bit input '{}'", table.top, given),
+        throw input_error("unknown-port"_name, table.top_place,
+                          fmt::format("'{}' has no one-bit input '{}'", table.top, given),
                           "leave out --clock: this design has no registers to clock");
     }
     return Clock{given};

@@ -75,7 +75,8 @@ std::string to_verilog(const json& document) {
         write_file(folder / "cells.json", cells);
         const ProcessResult result = run_process(tool_command(Tool::yosys, {"-q", "-p", std::string(script)}, folder));
         if (!result.ok() || !read_file(folder / "design.v").ends_with("endmodule\n"))
-            throw tool_error("Yosys failed to write the design for the board", "run 'hilt doctor'", result.output);
+            throw tool_error("synthesis-failed"_name, "Yosys failed to write the design for the board",
+                             "run 'hilt doctor'", result.output);
         fs::remove(folder / "cells.json");
     };
     const std::string text =

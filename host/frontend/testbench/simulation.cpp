@@ -129,7 +129,7 @@ Place Simulation::place(slang::SourceLocation location) const {
 }
 
 Error Simulation::error(slang::SourceLocation location, std::string message, std::string hint) const {
-    return input_error(place(location), std::move(message), std::move(hint));
+    return input_error("bad-testbench"_name, place(location), std::move(message), std::move(hint));
 }
 
 Error Simulation::error(const slang::Diagnostic& diagnostic) const {

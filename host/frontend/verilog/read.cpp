@@ -31,7 +31,8 @@ std::set<std::string> instance_paths(const Elaboration& design) {
 ProbedDesign read_verilog(const DesignOptions& options, bool rising) {
     const bool selects = !options.only.empty() || !options.exclude.empty();
     if (selects && options.decisions)
-        throw input_error({}, "a diagram has no instances or files to choose from", "leave out --only and --exclude");
+        throw input_error("stray-option"_name, {}, "a diagram has no instances or files to choose from",
+                          "leave out --only and --exclude");
     const Elaboration design(options);
     DecisionTable table{.top = std::string(design.top().getDefinition().name),
                         .top_place = design.place(design.top().getDefinition().location),

@@ -171,10 +171,10 @@ void certify(const Design& design, const DesignOptions& options, Report& report,
         fmt::format(R"({{"format":"hilt-proofs","version":1,"invariants":[{}]}})", fmt::join(invariants, ",")) + '\n';
     if (open.empty()) return;
     report.warnings.push_back(
-        {open.front().place,
-         fmt::format("no certificate was found for the proof about {}{}", open.front().name,
-                     open.size() == 1 ? "" : fmt::format(", nor for {} more", open.size() - 1)),
-         "'hilt check' will not confirm a proof without one; 'hilt merge' on this folder tries again"});
+        warning_of("no-certificate"_name, open.front().place,
+                   fmt::format("no certificate was found for the proof about {}{}", open.front().name,
+                               open.size() == 1 ? "" : fmt::format(", nor for {} more", open.size() - 1)),
+                   "'hilt check' will not confirm a proof without one; 'hilt merge' on this folder tries again"));
 }
 
 }  // namespace hilt

@@ -35,7 +35,8 @@ std::vector<Proposition> given_propositions(const Design& design) {
         if (given.role != Predicate::Role::proposition) continue;
         Proposition proposition{given.name, given.text, std::nullopt, design.netlist.predicates[i]};
         if (unfit[proposition.holds.node()]) {
-            throw input_error(given.place, fmt::format("the inputs alone do not decide '{}'", given.name),
+            throw input_error("needs-state"_name, given.place,
+                              fmt::format("the inputs alone do not decide '{}'", given.name),
                               "look for an index out of range, a division by zero, an x, or a function that reads a "
                               "register");
         }
@@ -43,7 +44,7 @@ std::vector<Proposition> given_propositions(const Design& design) {
             proposition.parent = static_cast<std::size_t>(std::ranges::find(names, given.parent) - names.begin());
             if (proposition.parent == names.size()) {
                 throw input_error(
-                    given.place,
+                    "unknown-parent"_name, given.place,
                     fmt::format("'{}' refines '{}', which is no earlier proposition", given.name, given.parent),
                     did_you_mean(given.parent, names, "list a proposition before those that refine it"));
             }
@@ -81,7 +82,7 @@ std::vector<Proposition> propositions_of(const Design& design) {
     std::vector<Proposition> propositions = given_propositions(design);
     if (propositions.empty()) propositions = own_conditions(design);
     if (!propositions.empty()) return propositions;
-    throw input_error(design.table.top_place,
+    throw input_error("no-propositions"_name, design.table.top_place,
                       fmt::format("no condition of '{}' depends on its inputs alone", design.interface.top),
                       "give propositions, as in --proposition 'small: size < 16'");
 }

@@ -44,7 +44,7 @@ FaultyDesign::FaultyDesign(DesignOptions options, const Design& original, Design
     const Answer answer = are_equivalent(original.netlist, without_faults(design_.netlist, offset()), deadline);
     if (answer == Answer::no || design_.table.points.size() != original.table.points.size()) {
         throw tool_error(
-            "the copy of the design that takes faults is not equivalent to the original",
+            "not-equivalent"_name, "the copy of the design that takes faults is not equivalent to the original",
             "this is a fault in hilt, and no result would be trustworthy; please report it with the design");
     }
     is_faithful_ = answer == Answer::yes;
@@ -89,6 +89,7 @@ void FaultyDesign::confirm(const Test& test, std::span<const std::pair<Injection
         const Bits changed = respond(injected(test, injection, effect.step + 1)).at(effect.step) ^ good.at(effect.step);
         if ((changed & effect.outputs) == effect.outputs) continue;
         throw tool_error(
+            "disagreement"_name,
             fmt::format("prediction and measurement disagree: in test {}, step {}, a planted fault changes the "
                         "netlist's outputs and not Verilator's",
                         test.name, effect.step),

@@ -109,7 +109,7 @@ std::vector<Reset> infer_resets(const Netlist& netlist, const std::vector<Port>&
         if (strength(low) != strength(high)) {
             candidates.push_back(strength(low) > strength(high) ? low : high);
         } else if (high.reset.asynchronous || (named && high.forced.any())) {
-            throw input_error(top,
+            throw input_error("unclear-reset"_name, top,
                               fmt::format("'{}' looks like a reset, but which level is active is not clear", port.name),
                               fmt::format("say --reset {0}, --reset-low {0} or --no-reset", port.name));
         }
@@ -138,11 +138,13 @@ std::vector<Reset> find_resets(const Netlist& netlist, const std::vector<Port>& 
                 for (const Port& input : inputs) {
                     if (input.width == 1) names.push_back(input.name);
                 }
-                throw input_error(top, fmt::format("'{}' cannot be a reset: it is not a one-bit input", name),
+                throw input_error("bad-reset"_name, top,
+                                  fmt::format("'{}' cannot be a reset: it is not a one-bit input", name),
                                   fmt::format("choose from: {}", fmt::join(names, ", ")));
             }
             if (std::ranges::find(resets, name, &Reset::name) != resets.end()) {
-                throw input_error(top, fmt::format("'{}' is named as a reset twice", name), "give it one level");
+                throw input_error("duplicate"_name, top, fmt::format("'{}' is named as a reset twice", name),
+                                  "give it one level");
             }
             resets.emplace_back(effect_of(netlist, *port, level).reset).is_stated = true;
         }

@@ -53,7 +53,8 @@ public:
         std::vector<std::string> some(instances.begin(), instances.end());
         std::ranges::stable_sort(some, {}, [](const std::string& path) { return std::ranges::count(path, '.'); });
         if (some.size() > listed) some.erase(some.begin() + listed, some.end() - 1)[0] = "...";
-        throw input_error({}, fmt::format("{} '{}' matches no instance and no file of the design", option, pattern),
+        throw input_error("no-match"_name, {},
+                          fmt::format("{} '{}' matches no instance and no file of the design", option, pattern),
                           fmt::format("'*' stands for any text; the instances are {}", fmt::join(some, ", ")));
     }
 
@@ -131,7 +132,8 @@ void select_points(const DesignOptions& options, const std::set<std::string>& in
         table.points.push_back(std::move(point));
     }
     if (table.points.empty() && !ids.empty())
-        throw input_error({}, "--only and --exclude leave no decision to count", "widen the patterns");
+        throw input_error("nothing-to-test"_name, {}, "--only and --exclude leave no decision to count",
+                          "widen the patterns");
 
     const auto renumber = [&](std::optional<Branch>& branch) {
         if (!branch) return;

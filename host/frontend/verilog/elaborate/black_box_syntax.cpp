@@ -130,7 +130,7 @@ private:
     };
 
     [[nodiscard]] Error refuse(const ast::UninstantiatedDefSymbol& instance, const std::string& why) const {
-        return design_.error(instance.location,
+        return design_.error("black-box-ports"_name, instance.location,
                              fmt::format("hilt cannot infer the ports of '{}': {}", instance.definitionName, why),
                              "add a file that declares the module with its ports; it needs no body");
     }
@@ -180,7 +180,8 @@ private:
 void Elaboration::make_black_boxes(const DesignOptions& options) {
     for (const std::string& name : options.black_boxes) {
         if (name == top_name_) {
-            throw input_error({}, fmt::format("'{}' is the top module, so it cannot be a black box", name),
+            throw input_error("bad-black-box"_name, {},
+                              fmt::format("'{}' is the top module, so it cannot be a black box", name),
                               "give --black-box a module that it uses");
         }
         black_boxes_[name] = false;

@@ -106,7 +106,7 @@ public:
             for (const ast::ValueSymbol* signal : use.read) {
                 if (!gone.contains(signal)) continue;
                 throw design.error(
-                    use.member->location,
+                    "reads-debug-code"_name, use.member->location,
                     fmt::format("'{}' is written by a block of debug code, which hilt removes", signal->name),
                     "assign it in a block of its own");
             }
@@ -252,7 +252,7 @@ DebugCode find_debug_code(const Elaboration& design) {
         if (from_waits) continue;
         const SimulationOnly& origin = *spread.origin(*port);
         throw design.error(
-            origin.location,
+            "simulator-only"_name, origin.location,
             fmt::format("{} exists only in a simulator, but '{}' depends on it", origin.what, port->name),
             "put it inside `ifndef SYNTHESIS, or leave its module out with --black-box");
     }

@@ -98,7 +98,7 @@ void collect_uses(const syntax::SyntaxNode& node, Binds binds, std::set<std::str
 
 Elaboration::Elaboration(const DesignOptions& options) : folder_(options.folder) {
     if (options.files.empty() && options.texts.empty())
-        throw input_error({}, "no design files were given", "name them, as in 'hilt mcdc top.sv'");
+        throw input_error("no-design"_name, {}, "no design files were given", "name them, as in 'hilt mcdc top.sv'");
     const auto check_syntax = [&] {
         for (const auto& tree : trees_) throw_errors(tree->diagnostics());
     };
@@ -194,7 +194,8 @@ std::string Elaboration::infer_top(const DesignOptions& options) const {
         used.merge(uses);
     }
     const Place first_file{options.files.empty() ? options.texts.front().name : options.files.front().string()};
-    if (modules.empty()) throw input_error(first_file, "no module is declared here", "name the files of your design");
+    if (modules.empty())
+        throw input_error("no-module"_name, first_file, "no module is declared here", "name the files of your design");
 
     std::vector<std::string> names;
     for (const auto& [name, module] : modules) {
@@ -202,12 +203,14 @@ std::string Elaboration::infer_top(const DesignOptions& options) const {
         if (!options.top.empty() || !used.contains(name)) names.push_back(name);
     }
     if (!options.top.empty()) {
-        throw input_error(first_file, fmt::format("there is no module '{}' in the design's files", options.top),
+        throw input_error("unknown-module"_name, first_file,
+                          fmt::format("there is no module '{}' in the design's files", options.top),
                           fmt::format("give --top one of: {}", fmt::join(names, ", ")));
     }
     if (names.size() == 1) return names.front();
-    if (names.empty()) throw input_error(first_file, "every module is used by another", "name the top one with --top");
-    throw error(modules[names[1]]->getFirstToken().location(),
+    if (names.empty())
+        throw input_error("no-top"_name, first_file, "every module is used by another", "name the top one with --top");
+    throw error("several-tops"_name, modules[names[1]]->getFirstToken().location(),
                 fmt::format("the top module could be any of '{}'", fmt::join(names, "', '")),
                 fmt::format("choose one, as in --top {}", names.front()));
 }
@@ -278,14 +281,14 @@ void Elaboration::throw_errors(const slang::Diagnostics& diagnostics) const {
     const slang::DiagnosticEngine engine(*sources_);
     const slang::Diagnostic& first = *errors.front();
     if (is_added(first.location) && first.code == slang::diag::Redefinition) {
-        throw input_error(place(first.location),
+        throw input_error("name-taken"_name, place(first.location),
                           "the monitor is called 'monitor' in the top module, which has that name already",
                           "rename the design's own");
     }
     const std::string hint = is_added(first.location)
                                  ? fmt::format("write SystemVerilog that would be right inside module '{}'", top_name_)
                                  : hint_for(first);
-    Diagnostic shown = error(first.location, engine.formatMessage(first), hint).diagnostic();
+    Diagnostic shown = error("bad-verilog"_name, first.location, engine.formatMessage(first), hint).diagnostic();
     constexpr std::size_t most_shown = 5;
     for (std::size_t i = 1; i < std::min(errors.size(), most_shown); ++i) {
         shown.detail +=

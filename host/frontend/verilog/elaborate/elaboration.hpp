@@ -62,7 +62,8 @@ public:
     /// As written, on one line and without comments. A macro keeps its name if all of its text is inside `node`.
     [[nodiscard]] std::string text(const syntax::SyntaxNode& node) const;
     /// An input error that shows the source line.
-    [[nodiscard]] Error error(slang::SourceLocation location, std::string message, std::string hint) const;
+    [[nodiscard]] Error error(DiagnosticName name, slang::SourceLocation location, std::string message,
+                              std::string hint) const;
 
     /// The symbol's path as reports give it, from the top module's name.
     [[nodiscard]] std::string path(const ast::Symbol& symbol) const;

@@ -26,13 +26,14 @@ bool is_one_expression(const syntax::MemberSyntax& member) {
 std::string expression_text(const Predicate& predicate) {
     std::string text = predicate.text;
     if (text.find("|=>") != std::string::npos || text.find("##") != std::string::npos) {
-        throw input_error(predicate.place, "hilt takes an expression here, not a property over several steps",
+        throw input_error("not-an-expression"_name, predicate.place,
+                          "hilt takes an expression here, not a property over several steps",
                           "write 'a |=> b' as '$past(a) -> b'");
     }
     const std::size_t at = text.find("|->");
     if (at == std::string::npos) return text;
     if (text.find("->") != text.rfind("->"))
-        throw input_error(predicate.place, "'|->' is mixed with another implication here",
+        throw input_error("mixed-implications"_name, predicate.place, "'|->' is mixed with another implication here",
                           "write each as '->', with parentheses");
     text[at] = ' ';
     return text;
@@ -57,14 +58,15 @@ syntax::MemberSyntax& Elaboration::parse_addition(const std::string& opening, co
     auto& modules = tree->root().as<syntax::CompilationUnitSyntax>().members;
     auto& members = modules[0]->as<syntax::ModuleDeclarationSyntax>().members;
     if (modules.size() != 1 || members.size() != 1 || (!opening.empty() && !is_one_expression(*members[0])))
-        throw input_error(origin, "this is not one expression", "check its parentheses, and leave out any semicolon");
+        throw input_error("not-an-expression"_name, origin, "this is not one expression",
+                          "check its parentheses, and leave out any semicolon");
     return *members[0];
 }
 
 syntax::MemberSyntax& Elaboration::add_monitor(const fs::path& file) {
     const fs::path full = fs::weakly_canonical(file);
     if (!given_names_.emplace(full, file.string()).second || sources_->isCached(full)) {
-        throw input_error({file.string()}, "the monitor's file is also one of the design's",
+        throw input_error("bad-monitor"_name, {file.string()}, "the monitor's file is also one of the design's",
                           "keep the monitor in a file of its own, and name that only as the monitor");
     }
     const auto tree =
@@ -75,7 +77,7 @@ syntax::MemberSyntax& Elaboration::add_monitor(const fs::path& file) {
     const auto& members = tree->root().as<syntax::CompilationUnitSyntax>().members;
     if (members.size() != 1 || members[0]->kind != SyntaxKind::ModuleDeclaration ||
         !nodes_in<syntax::HierarchyInstantiationSyntax>(*members[0]).empty()) {
-        throw input_error({file.string()}, "a monitor is one module, with no instances in it",
+        throw input_error("bad-monitor"_name, {file.string()}, "a monitor is one module, with no instances in it",
                           "move anything else into that module");
     }
     const slang::parsing::Token name = members[0]->as<syntax::ModuleDeclarationSyntax>().header->name;

@@ -38,7 +38,8 @@ void Elaboration::add_shell(const DesignOptions& options) {
         const auto* port = symbol->as_if<ast::InterfacePortSymbol>();
         if (port == nullptr || port->isInvalid()) continue;
         if (port->isGeneric) {
-            throw error(port->location, fmt::format("port '{}' of the top module takes any interface", port->name),
+            throw error("generic-interface"_name, port->location,
+                        fmt::format("port '{}' of the top module takes any interface", port->name),
                         "name the interface here, or test it through a wrapper module");
         }
         const std::string instance = identifier(fmt::format("{}{}", outer_prefix, port->name));

@@ -89,7 +89,8 @@ std::string Elaboration::text(const syntax::SyntaxNode& node) const {
     return text;
 }
 
-Error Elaboration::error(slang::SourceLocation location, std::string message, std::string hint) const {
+Error Elaboration::error(DiagnosticName name, slang::SourceLocation location, std::string message,
+                         std::string hint) const {
     const Place where = place(location);
     std::string line = line_at(location);
     std::size_t column = line.empty() ? 0 : sources_->getColumnNumber(written_at(location));
@@ -104,7 +105,7 @@ Error Elaboration::error(slang::SourceLocation location, std::string message, st
         std::ranges::replace_if(line, [](unsigned char character) { return character < ' '; }, ' ');
         excerpt = fmt::format("  {}\n  {:>{}}\n", line, "^", column);
     }
-    return input_error(where, std::move(message), std::move(hint), excerpt);
+    return input_error(name, where, std::move(message), std::move(hint), excerpt);
 }
 
 }  // namespace hilt

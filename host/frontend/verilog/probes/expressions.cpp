@@ -115,7 +115,7 @@ void refuse_guarded_write(const Elaboration& design, const ast::Expression& node
     const std::vector<const ast::Expression*> operands = operands_of(node);
     for (const ast::Expression* operand : operands | std::views::drop(1)) {
         if (const ast::Expression* write = write_in(*operand)) {
-            throw design.error(write->sourceRange.start(),
+            throw design.error("conditional-write"_name, write->sourceRange.start(),
                                "hilt cannot synthesise a write in an operand that is not always evaluated",
                                "make it a statement of its own, under an 'if'");
         }

@@ -157,7 +157,7 @@ private:
         const ast::NetType::NetKind kind = net.netType.netKind;
         if (kind != ast::NetType::Tri0 && kind != ast::NetType::Tri1 && kind != ast::NetType::TriReg) return;
         throw design_.error(
-            net.location,
+            "drive-strength"_name, net.location,
             fmt::format("'{}' is a {} net, and hilt has no model of drive strengths", net.name, net.netType.name),
             "declare it as a wire, and assign the value that it has when nothing drives it");
     }
@@ -165,9 +165,10 @@ private:
     void check_sensitivity(const ast::ProceduralBlockSymbol& block) {
         const ast::Symbol* missing = missing_from_sensitivity(block);
         if (missing == nullptr || !warned_.insert(block.getSyntax()).second) return;
-        table_.warnings.push_back({design_.place(block.location),
-                                   fmt::format("this block reads '{}', which its event list leaves out", missing->name),
-                                   "hilt treats it as 'always @*', as synthesis does; your simulator may not"});
+        table_.warnings.push_back(
+            warning_of("incomplete-event-list"_name, design_.place(block.location),
+                       fmt::format("this block reads '{}', which its event list leaves out", missing->name),
+                       "hilt treats it as 'always @*', as synthesis does; your simulator may not"));
     }
 
     Region& inner_region(const ast::Symbol& block, Region outer) {

@@ -41,11 +41,11 @@ public:
         });
         const bool is_port = port != table_.ports.end();
         if (is_port && port->name == clock_) {
-            throw design_.error(value.sourceRange.start(), fmt::format("'{}' is the clock", clock_),
+            throw design_.error("reads-clock"_name, value.sourceRange.start(), fmt::format("'{}' is the clock", clock_),
                                 "leave it out: the expression is evaluated once in each step");
         }
         if (role_ != Predicate::Role::proposition || (is_port && port->is_input)) return;
-        throw design_.error(value.sourceRange.start(),
+        throw design_.error("needs-state"_name, value.sourceRange.start(),
                             fmt::format("a proposition is about inputs alone, but '{}' is {}", symbol.name,
                                         is_port ? "an output" : "inside the design"),
                             "make this a 'state', in which every class is then applied");
@@ -95,7 +95,8 @@ private:
     [[nodiscard]] std::int64_t steps_back(const ast::CallExpression& call) const {
         const std::string_view name = call.getSubroutineName();
         const auto refuse = [&](std::string_view what, std::string hint) {
-            return design_.error(call.sourceRange.start(), fmt::format("{} {}", name, what), std::move(hint));
+            return design_.error("bad-sampling"_name, call.sourceRange.start(), fmt::format("{} {}", name, what),
+                                 std::move(hint));
         };
         if (role_ == Predicate::Role::proposition)
             throw refuse("looks at an earlier step, and a proposition is about one", "make this a 'state'");
@@ -123,7 +124,8 @@ void check_monitor(const Elaboration& design) {
     for (const ast::Symbol* symbol : design.top().body.find("monitor")->as<ast::InstanceSymbol>().body.getPortList()) {
         const auto* port = symbol->as_if<ast::PortSymbol>();
         if (port != nullptr && port->direction == ast::ArgumentDirection::In) continue;
-        throw design.error(symbol->location, fmt::format("a monitor only watches, but '{}' is no input", symbol->name),
+        throw design.error("bad-monitor"_name, symbol->location,
+                           fmt::format("a monitor only watches, but '{}' is no input", symbol->name),
                            fmt::format("make it a variable of the monitor, and read it as monitor.{}", symbol->name));
     }
 }

@@ -23,7 +23,8 @@ std::size_t count_edges(const Elaboration& design, const ast::TimingControl& tim
     for (const ast::SignalEventControl* event : events_in(timing)) {
         // Yosys would drop the qualifier, and proofs would then be about another design.
         if (event->iffCondition != nullptr) {
-            throw design.error(event->iffCondition->sourceRange.start(), "hilt cannot synthesise 'iff' on an event",
+            throw design.error("not-hardware"_name, event->iffCondition->sourceRange.start(),
+                               "hilt cannot synthesise 'iff' on an event",
                                "test the condition with an 'if' inside the block");
         }
         if (event->edge != ast::EdgeKind::None) ++edges;
@@ -55,11 +56,13 @@ void Behaviour::process(const ast::ProceduralBlockSymbol& block, const Region& r
     block_ = &block;
     const bool is_procedure = block.procedureKind == Always || block.procedureKind == AlwaysFF;
     if (is_procedure && (timed == nullptr || timed->timing.kind == ast::TimingControlKind::Delay)) {
-        throw design_.error(block.location, "this block does not begin with an event control, so it is not hardware",
+        throw design_.error("not-hardware"_name, block.location,
+                            "this block does not begin with an event control, so it is not hardware",
                             "write 'always @(posedge CLOCK)' or 'always @*', or put it inside `ifndef SYNTHESIS");
     }
     if (edges > 2) {
-        throw design_.error(block.location, "this block has more than one asynchronous set or reset; hilt takes one",
+        throw design_.error("two-async-resets"_name, block.location,
+                            "this block has more than one asynchronous set or reset; hilt takes one",
                             "make the others synchronous, or combine them in a wire that the block tests first");
     }
     if (edges == 2) {
@@ -98,7 +101,8 @@ void Behaviour::statement(const ast::Statement& node, Context context) {
         case StatementKind::Timed:
             // Yosys would ignore the event, as it does a delay.
             if (node.as<ast::TimedStatement>().timing.kind != ast::TimingControlKind::Delay) {
-                throw design_.error(node.sourceRange.start(), "this statement waits for an event inside a block",
+                throw design_.error("not-hardware"_name, node.sourceRange.start(),
+                                    "this statement waits for an event inside a block",
                                     "write the block as a state machine with one event control, at its start");
             }
             statement(node.as<ast::TimedStatement>().stmt, context);
@@ -137,7 +141,8 @@ void Behaviour::statement(const ast::Statement& node, Context context) {
         case StatementKind::Disable:
             return;
         default:
-            throw design_.error(node.sourceRange.start(), "this statement does not describe hardware",
+            throw design_.error("not-hardware"_name, node.sourceRange.start(),
+                                "this statement does not describe hardware",
                                 "put simulation-only code inside `ifndef SYNTHESIS");
     }
 }

@@ -28,7 +28,8 @@ std::string parameter_code(const Elaboration& design, const ast::InstanceSymbol&
         return fmt::format(".{}({})", identifier(name), text);
     }
     const ast::DefinitionSymbol& module = instance.getDefinition();
-    throw design.error(module.location, fmt::format("module '{}' has no parameter '{}' to set", module.name, name),
+    throw design.error("unknown-parameter"_name, module.location,
+                       fmt::format("module '{}' has no parameter '{}' to set", module.name, name),
                        known.empty() ? "leave out -G" : fmt::format("give -G one of: {}", fmt::join(known, ", ")));
 }
 

@@ -93,8 +93,8 @@ public:
                 visit(*child);
             } else if (const auto token = node.childToken(i);
                        token && token.rawText().starts_with("hilt__") && !design_.is_added(token.location())) {
-                throw design_.error(token.location(), "names that begin with 'hilt__' are kept for hilt's probes",
-                                    "rename it");
+                throw design_.error("name-taken"_name, token.location(),
+                                    "names that begin with 'hilt__' are kept for hilt's probes", "rename it");
             }
         }
         if (const auto* timed = node.as_if<syntax::TimingControlStatementSyntax>()) keep_reset_only_registers(*timed);
@@ -204,12 +204,14 @@ public:
         const slang::SourceLocation location = argument.sourceRange.start();
         const slang::ConstantValue name = constant_value(design_, argument);
         if (!name || argument.syntax == nullptr) {
-            throw design_.error(location, "the name of this memory image is not a constant", "make it a parameter");
+            throw design_.error("bad-image"_name, location, "the name of this memory image is not a constant",
+                                "make it a parameter");
         }
         const fs::path given = name.convertToStr().str();
         const fs::path file = memory_image_file(design_, location, given);
         if (!fs::is_regular_file(file)) {
-            throw design_.error(location, fmt::format("cannot find the memory image '{}'", file.string()),
+            throw design_.error("no-file"_name, location,
+                                fmt::format("cannot find the memory image '{}'", file.string()),
                                 "put it in the current folder, or beside this source file");
         }
         const std::string content = read_text(file) + "\n";
@@ -296,12 +298,12 @@ Edits normalise(const Elaboration& design, DecisionTable& table) {
     for (const syntax::SyntaxNode* declaration : design.declarations()) pass.visit(*declaration);
     if (!pass.promises.empty()) {
         const std::size_t others = pass.promises.size() - 1;
-        table.warnings.push_back(
-            {pass.promises.front(),
-             "unique, priority, full_case and parallel_case are ignored here" +
-                 (others == 0 ? "" : fmt::format(" and in {} more statement{}", others, others == 1 ? "" : "s")),
-             "hilt takes the first arm that matches, as a simulator does; where arms overlap or none matches, "
-             "synthesised hardware may differ"});
+        table.warnings.push_back(warning_of(
+            "ignored-promise"_name, pass.promises.front(),
+            "unique, priority, full_case and parallel_case are ignored here" +
+                (others == 0 ? "" : fmt::format(" and in {} more statement{}", others, others == 1 ? "" : "s")),
+            "hilt takes the first arm that matches, as a simulator does; where arms overlap or none matches, "
+            "synthesised hardware may differ"));
     }
     unify_assignments(design, edits);
     CorrectionPass corrections(design, edits);

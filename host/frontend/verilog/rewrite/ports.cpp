@@ -123,8 +123,8 @@ private:
             fault = port->name.empty() ? "unnamed" : "a reference";
         }
         if (fault == nullptr) return *port;
-        throw design_.error(symbol.location, fmt::format("port '{}' of {} is {}", symbol.name, owner, fault),
-                            use_a_wrapper);
+        throw design_.error("bad-port"_name, symbol.location,
+                            fmt::format("port '{}' of {} is {}", symbol.name, owner, fault), use_a_wrapper);
     }
 
     /// Whether an input of a module has anything to show: it is not open, constant or an input of the top module.
@@ -144,7 +144,7 @@ private:
         std::string variable = fmt::format("hilt__variable{}", boundary.variables.size());
         const std::optional<std::string> declaration = declaration_of(port.getType(), variable);
         if (!declaration && !leaves_of(port.getType()).empty()) {
-            throw design_.error(port.location,
+            throw design_.error("bad-port"_name, port.location,
                                 fmt::format("the type of port '{}' has no name outside its module", name),
                                 "declare it with a typedef in a package");
         }
@@ -158,7 +158,8 @@ private:
         const std::vector<Leaf> leaves = leaves_of(type);
         if (leaves.empty()) {
             throw design_.error(
-                at.location, fmt::format("port '{}' is of type '{}', which is not made of bits", name, type.toString()),
+                "bad-port"_name, at.location,
+                fmt::format("port '{}' is of type '{}', which is not made of bits", name, type.toString()),
                 use_a_wrapper);
         }
         for (auto [port, member] : leaves) {
@@ -166,8 +167,8 @@ private:
             port.place = design_.place(at.location);
             port.is_input = is_input;
             if (!names_.insert(port.name).second) {
-                throw design_.error(at.location, fmt::format("two ports would be called '{}'", port.name),
-                                    "rename one");
+                throw design_.error("name-taken"_name, at.location,
+                                    fmt::format("two ports would be called '{}'", port.name), "rename one");
             }
             for (const std::string& subscripts : port.elements.empty() ? std::vector{std::string()} : port.elements) {
                 if (!code.empty())
@@ -182,7 +183,8 @@ private:
         const auto& signal = symbol.as<ast::ValueSymbol>();
         const ast::Type& type = signal.getType();
         if (!type.isIntegral())
-            throw design_.error(symbol.location, fmt::format("inout '{}' is not a vector", name), use_a_wrapper);
+            throw design_.error("bad-port"_name, symbol.location, fmt::format("inout '{}' is not a vector", name),
+                                use_a_wrapper);
         const std::string net = fmt::format("hilt__pad{}", pads.size());
         add(name + ".in", signal, type, !is_boxed, net + "_in");
         add(name + ".out", signal, type, is_boxed, net + "_out");
@@ -213,7 +215,8 @@ private:
                 } else if (symbol.getParentScope() == &instance->body) {
                     const std::string below = design_.name_below_top(symbol);
                     if (own->direction != Direction::In)
-                        throw design_.error(own->location, fmt::format("'{}' is an inout port of an interface", below),
+                        throw design_.error("bad-port"_name, own->location,
+                                            fmt::format("'{}' is an inout port of an interface", below),
                                             "declare it inside the interface, and as inout in the modport");
                     add(below, symbol, own->getType(), true,
                         inputs[identifier(own->name)].emplace_back(declare(*own, below)));
@@ -240,7 +243,8 @@ private:
             // The outside may drive the other bits. Those with no first value are unknown, which claims nothing.
             const bool has_value = by_interfaces_.initialised.contains(&signal) || !signal.getType().isFourState();
             if (direction != Direction::Out && has_value && misses_bits(signal, by_design_.targets)) {
-                throw design_.error(signal.location, fmt::format("the design drives only a part of '{}'", name),
+                throw design_.error("partly-driven"_name, signal.location,
+                                    fmt::format("the design drives only a part of '{}'", name),
                                     "split it into an input and an output, or list it as an output in a modport");
             }
             add(name, signal, signal.getType(), false, design_.code(signal));
@@ -253,12 +257,13 @@ private:
     void boxed_interface(const ast::InterfacePortSymbol& port) {
         const auto [connected, modport] = port.getConnection();
         if (modport == nullptr) {
-            throw design_.error(port.location, fmt::format("port '{}' of a black box has no modport", port.name),
+            throw design_.error("bad-black-box"_name, port.location,
+                                fmt::format("port '{}' of a black box has no modport", port.name),
                                 "name one, so that hilt knows which signals the black box drives");
         }
         for (const ast::InstanceSymbol* instance : instances_in(*connected)) {
             if (std::ranges::count(design_.interfaces(), instance) != 0) {
-                throw design_.error(port.location,
+                throw design_.error("bad-black-box"_name, port.location,
                                     fmt::format("port '{}' of a black box is a port of the top module", port.name),
                                     "test it through a wrapper module that has the interface inside");
             }
@@ -266,7 +271,7 @@ private:
                  instance->body.find(modport->name)->as<ast::ModportSymbol>().membersOfType<ast::ModportPortSymbol>()) {
                 const bool drives = member.direction == Direction::Out;
                 if (member.internalSymbol == nullptr || (!drives && member.direction != Direction::In)) {
-                    throw design_.error(member.location,
+                    throw design_.error("bad-black-box"_name, member.location,
                                         fmt::format("a black box has '{}' as neither input nor output", member.name),
                                         "list it by its own name, as one of those");
                 }
@@ -300,7 +305,8 @@ Boundary describe_ports(const Elaboration& design, const DesignOptions& options,
     });
     for (const std::string& name : options.black_boxes) {
         if (modules.contains(name)) continue;
-        throw input_error({}, fmt::format("the design has no instance of a module '{}' to make a black box of", name),
+        throw input_error("unknown-module"_name, {},
+                          fmt::format("the design has no instance of a module '{}' to make a black box of", name),
                           modules.empty() ? "leave out --black-box"
                                           : fmt::format("give --black-box one of: {}", fmt::join(modules, ", ")));
     }

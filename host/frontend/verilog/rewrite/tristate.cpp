@@ -90,7 +90,7 @@ private:
         const auto [entry, is_new] = numbers_.try_emplace(&signal, nets_.size());
         if (is_new) {
             if (is_wired_logic(signal)) {
-                throw design_.error(signal.location,
+                throw design_.error("tri-state"_name, signal.location,
                                     fmt::format("the tri-state signal '{}' is a wired AND or OR", signal.name),
                                     "declare it as a wire, and drive it as in: assign line = value ? 1'bz : 1'b0;");
             }
@@ -121,8 +121,8 @@ private:
     [[nodiscard]] Error refuse(const Driver& driver, std::string_view what, const char* hint = usual_form) const {
         const slang::SourceLocation at =
             driver.value != nullptr ? driver.value->sourceRange.start() : driver.member->location;
-        return design_.error(at, fmt::format("the tri-state signal '{}' {}", (*driver.signals.begin())->name, what),
-                             hint);
+        return design_.error("tri-state"_name, at,
+                             fmt::format("the tri-state signal '{}' {}", (*driver.signals.begin())->name, what), hint);
     }
 
     void replace(const Driver& driver) {
@@ -281,7 +281,7 @@ private:
         const ast::PortSymbol* port = port_of(*net.signal);
         const bool is_fed = port != nullptr && port->direction != ast::ArgumentDirection::Out;
         if (is_fed && port->direction == ast::ArgumentDirection::In && is_driven(net)) {
-            throw design_.error(port->location,
+            throw design_.error("driven-input"_name, port->location,
                                 fmt::format("'{}' is an input, but is also driven from within", port->name),
                                 "declare it as inout");
         }

@@ -1,6 +1,7 @@
 #include <regex>
 
 #include "tests/host/check/checker/reviewer.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt::testing {
 
@@ -111,10 +112,10 @@ endmodule
 
 TEST_CASE("what is no bundle, or one of a later format, is an error and no verdict") {
     const Reviewer user;
-    CHECK_THAT(user.type({"check"}, 2), ContainsSubstring("hilt-out: error: there is no such folder"));
+    CHECK_THAT(user.type({"check"}, 2), Diagnoses("[no-bundle] hilt-out: error"));
     CHECK_THAT(user.type({"check", "."}, 2), ContainsSubstring("this folder has no bundle.json"));
-    CHECK_THAT(user.type({"check", "a", "b"}, 2), ContainsSubstring("takes one folder"));
-    CHECK_THAT(user.type({"check", "--top", "guard"}, 2), ContainsSubstring("has no option '--top'"));
+    CHECK_THAT(user.type({"check", "a", "b"}, 2), Diagnoses("[bad-usage] folder"));
+    CHECK_THAT(user.type({"check", "--top", "guard"}, 2), Diagnoses("[unknown-option] '--top'"));
     user.type({"run", "guard.sv", "--vectors", "good.csv", "--out", "forged"});
     for (const std::string file : {"report.json", "bundle.json"}) {
         user.edit(file, [](Json& json) { json["version"] = 2; });

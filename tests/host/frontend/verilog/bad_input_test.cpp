@@ -7,6 +7,7 @@
 
 #include "host/frontend/load.hpp"
 #include "tests/host/frontend/verilog/source.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt::testing {
 namespace {
@@ -19,7 +20,7 @@ void check_refused(const Source& source, std::size_t line, const std::string& me
     CHECK(error.status() == ExitStatus::bad_input);
     CHECK(diagnostic.place.file == source.options.files.front().string());
     CHECK(diagnostic.place.line == line);
-    CHECK_THAT(diagnostic.message, ContainsSubstring(message));
+    CHECK_THAT(error.what(), Diagnoses(message));
     CHECK_THAT(diagnostic.hint, ContainsSubstring(hint));
 }
 
@@ -32,11 +33,11 @@ void check_items_refused(const std::string& items, const std::string& message, c
 }
 
 TEST_CASE("faults in the source") {
-    check_items_refused("assign y = a &&;", "expected expression", "correct the source");
+    check_items_refused("assign y = a &&;", "[bad-verilog] expected expression", "correct the source");
     check_items_refused("absent u(a, y);", "absent", "-y");
     check_items_refused("`include \"absent.svh\"", "absent.svh", "-I");
     check_items_refused("assign y = `ABSENT;", "ABSENT", "-D");
-    check_items_refused("wire hilt__edge;", "kept for hilt", "rename");
+    check_items_refused("wire hilt__edge;", "[name-taken] 'hilt__'", "rename");
     check_items_refused("reg m[2]; initial $readmemh(\"absent.hex\", m);", "absent.hex", "beside this source");
 }
 
@@ -50,33 +51,37 @@ TEST_CASE("an assignment keeps its kind where that matters") {
 }
 
 TEST_CASE("an unclear or untestable top module") {
-    check_refused(Source("module one; endmodule\nmodule two; endmodule"), 2, "'one', 'two'", "--top one");
-    check_refused(Source("module t(input a,\ninput real b); endmodule"), 2, "'b' is of type", "wrapper");
-    check_refused(Source("module t #(P = 1); endmodule", {.parameters = {"Q=2"}}), 1, "no parameter 'Q'", "P");
-    check_refused(Source("module t(input a); endmodule", {.resets_high = {"b"}}), 1, "'b' cannot be a reset", "a");
+    check_refused(Source("module one; endmodule\nmodule two; endmodule"), 2, "[several-tops] 'one', 'two'",
+                  "--top one");
+    check_refused(Source("module t(input a,\ninput real b); endmodule"), 2, "[bad-port] 'b' | 'real'", "wrapper");
+    check_refused(Source("module t #(P = 1); endmodule", {.parameters = {"Q=2"}}), 1, "[unknown-parameter] 'Q'", "P");
+    check_refused(Source("module t(input a); endmodule", {.resets_high = {"b"}}), 1, "[bad-reset] 'b'", "a");
 }
 
 TEST_CASE("clocking that a step cannot express") {
     const std::string first = "always @(posedge clk) y <= a; ";
-    check_items_refused(first + "always @(posedge b) z <= a;", "two clocks", "--top");
-    check_items_refused(first + "always @(negedge clk) z <= a;", "both edges", "--top");
-    check_items_refused("wire gated = clk & b;\nalways @(posedge gated) y <= a;", "'gated'", "clock enable");
-    check_items_refused("wire p, q; assign p = q & a, q = p | b, y = !q;", "combinational loop", "register");
+    check_items_refused(first + "always @(posedge b) z <= a;", "[two-clocks]", "--top");
+    check_items_refused(first + "always @(negedge clk) z <= a;", "[both-edges]", "--top");
+    check_items_refused("wire gated = clk & b;\nalways @(posedge gated) y <= a;", "[derived-clock] 'gated'",
+                        "clock enable");
+    check_items_refused("wire p, q; assign p = q & a, q = p | b, y = !q;", "[logic-loop]", "register");
 }
 
 TEST_CASE("events that synthesis would drop or cannot build") {
-    check_items_refused("always @(posedge clk iff a) y <= b;", "'iff'", "'if' inside");
-    check_items_refused("always #5 y = !y;", "not hardware", "SYNTHESIS");
-    check_items_refused("always @(posedge clk) begin y <= a;\n@(posedge clk) y <= b; end", "waits", "state machine");
+    check_items_refused("always @(posedge clk iff a) y <= b;", "[not-hardware] 'iff'", "'if' inside");
+    check_items_refused("always #5 y = !y;", "[not-hardware]", "SYNTHESIS");
+    check_items_refused("always @(posedge clk) begin y <= a;\n@(posedge clk) y <= b; end", "[not-hardware] waits",
+                        "state machine");
     check_items_refused("always @(posedge clk, posedge a, posedge b) if (a) y <= 0; else if (b) y <= 1; else y <= c;",
-                        "more than one asynchronous", "synchronous");
-    check_items_refused("always @(posedge clk, posedge a)\nif (a || b) y <= 0; else y <= c;", "Yosys", "tested alone");
+                        "[two-async-resets]", "synchronous");
+    check_items_refused("always @(posedge clk, posedge a)\nif (a || b) y <= 0; else y <= c;", "[cannot-synthesise]",
+                        "tested alone");
 }
 
 TEST_CASE("nets and memories that hilt has no model of") {
     check_items_refused("tri1 pulled; assign y = pulled;", "tri1", "wire");
     check_items_refused("reg [1:0] m[-1:0]; always @(posedge clk) m[$signed(a)] <= b; assign y = m[$signed(c)][0];",
-                        "negative addresses", "from 0");
+                        "[unsupported] negative", "from 0");
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt {
@@ -69,32 +70,31 @@ TEST_CASE("a bad file is refused with its place and a next step") {
     const auto [text, expected] = GENERATE(table<std::string, std::string>({
         {"", "v.csv:1:1: error: this file is empty"},
         {"a,1,0,5\n", "hint: start the file with the row test,requirement,repeat,rst,valid,key,open,count"},
-        {"test,rst,valid,key\n", ":1:1: error: there are no tests"},
-        {"test,rst,vaild,key\n",
-         ":1:10: error: the column 'vaild' is no port of 'lock' [unknown-column]\n  hint: did you mean 'valid'?"},
-        {"test,CLK,rst,valid,key\n", ":1:6: error: 'CLK' is the clock"},
-        {"test,clocks,rst,valid,key\n", ":1:6: error: the column 'clocks' is reserved"},
-        {"test,rst\na,1\n", "no column for the inputs 'valid', 'key'"},
-        {"test,rst,valid,key,KEY\n", ":1:20: error: there is a second column for 'KEY'"},
+        {"test,rst,valid,key\n", "[no-tests] :1:1: error"},
+        {"test,rst,vaild,key\n", "[unknown-column] :1:10: error | 'vaild' | 'lock' | 'valid'"},
+        {"test,CLK,rst,valid,key\n", "[clock-column] :1:6: error | 'CLK'"},
+        {"test,clocks,rst,valid,key\n", "[reserved-column] :1:6: error"},
+        {"test,rst\na,1\n", "[missing-column] 'valid' | 'key'"},
+        {"test,rst,valid,key,KEY\n", "[duplicate] :1:20: error | 'KEY'"},
         {"test,rst,valid,key\na,1,2,0\n", ":2:5: error: '2' in column 'valid' does not fit in 1 bit"},
-        {"test,rst,valid,key\na,1,-,0\n", ":2:5: error: the input 'valid' cannot be '-'"},
-        {"test,rst,valid,key,origin\na,1,0,0,me\n", ":2:9: error: 'me' is not an origin"},
-        {"a,1,x,0\ntest,rst,valid,key\na,0,0,0\n", ":1:1: error: this row looks like a step"},
-        {"test,rst,valid,key\na,1,,0\n", ":2:5: error: the input 'valid' has no value"},
-        {"test,rst,valid,key\n,1,0,0\n", ":2:1: error: the first row names no test"},
-        {"test,rst,valid,key\na,1,0,1,234\n", ":2:9: error: '234' is in a column with no heading"},
-        {"test,rst,valid,key\na,1,0,0\nb,1,0,0\na,0,0,0\n", ":4:1: error: the test 'a' of line 2 comes back"},
+        {"test,rst,valid,key\na,1,-,0\n", "[dash-as-input] :2:5: error | 'valid' | '-'"},
+        {"test,rst,valid,key,origin\na,1,0,0,me\n", "[unknown-origin] :2:9: error | 'me'"},
+        {"a,1,x,0\ntest,rst,valid,key\na,0,0,0\n", "[step-above-header] :1:1: error"},
+        {"test,rst,valid,key\na,1,,0\n", "[no-first-value] :2:5: error | 'valid'"},
+        {"test,rst,valid,key\n,1,0,0\n", "[unnamed-test] :2:1: error"},
+        {"test,rst,valid,key\na,1,0,1,234\n", "[cell-without-heading] :2:9: error | '234'"},
+        {"test,rst,valid,key\na,1,0,0\nb,1,0,0\na,0,0,0\n", "[test-comes-back] :4:1: error | 'a' | line 2"},
         {"test,rst,valid,key\n\"a,1,0,0\n", ":2:1: error: this quote is not closed"},
         {"test,rst,valid,key\n\"a,1,0,0\n\"b\",1,0,0\n", ":2:1: error: this quote is not closed"},
         {"test,rst,valid,key\na,1,0,0\nSaved on Monday\n", ":3:1: error: 'Saved on Monday' opens a test"},
-        {"a,1,0,0\ntest,rst,valid,key\na,0,0,0\n", ":1:1: error: this row looks like a step"},
-        {"repeat,rst,valid,key\n0,1,0,0\n", "'0' is not a number of steps"},
-        {"repeat,rst,valid,key\n-1,1,0,0\n", "'-1' is not a number of steps"},
-        {"repeat,rst,valid,key\n18446744073709551617,1,0,0\n", "limit of 50000000 steps"},
-        {"repeat,rst,valid,key\n50000000,1,0,0\n1,0,0,0\n", ":3:1: error: this takes the file past its limit"},
+        {"a,1,0,0\ntest,rst,valid,key\na,0,0,0\n", "[step-above-header] :1:1: error"},
+        {"repeat,rst,valid,key\n0,1,0,0\n", "[bad-repeat] '0'"},
+        {"repeat,rst,valid,key\n-1,1,0,0\n", "[bad-repeat] '-1'"},
+        {"repeat,rst,valid,key\n18446744073709551617,1,0,0\n", "[too-many-steps] 50000000 steps"},
+        {"repeat,rst,valid,key\n50000000,1,0,0\n1,0,0,0\n", "[too-many-steps] :3:1: error"},
     }));
     const Error error = error_from([&] { read(text); });
-    CHECK_THAT(error.what(), ContainsSubstring(expected));
+    CHECK_THAT(error.what(), testing::Diagnoses(expected));
     CHECK(error.status() == ExitStatus::bad_input);
     CHECK_FALSE(error.diagnostic().hint.empty());
 }

@@ -3,6 +3,7 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include "tests/host/run/waveform/bench.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt::testing {
 namespace {
@@ -142,15 +143,15 @@ TEST_CASE("each of VUnit's cases judges its own waveform") {
     user.write("stray.xml", R"(<testsuite errors="1"><testcase name="tb" /></testsuite>)");
     user.judge({"--verdicts", "stray.xml"}, 1);
     CHECK_THAT(user.type({"measure", "vote.sv", "--vcd", "other.vcd", "--verdicts", "vunit.xml"}, 2),
-               ContainsSubstring("no test case 'other'"));
+               Diagnoses("[unknown-test] 'other'"));
 }
 
 TEST_CASE("what cannot judge a test is refused") {
     const Judge user;
-    CHECK_THAT(user.by_log("", 2, "("), ContainsSubstring("--pass-pattern is no regular expression"));
-    CHECK_THAT(user.by_log("", 2, "ok|"), ContainsSubstring("even an empty line"));
+    CHECK_THAT(user.by_log("", 2, "("), Diagnoses("[bad-regex] --pass-pattern"));
+    CHECK_THAT(user.by_log("", 2, "ok|"), Diagnoses("[empty-match]"));
     CHECK_THAT(user.judge({"--pass-pattern", "ok"}, 2), ContainsSubstring("--log"));
-    CHECK_THAT(user.judge({"--vcd", "other.vcd", "--log", "sim.log"}, 2), ContainsSubstring("1 log for 2 waveforms"));
+    CHECK_THAT(user.judge({"--vcd", "other.vcd", "--log", "sim.log"}, 2), Diagnoses("[log-count] 1 log | 2 waveforms"));
     CHECK_THAT(user.judge({"--log", "none.log"}, 2), ContainsSubstring("none.log"));
     for (const std::string& text :
          {cocotb_results("").substr(0, 250), std::string("<testsuites/>"), std::string("<a/>")}) {
