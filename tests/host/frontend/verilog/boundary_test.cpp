@@ -44,6 +44,8 @@ TEST_CASE("a pattern chooses an instance with all below it, or a file") {
         CHECK_THAT(error_from([&] { kept({}, {pattern}); }).diagnostic().message, ContainsSubstring("matches no"));
     CHECK_THAT(error_from([] { kept({}, {"top.sv"}); }).diagnostic().message, ContainsSubstring("no decision"));
     CHECK(matches_glob("*ab*c", "aabbabc"));
+    CHECK(matches_glob(R"(g[1].\u?*)", R"(g[1].\u0/.x)"));
+    CHECK_FALSE(matches_glob("g[1]", "g1"));
     CHECK_FALSE(matches_glob("*ab*c", "aabbacb"));
 }
 
