@@ -80,7 +80,8 @@ private:
     }
 
     [[nodiscard]] Error other_text(slang::SourceLocation location) const {
-        return measured_.error(location, "the testbench runs other logic than this, which is what would be measured",
+        return measured_.error("other-logic"_name, location,
+                               "the testbench runs other logic than this, which is what would be measured",
                                one_text_hint);
     }
 
