@@ -32,9 +32,9 @@ Circuit reached_goals(const Design& design, const Findings& findings) {
     Problem problem(design);
     std::set<Lit> goals;
     for (const Objective objective : objectives_of(design.table.points)) {
-        const auto ways = problem.ways(objective);
+        const auto ways = problem.ways(objective, [](Goal goal) { return goal.surely; });
         // Of two ways to pair a condition, one may be impossible.
-        if (!findings.contains(objective) && ways.size() == 1) goals.insert({ways[0][0].surely, ways[0][1].surely});
+        if (!findings.contains(objective) && ways.size() == 1) goals.insert(ways[0].begin(), ways[0].end());
     }
     return cone_of(problem.aig(), Word(goals.begin(), goals.end()));
 }

@@ -38,7 +38,7 @@ hilt_library(assess check/assess PUBLIC hilt_core PRIVATE ${json} ${toml}
              EMBED cases/answers.toml cases/stateless.sv cases/pairs.csv cases/corners.csv cases/majority.csv
                    cases/clocked.sv cases/one_step.csv)
 
-hilt_library(reach generate/reach PUBLIC hilt_search hilt_report PRIVATE ${json})
+hilt_library(reach generate/reach PUBLIC hilt_search hilt_report)
 hilt_library(mcdc generate/mcdc PUBLIC hilt_reach)
 hilt_library(faults generate/faults PUBLIC hilt_frontend hilt_mcdc hilt_verilator)
 hilt_library(classes generate/classes PUBLIC hilt_reach)

@@ -7,7 +7,6 @@
 
 #include "host/app/jobs/test_run.hpp"
 #include "host/evidence/bundle/inputs.hpp"
-#include "host/evidence/report/json_text.hpp"
 #include "host/frontend/automata/algorithms.hpp"
 #include "host/frontend/automata/words.hpp"
 #include "host/generate/conform/mapping.hpp"
@@ -34,7 +33,7 @@ Automaton machine_of(const automata::Loaded& loaded) {
 }
 
 /// The failure that takes the fewest symbols to show.
-void describe_failure(Section& section, Json& json, const Report& report, const Automaton& machine, const Suite& suite,
+void describe_failure(Section& section, const Report& report, const Automaton& machine, const Suite& suite,
                       const Mapping& mapping) {
     const Mismatch* first = nullptr;
     for (const Failure& failure : report.failures) {
@@ -48,7 +47,7 @@ void describe_failure(Section& section, Json& json, const Report& report, const 
     word.resize(mapping.symbols_before(first->step));
     const std::string text = automata::word_text(machine.alphabet, word);
     const std::string& expected = machine.outputs.at(outputs_for(machine, word).back().value());
-    json["counterexample"] = {{"word", text}, {"expected", expected}, {"test", first->test}, {"step", first->step}};
+    std::get<Conformance>(section.data).counterexample = {text, expected, first->test, first->step};
     section.lines.push_back(fmt::format("the shortest word that shows a fault: {}", text));
     section.lines.push_back(fmt::format("  the specification then gives {}, but '{}' is {} (test {}, step {})",
                                         expected, first->port, to_text(first->seen()), first->test, first->step));
@@ -91,16 +90,9 @@ Report run_conformance(SessionOptions options, const Job& job, const SearchLimit
 
     const bool is_complete = judges && suite.is_complete && mapping.is_exact();
     const std::size_t bound = machine.states.size() + job.options.extra_states;
-    Json json{{"method", "Wp"},
-              {"states", machine.states.size()},
-              {"symbols", machine.alphabet.size()},
-              {"extra_states", job.options.extra_states},
-              {"words", word_count},
-              {"complete", is_complete},
-              {"counterexample", nullptr}};
-    Section section{"conformance"};
-    describe_failure(section, json, report, machine, suite, mapping);
-    section.json = json_text(json);
+    Section section{"conformance", Conformance{"Wp", machine.states.size(), machine.alphabet.size(),
+                                               job.options.extra_states, word_count, is_complete}};
+    describe_failure(section, report, machine, suite, mapping);
     section.notes.push_back(
         {"conformance",
          fmt::format("{} by the Wp method, for {} and {}", counted(word_count, "word"),

@@ -79,13 +79,9 @@ Section influence_section(const std::vector<Element>& elements, const std::vecto
                              : !element.is_analysed ? "not analysed"
                              : executed[i]          ? "executed but not used"
                                                     : "not executed";
-        json["elements"].push_back({{"kind", kind},
-                                    {"file", element.place.file},
-                                    {"line", element.place.line},
-                                    {"column", element.place.column},
-                                    {"instance", element.instance},
-                                    {"text", element.text},
-                                    {"status", status}});
+        json["elements"].push_back(
+            with_place({{"kind", kind}}, element.place,
+                       {{"instance", element.instance}, {"text", element.text}, {"status", status}}));
         unanalysed += element.is_analysed || users[i] != 0 ? 0 : 1;
         if (users[i] != 0 || !element.is_analysed || ++unused.at(executed[i] ? 1 : 0) > most_listed) continue;
         section.lines.push_back(fmt::format("{}: {}: {} `{}`{}", to_text(element.place), status, kind,
@@ -95,7 +91,7 @@ Section influence_section(const std::vector<Element>& elements, const std::vecto
     if (std::ranges::max(unused) > most_listed) section.lines.emplace_back("... and more in report.json");
     const std::vector<std::string> needless = needless_tests(elements, results, tests);
     json["needless"] = needless;
-    section.json = json_text(json);
+    section.data = held(std::move(json));
     section.notes.push_back(
         {"influence",
          fmt::format(

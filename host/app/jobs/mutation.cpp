@@ -8,8 +8,6 @@
 #include "host/app/jobs/fault_jobs.hpp"
 #include "host/app/jobs/test_run.hpp"
 #include "host/evidence/report/gaps.hpp"
-#include "host/evidence/report/json_text.hpp"
-#include "host/evidence/report/section_totals.hpp"
 #include "host/evidence/report/totals.hpp"
 #include "host/generate/faults/mutants.hpp"
 #include "host/model/text/terminal.hpp"
@@ -41,49 +39,37 @@ std::vector<Test> confirm(const std::vector<Mutant>& mutants, FaultyDesign& faul
     return list;
 }
 
-Json mutant_json(const Mutant& mutant, const Report& report, bool kill) {
+MutantResult result_of(const Mutant& mutant, const Report& report, bool kill) {
     const Point& point = report.points[mutant.point];
-    Json json{{"decision", point.id},         {"file", point.place.file},   {"line", point.place.line},
-              {"column", point.place.column}, {"instance", point.instance}, {"change", mutant.change},
-              {"from", point.text},           {"to", mutant.text}};
-    if (mutant.fate == Fate::killed) {
-        json.update({{"status", "killed"}, {"test", report.tests[mutant.test].name}, {"step", mutant.effect.step}});
-    } else if (mutant.fate == Fate::equivalent) {
-        json.update({{"status", "equivalent"},
-                     {"proof", to_text(mutant.finding.proof)},
-                     {"assumptions", mutant.finding.assumptions},
-                     {"premises", mutant.finding.premises}});
-    } else {
-        json.update({{"status", "survived"}, {"killable", mutant.killer ? Json(true) : Json()}});
-        if (kill && mutant.killer) json["killer"] = mutant.killer->name;
-    }
-    return json;
+    MutantResult result{point.id, point.place, point.instance, mutant.change, point.text, mutant.text, mutant.fate};
+    if (mutant.fate == Fate::killed) result.killed_at = {report.tests[mutant.test].name, mutant.effect.step};
+    if (mutant.fate == Fate::equivalent)
+        result.proof = {to_text(mutant.finding.proof), mutant.finding.assumptions, mutant.finding.premises};
+    result.is_killable = mutant.killer.has_value();
+    if (kill && mutant.killer) result.killer = mutant.killer->name;
+    return result;
 }
 
 Section mutation_section(const std::vector<Mutant>& mutants, const Report& report, bool kill) {
     Section section{"mutation"};
-    std::map<Fate, std::size_t> counts;
+    auto& mutation = section.data.emplace<Mutation>();
     std::size_t killable = 0;
-    Json list = Json::array();
     for (const Mutant& mutant : mutants) {
-        list.push_back(mutant_json(mutant, report, kill));
-        killable += mutant.killer ? 1 : 0;
-        if (++counts[mutant.fate] > listed_survivors || mutant.fate != Fate::survived) continue;
-        const Point& point = report.points[mutant.point];
-        section.lines.push_back(fmt::format("{}: survived: {}  ->  {}{}{}", to_text(point.place),
-                                            clipped(point.text, 80), clipped(mutant.text, 80),
-                                            point.instance == report.interface.top ? "" : "  in " + point.instance,
-                                            !mutant.killer ? "  (it may be equivalent)"
-                                            : kill         ? fmt::format("  (test {} kills it)", mutant.killer->name)
-                                                           : ""));
+        const MutantResult& result = mutation.mutants.emplace_back(result_of(mutant, report, kill));
+        killable += result.is_killable ? 1 : 0;
+        if (result.fate != Fate::survived || section.lines.size() == listed_survivors) continue;
+        section.lines.push_back(fmt::format("{}: survived: {}  ->  {}{}{}", to_text(result.place),
+                                            clipped(result.from, 80), clipped(result.to, 80),
+                                            result.instance == report.interface.top ? "" : "  in " + result.instance,
+                                            !result.is_killable ? "  (it may be equivalent)"
+                                            : kill              ? fmt::format("  (test {} kills it)", result.killer)
+                                                                : ""));
     }
-    const std::size_t survived = counts[Fate::survived];
+    const std::size_t survived = mutation.count(Fate::survived);
     if (survived > listed_survivors)
         section.lines.push_back(
             fmt::format("... and {} in report.json", counted(survived - listed_survivors, "more survivor")));
-    Json json{{"mutants", std::move(list)}};
-    total_mutants(json, section);
-    section.json = json_text(json);
+    add_totals(section);
     if (killable != 0 && !kill)
         section.notes.push_back({"", fmt::format("--kill writes tests for {} of the survivors", killable)});
     return section;

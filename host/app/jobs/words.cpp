@@ -40,7 +40,7 @@ Report run_words(const SessionOptions& options, const automata::Loaded& automato
     if (responses.size() > listed_words)
         section.lines.push_back(
             fmt::format("... and {} in report.json", counted(responses.size() - listed_words, "more word")));
-    section.json = json_text(list);
+    section.data = held(std::move(list));
     run.report().sections.push_back(std::move(section));
     return run.conclude_briefly(timeout);
 }

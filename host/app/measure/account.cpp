@@ -139,12 +139,10 @@ void add_suspects(std::span<const Outcome> outcomes, const Report& report, Secti
 
 /// The clauses give no counts, since a merge says each of them once.
 void add_judgements(std::span<const Outcome> outcomes, const Report& report, Section& section) {
-    const auto add_if_any = [&](std::string& text, const char* clause, const auto& is_so) {
-        if (std::ranges::any_of(outcomes, is_so)) text += fmt::format("{}{}", text.empty() ? "" : "; ", clause);
-    };
-    add_if_any(section.failed, "a test did not pass its own checks", [](const Outcome& outcome) {
+    const auto has_failed = [](const Outcome& outcome) {
         return outcome.judgement.verdict == Checks::failed && !outcome.ended(End::failed);
-    });
+    };
+    if (std::ranges::any_of(outcomes, has_failed)) add_clause(section.failed, "a test did not pass its own checks");
     if (!outcomes.empty() && std::ranges::all_of(outcomes, &Outcome::is_vouched))
         section.passed = "the testbench's own checks passed";
     const auto is_unjudged = [](const Outcome& outcome) {
@@ -178,18 +176,16 @@ void give_account(std::span<const Outcome> outcomes, const Options& given, const
         section.notes.push_back({"", fmt::format("and {} more", outcomes.size() - listed_tests)});
     if (!adopted.empty()) section.notes.push_back({"", printable("from the testbench:" + adopted)});
     add_judgements(outcomes, report, section);
-    if (truncated != 0) {
-        section.incomplete +=
-            fmt::format("{}{} truncated, and earned no coverage", section.incomplete.empty() ? "" : "; ",
-                        counted(truncated, "waveform is", "waveforms are"));
-    }
+    if (truncated != 0)
+        add_clause(section.incomplete,
+                   counted(truncated, "waveform is", "waveforms are") + " truncated, and earned no coverage");
     if (totals_of(report).steps > max_vector_steps) {
         report.warnings.push_back(warning_of(
             "too-long"_name, {},
             fmt::format("vectors.csv has over {} steps, which is more than hilt can read back", max_vector_steps),
             "to run, merge or check these tests, measure shorter waveforms"));
     }
-    section.json = json_text(entries);
+    section.data = held(std::move(entries));
     report.sections.push_back(std::move(section));
 }
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "host/evidence/report/credit.hpp"
-#include "host/evidence/report/json_text.hpp"
-#include "host/evidence/report/section_totals.hpp"
 #include "host/generate/faults/observable.hpp"
 
 namespace hilt::merge {
@@ -44,20 +42,19 @@ void DoubtfulProofs::withdraw_others(Report& report) const {
     }
     const auto section = std::ranges::find(report.sections, "mutation", &Section::key);
     if (section == report.sections.end()) return;
-    Json json = parse_json(section->json);
-    for (Json& mutant : json.at("mutants")) {
-        if (mutant.at("status") != "equivalent") continue;
-        Finding proof{.assumptions = mutant.at("assumptions"),
-                      .premises = mutant.value("premises", std::vector<std::string>{""})};
-        if (holds(proof)) {
-            mutant["premises"] = proof.premises;
-            continue;
+    for (MutantResult& mutant : std::get<Mutation>(section->data).mutants) {
+        if (mutant.fate != MutantResult::Fate::equivalent) continue;
+        const ListedProof listed = mutant.proof.value_or(ListedProof());
+        Finding proof{.assumptions = listed.assumptions,
+                      .premises = listed.premises.value_or(std::vector<std::string>{""})};
+        if (mutant.proof && holds(proof)) {
+            mutant.proof->premises = proof.premises;
+        } else {
+            mutant.fate = MutantResult::Fate::survived;
+            mutant.proof.reset();
         }
-        for (const char* key : {"proof", "assumptions", "premises"}) mutant.erase(key);
-        mutant.update({{"status", "survived"}, {"killable", nullptr}});
     }
-    total_mutants(json, *section);
-    section->json = json_text(json);
+    add_totals(*section);
 }
 
 void DoubtfulProofs::prove_again(const Report& report, Findings& findings) const {

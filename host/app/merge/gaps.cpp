@@ -29,8 +29,7 @@ void unite_gaps(std::span<const StoredRun> runs, Report& report) {
         if (json.contains("unchecked_outputs"))
             add_checked_outputs(report, outputs_checked_in(json["unchecked_outputs"], report.interface));
         if (json.contains("assertions")) {
-            for (const Json& entry : json["assertions"])
-                unrun.emplace(Place{entry.at("file"), entry.at("line"), entry.at("column")}, entry.at("text"));
+            for (const Json& entry : json["assertions"]) unrun.emplace(place_in(entry), entry.at("text"));
         } else {
             for (const auto& [place, text] : report.omissions.assertions) unrun.emplace(place, text);
         }

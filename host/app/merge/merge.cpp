@@ -113,7 +113,7 @@ void describe_runs(Report& report, std::span<const StoredRun> runs) {
     report.equivalence = Equivalence::proved;
     report.target.kind = runs.front().report.at("target").at("kind");
     for (const StoredRun& run : runs) {
-        report.runs.push_back({run.bundle.run, run.measured_on(), describe(run), run.files()});
+        report.runs.push_back(describe(run));
         ids += run.bundle.run;
         const Json& json = run.report;
         if (json.at("target").at("kind") != report.target.kind) report.target.kind = "several";

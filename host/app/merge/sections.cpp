@@ -1,58 +1,18 @@
 #include "host/app/merge/sections.hpp"
 
-#include <algorithm>
 #include <map>
 #include <set>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "host/app/merge/gaps.hpp"
-#include "host/app/merge/shard_sections.hpp"
+#include "host/app/merge/united_section.hpp"
 #include "host/model/text/terminal.hpp"
 
 namespace hilt::merge {
 namespace {
 
 constexpr std::size_t listed_runs = 12;
-
-void unite_lists(Json& list, const Json& more) {
-    std::set<std::string> present;
-    for (const Json& item : list) present.insert(json_line(item));
-    for (const Json& item : more) {
-        if (!present.contains(json_line(item))) list.push_back(item);
-    }
-}
-
-/// What one run has under a key.
-struct Contribution {
-    const StoredRun* run = nullptr;
-    ReadSection read;
-};
-
-/// The shards of the first job make one result. Of other runs, lists are joined and failures count, and the rest stays
-/// in their folders.
-Section unite_section(const std::vector<Contribution>& all) {
-    const Contribution& first = all.front();
-    const std::string job = first.run->job();
-    ReadSection whole = first.read;
-    std::map<std::size_t, const ReadSection*> shards{{first.run->shard().index, &first.read}};
-    for (const auto& [run, read] : all) {
-        if (run->job() == job && shards.emplace(run->shard().index, &read).second) add_shard(whole, read);
-    }
-    for (const auto& [run, read] : all) {
-        const ReadSection& known = run->job() == job ? *shards.at(run->shard().index) : whole;
-        if (read.json == known.json && read.section.failed == known.section.failed) continue;
-        add_words(whole.section, read.section);
-        if (whole.json.is_array()) unite_lists(whole.json, read.json);
-    }
-    if (whole.section.key == "relations") {
-        std::ranges::stable_sort(whole.json.get_ref<Json::array_t&>(), {},
-                                 [](const Json& each) { return each.at("line").get<std::size_t>(); });
-    }
-    whole.section.json = json_text(whole.json);
-    return std::move(whole.section);
-}
 
 std::string target_of(const StoredRun& run) {
     const Json& board = run.report.at("board");
@@ -96,7 +56,7 @@ Section runs_section(std::span<const StoredRun> runs, Report& report) {
     // The missing one may be the one that failed.
     const std::string missing = missing_shards(runs);
     add_clause(section.incomplete, missing);
-    section.json = json_text({{"missing_shards", missing.empty() ? Json() : Json(missing)}});
+    section.data = held({{"missing_shards", or_null(missing)}});
     if (!missing.empty()) {
         report.warnings.push_back(
             warning_of("missing-shards"_name, {}, missing,
@@ -115,21 +75,22 @@ void merge_sections(std::span<const StoredRun> runs, Report& report) {
         for (const Section& section : run.bundle.sections) {
             if (section.key == "requirements" || section.key == "waivers") continue;  // They are applied afresh.
             if (!by_key.contains(section.key)) keys.push_back(section.key);
-            by_key[section.key].push_back({&run, {section, run.report.at(section.key)}});
+            Contribution& own = by_key[section.key].emplace_back(run.job(), run.shard().index, section);
+            own.section.data = section_data(section.key, run.report.at(section.key));
         }
     }
-    for (const std::string& key : keys) report.sections.push_back(unite_section(by_key.at(key)));
+    for (const std::string& key : keys) report.sections.push_back(united_section(by_key.at(key)));
     unite_gaps(runs, report);
     report.sections.push_back(runs_section(runs, report));
 }
 
-std::string describe(const StoredRun& run) {
+MergedRun describe(const StoredRun& run) {
     Json json{{"id", run.bundle.run}};
     for (const char* key : {"command", "shard", "target", "board", "oracle", "hilt_version"})
         json[key] = run.report.at(key);
     if (!json["board"].is_null()) json["board"].erase("tests");
     for (const char* key : {"tests", "steps", "checked_bits", "verdict"}) json[key] = run.report.at("summary").at(key);
-    return json_text(json);
+    return {run.bundle.run, json["command"], run.measured_on(), held(json), run.files()};
 }
 
 }  // namespace hilt::merge

@@ -11,7 +11,7 @@ namespace hilt::merge {
 /// Adds a section for each kind of check in the runs, and one on the runs themselves.
 void merge_sections(std::span<const StoredRun> runs, Report& report);
 
-/// The run's entry in the merged report.json.
-std::string describe(const StoredRun& run);
+/// What the merged report keeps of the run.
+MergedRun describe(const StoredRun& run);
 
 }  // namespace hilt::merge

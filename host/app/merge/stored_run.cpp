@@ -133,10 +133,7 @@ Report StoredRun::read_tests(const Design& design, std::vector<StoredTest>& test
     }
     if (skipped_unknown_outputs) fail_unknown_passes(design, own);
     for (const Json& json : report.at("warnings")) {
-        own.warnings.push_back({{json.at("file"), json.at("line"), json.at("column")},
-                                json.at("message"),
-                                json.at("hint"),
-                                json.at("detail")});
+        own.warnings.push_back({place_in(json), json.at("message"), json.at("hint"), json.at("detail")});
     }
     return own;
 }

@@ -30,7 +30,7 @@ struct Bundle {
     DesignOptions design;  ///< Its paths lead into the folder.
     std::vector<BundledFile> files;
     std::vector<std::string> runs;  ///< The folders within it of the runs that were merged into it.
-    std::vector<Section> sections;  ///< Without their JSON, which the report has.
+    std::vector<Section> sections;  ///< Without their data, which the report has.
 
     /// The first file with this role that the folder holds.
     [[nodiscard]] std::optional<fs::path> find(std::string_view role) const;

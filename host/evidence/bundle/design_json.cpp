@@ -108,7 +108,7 @@ Json design_to_json(const DesignOptions& design, const std::function<std::string
                  {"power_up", design.power_up == PowerUp::zero ? "zero" : "unknown"},
                  {"rules", design.has_first_rules ? 1 : 2},
                  {"monitor", design.monitor.empty() ? Json() : Json(name_of(design.monitor))},
-                 {"depth", design.depth ? Json(*design.depth) : Json()},
+                 {"depth", or_null(design.depth)},
                  {"predicates", Json::array()},
                  {"decisions", design.decisions ? Json::array() : Json()}});
     for (const Predicate& predicate : design.predicates) {

@@ -43,7 +43,7 @@ Json facts_json(const Facts& facts) {
     return json;
 }
 
-Json section_json(const Section& section) {
+Json words_json(const Section& section) {
     Json notes = Json::array();
     for (const Note& note : section.notes) notes.push_back(Json::array({note.label, note.text, note.needs_attention}));
     return {{"key", section.key},       {"lines", section.lines},   {"notes", notes},
@@ -56,7 +56,7 @@ Json board_json(const Report& report) {
     return {{"name", report.board->name},
             {"serial", report.board->serial},
             {"virtual", report.target.is_virtual},
-            {"bitstream", report.board->bitstream.empty() ? Json() : Json(report.board->bitstream)}};
+            {"bitstream", or_null(report.board->bitstream)}};
 }
 
 }  // namespace
@@ -122,7 +122,7 @@ std::string Manifest::text(const std::string& inputs_folder) const {
     for (const BundledFile& file : listed_inputs_) list(file, inputs_folder + "/");
     for (const BundledFile& file : outputs_) list(file, "");
     Json sections = Json::array();
-    for (const Section& section : report_.sections) sections.push_back(section_json(section));
+    for (const Section& section : report_.sections) sections.push_back(words_json(section));
     std::vector<std::string> text_names = text_names_;
     for (std::string& name : text_names) name.insert(0, inputs_folder + "/");
     const auto name_of = [&](const fs::path& path) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "hil/core/cache.hpp"
+#include "host/evidence/report/json_text.hpp"
 #include "host/evidence/report/totals.hpp"
 #include "host/model/vectors/vector_file.hpp"
 
@@ -24,7 +25,7 @@ std::string name_of_run(const Report& report) {
         for (const Mismatch& mismatch : failure.mismatches)
             add(mismatch.step, mismatch.port, mismatch.seen().value.hex());
     }
-    for (const Section& section : report.sections) add(section.json);
+    for (const Section& section : report.sections) add(json_text(section_json(section.data)));
     for (const ObjectiveResult& result : report.coverage) add(to_text(result.status));
     return sha256(all).substr(0, 16);
 }

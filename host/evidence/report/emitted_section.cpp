@@ -5,7 +5,7 @@
 namespace hilt {
 
 Section emitted_section(const Emitted& emitted) {
-    Section section{"emitted", json_text({{"source", emitted.source.string()}, {"notes", emitted.notes}})};
+    Section section{"emitted", held({{"source", emitted.source.string()}, {"notes", emitted.notes}})};
     for (const std::string& note : emitted.notes)
         section.notes.push_back({section.notes.empty() ? "emitted" : "", note});
     return section;

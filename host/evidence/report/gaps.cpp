@@ -31,13 +31,10 @@ std::string first_few(std::vector<std::string> names) {
 /// A relation judges its tests together, so they have no verdict of their own.
 std::uint64_t unjudged_tests(const Report& report) {
     if (report.command == "relations" || report.interface.outputs.empty()) return 0;
-    std::set<std::size_t> of_relations;
-    for (std::size_t run = 0; run < report.runs.size(); ++run) {
-        if (parse_json(report.runs[run].json).at("command") == "relations") of_relations.insert(run);
-    }
+    const auto is_of_relations = [&](std::size_t run) { return report.runs.at(run).command == "relations"; };
     return static_cast<std::uint64_t>(std::ranges::count_if(report.results, [&](const TestResult& result) {
         return verdict_of(result) == std::string_view("unchecked") &&
-               std::ranges::none_of(result.runs, [&](std::size_t run) { return of_relations.contains(run); });
+               std::ranges::none_of(result.runs, is_of_relations);
     }));
 }
 
@@ -56,13 +53,11 @@ Section unchecked_outputs_section(const Report& report) {
         names.push_back(fmt::format("{}output '{}'", bits.all() ? "" : counted(bits.count(), "bit") + " of ",
                                     clipped(port.name, 60)));
     }
-    Section section{"unchecked_outputs", json_text(list)};
+    Section section{"unchecked_outputs", held(list)};
     if (verdict_of(report) == Checks::unchecked && !is_vouched) return section;
-    std::vector<std::string> clauses;
     if (const std::uint64_t tests = unjudged_tests(report); tests != 0)
-        clauses.push_back("nothing judged the outputs of " + counted(tests, "test"));
-    if (!names.empty()) clauses.push_back("nothing checked " + first_few(std::move(names)));
-    section.caveat = fmt::format("{}", fmt::join(clauses, "; "));
+        section.caveat = "nothing judged the outputs of " + counted(tests, "test");
+    if (!names.empty()) add_clause(section.caveat, "nothing checked " + first_few(std::move(names)));
     return section;
 }
 
@@ -70,11 +65,7 @@ Section unrun_assertions_section(const Report& report) {
     Section section{"assertions"};
     Json list = Json::array();
     for (const auto& [place, text] : report.omissions.assertions) {
-        list.push_back({{"status", "not checked"},
-                        {"file", place.file},
-                        {"line", place.line},
-                        {"column", place.column},
-                        {"text", text}});
+        list.push_back(with_place({{"status", "not checked"}}, place, {{"text", text}}));
         if (list.size() > named_gaps) continue;
         section.notes.push_back({list.size() == 1 ? "assertions" : "",
                                  fmt::format("not checked: {}: {}", to_text(place), clipped(text, 80))});
@@ -84,7 +75,7 @@ Section unrun_assertions_section(const Report& report) {
     if (!list.empty())
         section.caveat =
             counted(list.size(), "assertion of the design was", "assertions of the design were") + " not run";
-    section.json = json_text(list);
+    section.data = held(list);
     return section;
 }
 
@@ -101,7 +92,7 @@ Section cut_short_section(const Report& report) {
         for (const char* search : {cuts::tests, cuts::tests_by_user, cuts::proofs}) all.erase(search);
     }
     if (report.equivalence != Equivalence::proved) all.insert(cuts::equivalence);
-    return {.key = "cut_short", .json = json_text(all), .caveat = fmt::format("{}", fmt::join(all, "; "))};
+    return {.key = "cut_short", .data = held(all), .caveat = fmt::format("{}", fmt::join(all, "; "))};
 }
 
 }  // namespace

@@ -111,8 +111,9 @@ struct Assumed {
 /// One of the runs that a merged report unites.
 struct MergedRun {
     std::string id;
+    std::string command;
     std::string measured_on;
-    std::string json;               ///< Its entry in report.json.
+    JsonValue entry;                ///< Its entry in report.json.
     std::vector<Attachment> files;  ///< What is needed to merge it again.
 };
 

@@ -4,7 +4,6 @@
 #include <map>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "host/evidence/report/credit.hpp"
 #include "host/evidence/report/json_text.hpp"
@@ -17,12 +16,6 @@ namespace {
 using Names = std::vector<std::string>;
 
 constexpr std::size_t listed_names = 8;
-
-std::string some_of(const Names& names) {
-    const std::string first =
-        fmt::format("{}", fmt::join(std::span(names).first(std::min(names.size(), listed_names)), ", "));
-    return names.size() <= listed_names ? first : fmt::format("{} and {} more", first, names.size() - listed_names);
-}
 
 /// The name before a merge told two tests of that name apart.
 std::string_view given_name(std::string_view name) {
@@ -142,15 +135,15 @@ Section describe(const Report& report, const Traceability& trace, const Tallies&
                             {"text", point.text}});
     }
     const std::optional<double> share = percent(own.objectives.covered, own.objectives.total());
-    Section section{"requirements", json_text({{"coverage",
-                                                {{"conditions", own.conditions().covered},
-                                                 {"branches", own.branches().covered},
-                                                 {"covered_share", share ? Json(*share) : Json()}}},
-                                               {"list", list},
-                                               {"without_tests", by_verdict["no test"]},
-                                               {"decisions_without_requirement", untraced},
-                                               {"unlisted_ids", unlisted},
-                                               {"missing_tests", missing_tests}})};
+    Section section{"requirements", held({{"coverage",
+                                           {{"conditions", own.conditions().covered},
+                                            {"branches", own.branches().covered},
+                                            {"covered_share", or_null(share)}}},
+                                          {"list", list},
+                                          {"without_tests", by_verdict["no test"]},
+                                          {"decisions_without_requirement", untraced},
+                                          {"unlisted_ids", unlisted},
+                                          {"missing_tests", missing_tests}})};
     section.notes.push_back(
         {"trace",
          fmt::format("{:.1f}% covered by requirements-based tests alone: {} of {}, {} of {}", share.value_or(0),
@@ -159,7 +152,8 @@ Section describe(const Report& report, const Traceability& trace, const Tallies&
     section.notes.push_back({"", fmt::format("{} of {} passed", by_verdict["passed"].size(),
                                              counted(trace.requirements.size(), "requirement"))});
     const auto point_out = [&](std::string_view what, const Names& names) {
-        if (!names.empty()) section.notes.push_back({"", fmt::format("{}: {}", what, some_of(names)), true});
+        if (!names.empty())
+            section.notes.push_back({"", fmt::format("{}: {}", what, some_of(names, listed_names)), true});
     };
     for (const char* verdict : {"failed", "not run", "unchecked", "no test"}) point_out(verdict, by_verdict[verdict]);
     point_out("ids that the requirements do not list, and that earn nothing", unlisted);

@@ -97,7 +97,7 @@ public:
                    {"reason", reason},
                    {"author", author}};
         // An entry without the key is one from before there were stamps.
-        if (!keeps_unstamped_) entry["stamp"] = waiver.stamp.empty() ? Json() : Json(waiver.stamp);
+        if (!keeps_unstamped_) entry["stamp"] = or_null(waiver.stamp);
         if (!stale.empty()) {
             ++stale_;
             entry["why"] = stale;
@@ -125,7 +125,7 @@ public:
         const std::string caveat = fmt::format("{}", fmt::join(faults, " and "));
         if (stale_ != 0 || (keeps_unstamped_ && unstamped_ != 0)) report.blocker = caveat;
         report.sections.push_back({.key = "waivers",
-                                   .json = json_text(entries_),
+                                   .data = held(std::move(entries_)),
                                    .lines = std::move(lines_),
                                    .notes = {{"waivers", counts, !faults.empty()}},
                                    .caveat = caveat});

@@ -11,6 +11,13 @@
 #include "host/evidence/report/totals.hpp"
 
 namespace hilt {
+
+// The members of these are named as their keys.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Assumed, text, in_opening)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Justification, category, reason, author)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(LeftOut, instance, file, conditions, branches, skipped, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(ClassResults::Class, name, truth, members)
+
 namespace {
 
 template <typename Item, typename Convert>
@@ -20,39 +27,10 @@ Json array_of(const std::vector<Item>& items, const Convert& convert) {
     return array;
 }
 
-template <typename T>
-Json or_null(const std::optional<T>& value) {
-    return value ? Json(*value) : Json();
-}
-
-Json or_null(const std::string& text) {
-    return text.empty() ? Json() : Json(text);
-}
-
-const char* name_of(PointKind kind) {
-    switch (kind) {
-        case PointKind::if_statement:
-            return "if";
-        case PointKind::conditional_operator:
-            return "conditional";
-        case PointKind::case_arm:
-            return "case-arm";
-        case PointKind::expression:
-            break;
-    }
-    return "expression";
-}
-
-const char* name_of(OracleKind kind) {
-    return kind == OracleKind::model ? "model" : kind == OracleKind::vectors ? "vectors" : "recorded";
-}
-
-const char* name_of(SearchEnd end) {
-    return end == SearchEnd::finished ? "finished" : end == SearchEnd::time_out ? "time-out" : "interrupted";
-}
-
-Json place_json(const Place& place) {
-    return {{"file", place.file}, {"line", place.line}, {"column", place.column}};
+/// The word for an enumerator, given those for all in their order.
+template <typename Enum>
+const char* word_of(Enum value, std::initializer_list<const char*> words) {
+    return std::data(words)[static_cast<std::size_t>(value)];
 }
 
 Json tally_json(const char* total_key, const Tally& tally) {
@@ -114,8 +92,10 @@ Json design_json(const Report& report) {
 }
 
 Json search_json(const SearchSummary& search) {
-    return {
-        {"seed", search.seed}, {"timeout", search.timeout}, {"seconds", search.seconds}, {"end", name_of(search.end)}};
+    return {{"seed", search.seed},
+            {"timeout", search.timeout},
+            {"seconds", search.seconds},
+            {"end", word_of(search.end, {"finished", "time-out", "interrupted"})}};
 }
 
 Json sighting_json(const Report& report, const Sighting& sighting) {
@@ -140,8 +120,7 @@ void add_status(Json& json, Status status, const Finding& finding) {
     if (status == Status::unreachable) json["premises"] = finding.premises;
     if (status == Status::unreachable && finding.never_decides_when)
         json["never_decides_when"] = *finding.never_decides_when;
-    if (const std::optional<Justification>& waiver = finding.waiver)
-        json["waiver"] = {{"category", waiver->category}, {"reason", waiver->reason}, {"author", waiver->author}};
+    if (finding.waiver) json["waiver"] = *finding.waiver;
 }
 
 /// A row's status, and its evidence from all tests and from the requirements-based ones.
@@ -165,11 +144,9 @@ void add_trace(Json& json, const Report& report, std::size_t point) {
 }
 
 Json point_json(const Point& point) {
-    Json json{{"id", point.id}, {"kind", name_of(point.kind)}};
-    json.update(place_json(point.place));
-    json["instance"] = point.instance;
-    json["text"] = point.text;
-    json["source_line"] = point.source_line;
+    const char* kind = word_of(point.kind, {"if", "conditional", "expression", "case-arm"});
+    Json json = with_place({{"id", point.id}, {"kind", kind}}, point.place,
+                           {{"instance", point.instance}, {"text", point.text}, {"source_line", point.source_line}});
     if (!point.blind_spot.empty()) json["blind_spot"] = point.blind_spot;
     return json;
 }
@@ -204,8 +181,7 @@ std::string logic_of(const Tree& tree) {
 
 Json condition_json(const Report& report, const ObjectiveResult& result) {
     const Condition& condition = report.points[result.objective.point].conditions.at(result.objective.index);
-    Json json{{"text", condition.text}};
-    json.update(place_json(condition.place));
+    Json json = with_place({{"text", condition.text}}, condition.place);
     if (condition.constant) json["constant"] = *condition.constant;
     add_result(json, report, result);
     return json;
@@ -241,23 +217,13 @@ Json branches_json(const Report& report) {
 }
 
 Json skipped_json(const Skipped& skipped) {
-    Json json = place_json(skipped.place);
-    json["instance"] = skipped.instance;
-    json["text"] = skipped.text;
-    json["reason"] = skipped.reason;
-    return json;
-}
-
-Json left_out_json(const LeftOut& part) {
-    return {{"instance", part.instance}, {"file", part.file},       {"conditions", part.conditions},
-            {"branches", part.branches}, {"skipped", part.skipped}, {"reason", part.reason}};
+    return with_place({}, skipped.place,
+                      {{"instance", skipped.instance}, {"text", skipped.text}, {"reason", skipped.reason}});
 }
 
 Json black_box_json(const BlackBox& box) {
-    Json json{{"module", box.module}, {"instance", box.instance}};
-    json.update(place_json(box.place));
-    json.update({{"has_source", box.has_source}, {"driven", box.driven}, {"watched", box.watched}});
-    return json;
+    return with_place({{"module", box.module}, {"instance", box.instance}}, box.place,
+                      {{"has_source", box.has_source}, {"driven", box.driven}, {"watched", box.watched}});
 }
 
 Json tests_json(const Report& report) {
@@ -301,11 +267,8 @@ Json failure_json(const Failure& failure, const FailureFiles& files) {
 }
 
 Json warning_json(const Diagnostic& warning) {
-    Json json = place_json(warning.place);
-    json["message"] = warning.message;
-    json["hint"] = warning.hint;
-    json["detail"] = warning.detail;
-    return json;
+    return with_place({}, warning.place,
+                      {{"message", warning.message}, {"hint", warning.hint}, {"detail", warning.detail}});
 }
 
 Json board_json(const Report& report, const BoardRun& board) {
@@ -334,9 +297,6 @@ Json classes_json(const Report& report, const ClassResults& results) {
     const auto proposition_json = [](const ClassResults::Proposition& proposition) -> Json {
         return {{"name", proposition.name}, {"text", proposition.text}, {"refines", or_null(proposition.parent)}};
     };
-    const auto class_json = [](const ClassResults::Class& each) -> Json {
-        return {{"name", each.name}, {"truth", each.truth}, {"members", each.members}};
-    };
     const auto cell_json = [&](const ClassResults::Cell& cell) {
         Json json;
         add_status(json, cell.status, cell.finding);
@@ -355,7 +315,7 @@ Json classes_json(const Report& report, const ClassResults& results) {
     json["strength"] = results.strength == 0 ? Json() : Json(results.strength);
     json["pairs"] = tally_json("total", totals_of(report).state_pairs);
     json["propositions"] = array_of(results.propositions, proposition_json);
-    json["table"] = array_of(results.classes, class_json);
+    json["table"] = results.classes;
     json["states"] = array_of(results.states, state_json);
     return json;
 }
@@ -372,27 +332,24 @@ std::string to_json(const Report& report, const OutputFiles& files) {
     json["shard"] = nullptr;
     if (report.shard.count > 1)
         json["shard"] = {{"index", report.shard.index + 1}, {"count", report.shard.count}, {"suite", report.suite}};
-    if (!report.runs.empty())
-        json["runs"] = array_of(report.runs, [](const MergedRun& run) { return parse_json(run.json); });
+    if (!report.runs.empty()) json["runs"] = array_of(report.runs, [](const MergedRun& run) { return run.entry; });
     json["target"] = {{"kind", report.target.kind}, {"virtual", report.target.is_virtual}};
     json["board"] = report.board ? board_json(report, *report.board) : Json();
     json["criterion"] = to_text(report.criterion);
-    json["oracle"] = name_of(report.oracle);
+    json["oracle"] = word_of(report.oracle, {"model", "vectors", "recorded"});
     json["summary"] = summary_json(report);
     json["design"] = design_json(report);
     json["search"] = report.search ? search_json(*report.search) : Json();
-    json["assumptions"] = array_of(report.assumptions, [](const Assumed& assumed) -> Json {
-        return {{"text", assumed.text}, {"in_opening", assumed.in_opening}};
-    });
+    json["assumptions"] = report.assumptions;
     json["classes"] = report.classes ? classes_json(report, *report.classes) : Json();
-    for (const Section& section : report.sections) json[section.key] = parse_json(section.json);
+    for (const Section& section : report.sections) json[section.key] = section_json(section.data);
     json["attachments"] = files.attachments;
     json["vectors"] = or_null(files.vectors);
     json["tests"] = tests_json(report);
     json["decisions"] = decisions_json(report);
     json["branches"] = branches_json(report);
     json["skipped"] = array_of(report.skipped, skipped_json);
-    json["left_out"] = array_of(report.omissions.left_out, left_out_json);
+    json["left_out"] = report.omissions.left_out;
     json["black_boxes"] = array_of(report.omissions.black_boxes, black_box_json);
     json["mismatches"] = Json::array();
     json["failures"] = Json::array();

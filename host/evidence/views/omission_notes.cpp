@@ -39,11 +39,10 @@ std::string to_text(const BlackBox& box) {
 }
 
 std::string omission_caveat(const Omissions& omissions) {
-    std::vector<std::string> parts;
-    if (!omissions.left_out.empty()) parts.push_back(all_objectives(omissions) + " were left out");
-    if (!omissions.black_boxes.empty())
-        parts.push_back(counted(omissions.black_boxes.size(), "instance is a black box", "instances are black boxes"));
-    return fmt::format("{}", fmt::join(parts, "; "));
+    std::string text = omissions.left_out.empty() ? "" : all_objectives(omissions) + " were left out";
+    if (const std::size_t boxes = omissions.black_boxes.size(); boxes != 0)
+        add_clause(text, counted(boxes, "instance is a black box", "instances are black boxes"));
+    return text;
 }
 
 std::vector<Note> omission_notes(const Omissions& omissions, std::size_t listed) {

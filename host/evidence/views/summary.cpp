@@ -5,7 +5,6 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "host/evidence/report/totals.hpp"
 #include "host/evidence/views/board_notes.hpp"
@@ -25,11 +24,6 @@ constexpr std::size_t listed_failures = 5;
 constexpr std::size_t listed_mismatches = 3;
 constexpr std::size_t listed_names = 3;
 constexpr std::size_t listed_omissions = 5;
-
-std::string some_of(std::span<const std::string> names) {
-    const std::string first = fmt::format("{}", fmt::join(names.first(std::min(names.size(), listed_names)), ", "));
-    return names.size() > listed_names ? fmt::format("{} and {} more", first, names.size() - listed_names) : first;
-}
 
 std::string share(std::uint64_t part, std::uint64_t whole) {
     const std::optional<double> value = percent(part, whole);
@@ -107,12 +101,12 @@ private:
             field("power-up",
                   fmt::format("{} without reset, {}: {}", counted(registers.size(), "register"),
                               report_.power_up == PowerUp::zero ? "assumed to start at 0" : "taken as unknown",
-                              some_of(registers)));
+                              some_of(registers, listed_names)));
             if (report_.power_up == PowerUp::unknown)
                 field("", "to cover or check what rests on them, reset them, or state power-up = \"zero\"");
         }
         if (const auto& patterns = report_.provenance.design.zero_patterns; !patterns.empty())
-            field("power-up", "assumed to start at 0: " + some_of(patterns));
+            field("power-up", "assumed to start at 0: " + some_of(patterns, listed_names));
         for (const auto& [text, in_opening] : report_.assumptions)
             field("assuming", in_opening ? text : text + ", once the opening reset is over");
         line();
@@ -130,7 +124,7 @@ private:
         }
         if (!hole.reason.empty()) line("  reason: " + hole.reason);
         if (hole.instances.size() > 1) {
-            line(fmt::format("  in {} instances: {}", hole.instances.size(), some_of(hole.instances)));
+            line(fmt::format("  in {} instances: {}", hole.instances.size(), some_of(hole.instances, listed_names)));
         } else if (hole.instances.front() != report_.interface.top) {
             line("  in " + hole.instances.front());
         }
@@ -249,25 +243,23 @@ private:
 
     [[nodiscard]] std::string checks() const {
         const bool has_model = report_.oracle == OracleKind::model;
-        std::vector<std::string> parts;
+        std::string text;
         const auto with_sections = [&](std::string Section::* what) {
-            for (const Section& section : report_.sections) {
-                if (!(section.*what).empty()) parts.push_back(section.*what);
-            }
-            return fmt::format("{}", fmt::join(parts, "; "));
+            for (const Section& section : report_.sections) add_clause(text, section.*what);
+            return text;
         };
         switch (verdict_of(report_)) {
             case Checks::failed:
                 if (!report_.failures.empty()) {
-                    parts.push_back(fmt::format("{} in {} of {}", counted(totals_.mismatches, "mismatch", "mismatches"),
-                                                report_.failures.size(),
-                                                counted(report_.tests.size(), report_.classes ? "kept test" : "test")));
+                    text = fmt::format("{} in {} of {}", counted(totals_.mismatches, "mismatch", "mismatches"),
+                                       report_.failures.size(),
+                                       counted(report_.tests.size(), report_.classes ? "kept test" : "test"));
                 }
                 return with_sections(&Section::failed);
             case Checks::passed:
                 if (report_.checked_bits != 0) {
-                    parts.push_back(fmt::format("{} matched {}", counted(report_.checked_bits, "output bit"),
-                                                has_model ? report_.model_name : "the expected values"));
+                    text = fmt::format("{} matched {}", counted(report_.checked_bits, "output bit"),
+                                       has_model ? report_.model_name : "the expected values");
                 }
                 return with_sections(&Section::passed);
             case Checks::incomplete:

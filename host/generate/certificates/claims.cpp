@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "host/evidence/report/json_text.hpp"
 #include "host/generate/classes/input_space.hpp"
 #include "host/generate/classes/states.hpp"
 #include "host/generate/faults/observable.hpp"
@@ -35,19 +34,19 @@ void add_coverage(Claims& claims, const Design& design, const Coverage& coverage
     }
 }
 
-void add_properties(Claims& claims, const Design& design, const Json& properties) {
+void add_properties(Claims& claims, const Design& design, const PropertyResults& properties) {
     for (std::size_t i = 0; i < design.predicates.size(); ++i) {
         const Predicate& predicate = design.predicates[i];
         const bool is_target = predicate.role == Predicate::Role::target;
         if (!is_target && predicate.role != Predicate::Role::assertion) continue;
         // A merged report may have several entries for it.
-        for (const Json& entry : properties) {
-            if (entry.at("name") != predicate.name || entry.at("kind") != (is_target ? "target" : "assertion") ||
-                entry.at("line") != predicate.place.line || entry.at("column") != predicate.place.column ||
-                entry.value("proof", "combinational") == "combinational")
+        for (const PropertyResult& entry : properties) {
+            if (entry.name != predicate.name || entry.is_target != is_target ||
+                entry.place.line != predicate.place.line || entry.place.column != predicate.place.column ||
+                !entry.proof || entry.proof->method == to_text(ProofMethod::combinational))
                 continue;
-            const Premises premises = entry.value("premises", implied_premises(design, entry.at("assumptions")));
-            add(claims, {premises.begin(), premises.end()},
+            const Premises implied = implied_premises(design, entry.proof->assumptions);
+            add(claims, entry.proof->premises.value_or(std::vector(implied.begin(), implied.end())),
                 {predicate.place,
                  fmt::format("'{}'", predicate.name),
                  std::nullopt,
@@ -88,7 +87,8 @@ Claims sequential_claims(const Design& design, const Report& report) {
     Claims claims;
     add_coverage(claims, design, report.coverage);
     for (const Section& section : report.sections) {
-        if (section.key == "properties") add_properties(claims, design, parse_json(section.json));
+        if (const auto* properties = std::get_if<PropertyResults>(&section.data))
+            add_properties(claims, design, *properties);
     }
     if (report.classes) add_cells(claims, design, *report.classes);
     return claims;

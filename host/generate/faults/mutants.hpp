@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "host/evidence/report/check_results.hpp"
 #include "host/generate/faults/fault_simulator.hpp"
 #include "host/generate/faults/miter.hpp"
 #include "host/generate/mcdc/generate.hpp"
@@ -10,7 +11,7 @@
 namespace hilt {
 
 struct Mutant {
-    enum class Fate : std::uint8_t { survived, killed, equivalent };
+    using Fate = MutantResult::Fate;
 
     PointId point = 0;
     Fault fault;

@@ -23,8 +23,7 @@ Needs masking_needs(Problem& problem, const Objectives& objectives) {
     std::set<Lit> fixed;
     Needs needs;
     for (const Objective objective : objectives) {
-        std::vector<std::array<Lit, 2>> pairs;
-        for (const auto& [first, second] : problem.ways(objective)) pairs.push_back({first.surely, second.surely});
+        const auto pairs = problem.ways(objective, [](Goal goal) { return goal.surely; });
         if (pairs.size() == 1) {
             fixed.insert(pairs.front().begin(), pairs.front().end());
         } else {

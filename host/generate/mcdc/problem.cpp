@@ -138,13 +138,6 @@ Goal Problem::goal(PointId id, const Masked& conditions) {
     return any_evaluation(id, [&](const Word& actual) { return matches(aig_, actual, conditions); });
 }
 
-std::vector<std::array<Goal, 2>> Problem::ways(Objective objective) {
-    if (!objective.is_condition()) return {{goal(objective.branch()), goal(objective.branch())}};
-    std::vector<std::array<Goal, 2>> all;
-    for (const Half half : pairings(objective.condition())) all.push_back({goal(half), goal(half.partner())});
-    return all;
-}
-
 std::vector<Half> Problem::pairings(ConditionId id) const {
     using enum Tree::Op;
     const std::vector<Tree::Node>& nodes = point(id.point).tree.nodes();

@@ -56,8 +56,19 @@ public:
     /// The decision is evaluated with conditions that match.
     Goal goal(PointId id, const Masked& conditions);
 
-    /// The goals of each way to cover an objective: two halves in the order of pairings(), or one goal twice.
-    std::vector<std::array<Goal, 2>> ways(Objective objective);
+    /// For each way to cover an objective, what `convert` makes of its goals: of two halves, in the order of
+    /// pairings(), or of one goal twice.
+    template <typename Convert>
+    auto ways(Objective objective, const Convert& convert) {
+        std::vector<std::array<decltype(convert(Goal())), 2>> all;
+        if (objective.is_condition()) {
+            for (const Half half : pairings(objective.condition()))
+                all.push_back({convert(goal(half)), convert(goal(half.partner()))});
+        } else {
+            all.emplace_back().fill(convert(goal(objective.branch())));
+        }
+        return all;
+    }
 
     /// The half with the condition false, for each way to make a masking pair. Only an exclusive or above the
     /// condition, or shared logic, gives two.

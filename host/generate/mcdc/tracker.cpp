@@ -16,9 +16,8 @@ Tracker::Tracker(Problem& problem, Search& search, const Objectives& objectives,
     // The search takes goals in order, and those of conditions are the harder ones.
     for (const bool of_conditions : {false, true}) {
         for (Tracked& row : rows_) {
-            if (row.objective.is_condition() != of_conditions) continue;
-            for (const auto& [first, second] : problem.ways(row.objective))
-                row.ways.push_back({goals_.id_of(first), goals_.id_of(second)});
+            if (row.objective.is_condition() == of_conditions)
+                row.ways = problem.ways(row.objective, [&](Goal goal) { return goals_.id_of(goal); });
         }
     }
 }

@@ -104,7 +104,7 @@ Section explain_tests(const Design& design, std::span<const Test> tests, const Q
                              fmt::format("{} used, {} free (x){}", counted(used, "bit"), free,
                                          minimal ? "; no further bit can be freed" : "; this may not be minimal"),
                              !minimal});
-    section.json = json_text({{"used", used}, {"free", free}, {"minimal", minimal}, {"tests", std::move(list)}});
+    section.data = held({{"used", used}, {"free", free}, {"minimal", minimal}, {"tests", std::move(list)}});
     return section;
 }
 

@@ -92,7 +92,7 @@ Section explain_words(const Design& design, const automata::Loaded& loaded, std:
     }
     if (const std::size_t count = json["tests"].size(); count > listed_words)
         section.lines.push_back(fmt::format("... and {} in report.json", counted(count - listed_words, "more word")));
-    section.json = json_text(json);
+    section.data = held(std::move(json));
     return section;
 }
 

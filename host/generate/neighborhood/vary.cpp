@@ -5,8 +5,6 @@
 #include <fmt/format.h>
 
 #include "host/engine/graph/random.hpp"
-#include "host/evidence/report/json_text.hpp"
-#include "host/evidence/report/section_totals.hpp"
 #include "host/generate/neighborhood/analysis.hpp"
 #include "host/generate/neighborhood/question.hpp"
 #include "host/model/text/terminal.hpp"
@@ -17,14 +15,6 @@ namespace {
 
 constexpr std::uint64_t batch_steps = 200'000;
 constexpr std::size_t listed_differences = 5;
-
-struct Tally {
-    std::uint64_t free_bits = 0;
-    std::uint64_t refills = 0;
-    std::uint64_t compared_bits = 0;
-    std::uint64_t differed = 0;
-    std::vector<Mismatch> first;  ///< Of the first refills that differed.
-};
 
 /// The first steps of the pattern, with noise in the free bits. Nothing if that left them all as they were.
 std::optional<Test> refill(const Pattern& pattern, std::uint64_t steps, std::size_t output_width, Random& random) {
@@ -58,43 +48,25 @@ MaskedTrace checked_outputs(const Analysis& analysis, const Test& test, const In
     return expected;
 }
 
-Section section_of(const Tally& tally, std::size_t times, std::uint64_t seed) {
-    Section section{"vary_free"};
-    Json differences = Json::array();
-    for (const Mismatch& mismatch : tally.first) {
-        section.lines.push_back("free bits mattered: " + to_text(mismatch));
-        differences.push_back({{"test", mismatch.test},
-                               {"step", mismatch.step},
-                               {"port", mismatch.port},
-                               {"expected", to_text(mismatch.expected)},
-                               {"actual", to_text(mismatch.actual)}});
-    }
-    const Json json{{"times", times},
-                    {"seed", seed},
-                    {"free", tally.free_bits},
-                    {"refills", tally.refills},
-                    {"compared_bits", tally.compared_bits},
-                    {"differed", tally.differed},
-                    {"differences", std::move(differences)}};
-    total_refills(json, section);
-    section.json = json_text(json);
-    return section;
-}
-
 }  // namespace
 
 Section vary_free(const Design& design, std::span<const Test> tests, std::size_t times, std::uint64_t seed,
                   const Deadline& deadline, const Respond& respond) {
     const Interface& interface = design.interface;
     const Analysis analysis(design, Analysis::Assumptions::kept);
-    Tally tally;
+    Section section{"vary_free"};
+    auto& tally = section.data.emplace<Refills>(Refills{times, seed});
+    const auto finished = [&] {
+        add_totals(section);
+        return section;
+    };
     for (const Test& test : tests) {
         Random random(seed);  // Anew, so that a test has the same refills in a shard as in a single run.
         Trace checked;
         const MaskedTrace expected = checked_outputs(analysis, test, interface, checked);
         const std::uint64_t steps = expected.care.steps();
         const Pattern pattern = analysis.pattern(test, checked, share_of_work(test, tests), deadline);
-        for (std::uint64_t step = 0; step < steps; ++step) tally.free_bits += (~pattern.inputs.care.at(step)).count();
+        for (std::uint64_t step = 0; step < steps; ++step) tally.free += (~pattern.inputs.care.at(step)).count();
 
         for (std::size_t made = 0; made < times;) {
             std::vector<Test> batch;
@@ -110,13 +82,16 @@ Section vary_free(const Design& design, std::span<const Test> tests, std::size_t
                 const Verdict verdict = judge(batch[i], interface, expected, responses[i].value, "as in " + test.name);
                 ++tally.refills;
                 tally.compared_bits += verdict.checked_bits;
-                if (verdict.mismatch_count != 0 && ++tally.differed <= listed_differences)
-                    tally.first.push_back(verdict.mismatches.front());
+                if (verdict.mismatch_count == 0 || ++tally.differed > listed_differences) continue;
+                const Mismatch& first = verdict.mismatches.front();
+                section.lines.push_back("free bits mattered: " + to_text(first));
+                tally.differences.push_back(
+                    {first.test, first.step, first.port, to_text(first.expected), to_text(first.actual)});
             }
-            if (responses.size() < batch.size()) return section_of(tally, times, seed);
+            if (responses.size() < batch.size()) return finished();
         }
     }
-    return section_of(tally, times, seed);
+    return finished();
 }
 
 }  // namespace hilt::neighborhood

@@ -3,11 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include "host/evidence/report/json_text.hpp"
-#include "host/evidence/report/section_totals.hpp"
-#include "host/evidence/report/totals.hpp"
 #include "host/generate/reach/reach.hpp"
 #include "host/model/design/disagreement.hpp"
 #include "host/model/design/test_graph.hpp"
@@ -56,45 +52,29 @@ bool Properties::is_refuted_by(std::size_t test) const {
 }
 
 Section Properties::section(const std::vector<Test>& tests, bool tests_fail) const {
-    Section section{"properties"};
-    Json list = Json::array();
+    using enum PropertyResult::Status;
+    PropertyResults results;
     for (const Entry& entry : entries_) {
         const Predicate& predicate = design_.predicates[entry.predicate];
         if (entry.has_test && !entry.seen)
             throw disagreement(predicate.place, "the target did not measure what a test was generated for");
-        const char* kind = entry.is_target ? "target" : "assertion";
-        std::string status = "unknown";
-        if (entry.finding.proof != ProofMethod::none) status = entry.is_target ? "unreachable" : "proved";
-        if (entry.seen) status = entry.is_target ? "reached" : "refuted";
-        Json json{{"name", predicate.name},
-                  {"kind", kind},
-                  {"status", status},
-                  {"file", predicate.place.file},
-                  {"line", predicate.place.line},
-                  {"column", predicate.place.column}};
-        std::string how;
+        PropertyResult result{predicate.name, entry.is_target, unknown, predicate.place};
         if (entry.seen) {
-            json.update({{"test", tests.at(entry.seen->first).name}, {"step", entry.seen->second}});
-            how = fmt::format(" by test {}, step {}", tests[entry.seen->first].name, entry.seen->second);
-        } else if (entry.finding.proof == ProofMethod::none) {
-            json["reason"] = entry.finding.reason;
-            how = ": " + entry.finding.reason;
+            result.status = entry.is_target ? reached : refuted;
+            result.seen = {tests.at(entry.seen->first).name, entry.seen->second};
+        } else if (entry.finding.is_proof()) {
+            result.status = entry.is_target ? unreachable : proved;
+            result.proof = {to_text(entry.finding.proof), entry.finding.assumptions, entry.finding.premises};
         } else {
-            json.update({{"proof", to_text(entry.finding.proof)},
-                         {"assumptions", entry.finding.assumptions},
-                         {"premises", entry.finding.premises}});
-            if (!entry.finding.assumptions.empty())
-                how = fmt::format(", assuming `{}`", fmt::join(entry.finding.assumptions, "` and `"));
+            result.reason = entry.finding.reason;
         }
-        if (tests_fail) {
-            for (const std::size_t test : entry.refuting_tests) json["failed_tests"].push_back(tests.at(test).name);
+        for (const std::size_t test : entry.refuting_tests) {
+            if (tests_fail) result.failed_tests.push_back(tests.at(test).name);
         }
-        section.lines.push_back(
-            fmt::format("{}: {} '{}': {}{}", to_text(predicate.place), kind, predicate.name, status, how));
-        list.push_back(std::move(json));
+        results.push_back(std::move(result));
     }
-    section.json = json_text(list);
-    total_properties(list, section);
+    Section section{"properties", std::move(results)};
+    add_totals(section);
     return section;
 }
 

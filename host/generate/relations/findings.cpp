@@ -7,7 +7,6 @@
 #include <fmt/ranges.h>
 
 #include "host/evidence/report/json_text.hpp"
-#include "host/evidence/report/section_totals.hpp"
 #include "host/model/text/terminal.hpp"
 
 namespace hilt::relations {
@@ -22,10 +21,11 @@ std::string test_name(const Relation& relation, std::span<const std::size_t> run
     return name;
 }
 
-std::string_view status_of(const Outcome& outcome, bool ended_early) {
-    if (outcome.violations != 0) return "violated";
-    if (outcome.is_vacuous()) return "vacuous";
-    return ended_early ? "incomplete" : "held";
+RelationResult::Status status_of(const Outcome& outcome, bool ended_early) {
+    using enum RelationResult::Status;
+    if (outcome.violations != 0) return violated;
+    if (outcome.is_vacuous()) return vacuous;
+    return ended_early ? incomplete : held;
 }
 
 std::string tally(const Outcome& outcome, bool ended_early) {
@@ -108,7 +108,7 @@ std::vector<Test> tests_to_keep(std::span<const Outcome> outcomes, const Subject
 Section relations_section(std::span<const Outcome> outcomes, const Subject& subject, const Runner& runner,
                           bool ended_early) {
     Section section{"relations"};
-    Json all = Json::array();
+    auto& all = section.data.emplace<RelationResults>();
     for (const Outcome& outcome : outcomes) {
         const Relation& relation = *outcome.relation;
         if (!section.lines.empty() && (outcome.shrunk || outcome.is_vacuous())) section.lines.emplace_back();
@@ -120,27 +120,19 @@ Section relations_section(std::span<const Outcome> outcomes, const Subject& subj
                     ? "  hint: see that its precondition can hold, and write it as equalities between features"
                     : "  hint: see that its expectation reads an output port, and that what guards that can hold");
         }
-        const std::string_view status = status_of(outcome, ended_early);
-        all.push_back({{"name", relation.name},
-                       {"file", relation.place.file},
-                       {"line", relation.place.line},
-                       {"status", status},
-                       {"checked", outcome.checked},
-                       {"violations", outcome.violations},
-                       {"identical", outcome.identical},
-                       {"excluded", outcome.excluded},
-                       {"timed_out", outcome.was_cut},
-                       {"shrunk", outcome.shrunk ? violation(outcome, subject, section.lines) : Json()}});
+        const RelationResult::Status status = status_of(outcome, ended_early);
+        all.push_back({relation.name, relation.place.file, relation.place.line, status, outcome.checked,
+                       outcome.violations, outcome.identical, outcome.excluded, outcome.was_cut});
+        if (outcome.shrunk) all.back().shrunk = held(violation(outcome, subject, section.lines));
         section.notes.push_back({section.notes.empty() ? "relations" : "",
                                  fmt::format("{}: {}", relation.name, tally(outcome, ended_early)),
-                                 status != "held" || outcome.was_cut});
+                                 status != RelationResult::Status::held || outcome.was_cut});
     }
     section.notes.push_back({"", fmt::format("these took {} of {} in all", counted(runner.tests_run(), "test"),
                                              counted(runner.steps_run(), "step"))});
     for (std::string& line : section.lines) line = printable(line);
     for (Note& note : section.notes) note.text = printable(note.text);
-    section.json = json_text(all);
-    total_relations(all, section);
+    add_totals(section);
     return section;
 }
 

@@ -8,14 +8,12 @@
 namespace hilt {
 namespace {
 
-using Json = nlohmann::json;
-
 TEST_CASE("report.json keeps every key and value of version 1") {
     Report report = testing::sample_report();
     testing::add_failure(report, "t0");
-    const Json actual =
-        Json::parse(to_json(report, {.vectors = "vectors.csv", .failures = {{"f.csv", "f.vcd"}}})).flatten();
-    const Json expected = Json::parse(R"json({
+    const nlohmann::json actual =
+        nlohmann::json::parse(to_json(report, {.vectors = "vectors.csv", .failures = {{"f.csv", "f.vcd"}}})).flatten();
+    const nlohmann::json expected = nlohmann::json::parse(R"json({
         "format": "hilt-report", "version": 1, "command": "mcdc", "run": "r1",
         "target": {"kind": "verilator", "virtual": false}, "criterion": "masking", "oracle": "model",
         "summary": {"conditions": 3, "covered": 1, "unreachable": 1, "waived": 0, "unknown": 1,
@@ -47,7 +45,7 @@ TEST_CASE("report.json keeps every key and value of version 1") {
                         "source": "model"}],
         "failures": [{"test": "t0", "mismatches": 5, "shrunk": {"steps": 1, "vectors": "f.csv", "waveform": "f.vcd"}}],
         "warnings": []})json")
-                              .flatten();
+                                        .flatten();
     for (const auto& item : expected.items()) {
         INFO(item.key());
         REQUIRE(actual.contains(item.key()));
@@ -58,20 +56,20 @@ TEST_CASE("report.json keeps every key and value of version 1") {
 }
 
 TEST_CASE("a report of nothing claims nothing") {
-    const Json json = Json::parse(to_json(Report{}));
+    const nlohmann::json json = nlohmann::json::parse(to_json(Report{}));
     CHECK(json["summary"]["closure"].is_null());
     CHECK(json["summary"]["covered_share"].is_null());
     CHECK(json["summary"]["verdict"] == "unchecked");
     CHECK(json["search"].is_null());
     for (const char* key : {"tests", "decisions", "branches", "skipped", "mismatches", "failures", "warnings"}) {
-        CHECK(json[key] == Json::array());
+        CHECK(json[key] == nlohmann::json::array());
     }
 }
 
 TEST_CASE("source that is not UTF-8 still gives valid JSON") {
     Report report = testing::sample_report();
     report.points[0].source_line = "// gr\xfcn";
-    CHECK(Json::parse(to_json(report))["decisions"][0]["source_line"] == "// gr\ufffdn");
+    CHECK(nlohmann::json::parse(to_json(report))["decisions"][0]["source_line"] == "// gr\ufffdn");
 }
 
 }  // namespace

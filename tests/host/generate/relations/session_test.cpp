@@ -3,6 +3,7 @@
 
 #include "host/app/jobs/relations.hpp"
 #include "host/evidence/report/totals.hpp"
+#include "host/evidence/views/json.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt::relations {
@@ -31,7 +32,7 @@ Report report_on(const std::string& relations, const std::string& assumption = {
 }
 
 nlohmann::json results_in(const Report& report) {
-    return nlohmann::json::parse(report.sections.back().json);
+    return nlohmann::json::parse(to_json(report)).at("relations");
 }
 
 }  // namespace
