@@ -16,8 +16,7 @@
 #include "hil/player/codec.hpp"
 #include "host/frontend/load.hpp"
 #include "host/model/vectors/traces.hpp"
-#include "host/run/pipeline/examiner.hpp"
-#include "host/run/targets/simulators.hpp"
+#include "host/run/judge/judge.hpp"
 
 namespace {
 
@@ -34,7 +33,7 @@ double seconds_for(const Work& work) {
 
 /// Random tests with their expected values, and the bytes that cross the link for them.
 struct Workload {
-    Workload(const Design& design, Predictor& predictor, std::size_t length) {
+    Workload(const Design& design, Forecaster& predictor, std::size_t length) {
         std::mt19937 random(1);
         const std::size_t response_bytes = (design.interface.output_width() + 7) / 8;
         while (tests.size() < total_steps / length) {
@@ -44,7 +43,7 @@ struct Workload {
                 for (std::size_t bit = 0; bit < inputs.width(); ++bit) inputs.set(bit, random() % 2 != 0);
                 test.rows.push_back({inputs, Masked::unchecked(design.interface.output_width())});
             }
-            const MaskedTrace& outputs = simulated.emplace_back(predictor.outputs(test));
+            const MaskedTrace outputs = predictor.outputs(test);
             const Rows rows = rows_of(std::span(&tests.emplace_back(with_expected(test, outputs)), 1),
                                       design.interface.input_width(), design.interface.output_width());
             encode_part(rows, rows.parts.front(), commands);
@@ -54,33 +53,44 @@ struct Workload {
             }
             answers.push_back(player_protocol::end_unbroken);
         }
+        Cutter cutter(tests, design.interface.input_width(), design.interface.output_width(), predictor.block_steps());
+        for (PlayedBlock played; cutter.next(played.block); blocks.push_back(played)) {
+            played.find_openings(design.interface);
+            predictor.predict(played.block, played.predicted);
+            played.simulated.outputs = played.predicted.outputs;
+        }
     }
 
     std::vector<Test> tests;
-    std::vector<MaskedTrace> simulated;
+    std::vector<PlayedBlock> blocks;
     Bytes commands;
     Bytes answers;
 };
 
 /// The seconds from the first command to the last verdict.
-double play(ByteLink& link, const Workload& load, const Design& design, Predictor& predictor, Target& target) {
-    Report report;
-    report.oracle = OracleKind::vectors;
-    report.board.emplace();
-    Examiner examiner(design.interface, predictor, nullptr, target, report);
-    std::vector<MaskedTrace> simulated = load.simulated;
-    std::vector<Expectation> expected;
-    expected.reserve(simulated.size());
-    for (std::size_t i = 0; i < simulated.size(); ++i) expected.push_back(examiner.expect(load.tests[i], simulated[i]));
+double play(ByteLink& link, const Workload& load, const Design& design) {
+    std::vector<PlayedBlock> blocks = load.blocks;
+    std::uint64_t checked_bits = 0;
+    Judge judge(design, nullptr, OracleKind::vectors);
+    judge.on_test = [&](const Judged& judged) {
+        checked_bits += judged.has_failed() ? 0 : judged.verdict.checked_bits;
+        return true;
+    };
+    judge.recall = [](std::uint64_t) -> Test { throw std::logic_error("the design has unknown outputs"); };
 
     Stream stream(link, 1);
     if (!stream.open(Deadline::Seconds(1))) throw std::logic_error("the stream did not open");
+    BlockPlayer player(stream, design.interface.output_width());
     const double seconds = seconds_for([&] {
-        play_tests(stream, load.tests, design.interface.output_width(), [&](std::size_t i, const Trace& actual, bool) {
-            examiner.examine_board(std::move(expected[i]), std::move(simulated[i]), load.simulated[i].care, actual);
-        });
+        for (PlayedBlock& played : blocks) {
+            std::vector<std::uint64_t>& outputs = played.on_device.emplace(Played{.steps = played.block.steps}).outputs;
+            player.play(played.block, played.block.pieces, [&](const Block::Piece&, auto responses, bool) {
+                outputs.insert(outputs.end(), responses.begin(), responses.end());
+            });
+            judge.take(played);
+        }
     });
-    if (!report.failures.empty() || report.checked_bits != total_steps * design.interface.output_width())
+    if (checked_bits != total_steps * design.interface.output_width())
         throw std::logic_error("not every response was checked and found right");
     return seconds;
 }
@@ -90,20 +100,19 @@ double play(ByteLink& link, const Workload& load, const Design& design, Predicto
 int main(int argc, char** argv) try {
     if (argc != 2) return 2;
     const Design design = load_design({.files = {argv[1]}});
-    const Rig rig = open_rig(design, 2);
-    Predictor predictor(design);
+    Forecaster predictor(design, false);
 
     fmt::println("| steps in a test | MB/s out | MB/s in | share of a bare CRC's rate |\n| --- | --- | --- | --- |");
     for (const std::size_t length : {total_steps, std::size_t{256}, std::size_t{4}}) {
         const Workload load(design, predictor, length);
         bench::RecordingBoard board(load.commands.size(), load.answers);
-        play(board, load, design, predictor, rig.responder());
+        play(board, load, design);
 
         double host = 1e9;
         double bare = 1e9;
         for (int run = 0; run < 5; ++run) {
             bench::ReplayedBoard replayed(board.recording);
-            host = std::min(host, play(replayed, load, design, predictor, rig.responder()));
+            host = std::min(host, play(replayed, load, design));
             bare = std::min(bare, seconds_for([&] {
                                 [[maybe_unused]] const volatile auto sum = crc32(load.commands) ^ crc32(load.answers);
                             }));

@@ -50,17 +50,18 @@ hilt_library(certificates generate/certificates PUBLIC hilt_faults hilt_classes 
 hilt_library(oracle run/oracle PUBLIC hilt_vectors EMBED model_mailbox.hpp)
 hilt_library(prediction run/prediction PUBLIC hilt_design hilt_vectors)
 hilt_library(targets run/targets PUBLIC hilt_frontend hilt_report hilt_prediction hilt_board hilt_systemc hilt_verilator)
-hilt_library(pipeline run/pipeline PUBLIC hilt_reach hilt_oracle hilt_targets)
+hilt_library(pipeline run/pipeline PUBLIC hilt_oracle hilt_targets)
+hilt_library(sources run/sources PUBLIC hilt_reach)
+hilt_library(judge run/judge PUBLIC hilt_pipeline hilt_sources)
 hilt_library(testbench run/testbench PUBLIC hilt_testbench_analysis hilt_bundle hilt_verilator
              PRIVATE Boost::headers pugixml::pugixml)
 hilt_library(waveform run/waveform PUBLIC hilt_testbench_analysis)
 
 hilt_library(merge app/merge PUBLIC hilt_bundle hilt_certificates hilt_prediction PRIVATE ${json})
 hilt_library(jobs app/jobs PUBLIC hilt_circuit hilt_bundle hilt_neighborhood hilt_relations hilt_conform
-             hilt_certificates hilt_pipeline PRIVATE ${json})
+             hilt_certificates hilt_judge PRIVATE ${json})
 hilt_library(measure app/measure PUBLIC hilt_testbench hilt_waveform hilt_jobs PRIVATE ${json})
-hilt_library(project app/project PUBLIC hilt_circuit hilt_exports hilt_neighborhood hilt_relations hilt_conform
-             hilt_targets hilt_testbench PRIVATE Boost::program_options ${toml})
+hilt_library(project app/project PUBLIC hilt_jobs hilt_exports hilt_testbench PRIVATE Boost::program_options ${toml})
 hilt_library(cli app/cli PUBLIC hilt_checker hilt_assess hilt_merge hilt_measure hilt_project hilt_virtual_board)
 hilt_library(library app/library PRIVATE hilt_jobs hilt_project)
 target_include_directories(hilt_library PUBLIC "${PROJECT_SOURCE_DIR}/include")

@@ -35,17 +35,10 @@ namespace {
 
 Report report_with_progress(const Project& project, const std::function<Report(const SessionOptions&)>& work) {
     Progress progress(project.quiet ? nullptr : stderr);
-    return work({.design = project.design,
-                 .emitted = project.emitted,
-                 .criterion = project.criterion,
-                 .model = project.model,
-                 .model_timeout = project.model_timeout,
-                 .jobs = project.jobs,
-                 .simulator = project.simulator,
-                 .board = project.on_board ? std::optional(project.board) : std::nullopt,
-                 .shard = project.shard,
-                 .progress = [&](std::string_view text) { progress.show(text); },
-                 .note = [&](std::string_view text) { progress.note(text); }});
+    SessionOptions options = session_options(project);
+    options.progress = [&](std::string_view text) { progress.show(text); };
+    options.note = [&](std::string_view text) { progress.note(text); };
+    return work(options);
 }
 
 /// What every command that tests a design does around its own `work`: checks the output folder, shows progress,

@@ -16,6 +16,7 @@
 #include "host/generate/classes/states.hpp"
 #include "host/model/design/disagreement.hpp"
 #include "host/model/text/terminal.hpp"
+#include "host/run/sources/legal_tests.hpp"
 
 namespace hilt {
 namespace {
@@ -111,6 +112,17 @@ SessionOptions with_a_state(SessionOptions options) {
     return options;
 }
 
+/// Runs none, and keeps every legal one to be measured.
+TestRun::Swept keep_all(const TestSource& all, const Design& design) {
+    TestRun::Swept swept;
+    LegalTests(all, design).for_each(0, all.count(), [&](std::uint64_t, const Test& test) {
+        swept.totals.steps += swept.to_measure.emplace_back(test).steps();
+    });
+    swept.totals.run = swept.to_measure.size();
+    swept.totals.excluded = all.count() - swept.totals.run;
+    return swept;
+}
+
 void check_size(const ClassSequences& sequences, const ClassOptions& options) {
     if (!options.write_all || sequences.count() * options.length <= most_written_steps) return;
     throw input_error("too-many"_name, {},
@@ -143,7 +155,7 @@ Report run_classes(const SessionOptions& options, const ClassOptions& wanted, co
                      in_states.was_cut ? SearchEnd::time_out : SearchEnd::finished};
     run.prepare();
     const SharedSource own(sequences, options.shard);
-    Swept swept = wanted.write_all ? keep_all(own, design) : own.count() == 0 ? Swept() : run.sweep(own);
+    TestRun::Swept swept = wanted.write_all ? keep_all(own, design) : run.sweep(own);
     if (swept.totals.run == 0 && swept.totals.is_complete && options.shard.count == 1) {
         const Diagnostic none =
             warning_of("no-legal-sequence"_name, {}, "every sequence of representatives breaks an assumption",
@@ -156,7 +168,7 @@ Report run_classes(const SessionOptions& options, const ClassOptions& wanted, co
     const std::size_t first_sequence = tests.size();
     std::ranges::move(std::exchange(swept.to_measure, {}), std::back_inserter(tests));
     Matrix matrix(space, classes);
-    run.run(tests, swept, std::ref(matrix));
+    run.run(tests, std::ref(matrix));
     // The sweep has counted the sequences that passed, and those that are kept have now run again.
     for (std::size_t i = first_sequence; !wanted.write_all && i < tests.size(); ++i) {
         if (!report.results[i].has_failed) report.checked_bits -= report.results[i].checked_bits;

@@ -63,13 +63,7 @@ Report run_mcdc(const SessionOptions& options, const SearchLimits& limits, const
 
 Report run_vectors(const SessionOptions& options, const fs::path& vectors, double timeout, bool keeps_rows) {
     TestRun session(options, "run");
-    if (!keeps_rows && session.should_stream(vectors)) {
-        session.run_streamed(vectors);
-        return session.conclude_briefly(timeout);
-    }
-    const std::vector<Test> tests = session.share(session.read_tests(vectors));
-    session.prepare();
-    session.run(tests);
+    session.run_file(vectors, keeps_rows);
     return session.conclude_briefly(timeout);
 }
 

@@ -1,26 +1,26 @@
 #include "host/app/jobs/test_run.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include <fmt/format.h>
 
 #include "hil/core/cache.hpp"
-#include "hil/core/parallel.hpp"
 #include "host/evidence/bundle/inputs.hpp"
 #include "host/evidence/bundle/origins.hpp"
 #include "host/evidence/bundle/run_name.hpp"
+#include "host/evidence/report/credit.hpp"
 #include "host/evidence/report/emitted_section.hpp"
 #include "host/evidence/report/gaps.hpp"
 #include "host/evidence/report/totals.hpp"
 #include "host/frontend/load.hpp"
 #include "host/generate/certificates/certify.hpp"
-#include "host/generate/faults/observable.hpp"
 #include "host/generate/neighborhood/explain.hpp"
-#include "host/model/vectors/traces.hpp"
+#include "host/model/vectors/reader.hpp"
 #include "host/model/vectors/vector_file.hpp"
+#include "host/run/judge/listing.hpp"
 #include "host/run/oracle/model.hpp"
-#include "host/run/pipeline/sieve.hpp"
+#include "host/run/sources/legal_tests.hpp"
+#include "host/run/sources/test_list.hpp"
 
 namespace hilt {
 namespace {
@@ -30,13 +30,15 @@ Design read_design(const SessionOptions& options) {
     return load_design(options.design);
 }
 
-bool expects_anything(const Test& test) {
-    return std::ranges::any_of(test.rows, [](const Row& row) { return row.expected.care.any(); });
-}
-
-Error two_answers(const Test& test) {
-    return tool_error("model-unsteady"_name, fmt::format("the model gave two answers for test '{}'", test.name),
-                      "make it depend on its inputs alone, and not on time, files or addresses");
+/// Reads at least the first rows, so that most faults of the file show before anything is built.
+bool expects_anything(const fs::path& file, const Interface& interface, bool reads_on) {
+    constexpr std::size_t rows_at_once = 1U << 16U;
+    VectorReader reader(file, interface);
+    for (Rows rows{interface.input_width(), interface.output_width()}; reader.next(rows, rows_at_once); rows.clear()) {
+        if (std::ranges::any_of(rows.care, [](std::uint64_t care) { return care != 0; })) return true;
+        if (!reads_on) break;
+    }
+    return false;
 }
 
 }  // namespace
@@ -44,7 +46,7 @@ Error two_answers(const Test& test) {
 TestRun::TestRun(const SessionOptions& options, std::string command)
     : options_(options),
       design_(read_design(options)),
-      predictor_(design_),
+      generator_(design_, options.design),
       ledger_(design_.table.points, options.criterion),
       properties_(design_) {
     report_ = {.command = std::move(command),
@@ -86,15 +88,13 @@ void TestRun::prepare() {
         model_ = options_.emitted->interpreter(design_.interface);
         report_.model_name = "the interpreter";
     }
-    if (options_.board) board_.emplace(design_, options_, report_);
-    rig_ = in_background(options_.jobs, [this] { return open_rig(design_, options_.jobs, options_.simulator); });
+    bench_.emplace(design_, options_);
 }
 
 GeneratorOptions TestRun::generator_options(const SearchLimits& limits) const {
     const auto progress = [this](std::string_view text) {
         // A build that has failed need not wait for the search to end.
-        throw_if_failed(rig_);
-        if (board_) board_->check_build();
+        if (bench_) bench_->check_builds();
         options_.progress(text);
     };
     return {options_.criterion,
@@ -103,21 +103,30 @@ GeneratorOptions TestRun::generator_options(const SearchLimits& limits) const {
 }
 
 const Rig& TestRun::rig() {
-    options_.progress("building the simulator");
-    const Rig& rig = rig_.get();
-    if (!report_.board) report_.target = rig.responder().info();
-    report_.equivalence = rig.equivalence;
-    return rig;
+    return bench().simulators();
+}
+
+Bench& TestRun::bench() {
+    Bench& bench = bench_.value();
+    if (!report_.board) report_.target = bench.pipeline().simulator().info();
+    report_.equivalence = bench.simulators().equivalence;
+    return bench;
+}
+
+void TestRun::note_board() {
+    BoardRunner* const board = bench().board();
+    if (board == nullptr || !bench().device()->has_played) return;
+    if (!report_.board) std::ranges::copy(board->warnings(), std::back_inserter(report_.warnings));
+    report_.board = board->record();
+    report_.target = board->info();
 }
 
 Generated TestRun::generate(const GeneratorOptions& options) {
-    ObservableSuite suite = options.criterion == Criterion::observable
-                                ? generate_observable(design_, faulty(), options)
-                                : ObservableSuite{.generated = generate_mcdc(design_, options)};
-    likely_observed_ = std::move(suite.observed);
-    if (suite.generated.was_cut)
+    if (options.criterion == Criterion::observable) faulty();
+    Generated generated = generator_.generate(options);
+    if (generated.was_cut)
         report_.cut_short.insert(options.search.deadline.interrupted() ? cuts::tests_by_user : cuts::tests);
-    return std::move(suite.generated);
+    return generated;
 }
 
 std::vector<Test> TestRun::share(std::vector<Test> suite) {
@@ -129,8 +138,8 @@ std::vector<Test> TestRun::share(std::vector<Test> suite) {
         own.push_back(std::move(suite[suite_size_]));
         positions_.push_back(suite_size_);
     }
-    std::erase_if(likely_observed_, [&](const Occurrence& seen) { return !options_.shard.has(seen.test); });
-    for (Occurrence& seen : likely_observed_) seen.test /= options_.shard.count;
+    std::erase_if(generator_.likely_observed, [&](const Occurrence& seen) { return !options_.shard.has(seen.test); });
+    for (Occurrence& seen : generator_.likely_observed) seen.test /= options_.shard.count;
     return own;
 }
 
@@ -143,175 +152,139 @@ std::vector<Test> TestRun::read_tests(const fs::path& file) {
 }
 
 FaultyDesign& TestRun::faulty() {
-    if (!faulty_) {
-        options_.progress("putting faults into the design");
-        faulty_.emplace(options_.design, design_, DesignOptions::Faults::decisions, Deadline(Deadline::Seconds(60)));
-    }
-    return *faulty_;
+    options_.progress("putting faults into the design");
+    return generator_.faulty();
 }
 
-OracleKind TestRun::oracle_for(std::span<const Test> tests) const {
-    if (model_) return OracleKind::model;
-    return std::ranges::any_of(tests, expects_anything) ? OracleKind::vectors : OracleKind::recorded;
-}
-
-std::vector<Test> TestRun::with_checks(const std::vector<Test>& tests) {
-    Report scratch{.oracle = oracle_for(tests)};
-    Examiner examiner(design_.interface, predictor_, model_.get(), rig().responder(), scratch);
-    for (const Test& test : tests) examiner.expect(test, predictor_.outputs(test));
-    return std::move(scratch.tests);
-}
-
-void TestRun::observe(const std::vector<Test>& tests) {
-    constexpr std::uint64_t budget = 10'000'000'000;
-    options_.progress("flipping evaluations");
-    const std::vector<Test> checked = with_checks(tests);
-    FaultSimulator simulator(faulty(), Fault::Kind::flipped);
-    Observations seen(design_, faulty(), simulator, Observations::Wanted::pairs);
-    // A generated suite has been looked through already.
-    const std::uint64_t each =
-        (likely_observed_.empty() ? budget : budget / 10) / std::max<std::size_t>(tests.size(), 1);
-    for (std::size_t index = 0; index < checked.size(); ++index)
-        seen.add(index, checked[index], each, likely_observed_);
-    confirm(seen, faulty(), checked, options_.jobs);
-    ledger_.is_observed = [observed = seen.observed()](PointId point, const Sighting& sighting) {
-        return observed.contains({sighting.test, sighting.step, {point, sighting.conditions, sighting.outcome}});
+TestRun::Swept TestRun::sweep(const TestSource& all) {
+    const Criterion criterion = options_.criterion == Criterion::observable ? Criterion::masking : options_.criterion;
+    Counter counter(design_.table.points, criterion);
+    Credit credit(bench().pipeline(), Probes::netlist);
+    credit.on_credit = [&](PointId point, const Sighting& sighting, bool is_known) {
+        counter.add(point, sighting, is_known);
+        if (counter.is_complete(point)) credit.ignore(point);
     };
-}
+    std::optional<std::uint64_t> first_legal;
+    bool is_complete = true;
+    Judge judge(design_, model_.get(), model_ ? OracleKind::model : OracleKind::recorded);
+    judge.on_test = std::bind_front(&Unlisted::add, &unlisted_);
+    const auto take = [&](const PlayedBlock& played) {
+        if (!first_legal) first_legal = played.block.pieces.front().test;
+        is_complete = judge.take(played);
+        options_.progress(fmt::format("running sequences: {} of {}", unlisted_.end, all.count()));
+        return is_complete;
+    };
+    LegalTests source(all, design_);
+    bench().pipeline().run(source, {model_.get(), bench().device(), !model_, Probes::netlist,
+                                    std::bind_front(&Credit::take, &credit), take});
+    note_board();
+    unlisted_.checked_outputs = judge.checked_outputs();
 
-Swept TestRun::sweep(const TestSource& source) {
-    return hilt::sweep(source, {design_, options_.criterion, model_.get(), rig().responder(),
-                                board_ ? &*board_ : nullptr, options_.jobs, options_.progress});
+    const std::uint64_t end = is_complete ? all.count() : unlisted_.end;
+    Swept swept{{.run = unlisted_.tests,
+                 .steps = unlisted_.steps,
+                 .excluded = end - unlisted_.tests,
+                 .is_complete = end == all.count()}};
+    // The counter may have been ahead when the judge ended the sweep.
+    std::set<std::size_t> kept = counter.witnesses(end);
+    if (kept.empty() && first_legal) kept.insert(*first_legal);
+    for (const std::uint64_t number : kept)
+        source.for_each(number, number + 1, [&](std::uint64_t, const Test& test) { swept.to_measure.push_back(test); });
+    return swept;
 }
 
 std::vector<MaskedTrace> TestRun::respond(std::span<const Test> tests) {
-    std::vector<MaskedTrace> responses;
-    const auto without_opening = [&](MaskedTrace trace) {
-        for (std::uint64_t step = 0; step < design_.interface.opening_steps(); ++step)
-            trace.care.set(step, Bits(trace.care.width()));
-        return trace;
+    Judge judge(design_, nullptr, OracleKind::recorded);
+    judge.on_test = [&](Judged& judged) {
+        unlisted_.add(judged);
+        return true;
     };
-    rig();
-    playback().respond(tests, nullptr, [&](std::size_t, const Trace&, MaskedTrace predicted) {
-        responses.push_back(without_opening(std::move(predicted)));
-    });
-    if (!board_) return responses;
-    std::vector<Test> checked;
-    checked.reserve(responses.size());
-    for (const MaskedTrace& response : responses) checked.push_back(with_expected(tests[checked.size()], response));
-    std::size_t finished = 0;
-    board_->play(checked, [&](std::size_t index, const Trace& actual, const Trace& comparable) {
-        const Verdict verdict = judge(tests[index], design_.interface, responses[index], actual, "simulation");
-        if (verdict.mismatch_count == 0) {
-            responded_.compared_bits += verdict.checked_bits;
-        } else if (responded_.failed.size() < most_failures) {
-            responded_.failed.push_back({tests[index], actual, comparable});
+    const auto against_simulation = [&](const PlayedBlock& played) { return !played.on_device || judge.take(played); };
+    std::vector<MaskedTrace> responses;
+    for (Bench::Response& response : bench().respond(tests, against_simulation)) {
+        auto& [value, care] = responses.emplace_back(std::move(response.outputs));
+        for (std::uint64_t step = 0; step < care.steps(); ++step) {
+            value.set(step, value.at(step) & care.at(step));
+            if (step < design_.interface.opening_steps()) care.set(step, Bits(care.width()));
         }
-        responses[finished++].value = actual;
-    });
-    responses.resize(finished);
+    }
+    note_board();
     return responses;
 }
 
-Meter TestRun::meter_for(std::span<const Test> tests, bool earns) {
-    Meter meter(design_, predictor_, tests);
-    meter.credits_repeats = options_.criterion == Criterion::observable;
-    if (earns) meter.on_credit = std::bind_front(&Ledger::add, &ledger_);
-    return meter;
-}
-
-Meter TestRun::crediting_meter(std::span<const Test> tests, bool earns, Meter::OnStep on_step) {
-    Meter meter = meter_for(tests, earns);
-    meter.on_credited_step = [this, on_step = std::move(on_step)](std::size_t test, std::uint64_t step,
-                                                                  const Bits& inputs, const Masked& predicates) {
-        properties_.measure(test, step, predicates);
-        if (on_step) on_step(test, step, inputs, predicates);
-    };
-    return meter;
-}
-
-void TestRun::run(const std::vector<Test>& tests, const Swept& swept, const Meter::OnStep& on_step) {
-    const Rig& rig = this->rig();
-    report_.oracle = oracle_for(tests);
-    if (options_.criterion == Criterion::observable) observe(tests);
-
-    Examiner examiner(design_.interface, predictor_, model_.get(), rig.responder(), report_);
-    Meter meter = crediting_meter(tests, !(board_ && options_.board->probes), on_step);
-    if (board_) {
-        std::vector<Simulated> simulated;
-        playback().respond(tests, &meter, [&](std::size_t index, const Trace&, MaskedTrace response) {
-            options_.progress(fmt::format("running: test {} of {}", index + 1, tests.size()));
-            simulated.push_back({examiner.expect(tests[index], response), std::move(response)});
-        });
-        board_->run(std::move(simulated), examiner, meter_for(tests, true));
-    } else {
-        judge_simulated(tests, meter, examiner);
+void TestRun::run(const std::vector<Test>& tests, Credit::OnStep on_step) {
+    if (options_.criterion == Criterion::observable) {
+        const std::vector<Test> checked = with_checks(tests);
+        faulty();
+        options_.progress("flipping evaluations");
+        ledger_.is_observed = generator_.observed(checked, options_.jobs);
     }
-    finish_run(meter, examiner, swept, any_judges(tests));
+    TestList source(tests);
+    run(source, oracle_for(tests, model_.get()), true, std::move(on_step));
 }
 
-bool TestRun::any_judges(std::span<const Test> tests) {
-    return std::ranges::any_of(tests, [](const Test& test) { return std::ranges::any_of(test.rows, &Row::judges); });
+void TestRun::run_file(const fs::path& file, bool keeps_rows) {
+    // A shard is named by the hash of the whole suite, and the fault simulator goes through each test many times.
+    if (options_.shard.count != 1 || options_.criterion == Criterion::observable) {
+        const std::vector<Test> tests = share(read_tests(file));
+        prepare();
+        run(tests);
+        return;
+    }
+    constexpr std::uintmax_t fewest_spooled_bytes = 4U << 20U;
+    const bool has_model = !options_.model.empty() || (options_.emitted && options_.emitted->interpreter);
+    const bool expects = expects_anything(file, design_.interface, !has_model);
+    note_input(report_.provenance, "vectors", file);
+    prepare();
+    const std::ptrdiff_t earlier_warnings = std::ssize(report_.warnings);
+    VectorReader reader(file, design_.interface, origins_from_bundle(file));
+    run(reader,
+        has_model ? OracleKind::model
+        : expects ? OracleKind::vectors
+                  : OracleKind::recorded,
+        keeps_rows || fs::file_size(file) < fewest_spooled_bytes);
+    const std::vector<Diagnostic> warnings = reader.warnings();
+    report_.warnings.insert(report_.warnings.begin() + earlier_warnings, warnings.begin(), warnings.end());
 }
 
-void TestRun::finish_run(const Meter& meter, Examiner& examiner, const Swept& swept, bool has_judge) {
-    if (const std::optional<Diagnostic> breach = meter.breaches()) report_.warnings.push_back(*breach);
-    add_failures(swept, examiner);
-    add_failures(responded_, examiner);
-    if (report_.oracle == OracleKind::vectors && !has_judge) report_.oracle = OracleKind::recorded;
-
+void TestRun::run(Source& source, OracleKind oracle, bool keeps_rows, Credit::OnStep on_step) {
+    Bench& bench = this->bench();
+    report_.oracle = oracle;
+    Credit credit(bench.pipeline(), Probes::simulator);
+    if (!properties_.empty() || on_step) {
+        credit.on_credited_step = [&](std::size_t test, std::uint64_t step, const Bits& inputs,
+                                      const Masked& predicates) {
+            properties_.measure(test, step, predicates);
+            if (on_step) on_step(test, step, inputs, predicates);
+        };
+    }
+    Listing listing(bench.pipeline(), model_.get(), report_, keeps_rows);
+    std::uint64_t steps = 0;
+    const auto take = [&](const PlayedBlock& played) {
+        options_.progress(fmt::format("running: test {}, {} steps in all", played.block.pieces.back().test + 1,
+                                      steps += played.block.steps));
+        return listing.take(played);
+    };
+    if (bench.board() != nullptr) bench.board()->keep_unbroken(true);
+    bench.measure(
+        source,
+        {.model = model_.get(), .device = bench.device(), .reads_all = oracle == OracleKind::recorded, .judge = take},
+        credit, std::bind_front(&Ledger::add, &ledger_));
+    note_board();
+    if (const std::optional<Diagnostic> breach = credit.breaches()) report_.warnings.push_back(*breach);
+    listing.add(unlisted_);
     if (!report_.failures.empty()) options_.progress("shrinking the failures");
-    examiner.finish();
+    listing.finish();
     neighborhood::mark_failures(design_, report_);
+    if (report_.board) {
+        report_.board->compared_bits = listing.compared_bits;
+        report_.board->matches_simulation = listing.matches_simulation;
+        if (!report_.ended_early()) report_.board->unbroken.resize(report_.tests.size());
+    }
     for (std::size_t i = 0; i < report_.results.size(); ++i) {
         TestResult& result = report_.results[i];
         result.position = i < positions_.size() ? positions_[i] : suite_size_ + i - positions_.size();
-        result.has_finished = !report_.ended_early() || i < report_.board->unbroken.size();
-    }
-}
-
-void TestRun::judge_simulated(const std::vector<Test>& tests, Meter& meter, Examiner& examiner) {
-    const std::size_t first = report_.tests.size();
-    Sieve sieve(design_.interface, examiner, report_);
-    playback().run({tests}, &meter, model_.get(), [&](const PlayedBlock& played) {
-        options_.progress(fmt::format("running: test {} of {}", played.block.pieces.back().test + 1, tests.size()));
-        sieve.take(played);
-    });
-    std::vector<Test> left;
-    for (const std::size_t index : sieve.left()) left.push_back(tests[index - first]);
-    examine_left(left, sieve, examiner);
-}
-
-void TestRun::examine_left(const std::vector<Test>& tests, const Sieve& sieve, Examiner& examiner) {
-    if (tests.empty()) return;
-    playback().respond(tests, nullptr, [&](std::size_t i, const Trace& actual, const MaskedTrace& predicted) {
-        const std::size_t place = sieve.left()[i];
-        examiner.examine(examiner.expect_at(place, tests[i], predicted), actual);
-        if (!report_.results[place].has_failed && std::ranges::binary_search(sieve.failed(), place))
-            throw two_answers(tests[i]);
-    });
-}
-
-// They are judged by the responses that they had in the sweep, since a board may not repeat itself.
-void TestRun::add_failures(const Swept& swept, Examiner& examiner) {
-    report_.checked_bits += swept.checked_bits;
-    add_checked_outputs(report_, swept.checked_outputs);
-    if (report_.board) report_.board->compared_bits += swept.compared_bits;
-    std::set<std::string> have_failed;
-    for (const Failure& failure : report_.failures) have_failed.insert(failure.mismatches.front().test);
-    for (auto [test, actual, comparable] : swept.failed) {
-        if (have_failed.contains(test.name)) continue;
-        while (std::ranges::find(report_.tests, test.name, &Test::name) != report_.tests.end()) test.name += ".first";
-        MaskedTrace simulated = predictor_.outputs(test);
-        Expectation expectation = examiner.expect(test, simulated);
-        const std::size_t failures_before = report_.failures.size();
-        if (board_) {
-            examiner.examine_board(std::move(expectation), std::move(simulated), comparable, actual);
-            if (!report_.ended_early()) report_.board->unbroken.push_back(false);
-        } else {
-            examiner.examine(expectation, actual);
-        }
-        if (report_.failures.size() == failures_before) throw two_answers(test);
+        if (report_.ended_early()) result.has_finished = i < report_.board->unbroken.size();
     }
 }
 
@@ -342,7 +315,10 @@ Report TestRun::conclude(Findings findings) {
     }
     report_.coverage = counter.conclude(findings);
     if (!properties_.empty()) report_.sections.push_back(properties_.section(report_.tests, are_tests_given_));
-    audit(counter, findings);
+    bench().audit(
+        counter, findings,
+        [properties = properties_](std::size_t test, std::uint64_t step, const Bits&,
+                                   const Masked& predicates) mutable { properties.measure(test, step, predicates); });
     options_.progress("certifying the proofs");
     const Deadline deadline(Deadline::Seconds(300));
     certify(design_, options_.design, report_, deadline);
@@ -354,29 +330,11 @@ Report TestRun::conclude(Findings findings) {
 Report TestRun::conclude_briefly(double timeout) {
     settle();
     GeneratorOptions brief = generator_options({.timeout = timeout});
-    brief.search.most_effort = 1;
     brief.on_cut = [&] { report_.cut_short.insert(cuts::proofs); };
     const Objectives holes = count(report_, [](const TestResult& result) { return result.has_finished; }).holes();
-    Findings findings = options_.criterion == Criterion::observable
-                            ? explain_unobserved(design_, faulty(), holes, brief)
-                            : explain_holes(design_, holes, brief);
+    Findings findings = generator_.explain(holes, brief);
     if (brief.search.deadline.expired()) brief.on_cut();
     return conclude(std::move(findings));
-}
-
-// Proofs are about the netlist, and generated tests stay on the paths that the netlist has. Random ones may show that
-// the simulator has others, or reach what a proof rules out. They earn no coverage.
-void TestRun::audit(Counter with_random, const Findings& findings) {
-    const std::vector<Test> tests = random_tests(design_, 16, 100, 1);
-    with_random.is_observed = nullptr;
-    Meter meter(design_, predictor_, tests);
-    meter.on_credit = std::bind_front(&Counter::add, &with_random);
-    meter.on_credited_step = [properties = properties_](std::size_t test, std::uint64_t step, const Bits&,
-                                                        const Masked& predicates) mutable {
-        properties.measure(test, step, predicates);
-    };
-    playback().run({tests}, &meter, nullptr, [](const PlayedBlock&) {});
-    std::ignore = with_random.conclude(findings);
 }
 
 }  // namespace hilt

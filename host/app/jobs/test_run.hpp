@@ -2,24 +2,18 @@
 
 // What every command that runs tests has in common: from sources, through a target and an oracle, to a report.
 
-#include <future>
 #include <memory>
 #include <optional>
 
-#include "host/app/jobs/board_session.hpp"
-#include "host/app/jobs/jobs.hpp"
-#include "host/app/jobs/sweep.hpp"
-#include "host/evidence/report/credit.hpp"
-#include "host/generate/faults/observer.hpp"
-#include "host/generate/mcdc/generate.hpp"
+#include "host/app/jobs/bench.hpp"
+#include "host/app/jobs/generator.hpp"
 #include "host/generate/reach/properties.hpp"
 #include "host/model/coverage/recorder.hpp"
-#include "host/run/pipeline/playback.hpp"
-#include "host/run/targets/simulators.hpp"
+#include "host/model/vectors/test_source.hpp"
+#include "host/run/judge/unlisted.hpp"
+#include "host/run/prediction/predictor.hpp"
 
 namespace hilt {
-
-class Sieve;
 
 class TestRun {
 public:
@@ -29,16 +23,14 @@ public:
     [[nodiscard]] const Design& design() const { return design_; }
     [[nodiscard]] Report& report() { return report_; }
     [[nodiscard]] Properties& properties() { return properties_; }
-    /// For a caller that runs tests itself, in place of run(). It fills the report's tests, results and failures, and
-    /// gives this what its meter credits.
     [[nodiscard]] Ledger& ledger() { return ledger_; }
-    [[nodiscard]] Predictor& predictor() { return predictor_; }
+    [[nodiscard]] Predictor& predictor() { return predictor_ ? *predictor_ : predictor_.emplace(design_); }
     /// Null if there is none. Call prepare() first.
     [[nodiscard]] Oracle* model() { return model_.get(); }
-    /// Waits for the targets. Call prepare() first.
+    /// Waits for the simulators. Call prepare() first.
     const Rig& rig();
 
-    /// Compiles the model, and starts to build the targets while the caller goes on.
+    /// Compiles the model, and starts to build the targets while the caller goes on. All that runs tests needs it.
     void prepare();
     [[nodiscard]] GeneratorOptions generator_options(const SearchLimits& limits) const;
 
@@ -48,23 +40,30 @@ public:
     std::vector<Test> share(std::vector<Test> suite);
     /// The tests in a vector file. Its warnings go into the report.
     std::vector<Test> read_tests(const fs::path& file);
-    /// The design with faults in its decisions, which is loaded when it is first needed.
+    /// The design with faults in its decisions.
     FaultyDesign& faulty();
-    /// The tests with the expected values that run() would give them. Call prepare() first.
-    std::vector<Test> with_checks(const std::vector<Test>& tests);
+    /// The tests with the expected values that run() would give them.
+    std::vector<Test> with_checks(std::span<const Test> tests) { return bench().with_checks(tests, model_.get()); }
 
-    /// Runs tests that are too many to keep. Pass the result to run(), with its tests to measure among the others.
-    Swept sweep(const TestSource& source);
+    /// What became of tests that are too many to list.
+    struct Swept {
+        SweepTotals totals;
+        std::vector<Test> to_measure;  ///< The few that should show all their coverage.
+    };
+    /// Runs and judges them in constant memory, and measures nothing. Those that fail join the tests of run(), so the
+    /// source must last until then.
+    Swept sweep(const TestSource& all);
     /// The responses of tests that open with reset, on the chosen target, with unknown bits and the opening steps left
     /// out of `care`. Call it before run(), as often as needed. It measures nothing, and gives fewer responses than
     /// tests only if the board has failed. A board's response that differs from simulation also fails the run.
     std::vector<MaskedTrace> respond(std::span<const Test> tests);
-    /// Runs, measures and judges the tests that the report keeps. Call it once.
-    void run(const std::vector<Test>& tests, const Swept& swept = {}, const Meter::OnStep& on_step = {});
-    /// Whether a vector file is so long that it should be read as it runs, and the options allow that.
-    [[nodiscard]] bool should_stream(const fs::path& file) const;
-    /// read_tests(), prepare() and run() for such a file. The report gets a spool.
-    void run_streamed(const fs::path& file);
+
+    /// Runs, measures and judges the tests that the report lists. Call one of these three, once.
+    void run(const std::vector<Test>& tests, Credit::OnStep on_step = {});
+    /// This one calls prepare(). Unless it `keeps_rows`, the report of a long file has them in a spool.
+    void run_file(const fs::path& file, bool keeps_rows);
+    /// The source numbers its tests from 0. Under the observable criterion they earn no condition.
+    void run(Source& source, OracleKind oracle, bool keeps_rows, Credit::OnStep on_step = {});
 
     /// `findings` must explain every hole that the tests left.
     Report conclude(Findings findings);
@@ -73,38 +72,26 @@ public:
     Report conclude_briefly(double timeout);
 
 private:
+    /// Waits for the simulators.
+    Bench& bench();
+    /// Puts into the report what the board has done so far.
+    void note_board();
     void settle();
-    [[nodiscard]] Meter meter_for(std::span<const Test> tests, bool earns);
-    /// The same for the simulator. It also measures the properties.
-    [[nodiscard]] Meter crediting_meter(std::span<const Test> tests, bool earns, Meter::OnStep on_step);
-    [[nodiscard]] OracleKind oracle_for(std::span<const Test> tests) const;
-    void observe(const std::vector<Test>& tests);
-    [[nodiscard]] Playback playback() { return {design_, predictor_, rig_.get(), options_.jobs}; }
-    void judge_simulated(const std::vector<Test>& tests, Meter& meter, Examiner& examiner);
-    /// Runs again, and judges, the tests that the sieve has left.
-    void examine_left(const std::vector<Test>& tests, const Sieve& sieve, Examiner& examiner);
-    /// `has_judge` tells whether any of the tests' own rows judges.
-    void finish_run(const Meter& meter, Examiner& examiner, const Swept& swept, bool has_judge);
-    [[nodiscard]] static bool any_judges(std::span<const Test> tests);
-    void add_failures(const Swept& swept, Examiner& examiner);
-    void audit(Counter with_random, const Findings& findings);
 
     const SessionOptions& options_;
     Design design_;
-    Predictor predictor_;
+    Generator generator_;
+    std::optional<Predictor> predictor_;
     Ledger ledger_;
     Properties properties_;
     Report report_;
     std::unique_ptr<Oracle> model_;
-    std::shared_future<Rig> rig_;
-    std::optional<BoardSession> board_;
-    Swept responded_;
+    std::optional<Bench> bench_;
+    Unlisted unlisted_;                     ///< Of sweep() and respond().
     std::vector<std::uint64_t> positions_;  ///< Of the tests that share() chose.
     std::uint64_t suite_size_ = 0;
     bool are_tests_given_ = false;
     bool is_settled_ = false;
-    std::optional<FaultyDesign> faulty_;
-    std::vector<Occurrence> likely_observed_;  ///< As the generator proposes.
 };
 
 }  // namespace hilt

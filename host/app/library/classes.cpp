@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 #include <hilt/v1/classes.hpp>
 
-#include "host/app/jobs/sweep.hpp"
 #include "host/app/library/states.hpp"
 #include "host/generate/classes/class_sequences.hpp"
 #include "host/generate/classes/partition.hpp"
 #include "host/generate/classes/states.hpp"
+#include "host/run/sources/legal_tests.hpp"
 
 namespace hilt::v1 {
 
@@ -58,7 +58,9 @@ void Classes::for_each_sequence(std::size_t length, const std::function<void(con
     const hilt::Design& design = state_->space.design();
     const ClassSequences sequences(design, state_->classes, guarded([&] { return Schedule(size(), length, strength); }),
                                    state_->project.seed);
-    for_each_legal(sequences, design, [&](const hilt::Test& test) { visit(public_test(state_->design, test)); });
+    LegalTests(sequences, design).for_each(0, sequences.count(), [&](std::uint64_t, const hilt::Test& test) {
+        visit(public_test(state_->design, test));
+    });
 }
 
 std::vector<Test> Classes::state_tests() const {

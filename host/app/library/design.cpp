@@ -60,9 +60,6 @@ Design::Design(std::vector<std::string> words) : state_(std::make_shared<State>(
         }
         warn_once(*this, invocation.warnings);
         state_->project = std::move(invocation.project);
-        if (state_->project.criterion == Criterion::observable)
-            throw misuse("the library does not measure the observable criterion",
-                         "write the tests to a file, and give that to 'hilt run'");
         state_->design = load_design(state_->project.design);
     });
     warn_once(*this, state_->design.table.warnings);

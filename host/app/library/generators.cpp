@@ -10,10 +10,10 @@ std::vector<Test> mcdc_tests(const Design& design) {
     auto& state = Access::state(design);
     const Project& project = state.project;
     Generated generated = guarded([&] {
-        return generate_mcdc(
-            state.design,
+        return state.generator.generate(
             {project.criterion, {project.seed, Deadline(Deadline::Seconds(project.timeout)), project.jobs}});
     });
+    state.generator.likely_observed.clear();
     if (generated.was_cut) {
         warn_once(design, {{{}, "the time-out cut the search, so the suite may vary", "raise --timeout"}});
     }

@@ -9,6 +9,7 @@
 
 #include <hilt/v1/target.hpp>
 
+#include "host/app/jobs/generator.hpp"
 #include "host/app/library/access.hpp"
 #include "host/app/project/command_table.hpp"
 #include "host/app/project/project.hpp"
@@ -21,6 +22,7 @@ struct Design::State {
     std::vector<std::string> words;
     Project project;
     hilt::Design design;
+    Generator generator{design, project.design};
     std::vector<Port> inputs;
     std::vector<Port> outputs;
     Findings proofs;                ///< Of the project's criterion, from the last search.
@@ -47,6 +49,9 @@ inline constexpr cli::Verb options_of = cli::Verb::classes;
 inline const Interface& interface_of(const Design& design) {
     return Access::state(design).design.interface;
 }
+
+/// The project's model, or its interpreter. Null if it has neither.
+Oracle* model_of(const Design& design);
 
 /// These throw with a hint if there is no such port.
 const hilt::Port& input_named(const Interface& interface, std::string_view name);

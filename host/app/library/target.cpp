@@ -5,9 +5,13 @@
 
 #include "host/app/library/target_state.hpp"
 #include "host/app/project/invocation.hpp"
+#include "host/evidence/report/credit.hpp"
 #include "host/evidence/report/totals.hpp"
 #include "host/evidence/views/holes.hpp"
+#include "host/model/coverage/recorder.hpp"
 #include "host/model/text/terminal.hpp"
+#include "host/model/vectors/traces.hpp"
+#include "host/run/sources/test_list.hpp"
 
 namespace hilt::v1 {
 namespace {
@@ -42,15 +46,63 @@ void list_some(std::ostream& stream, const std::vector<std::string>& lines) {
     if (lines.size() > listed) stream << "and " << lines.size() - listed << " more\n";
 }
 
-}  // namespace
+/// A report of points and coverage alone. Nothing is judged, so every test earns it.
+Report coverage_of(const std::vector<hilt::Test>& tests, const Design& shared, Bench& bench, const Project& project) {
+    auto& state = Access::state(shared);
+    const hilt::Design& design = state.design;
+    Ledger ledger(design.table.points, project.criterion);
+    if (project.criterion == Criterion::observable)
+        ledger.is_observed = state.generator.observed(bench.with_checks(tests, model_of(shared)), project.jobs);
+    Credit credit(bench.pipeline(), Probes::simulator);
+    TestList source(tests);
+    Device* const device = project.board.probes ? bench.device() : nullptr;
+    bench.measure(source, {.device = device}, credit, std::bind_front(&Ledger::add, &ledger));
+    if (device != nullptr && device->failure) return {};
 
-Target::Target(const Design& design, const std::vector<std::string>& words)
-    : state_(guarded([&] { return std::make_shared<State>(design, project_with(design, words)); })) {
-    warn_once(design, state_->bench.warnings());
+    Report report{.target = device != nullptr ? device->target.info() : bench.simulators().measuring->info(),
+                  .criterion = project.criterion,
+                  .interface = design.interface,
+                  .points = design.table.points,
+                  .skipped = design.table.skipped,
+                  .results = std::vector<TestResult>(tests.size()),
+                  .evaluations = ledger.take()};
+    for (const hilt::Test& test : tests) report.tests.push_back(first_steps(test, design.interface.opening_steps()));
+    const Counter counter = count_passing(report);
+    Findings findings = state.proofs;
+    Objectives holes = counter.holes();
+    std::erase_if(holes, [&](Objective hole) { return findings.contains(hole); });
+    findings.merge(state.generator.explain(
+        holes, {project.criterion, {project.seed, Deadline(Deadline::Seconds(project.timeout)), project.jobs}}));
+    withdraw_proofs(report, findings);
+    report.coverage = counter.conclude(findings);
+    bench.audit(counter, findings);
+    return report;
 }
 
+}  // namespace
+
+Target::State::State(Design shared, Project own)
+    : design(std::move(shared)),
+      project(std::move(own)),
+      options(session_options(project)),
+      bench(Access::state(design).design, options) {
+    bench.pipeline();
+    if (bench.board() == nullptr) return;
+    bench.board()->connect();
+    warn_once(design, bench.board()->warnings());
+}
+
+void Target::State::check_board() {
+    if (bench.device() == nullptr) return;
+    if (const std::optional<Diagnostic> failure = std::exchange(bench.device()->failure, std::nullopt))
+        throw hilt::Error(ExitStatus::tool_failed, *failure);
+}
+
+Target::Target(const Design& design, const std::vector<std::string>& words)
+    : state_(guarded([&] { return std::make_shared<State>(design, project_with(design, words)); })) {}
+
 std::string Target::kind() const {
-    return state_->bench.kind();
+    return state_->project.on_board ? "board" : state_->bench.pipeline().simulator().info().kind;
 }
 
 Response Target::run(const Test& test) const {
@@ -58,7 +110,11 @@ Response Target::run(const Test& test) const {
 }
 
 std::vector<Response> Target::run(const std::vector<Test>& tests) const {
-    auto outcomes = guarded([&] { return state_->bench.run(internal_tests(state_->design, tests)); });
+    auto outcomes = guarded([&] {
+        std::vector<Bench::Response> all = state_->bench.respond(internal_tests(state_->design, tests));
+        state_->check_board();
+        return all;
+    });
     std::vector<Response> responses;
     responses.reserve(tests.size());
     for (std::size_t i = 0; i < tests.size(); ++i) {
@@ -76,7 +132,11 @@ Coverage Target::measure(const std::vector<Test>& tests) const {
         warn_once(design, "no reset",
                   fmt::format("hilt: warning: test '{}' does not open with reset, so it earns no coverage", test.name));
     }
-    const Report report = guarded([&] { return state_->bench.measure(suite, Access::state(design).proofs); });
+    const Report report = guarded([&] {
+        Report measured = coverage_of(suite, design, state_->bench, state_->project);
+        state_->check_board();
+        return measured;
+    });
     const Tally all = totals_of(report).objectives;
     Coverage coverage{all.covered, all.unreachable, all.unknown, {}, {}, report.target.kind};
     for (const Hole& hole : holes_of(report)) {

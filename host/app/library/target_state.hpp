@@ -1,15 +1,20 @@
 #pragma once
 
-#include "host/app/library/bench.hpp"
+#include "host/app/jobs/bench.hpp"
 #include "host/app/library/states.hpp"
 
 namespace hilt::v1 {
 
 struct Target::State {
-    State(Design shared, Project project)
-        : design(std::move(shared)), bench(Access::state(design).design, std::move(project)) {}
+    /// Opens the target that the project names.
+    State(Design shared, Project own);
+
+    /// Throws why the board has failed, if it has. The next test then connects again.
+    void check_board();
 
     Design design;
+    Project project;
+    SessionOptions options;
     Bench bench;
 };
 

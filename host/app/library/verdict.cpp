@@ -9,8 +9,8 @@
 #include "host/app/library/target_state.hpp"
 #include "host/model/text/terminal.hpp"
 #include "host/model/vectors/traces.hpp"
+#include "host/run/judge/listing.hpp"
 #include "host/run/oracle/model.hpp"
-#include "host/run/pipeline/examiner.hpp"
 
 namespace hilt::v1 {
 
@@ -27,37 +27,22 @@ struct Model::State {
 
 namespace {
 
-class CallableOracle final : public Oracle {
-public:
-    CallableOracle(const Interface& interface, std::function<void(Step&)> prototype)
-        : interface_(interface), prototype_(std::move(prototype)) {}
-
-    MaskedTrace expect(const hilt::Test& test) override {
-        const std::size_t width = interface_.output_width();
-        MaskedTrace trace{Trace(width), Trace(width)};
-        const std::function<void(Step&)> model = prototype_;
-        try {
-            for (const Row& row : test.rows) {
-                const Masked inputs = Masked::exactly(row.inputs);
-                for (std::uint64_t i = 0; i < row.repeat; ++i) {
-                    Masked expected = Masked::unchecked(width);
-                    Access::lend<Step>(model, interface_, inputs, expected);
-                    trace.value.push_back(expected.value);
-                    trace.care.push_back(expected.care);
-                }
+std::unique_ptr<Oracle> callable_model(const Interface& interface, std::function<void(Step&)> prototype) {
+    return stepwise_oracle(interface, [&interface, prototype = std::move(prototype)](const std::string& test) {
+        return [&interface, model = prototype, test, step = std::uint64_t{0}](const Bits& inputs) mutable {
+            const Masked given = Masked::exactly(inputs);
+            Masked expected = Masked::unchecked(interface.output_width());
+            try {
+                Access::lend<Step>(model, interface, given, expected);
+            } catch (const std::exception& error) {
+                throw tool_error("model-threw"_name, fmt::format("the model threw in test '{}', step {}", test, step),
+                                 "", error.what());
             }
-        } catch (const std::exception& error) {
-            throw tool_error("model-threw"_name,
-                             fmt::format("the model threw in test '{}', step {}", test.name, trace.value.steps()), "",
-                             error.what());
-        }
-        return trace;
-    }
-
-private:
-    const Interface& interface_;
-    std::function<void(Step&)> prototype_;
-};
+            ++step;
+            return expected;
+        };
+    });
+}
 
 std::unique_ptr<Oracle> compiled_model(const Design& design, const fs::path& file) {
     const Deadline::Seconds timeout(Access::state(design).project.model_timeout);
@@ -102,34 +87,72 @@ Verdict verdict_from(const Report& report, const Design& design) {
     return verdict;
 }
 
-/// `responses` is not empty. `model` may be null.
-Verdict examine(std::span<const Response> responses, Oracle* model, bool with_own) {
-    auto& [design, bench] = Access::state(Access::state(responses.front()).target);
-    const Interface& interface = interface_of(design);
-    Report report{.board = BoardRun(), .oracle = OracleKind::vectors};
-    Examiner examiner(interface, bench.predictor(), model, bench.simulator(), report);
-    for (const Response& response : responses) {
-        if (&interface_of(design_of(response)) != &interface) {
-            throw misuse("these responses come from different designs", "judge each design's by themselves");
-        }
-        const auto& state = Access::state(response);
-        hilt::Test test = Access::state(state.test).test;
-        if (!with_own) {
-            for (Row& row : test.rows) row.expected = Masked::unchecked(interface.output_width());
-            test = with_origin(std::move(test), Origin::model);
-        }
-        Expectation expectation = examiner.expect(test, state.outputs);
-        if (state.simulated) {
-            examiner.examine_board(std::move(expectation), *state.simulated, state.outputs.care, state.outputs.value);
-        } else {
-            examiner.examine(expectation, state.outputs.value);
+/// Fills in what the target said of a block.
+void recall_responses(PlayedBlock& played, std::span<const Response> responses) {
+    const auto has_board = [](const Response& response) { return Access::state(response).simulated.has_value(); };
+    played.predicted.unknown_outputs.clear();
+    played.simulated = {.steps = played.block.steps};
+    played.on_device.reset();
+    const std::size_t first = played.block.pieces.front().test;
+    if (has_board(responses[first])) played.on_device = played.simulated;
+    const Bits all = Bits::ones(played.block.rows->output_width);
+    for (const Block::Piece& piece : played.block.pieces) {
+        const auto& state = Access::state(responses[piece.test]);
+        const MaskedTrace& simulated = state.simulated ? *state.simulated : state.outputs;
+        for (std::uint64_t step = piece.first_step; step < piece.first_step + piece.steps; ++step) {
+            for (std::size_t word = 0; word < all.words().size(); ++word) {
+                played.simulated.outputs.push_back(simulated.value.words(step)[word]);
+                played.predicted.unknown_outputs.push_back(all.words()[word] & ~simulated.care.words(step)[word]);
+                if (!played.on_device) continue;
+                played.on_device->outputs.push_back(state.outputs.value.words(step)[word]);
+                played.on_device->inherited_outputs.push_back(~state.outputs.care.words(step)[word]);
+            }
         }
     }
-    examiner.finish();
-    return verdict_from(report, design);
+}
+
+/// `responses` is not empty. `model` may be null.
+Verdict examine(std::span<const Response> responses, Oracle* model, bool with_own) {
+    auto& target = Access::state(Access::state(responses.front()).target);
+    const Interface& interface = interface_of(target.design);
+    Report report{.oracle = OracleKind::vectors, .interface = interface};
+    Listing listing(target.bench.pipeline(), model, report, true);
+    PlayedBlock played;
+    for (std::size_t next = 0; next < responses.size();) {
+        constexpr std::size_t block_steps = 1U << 14U;
+        const auto rows = std::make_shared<Rows>(Rows{interface.input_width(), interface.output_width()});
+        const auto* const own_target = &Access::state(Access::state(responses[next]).target);
+        for (; next < responses.size() && rows->count < block_steps; ++next) {
+            const auto& state = Access::state(responses[next]);
+            if (&Access::state(state.target) != own_target) break;
+            if (&interface_of(design_of(responses[next])) != &interface)
+                throw misuse("these responses come from different designs", "judge each design's by themselves");
+            rows->begin_part(next, state.test.name());
+            for (const Row& row : Access::state(state.test).test.rows) rows->add(row);
+        }
+        if (!with_own) {
+            rows->expected = rows->care = {};
+            rows->labels = {{.origin = Origin::model}};
+        }
+        for (Cutter cutter(rows, block_steps); cutter.next(played.block);) {
+            played.find_openings(interface);
+            recall_responses(played, responses);
+            if (model != nullptr) model->answer(played.block, played.modelled);
+            listing.take(played);
+        }
+    }
+    listing.finish();
+    return verdict_from(report, target.design);
 }
 
 }  // namespace
+
+Oracle* model_of(const Design& design) {
+    auto& state = Access::state(design);
+    if (!state.model && !state.project.model.empty()) state.model = compiled_model(design, state.project.model);
+    if (!state.model && state.project.emitted) state.model = state.project.emitted->interpreter(interface_of(design));
+    return state.model.get();
+}
 
 Value Step::operator[](std::string_view port) const {
     return value_of(input_named(state_->interface, port), state_->inputs);
@@ -143,16 +166,11 @@ Model::Model(const Design& design, const std::filesystem::path& file)
     : state_(std::make_shared<State>(design, compiled_model(design, file))) {}
 
 Model::Model(const Design& design, std::function<void(Step&)> step)
-    : state_(std::make_shared<State>(design, std::make_unique<CallableOracle>(interface_of(design), std::move(step)))) {
-}
+    : state_(std::make_shared<State>(design, callable_model(interface_of(design), std::move(step)))) {}
 
 Verdict judge(std::span<const Response> responses) {
     if (responses.empty()) return {};
-    const Design& design = design_of(responses.front());
-    auto& state = Access::state(design);
-    if (!state.model && !state.project.model.empty()) state.model = compiled_model(design, state.project.model);
-    if (!state.model && state.project.emitted) state.model = state.project.emitted->interpreter(interface_of(design));
-    return guarded([&] { return examine(responses, state.model.get(), true); });
+    return guarded([&] { return examine(responses, model_of(design_of(responses.front())), true); });
 }
 
 Verdict judge(std::span<const Response> responses, const Model& model) {

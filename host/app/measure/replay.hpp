@@ -5,6 +5,7 @@
 #include "hil/core/stepper.hpp"
 #include "host/app/jobs/test_run.hpp"
 #include "host/app/measure/keeper.hpp"
+#include "host/run/pipeline/meter.hpp"
 #include "host/run/waveform/reading.hpp"
 
 namespace hilt::measure {

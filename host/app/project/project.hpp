@@ -7,6 +7,7 @@
 #include <set>
 #include <thread>
 
+#include "host/app/jobs/jobs.hpp"
 #include "host/evidence/exports/format.hpp"
 #include "host/evidence/report/provenance.hpp"
 #include "host/frontend/automata/given_words.hpp"
@@ -71,5 +72,18 @@ struct Project {
     bool prints_intrepyd = false;
     bool quiet = false;
 };
+
+/// What the jobs need of a project.
+inline SessionOptions session_options(const Project& project) {
+    return {.design = project.design,
+            .emitted = project.emitted,
+            .criterion = project.criterion,
+            .model = project.model,
+            .model_timeout = project.model_timeout,
+            .jobs = project.jobs,
+            .simulator = project.simulator,
+            .board = project.on_board ? std::optional(project.board) : std::nullopt,
+            .shard = project.shard};
+}
 
 }  // namespace hilt

@@ -16,7 +16,17 @@ void SpoolWriter::write(const Rows& rows) {
 
 void SpoolWriter::write(std::string_view lines) {
     hash_.add(lines);
+    size_ += lines.size();
     file_ << lines;
+    check();
+}
+
+void SpoolWriter::copy_from(std::uint64_t size, const fs::path& path) {
+    file_.flush();
+    std::ifstream own(spool_->vectors(), std::ios::binary);
+    own.seekg(static_cast<std::streamoff>(size));
+    if (!(std::ofstream(path, std::ios::binary) << vectors_header(interface_) << own.rdbuf() << std::flush))
+        file_.setstate(std::ios::failbit);
     check();
 }
 

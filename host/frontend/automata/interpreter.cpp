@@ -9,53 +9,23 @@
 namespace hilt::automata {
 namespace {
 
-/// Runs a machine, which has `forget()`, `reset()` and `step(inputs)`. A step gives the outputs before the edge.
-template <typename Machine>
-class Stepper : public Oracle {
-public:
-    Stepper(Machine machine, const Interface& interface)
-        : machine_(std::move(machine)),
-          reset_(find_port(interface.inputs, "rst")->offset),
-          width_(interface.output_width()) {}
-
-    MaskedTrace expect(const Test& test) override {
-        MaskedTrace trace{Trace(width_), Trace(width_)};
-        machine_.forget();
-        for (const Row& row : test.rows) {
-            for (std::uint64_t i = 0; i < row.repeat; ++i) {
-                const Masked outputs = machine_.step(row.inputs);
-                trace.value.push_back(outputs.value);
-                trace.care.push_back(outputs.care);
-                if (row.inputs[reset_]) machine_.reset();
-            }
-        }
-        return trace;
-    }
-
-private:
-    Machine machine_;
-    std::size_t reset_;
-    std::size_t width_;
-};
-
 /// Follows the set of states that an automaton may be in.
 class Tokens {
 public:
     Tokens(std::shared_ptr<const Automaton> automaton, const Interface& interface)
         : automaton_(std::move(automaton)),
-          leaving_(automaton_->states.size()),
           valid_(*find_port(interface.inputs, "valid")),
           symbol_(*find_port(interface.inputs, "symbol")),
           width_(interface.output_width()) {
         if (const Port* finals = find_port(interface.inputs, "finals")) finals_ = finals->offset;
-        for (const Automaton::Transition& move : automaton_->transitions) leaving_[move.from].push_back(move);
+        Leaving leaving(automaton_->states.size());
+        for (const Automaton::Transition& move : automaton_->transitions) leaving[move.from].push_back(move);
+        leaving_ = std::make_shared<const Leaving>(std::move(leaving));
     }
-
-    void forget() { current_.reset(); }
 
     void reset() {
         current_.emplace();
-        for (std::size_t state = 0; state < leaving_.size(); ++state) {
+        for (std::size_t state = 0; state < leaving_->size(); ++state) {
             if (automaton_->states[state].is_initial) enter(state);
         }
     }
@@ -66,7 +36,7 @@ public:
         const std::size_t symbol = inputs.slice(symbol_.offset, symbol_.width).words()[0];
         if (inputs[valid_.offset] && symbol < automaton_->alphabet.size()) {
             for (const std::size_t state : std::exchange(*current_, {})) {
-                for (const Automaton::Transition& move : leaving_[state]) {
+                for (const Automaton::Transition& move : (*leaving_)[state]) {
                     if (move.symbol != symbol) continue;
                     enter(move.to);
                     if (automaton_->kind == Automaton::Kind::mealy) output = move.output;
@@ -77,9 +47,11 @@ public:
     }
 
 private:
+    using Leaving = std::vector<std::vector<Automaton::Transition>>;
+
     void enter(std::size_t state) {
         if (!current_->insert(state).second) return;
-        for (const Automaton::Transition& move : leaving_[state]) {
+        for (const Automaton::Transition& move : (*leaving_)[state]) {
             if (!move.symbol) enter(move.to);
         }
     }
@@ -96,7 +68,7 @@ private:
     }
 
     std::shared_ptr<const Automaton> automaton_;
-    std::vector<std::vector<Automaton::Transition>> leaving_;
+    std::shared_ptr<const Leaving> leaving_;  ///< Shared, since each test has a copy of the machine.
     Port valid_;
     Port symbol_;
     std::optional<std::size_t> finals_;
@@ -110,7 +82,6 @@ public:
     Lookup(std::shared_ptr<const StateTable> table, const Interface& interface)
         : table_(std::move(table)), in_(*find_port(interface.inputs, "in")) {}
 
-    void forget() { current_.reset(); }
     void reset() { current_ = table_->initial; }
 
     Masked step(const Bits& inputs) {
@@ -132,10 +103,18 @@ private:
     std::optional<std::size_t> current_;
 };
 
+/// A machine has `reset()` and `step(inputs)`. A step gives the outputs before the edge.
 template <typename Machine, typename Source>
 Interpreter interpreter_with(Source source) {
     return [shared = std::make_shared<const Source>(std::move(source))](const Interface& interface) {
-        return std::make_unique<Stepper<Machine>>(Machine(shared, interface), interface);
+        const std::size_t reset = find_port(interface.inputs, "rst")->offset;
+        return stepwise_oracle(interface, [reset, at_power_up = Machine(shared, interface)](const auto&) {
+            return [reset, machine = at_power_up](const Bits& inputs) mutable {
+                Masked outputs = machine.step(inputs);
+                if (inputs[reset]) machine.reset();
+                return outputs;
+            };
+        });
     };
 }
 

@@ -148,8 +148,8 @@ Emitted emit(const Circuit& circuit) {
     }
     if (!verilog.renamed.empty())
         emitted.notes.push_back(fmt::format("ports renamed: {}", fmt::join(verilog.renamed, ", ")));
-    emitted.interpreter = [kept = std::make_shared<const Circuit>(circuit)](const Interface&) {
-        return make_oracle(kept);
+    emitted.interpreter = [kept = std::make_shared<const Circuit>(circuit)](const Interface& interface) {
+        return make_oracle(kept, interface);
     };
     return emitted;
 }

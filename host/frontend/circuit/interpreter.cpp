@@ -55,43 +55,6 @@ Whole binary(Op op, Whole a, Whole b) {
     }
 }
 
-class CircuitOracle final : public Oracle {
-public:
-    explicit CircuitOracle(std::shared_ptr<const Circuit> circuit) : circuit_(std::move(circuit)) {
-        for (const Sink& sink : circuit_->sinks) {
-            if (sink.role != Sink::Role::output) continue;
-            outputs_.push_back(sink.net);
-            width_ += circuit_->nets[sink.net].type.width;
-        }
-    }
-
-    MaskedTrace expect(const Test& test) override {
-        MaskedTrace trace{Trace(width_), Trace(width_)};
-        Interpreter interpreter(*circuit_);
-        const Bits all = Bits::ones(width_);
-        Bits packed(width_);
-        for (const Row& row : test.rows) {
-            for (std::uint64_t i = 0; i < row.repeat; ++i) {
-                const std::vector<std::uint64_t>& values = interpreter.step(row.inputs);
-                std::size_t offset = 0;
-                for (const NetId net : outputs_) {
-                    const unsigned width = circuit_->nets[net].type.width;
-                    packed.assign(offset, Bits(width, values[net]));
-                    offset += width;
-                }
-                trace.value.push_back(packed);
-                trace.care.push_back(all);
-            }
-        }
-        return trace;
-    }
-
-private:
-    std::shared_ptr<const Circuit> circuit_;
-    std::vector<NetId> outputs_;
-    std::size_t width_ = 0;
-};
-
 }  // namespace
 
 Interpreter::Interpreter(const Circuit& circuit)
@@ -131,8 +94,21 @@ std::string decimal(std::uint64_t bits, Type type) {
     return fmt::format("{}", number(bits, type));
 }
 
-std::unique_ptr<Oracle> make_oracle(std::shared_ptr<const Circuit> circuit) {
-    return std::make_unique<CircuitOracle>(std::move(circuit));
+std::unique_ptr<Oracle> make_oracle(std::shared_ptr<const Circuit> circuit, const Interface& interface) {
+    return stepwise_oracle(interface, [circuit = std::move(circuit), width = interface.output_width()](const auto&) {
+        return [&sinks = circuit->sinks, &nets = circuit->nets, width,
+                interpreter = Interpreter(*circuit)](const Bits& inputs) mutable {
+            const std::vector<std::uint64_t>& values = interpreter.step(inputs);
+            Bits packed(width);
+            std::size_t offset = 0;
+            for (const Sink& sink : sinks) {
+                if (sink.role != Sink::Role::output) continue;
+                packed.assign(offset, Bits(nets[sink.net].type.width, values[sink.net]));
+                offset += nets[sink.net].type.width;
+            }
+            return Masked::exactly(packed);
+        };
+    });
 }
 
 }  // namespace hilt::circuit

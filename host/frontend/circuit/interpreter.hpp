@@ -34,6 +34,6 @@ private:
 std::string decimal(std::uint64_t bits, Type type);
 
 /// The circuit as a behaviour model.
-std::unique_ptr<Oracle> make_oracle(std::shared_ptr<const Circuit> circuit);
+std::unique_ptr<Oracle> make_oracle(std::shared_ptr<const Circuit> circuit, const Interface& interface);
 
 }  // namespace hilt::circuit

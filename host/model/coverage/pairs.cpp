@@ -48,9 +48,10 @@ void Counter::add(PointId point, const Sighting& sighting, bool conditions_known
     }
 }
 
-std::set<std::size_t> Counter::witnesses() const {
+std::set<std::size_t> Counter::witnesses(std::size_t end) const {
     std::set<std::size_t> tests;
     for (const ObjectiveResult& row : rows_) {
+        if (std::ranges::any_of(row.evidence, [&](const Sighting& seen) { return seen.test >= end; })) continue;
         for (const Sighting& sighting : row.evidence) tests.insert(sighting.test);
     }
     return tests;

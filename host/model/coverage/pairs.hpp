@@ -26,8 +26,8 @@ public:
 
     /// Whether nothing more could be credited to the point.
     [[nodiscard]] bool is_complete(PointId point) const { return seen_[point].open == 0; }
-    /// The tests in which the pairs and the branches were seen.
-    [[nodiscard]] std::set<std::size_t> witnesses() const;
+    /// The tests in which the pairs and the branches were seen, as far as those before `end` show them.
+    [[nodiscard]] std::set<std::size_t> witnesses(std::size_t end) const;
     /// What has no pair, or was never taken.
     [[nodiscard]] Objectives holes() const;
     /// The status of everything. Throws a tool error if a proof contradicts a measurement, or a hole has no finding.

@@ -19,28 +19,28 @@ void require_shape(const Trace& trace, const std::string& test, std::uint64_t st
                      "this is a defect in hilt; please report it");
 }
 
-void add_mismatches(Verdict& verdict, Mismatch where, const Interface& interface, const Masked& expected,
-                    const Bits& actual, const Bits& unknown) {
-    const Bits wrong = ((expected.value ^ actual) | unknown) & expected.care;
-    for (const Port& port : interface.outputs) {
-        if (!wrong.slice(port.offset, port.width).any()) continue;
-        ++verdict.mismatch_count;
-        if (verdict.mismatches.size() == listed_mismatches) continue;
-        where.port = port.name;
-        where.expected = expected.slice(port.offset, port.width);
-        where.actual = actual.slice(port.offset, port.width);
-        where.unknown = unknown.slice(port.offset, port.width);
-        if (!(where.unknown & where.expected.care).any()) where.unknown = {};
-        verdict.mismatches.push_back(where);
-    }
-}
-
 bool same_as_before(const MaskedTrace& trace, std::uint64_t step) {
     return std::ranges::equal(trace.value.words(step), trace.value.words(step - 1)) &&
            std::ranges::equal(trace.care.words(step), trace.care.words(step - 1));
 }
 
 }  // namespace
+
+void Verdict::compare(Mismatch where, const Interface& interface, const Masked& expected, const Bits& actual,
+                      const Bits& unknown) {
+    const Bits wrong = ((expected.value ^ actual) | unknown) & expected.care;
+    for (const Port& port : interface.outputs) {
+        if (!wrong.slice(port.offset, port.width).any()) continue;
+        ++mismatch_count;
+        if (mismatches.size() == listed_mismatches) continue;
+        where.port = port.name;
+        where.expected = expected.slice(port.offset, port.width);
+        where.actual = actual.slice(port.offset, port.width);
+        where.unknown = unknown.slice(port.offset, port.width);
+        if (!(where.unknown & where.expected.care).any()) where.unknown = {};
+        mismatches.push_back(where);
+    }
+}
 
 Verdict judge(const Test& test, const Interface& interface, const MaskedTrace& expected, const Trace& actual,
               std::string_view source, const Trace& unknown) {
@@ -60,9 +60,9 @@ Verdict judge(const Test& test, const Interface& interface, const MaskedTrace& e
             verdict.checked_bits += static_cast<std::uint64_t>(std::popcount(care[i]));
         }
         if (wrong != 0) {
-            add_mismatches(verdict, {.test = test.name, .step = step, .source = std::string(source)}, interface,
-                           expected.at(step), actual.at(step),
-                           unknown.steps() != 0 ? unknown.at(step) : Bits(actual.width()));
+            verdict.compare({.test = test.name, .step = step, .source = std::string(source)}, interface,
+                            expected.at(step), actual.at(step),
+                            unknown.steps() != 0 ? unknown.at(step) : Bits(actual.width()));
         }
     }
     return verdict;
@@ -99,6 +99,12 @@ Test with_expected(const Test& test, const MaskedTrace& expected, std::span<cons
         }
     }
     return result;
+}
+
+Test first_steps(Test test, std::uint64_t steps) {
+    for (Row& row : test.rows) steps -= row.repeat = std::min(row.repeat, steps);
+    std::erase_if(test.rows, [](const Row& row) { return row.repeat == 0; });
+    return test;
 }
 
 Test with_origin(Test test, Origin origin) {

@@ -21,6 +21,11 @@ struct Verdict {
     std::vector<Mismatch> mismatches;  ///< The earliest ones, by step and then by port.
     std::uint64_t mismatch_count = 0;  ///< All of them, listed or not: one for each port and step.
     std::uint64_t checked_bits = 0;    ///< Output bits that were compared, over all steps.
+
+    /// Adds a mismatch like `where` for each port of one step that is wrong. An expected bit is also wrong if it is
+    /// `unknown`.
+    void compare(Mismatch where, const Interface& interface, const Masked& expected, const Bits& actual,
+                 const Bits& unknown);
 };
 
 /// Compares the checked bits of every step. `source` says who expected them, as in Mismatch. Throws a tool error
@@ -29,12 +34,20 @@ struct Verdict {
 Verdict judge(const Test& test, const Interface& interface, const MaskedTrace& expected, const Trace& actual,
               std::string_view source, const Trace& unknown = Trace());
 
+/// One vector of a column of a block.
+inline Bits bits_at(std::span<const std::uint64_t> column, std::size_t width, std::size_t index) {
+    return Bits::from_words(width, column.subspan(index * words_for(width)));
+}
+
 /// The expected values in a test's own rows, repeats expanded.
 MaskedTrace expected_of(const Test& test, std::size_t output_width);
 
 /// The same steps with other expected values, in as few rows as they allow. `expected` has the test's length, and so
 /// has `origins` unless it is empty. The steps then keep their own.
 Test with_expected(const Test& test, const MaskedTrace& expected, std::span<const Origin> origins = {});
+
+/// A test without what follows its first steps.
+Test first_steps(Test test, std::uint64_t steps);
 
 /// The same test with one origin in all its rows.
 Test with_origin(Test test, Origin origin);

@@ -89,10 +89,18 @@ ModelProcess::ModelProcess(const ModelProgram& program, const Interface& interfa
     socket_.number = ends[0];
     Descriptor far_end;
     far_end.number = ends[1];
-    process_ = std::make_unique<Process>(
-        Command{.arguments = {program.path.string(), std::to_string(far_end.number), std::to_string(memory.number)},
-                .environment = {{"SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1"}},
-                .inherited = {far_end.number, memory.number}});
+    std::packaged_task<std::unique_ptr<Process>()> start([&] {
+        return std::make_unique<Process>(
+            Command{.arguments = {program.path.string(), std::to_string(far_end.number), std::to_string(memory.number)},
+                    .environment = {{"SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1"}},
+                    .inherited = {far_end.number, memory.number}});
+    });
+    std::future<std::unique_ptr<Process>> started = start.get_future();
+    parent_ = std::async(std::launch::async, [start = std::move(start), over = is_over_.get_future()]() mutable {
+        start();
+        over.wait();
+    });
+    process_ = started.get();
 }
 
 std::optional<ModelFailure> ModelProcess::run(const Block& block, const Request& request) {
@@ -102,7 +110,6 @@ std::optional<ModelFailure> ModelProcess::run(const Block& block, const Request&
         box_->phase = Phase::starting;
         box_->steps_done = 0;
     }
-    if (block.steps == 0) request.meanwhile();
 
     const std::size_t output_words = words_for(output_width_);
     auto piece = block.pieces.begin();
@@ -115,7 +122,7 @@ std::optional<ModelFailure> ModelProcess::run(const Block& block, const Request&
         }
         box_->steps = count;
         box_->test_ends = test_ends;
-        if (std::optional<ModelFailure> failure = exchange(first == 0 ? request.meanwhile : [] {})) {
+        if (std::optional<ModelFailure> failure = exchange()) {
             failure->test = failed_test(block, box_->tests_begun);
             return failure;
         }
@@ -130,11 +137,10 @@ std::string ModelProcess::message() const {
     return {box_->message, strnlen(box_->message, sizeof box_->message)};
 }
 
-std::optional<ModelFailure> ModelProcess::exchange(const std::function<void()>& meanwhile) {
+std::optional<ModelFailure> ModelProcess::exchange() {
     // If the process is gone this fails, and so does the read below.
     const char request = 0;
     TEMP_FAILURE_RETRY(send(socket_.number, &request, 1, MSG_NOSIGNAL));
-    meanwhile();
     if (!await_reply()) return stop(Kind::hung);
 
     Reply reply{};

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -27,7 +27,6 @@ public:
         std::uint64_t* value;  ///< Like `care`, it receives a packed vector for each step.
         std::uint64_t* care;
         bool wants_rule;
-        std::function<void()> meanwhile;  ///< Called once, after the model has been set to work.
     };
     /// Has the model go through a block. After a failure the process is gone, and this object is of no more use.
     std::optional<ModelFailure> run(const Block& block, const Request& request);
@@ -53,7 +52,7 @@ private:
 
     [[nodiscard]] std::string message() const;
     /// Has the model run the batch in the mailbox.
-    std::optional<ModelFailure> exchange(const std::function<void()>& meanwhile);
+    std::optional<ModelFailure> exchange();
     /// Waits while the model makes progress. False if it stops making any.
     [[nodiscard]] bool await_reply() const;
     /// Ends the process, and says where the model was.
@@ -71,6 +70,10 @@ private:
     const std::uint64_t* value_ = nullptr;
     const std::uint64_t* care_ = nullptr;
     Descriptor socket_;
+    /// A process ends with the thread that started it, and any thread may use this one. So it has a parent of its own,
+    /// which waits until the promise is broken.
+    std::future<void> parent_;
+    std::promise<void> is_over_;
     std::unique_ptr<Process> process_;
 };
 

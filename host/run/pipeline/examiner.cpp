@@ -92,12 +92,6 @@ std::uint64_t judged_bits(const Expectation& expectation, std::span<std::uint64_
     return count;
 }
 
-Test first_steps(Test test, std::uint64_t steps) {
-    for (Row& row : test.rows) steps -= row.repeat = std::min(row.repeat, steps);
-    std::erase_if(test.rows, [](const Row& row) { return row.repeat == 0; });
-    return test;
-}
-
 Test without_expectations(const Test& test, std::size_t output_width) {
     Test bare{test.name};
     for (const Row& row : test.rows)

@@ -57,34 +57,6 @@ void Meter::take(std::size_t test, std::uint64_t step, const Bits& inputs, std::
     credit(test, step, measured, known);
 }
 
-void Meter::take(const Block& block, const Forecaster& forecast, const Played& played) {
-    Routine& routine = routine_ ? *routine_ : routine_.emplace(forecast);
-    const std::size_t width = design_.interface.input_width();
-    const bool tells = on_credited_step && !design_.netlist.predicates.empty();
-    auto loose = played.loose.begin();
-    for (const Block::Piece& piece : block.pieces) {
-        const Test test = block.rows->test(piece.test);
-        if (piece.first_step == 0) begin(test);
-        std::uint64_t step = piece.first_step;
-        for (std::size_t at = piece.begin; at < piece.begin + piece.steps; ++at, ++step) {
-            if (step == 0 || step == design_.interface.opening_steps()) routine.forget();
-            const auto first_loose = loose;
-            while (loose != played.loose.end() && loose->step == at) ++loose;
-            const Routine::Step seen{at, played.records.data() + (at * forecast.layout().words), {first_loose, loose}};
-            if (credits_repeats || !routine.is_old(seen)) {
-                const std::span<const Evaluation> measured = routine.unpack(seen);
-                const auto known = predictor_.check_step(test.name, step, forecast, at, measured);
-                check_assumptions(test, step);
-                if (legal_) credit(piece.test, step, measured, known);
-            }
-            if (!tells || !is_open(step) || !legal_) continue;
-            on_credited_step(piece.test, step,
-                             Bits::from_words(width, std::span(block.inputs).subspan(at * words_for(width))),
-                             forecast.read(design_.netlist.probes.size(), at).conditions);
-        }
-    }
-}
-
 void Meter::credit(std::size_t test, std::uint64_t step, std::span<const Evaluation> measured,
                    std::span<const Predictor::Known> known) const {
     if (!on_credit) return;

@@ -5,7 +5,6 @@
 #include <span>
 
 #include "host/model/coverage/pairs.hpp"
-#include "host/run/pipeline/routine.hpp"
 #include "host/run/prediction/predictor.hpp"
 
 namespace hilt {
@@ -23,10 +22,6 @@ public:
     /// `unknown` is as in Row.
     void take(std::size_t test, std::uint64_t step, const Bits& inputs, std::span<const Evaluation> measured,
               const Bits& unknown = {});
-    /// The same for a block, from power-up, whose tests need not be the meter's. Blocks come in order, all with one
-    /// forecaster. Within a test, it does not credit again what it has just credited, and calls `on_credited_step` only
-    /// if the design has predicates.
-    void take(const Block& block, const Forecaster& forecast, const Played& played);
     /// A warning, if any test has broken an assumption. It earned nothing from there on.
     [[nodiscard]] std::optional<Diagnostic> breaches() const;
 
@@ -55,7 +50,6 @@ private:
     const Design& design_;
     Predictor& predictor_;
     std::span<const Test> tests_;
-    std::optional<Routine> routine_;
     std::size_t rows_begun_ = 0;
     std::uint64_t row_end_ = 0;
     bool opened_ = false;

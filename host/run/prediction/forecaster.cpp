@@ -148,19 +148,40 @@ void Forecaster::copy_outputs(const Block::Piece& piece, MaskedTrace& trace) con
     }
 }
 
+void Forecaster::predict(const Block& block, Prediction& prediction) {
+    run(block);
+    prediction.outputs.assign(outputs(0), outputs(block.steps));
+    prediction.unknown_outputs.assign(unknown_outputs(0), unknown_outputs(block.steps));
+    prediction.records.assign(record(0), record(block.steps));
+    prediction.unknown_records.assign(unknown_record(0), unknown_record(block.steps));
+}
+
+MaskedTrace Forecaster::outputs(const Test& test) {
+    MaskedTrace whole{Trace(output_width_, test.steps()), Trace(output_width_, test.steps())};
+    Cutter cutter({&test, 1}, design_.interface.input_width(), output_width_, block_steps_);
+    for (Block block; cutter.next(block);) {
+        run(block);
+        copy_outputs(block.pieces.front(), whole);
+    }
+    return whole;
+}
+
 Reading Forecaster::read(std::size_t field, std::size_t step) const {
-    const auto [point, offset, conditions] = fields_[field];
+    return fields_[field].read(record(step), unknown_record(step));
+}
+
+Reading Forecaster::Field::read(const std::uint64_t* record, const std::uint64_t* unknown_record) const {
     const auto value = [&](std::size_t bit) -> std::optional<bool> {
-        if (((unknown_record(step)[bit / 64] >> (bit % 64)) & 1U) != 0) return std::nullopt;
-        return ((record(step)[bit / 64] >> (bit % 64)) & 1U) != 0;
+        if (((unknown_record[bit / 64] >> (bit % 64)) & 1U) != 0) return std::nullopt;
+        return ((record[bit / 64] >> (bit % 64)) & 1U) != 0;
     };
     if (value(offset) == false) return {false};
     const auto bits = [&](const std::uint64_t* words) {
-        if (fields_[field].fits_a_word()) return Bits(conditions, fields_[field].in(words) >> 2U);
+        if (fits_a_word()) return Bits(conditions, in(words) >> 2U);
         const std::span own(words + (offset / 64), words_for(conditions + 2));
         return Bits::from_words(conditions + 2, own).slice(2, conditions);
     };
-    return {value(offset), value(offset + 1), {bits(record(step)), ~bits(unknown_record(step))}};
+    return {value(offset), value(offset + 1), {bits(record), ~bits(unknown_record)}};
 }
 
 }  // namespace hilt

@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "hil/core/stepper.hpp"
+#include "hil/core/target.hpp"
 #include "host/engine/simulate/lane_simulator.hpp"
 #include "host/model/design/design.hpp"
 #include "host/run/prediction/plain_rails.hpp"
@@ -20,6 +20,15 @@ struct Reading {
     std::optional<bool> enabled;
     std::optional<bool> outcome;  ///< Like the conditions, it means nothing if the probe is surely not enabled.
     Masked conditions;
+};
+
+/// What the netlist gives in a block: the bits that are surely 1, and those that are unknown. Each column has a packed
+/// vector for each step.
+struct Prediction {
+    std::vector<std::uint64_t> outputs;
+    std::vector<std::uint64_t> unknown_outputs;
+    std::vector<std::uint64_t> records;
+    std::vector<std::uint64_t> unknown_records;
 };
 
 class Forecaster {
@@ -35,6 +44,7 @@ public:
         [[nodiscard]] std::uint64_t in(const std::uint64_t* record) const {
             return (record[offset / 64] >> (offset % 64)) & (~std::uint64_t{0} >> (62 - conditions));
         }
+        [[nodiscard]] Reading read(const std::uint64_t* record, const std::uint64_t* unknown_record) const;
     };
 
     /// Without `probes` it predicts only the outputs. The design must outlive it.
@@ -50,6 +60,11 @@ public:
     [[nodiscard]] const std::vector<std::uint64_t>& enable_bits() const { return enable_bits_; }
     /// How many steps a block should have, for the sake of memory.
     [[nodiscard]] std::size_t block_steps() const { return block_steps_; }
+
+    /// The blocks of one test come in order.
+    void predict(const Block& block, Prediction& prediction);
+    /// The outputs in each step of a whole test, with the unknown bits left out of `care`.
+    MaskedTrace outputs(const Test& test);
 
     /// Blocks come in order. Everything below is about a step of the last one.
     void run(const Block& block);

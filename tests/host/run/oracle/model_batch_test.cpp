@@ -62,9 +62,13 @@ TEST_CASE("many tests at once give what each gives alone, wherever the mailbox f
     }
 
     const MaskedTrace together = model->expect_all(tests);
-    const MaskedTrace alone = model->Oracle::expect_all(tests);
-    CHECK(together.value == alone.value);
-    CHECK(together.care == alone.care);
+    std::uint64_t differences = 0;
+    for (std::uint64_t at = 0; const Test& test : tests) {
+        const MaskedTrace alone = model->expect(test);
+        for (std::uint64_t step = 0; step < test.steps(); ++step)
+            differences += alone.at(step) == together.at(at++) ? 0 : 1;
+    }
+    CHECK(differences == 0);
     Trace seen(64);
     for (std::uint64_t i = 0; i < together.value.steps(); ++i) seen.push_back(together.value.at(i).slice(0, 64));
     CHECK(seen == sums);

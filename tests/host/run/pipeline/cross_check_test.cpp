@@ -5,7 +5,7 @@
 
 #include "host/frontend/load.hpp"
 #include "host/model/coverage/pairs.hpp"
-#include "host/run/prediction/predictor.hpp"
+#include "host/run/pipeline/credit.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt::testing {
@@ -17,6 +17,15 @@ Design gate() {
     const Workspace workspace;
     return load_design(
         {.files = {workspace.write("gate.sv", "module gate(input a, b, output y);\nassign y = a && b;\nendmodule")}});
+}
+
+/// What the netlist gives for a step in which both inputs are 1.
+PlayedBlock both_high(Forecaster& predictor) {
+    const Test test{"both", {{Bits(2, 3), Masked::unchecked(1)}}};
+    PlayedBlock played{.opening_steps = {0}, .simulated = {.steps = 1}};
+    Cutter({&test, 1}, 2, 1, 1).next(played.block);
+    predictor.predict(played.block, played.predicted);
+    return played;
 }
 
 /// Bit 0 is `a`.
@@ -35,9 +44,19 @@ void check_is_loud(const std::function<void()>& action, const std::string& words
 
 TEST_CASE("a step that the netlist, the tree and the target do not agree on is an error") {
     Design design = gate();
-    const Test test{"both", {{Bits(2, 3), Masked::unchecked(1)}}};
     std::vector<Evaluation> measured{{0, Bits(2, 3), true}};
-    const auto check = [&] { return Predictor(design).check_step(test.name, 0, test.rows[0].inputs, measured).size(); };
+    const auto check = [&] {
+        const Rig none;
+        Pipeline pipeline(design, none, 1);
+        PlayedBlock played = both_high(pipeline.predictor(true));
+        played.simulated.records.resize(1);
+        for (const Evaluation& evaluation : measured) played.simulated.loose.push_back({0, evaluation});
+        std::size_t credited = 0;
+        Credit credit(pipeline, Probes::simulator);
+        credit.on_credit = [&](PointId, const Sighting&, bool) { ++credited; };
+        credit.take(played);
+        return credited;
+    };
     REQUIRE(check() == 1);
     Probe& probe = design.netlist.probes.at(0);
     std::string words = "in test both, step 0, the netlist executes it";
@@ -75,10 +94,11 @@ TEST_CASE("a step that the netlist, the tree and the target do not agree on is a
 
 TEST_CASE("an output that the netlist and the target do not agree on is an error") {
     Design design = gate();
-    const Test test{"both", {{Bits(2, 3), Masked::unchecked(1)}}};
-    Trace actual(1);
-    actual.push_back(Bits(1, 1));
-    const auto check = [&] { check_response(design, test, Predictor(design).outputs(test), actual); };
+    const auto check = [&] {
+        Forecaster predictor(design, false);
+        const PlayedBlock played = both_high(predictor);
+        check_outputs(design, played.block, played.predicted, std::vector<std::uint64_t>{1});
+    };
     REQUIRE_NOTHROW(check());
     design.netlist.outputs[0] = !design.netlist.outputs[0];
     check_is_loud(check, "output 'y' is 0 in the netlist and 1 on the target");

@@ -1,20 +1,19 @@
-// Running tests in blocks must give just what a step at a time gives, and miss no disagreement.
-
-#include "host/run/pipeline/playback.hpp"
+// However tests are cut into blocks, and on any number of threads, they give the same, and miss no disagreement.
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "host/app/jobs/jobs.hpp"
+#include "host/app/jobs/bench.hpp"
 #include "host/engine/graph/random.hpp"
 #include "host/frontend/load.hpp"
 #include "host/model/coverage/recorder.hpp"
+#include "host/model/vectors/traces.hpp"
 #include "host/model/vectors/vector_file.hpp"
+#include "host/run/judge/listing.hpp"
 #include "host/run/oracle/model.hpp"
-#include "host/run/pipeline/sieve.hpp"
+#include "host/run/sources/test_list.hpp"
 #include "tests/support/workspace.hpp"
-#include "tests/target/results.hpp"
 
 namespace hilt::testing {
 namespace {
@@ -22,7 +21,7 @@ namespace {
 using Catch::Matchers::ContainsSubstring;
 
 /// With `odd`, it has what a record cannot hold: a loop, a decision wider than a word, and unknown conditions.
-constexpr std::string_view mixed = R"(
+constexpr std::string_view mixed_source = R"(
 module mixed (input clk, rst, odd, go, input [2:0] a, output logic [69:0] y, output logic late, vague);
     logic [10:0] count;
     logic [69:0] kept;
@@ -54,11 +53,11 @@ struct Model {
 };
 HILT_MODEL(Model);)";
 
-struct PlaybackBench {
-    PlaybackBench() {
+struct MixedDesign {
+    MixedDesign() {
         std::string wide = "kept[0]";
         for (int i = 1; i < 66; ++i) wide += " && kept[" + std::to_string(i) + "]";
-        std::string source(mixed);
+        std::string source(mixed_source);
         source.replace(source.find("WIDE"), 4, wide);
         options.design.files = {workspace.write("mixed.sv", source)};
         options.design.predicates = {{.role = Predicate::Role::assumption, .text = "!(odd && !go && a == 6)"}};
@@ -104,64 +103,81 @@ std::vector<std::string> lines_of(const std::vector<Measured>& evaluations) {
     return lines;
 }
 
+/// Gives a few rows at a time, so that most tests are cut.
+class Crumbs : public Source {
+public:
+    explicit Crumbs(const std::vector<Test>& tests) : tests_(tests) {}
+
+    bool next(Rows& rows, std::size_t /*most_rows*/) override {
+        for (std::uint64_t left = 1 + random_.below(150); left > 0 && test_ < tests_.size(); --left) {
+            if (row_ == 0 || rows.parts.empty()) rows.begin_part(test_, tests_[test_].name, step_);
+            rows.add(tests_[test_].rows[row_]);
+            step_ += tests_[test_].rows[row_++].repeat;
+            rows.parts.back().ends_test = row_ == tests_[test_].rows.size();
+            if (!rows.parts.back().ends_test) continue;
+            row_ = step_ = 0;
+            ++test_;
+        }
+        return !rows.parts.empty();
+    }
+
+private:
+    const std::vector<Test>& tests_;
+    Random random_{3};
+    std::size_t test_ = 0;
+    std::size_t row_ = 0;
+    std::uint64_t step_ = 0;
+};
+
+/// All that a run of the pipeline gives, as lines.
+std::vector<std::string> outcome_of(Pipeline& pipeline, Source& source, Oracle* oracle, OracleKind kind,
+                                    bool skips_repeats) {
+    const Design& design = pipeline.design();
+    Report report{.oracle = kind, .interface = design.interface};
+    Ledger ledger(design.table.points, Criterion::unique_cause);
+    Credit credit(pipeline, Probes::simulator);
+    credit.on_credit = std::bind_front(&Ledger::add, &ledger);
+    credit.credits_repeats = !skips_repeats;
+    Listing listing(pipeline, oracle, report, true);
+    pipeline.run(source, {oracle, nullptr, false, Probes::simulator, std::bind_front(&Credit::take, &credit),
+                          std::bind_front(&Listing::take, &listing)});
+    listing.finish();
+    CHECK(report.failures.empty() == (kind == OracleKind::recorded));
+    CHECK(report.failures.size() < report.tests.size() / 2);
+
+    std::vector<std::string> lines = lines_of(ledger.take());
+    lines.push_back(credit.breaches().value().message);
+    lines.push_back(write_vectors(report.tests, design.interface));
+    lines.push_back(report.checked_outputs.hex() + ' ' + std::to_string(report.uncompared_bits));
+    for (const TestResult& result : report.results) lines.push_back(std::to_string(result.checked_bits));
+    for (const Failure& failure : report.failures) {
+        lines.push_back(std::to_string(failure.mismatch_count) + failure.waveform);
+        for (const Mismatch& mismatch : failure.mismatches) lines.push_back(to_text(mismatch));
+    }
+    return lines;
+}
+
 }  // namespace
 
-TEST_CASE("blocks earn, check and warn as single steps do") {
-    const PlaybackBench bench;
-    const Design design = load_design(bench.options.design);
+TEST_CASE("tests earn, check and warn the same however they are cut, and whether or not repeats are skipped") {
+    const MixedDesign mixed;
+    const Design design = load_design(mixed.options.design);
     const Rig rig = open_rig(design, 1);
     const std::vector<Test> tests = some_tests();
-    const std::unique_ptr<Oracle> oracle = load_model({bench.options.model}, design.interface);
-    Predictor predictor(design);
-    Ledger ledger(design.table.points, Criterion::unique_cause);
-    const auto new_meter = [&](std::uint64_t& credited) {
-        Meter meter(design, predictor, tests);
-        meter.on_credit = std::bind_front(&Ledger::add, &ledger);
-        meter.on_credited_step = [&](std::size_t, std::uint64_t, const Bits& inputs, const Masked&) {
-            credited += inputs.words()[0];
-        };
-        return meter;
-    };
-    std::array<std::uint64_t, 2> credited{};
-    Meter of_steps = new_meter(credited[0]);
-    const auto [responses, steps] = testing::run(*rig.measuring, design.interface, tests, true);
-    for (std::size_t test = 0, at = 0; test < tests.size(); ++test) {
-        for (std::uint64_t step = 0; step < responses[test].steps(); ++step) of_steps(test, step, steps[at++]);
-    }
-    const std::vector<std::string> earned = lines_of(ledger.take());
-
+    const std::unique_ptr<Oracle> oracle = load_model({mixed.options.model}, design.interface);
+    Pipeline alone(design, rig, 1);
+    Pipeline shared(design, rig, 3);
     for (const OracleKind kind : {OracleKind::model, OracleKind::vectors, OracleKind::recorded}) {
         Oracle* const asked = kind == OracleKind::model ? oracle.get() : nullptr;
-        Report sieved{.oracle = kind};
-        Examiner of_sieve(design.interface, predictor, asked, rig.responder(), sieved);
-        Sieve sieve(design.interface, of_sieve, sieved);
-        credited[1] = 0;
-        Meter of_blocks = new_meter(credited[1]);
-        Playback{design, predictor, rig, 2}.run({tests}, &of_blocks, asked, std::bind_front(&Sieve::take, &sieve));
-        CHECK(lines_of(ledger.take()) == earned);
-        CHECK(credited[1] == credited[0]);
-        CHECK(of_blocks.breaches().value().message == of_steps.breaches().value().message);
-
-        Report whole{.oracle = kind};
-        Examiner examiner(design.interface, predictor, asked, rig.responder(), whole);
-        std::vector<std::size_t> failed;
-        for (std::size_t i = 0; i < tests.size(); ++i) {
-            examiner.examine(examiner.expect(tests[i], predictor.outputs(tests[i])), responses[i]);
-            if (whole.results[i].has_failed) failed.push_back(i);
-            CHECK((std::ranges::binary_search(sieve.left(), i) ||
-                   (sieved.tests.at(i) == whole.tests[i] &&
-                    sieved.results[i].checked_bits == whole.results[i].checked_bits)));
-        }
-        CHECK(std::ranges::includes(failed, sieve.failed()));
-        CHECK(std::ranges::includes(sieve.left(), failed));
-        CHECK(failed.empty() == (kind == OracleKind::recorded));
-        CHECK(failed.size() < tests.size() / 2);
+        TestList whole(tests);
+        Crumbs crumbs(tests);
+        CHECK((outcome_of(shared, crumbs, asked, kind, true) == outcome_of(alone, whole, asked, kind, false)));
     }
 }
 
 TEST_CASE("a disagreement late in a long test is found, though the test has shown both evaluations before", "[slow]") {
-    const PlaybackBench bench;
-    Design design = load_design(bench.options.design);
+    const MixedDesign mixed;
+    Design design = load_design(mixed.options.design);
     const Rig rig = open_rig(design, 1);
     const std::vector<Test> tests{{"t",
                                    {row(true, false, false, 0), row(false, false, true, 0), row(false, false, true, 1),
@@ -182,24 +198,25 @@ TEST_CASE("a disagreement late in a long test is found, though the test has show
                                 design.netlist.predicates.data()}[GENERATE(0, 1, 2, 3, 4)];
     doctored = aig.differ(doctored, once);
 
-    Predictor predictor(design);
-    Meter meter(design, predictor, tests);
+    Pipeline pipeline(design, rig, 2);
+    Credit credit(pipeline, Probes::simulator);
+    TestList source(tests);
     const auto play = [&] {
-        Playback{design, predictor, rig}.run({tests}, &meter, nullptr, [](const PlayedBlock&) {});
+        pipeline.run(source, {.probes = Probes::simulator, .record = std::bind_front(&Credit::take, &credit)});
     };
     CHECK_THAT(error_from(play).what(), ContainsSubstring("disagree") && ContainsSubstring("test t, step 140001,"));
 }
 
 TEST_CASE("a sweep gives the same on any number of threads, up to its hundredth failure") {
-    PlaybackBench bench;
-    bench.options.design.predicates = {{.role = Predicate::Role::proposition, .text = "go", .name = "go"},
+    MixedDesign mixed;
+    mixed.options.design.predicates = {{.role = Predicate::Role::proposition, .text = "go", .name = "go"},
                                        {.role = Predicate::Role::proposition, .text = "a == 3", .name = "three"}};
     const auto sweep_with = [&](std::size_t jobs) {
-        bench.options.jobs = jobs;
-        return run_classes(bench.options, {.length = 7}, {.timeout = 600});
+        mixed.options.jobs = jobs;
+        return run_classes(mixed.options, {.length = 7}, {.timeout = 600});
     };
     for (const bool fails : {true, false}) {
-        if (!fails) bench.options.model.clear();
+        if (!fails) mixed.options.model.clear();
         const Report alone = sweep_with(1);
         const Report shared = sweep_with(3);
         CHECK(alone.classes->sequences.is_complete == !fails);
@@ -209,10 +226,10 @@ TEST_CASE("a sweep gives the same on any number of threads, up to its hundredth 
     }
 }
 
-TEST_CASE("a file that is read as it runs gives the report of one that is read whole", "[slow]") {
-    PlaybackBench bench;
+TEST_CASE("a report whose rows are in a spool says the same as one that has them in memory", "[slow]") {
+    MixedDesign mixed;
     const bool has_model = GENERATE(true, false);
-    if (!has_model) bench.options.model.clear();
+    if (!has_model) mixed.options.model.clear();
     std::vector<Test> tests = some_tests();
     Random random(2);
     for (const char* name : {"a long test that passes", "a long test that fails"}) {
@@ -221,15 +238,15 @@ TEST_CASE("a file that is read as it runs gives the report of one that is read w
         test.rows[50'000].requirement = "R1";
     }
     tests.back().rows.back().expected = Masked::exactly(Bits::ones(72));
-    const Interface interface = load_design(bench.options.design).interface;
-    // The first unknown input comes late, and gives a model's test other rows than were spooled.
+    const Interface interface = load_design(mixed.options.design).interface;
+    // The first unknown input comes late, so the judge needs the spooled rows back.
     Row& undriven = tests.back().rows[55'000];
     undriven.unknown = Bits(interface.input_width());
     undriven.unknown.set(interface.input_width() - 1, true);
-    const fs::path file = bench.workspace.write("tests.csv", write_vectors(tests, interface));
+    const fs::path file = mixed.workspace.write("tests.csv", write_vectors(tests, interface));
 
-    const Report streamed = run_vectors(bench.options, file, 600);
-    const Report whole = run_vectors(bench.options, file, 600, true);
+    const Report streamed = run_vectors(mixed.options, file, 600);
+    const Report whole = run_vectors(mixed.options, file, 600, true);
     REQUIRE((streamed.spool && !whole.spool));
     CHECK((read_file(streamed.spool->vectors()) == write_vectors(whole.tests, interface)));
     CHECK(streamed.run == whole.run);
