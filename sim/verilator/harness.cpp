@@ -50,14 +50,9 @@ bool has_plain_state(const fs::path& folder) {
     });
 }
 
-/// Allows snapshots. Without classes there is no garbage either, so an evaluation need not take a lock to collect it.
-void exploit_plain_state(const fs::path& folder) {
-    if (!has_plain_state(folder)) return;
-    write_file(folder / "plain_state", "");
-    constexpr std::string_view collect = "vlSymsp->__Vm_deleter.deleteAll();";
-    std::string model = read_file(folder / "Vtop.cpp");
-    if (const std::size_t at = model.find(collect); at != std::string::npos) model.erase(at, collect.size());
-    write_file(folder / "Vtop.cpp", model);
+/// Allows snapshots, and the inlined schedule.
+void mark_plain_state(const fs::path& folder) {
+    if (has_plain_state(folder)) write_file(folder / "plain_state", "");
 }
 
 }  // namespace
@@ -69,13 +64,15 @@ VerilatedRecipe harness_recipe(const SourceSet& sources, const Interface& interf
                                                    {"phases", clocking.phase_data()},
                                                    {"input_words", words_for(interface.input_width())},
                                                    {"output_words", words_for(interface.output_width())}});
-    VerilatedRecipe recipe{.files = {{"harness.cpp", harness},
-                                     {"abi.hpp", std::string(embedded::abi_hpp)},
-                                     {"snapshot.hpp", std::string(embedded::snapshot_hpp_in)},
-                                     {"bench.hpp", std::string(bench)}},
-                           .verilator_arguments = {"--top-module", "hilt__top"},
-                           .diagnose = [&sources](const std::string& output) { blame_sources(sources, output); },
-                           .inspect = exploit_plain_state};
+    VerilatedRecipe recipe{
+        .files = {{"harness.cpp", harness},
+                  {"abi.hpp", std::string(embedded::abi_hpp)},
+                  {"snapshot.hpp", std::string(embedded::snapshot_hpp_in)},
+                  {"bench.hpp", std::string(bench)}},
+        // All inputs are one vector, so looking for those that have changed costs more than it saves.
+        .verilator_arguments = {"-fno-ico-change-detect", "--top-module", "hilt__top"},
+        .diagnose = [&sources](const std::string& output) { blame_sources(sources, output); },
+        .inspect = mark_plain_state};
     for (const SourceFile& file : sources.files) {
         recipe.files.push_back({file.name, file.text});
         recipe.verilator_arguments.push_back(file.name);

@@ -38,17 +38,25 @@ Test short_test() {
     return {"t", {row(false, true, big), row(true, true, big, 2), row(true, false, big), row(false, false, big)}};
 }
 
-/// Evaluations lie in the fields of a layout, as the netlist has them.
-void check_records(Target& target, const Design& design) {
+/// With a layout, the same evaluations lie in its fields.
+void check_records(Target& target, const Design& design, const Results& results) {
     const Test test = short_test();
     Block block;
     Cutter(std::span(&test, 1), 72, 71, 100).next(block);
-    Forecaster forecaster(design, true);
-    forecaster.run(block);
+    const Forecaster forecaster(design, true);
+    const RecordLayout& layout = forecaster.layout();
     Played played;
-    target.play(block, &forecaster.layout(), played);
+    target.play(block, &layout, played);
     CHECK(played.steps == 5);
-    CHECK(played.records == std::vector(forecaster.record(0), forecaster.record(5)));
+    std::vector<std::uint64_t> wanted(5 * layout.words);
+    for (std::size_t step = 0; step < 5; ++step) {
+        for (const auto& [point, conditions, outcome] : results.steps.at(step)) {
+            const std::uint64_t bits = conditions.width() == 0 ? 0 : conditions.words().front();
+            const std::size_t offset = layout.offset_of(point).value();
+            wanted[(step * layout.words) + (offset / 64)] |= ((bits << 2U) | (outcome ? 3U : 1U)) << (offset % 64);
+        }
+    }
+    CHECK(played.records == wanted);
     CHECK(played.loose.empty());
     CHECK(played.inherited_outputs.empty());
     CHECK(played.inherited_records.empty());
@@ -93,7 +101,7 @@ void check_contract(Target& target, const Design& design) {
     if (const std::unique_ptr<Target> twin = target.twin()) CHECK(play_test(*twin, design.interface, test) == outputs);
 
     if (!target.info().can_measure) return;
-    check_records(target, design);
+    check_records(target, design, results);
 
     // The points are `!rst_n`, `add` and `steps[0] && add`.
     using Step = std::vector<Evaluation>;
@@ -140,7 +148,8 @@ TEST_CASE("a board keeps the contract, with probes and without", "[slow]") {
     const Trace outputs = play_test(*board, design.interface, held);
     CHECK(outputs.at(70'000) == Bits(71));
     CHECK(outputs.at(70'002)[70]);
-    CHECK(board->record().unbroken == std::vector{true});
+    // A probe of `steps` changes in every step of the hold, which is more than the link can carry.
+    CHECK(board->record().unbroken == std::vector{!probes});
     CHECK(board->record().restarts == restarts + 1);
 }
 

@@ -174,6 +174,15 @@ TEST_CASE("SystemC agrees with Verilator in responses and evaluations", "[slow]"
     }
 }
 
+TEST_CASE("the inlined schedule is that of the Verilator which hilt is built with") {
+    const std::string config = read_file(verilator_root() / "include" / "verilated_config.h");
+    const std::string_view name = "#define VERILATOR_VERSION_INTEGER ";
+    const std::size_t version = std::stoul(config.substr(config.find(name) + name.size()));
+    INFO("compare the template with VerilatedEvalLoop::evalImpl in verilated.cpp, and then change its version");
+    CHECK_THAT(read_file(source_folder() / "sim" / "verilator" / "templates" / "schedule.hpp.in"),
+               ContainsSubstring("VERILATOR_VERSION_INTEGER == " + std::to_string(version)));
+}
+
 TEST_CASE("without SystemC, the error names its package") {
     const Workspace work;
     const fs::path compiler = work.write("compiler", "#!/bin/sh\necho libsystemc.so\n");

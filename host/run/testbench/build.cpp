@@ -79,23 +79,24 @@ bool take_over_fills(std::string& text, const bench::Unset& unset) {
     return has_any;
 }
 
-/// The testbench's own `$dumpvars` would replace a file of the user's, perhaps the waveform of another simulator.
-void disable_dumpvars(std::string& text) {
-    constexpr std::string_view opening = "::_traceDumpOpen() {";
-    if (const std::size_t at = text.find(opening); at != std::string::npos)
-        text.insert(at + opening.size(), " return;");
-}
+}  // namespace
 
-/// Sends `$finish`, `$stop` and `$error` through hilt's own functions.
-void take_over_endings(std::string& text) {
-    for (const std::string_view call : {"VL_FINISH_MT(", "VL_STOP_MT("}) {
-        for (std::size_t at = text.find(call); at != std::string::npos; at = text.find(call, at + call.size())) {
-            text.replace(at, 2, "HL");
+void disable_dumpvars(std::span<std::string> texts) {
+    constexpr std::string_view opening = "::_traceDumpOpen() {";
+    for (std::string& text : texts) {
+        if (const std::size_t at = text.find(opening); at != std::string::npos) {
+            text.insert(at + opening.size(), " return;");
+            return;
         }
     }
+    // However it opens a waveform, the name goes through these calls of the runtime's public interface.
+    if (std::ranges::none_of(texts,
+                             [](const std::string& text) { return text.find("->dumpfile") != std::string::npos; }))
+        return;
+    throw tool_error(
+        "dumpvars-not-disabled"_name, "hilt cannot keep this Verilator from writing the testbench's own waveform",
+        "use the Verilator that hilt was built with, or take $dumpfile and $dumpvars out of the testbench");
 }
-
-}  // namespace
 
 Testbench read_testbench(const DesignOptions& design, const Options& given) {
     Preprocessed sources = preprocess(design, given.testbench);
@@ -126,16 +127,15 @@ TestbenchProgram build_testbench(const Testbench& testbench, const Design& desig
     }
 
     std::vector<fs::path> files;
+    std::vector<std::string> texts;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        if (entry.path().extension() == ".cpp") files.push_back(entry.path());
+        if (entry.path().extension() == ".cpp") texts.push_back(read_file(files.emplace_back(entry.path())));
     }
+    disable_dumpvars(texts);
     bool has_fills = false;
-    for (const fs::path& file : files) {
-        std::string text = read_file(file);
-        disable_dumpvars(text);
-        take_over_endings(text);
-        has_fills = take_over_fills(text, testbench.bench.unset) || has_fills;
-        write_file(file, "#include \"fill.h\"\n" + text);
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        has_fills = take_over_fills(texts[i], testbench.bench.unset) || has_fills;
+        write_file(files[i], "#include \"fill.h\"\n" + texts[i]);
     }
     write_file(folder / "fill.h", embedded::testbench_fill_h_in);
     write_file(folder / "main.cpp",

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <string>
+
 #include "host/model/design/design.hpp"
 #include "host/run/testbench/options.hpp"
 #include "host/run/testbench/preprocess.hpp"
@@ -26,6 +29,11 @@ struct TestbenchProgram {
     bool has_fills = false;  ///< What it puts in the place of unknown values may reach an input or a check.
     bench::Dependence dependence;
 };
+
+/// Edits Verilator's C++, since the testbench's own `$dumpvars` would replace a file of the user's, perhaps the
+/// waveform of another simulator. Throws a tool error if that names a waveform and opens it in a way that is not known
+/// here.
+void disable_dumpvars(std::span<std::string> texts);
 
 TestbenchProgram build_testbench(const Testbench& testbench, const Design& design, std::size_t jobs);
 
