@@ -1,11 +1,12 @@
 #pragma once
 
-// The board's part of a session: from a design to an image, and from an image to a target.
+// From a design to an image, and from an image to what a connection needs.
 
 #include <optional>
 #include <string>
 
-#include "hil/board/board_target.hpp"
+#include "hil/board/connection.hpp"
+#include "hil/core/probe_layout.hpp"
 #include "host/model/design/design.hpp"
 #include "host/run/targets/board_options.hpp"
 
