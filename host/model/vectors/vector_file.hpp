@@ -17,7 +17,8 @@
 
 namespace hilt {
 
-/// The most steps that one file may hold, repeats expanded. Every step's response is kept in memory.
+/// The most steps that one file may hold, repeats expanded. A run needs no limit while it passes, but explaining a
+/// failure takes memory for each step up to it, and so does a run through the library.
 inline constexpr std::uint64_t max_vector_steps = 50'000'000;
 
 struct VectorFile {
