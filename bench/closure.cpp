@@ -73,7 +73,8 @@ int main(int argc, char** argv) {
         std::vector<std::string> arguments{"--project", file};
         arguments.insert(arguments.end(), words.begin() + 2, words.end());
         try {
-            print_row(fs::absolute(file).parent_path().filename(), cli::load_invocation("mcdc", arguments).project);
+            print_row(fs::absolute(file).parent_path().filename(),
+                      cli::load_invocation(cli::Verb::mcdc, arguments).project);
         } catch (const Error& error) {
             fmt::println(stderr, "{}", error.what());
             status = static_cast<int>(error.status());

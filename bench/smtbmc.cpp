@@ -85,7 +85,7 @@ int compare(const std::string& solver, double limit, const Project& project) {
         if (result.ok()) result = run_process(command, Deadline(Deadline::Seconds(limit)));
     });
     if (!result.ok() && !result.expired)
-        throw tool_error("the baseline failed", "is the solver on PATH?", result.output);
+        throw tool_error("tool-failed"_name, "the baseline failed", "is the solver on PATH?", result.output);
     std::size_t reached = 0;
     for (std::size_t at = 0; (at = result.output.find("Reached cover", at)) != std::string::npos; ++at) ++reached;
     fmt::println("yosys-smtbmc with {}: {} goals in {:.1f} s{}", solver, reached, theirs,
@@ -104,7 +104,8 @@ int main(int argc, char** argv) {
         return 2;
     }
     try {
-        return compare(words[1], limit, cli::load_invocation("mcdc", {words.begin() + 3, words.end()}).project);
+        return compare(words[1], limit,
+                       cli::load_invocation(cli::Verb::mcdc, {words.begin() + 3, words.end()}).project);
     } catch (const Error& error) {
         fmt::println(stderr, "{}", error.what());
         return static_cast<int>(error.status());

@@ -65,7 +65,7 @@ std::string sha256_of_file(const fs::path& path) {
         hash.add({block.data(), static_cast<std::size_t>(file.gcount())});
     }
     if (file.bad() || !file.eof())
-        throw input_error("cannot-read"_name, {path.string()}, "cannot read this file", "check the path");
+        throw input_error("unreadable-file"_name, {path.string()}, "cannot read this file", "check the path");
     return hash.finish();
 }
 

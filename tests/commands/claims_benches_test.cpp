@@ -3,6 +3,7 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include "tests/host/run/waveform/bench.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt::testing {
 namespace {
@@ -209,8 +210,7 @@ TEST_CASE("claims: an input that a testbench leaves undriven is unknown", "[slow
 }
 
 TEST_CASE("claims: logic that the testbench did not run is not measured") {
-    CHECK_THAT(Claimant("bench-other-logic").run({}, 2),
-               ContainsSubstring("d.v:4:") && ContainsSubstring("the testbench runs other logic"));
+    CHECK_THAT(Claimant("bench-other-logic").run({}, 2), ContainsSubstring("d.v:4:") && Diagnoses("[other-logic]"));
 }
 
 TEST_CASE("claims: a reset that is active from time 0 acts", "[slow]") {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "tests/commands/gate_user.hpp"
+#include "tests/support/diagnoses.hpp"
 
 using namespace hilt;
 using namespace hilt::testing;
@@ -74,14 +75,14 @@ TEST_CASE("a merge refuses other sources, another criterion and edited results")
     const GateUser user;
     user.type({"mcdc", "--out", "first"});
     user.type({"mcdc", "--out", "strict", "--criterion", "unique-cause"});
-    CHECK_THAT(user.type({"merge", "first", "strict"}, 2), ContainsSubstring("another criterion"));
+    CHECK_THAT(user.type({"merge", "first", "strict"}, 2), Diagnoses("[runs-differ] criterion"));
     user.write("gate.sv", user.read("gate.sv") + "// A comment.\n");
     user.type({"mcdc", "--out", "second"});
-    CHECK_THAT(user.type({"merge", "first", "second"}, 2), ContainsSubstring("other sources: its 'gate.sv'"));
-    CHECK_THAT(user.type({"mcdc", "--from", "first"}, 2), ContainsSubstring("other sources"));
+    CHECK_THAT(user.type({"merge", "first", "second"}, 2), Diagnoses("[runs-differ] sources | 'gate.sv'"));
+    CHECK_THAT(user.type({"mcdc", "--from", "first"}, 2), Diagnoses("[runs-differ] --from"));
     user.write("first/evaluations.csv", user.read("first/evaluations.csv") + "\n");
     CHECK_THAT(user.type({"merge", "first"}, 2), ContainsSubstring("evaluations.csv"));
-    CHECK_THAT(user.type({"merge", "."}, 2), ContainsSubstring("no bundle.json"));
+    CHECK_THAT(user.type({"merge", "."}, 2), Diagnoses("[no-bundle] bundle.json"));
     CHECK(!fs::exists(user.path() / "hilt-out"));
 }
 

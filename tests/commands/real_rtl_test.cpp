@@ -214,8 +214,7 @@ TEST_CASE("an assumption may not read what a block of debug code writes") {
     user.write("t.sv", R"(module t(input clk, start, go, output y); logic armed = 0; time since;
 always @(posedge clk) if (start) begin armed <= 1; since <= $time; end
 assign y = !go; endmodule)");
-    CHECK_THAT(user.type({"mcdc", "t.sv", "--assume", "armed || !go"}, 2),
-               ContainsSubstring("'armed' is written by a block of debug code"));
+    CHECK_THAT(user.type({"mcdc", "t.sv", "--assume", "armed || !go"}, 2), Diagnoses("[reads-debug-code] 'armed'"));
 }
 
 TEST_CASE("each instance gets its own image, though the name is padded") {

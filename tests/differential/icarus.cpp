@@ -61,7 +61,7 @@ std::string run(const Workspace& workspace, std::vector<std::string> arguments) 
     // Debian's version has no `break`, and few casts.
     arguments.front() = source_folder() / ".env-test/bin" / arguments.front();
     const ProcessResult result = run_process({arguments, workspace.path()}, Deadline(Deadline::Seconds(60)));
-    if (!result.ok()) throw tool_error("Icarus failed", "", last_lines(result.output));
+    if (!result.ok()) throw tool_error("tool-failed"_name, "Icarus failed", "", last_lines(result.output));
     return result.output;
 }
 
@@ -88,7 +88,8 @@ Account run_icarus(const Subject& subject, std::span<const Bits> steps) {
         account.back().evaluations.emplace(number, word.substr(word.size() - count));
     }
     account.pop_back();
-    if (account.size() != steps.size()) throw tool_error("Icarus stopped early", "", last_lines(output));
+    if (account.size() != steps.size())
+        throw tool_error("tool-failed"_name, "Icarus stopped early", "", last_lines(output));
     return account;
 }
 

@@ -11,6 +11,7 @@
 #include "tests/differential/comparison.hpp"
 #include "tests/differential/random_module.hpp"
 #include "tests/differential/reduce.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt::testing {
@@ -60,7 +61,7 @@ TEST_CASE("a write in an operand that is not always evaluated is refused") {
     const Error error = error_from([&] { load_design({.texts = {{"m.sv", text}}}); });
     CHECK(error.status() == ExitStatus::bad_input);
     CHECK(error.diagnostic().place.line == 3);
-    CHECK_THAT(error.what(), ContainsSubstring("not always evaluated"));
+    CHECK_THAT(error.what(), Diagnoses("[conditional-write]"));
 }
 
 TEST_CASE("the comparison finds a planted fault") {

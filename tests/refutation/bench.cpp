@@ -103,13 +103,13 @@ std::vector<Shown> run_freely(const RandomCircuit& circuit, const Surroundings& 
          {std::vector<std::string>{tools / "iverilog", "-o", "bench.vvp", "bench.v"},
           {tools / "vvp", "-n", "bench.vvp"}}) {
         result = run_process({command, workspace.path()}, Deadline(Deadline::Seconds(120)));
-        if (!result.ok()) throw tool_error("Icarus failed", "", result.output);
+        if (!result.ok()) throw tool_error("tool-failed"_name, "Icarus failed", "", result.output);
     }
     std::istringstream numbers(result.output);
     std::vector<Shown> shown;
     for (std::size_t entry = 0; entry < circuit.formulas.size() * 16; ++entry) {
         unsigned vectors = 0;
-        if (!(numbers >> vectors)) throw tool_error("Icarus stopped early", "", result.output);
+        if (!(numbers >> vectors)) throw tool_error("tool-failed"_name, "Icarus stopped early", "", result.output);
         for (unsigned values = 0; values < 8; ++values) {
             if (((vectors >> values) & 1U) != 0)
                 shown.push_back(

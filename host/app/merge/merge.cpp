@@ -54,13 +54,13 @@ std::vector<StoredRun> read_runs(std::span<const fs::path> folders, Report& repo
             if (!first) first = leaf;
             if (leaf.design_hash != first->design_hash) {
                 throw input_error(
-                    {folder.string()},
+                    "runs-differ"_name, {folder.string()},
                     fmt::format("this run is {} of '{}'", difference(leaf, *first), folders.front().string()),
                     "coverage belongs to one version of a design; repeat the runs on the same one");
             }
             StoredRun run(std::move(leaf));
             if (!runs.empty() && run.report.at("criterion") != runs.begin()->second.report.at("criterion")) {
-                throw input_error({folder.string()},
+                throw input_error("runs-differ"_name, {folder.string()},
                                   fmt::format("this run has another criterion than '{}'", folders.front().string()),
                                   "run its vectors.csv again with the same --criterion");
             }
@@ -161,7 +161,8 @@ Report unite(std::span<const fs::path> folders) {
 
 Report merge_folders(std::span<const fs::path> folders) {
     const auto damaged = [](const std::exception& error) {
-        return input_error({}, fmt::format("a report.json among these results is damaged: {}", error.what()),
+        return input_error("damaged"_name, {},
+                           fmt::format("a report.json among these results is damaged: {}", error.what()),
                            "'hilt check' on each folder tells which");
     };
     try {

@@ -13,7 +13,8 @@ namespace hilt::merge {
 namespace {
 
 Error damaged(const fs::path& file, std::string message) {
-    return input_error({fs::proximate(file).string()}, std::move(message), "restore it, or repeat the run");
+    return input_error("bad-results"_name, {fs::proximate(file).string()}, std::move(message),
+                       "restore it, or repeat the run");
 }
 
 fs::path needed(const Bundle& bundle, std::string_view role) {
@@ -133,7 +134,8 @@ Report StoredRun::read_tests(const Design& design, std::vector<StoredTest>& test
     }
     if (skipped_unknown_outputs) fail_unknown_passes(design, own);
     for (const Json& json : report.at("warnings")) {
-        own.warnings.push_back({place_in(json), json.at("message"), json.at("hint"), json.at("detail")});
+        own.warnings.push_back(
+            warning_of("stored-warning"_name, place_in(json), json.at("message"), json.at("hint"), json.at("detail")));
     }
     return own;
 }

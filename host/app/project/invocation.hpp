@@ -19,8 +19,5 @@ struct Invocation {
 /// Puts together the words after a command's name, the project file (which `init` does not read) and the file lists.
 /// Throws an input error for a bad value, a missing file, or no design.
 Invocation load_invocation(Verb command, const std::vector<std::string>& words);
-inline Invocation load_invocation(std::string_view command, const std::vector<std::string>& words) {
-    return load_invocation(find_command(command).verb, words);
-}
 
 }  // namespace hilt::cli

@@ -58,11 +58,12 @@ const ast::InstanceSymbol& find_instance(const Simulation& simulation, const ast
     if (fitting.size() == 1) return *fitting.front();
     const slang::SourceLocation at = top.getDefinition().location;
     if (paths.empty()) {
-        throw simulation.error(at, fmt::format("testbench '{}' has no instance of '{}'", top.name, module),
+        throw simulation.error("no-instance"_name, at,
+                               fmt::format("testbench '{}' has no instance of '{}'", top.name, module),
                                "check --top and --testbench-top");
     }
     paths.resize(std::min<std::size_t>(paths.size(), 8));
-    throw simulation.error(at,
+    throw simulation.error("unclear-instance"_name, at,
                            scope.empty() ? fmt::format("the testbench has several instances of '{}'", module)
                                          : fmt::format("'{}' is no instance of '{}' in the testbench", scope, module),
                            fmt::format("give --scope one of: {}", fmt::join(paths, ", ")));

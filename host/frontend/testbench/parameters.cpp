@@ -137,7 +137,7 @@ std::vector<std::string> adopt_parameters(const Simulation& simulation, const as
                                      tops.front()->body.find<ast::ParameterSymbol>(wanted->name).getValue())) {
             *earlier = assignment;
         } else {
-            throw simulation.error(instance.location,
+            throw simulation.error("parameter-conflict"_name, instance.location,
                                    fmt::format("-G {} contradicts the testbench, which runs {}", *earlier, assignment),
                                    "leave out that -G: hilt takes the parameters from the testbench");
         }

@@ -43,7 +43,7 @@ public:
         for (std::size_t i = 0; i < std::min(interfaces.size(), measured.interfaces().size()); ++i)
             compare(*interfaces[i], *measured.interfaces()[i]);
         if (const syntax::SyntaxNode* jump = additions.jump()) {
-            throw simulation.error(jump->sourceRange().start(),
+            throw simulation.error("other-logic"_name, jump->sourceRange().start(),
                                    "only a simulator sees this jump, so the testbench runs other logic", one_text_hint);
         }
     }
@@ -121,7 +121,7 @@ private:
         }
         if (const ast::ParameterSymbolBase* other = first_other_parameter(ran, wanted)) {
             throw simulation_.error(
-                ran.location,
+                "other-logic"_name, ran.location,
                 fmt::format("the testbench gives '{}' another value than it has in the design that would be measured",
                             other->symbol.getHierarchicalPath()),
                 "set only value parameters of the design's top module, or put this one into a wrapper and measure "
@@ -172,7 +172,7 @@ public:
     void handle(const ast::NamedValueExpression& value) {
         if (where_.is_foreign || !hardware_.additions.has(value.symbol.getSyntax())) return;
         throw simulation_.error(
-            value.symbol.location,
+            "other-logic"_name, value.symbol.location,
             fmt::format("only a simulator sees this declaration of '{}', which the design uses", value.symbol.name),
             one_text_hint);
     }
@@ -207,12 +207,13 @@ public:
             const std::string name = signal->getHierarchicalPath();
             if (where_.in_design) {
                 throw simulation_.error(
-                    at,
+                    "other-logic"_name, at,
                     fmt::format("only a simulator sees this write to '{}', so the testbench runs other logic", name),
                     one_text_hint);
             }
             throw simulation_.error(
-                at, fmt::format("the testbench writes '{}' inside the design, which no test at its ports can do", name),
+                "writes-inside"_name, at,
+                fmt::format("the testbench writes '{}' inside the design, which no test at its ports can do", name),
                 "drive only the design's ports, or leave the module with that signal out with --black-box");
         }
     }

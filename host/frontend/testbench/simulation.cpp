@@ -78,7 +78,7 @@ bool Simulation::drop_repeats() {
         if (is_new) continue;
         if (start_of(*first->second) < text_.testbench_start && start_of(*declaration) < text_.library_start &&
             !declaration->isEquivalentTo(*first->second)) {
-            throw error(name.location(),
+            throw error("duplicate"_name, name.location(),
                         fmt::format("'{}' is declared here again, and not as at {}", name.valueText(),
                                     to_text(place(first->second->header->name.location()))),
                         "keep one of the two, and list its file with the design");
@@ -128,12 +128,13 @@ Place Simulation::place(slang::SourceLocation location) const {
             sources_->getColumnNumber(location)};
 }
 
-Error Simulation::error(slang::SourceLocation location, std::string message, std::string hint) const {
-    return input_error("bad-testbench"_name, place(location), std::move(message), std::move(hint));
+Error Simulation::error(DiagnosticName name, slang::SourceLocation location, std::string message,
+                        std::string hint) const {
+    return input_error(name, place(location), std::move(message), std::move(hint));
 }
 
 Error Simulation::error(const slang::Diagnostic& diagnostic) const {
-    return error(diagnostic.location, slang::DiagnosticEngine(*sources_).formatMessage(diagnostic),
+    return error("bad-verilog"_name, diagnostic.location, slang::DiagnosticEngine(*sources_).formatMessage(diagnostic),
                  "mend it, or run the testbench in your own simulator, and give its waveform to --vcd");
 }
 

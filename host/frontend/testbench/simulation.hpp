@@ -29,7 +29,8 @@ public:
     /// The modules and programs in a part of the text that nothing there instantiates.
     [[nodiscard]] std::vector<std::string> tops(std::size_t start, std::size_t end) const;
     [[nodiscard]] Place place(slang::SourceLocation location) const;
-    [[nodiscard]] Error error(slang::SourceLocation location, std::string message, std::string hint) const;
+    [[nodiscard]] Error error(DiagnosticName name, slang::SourceLocation location, std::string message,
+                              std::string hint) const;
     [[nodiscard]] Error error(const slang::Diagnostic& diagnostic) const;
 
 private:

@@ -404,7 +404,7 @@ void RowReader::check_title(const Record& record) const {
 void RowReader::check_quotes(const Record& record) const {
     for (const Cell& cell : record) {
         if (!cell.unclosed) continue;
-        throw input_error("unclosed-quote"_name, place_of(cell), "this quote is not closed",
+        throw input_error("unclosed"_name, place_of(cell), "this quote is not closed",
                           "end the cell with a quote, and write a quote inside it twice");
     }
 }

@@ -51,7 +51,7 @@ TEST_CASE("a cache entry is built once, and only a whole one is kept") {
     const std::vector<std::string> key{work.path().string()};
     const auto fail = [](const fs::path& folder) {
         write_file(folder / "result", "half");
-        throw tool_error("no space", "");
+        throw tool_error("cannot-write"_name, "no space", "");
     };
     CHECK_THROWS_AS(cached_build("test", key, fail), Error);
 

@@ -58,7 +58,7 @@ public:
 
 private:
     std::unique_ptr<emulator::Logic> load(const Bytes& bitstream) {
-        if (refuses_bitstreams) throw tool_error("the test's FPGA takes no bitstream", "");
+        if (refuses_bitstreams) throw tool_error("not-configured"_name, "the test's FPGA takes no bitstream", "");
         const std::scoped_lock lock(mutex_);
         programmed_ = bitstream;
         return echo_logic();

@@ -1,14 +1,12 @@
 #include "hil/player/codec.hpp"
 
 #include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "hil/core/error.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt {
 namespace {
-
-using Catch::Matchers::ContainsSubstring;
 
 Rows rows_for(const Test& test) {
     return rows_of(std::span(&test, 1), test.rows.empty() ? 0 : test.rows.front().inputs.width(), 0);
@@ -56,11 +54,11 @@ TEST_CASE("responses may be cut anywhere, and bytes past the test's end are left
 TEST_CASE("a response that cannot be right is an error") {
     const Rows rows = rows_for(example());
     const auto feed = [&](const Bytes& bytes) { return ResponseDecoder(rows, rows.parts.front(), 3).feed(bytes); };
-    CHECK_THROWS_WITH(feed({8}), ContainsSubstring("past the design's outputs"));
-    CHECK_THROWS_WITH(feed({1, 2, 1, 0, 3}), ContainsSubstring("answers for step 3"));
-    CHECK_THROWS_WITH(feed({1, 2, 0, 0, 3, 0, 0, 3}), ContainsSubstring("answers for step 2"));
-    CHECK_THROWS_WITH(feed({1, 2, 0, 0, 3, 0x2c, 1, 3}), ContainsSubstring("answers for step 302"));
-    CHECK_THROWS_WITH(feed({1, 2, 0, 0, 3, 0x2b, 1, 3, 0}), ContainsSubstring("where the test should end"));
+    CHECK_THROWS_WITH(feed({8}), testing::Diagnoses("[impossible-response] outputs"));
+    CHECK_THROWS_WITH(feed({1, 2, 1, 0, 3}), testing::Diagnoses("[impossible-response] for step 3"));
+    CHECK_THROWS_WITH(feed({1, 2, 0, 0, 3, 0, 0, 3}), testing::Diagnoses("[impossible-response] for step 2"));
+    CHECK_THROWS_WITH(feed({1, 2, 0, 0, 3, 0x2c, 1, 3}), testing::Diagnoses("[impossible-response] for step 302"));
+    CHECK_THROWS_WITH(feed({1, 2, 0, 0, 3, 0x2b, 1, 3, 0}), testing::Diagnoses("[impossible-response] should end"));
     CHECK_THROWS_AS(parse_identity(Bytes(identity_size - 1)), Error);
 }
 

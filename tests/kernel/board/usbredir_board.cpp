@@ -18,12 +18,14 @@ namespace {
 int connect_to(const std::string& path) {
     sockaddr_un address{.sun_family = AF_UNIX};
     if (path.size() >= sizeof address.sun_path) {
-        throw input_error({path}, "the path is too long for a socket", "give it from the current folder");
+        throw input_error("too-long"_name, {path}, "the path is too long for a socket",
+                          "give it from the current folder");
     }
     path.copy(address.sun_path, path.size());
     const int descriptor = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (descriptor < 0 || connect(descriptor, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
-        throw input_error({path}, "cannot connect to this socket: " + std::generic_category().message(errno),
+        throw input_error("cannot-connect"_name, {path},
+                          "cannot connect to this socket: " + std::generic_category().message(errno),
                           "start QEMU first, with -chardev socket,server=on");
     }
     return descriptor;
@@ -31,7 +33,8 @@ int connect_to(const std::string& path) {
 
 void serve(const std::vector<std::string>& arguments) {
     if (arguments.size() < 3) {
-        throw input_error({}, "usage: usbredir_board SOCKET BOARD SEED [FAULT...]", "run scripts/test-kernel");
+        throw input_error("bad-usage"_name, {}, "usage: usbredir_board SOCKET BOARD SEED [FAULT...]",
+                          "run scripts/test-kernel");
     }
     VirtualBoard board(board_options({arguments.begin() + 1, arguments.end()}));
     serve_usbredir(board, connect_to(arguments.front()));

@@ -15,6 +15,7 @@
 #include "host/model/vectors/oracle.hpp"
 #include "host/run/prediction/predictor.hpp"
 #include "host/run/targets/simulators.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt::automata {
@@ -186,28 +187,31 @@ TEST_CASE("a file of words gives expected values") {
     const MaskedTrace expected = loaded.emitted.interpreter(interface)->expect(tests[1].test);
     for (std::size_t step = 0; step < 4; ++step) CHECK(tests[1].test.rows[step].expected == expected.at(step));
     CHECK(response_text(loaded, interface, expected.value) == "ACK+RST x");
-    CHECK_THAT(error_from([&] { read("end\nend FIN"); }).what(), ContainsSubstring("w:2:5: error: 'FIN'"));
+    CHECK_THAT(error_from([&] { read("end\nend FIN"); }).what(),
+               testing::Diagnoses("[unknown-symbol] w:2:5: error | 'FIN'"));
 }
 
 TEST_CASE("bad input is refused with its place") {
     const auto file = [](const char* name, const std::string& text) -> std::string {
         return error_from([&] { loaded_from(name, text, Labels::ask); }).what();
     };
-    CHECK_THAT(file("a.jff", nfa), ContainsSubstring("a.jff:4") && ContainsSubstring("--labels"));
-    CHECK_THAT(file("a.jff", "<structure><type>pda</type></structure>"), ContainsSubstring("pushdown"));
-    CHECK_THAT(file("a.kiss", "1- a b 0\n-1 a a 0"), ContainsSubstring("a.kiss:2") && ContainsSubstring("input 11"));
-    CHECK_THAT(file("a.dot", "digraph {\na -> ]"), ContainsSubstring("a.dot:2"));
-    CHECK_THAT(file("a.dot", "digraph { a [label=\"open"), ContainsSubstring("cannot read"));
-    CHECK_THAT(file("a.dot", "digraph { a -> a [label=x] }"), ContainsSubstring("--initial"));
+    CHECK_THAT(file("a.jff", nfa), ContainsSubstring("a.jff:4") && testing::Diagnoses("[ambiguous-label] --labels"));
+    CHECK_THAT(file("a.jff", "<structure><type>pda</type></structure>"),
+               testing::Diagnoses("[not-an-automaton] pushdown"));
+    CHECK_THAT(file("a.kiss", "1- a b 0\n-1 a a 0"),
+               ContainsSubstring("a.kiss:2") && testing::Diagnoses("[nondeterministic] input 11"));
+    CHECK_THAT(file("a.dot", "digraph {\na -> ]"), testing::Diagnoses("[bad-dot] a.dot:2"));
+    CHECK_THAT(file("a.dot", "digraph { a [label=\"open"), testing::Diagnoses("[bad-dot]"));
+    CHECK_THAT(file("a.dot", "digraph { a -> a [label=x] }"), testing::Diagnoses("[initial-state] --initial"));
     CHECK_THAT(file("a.dot", R"(digraph { __start0 -> a -> a [label="x/0\nx/1"] })"),
-               ContainsSubstring("two different"));
+               testing::Diagnoses("[nondeterministic]"));
     const auto regex = [](const std::string& text) -> std::string {
         return error_from([&] { load({}, {.regex = text}); }).what();
     };
-    CHECK_THAT(regex("é(a"), ContainsSubstring("--regex:1:2"));
-    CHECK_THAT(regex("a."), ContainsSubstring("--alphabet"));
-    CHECK_THAT(regex(std::string(5000, '(')), ContainsSubstring("100 deep"));
-    CHECK_THAT(regex("((a{1000}){1000}){1000}"), ContainsSubstring("4096 states"));
+    CHECK_THAT(regex("é(a"), testing::Diagnoses("[bad-regex] --regex:1:2"));
+    CHECK_THAT(regex("a."), testing::Diagnoses("[bad-regex] --alphabet"));
+    CHECK_THAT(regex(std::string(5000, '(')), testing::Diagnoses("[bad-regex] 100 deep"));
+    CHECK_THAT(regex("((a{1000}){1000}){1000}"), testing::Diagnoses("[too-many] 4096 states"));
 }
 
 }  // namespace

@@ -1,22 +1,19 @@
 // What counts and what is refused at the edges of a design. The command tests run such designs.
 
 #include <catch2/catch_test_macros.hpp>
-#include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "host/model/design/selection.hpp"
 #include "tests/host/frontend/verilog/source.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt::testing {
 namespace {
 
-using Catch::Matchers::ContainsSubstring;
-
-/// As "LINE: message".
 std::string refusal(std::string_view text, DesignOptions options = {}) {
     const Source source(text, std::move(options));
     const Error error = error_from([&] { read_verilog(source.options); });
     CHECK(error.status() == ExitStatus::bad_input);
-    return std::to_string(error.diagnostic().place.line) + ": " + error.diagnostic().message;
+    return error.what();
 }
 
 Texts kept(Texts only, Texts exclude) {
@@ -41,8 +38,8 @@ TEST_CASE("a pattern chooses an instance with all below it, or a file") {
     CHECK(kept({"../rtl/*.sv"}, {"*.l"}) == Texts{"t.pl", "t"});
     CHECK(kept({}, {"p?"}) == Texts{"t.p.g[0].l", "t.p.g[1].l", "t"});
     for (const char* pattern : {"l", "op.sv", "*rtl*", "t.p.g[2]"})
-        CHECK_THAT(error_from([&] { kept({}, {pattern}); }).diagnostic().message, ContainsSubstring("matches no"));
-    CHECK_THAT(error_from([] { kept({}, {"top.sv"}); }).diagnostic().message, ContainsSubstring("no decision"));
+        CHECK_THAT(error_from([&] { kept({}, {pattern}); }).what(), Diagnoses("[no-match]"));
+    CHECK_THAT(error_from([] { kept({}, {"top.sv"}); }).what(), Diagnoses("[nothing-to-test]"));
     CHECK(matches_glob("*ab*c", "aabbabc"));
     CHECK(matches_glob(R"(g[1].\u?*)", R"(g[1].\u0/.x)"));
     CHECK_FALSE(matches_glob("g[1]", "g1"));
@@ -54,18 +51,17 @@ TEST_CASE("a z that hilt cannot follow to its inout is refused") {
         return refusal("module t(input a, b, inout p);\n" + items + " endmodule");
     };
     CHECK_THAT(with("logic r; always_comb r = a ? b : 1'bz; assign p = r;"),
-               ContainsSubstring("2: the tri-state signal 'p' gets its z through a variable"));
+               Diagnoses("[tri-state] :2: | 'p' | through a variable"));
     CHECK_THAT(with("function logic f(logic e); return e ? 0 : 1'bz; endfunction assign p = f(a);"),
-               ContainsSubstring("gets its z"));
-    CHECK_THAT(with("wire w = a ? b : 1'bz; assign p = b ? w : 1'b0;"), ContainsSubstring("gets its z"));
-    CHECK_THAT(with("assign (weak0, weak1) p = a;"), ContainsSubstring("strength"));
+               Diagnoses("[tri-state] its z"));
+    CHECK_THAT(with("wire w = a ? b : 1'bz; assign p = b ? w : 1'b0;"), Diagnoses("[tri-state] its z"));
+    CHECK_THAT(with("assign (weak0, weak1) p = a;"), Diagnoses("[tri-state] a strength"));
     CHECK_THAT(with("d #(1) u(a, p); d v(b, p); endmodule module d #(IDLE = 1'bz) (input e, inout q); "
                     "assign q = e ? 1'b0 : IDLE;"),
-               ContainsSubstring("a parameter that varies"));
-    CHECK_THAT(refusal("module t(input a, inout wand p); assign p = a; endmodule"), ContainsSubstring("wired AND"));
-    CHECK_THAT(with("and (p, a, b);"), ContainsSubstring("this gate"));
-    CHECK_THAT(with("d d(a); endmodule module d(inout q); assign q = 0;"),
-               ContainsSubstring("1: 'a' is an input, but is also driven"));
+               Diagnoses("[tri-state] a parameter"));
+    CHECK_THAT(refusal("module t(input a, inout wand p); assign p = a; endmodule"), Diagnoses("[tri-state] wired"));
+    CHECK_THAT(with("and (p, a, b);"), Diagnoses("[tri-state] this gate"));
+    CHECK_THAT(with("d d(a); endmodule module d(inout q); assign q = 0;"), Diagnoses("[driven-input] :1: | 'a'"));
 }
 
 TEST_CASE("debug code that reaches a port is refused at its source") {
@@ -73,19 +69,19 @@ TEST_CASE("debug code that reaches a port is refused at its source") {
         return refusal("module t(input clk, a, output logic y);\n" + items + " endmodule");
     };
     CHECK_THAT(with("int n; always @(posedge clk) n <= $random;\nassign y = n[0];"),
-               ContainsSubstring("2: '$random' exists only in a simulator, but 'y'"));
+               Diagnoses("[simulator-only] :2: | '$random' | 'y'"));
     CHECK_THAT(with("real r; always @(posedge clk) begin r <= 1.5;\nif (r > 1) y <= a; end"),
-               ContainsSubstring("2: the real 'r'"));
+               Diagnoses("[simulator-only] :2: | real 'r'"));
     CHECK_THAT(with("wire late = $time > 5; s s(late, y); endmodule module s(input i, output o); assign o = i;"),
-               ContainsSubstring("'$time'"));
+               Diagnoses("[simulator-only] '$time'"));
     for (const std::string jump : {"continue", "break", "disable all"}) {
         CHECK_THAT(with("always_comb begin : all y = 0; for (int i = 0; i < 2; i++) begin if ($isunknown(a) || !a) " +
                         jump + "; y = 1; end end"),
-                   ContainsSubstring("'$isunknown'"));
+                   Diagnoses("[simulator-only] '$isunknown'"));
     }
     CHECK_THAT(
         refusal("interface b; logic a, ok; endinterface\nmodule t(b p); assign p.ok = $isunknown(p.a); endmodule"),
-        ContainsSubstring("but 'ok' depends on it"));
+        Diagnoses("[simulator-only] 'ok'"));
 }
 
 TEST_CASE("an interface's signal that the outside could drive in part is never a constant") {
@@ -93,7 +89,7 @@ TEST_CASE("an interface's signal that the outside could drive in part is never a
         return "interface b; " + signal + "; endinterface\nmodule t(b p, input a); " + items + " endmodule";
     };
     for (const char* signal : {"logic [1:0] r = 0", "bit [1:0] r", "bit r[2]"}) {
-        CHECK_THAT(refusal(text(signal, "always @* p.r[0] = a;")), ContainsSubstring("only a part of 'p.r'"));
+        CHECK_THAT(refusal(text(signal, "always @* p.r[0] = a;")), Diagnoses("[partly-driven] 'p.r'"));
         for (const char* whole : {"always @* {p.r[1], p.r[0]} = {a, a};", "always @* p.r[a] = a;"})
             CHECK_FALSE(Source(text(signal, whole)).table().ports.front().is_input);
     }
@@ -113,17 +109,16 @@ module t(b p, output y); k::words_t m; initial k::load(m); assign y = m[p.d]; en
 TEST_CASE("ports and black boxes that are not clear are refused") {
     const std::string top = "module t(input a, output y); wire w;\n";
     const DesignOptions boxed{.black_boxes = {"m"}};
-    CHECK_THAT(refusal(top + "m u(a, y); endmodule", boxed),
-               ContainsSubstring("2: hilt cannot infer the ports of 'm'"));
-    CHECK_THAT(refusal(top + "m u(.o(w)), v(.i(w)); endmodule", boxed),
-               ContainsSubstring("which black box drives 'w'"));
-    CHECK_THAT(refusal(top + "m u(.i(a)), v(.i({a, a})); endmodule", boxed), ContainsSubstring("differ"));
-    CHECK_THAT(refusal(top + "logic r = 0; m u(.o(r)); endmodule", boxed), ContainsSubstring("only an initial value"));
-    CHECK_THAT(refusal(top + "endmodule", boxed), ContainsSubstring("no instance of a module 'm'"));
-    CHECK_THAT(refusal(top + "endmodule", {.black_boxes = {"t"}}), ContainsSubstring("is the top module"));
-    CHECK_THAT(refusal(top + "endmodule", {.parameters = {"a.W=1"}}), ContainsSubstring("no interface port 'a'"));
-    CHECK_THAT(refusal("module t(interface bus); endmodule"), ContainsSubstring("any interface"));
-    CHECK_THAT(refusal("module t(input struct {logic a;} s); endmodule"), ContainsSubstring("no name outside"));
+    CHECK_THAT(refusal(top + "m u(a, y); endmodule", boxed), Diagnoses("[black-box-ports] :2: | 'm'"));
+    CHECK_THAT(refusal(top + "m u(.o(w)), v(.i(w)); endmodule", boxed), Diagnoses("[black-box-ports] drives 'w'"));
+    CHECK_THAT(refusal(top + "m u(.i(a)), v(.i({a, a})); endmodule", boxed), Diagnoses("[black-box-ports] differ"));
+    CHECK_THAT(refusal(top + "logic r = 0; m u(.o(r)); endmodule", boxed),
+               Diagnoses("[black-box-ports] initial value"));
+    CHECK_THAT(refusal(top + "endmodule", boxed), Diagnoses("[unknown-module] 'm'"));
+    CHECK_THAT(refusal(top + "endmodule", {.black_boxes = {"t"}}), Diagnoses("[bad-black-box] 't'"));
+    CHECK_THAT(refusal(top + "endmodule", {.parameters = {"a.W=1"}}), Diagnoses("[unknown-port] 'a'"));
+    CHECK_THAT(refusal("module t(interface bus); endmodule"), Diagnoses("[generic-interface]"));
+    CHECK_THAT(refusal("module t(input struct {logic a;} s); endmodule"), Diagnoses("[bad-port] 's'"));
 }
 
 TEST_CASE("a parameter sets a type of an interface port") {
