@@ -55,7 +55,7 @@ hilt_library(sources run/sources PUBLIC hilt_reach)
 hilt_library(judge run/judge PUBLIC hilt_pipeline hilt_sources)
 hilt_library(testbench run/testbench PUBLIC hilt_testbench_analysis hilt_bundle hilt_verilator
              PRIVATE Boost::headers pugixml::pugixml)
-hilt_library(waveform run/waveform PUBLIC hilt_testbench_analysis)
+hilt_library(waveform run/waveform PUBLIC hilt_testbench_analysis hilt_pipeline)
 
 hilt_library(merge app/merge PUBLIC hilt_bundle hilt_certificates hilt_prediction PRIVATE ${json})
 hilt_library(jobs app/jobs PUBLIC hilt_circuit hilt_bundle hilt_neighborhood hilt_relations hilt_conform

@@ -27,7 +27,8 @@ void vcd(const std::string& bytes) {
     std::optional<std::uint64_t> last;
     while (const measure::Instant* instant = reader.next()) {
         require(last < instant->time, "time goes on");
-        require(!(instant->values.value & ~instant->values.care).any(), "an unknown bit is 0");
+        for (const measure::Ternary word : instant->values)
+            require((word.ones & word.unknown) == 0, "an unknown bit is 0");
         last = instant->time;
         measure::time_text(instant->time, reader.header().timescale);
     }

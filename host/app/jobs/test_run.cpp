@@ -102,10 +102,6 @@ GeneratorOptions TestRun::generator_options(const SearchLimits& limits) const {
             progress};
 }
 
-const Rig& TestRun::rig() {
-    return bench().simulators();
-}
-
 Bench& TestRun::bench() {
     Bench& bench = bench_.value();
     if (!report_.board) report_.target = bench.pipeline().simulator().info();
@@ -247,9 +243,10 @@ void TestRun::run_file(const fs::path& file, bool keeps_rows) {
     report_.warnings.insert(report_.warnings.begin() + earlier_warnings, warnings.begin(), warnings.end());
 }
 
-void TestRun::run(Source& source, OracleKind oracle, bool keeps_rows, Credit::OnStep on_step) {
+void TestRun::run(Source& source, OracleKind oracle, bool keeps_rows, Credit::OnStep on_step,
+                  std::function<void(PlayedBlock&)> review) {
     Bench& bench = this->bench();
-    report_.oracle = oracle;
+    report_.oracle = model_ ? OracleKind::model : oracle;
     Credit credit(bench.pipeline(), Probes::simulator);
     if (!properties_.empty() || on_step) {
         credit.on_credited_step = [&](std::size_t test, std::uint64_t step, const Bits& inputs,
@@ -266,10 +263,13 @@ void TestRun::run(Source& source, OracleKind oracle, bool keeps_rows, Credit::On
         return listing.take(played);
     };
     if (bench.board() != nullptr) bench.board()->keep_unbroken(true);
-    bench.measure(
-        source,
-        {.model = model_.get(), .device = bench.device(), .reads_all = oracle == OracleKind::recorded, .judge = take},
-        credit, std::bind_front(&Ledger::add, &ledger_));
+    bench.measure(source,
+                  {.model = model_.get(),
+                   .device = bench.device(),
+                   .reads_all = report_.oracle == OracleKind::recorded,
+                   .record = std::move(review),
+                   .judge = take},
+                  credit, std::bind_front(&Ledger::add, &ledger_));
     note_board();
     if (const std::optional<Diagnostic> breach = credit.breaches()) report_.warnings.push_back(*breach);
     listing.add(unlisted_);

@@ -11,7 +11,6 @@
 #include "host/model/coverage/recorder.hpp"
 #include "host/model/vectors/test_source.hpp"
 #include "host/run/judge/unlisted.hpp"
-#include "host/run/prediction/predictor.hpp"
 
 namespace hilt {
 
@@ -23,12 +22,6 @@ public:
     [[nodiscard]] const Design& design() const { return design_; }
     [[nodiscard]] Report& report() { return report_; }
     [[nodiscard]] Properties& properties() { return properties_; }
-    [[nodiscard]] Ledger& ledger() { return ledger_; }
-    [[nodiscard]] Predictor& predictor() { return predictor_ ? *predictor_ : predictor_.emplace(design_); }
-    /// Null if there is none. Call prepare() first.
-    [[nodiscard]] Oracle* model() { return model_.get(); }
-    /// Waits for the simulators. Call prepare() first.
-    const Rig& rig();
 
     /// Compiles the model, and starts to build the targets while the caller goes on. All that runs tests needs it.
     void prepare();
@@ -62,8 +55,10 @@ public:
     void run(const std::vector<Test>& tests, Credit::OnStep on_step = {});
     /// This one calls prepare(). Unless it `keeps_rows`, the report of a long file has them in a spool.
     void run_file(const fs::path& file, bool keeps_rows);
-    /// The source numbers its tests from 0. Under the observable criterion they earn no condition.
-    void run(Source& source, OracleKind oracle, bool keeps_rows, Credit::OnStep on_step = {});
+    /// The source numbers its tests from 0. Under the observable criterion they earn no condition. A model is the
+    /// oracle wherever there is one. `review` sees each block first, as Plan::record does.
+    void run(Source& source, OracleKind oracle, bool keeps_rows, Credit::OnStep on_step = {},
+             std::function<void(PlayedBlock&)> review = {});
 
     /// `findings` must explain every hole that the tests left.
     Report conclude(Findings findings);
@@ -81,7 +76,6 @@ private:
     const SessionOptions& options_;
     Design design_;
     Generator generator_;
-    std::optional<Predictor> predictor_;
     Ledger ledger_;
     Properties properties_;
     Report report_;

@@ -13,7 +13,7 @@ namespace hilt::measure {
 namespace {
 
 using End = TestbenchRun::End;
-using Kind = Reading::Kind;
+using Kind = InputsAtEdges::Kind;
 
 constexpr std::size_t listed_tests = 5;
 
@@ -31,7 +31,7 @@ Json reading_of(Kind kind) {
 
 Json entry_for(const std::string& test, const Outcome& outcome, const Options& given) {
     const Replayed& replayed = outcome.replayed;
-    const bool differs = replayed.failure.mismatch_count != 0;
+    const bool differs = replayed.outputs.mismatch_count != 0;
     return {
         {"test", test},
         {outcome.testbench ? "testbench" : "waveform", outcome.file},
@@ -41,7 +41,7 @@ Json entry_for(const std::string& test, const Outcome& outcome, const Options& g
         {"reason", outcome.testbench && !outcome.testbench->reason.empty() ? Json(outcome.testbench->reason) : Json()},
         {"judgement", judgement_json(outcome.judgement, given)},
         {"first_mismatch", differs ? Json(time_text(replayed.failure_time, replayed.header.timescale)) : Json()},
-        {"inputs_at_edges", reading_of(replayed.reading.kind)},
+        {"inputs_at_edges", reading_of(replayed.inputs_at_edges.kind)},
         {"steps", replayed.steps},
         {"skipped_steps", replayed.skipped_steps},
         {"added_steps", replayed.added_steps},
@@ -73,10 +73,10 @@ void add_warnings(const Outcome& outcome, std::vector<Diagnostic>& warnings) {
                      printable(replayed.first_unknown), counted(replayed.unknown_bits, "bit was", "bits were")),
          "check that the design is the one that was simulated, and what --power-up states");
     const std::string race = "inputs change at the time of a clock edge, first at " +
-                             time_text(replayed.race_time, replayed.header.timescale);
-    warn(replayed.reading.kind == Kind::new_values, race + ", and the design saw new values at that same edge",
+                             time_text(replayed.irregularities.race.value_or(0), replayed.header.timescale);
+    warn(replayed.inputs_at_edges.kind == Kind::new_values, race + ", and the design saw new values at that same edge",
          "that is a race, which another simulator may settle otherwise; drive inputs with <=, or between edges");
-    warn(replayed.reading.kind == Kind::undecided && replayed.withheld != 0,
+    warn(replayed.inputs_at_edges.kind == Kind::undecided && replayed.withheld != 0,
          race + ", and nothing shows which values the design saw; only what holds for both earns coverage",
          "dump the design's registers too, or drive inputs between edges");
     warn(replayed.irregularities.gaps != 0,
@@ -106,15 +106,15 @@ std::string line_for(const std::string& test, const Outcome& outcome) {
     if (outcome.ended(End::stopped))
         return fmt::format("testbench {} was stopped: {}", test, outcome.testbench->reason);
     const Replayed& replayed = outcome.replayed;
-    if (replayed.failure.mismatches.empty()) {
+    if (replayed.outputs.mismatches.empty()) {
         const auto& [testimony, verdict, reason] = outcome.judgement;
         if (verdict == Checks::passed || reason.empty()) return "";
         return fmt::format("test {} {}: {}", test, verdict == Checks::failed ? "failed" : "is unchecked", reason);
     }
     return fmt::format("{}: '{}' first differs from the design at {} (step {}); check the sources, -G and -D",
-                       outcome.file, replayed.failure.mismatches.front().port,
+                       outcome.file, replayed.outputs.mismatches.front().port,
                        time_text(replayed.failure_time, replayed.header.timescale),
-                       replayed.failure.mismatches.front().step);
+                       replayed.outputs.mismatches.front().step);
 }
 
 void add_testbench(const std::string& test, const TestbenchRun& run, Section& section, Report& report) {

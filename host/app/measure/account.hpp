@@ -3,8 +3,8 @@
 // What the report says of the measured tests.
 
 #include "host/app/measure/judgement.hpp"
-#include "host/app/measure/replay.hpp"
 #include "host/app/measure/testbench.hpp"
+#include "host/run/waveform/waveform_source.hpp"
 
 namespace hilt::measure {
 
@@ -15,9 +15,12 @@ struct Outcome {
     Replayed replayed;
     Judgement judgement;
 
+    void judge(Testimony testimony, const Options& given) {
+        judgement = judge_test(std::move(testimony), given, !has_finished() || ended(TestbenchRun::End::failed));
+    }
     [[nodiscard]] bool ended(TestbenchRun::End end) const { return testbench && testbench->end == end; }
     [[nodiscard]] bool has_failed() const {
-        return ended(TestbenchRun::End::failed) || replayed.failure.mismatch_count != 0 ||
+        return ended(TestbenchRun::End::failed) || replayed.outputs.mismatch_count != 0 ||
                judgement.verdict == Checks::failed;
     }
     [[nodiscard]] bool has_finished() const { return !ended(TestbenchRun::End::stopped) && !replayed.truncation; }

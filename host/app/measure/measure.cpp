@@ -7,14 +7,14 @@
 #include <fmt/ranges.h>
 
 #include "hil/core/cache.hpp"
+#include "hil/core/parallel.hpp"
+#include "host/app/jobs/test_run.hpp"
 #include "host/app/measure/account.hpp"
 #include "host/evidence/bundle/inputs.hpp"
 #include "host/evidence/report/gaps.hpp"
 #include "host/model/design/boundary.hpp"
 #include "host/model/text/names.hpp"
 #include "host/model/text/terminal.hpp"
-#include "host/model/vectors/vector_file.hpp"
-#include "host/run/pipeline/examiner.hpp"
 #include "host/run/waveform/contradictions.hpp"
 
 namespace hilt::measure {
@@ -87,6 +87,14 @@ std::string suite_of(const std::vector<Planned>& tests, const std::string& requi
     return sha256(text).substr(0, 16);
 }
 
+std::vector<std::string> hashes_of(const std::vector<Planned>& tests) {
+    std::vector<std::string> hashes;
+    for (const Planned& test : tests) {
+        if (!test.is_testbench) hashes.push_back(sha256_of_file(test.file));
+    }
+    return hashes;
+}
+
 Error without_steps(const Planned& test, const Replayed& replayed, const Interface& interface) {
     const Place place{test.file.string()};
     if (replayed.skipped_steps == 0) {
@@ -154,29 +162,32 @@ public:
         std::vector<Planned> tests = plan(given_);
         if (options_.shard.count > 1) report_.suite = suite_of(tests, requirement);
         tests = options_.shard.of(std::move(tests));
-        Shadow shadow(run_.design());
-        sought_ = {report_.interface.top, all_signals(run_.design(), shadow), given_.scope};
+        const InstantLogic logic(run_.design());
+        sought_ = logic.sought;
+        sought_.scope = given_.scope;
         for (const fs::path& file : given_.verdicts) keep_input(report_.provenance, "verdicts", file);
         for (const Planned& test : tests) admit(test);
+        const auto hashes = in_background(options_.jobs, [&] { return hashes_of(tests); });
         run_.prepare();
 
-        Replayer replayer(run_, shadow, requirement);
-        std::vector<Outcome> outcomes;
-        outcomes.reserve(tests.size());
-        for (const Planned& test : tests) outcomes.push_back(play(test, outcomes.size(), replayer));
-        replayer.finish();
-
-        report_.oracle = run_.model() != nullptr ? OracleKind::model : OracleKind::recorded;
+        std::vector<Outcome> outcomes(tests.size());
+        std::vector<Waveform> waveforms;
+        waveforms.reserve(tests.size());
+        for (std::size_t i = 0; i < tests.size(); ++i) waveforms.push_back(waveform_of(tests[i], outcomes[i]));
+        WaveformSource source(logic, waveforms, requirement);
+        run_.run(source, OracleKind::vectors, false, {}, std::bind_front(&WaveformSource::review, &source));
+        std::vector<Failure> failures;
         for (std::size_t i = 0; i < tests.size(); ++i) {
-            report_.results.push_back({.has_finished = outcomes[i].has_finished(),
-                                       .has_failed = outcomes[i].has_failed(),
-                                       .is_vouched = outcomes[i].is_vouched(),
-                                       .position = tests[i].position});
-            if (outcomes[i].replayed.failure.mismatch_count != 0)
-                report_.failures.push_back(outcomes[i].replayed.failure);
+            outcomes[i].replayed = std::move(waveforms[i].replayed);
+            const Verdict& outputs = outcomes[i].replayed.outputs;
+            if (outputs.mismatch_count != 0) failures.push_back({outputs.mismatches, outputs.mismatch_count});
+            conclude(tests[i], outcomes[i], report_.results[i]);
         }
-        if (run_.model() != nullptr) ask_model();
-        for (const TestResult& result : report_.results) report_.checked_bits += result.checked_bits;
+        report_.failures.insert(report_.failures.begin(), failures.begin(), failures.end());
+        auto hash = hashes.get().begin();
+        for (InputFile& input : report_.provenance.inputs) {
+            if (input.role == "waveform") input.sha256 = *hash++;
+        }
         strike_assertions_run(outcomes);
         give_account(outcomes, given_, adopted_, report_);
         return run_.conclude_briefly(limits_.timeout);
@@ -185,7 +196,6 @@ public:
 private:
     /// Finds what is wrong with a test's files before anything is built.
     void admit(const Planned& test) {
-        report_.tests.push_back({test.name});
         if (test.is_testbench) {
             for (const fs::path& file : given_.testbench) keep_input(report_.provenance, "testbench", file);
             for (const fs::path& file : testbench_->files) {
@@ -197,8 +207,8 @@ private:
         }
         options_.progress("reading the waveforms");
         if (!shape_) shape_ = bench::shape_of(options_.design);
-        require_shape({test.file, test.file.string(), sought_, [](std::uint64_t) {}}, *shape_);
-        note_input(report_.provenance, "waveform", test.file);
+        require_shape({test.file, test.file.string(), sought_}, *shape_);
+        report_.provenance.inputs.push_back({"waveform", test.file.string(), place_among_inputs(test.file)});
         if (given_.logs.empty()) return;
         const fs::path& log = given_.logs[test.position];
         std::error_code ignored;
@@ -206,8 +216,13 @@ private:
     }
 
     /// Empty unless a testbench's word may rest on unknown bits.
-    [[nodiscard]] std::string doubt_of(const Outcome& outcome, const LogFindings& first) const {
-        if (!outcome.testbench || !first.pass || !outcome.has_finished()) return "";
+    [[nodiscard]] std::string doubt_of(const Outcome& outcome, const Testimony& testimony) const {
+        if (!outcome.testbench) {
+            if (outcome.replayed.guessed_bits == 0 || (!testimony.lines.pass && testimony.cases.empty())) return "";
+            return "its simulator gave a value to an output that is unknown, and its checks may rest on that; use four "
+                   "states or --testbench, or state --power-up";
+        }
+        if (!testimony.lines.pass || !outcome.has_finished()) return "";
         const std::optional<Place>& read = outcome.replayed.doubt;
         if (read && !read->file.empty())
             return fmt::format("its checks rest on an unknown value, read at {}", to_text(*read));
@@ -234,77 +249,48 @@ private:
         });
     }
 
-    [[nodiscard]] Testimony testimony_of(const Planned& test, const Outcome& outcome) const {
-        const auto from_log = [&](const fs::path& file, const std::string& name) {
-            options_.progress("reading the log");
-            return Testimony{name, sha256_of_file(file), scanner_.scan(file, name)};
-        };
-        if (outcome.testbench) {
-            Testimony testimony = from_log(outcome.testbench->log, "testbench.log");
-            // The run itself has shown whether there was one.
-            testimony.lines.simulator_error.reset();
-            testimony.doubt = doubt_of(outcome, testimony.lines);
-            return testimony;
-        }
-        Testimony testimony;
-        if (!given_.logs.empty()) testimony = from_log(given_.logs[test.position], given_.logs[test.position].string());
-        testimony.cases = cases_[test.position];
-        if (outcome.replayed.guessed_bits != 0 && (testimony.lines.pass || !testimony.cases.empty())) {
-            testimony.doubt =
-                "its simulator gave a value to an output that is unknown, and its checks may rest on that; use four "
-                "states or --testbench, or state --power-up";
-        }
-        return testimony;
+    [[nodiscard]] Testimony testimony_in(const fs::path& log, const std::string& name) const {
+        options_.progress("reading the log");
+        return {name, sha256_of_file(log), scanner_.scan(log, name)};
     }
 
-    Outcome play(const Planned& test, std::size_t index, Replayer& replayer) {
-        Outcome outcome{test.file.string()};
-        const ScratchFolder scratch;
-        const auto on_progress = [&](std::uint64_t bytes) {
+    /// Runs a testbench, and judges a test by what is known before its replay.
+    Waveform waveform_of(const Planned& test, Outcome& outcome) {
+        const auto on_progress = [this, &test](std::uint64_t bytes) {
             if (limits_.interrupt != nullptr && *limits_.interrupt)
                 throw tool_error("interrupted"_name, fmt::format("interrupted in test '{}'", test.name),
                                  "nothing was written");
-            options_.progress(fmt::format("replaying: {}, {} MB", test.name, bytes / 1'000'000));
+            options_.progress(fmt::format("running: {}, {} MB", test.name, bytes / 1'000'000));
         };
+        outcome.file = test.file.string();
         Recording recording{test.file, outcome.file, sought_, on_progress};
+        Testimony testimony;
         if (test.is_testbench) {
-            outcome.testbench = run_testbench(*testbench_, run_.design(), options_, given_, limits_, scratch.path());
-            recording.file = outcome.testbench->waveform;
+            const TestbenchRun& run = outcome.testbench.emplace(
+                run_testbench(*testbench_, run_.design(), options_, given_, limits_, scratch_.path()));
+            recording = {run.waveform, outcome.file, sought_, on_progress, run.fills, &run.dependence, run.reads};
             recording.sought.scope = testbench_->bench.scope;
-            recording.fills = outcome.testbench->fills;
-            recording.dependence = &outcome.testbench->dependence;
-            recording.reads = outcome.testbench->reads;
+            testimony = testimony_in(run.log, "testbench.log");
+            // The run itself has shown whether there was one.
+            testimony.lines.simulator_error.reset();
+        } else {
+            if (!given_.logs.empty()) testimony = testimony_in(given_.logs[test.position], given_.logs[test.position]);
+            testimony.cases = cases_[test.position];
         }
-        if (!recording.file.empty()) outcome.replayed = replayer.replay(index, recording);
-        outcome.judgement = judge_test(testimony_of(test, outcome), given_,
-                                       !outcome.has_finished() || outcome.ended(TestbenchRun::End::failed));
-        if (outcome.replayed.steps != 0) return outcome;
-        if (outcome.has_finished() && !outcome.has_failed())
-            throw without_steps(test, outcome.replayed, report_.interface);
-        replayer.fill(index);
-        return outcome;
+        outcome.judge(std::move(testimony), given_);
+        return {test.name, std::move(recording), outcome.has_finished() && !outcome.has_failed()};
     }
 
-    /// Judges the tests that have passed so far as `hilt run` would, and so gives their rows the model's values too.
-    void ask_model() {
-        options_.progress("asking the model");
-        Report judged{.oracle = OracleKind::model};
-        Examiner examiner(report_.interface, run_.predictor(), run_.model(), run_.rig().responder(), judged);
-        for (std::size_t i = 0; i < report_.tests.size(); ++i) {
-            TestResult& result = report_.results[i];
-            if (result.has_failed || !result.has_finished) continue;
-            // The replay has shown that the simulator gives these.
-            const MaskedTrace response = run_.predictor().outputs(report_.tests[i]);
-            examiner.examine(examiner.expect(report_.tests[i], response), response.value);
-            report_.tests[i] = std::move(judged.tests.back());
-            result.checked_bits = judged.results.back().checked_bits;
-            result.has_failed = judged.results.back().has_failed;
-        }
-        examiner.finish();
-        report_.uncompared_bits = judged.uncompared_bits;
-        add_checked_outputs(report_, judged.checked_outputs);
-        std::ranges::move(judged.failures, std::back_inserter(report_.failures));
-        std::ranges::move(judged.warnings, std::back_inserter(report_.warnings));
+    void conclude(const Planned& test, Outcome& outcome, TestResult& result) const {
+        Testimony testimony = outcome.judgement.testimony;
+        testimony.doubt = doubt_of(outcome, testimony);
+        outcome.judge(std::move(testimony), given_);
+        if (outcome.replayed.steps == 0 && outcome.has_finished() && !outcome.has_failed())
+            throw without_steps(test, outcome.replayed, report_.interface);
+        result.has_finished = outcome.has_finished();
+        result.has_failed = result.has_failed || outcome.has_failed();
+        result.is_vouched = outcome.is_vouched();
+        result.position = test.position;
     }
 
     const Options& given_;
@@ -317,6 +303,7 @@ private:
     TestRun run_;
     Report& report_;
     Sought sought_;
+    ScratchFolder scratch_;  ///< For the testbench.
     std::optional<bench::Shape> shape_;
 };
 

@@ -53,9 +53,7 @@ public:
                           pause_ == never ? next[i] : aig_.choose(pause_, seen(before, bit.value), next[i]));
             if (bit.trigger) netlist_.registers[i].asynchronous_reset = before(bit.load);
         }
-        if (!table_.packed(false).empty()) {
-            for (const Lit output : wiring_.outputs) netlist_.outputs.push_back(seen(before, output));
-        }
+        add_outputs(before);
         // The branch of such a load is also run at the instant when its control arrives, before other registers react.
         if (asynchrony_ && !asynchrony_->data_loads.empty()) {
             Word read;
@@ -76,7 +74,39 @@ public:
         return std::move(netlist_);
     }
 
+    InstantNetlist build_instant(const DesignOptions& options) && {
+        const Lit level = aig_.add_input();
+        const Lit edge = aig_.add_input();
+        const Lit inverts = aig_.add_input();
+        netlist_.input_width = aig_.inputs().size();
+        if (clock_bit_) inputs_[*clock_bit_] = level;
+        InstantNetlist instant{.held = power_up(options)};
+        Connector now = connect(inputs_, instant.held);
+        for (std::size_t i = 0; i < instant.held.size(); ++i) {
+            const Storage& bit = wiring_.storage[i];
+            const Lit settled = instant.settled.emplace_back(now(bit.value));
+            const Lit clocked = ticks(bit.trigger) ? now(bit.clocked) : settled;
+            // What an edge would not change stays known even if the edge is not.
+            const Lit next = aig_.either(aig_.choose(edge, clocked, settled), aig_.both(clocked, settled));
+            aig_.set_next(aig_.latches()[i].value, aig_.differ(inverts, next));
+            if (settled != instant.held[i]) instant.loads.insert(instant.loads.end(), {now(bit.load), now(bit.loaded)});
+        }
+        add_outputs(now);
+        for (const Print& print : wiring_.prints) {
+            add_probe(print, now);
+            instant.is_clocked.resize(netlist_.probes.size(), print.trigger.has_value());
+        }
+        netlist_.free_inputs.resize(aig_.inputs().size() - netlist_.input_width);
+        instant.netlist = std::move(netlist_);
+        return instant;
+    }
+
 private:
+    void add_outputs(Connector& before) {
+        if (table_.packed(false).empty()) return;
+        for (const Lit output : wiring_.outputs) netlist_.outputs.push_back(seen(before, output));
+    }
+
     Lit add_free(FreeInput::Kind kind, std::optional<std::size_t> of = {}) {
         netlist_.free_inputs.resize(aig_.inputs().size() - netlist_.input_width);
         netlist_.free_inputs.push_back({kind, of});
@@ -304,6 +334,11 @@ std::optional<ProbedPoint> probed_point(const ProbeKeys& keys, const Word& argum
 Netlist build_netlist(const Wiring& wiring, const DecisionTable& table, const Clocking& clocking,
                       const DesignOptions& options, Extent extent) {
     return StepBuilder(wiring, table, clocking, extent).build(options);
+}
+
+InstantNetlist build_instant_netlist(const Wiring& wiring, const DecisionTable& table, const Clocking& clocking,
+                                     const DesignOptions& options) {
+    return StepBuilder(wiring, table, clocking, Extent::steps).build_instant(options);
 }
 
 }  // namespace hilt

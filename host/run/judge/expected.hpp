@@ -29,6 +29,7 @@ public:
             return (words.empty() ? zeros_ : words).data();
         };
         const bool expects = oracle != OracleKind::recorded;
+        compares_recorded = !played.has_compared_recorded;
         value = column(expects ? played.block.expected : zeros_);
         care = column(expects ? played.block.care : zeros_);
         model_value = column(played.modelled.value);
@@ -46,10 +47,11 @@ public:
         const std::uint64_t own = is_recorded ? 0 : care[i];
         const std::uint64_t modelled = is_open ? model_care[i] : 0;
         const std::uint64_t comparable = ~unknown[i] | solved[i] | differing[i];
-        return {own & comparable, modelled & comparable, is_recorded ? care[i] & ~unknown[i] : 0,
+        return {own & comparable, modelled & comparable, is_recorded && compares_recorded ? care[i] & ~unknown[i] : 0,
                 is_recorded || !is_open ? care[i] & unknown[i] : 0, is_open ? (own | modelled) & unknown[i] : 0};
     }
 
+    bool compares_recorded = true;
     const std::uint64_t* value = nullptr;
     const std::uint64_t* care = nullptr;
     const std::uint64_t* model_value = nullptr;

@@ -49,8 +49,10 @@ void Credit::take(const PlayedBlock& played) {
         Moment moment{*block.rows, piece.test, piece.first_step};
         for (std::size_t at = piece.begin; at < std::min(piece.begin + piece.steps, target.steps);
              ++at, ++moment.step) {
+            const bool is_in_doubt = played.is_in_doubt(at);
             // Some assumptions bind only from the end of the opening on.
-            if (probes_ != Probes::netlist && (credits_repeats || moment.step == 0 || moment.step == opening))
+            if (probes_ != Probes::netlist &&
+                (credits_repeats || is_in_doubt || moment.step == 0 || moment.step == opening))
                 new_.forget();
             const auto first_loose = loose;
             while (loose != target.loose.end() && loose->step == at) ++loose;
@@ -64,7 +66,11 @@ void Credit::take(const PlayedBlock& played) {
                 take_point(points.back(), records, moment);
                 points = points.first(points.size() - 1);
             }
-            for (const PointId point : points) take_point(point, records, moment);
+            for (const PointId point : points) {
+                take_point(point, records, moment);
+                give(point, moment, played, at);
+            }
+            if (is_in_doubt) new_.forget();
             if (!tells_steps || !is_legal_ || at - piece.begin < played.opening_steps[index]) continue;
             on_credited_step(piece.test, moment.step, bits_at(block.inputs, block.rows->input_width, at),
                              predictor_.fields().back().read(records.ones, records.unknown).conditions);
@@ -96,10 +102,14 @@ void Credit::take_point(PointId point, const StepRecords& records, const Moment&
     }
     if (probes_ == Probes::netlist) std::erase_if(readings_, [](const Reading& reading) { return !reading.outcome; });
     check_point(design_.table.points[point], readings_, measured_, moment, known_);
+}
+
+void Credit::give(PointId point, const Moment& moment, const PlayedBlock& played, std::size_t at) const {
     for (std::uint32_t i = 0; is_legal_ && on_credit && i < measured_.size(); ++i) {
-        if (known_[i] == Known::nothing) continue;
+        const Known known = played.is_in_doubt(at) ? played.confirm(at, measured_[i], known_[i]) : known_[i];
+        if (known == Known::nothing) continue;
         on_credit(point, {moment.test, moment.step, i, measured_[i].conditions, measured_[i].outcome},
-                  known_[i] == Known::everything);
+                  known == Known::everything);
     }
 }
 

@@ -40,6 +40,8 @@ private:
     /// The netlist's records for a block of a device, which knows nothing where earlier tests have a say.
     const Prediction& without_inherited(const PlayedBlock& played);
     void take_point(PointId point, const StepRecords& records, const Moment& moment);
+    /// Credits what take_point() has just measured, in a step of the block.
+    void give(PointId point, const Moment& moment, const PlayedBlock& played, std::size_t at) const;
     void take_predicates(const Moment& moment);
 
     const Design& design_;

@@ -42,7 +42,8 @@ PlayedBlock PlayedBlock::slice(std::size_t piece) const {
             on_device ? std::optional(of_target(*on_device)) : std::nullopt,
             {outputs(modelled.value), outputs(modelled.care)},
             outputs(solved),
-            outputs(differing)};
+            outputs(differing),
+            has_compared_recorded};
 }
 
 }  // namespace hilt

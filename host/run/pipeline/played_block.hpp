@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "hil/core/target.hpp"
 #include "host/model/vectors/oracle.hpp"
-#include "host/run/prediction/forecaster.hpp"
+#include "host/run/pipeline/cross_check.hpp"
 
 namespace hilt {
 
@@ -24,9 +25,14 @@ struct PlayedBlock {
     /// that can differ. Both are empty unless it was asked.
     std::vector<std::uint64_t> solved;
     std::vector<std::uint64_t> differing;
+    // For a source that knows better than the netlist what happened when its rows were recorded.
+    bool has_compared_recorded = false;  ///< So the judge does not.
+    std::vector<bool> in_doubt;          ///< By step, or empty. Such a step earns only what `confirm` leaves of it.
+    std::function<Known(std::size_t step, const Evaluation& evaluation, Known known)> confirm;
 
     [[nodiscard]] const Played& response() const { return on_device ? *on_device : simulated; }
     [[nodiscard]] std::size_t output_words() const { return words_for(block.rows->output_width); }
+    [[nodiscard]] bool is_in_doubt(std::size_t step) const { return !in_doubt.empty() && in_doubt[step]; }
     /// Sets `opening_steps` for the block.
     void find_openings(const Interface& interface);
     /// A copy of one piece, without the records.

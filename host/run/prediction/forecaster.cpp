@@ -10,27 +10,27 @@ constexpr std::size_t most_block_words = std::size_t{4} << 20U;
 
 }  // namespace
 
-Forecaster::Forecaster(const Design& design, bool probes)
+Forecaster::Forecaster(const Design& design, const Netlist& netlist, bool probes)
     : design_(design),
+      netlist_(netlist),
       has_probes_(probes),
-      resets_(design.netlist.first_step == never ? std::vector<Reset>() : design.interface.resets),
-      output_width_(design.interface.output_width()),
+      resets_(netlist.first_step == never ? std::vector<Reset>() : design.interface.resets),
+      output_width_(netlist.outputs.size()),
       output_words_(words_for(output_width_)),
       lanes_(compile_plain()) {}
 
 std::vector<Lit> Forecaster::roots() const {
-    return has_probes_ ? design_.netlist.everything() : design_.netlist.outputs;
+    return has_probes_ ? netlist_.everything() : netlist_.outputs;
 }
 
 LaneSimulator Forecaster::compile_plain() {
     if (fields_.empty()) lay_out();
-    plain_rails_ = std::make_unique<PlainRails>(design_.netlist, resets_, roots());
-    return compile(plain_rails_->aig(), std::bind_front(&PlainRails::surely, plain_rails_.get()),
-                   design_.netlist.input_width);
+    plain_rails_ = std::make_unique<PlainRails>(netlist_, resets_, roots());
+    return compile(plain_rails_->aig(), std::bind_front(&PlainRails::surely, plain_rails_.get()), netlist_.input_width);
 }
 
 bool Forecaster::opens_with_reset(const Block& block) const {
-    const std::size_t words = words_for(design_.netlist.input_width);
+    const std::size_t words = words_for(netlist_.input_width);
     return std::ranges::all_of(resets_, [&](const Reset& reset) {
         return std::ranges::all_of(block.pieces, [&](const Block::Piece& piece) {
             if (piece.first_step != 0 || piece.steps == 0) return true;
@@ -41,15 +41,14 @@ bool Forecaster::opens_with_reset(const Block& block) const {
 }
 
 void Forecaster::generalise(bool masks_inputs) {
-    const Netlist& netlist = design_.netlist;
     const std::vector<Lit> paused = lanes_.paused();
     const std::unique_ptr<PlainRails> before = std::move(plain_rails_);
     resets_.clear();
     Aig masked;
     std::optional<Rails> rails;
     if (masks_inputs) {
-        rails.emplace(netlist.aig, masked, netlist.input_width, roots());
-        lanes_ = compile(masked, [&](Lit lit) { return rails->surely(lit); }, 2 * netlist.input_width);
+        rails.emplace(netlist_.aig, masked, netlist_.input_width, roots());
+        lanes_ = compile(masked, [&](Lit lit) { return rails->surely(lit); }, 2 * netlist_.input_width);
     } else {
         lanes_ = compile_plain();
     }
@@ -58,7 +57,7 @@ void Forecaster::generalise(bool masks_inputs) {
     const auto is_sure = [&](Lit lit) {
         return before->held(lit) == always || std::ranges::binary_search(paused, before->held(lit));
     };
-    lanes_.pause_at(aig, carried_state(netlist.aig, aig, rail_of, is_sure));
+    lanes_.pause_at(aig, carried_state(netlist_.aig, aig, rail_of, is_sure));
 }
 
 void Forecaster::run(const Block& block) {
@@ -67,7 +66,7 @@ void Forecaster::run(const Block& block) {
         lanes_.run(block);
         return;
     }
-    const std::size_t width = design_.netlist.input_width;
+    const std::size_t width = netlist_.input_width;
     masked_.pieces = block.pieces;
     masked_.steps = block.steps;
     masked_.inputs.clear();
@@ -82,10 +81,9 @@ void Forecaster::run(const Block& block) {
 }
 
 std::vector<Probe> Forecaster::probes() const {
-    const Netlist& netlist = design_.netlist;
-    std::vector<Probe> all = has_probes_ ? netlist.probes : std::vector<Probe>();
-    if (has_probes_ && !netlist.predicates.empty())
-        all.push_back({design_.table.predicate_point(), always, always, netlist.predicates});
+    std::vector<Probe> all = has_probes_ ? netlist_.probes : std::vector<Probe>();
+    if (has_probes_ && !netlist_.predicates.empty())
+        all.push_back({design_.table.predicate_point(), always, always, netlist_.predicates});
     return all;
 }
 
@@ -112,7 +110,7 @@ void Forecaster::lay_out() {
         enable_bits_[fields_[i].offset / 64] |= std::uint64_t{1} << (fields_[i].offset % 64);
     }
     const std::size_t words =
-        1 + (2 * words_for(design_.netlist.input_width)) + (6 * output_words_) + (3 * layout_.words) + loose_words;
+        1 + (2 * words_for(netlist_.input_width)) + (6 * output_words_) + (3 * layout_.words) + loose_words;
     block_steps_ = std::clamp(most_block_words / words, LaneSimulator::segment_steps, LaneSimulator::full_steps);
 }
 
@@ -122,7 +120,7 @@ LaneSimulator Forecaster::compile(Aig& aig, const std::function<Lit(Lit)>& surel
         groups[group].push_back(aig.both(matters, surely(lit)));
         groups[group + 1].push_back(aig.both(matters, aig.both(!surely(lit), !surely(!lit))));
     };
-    for (const Lit output : design_.netlist.outputs) add(0, output, always);
+    for (const Lit output : netlist_.outputs) add(0, output, always);
     auto field = fields_.begin();
     for (const Probe& probe : probes()) {
         for (const std::size_t offset = (field++)->offset; groups[2].size() < offset;) add(2, never, always);

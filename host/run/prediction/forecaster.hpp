@@ -48,7 +48,9 @@ public:
     };
 
     /// Without `probes` it predicts only the outputs. The design must outlive it.
-    Forecaster(const Design& design, bool probes);
+    Forecaster(const Design& design, bool probes) : Forecaster(design, design.netlist, probes) {}
+    /// For another netlist of the design, whose first inputs are the design's. It must outlive it too.
+    Forecaster(const Design& design, const Netlist& netlist, bool probes);
 
     /// Those of the netlist's probes, and then one for the predicates if there are any.
     [[nodiscard]] const std::vector<Field>& fields() const { return fields_; }
@@ -98,6 +100,7 @@ private:
     }
 
     const Design& design_;
+    const Netlist& netlist_;
     bool has_probes_;
     std::vector<Reset> resets_;                ///< Those that the program takes every test to open with.
     std::unique_ptr<PlainRails> plain_rails_;  ///< Null once the inputs are masked.

@@ -23,24 +23,23 @@ std::string objection_to(const bench::Shape& shape, const std::string& path, std
 void require_shape(Recording recording, const bench::Shape& shape) {
     const auto refuse = [&](const std::string& objection) {
         if (objection.empty()) return;
-        throw input_error({recording.name}, printable("the waveform " + objection),
+        throw input_error("waveform-of-other-design"_name, {recording.name}, printable("the waveform " + objection),
                           "give the sources, -G and -D with which it was simulated");
     };
     Sought& sought = recording.sought;
     sought.scope = VcdReader(recording).header().scope;
     sought.on_name = [&](const std::string& path, std::size_t width) { refuse(objection_to(shape, path, width)); };
-    std::size_t end = sought.signals.empty() ? 0 : sought.signals.back().offset + sought.signals.back().width;
-    std::size_t offset = end;
+    std::size_t word = sought.words;
     for (const auto& [name, digits] : shape.parameters) {
-        sought.signals.push_back({name, digits.size(), end, false});
-        end += digits.size();
+        sought.signals.push_back({name, digits.size(), sought.words * 64, false});
+        sought.words += words_for(digits.size());
     }
     VcdReader reader(recording);
     const Instant* first = reader.next();
     if (first == nullptr) return;
     for (const auto& [name, digits] : shape.parameters) {
-        const Masked dumped = first->values.slice(offset, digits.size());
-        offset += digits.size();
+        const Masked dumped = slice_of(first->values, word * 64, digits.size());
+        word += words_for(digits.size());
         for (std::size_t bit = 0; dumped.care.all() && bit < digits.size(); ++bit) {
             if (dumped.value[bit] != (digits[digits.size() - 1 - bit] == '1'))
                 refuse(fmt::format("has the value {} for parameter '{}', and the measured design has another",

@@ -1,24 +1,22 @@
 #include "host/run/waveform/instants.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace hilt::measure {
 
-Instants::Instants(const Recording& recording, const Interface& interface)
-    : interface_(interface), in_opening_(!interface.clocks.empty()), first_(recording) {
-    for (const fs::path& file : recording.fills)
-        others_.emplace_back(Recording{file, recording.name, recording.sought, [](std::uint64_t) {}});
-    const std::vector<Signal>& signals = recording.sought.signals;
-    driven_ = Bits(signals.empty() ? 0 : signals.back().offset + signals.back().width);
-    driven_.assign(0, Bits::ones(interface.input_width()));
-    driven_.assign(interface.input_width() + interface.output_width(), Bits::ones(interface.clocks.size()));
+Instants::Instants(const Recording& recording, const InstantLogic& logic)
+    : logic_(logic), in_opening_(!logic.interface.clocks.empty()), first_(recording) {
     if (recording.dependence == nullptr) return;
+    for (const fs::path& file : recording.fills)
+        others_.emplace_back(Recording{file, recording.name, recording.sought});
     const Doubts& doubts = doubts_.emplace(*recording.dependence, recording.reads);
-    for (const Port& port : interface.inputs) inputs_.push_back({port.offset, port.width, doubts.nodes_of(port.name)});
-    for (const Port& port : interface.outputs)
+    for (const Port& port : logic.interface.inputs)
+        inputs_.push_back({port.offset, port.width, doubts.nodes_of(port.name)});
+    for (const Port& port : logic.interface.outputs)
         outputs_.push_back({port.offset, port.width, doubts.nodes_of(port.name)});
-    for (const Clock& clock : interface.clocks)
-        inputs_.push_back({interface.input_width() + interface.output_width(), 1, doubts.nodes_of(clock.name)});
+    for (const Clock& clock : logic.interface.clocks)
+        inputs_.push_back({logic.clock_bit, 1, doubts.nodes_of(clock.name)});
 }
 
 const Instant* Instants::next() {
@@ -31,42 +29,44 @@ const Instant* Instants::next() {
     }
     merged_ = *now_;
     merged_.time = time;
-    Bits differing(driven_.width());
+    differing_.assign(merged_.values.size(), {});
     for (Other& other : others_) {
         if (other.now != nullptr && other.now->until <= time) other.now = other.reader.next();
-        // A run that broke off shows nothing of what would have followed.
-        differing = other.now == nullptr ? driven_ : differing | (other.now->values.value ^ now_->values.value);
         if (other.now != nullptr) merged_.until = std::min(merged_.until, other.now->until);
+        for (std::size_t i = 0; i < differing_.size(); ++i) {
+            // A run that broke off shows nothing of what would have followed.
+            const std::uint64_t driven = i < logic_.input_words ? logic_.driven.words()[i] : 0;
+            differing_[i].ones =
+                other.now == nullptr ? driven : differing_[i].ones | (other.now->values[i].ones ^ now_->values[i].ones);
+        }
     }
-    merged_.values.care = merged_.values.care & ~(differing & driven_);
-    merged_.values.value = merged_.values.value & merged_.values.care;
-    differing_ = std::move(differing);
-    follow_reads();
+    for (std::size_t i = 0; i < logic_.input_words; ++i) drop(i, differing_[i].ones);
+    doubts_->advance(time, merged_.until, in_opening_);
+    drop_doubtful();
+    const bool is_active = logic_.clock_in(now_->values).value_or(!logic_.active_level);
+    in_opening_ = in_opening_ && !(std::exchange(was_idle_, !is_active) && is_active);
     return &merged_;
 }
 
-void Instants::follow_reads() {
-    if (!doubts_) return;
-    doubts_->advance(merged_.time, merged_.until, in_opening_);
-    drop_doubtful();
-    if (!in_opening_) return;
-    const bool is_active = now_->values.value[inputs_.back().offset] == interface_.clocks.front().rising;
-    in_opening_ = !is_active || !was_idle_;
-    was_idle_ = !is_active;
+bool Instants::drop(std::size_t word, std::uint64_t bits) {
+    Ternary& values = merged_.values[word];
+    const Ternary before = std::exchange(values, {values.ones & ~bits, values.unknown | bits});
+    return before != values;
 }
 
 bool Instants::drop_doubtful() {
-    const Bits before = merged_.values.care;
+    bool has_lost = false;
     for (const Watched& input : inputs_) {
-        if (std::ranges::any_of(input.nodes, [&](Doubts::Node node) { return doubts_ && doubts_->has(node); }))
-            merged_.values.care.assign(input.offset, Bits(input.width));
+        if (std::ranges::none_of(input.nodes, [&](Doubts::Node node) { return doubts_ && doubts_->has(node); }))
+            continue;
+        for (std::size_t bit = input.offset; bit < input.offset + input.width; ++bit)
+            has_lost = drop(bit / 64, std::uint64_t{1} << (bit % 64)) || has_lost;
     }
-    merged_.values.value = merged_.values.value & merged_.values.care;
-    return merged_.values.care != before;
+    return has_lost;
 }
 
 bool Instants::take_design(const Bits& known_outputs, bool knows_state) {
-    const Bits shown = known_outputs | differing_.slice(interface_.input_width(), interface_.output_width());
+    const Bits shown = known_outputs | slice_of(differing_, logic_.input_words * 64, known_outputs.width()).value;
     std::vector<Doubts::Node> hidden;
     if (!knows_state) hidden.push_back(bench::Dependence::inside);
     for (const Watched& output : outputs_) {

@@ -5,16 +5,15 @@
 
 #include <deque>
 
-#include "hil/core/interface.hpp"
 #include "host/run/waveform/doubts.hpp"
-#include "host/run/waveform/vcd_reader.hpp"
+#include "host/run/waveform/instant_logic.hpp"
 
 namespace hilt::measure {
 
 class Instants {
 public:
-    /// The recording's signals are those of all_signals().
-    Instants(const Recording& recording, const Interface& interface);
+    /// The recording's signals are those of `logic`.
+    Instants(const Recording& recording, const InstantLogic& logic);
 
     /// As in VcdReader.
     const Instant* next();
@@ -42,20 +41,20 @@ private:
         std::vector<Doubts::Node> nodes;
     };
 
-    void follow_reads();
     bool drop_doubtful();
+    /// Makes bits of the instant unknown, and returns whether any was known.
+    bool drop(std::size_t word, std::uint64_t bits);
 
-    const Interface& interface_;
+    const InstantLogic& logic_;
     std::optional<Doubts> doubts_;
     std::vector<Watched> inputs_;  ///< With the clock.
     std::vector<Watched> outputs_;
-    Bits differing_;
-    bool in_opening_ = false;  ///< Up to and with the first active edge.
-    bool was_idle_ = false;    ///< The clock has been at its other level.
+    std::vector<Ternary> differing_;  ///< Its ones are the bits in which the runs differ.
+    bool in_opening_ = false;         ///< Up to and with the first active edge.
+    bool was_idle_ = false;           ///< The clock has been at its other level.
     VcdReader first_;
     const Instant* now_ = nullptr;
     std::deque<Other> others_;
-    Bits driven_;  ///< A mask of the inputs and the clock.
     Instant merged_;
 };
 

@@ -74,7 +74,8 @@ private:
     std::string_view word() {
         const std::string_view text = tokens_.next();
         if (!text.empty()) return text;
-        throw input_error(tokens_.place(), "the file is truncated: it ends before $enddefinitions",
+        throw input_error("truncated-waveform"_name, tokens_.place(),
+                          "the file is truncated: it ends before $enddefinitions",
                           "let the simulation finish, and check the free disk space");
     }
 
@@ -93,7 +94,8 @@ private:
     }
 
     [[nodiscard]] Error malformed(const std::string& what) const {
-        return input_error(tokens_.place(), printable(what), "check that this is a VCD file as a simulator wrote it");
+        return input_error("not-a-vcd-file"_name, tokens_.place(), printable(what),
+                           "check that this is a VCD file as a simulator wrote it");
     }
 
     void read_declarations() {
@@ -236,18 +238,18 @@ private:
         if (!wanted.empty()) {
             nearest = scopes_.contains(wanted) ? wanted : "TOP." + wanted;
             if (!scopes_.contains(*nearest))
-                throw input_error(file, fmt::format("the waveform has no scope '{}' with ports of the design", wanted),
-                                  hint);
+                throw input_error("unknown-scope"_name, file,
+                                  fmt::format("the waveform has no scope '{}' with ports of the design", wanted), hint);
             if (faults_of(scopes_.at(*nearest)).empty()) return *nearest;
         } else if (!complete.empty()) {
             narrow(complete);
             const std::string& last = complete.back();
             if (std::ranges::all_of(complete, [&](const auto& scope) { return scope == last || mirrors(scope, last); }))
                 return last;
-            throw input_error(file, "several scopes have all ports of the design", hint);
+            throw input_error("ambiguous-scope"_name, file, "several scopes have all ports of the design", hint);
         }
-        if (!nearest) throw input_error(file, "no scope has any port of the design", hint);
-        throw input_error(file,
+        if (!nearest) throw input_error("ports-not-dumped"_name, file, "no scope has any port of the design", hint);
+        throw input_error("ports-not-dumped"_name, file,
                           fmt::format("scope '{}' does not have the design's ports: {}", printable(shown(*nearest)),
                                       some_of(faults_of(scopes_.at(*nearest)))),
                           hint);

@@ -22,8 +22,9 @@ struct Signal {
 /// An instance of the design.
 struct Sought {
     std::string module;
-    std::vector<Signal> signals;  ///< Packed in order.
-    std::string scope;            ///< Inferred if empty.
+    std::vector<Signal> signals;
+    std::size_t words = 1;  ///< An instant has at least so many.
+    std::string scope;      ///< Inferred if empty.
     /// Hears of each scope and variable below a `scope` that is given: its path without the unnamed generate blocks,
     /// and its width, which is 0 for a scope.
     std::function<void(const std::string&, std::size_t)> on_name;

@@ -1,5 +1,8 @@
 #include "host/run/waveform/vcd_reader.hpp"
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <charconv>
 #include <utility>
 
@@ -10,39 +13,81 @@
 namespace hilt::measure {
 namespace {
 
-/// With those of VHDL, which a mixed simulation may write.
-bool is_digit(char letter) {
-    return letter == '0' || letter == '1' || std::string_view("xzXZuUwWlLhH-").find(letter) != std::string_view::npos;
+constexpr unsigned unknown_digit = 2;
+constexpr unsigned no_digit = 4;
+
+/// 0, 1 or one of the above. It knows the digits of VHDL, which a mixed simulation may write.
+unsigned digit_of(char letter) {
+    static constexpr auto table = [] {
+        std::array<std::uint8_t, 256> digits{};
+        digits.fill(no_digit);
+        for (const char each : std::string_view("xzXZuUwWlLhH-"))
+            digits[static_cast<unsigned char>(each)] = unknown_digit;
+        digits['0'] = 0;
+        digits['1'] = 1;
+        return digits;
+    }();
+    return table[static_cast<unsigned char>(letter)];
 }
 
 }  // namespace
 
+Masked slice_of(std::span<const Ternary> words, std::size_t offset, std::size_t width) {
+    Masked all = Masked::unchecked(words_for((offset % 64) + width) * 64);
+    for (std::size_t at = 0; at < all.value.width(); at += 64) {
+        all.value.assign(at, Bits(64, words[(offset + at) / 64].ones));
+        all.care.assign(at, Bits(64, ~words[(offset + at) / 64].unknown));
+    }
+    return all.slice(offset % 64, width);
+}
+
 VcdReader::VcdReader(const Recording& recording)
-    : tokens_(recording.file, recording.name, recording.on_progress), header_(read_header(tokens_, recording.sought)) {
-    for (const Destination& destination : header_.destinations) by_code_.emplace(destination.code, &destination);
-    const std::vector<Signal>& signals = recording.sought.signals;
-    instant_.values = Masked::unchecked(signals.empty() ? 0 : signals.back().offset + signals.back().width);
+    : tokens_(recording.file, recording.name, recording.on_progress),
+      header_(read_header(tokens_, recording.sought)),
+      buckets_(std::bit_ceil(16 * (header_.destinations.size() + 8))) {
+    for (const Destination& destination : header_.destinations) bucket_of(destination.code).push_back(destination);
+    instant_.values.resize(recording.sought.words);
+    for (const Signal& signal : recording.sought.signals) {
+        instant_.values.resize(std::max(instant_.values.size(), words_for(signal.offset + signal.width)));
+        assign({"", signal.offset, signal.width}, "x");
+    }
 }
 
 Error VcdReader::malformed(std::string_view word, std::string_view what) const {
-    return input_error(tokens_.place(), fmt::format("'{}' {}", printable(clipped(word, 40)), what),
+    return input_error("damaged-waveform"_name, tokens_.place(),
+                       fmt::format("'{}' {}", printable(clipped(word, 40)), what),
                        "the file is damaged; write it again");
 }
 
-void VcdReader::assign(std::string_view code, std::string_view digits) {
-    const auto [first, last] = by_code_.equal_range(code);
-    for (auto found = first; found != last; ++found) {
-        const Destination& to = *found->second;
-        if (digits.empty() || digits.size() > to.width)
-            throw malformed(digits, fmt::format("is no value for {}", counted(to.width, "bit")));
-        const char filler = digits.front() == '1' ? '0' : digits.front();
-        for (std::size_t i = 0; i < to.width; ++i) {
-            const char digit = i < digits.size() ? digits[digits.size() - 1 - i] : filler;
-            if (!is_digit(digit)) throw malformed(digits, "is not binary");
-            instant_.values.value.set(to.offset + i, digit == '1');
-            instant_.values.care.set(to.offset + i, digit == '0' || digit == '1');
+std::vector<Destination>& VcdReader::bucket_of(std::string_view code) {
+    std::size_t hash = 0;
+    for (const char letter : code) hash = (hash * 97) + static_cast<unsigned char>(letter);
+    return buckets_[hash & (buckets_.size() - 1)];
+}
+
+void VcdReader::assign(const Destination& to, std::string_view digits) {
+    if (digits.empty() || digits.size() > to.width)
+        throw malformed(digits, fmt::format("is no value for {}", counted(to.width, "bit")));
+    const std::uint64_t filler = digit_of(digits.front()) == unknown_digit ? ~std::uint64_t{0} : 0;
+    unsigned kinds = 0;
+    std::string_view left = digits;
+    for (std::size_t at = to.offset, end = at + to.width; at < end;) {
+        const std::size_t width = std::min(64 - (at % 64), end - at);
+        const std::size_t first = left.size() - std::min(width, left.size());
+        Ternary part{0, filler};
+        for (const char letter : left.substr(first)) {
+            const unsigned digit = digit_of(letter);
+            part = {(part.ones * 2) + (digit & 1U), (part.unknown * 2) + (digit / unknown_digit)};
+            kinds |= digit;
         }
+        const std::uint64_t mask = ~std::uint64_t{0} >> (64 - width) << (at % 64);
+        Ternary& word = instant_.values[at / 64];
+        word = {(word.ones & ~mask) | (part.ones << (at % 64)),
+                (word.unknown & ~mask) | ((part.unknown << (at % 64)) & mask)};
+        left = left.substr(0, first);
+        at += width;
     }
+    if (kinds >= no_digit) throw malformed(digits, "is not binary");
 }
 
 bool VcdReader::read_command(std::string_view word) {
@@ -57,17 +102,21 @@ bool VcdReader::read_command(std::string_view word) {
 
 bool VcdReader::read_change(std::string_view word) {
     if (!std::exchange(has_values_, true) && time_ > 0) has_gap_ = true;
-    if (is_digit(word.front()) && word.size() > 1) {
-        assign(word.substr(1), word.substr(0, 1));
-        return true;
+    std::string_view digits = word.substr(0, 1);
+    std::string_view code = word.substr(1);
+    if (digit_of(word.front()) == no_digit || code.empty()) {
+        const bool is_vector = word.front() == 'b' || word.front() == 'B';
+        if (!is_vector && std::string_view("rRsS").find(word.front()) == std::string_view::npos)
+            throw malformed(word, "is not a change of value");
+        digits = code;
+        code = tokens_.next(&digits);
+        if (!is_vector || code.empty()) return !code.empty();
     }
-    const bool is_vector = word.front() == 'b' || word.front() == 'B';
-    if (!is_vector && std::string_view("rRsS").find(word.front()) == std::string_view::npos)
-        throw malformed(word, "is not a change of value");
-    digits_ = word.substr(1);
-    const std::string_view code = tokens_.next();
-    if (is_vector && !code.empty()) assign(code, digits_);
-    return !code.empty();
+    for (const Destination& to : bucket_of(code)) {
+        // Codes are too short for a call of memcmp to pay.
+        if (std::ranges::equal(to.code, code, std::equal_to{})) assign(to, digits);
+    }
+    return true;
 }
 
 const Instant* VcdReader::next() {

@@ -3,7 +3,7 @@
 // A VCD file as a stream of instants.
 
 #include <optional>
-#include <unordered_map>
+#include <span>
 
 #include "hil/core/bits.hpp"
 #include "host/frontend/testbench/bench.hpp"
@@ -24,12 +24,36 @@ struct Recording {
     std::vector<fs::path> reads;
 };
 
+/// 64 bits in three-valued logic.
+struct Ternary {
+    std::uint64_t ones = 0;
+    std::uint64_t unknown = 0;  ///< x or z.
+
+    /// The bits in which the two are not the same, where unknown is a value like the others.
+    [[nodiscard]] std::uint64_t changes(Ternary other) const { return (ones ^ other.ones) | (unknown ^ other.unknown); }
+    friend bool operator==(Ternary, Ternary) = default;
+};
+
+/// Absent if it is unknown.
+inline std::optional<bool> bit_of(std::span<const Ternary> words, std::size_t bit) {
+    if (((words[bit / 64].unknown >> (bit % 64)) & 1U) != 0) return std::nullopt;
+    return ((words[bit / 64].ones >> (bit % 64)) & 1U) != 0;
+}
+
+/// Unlike insert(), this calls no library for the one or two words that there mostly are.
+inline void append(std::vector<Ternary>& to, std::span<const Ternary> words) {
+    for (const Ternary word : words) to.push_back(word);
+}
+
+/// Some of the bits, with the unknown ones left out of `care`.
+Masked slice_of(std::span<const Ternary> words, std::size_t offset, std::size_t width);
+
 /// How things stood at the end of one time.
 struct Instant {
     std::uint64_t time = 0;
-    std::uint64_t until = 0;  ///< The time of the next.
-    Masked values;            ///< x and z are 0, and are left out of `care`.
-    bool after_gap = false;   ///< What came before it was not dumped.
+    std::uint64_t until = 0;      ///< The time of the next.
+    std::vector<Ternary> values;  ///< Bits between signals are 0.
+    bool after_gap = false;       ///< What came before it was not dumped.
 };
 
 class VcdReader {
@@ -45,15 +69,15 @@ public:
 private:
     bool read_command(std::string_view word);
     bool read_change(std::string_view word);
-    void assign(std::string_view code, std::string_view digits);
+    std::vector<Destination>& bucket_of(std::string_view code);
+    void assign(const Destination& to, std::string_view digits);
     [[nodiscard]] Error malformed(std::string_view word, std::string_view what) const;
 
     VcdTokens tokens_;
     VcdHeader header_;
-    std::unordered_multimap<std::string_view, const Destination*> by_code_;
+    std::vector<std::vector<Destination>> buckets_;  ///< By a hash of the code. Most are empty.
     Instant instant_;
     std::uint64_t time_ = 0;
-    std::string digits_;
     bool has_values_ = false;
     bool in_block_ = false;
     bool is_off_ = false;

@@ -1,3 +1,5 @@
+#include <random>
+
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
@@ -28,13 +30,15 @@ struct Read {
 
 Read read(const std::string& text, const std::string& wanted = "") {
     const testing::Workspace folder;
-    const Sought sought{"unit", {{"a", 1, 0}, {"b", 1, 1}, {"d", 3, 2}, {"state", 1, 5, false}}, wanted};
+    const Sought sought{"unit", {{"a", 1, 0}, {"b", 1, 1}, {"d", 3, 2}, {"state", 1, 5, false}}, 1, wanted};
     VcdReader reader({folder.write("w.vcd", text), "w.vcd", sought});
     Read result{reader.header().scope};
     while (const Instant* instant = reader.next()) {
         result.instants += fmt::format("{}{}:", instant->after_gap ? "~" : "", instant->time);
-        for (std::size_t i = 5; i-- > 0;)
-            result.instants += !instant->values.care[i] ? 'x' : instant->values.value[i] ? '1' : '0';
+        for (std::size_t i = 5; i-- > 0;) {
+            const std::optional<bool> bit = bit_of(instant->values, i);
+            result.instants += !bit ? 'x' : *bit ? '1' : '0';
+        }
         result.instants += ' ';
     }
     result.truncation = reader.truncation();
@@ -69,7 +73,39 @@ TEST_CASE("the bits of a port with a rising range keep their order") {
     const testing::Workspace folder;
     const std::string text = scope("dut", "$var wire 1 x d [0] $end $var wire 1 y d [1] $end ") + end + "#0 1x 0y #1\n";
     VcdReader reader({folder.write("w.vcd", text), "w.vcd", {"unit", {{.name = "d", .width = 2, .ascends = true}}}});
-    CHECK(reader.next()->values.value == Bits(2, 0b10));
+    CHECK(reader.next()->values.front() == Ternary{0b10});
+}
+
+TEST_CASE("values of any width and place read back, wherever the buffer ends") {
+    const testing::Workspace folder;
+    std::mt19937 random(7);
+    Sought sought{"unit"};
+    std::string declarations;
+    for (std::size_t offset = 0; const std::size_t width : {1U, 62U, 3U, 64U, 200U, 7U}) {
+        const std::string name = "s" + std::string(width % 11, '_') + std::to_string(width);
+        declarations += fmt::format("$var wire {0} {1} {1} $end\n", width, name);
+        sought.signals.push_back({name, width, offset});
+        sought.words = words_for(offset += width);
+    }
+    std::string text = scope("dut", declarations) + end;
+    std::vector<std::string> wanted;
+    while (text.size() < 600'000) {
+        text += fmt::format("#{}\n", wanted.size());
+        std::string& all = wanted.emplace_back();
+        for (const Signal& signal : sought.signals) {
+            std::string digits(1 + (random() % signal.width), ' ');
+            for (char& digit : digits) digit = "0101x"[random() % 5];
+            text += fmt::format("b{}{}{}\n", digits, std::string(1 + (random() % 200), ' '), signal.name);
+            all.insert(0, std::string(signal.width - digits.size(), digits.front() == 'x' ? 'x' : '0') + digits);
+        }
+    }
+    VcdReader reader({folder.write("w.vcd", text + "#999999\n"), "w.vcd", sought});
+    for (const std::string& digits : wanted) {
+        const Instant* instant = reader.next();
+        REQUIRE(instant != nullptr);
+        REQUIRE(to_text(slice_of(instant->values, 0, digits.size())) == "0b" + digits);
+    }
+    CHECK(reader.next() == nullptr);
 }
 
 TEST_CASE("the design's scope is inferred only where the waveform tells") {

@@ -3,11 +3,11 @@
 // A waveform does not order the changes of one time, so it does not say whether an edge saw the old or the new value of
 // an input that changed with it. What the design did next often does.
 
-#include "host/run/waveform/sampler.hpp"
+#include "host/run/waveform/stretch_simulator.hpp"
 
 namespace hilt::measure {
 
-struct Reading {
+struct InputsAtEdges {
     enum class Kind : std::uint8_t {
         no_race,     ///< No input changed at the time of an edge.
         old_values,  ///< As after `<=`.
@@ -19,6 +19,7 @@ struct Reading {
 };
 
 /// Of a waveform that has a race. It goes by the recorded outputs and registers, and failing that by the outputs.
-Reading choose_reading(const Recording& recording, const Interface& interface, Shadow shadow);
+InputsAtEdges infer_inputs_at_edges(const Recording& recording, const InstantLogic& logic,
+                                    StretchSimulators& simulators, std::size_t most_instants);
 
 }  // namespace hilt::measure

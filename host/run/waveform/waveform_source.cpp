@@ -1,0 +1,218 @@
+#include "host/run/waveform/waveform_source.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include <fmt/format.h>
+
+namespace hilt::measure {
+
+WaveformSource::WaveformSource(const InstantLogic& logic, std::span<Waveform> waveforms, std::string requirement)
+    : logic_(logic),
+      interface_(logic.interface),
+      waveforms_(waveforms),
+      requirement_(std::move(requirement)),
+      simulators_{{logic, false}, {logic, true}} {}
+
+bool WaveformSource::next(Rows& rows, std::size_t most_rows) {
+    constexpr std::size_t most_words = std::size_t{1} << 20;
+    if (test_ == waveforms_.size()) return false;
+    if (most_instants_ == 0) most_instants_ = std::min(most_rows, (most_words / logic_.sought.words) + 1);
+    Waveform& waveform = waveforms_[test_];
+    Replayed& replayed = waveform.replayed;
+    const std::shared_ptr shown = std::make_shared<Shown>();
+    Stretch& stretch = shown->stretch;
+    for (stretch.is_last = waveform.recording.file.empty();
+         !stretch.is_last && stretch.skipped == stretch.steps.size();) {
+        read(*shown);
+        replayed.skipped_steps += static_cast<std::uint64_t>(std::ranges::count(
+            std::span(stretch.steps).first(stretch.skipped), Stretch::Kind::recorded, &Stretch::Step::kind));
+    }
+    rows.begin_part(test_, waveform.test, replayed.steps);
+    rows.label_from(0, Origin::recorded, requirement_);
+    add_rows(stretch, rows);
+    shown->asks_model = waveform.asks_model && !replayed.truncation;
+    if (stretch.is_last) {
+        ++test_;
+        sampler_.reset();
+    }
+    const std::scoped_lock lock(mutex_);
+    shown_.push_back(shown);
+    return true;
+}
+
+// Nothing is simulated here while the waveform is like a test, since the pipeline's netlist then gives the same. When
+// that ends, or the stretches turn out to need other options, it reads the file again up to this one.
+void WaveformSource::read(Shown& shown) {
+    using enum InputsAtEdges::Kind;
+    const Recording& recording = waveforms_[test_].recording;
+    Replayed& replayed = waveforms_[test_].replayed;
+    InputsAtEdges& edges = replayed.inputs_at_edges;
+    if (!sampler_) {
+        simulates_ = tracks_state_ = false;
+        edges.early = logic_.inputs;
+        replayed.header = sampler_.emplace(recording, logic_, Sampler::Options{edges.early, most_instants_})
+                              .instants()
+                              .reader()
+                              .header();
+    }
+    const auto simulate = [&] {
+        (edges.kind == new_values ? simulators_.with_new : simulators_.with_old).run(shown.stretch, shown.simulated);
+        if (edges.kind == undecided) simulators_.with_new.run(shown.stretch, shown.other);
+    };
+    sampler_->next(shown.stretch);
+    const Irregularities& found = replayed.irregularities = sampler_->found();
+    // Up to the first race all readings agree, so a waveform without one needs no choice.
+    const bool chooses = found.race && edges.kind == no_race;
+    if (chooses) edges = infer_inputs_at_edges(recording, logic_, simulators_, most_instants_);
+    const bool is_like_a_test = found.is_like_a_test && (edges.kind == no_race || edges.kind == old_values);
+    if (!is_like_a_test && (!std::exchange(simulates_, true) || chooses || found.lacks_gap_steps)) {
+        tracks_state_ = tracks_state_ || found.lacks_gap_steps;
+        sampler_.emplace(recording, logic_, Sampler::Options{edges.early, most_instants_, tracks_state_});
+        const std::uint64_t number = shown.stretch.number;
+        for (sampler_->next(shown.stretch); shown.stretch.number < number; sampler_->next(shown.stretch)) simulate();
+    }
+    if (simulates_) simulate();
+    replayed.doubt = sampler_->instants().doubt_of_verdict();
+    replayed.truncation = sampler_->instants().reader().truncation();
+}
+
+void WaveformSource::add_rows(Stretch& stretch, Rows& rows) const {
+    Replayed& replayed = waveforms_[test_].replayed;
+    const bool sees_new = replayed.inputs_at_edges.kind == InputsAtEdges::Kind::new_values;
+    const std::span mask = logic_.inputs.words().first(words_for(rows.input_width));
+    for (std::size_t i = stretch.skipped; i < stretch.steps.size(); ++i, ++replayed.steps) {
+        const Stretch::Step& step = stretch.steps[i];
+        const bool is_recorded = step.kind == Stretch::Kind::recorded;
+        Ternary* const inputs = &stretch.values[i * logic_.sought.words];
+        if (sees_new && is_recorded)
+            std::copy_n(&stretch.after[step.instant * logic_.input_words], mask.size(), inputs);
+        std::uint64_t unknown = 0;
+        for (std::size_t word = 0; word < mask.size(); ++word) {
+            rows.inputs.push_back(inputs[word].ones & mask[word]);
+            unknown |= rows.unknown.emplace_back(inputs[word].unknown & mask[word]);
+        }
+        if (!is_recorded) ++(step.kind == Stretch::Kind::gap ? replayed.gap_steps : replayed.added_steps);
+        if (is_recorded && unknown != 0 && replayed.steps >= interface_.opening_steps()) ++replayed.unknown_steps;
+    }
+    if (std::ranges::all_of(rows.unknown, std::logical_not{})) rows.unknown.clear();
+    rows.parts.back().count = rows.count = stretch.steps.size() - stretch.skipped;
+    rows.parts.back().ends_test = stretch.is_last;
+    if (replayed.steps != 0) return;
+    rows.add({interface_.with_reset(Bits(rows.input_width), true), Masked::unchecked(rows.output_width), 1,
+              requirement_, Origin::recorded});
+    stretch.steps.push_back({Stretch::Kind::reset});
+    stretch.values.resize(stretch.steps.size() * logic_.sought.words);
+}
+
+void WaveformSource::review(PlayedBlock& played) {
+    const Block::Piece& piece = played.block.pieces.front();
+    std::unique_lock lock(mutex_);
+    const std::shared_ptr<const Shown> shown = shown_.front();
+    if (piece.first_row + piece.steps == played.block.rows->count) shown_.pop_front();
+    lock.unlock();
+
+    if (piece.first_step == 0) was_reset_ = interface_.resets.empty();
+    played.block.expected.assign(piece.steps * played.output_words(), 0);
+    played.block.care = played.block.expected;
+    played.has_compared_recorded = true;
+    played.in_doubt.resize(piece.steps);
+    const std::size_t first = shown->stretch.skipped + piece.first_row;
+    for (std::size_t at = 0; at < piece.steps; ++at) {
+        const Stretch::Step& step = shown->stretch.steps[first + at];
+        const std::span values = std::span(shown->stretch.values).subspan((first + at) * logic_.sought.words);
+        const bool is_recorded = step.kind == Stretch::Kind::recorded;
+        const bool is_in_opening = piece.first_step + at < interface_.opening_steps();
+        const bool holds_reset = (is_in_opening || !was_reset_) && logic_.holds_reset(values);
+        // Simulators differ in what a design gives until its first reset has had an edge.
+        if (is_recorded && !(is_in_opening && holds_reset))
+            compare_outputs(values.subspan(logic_.input_words), shown->simulated, step, at, played);
+        was_reset_ = was_reset_ || holds_reset;
+        played.in_doubt[at] = !is_recorded || (shown->simulated.stride != 0 && parts_from(*shown, step, at, played));
+    }
+    Replayed& replayed = waveforms_[piece.test].replayed;
+    if (!shown->asks_model || replayed.outputs.mismatch_count != 0) std::ranges::fill(played.modelled.care, 0);
+    played.confirm = [this, shown, first, &replayed](std::size_t at, const Evaluation& evaluation, Known known) {
+        const Stretch::Step& step = shown->stretch.steps[first + at];
+        if (step.kind != Stretch::Kind::recorded || known == Known::nothing) return Known::nothing;
+        const auto& [stretch, asks_model, own, other] = *shown;
+        Known seen = shown_of(evaluation, own, own.at_edge(step), own.at_edge(step));
+        if (other.stride != 0)
+            seen = std::min(seen, shown_of(evaluation, other, other.at_edge(step), other.before_edge(step)));
+        if (seen < known) ++replayed.withheld;
+        return std::min(seen, known);
+    };
+}
+
+void WaveformSource::compare_outputs(std::span<const Ternary> recorded, const Simulated& simulated,
+                                     const Stretch::Step& step, std::size_t at, PlayedBlock& played) const {
+    const Block::Piece& piece = played.block.pieces.front();
+    Waveform& waveform = waveforms_[piece.test];
+    Replayed& replayed = waveform.replayed;
+    const std::size_t words = played.output_words();
+    const Prediction& truth = simulated.stride == 0 ? played.predicted : simulated.prediction;
+    const std::size_t first = simulated.stride == 0 ? at * words : simulated.before_edge(step) * logic_.output_words();
+    bool differs = false;
+    for (std::size_t word = 0, i = at * words; word < words; ++word, ++i) {
+        const Ternary actual{truth.outputs[first + word], truth.unknown_outputs[first + word]};
+        const std::uint64_t compared = logic_.outputs.words()[word] & ~recorded[word].unknown & ~actual.unknown;
+        // Where the replay has parted from the waveform, the row must not expect what its inputs do not give.
+        played.block.care[i] =
+            compared & ~actual.changes({played.predicted.outputs[i], played.predicted.unknown_outputs[i]});
+        played.block.expected[i] = recorded[word].ones & played.block.care[i];
+        if (recorded[word] == actual) continue;
+        differs = differs || ((recorded[word].ones ^ actual.ones) & compared) != 0;
+        if (was_reset_)
+            replayed.guessed_bits +=
+                static_cast<std::uint64_t>(std::popcount(actual.unknown & ~recorded[word].unknown));
+        const std::uint64_t lost = recorded[word].unknown & ~actual.unknown;
+        if (lost != 0 && replayed.unknown_bits == 0) {
+            const std::size_t bit = (word * 64) + static_cast<std::size_t>(std::countr_zero(lost));
+            const Port& port = *std::prev(std::ranges::upper_bound(interface_.outputs, bit, {}, &Port::offset));
+            replayed.first_unknown =
+                fmt::format("'{}' at {}", port.name, time_text(step.time, replayed.header.timescale));
+        }
+        replayed.unknown_bits += static_cast<std::uint64_t>(std::popcount(lost));
+    }
+    if (!differs) return;
+    if (replayed.outputs.mismatch_count == 0) replayed.failure_time = step.time;
+    const std::size_t width = interface_.output_width();
+    const auto bits = [&](const std::vector<std::uint64_t>& column) {
+        return Bits::from_words(width, std::span(column).subspan(first));
+    };
+    const Masked expected = slice_of(recorded, 0, width);
+    const Bits care = expected.care & ~bits(truth.unknown_outputs);
+    replayed.outputs.compare({.test = waveform.test, .step = piece.first_step + at, .source = "waveform"}, interface_,
+                             {expected.value & care, care}, bits(truth.outputs), Bits(width));
+}
+
+bool WaveformSource::parts_from(const Shown& shown, const Stretch::Step& step, std::size_t at,
+                                const PlayedBlock& played) const {
+    const std::size_t words = played.predicted.records.size() / played.block.steps;
+    const auto differs = [&](const Prediction& own, std::size_t index) {
+        std::uint64_t bits = 0;
+        for (std::size_t i = index * words, j = at * words; j < (at + 1) * words; ++i, ++j)
+            bits |= (own.records[i] ^ played.predicted.records[j]) |
+                    (own.unknown_records[i] ^ played.predicted.unknown_records[j]);
+        return bits != 0;
+    };
+    const auto& [stretch, asks_model, own, other] = shown;
+    return !logic_.has_same_probes || differs(own.prediction, own.at_edge(step)) ||
+           (other.stride != 0 &&
+            (differs(other.prediction, other.at_edge(step)) || differs(other.prediction, other.before_edge(step))));
+}
+
+Known WaveformSource::shown_of(const Evaluation& evaluation, const Simulated& simulated, std::size_t clocked,
+                               std::size_t settled) const {
+    Known most = Known::nothing;
+    for (const std::size_t probe : logic_.probes_of[evaluation.point]) {
+        const Reading reading = simulated.read(probe, logic_.is_clocked[probe] ? clocked : settled);
+        if (reading.enabled == true && reading.outcome == evaluation.outcome &&
+            reading.conditions.matches(evaluation.conditions))
+            most = std::max(most, reading.conditions.care.all() ? Known::everything : Known::outcome);
+    }
+    return most;
+}
+
+}  // namespace hilt::measure
