@@ -44,13 +44,6 @@ std::string name_of(const UsbDevice& device) {
     return (device.is_virtual ? "virtual " : "") + selector_of(device);
 }
 
-/// Runs `work` with a way to show progress, which is gone when it returns.
-template <typename Work>
-auto with_progress(const Project& project, const Work& work) {
-    Progress progress(project.quiet ? nullptr : stderr);
-    return work([&](std::string_view text) { progress.show(text); });
-}
-
 }  // namespace
 
 ExitStatus board_list_command(const std::vector<std::string>& words) {
@@ -88,7 +81,7 @@ ExitStatus board_list_command(const std::vector<std::string>& words) {
 
 ExitStatus board_build_command(const Project& project) {
     const Board board = load_board(project.board.name);
-    const BoardImage image = with_progress(project, [&](const auto& progress) {
+    const BoardImage image = with_progress(project.quiet, [&](const auto& progress) {
         progress("reading the design");
         BoardImage planned = plan_board_image(load_design(project.design), board, project.board);
         progress("building the bitstream");
@@ -119,7 +112,7 @@ ExitStatus board_program_command(const Project& project) {
     const UsbDevice device = choose_device(board, project.board.serial);
     BoardOptions options = project.board;
     options.no_program = false;
-    const auto [image, programmed] = with_progress(project, [&](const auto& progress) {
+    const auto [image, programmed] = with_progress(project.quiet, [&](const auto& progress) {
         progress("reading the design");
         BoardImage planned = plan_board_image(load_design(project.design), board, options);
         progress("building the bitstream");
@@ -134,7 +127,7 @@ ExitStatus board_program_command(const Project& project) {
 ExitStatus board_restore_command(const Project& project) {
     const Board board = load_board(project.board.name);
     const UsbDevice device = choose_device(board, project.board.serial);
-    const Restored restored = with_progress(project, [&](const auto& progress) {
+    const Restored restored = with_progress(project.quiet, [&](const auto& progress) {
         progress("restoring the flash");
         return restore_flash(board, device, project.board.bitstream, announce_on_console);
     });
@@ -157,7 +150,7 @@ ExitStatus board_selftest_command(const Project& project) {
                           fmt::format("run the script in '{}' with its toolchain, then give the result to --bitstream",
                                       folder.string()));
     }
-    const SelftestResult result = with_progress(project, [&](const auto& progress) {
+    const SelftestResult result = with_progress(project.quiet, [&](const auto& progress) {
         progress("building the bitstream");
         image.built = build_bitstream(image.plan, options);
         return run_selftest(board_setup(device, image, options, progress));

@@ -9,18 +9,9 @@
 #include "host/model/text/terminal.hpp"
 
 namespace hilt::cli {
-namespace {
-
-constexpr std::size_t most_listed = 40;
-
-check::Outcome check_with_progress(const fs::path& folder, bool quiet) {
-    Progress progress(quiet ? nullptr : stderr);
-    return check::check_bundle(folder, [&](std::string_view text) { progress.show(text); });
-}
-
-}  // namespace
 
 ExitStatus check_command(const std::vector<std::string>& words) {
+    constexpr std::size_t most_listed = 40;
     bool quiet = false;
     std::vector<std::string> folders;
     for (const std::string& word : words) {
@@ -36,7 +27,9 @@ ExitStatus check_command(const std::vector<std::string>& words) {
     if (folders.size() > 1)
         throw input_error("bad-usage"_name, {}, "'hilt check' takes one folder", "check each in turn, or merge them");
 
-    const check::Outcome outcome = check_with_progress(folders.empty() ? "hilt-out" : folders.front(), quiet);
+    const fs::path folder = folders.empty() ? "hilt-out" : folders.front();
+    const check::Outcome outcome =
+        with_progress(quiet, [&](const auto& progress) { return check::check_bundle(folder, progress); });
     const std::size_t problems = outcome.problems.size();
     for (std::size_t i = 0; i < std::min(problems, most_listed); ++i)
         print_message(to_text(outcome.problems[i], "error"));

@@ -5,6 +5,7 @@
 
 #include "host/app/cli/commands.hpp"
 #include "host/app/project/project_file.hpp"
+#include "host/evidence/bundle/publication.hpp"
 #include "host/frontend/load.hpp"
 #include "host/model/design/design.hpp"
 #include "host/model/text/terminal.hpp"
@@ -12,11 +13,6 @@
 
 namespace hilt::cli {
 namespace {
-
-bool is_taken(const fs::path& path) {
-    std::error_code ignored;
-    return fs::exists(fs::symlink_status(path, ignored));
-}
 
 std::string model_name(std::string top) {
     std::ranges::replace_if(top, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');

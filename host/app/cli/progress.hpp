@@ -33,4 +33,10 @@ private:
     Clock::time_point last_shown_;
 };
 
+/// Runs `work` with a way to show progress, which is gone when it returns.
+auto with_progress(bool quiet, const auto& work) {
+    Progress progress(quiet ? nullptr : stderr);
+    return work([&](std::string_view text) { progress.show(text); });
+}
+
 }  // namespace hilt::cli

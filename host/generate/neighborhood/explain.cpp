@@ -8,6 +8,7 @@
 #include "host/generate/neighborhood/pattern_text.hpp"
 #include "host/generate/neighborhood/question.hpp"
 #include "host/model/text/terminal.hpp"
+#include "host/model/vectors/traces.hpp"
 
 namespace hilt::neighborhood {
 namespace {
@@ -50,16 +51,6 @@ MarkedInputs mark(const Analysis& analysis, const Interface& interface, const Fa
     json.update(json_of(pattern, interface));
     marked.json = json_text(json);
     return marked;
-}
-
-/// The test up to and with a step.
-Test ending_at(const Test& test, std::uint64_t step) {
-    Test start{test.name};
-    for (std::uint64_t left = step + 1; left > 0; left -= start.rows.back().repeat) {
-        start.rows.push_back(test.rows.at(start.rows.size()));
-        start.rows.back().repeat = std::min(start.rows.back().repeat, left);
-    }
-    return start;
 }
 
 }  // namespace
@@ -116,7 +107,7 @@ void mark_failures(const Design& design, Report& report) {
         Mismatch& first = failure.mismatches.front();
         const auto whole = std::ranges::find(report.tests, first.test, &Test::name);
         if (!failure.shrunk && whole == report.tests.end()) continue;
-        const Test test = failure.shrunk ? *failure.shrunk : ending_at(*whole, first.step);
+        const Test test = failure.shrunk ? *failure.shrunk : first_steps(*whole, first.step + 1);
         // The first failures, which the summary shows, get most of the work. The sum stays small for any number.
         first.inputs = mark(analysis, design.interface, failure, test, work_on_failures / (++count + 1));
     }
