@@ -82,9 +82,8 @@ void Publication::copy(const fs::path& original, const std::string& name) const 
 }
 
 std::string Publication::add(const std::string& stem, std::string_view extension, const Spool& spool) {
-    const std::string hash = spool.sha256.empty() ? sha256_of_file(spool.vectors()) : spool.sha256;
-    std::string name = choose_name(stem, extension, hash);
-    if (!take(name, hash)) return name;
+    std::string name = choose_name(stem, extension, spool.sha256);
+    if (!take(name, spool.sha256)) return name;
     // No link leads to another file system. And two folders must not share a file, which the user may edit.
     std::error_code code;
     if (fs::hard_link_count(spool.vectors(), code) != 1 ||

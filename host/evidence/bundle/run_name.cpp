@@ -14,8 +14,7 @@ std::string name_of_run(const Report& report) {
     const auto add = [&](const auto&... parts) { ((all += fmt::format("{}\n", parts)), ...); };
     add(report.provenance.design_hash, report.command, to_text(report.criterion), report.target.kind,
         report.target.is_virtual, report.shard.index, report.shard.count, report.suite, report.checked_bits);
-    add(report.spool ? (report.spool->sha256.empty() ? sha256_of_file(report.spool->vectors()) : report.spool->sha256)
-                     : sha256(write_vectors(report.tests, report.interface)));
+    add(report.spool ? report.spool->sha256 : sha256(write_vectors(report.tests, report.interface)));
     for (const InputFile& input : report.provenance.inputs) add(input.sha256);
     // An image's id covers its sources, and not the bytes that a toolchain made of them.
     if (const auto& board = report.board)
