@@ -10,7 +10,7 @@ set_source_files_properties(engine/simulate/kernel.cpp PROPERTIES SKIP_UNITY_BUI
 hilt_library(prove engine/prove PUBLIC hilt_simulate PRIVATE cadical::cadical)
 hilt_library(search engine/search PUBLIC hilt_prove)
 
-hilt_library(text model/text PUBLIC hilt_core PRIVATE utf8proc::utf8proc)
+hilt_library(text model/text PUBLIC hilt_core PRIVATE Boost::headers utf8proc::utf8proc)
 hilt_library(vectors model/vectors PUBLIC hilt_text)
 hilt_library(design model/design PUBLIC hilt_prove hilt_text)
 hilt_library(coverage model/coverage PUBLIC hilt_design)
@@ -30,7 +30,7 @@ hilt_library(html evidence/html PUBLIC hilt_views PRIVATE ${json} EMBED report.h
 hilt_library(bundle evidence/bundle PUBLIC hilt_frontend hilt_html PRIVATE ${json} cadical::cadical)
 target_compile_definitions(hilt_bundle PRIVATE HILT_SLANG_VERSION="${slang_VERSION}")
 hilt_library(review evidence/review PUBLIC hilt_bundle PRIVATE ${json} ${toml})
-hilt_library(exports evidence/exports PUBLIC hilt_review PRIVATE pugixml::pugixml)
+hilt_library(exports evidence/exports PUBLIC hilt_review PRIVATE Boost::headers pugixml::pugixml)
 
 hilt_library(checker check/checker PUBLIC hilt_bundle hilt_verilator
              PRIVATE Boost::headers ${json} pugixml::pugixml ${toml} cadical::cadical)

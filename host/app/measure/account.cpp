@@ -54,36 +54,38 @@ Json entry_for(const std::string& test, const Outcome& outcome, const Options& g
 
 void add_warnings(const Outcome& outcome, std::vector<Diagnostic>& warnings) {
     const Replayed& replayed = outcome.replayed;
-    const auto warn = [&](bool is_due, std::string message, const char* hint) {
-        if (is_due) warnings.push_back({{outcome.file}, std::move(message), hint});
+    const auto warn = [&](bool is_due, DiagnosticName name, std::string message, const char* hint) {
+        if (is_due) warnings.push_back(warning_of(name, {outcome.file}, std::move(message), hint));
     };
     if (replayed.truncation) {
-        warnings.push_back(warning_of(
-            "truncated"_name, *replayed.truncation, "the file is truncated here, so its test earns no coverage",
-            "a whole file ends with a line end; let the simulation finish, and check the free disk space"));
+        warnings.push_back(
+            warning_of("truncated-waveform"_name, *replayed.truncation,
+                       "the file is truncated here, so its test earns no coverage",
+                       "a whole file ends with a line end; let the simulation finish, and check the free disk space"));
     }
-    warn(outcome.ended(End::out_of_events), "the testbench ran out of events without calling $finish",
+    warn(outcome.ended(End::out_of_events), "no-finish"_name, "the testbench ran out of events without calling $finish",
          "if it was still waiting for something, its later checks never ran");
-    warn(replayed.unknown_steps != 0,
+    warn(replayed.unknown_steps != 0, "unknown-inputs"_name,
          fmt::format("an input is x or z in {}; what depends on it earns no coverage",
                      counted(replayed.unknown_steps, "step")),
          "drive every input from time 0");
-    warn(replayed.unknown_bits != 0,
+    warn(replayed.unknown_bits != 0, "not-compared"_name,
          fmt::format("an output is x or z where the design gives a value, first {}; {} not compared",
                      printable(replayed.first_unknown), counted(replayed.unknown_bits, "bit was", "bits were")),
          "check that the design is the one that was simulated, and what --power-up states");
     const std::string race = "inputs change at the time of a clock edge, first at " +
                              time_text(replayed.irregularities.race.value_or(0), replayed.header.timescale);
-    warn(replayed.inputs_at_edges.kind == Kind::new_values, race + ", and the design saw new values at that same edge",
+    warn(replayed.inputs_at_edges.kind == Kind::new_values, "race"_name,
+         race + ", and the design saw new values at that same edge",
          "that is a race, which another simulator may settle otherwise; drive inputs with <=, or between edges");
-    warn(replayed.inputs_at_edges.kind == Kind::undecided && replayed.withheld != 0,
+    warn(replayed.inputs_at_edges.kind == Kind::undecided && replayed.withheld != 0, "unclear-race"_name,
          race + ", and nothing shows which values the design saw; only what holds for both earns coverage",
          "dump the design's registers too, or drive inputs between edges");
-    warn(replayed.irregularities.gaps != 0,
+    warn(replayed.irregularities.gaps != 0, "dump-gap"_name,
          fmt::format("the dump has {}; after one, a register is unknown until it is reset or loaded",
                      counted(replayed.irregularities.gaps, "gap")),
          "dump from time 0, without $dumpoff");
-    warn(replayed.irregularities.doubtful_edges != 0,
+    warn(replayed.irregularities.doubtful_edges != 0, "unknown-clock"_name,
          fmt::format("the clock may have had an edge to or from x, {}; what that could change is taken as unknown",
                      counted(replayed.irregularities.doubtful_edges, "time")),
          "give the clock a value from time 0");

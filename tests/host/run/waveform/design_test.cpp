@@ -4,6 +4,7 @@
 
 #include "host/run/testbench/build.hpp"
 #include "tests/host/run/waveform/bench.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt::testing {
 namespace {
@@ -56,11 +57,11 @@ TEST_CASE("the design takes the parameters in which the testbench differs from i
 
 TEST_CASE("a parameter that cannot be measured as it ran is an error") {
     const Pair pair;
-    CHECK_THAT(pair.refusal("", plain_instance, {.parameters = {"W=5"}}), ContainsSubstring("-G W=5 contradicts"));
-    CHECK_THAT(pair.refusal("", "d dut(.*); defparam dut.inner.K = 1;"), ContainsSubstring("tb.dut.inner.K"));
-    CHECK_THAT(pair.refusal("", "d #(.T(int)) dut(.*);"), ContainsSubstring("tb.dut.T"));
-    CHECK_THAT(pair.refusal("", "d one(clk, a), two(clk, a);"), ContainsSubstring("one of: tb.one, tb.two"));
-    CHECK_THAT(pair.refusal("", "part other(a, y);"), ContainsSubstring("no instance of 'd'"));
+    CHECK_THAT(pair.refusal("", plain_instance, {.parameters = {"W=5"}}), Diagnoses("[parameter-conflict] -G W=5"));
+    CHECK_THAT(pair.refusal("", "d dut(.*); defparam dut.inner.K = 1;"), Diagnoses("[other-logic] tb.dut.inner.K"));
+    CHECK_THAT(pair.refusal("", "d #(.T(int)) dut(.*);"), Diagnoses("[other-logic] tb.dut.T"));
+    CHECK_THAT(pair.refusal("", "d one(clk, a), two(clk, a);"), Diagnoses("[unclear-instance] tb.one, tb.two"));
+    CHECK_THAT(pair.refusal("", "part other(a, y);"), Diagnoses("[no-instance] 'd'"));
 }
 
 TEST_CASE("the design takes those macros of the testbench that change it") {
@@ -72,7 +73,7 @@ TEST_CASE("the design takes those macros of the testbench that change it") {
     CHECK(Texts(defines.begin(), defines.end() - 1) == Texts{"FAST", "LEVEL=1'b1"});
     CHECK(pair.read("", plain_instance, {}, macros).design.defines.empty());
     CHECK_THAT(pair.refusal(logic, plain_instance, {.defines = {"LEVEL=0"}}, macros),
-               ContainsSubstring("-D LEVEL=0 contradicts"));
+               Diagnoses("[macro-conflict] -D LEVEL=0"));
 }
 
 TEST_CASE("code that only a simulator sees may watch the design, and give it first values") {
@@ -96,7 +97,7 @@ TEST_CASE("logic that differs between the simulator and synthesis is an error") 
                  "function g(input v);\n`ifndef SYNTHESIS\n if (v) return 0;\n`endif\n return v; endfunction",
                  "function g(input v); g = v;\n`ifndef SYNTHESIS\n g = 0;\n`endif\n endfunction",
                  "always @* begin : b\n`ifndef SYNTHESIS\n reg r;\n`endif\n y = r; end");
-    CHECK_THAT(Pair().refusal(code, plain_instance), ContainsSubstring("d.sv:"));
+    CHECK_THAT(Pair().refusal(code, plain_instance), Diagnoses("[other-logic] d.sv:"));
 }
 
 TEST_CASE("a testbench that writes inside the design is an error") {
@@ -106,7 +107,7 @@ TEST_CASE("a testbench that writes inside the design is an error") {
                  "task automatic set(ref reg v); v = 1; endtask initial set(dut.r);", "part spare(a, dut.w);",
                  "bind d part spare(a, w);", "class C; task go; tb.dut.r = 1; endtask endclass");
     CHECK_THAT(Pair().refusal("", plain_instance + code),
-               ContainsSubstring("tb.sv:3:") && ContainsSubstring("'tb.dut."));
+               ContainsSubstring("tb.sv:3:") && Diagnoses("[writes-inside] 'tb.dut."));
 }
 
 TEST_CASE("code that only Verilator reads may not hide a write to the design") {
@@ -126,13 +127,13 @@ TEST_CASE("a testbench may repeat a module of the design, and may not change it"
     const std::string opening = "module part #(parameter K = 0) (input a, output y); assign y = a";
     CHECK(pair.read("", plain_instance, {}, "`include \"d.sv\"").bench.top == "tb");
     CHECK_THAT(pair.refusal("", plain_instance, {}, opening + "; endmodule"),
-               ContainsSubstring("tb.sv:1:8: error: 'part'"));
+               Diagnoses("[duplicate] tb.sv:1:8: error | 'part'"));
     pair.write("lib/leaf.sv", "module leaf(input a, output y); assign y = a; endmodule\n");
     const DesignOptions with_library{.library_folders = {pair.path() / "lib"}};
     CHECK(pair.read("leaf l(a, );", plain_instance, with_library).files.back().filename() == "leaf.sv");
     CHECK_THAT(pair.refusal("leaf l(a, );", plain_instance, with_library,
                             "module leaf(input a, output y); assign y = 0; endmodule"),
-               ContainsSubstring("leaf.sv:1:") && ContainsSubstring("other logic"));
+               ContainsSubstring("leaf.sv:1:") && Diagnoses("[other-logic]"));
 }
 
 }  // namespace hilt::testing

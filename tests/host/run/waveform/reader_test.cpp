@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "host/run/waveform/vcd_reader.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt::measure {
@@ -117,11 +118,12 @@ TEST_CASE("the design's scope is inferred only where the waveform tells") {
                ContainsSubstring("unit, unit.inner"));
 
     const std::string two = scope("tb", scope("one", ports) + scope("two", other_ports)) + end + "#0 1! 0A #1\n";
-    CHECK_THAT(error_in(two), ContainsSubstring("--scope one of: tb.one, tb.two"));
+    CHECK_THAT(error_in(two), testing::Diagnoses("[ambiguous-scope] --scope | tb.one, tb.two"));
     CHECK(read(two, "tb.two").instants == "0:xxxx0 ");
-    CHECK_THAT(error_in(two, "tb.three"), ContainsSubstring("no scope 'tb.three'"));
-    CHECK_THAT(error_in(scope("dut", "$var wire 1 ! a $end $var wire 8 # d $end ") + end),
-               ContainsSubstring("'b' is missing") && ContainsSubstring("'d' has 8 bits there and 3"));
+    CHECK_THAT(error_in(two, "tb.three"), testing::Diagnoses("[unknown-scope] 'tb.three'"));
+    CHECK_THAT(
+        error_in(scope("dut", "$var wire 1 ! a $end $var wire 8 # d $end ") + end),
+        testing::Diagnoses("[ports-not-dumped] 'b' is missing") && ContainsSubstring("'d' has 8 bits there and 3"));
 }
 
 TEST_CASE("a file that is cut anywhere gives no values that the whole file lacks") {
@@ -132,7 +134,7 @@ TEST_CASE("a file that is cut anywhere gives no values that the whole file lacks
         const std::string cut = text.substr(0, size);
         CAPTURE(cut);
         if (size < header.size()) {
-            CHECK_THAT(error_in(cut), ContainsSubstring("truncated"));
+            CHECK_THAT(error_in(cut), testing::Diagnoses("[truncated-waveform]"));
             continue;
         }
         const Read part = read(cut);
@@ -156,8 +158,8 @@ TEST_CASE("a damaged file is refused with its line") {
 }
 
 TEST_CASE("files of other kinds are refused") {
-    CHECK_THAT(error_in("\x1f\x8b\x08 packed"), ContainsSubstring("unpack"));
-    CHECK_THAT(error_in("module tb;\n"), ContainsSubstring("expected a VCD declaration"));
+    CHECK_THAT(error_in("\x1f\x8b\x08 packed"), testing::Diagnoses("[not-a-vcd-file] unpack"));
+    CHECK_THAT(error_in("module tb;\n"), testing::Diagnoses("[not-a-vcd-file] 'module'"));
 }
 
 TEST_CASE("times are shown with their unit") {

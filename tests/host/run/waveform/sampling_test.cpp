@@ -5,6 +5,7 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include "tests/host/run/waveform/bench.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt::testing {
 namespace {
@@ -64,7 +65,7 @@ TEST_CASE("a race that no output settles is settled by the registers, or earns n
 
     std::string text = user.read("tb.vcd");
     user.write("tb.vcd", text.replace(text.find(" hidden "), 8, " other "));
-    CHECK_THAT(user.measure(), ContainsSubstring("nothing shows which values"));
+    CHECK_THAT(user.measure(), Diagnoses("[unclear-race]"));
     CHECK(user.statuses("d[3] && d[2]") == "unknown unknown");
 }
 
@@ -123,8 +124,7 @@ TEST_CASE("steps before the first reset earn coverage, and so does a test withou
     starting_without_reset(pairs);
     user.measure();
     CHECK(user.statuses("a && b") == "covered covered");
-    CHECK_THAT(user.measure({"--reset-low", "rst_n"}, 2),
-               ContainsSubstring("never resets") && ContainsSubstring("'rst_n' at 0"));
+    CHECK_THAT(user.measure({"--reset-low", "rst_n"}, 2), Diagnoses("[no-reset]") && ContainsSubstring("'rst_n' at 0"));
 
     // Only the second reset is long enough, and its steps earn what their inputs show.
     starting_without_reset(

@@ -1,4 +1,5 @@
 #include "tests/host/run/waveform/bench.hpp"
+#include "tests/support/diagnoses.hpp"
 
 namespace hilt::testing {
 
@@ -33,7 +34,7 @@ TEST_CASE("a recorded output that differs fails with its time, and earns nothing
 TEST_CASE("an x on an output is not compared, and is warned of") {
     const Bench user;
     user.simulate("tick; force dut.y = 1'bx; tick;");
-    CHECK_THAT(user.measure(), ContainsSubstring("first 'y' at 25 ns; 1 bit was not compared"));
+    CHECK_THAT(user.measure(), Diagnoses("[not-compared] 'y' at 25 ns | 1 bit"));
 }
 
 TEST_CASE("a truncated file is reported as such, and earns nothing") {
@@ -41,14 +42,14 @@ TEST_CASE("a truncated file is reported as such, and earns nothing") {
     user.simulate(random_steps);
     const std::string text = user.read("tb.vcd");
     user.write("tb.vcd", text.substr(0, text.rfind("\nb") + 3));
-    CHECK_THAT(user.measure({}, 3), ContainsSubstring("the file is truncated") && ContainsSubstring("INCOMPLETE"));
+    CHECK_THAT(user.measure({}, 3), Diagnoses("[truncated-waveform]") && ContainsSubstring("INCOMPLETE"));
     CHECK(user.report().at("summary").at("covered") == 0);
     Json forged = user.report();
     forged["tests"][0]["verdict"] = "passed";
     user.write("hilt-out/report.json", forged.dump());
     CHECK_THAT(user.type({"check", "hilt-out"}, 1), ContainsSubstring("did not reach its end"));
     user.write("tb.vcd", text.substr(0, 300));
-    CHECK_THAT(user.measure({}, 2), ContainsSubstring("the file is truncated"));
+    CHECK_THAT(user.measure({}, 2), Diagnoses("[truncated-waveform]"));
 }
 
 TEST_CASE("a model judges the replayed steps too") {
@@ -107,10 +108,11 @@ TEST_CASE("a test that is too long for the report keeps every step in its vector
 
 TEST_CASE("what cannot be measured is refused") {
     const Bench user;
-    CHECK_THAT(user.type({"measure", "unit.sv"}, 2), ContainsSubstring("--vcd"));
+    CHECK_THAT(user.type({"measure", "unit.sv"}, 2), Diagnoses("[no-tests] --vcd"));
     user.write("tb.vcd", "");
-    CHECK_THAT(user.measure({"--criterion", "observable"}, 2), ContainsSubstring("hilt run --criterion observable"));
-    CHECK_THAT(user.measure({"--plusarg", "a"}, 2), ContainsSubstring("--testbench"));
+    CHECK_THAT(user.measure({"--criterion", "observable"}, 2),
+               Diagnoses("[unsupported] hilt run --criterion observable"));
+    CHECK_THAT(user.measure({"--plusarg", "a"}, 2), Diagnoses("[bad-usage] --testbench"));
     CHECK_THAT(user.measure({}, 2), ContainsSubstring("tb.vcd"));
 }
 
