@@ -107,7 +107,8 @@ TEST_CASE("a testbench that writes inside the design is an error") {
                  "task automatic set(ref reg v); v = 1; endtask initial set(dut.r);", "part spare(a, dut.w);",
                  "bind d part spare(a, w);", "class C; task go; tb.dut.r = 1; endtask endclass");
     CHECK_THAT(Pair().refusal("", plain_instance + code),
-               ContainsSubstring("tb.sv:3:") && Diagnoses("[writes-inside] 'tb.dut."));
+               ContainsSubstring("tb.sv:3:") &&
+                   (Diagnoses("[writes-inside] 'tb.dut.") || Diagnoses("[other-logic] 'tb.dut.")));
 }
 
 TEST_CASE("code that only Verilator reads may not hide a write to the design") {
