@@ -65,7 +65,7 @@ TEST_CASE("the limits of vector and requirements files") {
     check_refused(read, "a\n" + std::string(mebibyte, '9') + "\n", "does not fit in 8 bits");
     check_refused(read, "a\n18446744073709551615'h100\n", "does not fit in 8 bits");
     CHECK_NOTHROW(read("a\n1" + times(100'000, "\u00a0") + "\n"));
-    check_refused([&](const std::string& text) { review::read_requirements(work.write("r.csv", text)); },
+    check_refused([&](const std::string& text) { read_requirements(work.write("r.csv", text)); },
                   "id\n" + std::string((4 * mebibyte) + 1, ','), "[line-too-long] r.csv:2: error | 4 MiB");
 }
 

@@ -14,7 +14,7 @@ TEST_CASE("a fence or a rule of Markdown is no requirement") {
     for (const char* text : {"```csv\nid,text\nR1,one\nR2,two\n```\n", "~~~\nid,text\nR1,one\n~~~\n~~~\nR2,two\n~~~",
                              "| id | text |\n| --- | :---: |\n| R1 | one |\n| R2 | two |\n"}) {
         std::string found;
-        for (const auto& each : review::read_requirements(work.write("r.csv", text))) found += each.id + each.text;
+        for (const auto& each : read_requirements(work.write("r.csv", text))) found += each.id + each.text;
         CHECK(found == "R1oneR2two");
     }
 }

@@ -45,29 +45,29 @@ Report report_with_progress(const Project& project, const std::function<Report(c
 /// publishes the report and prints its summary.
 ExitStatus conduct(const Project& project, const std::function<Report(const SessionOptions&)>& work) {
     check_output_folder(project.out);
-    const review::Review review(project.requirements, project.waivers);
+    const Review review(project.requirements, project.waivers);
     Report report = report_with_progress(project, work);
     review.apply(report);
     add_gap_sections(report);
     report.provenance.options = project.settings;
     report.provenance.seed = project.seed;
-    for (const exports::Format format : project.exports) {
+    for (const ExportFormat format : project.exports) {
         // A testbench has every row.
-        if (format == exports::Format::testbench && report.spool && !report.runs.empty())
+        if (format == ExportFormat::testbench && report.spool && !report.runs.empty())
             report.tests = read_vectors(std::exchange(report.spool, {})->vectors(), report.interface).tests;
-        if (format == exports::Format::testbench && report.spool) {
+        if (format == ExportFormat::testbench && report.spool) {
             report.warnings.push_back(warning_of("not-exported"_name, {},
                                                  "these tests are too long to export as a testbench",
                                                  "measure a shorter waveform"));
             continue;
         }
-        if (format == exports::Format::testbench && report.boundary && report.boundary->has_pad_without_port()) {
+        if (format == ExportFormat::testbench && report.boundary && report.boundary->has_pad_without_port()) {
             report.warnings.push_back(warning_of("not-exported"_name, {},
                                                  "no testbench is exported for an inout of an interface or a black box",
                                                  "test it through a wrapper module that has the inout as a port"));
             continue;
         }
-        report.attachments.push_back(exports::export_as(format, report, project.fail_under));
+        report.attachments.push_back(export_as(format, report, project.fail_under));
     }
     print_warnings(report.warnings);
     if (report.ended_early()) print_message(to_text(*report.board->failure, "error"));
@@ -104,7 +104,7 @@ ExitStatus mcdc_command(const Project& project) {
         return conduct(project, [&](const SessionOptions& options) { return run_mcdc(options, limits); });
     const ScratchFolder scratch;
     return conduct(project, [&](const SessionOptions& options) {
-        return merge::continue_from(project.results, scratch, [&](const Report& earlier) {
+        return continue_from(project.results, scratch, [&](const Report& earlier) {
             Report report = run_mcdc(options, limits, &earlier);
             report.provenance.options = project.settings;
             report.provenance.seed = project.seed;
@@ -122,7 +122,7 @@ ExitStatus run_command(const Project& project) {
             return run_varied(options, {project.vectors, project.words, project.automaton.get()}, project.vary_free,
                               {project.seed, project.timeout});
         }
-        const bool keeps_rows = std::ranges::count(project.exports, exports::Format::testbench) != 0;
+        const bool keeps_rows = std::ranges::count(project.exports, ExportFormat::testbench) != 0;
         return project.words.empty() ? run_vectors(options, project.vectors, project.timeout, keeps_rows)
                                      : run_words(options, *project.automaton, project.words, project.timeout);
     });
@@ -179,7 +179,7 @@ ExitStatus mutate_command(const Project& project) {
 ExitStatus merge_command(const Project& project) {
     return conduct(project, [&](const SessionOptions& options) {
         options.progress("merging");
-        return merge::merge_folders(project.results);
+        return merge_folders(project.results);
     });
 }
 

@@ -11,7 +11,7 @@ ExitStatus waive_command(const Project& project) {
         throw input_error("no-waivers"_name, {}, "there are no waivers to stamp",
                           "name their file with --waivers; '--export waivers' on a run drafts one");
     }
-    const review::Stamping done = review::stamp_waivers(project.waivers, project.design, project.renewals);
+    const Stamping done = stamp_waivers(project.waivers, project.design, project.renewals);
     for (const std::string& line : done.lines) fmt::print("{}\n", printable(line));
     fmt::print("{}: {} stamped, {} renewed, {} up to date, {} stale{}\n", printable(project.waivers.string()),
                done.stamped, done.renewed, done.kept, done.stale,

@@ -120,15 +120,17 @@ std::vector<Test> Bench::with_checks(std::span<const Test> tests, Oracle* model)
     return std::move(scratch.tests);
 }
 
-void Bench::audit(Counter counter, const Findings& findings, Credit::OnStep on_step) {
+void Bench::audit(Pairs pairs, const Findings& findings, Credit::OnStep on_step) {
     const std::vector<Test> tests = random_tests(design_, 16, 100, 1);
-    counter.is_observed = nullptr;
     Credit credit(pipeline(), Probes::simulator);
-    credit.on_credit = std::bind_front(&Counter::add, &counter);
+    credit.on_credit = [&](PointId point, const Sighting& sighting, bool is_known) {
+        // No evaluation of these tests is flipped, so none is observed.
+        pairs.add(point, sighting, is_known && options_.criterion != Criterion::observable);
+    };
     credit.on_credited_step = std::move(on_step);
     TestList source(tests);
     pipeline().run(source, {.probes = Probes::simulator, .record = std::bind_front(&Credit::take, &credit)});
-    std::ignore = counter.conclude(findings);
+    std::ignore = pairs.conclude(findings);
 }
 
 }  // namespace hilt

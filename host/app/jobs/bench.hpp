@@ -44,7 +44,7 @@ public:
     std::vector<Test> with_checks(std::span<const Test> tests, Oracle* model);
     /// Proofs are about the netlist, and generated tests stay on the paths that it has. Random ones may show that the
     /// simulator has others, or reach what a proof rules out: it then throws a tool error. They earn no coverage.
-    void audit(Counter counter, const Findings& findings, Credit::OnStep on_step = {});
+    void audit(Pairs pairs, const Findings& findings, Credit::OnStep on_step = {});
 
 private:
     const Design& design_;

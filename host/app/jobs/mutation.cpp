@@ -8,7 +8,6 @@
 #include "host/app/jobs/fault_jobs.hpp"
 #include "host/app/jobs/test_run.hpp"
 #include "host/evidence/report/gaps.hpp"
-#include "host/evidence/report/totals.hpp"
 #include "host/generate/faults/mutants.hpp"
 #include "host/model/text/terminal.hpp"
 #include "host/model/vectors/vector_file.hpp"

@@ -47,7 +47,7 @@ TestRun::TestRun(const SessionOptions& options, std::string command)
     : options_(options),
       design_(read_design(options)),
       generator_(design_, options.design),
-      ledger_(design_.table.points, options.criterion),
+      recorder_(design_.table.points, options.criterion),
       properties_(design_) {
     report_ = {.command = std::move(command),
                .provenance = provenance_of(design_, options.design),
@@ -153,12 +153,11 @@ FaultyDesign& TestRun::faulty() {
 }
 
 TestRun::Swept TestRun::sweep(const TestSource& all) {
-    const Criterion criterion = options_.criterion == Criterion::observable ? Criterion::masking : options_.criterion;
-    Counter counter(design_.table.points, criterion);
+    Pairs pairs(design_.table.points, options_.criterion);
     Credit credit(bench().pipeline(), Probes::netlist);
     credit.on_credit = [&](PointId point, const Sighting& sighting, bool is_known) {
-        counter.add(point, sighting, is_known);
-        if (counter.is_complete(point)) credit.ignore(point);
+        pairs.add(point, sighting, is_known);
+        if (pairs.is_complete(point)) credit.ignore(point);
     };
     std::optional<std::uint64_t> first_legal;
     bool is_complete = true;
@@ -181,8 +180,8 @@ TestRun::Swept TestRun::sweep(const TestSource& all) {
                  .steps = unlisted_.steps,
                  .excluded = end - unlisted_.tests,
                  .is_complete = end == all.count()}};
-    // The counter may have been ahead when the judge ended the sweep.
-    std::set<std::size_t> kept = counter.witnesses(end);
+    // The pairs may have been ahead when the judge ended the sweep.
+    std::set<std::size_t> kept = pairs.witnesses(end);
     if (kept.empty() && first_legal) kept.insert(*first_legal);
     for (const std::uint64_t number : kept)
         source.for_each(number, number + 1, [&](std::uint64_t, const Test& test) { swept.to_measure.push_back(test); });
@@ -213,7 +212,7 @@ void TestRun::run(const std::vector<Test>& tests, Credit::OnStep on_step) {
         const std::vector<Test> checked = with_checks(tests);
         faulty();
         options_.progress("flipping evaluations");
-        ledger_.is_observed = generator_.observed(checked, options_.jobs);
+        recorder_.is_observed = generator_.observed(checked, options_.jobs);
     }
     TestList source(tests);
     run(source, oracle_for(tests, model_.get()), true, std::move(on_step));
@@ -269,7 +268,7 @@ void TestRun::run(Source& source, OracleKind oracle, bool keeps_rows, Credit::On
                    .reads_all = report_.oracle == OracleKind::recorded,
                    .record = std::move(review),
                    .judge = take},
-                  credit, std::bind_front(&Ledger::add, &ledger_));
+                  credit, std::bind_front(&Recorder::add, &recorder_));
     note_board();
     if (const std::optional<Diagnostic> breach = credit.breaches()) report_.warnings.push_back(*breach);
     listing.add(unlisted_);
@@ -291,7 +290,7 @@ void TestRun::run(Source& source, OracleKind oracle, bool keeps_rows, Credit::On
 /// Completes what the report says of each test, once all have been judged.
 void TestRun::settle() {
     if (std::exchange(is_settled_, true)) return;
-    report_.evaluations = ledger_.take();
+    report_.evaluations = recorder_.take();
     for (std::size_t i = 0; i < report_.tests.size(); ++i) {
         report_.results.at(i).is_generated = !are_tests_given_;
         // A generated test is tied to no requirement, and the same fault would fail most of them.
@@ -303,8 +302,8 @@ void TestRun::settle() {
 Report TestRun::conclude(Findings findings) {
     settle();
     blame_failures(report_, findings);
-    const Counter counter = count_passing(report_);
-    const Objectives holes = counter.holes();
+    const Pairs pairs = count_passing(report_);
+    const Objectives holes = pairs.holes();
     if (report_.ended_early()) explain_the_rest(holes, findings, "the board failed before the test for it had run");
     if (options_.shard.count > 1) explain_the_rest(holes, findings, in_another_shard);
     if (options_.criterion == Criterion::observable && model_) {
@@ -313,10 +312,10 @@ Report TestRun::conclude(Findings findings) {
         explain_the_rest(conditions, findings,
                          "its effect reaches only outputs that the model leaves unchecked in these tests");
     }
-    report_.coverage = counter.conclude(findings);
+    report_.coverage = pairs.conclude(findings);
     if (!properties_.empty()) report_.sections.push_back(properties_.section(report_.tests, are_tests_given_));
     bench().audit(
-        counter, findings,
+        pairs, findings,
         [properties = properties_](std::size_t test, std::uint64_t step, const Bits&,
                                    const Masked& predicates) mutable { properties.measure(test, step, predicates); });
     options_.progress("certifying the proofs");

@@ -76,7 +76,7 @@ private:
     const SessionOptions& options_;
     Design design_;
     Generator generator_;
-    Ledger ledger_;
+    Recorder recorder_;
     Properties properties_;
     Report report_;
     std::unique_ptr<Oracle> model_;

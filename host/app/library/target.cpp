@@ -50,13 +50,13 @@ void list_some(std::ostream& stream, const std::vector<std::string>& lines) {
 Report coverage_of(const std::vector<hilt::Test>& tests, const Design& shared, Bench& bench, const Project& project) {
     auto& state = Access::state(shared);
     const hilt::Design& design = state.design;
-    Ledger ledger(design.table.points, project.criterion);
+    Recorder recorder(design.table.points, project.criterion);
     if (project.criterion == Criterion::observable)
-        ledger.is_observed = state.generator.observed(bench.with_checks(tests, model_of(shared)), project.jobs);
+        recorder.is_observed = state.generator.observed(bench.with_checks(tests, model_of(shared)), project.jobs);
     Credit credit(bench.pipeline(), Probes::simulator);
     TestList source(tests);
     Device* const device = project.board.probes ? bench.device() : nullptr;
-    bench.measure(source, {.device = device}, credit, std::bind_front(&Ledger::add, &ledger));
+    bench.measure(source, {.device = device}, credit, std::bind_front(&Recorder::add, &recorder));
     if (device != nullptr && device->failure) return {};
 
     Report report{.target = device != nullptr ? device->target.info() : bench.simulators().measuring->info(),
@@ -65,17 +65,17 @@ Report coverage_of(const std::vector<hilt::Test>& tests, const Design& shared, B
                   .points = design.table.points,
                   .skipped = design.table.skipped,
                   .results = std::vector<TestResult>(tests.size()),
-                  .evaluations = ledger.take()};
+                  .evaluations = recorder.take()};
     for (const hilt::Test& test : tests) report.tests.push_back(first_steps(test, design.interface.opening_steps()));
-    const Counter counter = count_passing(report);
+    const Pairs pairs = count_passing(report);
     Findings findings = state.proofs;
-    Objectives holes = counter.holes();
+    Objectives holes = pairs.holes();
     std::erase_if(holes, [&](Objective hole) { return findings.contains(hole); });
     findings.merge(state.generator.explain(
         holes, {project.criterion, {project.seed, Deadline(Deadline::Seconds(project.timeout)), project.jobs}}));
     withdraw_proofs(report, findings);
-    report.coverage = counter.conclude(findings);
-    bench.audit(counter, findings);
+    report.coverage = pairs.conclude(findings);
+    bench.audit(pairs, findings);
     return report;
 }
 

@@ -5,7 +5,7 @@
 #include "host/evidence/report/gaps.hpp"
 #include "host/model/text/terminal.hpp"
 
-namespace hilt::merge {
+namespace hilt {
 
 Report continue_from(std::span<const fs::path> folders, const ScratchFolder& scratch,
                      const std::function<Report(const Report& earlier)>& work) {
@@ -22,4 +22,4 @@ Report continue_from(std::span<const fs::path> folders, const ScratchFolder& scr
     return report;
 }
 
-}  // namespace hilt::merge
+}  // namespace hilt

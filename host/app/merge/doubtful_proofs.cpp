@@ -5,7 +5,7 @@
 #include "host/evidence/report/credit.hpp"
 #include "host/generate/faults/observable.hpp"
 
-namespace hilt::merge {
+namespace hilt {
 
 bool DoubtfulProofs::is_doubtful(const Finding& finding) const {
     return !std::ranges::all_of(finding.premises, [&](const std::string& text) { return granted_.contains(text); });
@@ -74,4 +74,4 @@ void DoubtfulProofs::prove_again(const Report& report, Findings& findings) const
     for (const auto& [objective, finding] : again) findings[objective] = finding;
 }
 
-}  // namespace hilt::merge
+}  // namespace hilt

@@ -7,7 +7,7 @@
 #include "host/evidence/report/report.hpp"
 #include "host/model/design/design.hpp"
 
-namespace hilt::merge {
+namespace hilt {
 
 class DoubtfulProofs {
 public:
@@ -30,4 +30,4 @@ private:
     std::set<Objective> doubted_;
 };
 
-}  // namespace hilt::merge
+}  // namespace hilt

@@ -6,7 +6,7 @@
 #include "host/evidence/report/gaps.hpp"
 #include "host/model/vectors/value.hpp"
 
-namespace hilt::merge {
+namespace hilt {
 namespace {
 
 Bits outputs_checked_in(const Json& unchecked, const Interface& interface) {
@@ -49,4 +49,4 @@ bool has_early_waivers(const Bundle& bundle) {
     return std::ranges::any_of(listed, [](const Json& entry) { return !entry.contains("stamp"); });
 }
 
-}  // namespace hilt::merge
+}  // namespace hilt

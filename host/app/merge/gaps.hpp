@@ -4,7 +4,7 @@
 
 #include "host/app/merge/stored_run.hpp"
 
-namespace hilt::merge {
+namespace hilt {
 
 /// Gives a merged report, which has its tests, the outputs that any run checked, the assertions that any did not run,
 /// and what time cut short in any.
@@ -13,4 +13,4 @@ void unite_gaps(std::span<const StoredRun> runs, Report& report);
 /// Whether the bundle's waivers were applied before waivers had stamps.
 bool has_early_waivers(const Bundle& bundle);
 
-}  // namespace hilt::merge
+}  // namespace hilt

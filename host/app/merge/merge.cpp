@@ -14,7 +14,7 @@
 #include "host/evidence/report/totals.hpp"
 #include "host/generate/certificates/certify.hpp"
 
-namespace hilt::merge {
+namespace hilt {
 namespace {
 
 void add_inputs(const Bundle& bundle, std::initializer_list<std::string_view> roles, Provenance& provenance) {
@@ -113,7 +113,7 @@ void describe_runs(Report& report, std::span<const StoredRun> runs) {
     report.equivalence = Equivalence::proved;
     report.target.kind = runs.front().report.at("target").at("kind");
     for (const StoredRun& run : runs) {
-        report.runs.push_back(describe(run));
+        report.runs.push_back(merged_run(run));
         ids += run.bundle.run;
         const Json& json = run.report;
         if (json.at("target").at("kind") != report.target.kind) report.target.kind = "several";
@@ -150,9 +150,9 @@ Report unite(std::span<const fs::path> folders) {
     doubtful.prove_again(report, findings);
     doubtful.withdraw_others(report);
     blame_failures(report, findings);
-    const Counter counter = count_passing(report);
-    explain_the_rest(counter.holes(), findings, "these tests miss it");
-    report.coverage = counter.conclude(findings);
+    const Pairs pairs = count_passing(report);
+    explain_the_rest(pairs.holes(), findings, "these tests miss it");
+    report.coverage = pairs.conclude(findings);
     certify(design, leading.bundle.design, report, Deadline(Deadline::Seconds(300)));
     return report;
 }
@@ -174,4 +174,4 @@ Report merge_folders(std::span<const fs::path> folders) {
     }
 }
 
-}  // namespace hilt::merge
+}  // namespace hilt

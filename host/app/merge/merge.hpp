@@ -7,10 +7,10 @@
 
 #include "host/evidence/report/report.hpp"
 
-namespace hilt::merge {
+namespace hilt {
 
 /// The union of the runs in these folders, without requirements or waivers applied; the files of those that the folders
 /// have are among its inputs. Throws an input error unless all are whole, of one design, and under one criterion.
 Report merge_folders(std::span<const fs::path> folders);
 
-}  // namespace hilt::merge
+}  // namespace hilt

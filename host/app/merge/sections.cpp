@@ -9,7 +9,7 @@
 #include "host/app/merge/united_section.hpp"
 #include "host/model/text/terminal.hpp"
 
-namespace hilt::merge {
+namespace hilt {
 namespace {
 
 constexpr std::size_t listed_runs = 12;
@@ -84,7 +84,7 @@ void merge_sections(std::span<const StoredRun> runs, Report& report) {
     report.sections.push_back(runs_section(runs, report));
 }
 
-MergedRun describe(const StoredRun& run) {
+MergedRun merged_run(const StoredRun& run) {
     Json json{{"id", run.bundle.run}};
     for (const char* key : {"command", "shard", "target", "board", "oracle", "hilt_version"})
         json[key] = run.report.at(key);
@@ -93,4 +93,4 @@ MergedRun describe(const StoredRun& run) {
     return {run.bundle.run, json["command"], run.measured_on(), held(json), run.files()};
 }
 
-}  // namespace hilt::merge
+}  // namespace hilt

@@ -6,12 +6,12 @@
 
 #include "host/app/merge/stored_run.hpp"
 
-namespace hilt::merge {
+namespace hilt {
 
 /// Adds a section for each kind of check in the runs, and one on the runs themselves.
 void merge_sections(std::span<const StoredRun> runs, Report& report);
 
 /// What the merged report keeps of the run.
-MergedRun describe(const StoredRun& run);
+MergedRun merged_run(const StoredRun& run);
 
-}  // namespace hilt::merge
+}  // namespace hilt

@@ -9,7 +9,7 @@
 #include "host/model/vectors/value.hpp"
 #include "host/model/vectors/vector_file.hpp"
 
-namespace hilt::merge {
+namespace hilt {
 namespace {
 
 Error damaged(const fs::path& file, std::string message) {
@@ -100,9 +100,7 @@ Report StoredRun::read_tests(const Design& design, std::vector<StoredTest>& test
     const Json& listed = report.at("tests");
     // The first release wrote no origins, so its report must tell.
     const ImpliedOrigins implied = [&oracle = report.at("oracle")](const std::string&) {
-        return oracle == "vectors" ? hilt::Origin::person
-               : oracle == "model" ? hilt::Origin::model
-                                   : hilt::Origin::recorded;
+        return oracle == "vectors" ? Origin::person : oracle == "model" ? Origin::model : Origin::recorded;
     };
     StoredTests suite =
         listed.empty() ? StoredTests() : StoredTests::read(needed(bundle, "suite"), design.interface, implied);
@@ -220,4 +218,4 @@ std::string StoredRun::measured_on() const {
                                                                     : report.at("target").at("kind").get<std::string>();
 }
 
-}  // namespace hilt::merge
+}  // namespace hilt

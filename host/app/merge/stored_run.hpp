@@ -11,7 +11,7 @@
 #include "host/evidence/report/report.hpp"
 #include "host/model/vectors/stored_test.hpp"
 
-namespace hilt::merge {
+namespace hilt {
 
 /// Throws an input error for any file of the bundle that is not as it was written.
 void verify_hashes(const Bundle& bundle);
@@ -38,4 +38,4 @@ struct StoredRun {
     Json report;
 };
 
-}  // namespace hilt::merge
+}  // namespace hilt

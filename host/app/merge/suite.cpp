@@ -9,10 +9,10 @@
 #include "host/evidence/report/gaps.hpp"
 #include "host/evidence/report/spool_writer.hpp"
 
-namespace hilt::merge {
+namespace hilt {
 namespace {
 
-struct Origin {
+struct RunTest {
     std::size_t run = 0;
     std::size_t test = 0;
 };
@@ -49,7 +49,7 @@ public:
             places_.emplace_back(own.tests.size());
             for (const Test& test : own.tests) names_.insert(test.name);
         }
-        for (const Origin origin : in_order()) add_test(origin);
+        for (const RunTest origin : in_order()) add_test(origin);
     }
 
     /// If they are many, the report gets a spool, and only the openings and what its page can draw.
@@ -152,21 +152,21 @@ public:
 
 private:
     /// The user's tests come first, and so keep their names. A job's shards give back its order.
-    [[nodiscard]] std::vector<Origin> in_order() const {
-        std::vector<Origin> origins;
+    [[nodiscard]] std::vector<RunTest> in_order() const {
+        std::vector<RunTest> origins;
         std::vector<std::string> jobs;
         for (std::size_t run = 0; run < parts_.size(); ++run) {
             jobs.push_back(runs_[run].job());
             for (std::size_t test = 0; test < parts_[run].tests.size(); ++test) origins.push_back({run, test});
         }
-        std::ranges::stable_sort(origins, {}, [&](const Origin& origin) {
+        std::ranges::stable_sort(origins, {}, [&](const RunTest& origin) {
             const TestResult& result = parts_[origin.run].results[origin.test];
             return std::tie(result.is_generated, jobs[origin.run], result.position);
         });
         return origins;
     }
 
-    void add_test(Origin origin) {
+    void add_test(RunTest origin) {
         const StoredTest& test = stored_[origin.run][origin.test];
         const TestResult& result = parts_[origin.run].results[origin.test];
         std::vector<std::size_t>& namesakes = by_name_[test.name];
@@ -235,4 +235,4 @@ void merge_tests(std::span<const StoredRun> runs, const Design& design, Report& 
     suite.add_classes();
 }
 
-}  // namespace hilt::merge
+}  // namespace hilt

@@ -6,7 +6,7 @@
 
 #include "host/evidence/report/json_text.hpp"
 
-namespace hilt::merge {
+namespace hilt {
 namespace {
 
 void append(auto& list, const auto& more) {
@@ -111,4 +111,4 @@ Section united_section(std::span<const Contribution> all) {
     return whole;
 }
 
-}  // namespace hilt::merge
+}  // namespace hilt

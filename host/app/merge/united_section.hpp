@@ -5,7 +5,7 @@
 
 #include "host/evidence/report/section.hpp"
 
-namespace hilt::merge {
+namespace hilt {
 
 /// What one run has under a key.
 struct Contribution {
@@ -18,4 +18,4 @@ struct Contribution {
 /// in their folders.
 Section united_section(std::span<const Contribution> all);
 
-}  // namespace hilt::merge
+}  // namespace hilt

@@ -7,7 +7,7 @@
 #include "host/run/prediction/predictor.hpp"
 #include "host/run/prediction/unknown_outputs.hpp"
 
-namespace hilt::merge {
+namespace hilt {
 
 void fail_unknown_passes(const Design& design, Report& run) {
     const Interface& interface = design.interface;
@@ -29,9 +29,8 @@ void fail_unknown_passes(const Design& design, Report& run) {
             expected.care.set(step, expected.care.at(step) & (simulated.care.at(step) | resolution.unknown.at(step)));
             expected.value.set(step, expected.value.at(step) & expected.care.at(step));
         }
-        Verdict verdict =
-            judge(test, interface, expected, simulated.value,
-                  test.rows.front().origin == hilt::Origin::model ? "model" : "vectors", resolution.unknown);
+        Verdict verdict = judge(test, interface, expected, simulated.value,
+                                test.rows.front().origin == Origin::model ? "model" : "vectors", resolution.unknown);
         for (Mismatch& mismatch : verdict.mismatches) {
             if (mismatch.unknown.any()) unknown_outputs.explain(mismatch, resolution.sources);
         }
@@ -40,4 +39,4 @@ void fail_unknown_passes(const Design& design, Report& run) {
     }
 }
 
-}  // namespace hilt::merge
+}  // namespace hilt

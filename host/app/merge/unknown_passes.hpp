@@ -5,9 +5,9 @@
 #include "host/evidence/report/report.hpp"
 #include "host/model/design/design.hpp"
 
-namespace hilt::merge {
+namespace hilt {
 
 /// Fails each test of a stored run that, after its opening, expects a value of an output that can differ.
 void fail_unknown_passes(const Design& design, Report& run);
 
-}  // namespace hilt::merge
+}  // namespace hilt

@@ -29,7 +29,7 @@ void add_exports(Project& project, const Setting& setting) {
         Setting one = setting;
         one.text = trimmed({name.begin(), name.end()});
         const std::size_t format = choice(one, {"junit", "lcov", "ucis", "markdown", "testbench", "waivers"});
-        project.exports.insert(static_cast<exports::Format>(format));
+        project.exports.insert(static_cast<ExportFormat>(format));
     }
 }
 

@@ -67,7 +67,7 @@ struct Project {
     std::size_t jobs = std::max(1U, std::thread::hardware_concurrency());
     std::optional<double> fail_under;
     fs::path out = "hilt-out";
-    std::set<exports::Format> exports;
+    std::set<ExportFormat> exports;
     fs::path output;  ///< Of `hilt emit`. Empty for standard output.
     bool prints_intrepyd = false;
     bool quiet = false;

@@ -2,24 +2,24 @@
 
 #include "host/evidence/review/waiving.hpp"
 
-namespace hilt::exports {
+namespace hilt {
 
-Attachment export_as(Format format, const Report& report, std::optional<double> fail_under) {
+Attachment export_as(ExportFormat format, const Report& report, std::optional<double> fail_under) {
     switch (format) {
-        case Format::junit:
+        case ExportFormat::junit:
             return to_junit(report, fail_under);
-        case Format::lcov:
+        case ExportFormat::lcov:
             return to_lcov(report);
-        case Format::ucis:
+        case ExportFormat::ucis:
             return to_ucis(report, fail_under);
-        case Format::markdown:
+        case ExportFormat::markdown:
             return to_markdown(report, fail_under);
-        case Format::waivers:
-            return {"waivers-draft", ".toml", review::write_drafts(review::draft_waivers(report))};
-        case Format::testbench:
+        case ExportFormat::waivers:
+            return {"waivers-draft", ".toml", write_drafts(draft_waivers(report))};
+        case ExportFormat::testbench:
             break;
     }
     return to_testbench(report);
 }
 
-}  // namespace hilt::exports
+}  // namespace hilt

@@ -7,7 +7,7 @@
 #include "host/evidence/exports/format.hpp"
 #include "host/evidence/report/report.hpp"
 
-namespace hilt::exports {
+namespace hilt {
 
 /// A test case for each test and each other check, and one for the verdict.
 Attachment to_junit(const Report& report, std::optional<double> fail_under);
@@ -25,6 +25,6 @@ Attachment to_markdown(const Report& report, std::optional<double> fail_under);
 Attachment to_testbench(const Report& report);
 
 /// One of the above, or a draft of a waiver for each unknown hole.
-Attachment export_as(Format format, const Report& report, std::optional<double> fail_under);
+Attachment export_as(ExportFormat format, const Report& report, std::optional<double> fail_under);
 
-}  // namespace hilt::exports
+}  // namespace hilt

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-namespace hilt::exports {
+namespace hilt {
 
 /// What `--export` can write.
-enum class Format : std::uint8_t { junit, lcov, ucis, markdown, testbench, waivers };
+enum class ExportFormat : std::uint8_t { junit, lcov, ucis, markdown, testbench, waivers };
 
-}  // namespace hilt::exports
+}  // namespace hilt

@@ -5,13 +5,13 @@
 #include "host/evidence/exports/xml.hpp"
 #include "host/evidence/report/gaps.hpp"
 
-namespace hilt::exports {
+namespace hilt {
 namespace {
 
 struct Case {
     std::string group;
     std::string name;
-    Verdict verdict;
+    CheckOutcome verdict;
     std::string detail;
 };
 
@@ -22,7 +22,7 @@ Case failed_case(const Failure& failure) {
     return failed;
 }
 
-Verdict without_mismatch(const TestResult& result) {
+CheckOutcome without_mismatch(const TestResult& result) {
     if (result.has_failed) return {Checks::failed, "a check other than that of its outputs failed"};
     if (!result.has_finished) return {Checks::unchecked, "the run ended early"};
     if (result.checked_bits == 0 && !result.is_vouched) return {Checks::unchecked, "no output of this test was judged"};
@@ -45,13 +45,13 @@ std::vector<Case> test_cases(const Report& report) {
     return cases;
 }
 
-std::optional<Verdict> section_verdict(const Report& report, const Section& section) {
-    if (!section.failed.empty()) return Verdict{Checks::failed, section.failed};
-    if (!section.incomplete.empty()) return Verdict{Checks::incomplete, section.incomplete};
-    if (!section.caveat.empty()) return Verdict{Checks::unchecked, section.caveat};
+std::optional<CheckOutcome> section_verdict(const Report& report, const Section& section) {
+    if (!section.failed.empty()) return CheckOutcome{Checks::failed, section.failed};
+    if (!section.incomplete.empty()) return CheckOutcome{Checks::incomplete, section.incomplete};
+    if (!section.caveat.empty()) return CheckOutcome{Checks::unchecked, section.caveat};
     if (section.passed.empty()) return std::nullopt;
-    if (report.ended_early()) return Verdict{Checks::unchecked, "the run ended early"};
-    return Verdict{Checks::passed, section.passed};
+    if (report.ended_early()) return CheckOutcome{Checks::unchecked, "the run ended early"};
+    return CheckOutcome{Checks::passed, section.passed};
 }
 
 const char* element_for(Checks checks) {
@@ -79,7 +79,7 @@ pugi::xml_node add_suite(pugi::xml_node root, const Report& report) {
 Attachment to_junit(const Report& report, std::optional<double> fail_under) {
     std::vector<Case> cases = test_cases(report);
     for (const Section& section : report.sections) {
-        const std::optional<Verdict> verdict = section_verdict(report, section);
+        const std::optional<CheckOutcome> verdict = section_verdict(report, section);
         if (!verdict || is_gap_section(section)) continue;
         cases.push_back({"checks", section.key, *verdict});
         for (const std::string& line : section.lines) cases.back().detail += line + "\n";
@@ -109,4 +109,4 @@ Attachment to_junit(const Report& report, std::optional<double> fail_under) {
     return {"junit", ".xml", to_xml(document)};
 }
 
-}  // namespace hilt::exports
+}  // namespace hilt

@@ -15,7 +15,7 @@
 #include "host/evidence/views/omission_notes.hpp"
 #include "host/model/text/terminal.hpp"
 
-namespace hilt::exports {
+namespace hilt {
 namespace {
 
 struct Line {
@@ -144,4 +144,4 @@ Attachment to_lcov(const Report& report) {
     return {"lcov", ".info", tracefile.text()};
 }
 
-}  // namespace hilt::exports
+}  // namespace hilt

@@ -12,7 +12,7 @@
 #include "host/evidence/views/omission_notes.hpp"
 #include "host/model/text/terminal.hpp"
 
-namespace hilt::exports {
+namespace hilt {
 namespace {
 
 constexpr std::size_t most_listed = 25;
@@ -86,7 +86,7 @@ std::vector<TemplateData> lists(const Report& report) {
 }  // namespace
 
 Attachment to_markdown(const Report& report, std::optional<double> fail_under) {
-    const Verdict verdict = run_verdict(report, fail_under);
+    const CheckOutcome verdict = run_verdict(report, fail_under);
     std::string word = to_text(verdict.checks);
     for (char& letter : word) letter = static_cast<char>(std::toupper(letter));
     const Totals totals = totals_of(report);
@@ -109,4 +109,4 @@ Attachment to_markdown(const Report& report, std::optional<double> fail_under) {
     return {"summary", ".md", render_template(embedded::summary_md_in, data)};
 }
 
-}  // namespace hilt::exports
+}  // namespace hilt

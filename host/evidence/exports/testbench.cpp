@@ -12,7 +12,7 @@
 #include "host/model/design/boundary.hpp"
 #include "host/model/text/terminal.hpp"
 
-namespace hilt::exports {
+namespace hilt {
 namespace {
 
 /// An escaped name is the same name, so escaping every one is safe from the keywords of any version of the language.
@@ -233,4 +233,4 @@ Attachment to_testbench(const Report& report) {
     return {"testbench", ".v", render_template(embedded::testbench_v_in, data)};
 }
 
-}  // namespace hilt::exports
+}  // namespace hilt

@@ -10,7 +10,7 @@
 #include "host/evidence/exports/verdict.hpp"
 #include "host/evidence/exports/xml.hpp"
 
-namespace hilt::exports {
+namespace hilt {
 namespace {
 
 std::string time_now() {
@@ -38,7 +38,7 @@ void add_bin(pugi::xml_node parent, const char* element, const std::string& name
 
 class Database {
 public:
-    Database(const Report& report, const Verdict& verdict) : report_(report) {
+    Database(const Report& report, const CheckOutcome& verdict) : report_(report) {
         const std::string now = time_now();
         root_ = add_element(document_, "UCIS",
                             {{"xmlns", "UCIS"}, {"ucisVersion", "1.0"}, {"writtenBy", "hilt"}, {"writtenTime", now}});
@@ -147,4 +147,4 @@ Attachment to_ucis(const Report& report, std::optional<double> fail_under) {
     return {"ucis", ".xml", database.text()};
 }
 
-}  // namespace hilt::exports
+}  // namespace hilt

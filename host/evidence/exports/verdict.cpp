@@ -7,9 +7,9 @@
 #include "host/evidence/views/omission_notes.hpp"
 #include "host/model/text/terminal.hpp"
 
-namespace hilt::exports {
+namespace hilt {
 
-Verdict run_verdict(const Report& report, std::optional<double> fail_under) {
+CheckOutcome run_verdict(const Report& report, std::optional<double> fail_under) {
     Checks checks = verdict_of(report);
     std::vector<std::string> reasons;
     if (misses_closure(report, fail_under))
@@ -50,4 +50,4 @@ std::string outcome_name(const Report& report, Objective branch) {
     return branch.branch().outcome ? "true" : "false";
 }
 
-}  // namespace hilt::exports
+}  // namespace hilt

@@ -6,7 +6,7 @@
 
 #include "host/model/text/terminal.hpp"
 
-namespace hilt::exports {
+namespace hilt {
 namespace {
 
 /// pugixml escapes markup, but writes any other byte, and a single bad one makes a parser refuse the file.
@@ -18,11 +18,11 @@ std::string legal(std::string_view text) {
 
 }  // namespace
 
-void add_attributes(pugi::xml_node node, Attributes attributes) {
+void add_attributes(pugi::xml_node node, XmlAttributes attributes) {
     for (const auto& [name, value] : attributes) node.append_attribute(name) = legal(printable(value)).c_str();
 }
 
-pugi::xml_node add_element(pugi::xml_node parent, const char* name, Attributes attributes, std::string_view text) {
+pugi::xml_node add_element(pugi::xml_node parent, const char* name, XmlAttributes attributes, std::string_view text) {
     const pugi::xml_node node = parent.append_child(name);
     add_attributes(node, attributes);
     if (!text.empty()) node.text() = legal(text).c_str();
@@ -35,4 +35,4 @@ std::string to_xml(const pugi::xml_document& document) {
     return text.str();
 }
 
-}  // namespace hilt::exports
+}  // namespace hilt

@@ -7,7 +7,7 @@
 #include "host/evidence/report/totals.hpp"
 #include "host/evidence/views/holes.hpp"
 
-namespace hilt::html {
+namespace hilt {
 namespace {
 
 /// A decision with more conditions shows only the rows of its pairs.
@@ -15,8 +15,8 @@ constexpr std::size_t whole_table_conditions = 4;
 /// With more, a row's values share one cell.
 constexpr std::size_t most_condition_columns = 12;
 
-std::string place_of(const Place& place) {
-    return fmt::format("{}:{}:{}", escape(place.file), place.line, place.column);
+std::string place_html(const Place& place) {
+    return fmt::format("{}:{}:{}", escape_html(place.file), place.line, place.column);
 }
 
 std::string reason_of(Status status, const Finding& finding) {
@@ -25,10 +25,10 @@ std::string reason_of(Status status, const Finding& finding) {
     if (!finding.assumptions.empty()) text += fmt::format("; assuming {}", fmt::join(finding.assumptions, ", "));
     if (finding.waiver)
         text = status == Status::waived ? to_text(*finding.waiver) : text + "; " + to_text(*finding.waiver);
-    return escape(text);
+    return escape_html(text);
 }
 
-List truth_table(const Point& point, std::span<const ObjectiveResult> results, Waveforms& waveforms) {
+HtmlRows truth_table(const Point& point, std::span<const ObjectiveResult> results, Waveforms& waveforms) {
     struct Line {
         std::set<std::size_t> pairs;
         std::map<std::pair<std::size_t, std::uint64_t>, std::string> links;
@@ -53,7 +53,7 @@ List truth_table(const Point& point, std::span<const ObjectiveResult> results, W
             line.links[{seen.test, seen.step}] = waveforms.link(seen.test, seen.step);
         }
     }
-    List rows;
+    HtmlRows rows;
     for (const auto& [values, line] : lines) {
         std::string cells = count > most_condition_columns ? "<td>" : "";
         for (std::size_t c = 0; c < values.size(); ++c) {
@@ -80,7 +80,7 @@ TemplateData item_of(const Report& report, std::size_t row, Waveforms& waveforms
     if (evidence.size() == 2)
         why = fmt::format("F at {}, T at {}", why, waveforms.link(evidence[1].test, evidence[1].step));
     return {{"name", objective.is_condition() ? fmt::format("c{}", objective.index) : source.name},
-            {"text", objective.is_condition() ? escape(source.text) : ""},
+            {"text", objective.is_condition() ? escape_html(source.text) : ""},
             {"status", to_text(status)},
             {"is_extra", !evidence.empty() && report.by_requirements && !report.by_requirements->at(row).is_covered()},
             {"why", std::move(why)}};
@@ -88,7 +88,7 @@ TemplateData item_of(const Report& report, std::size_t row, Waveforms& waveforms
 
 }  // namespace
 
-List hierarchy(const Report& report) {
+HtmlRows hierarchy_rows(const Report& report) {
     struct Instance {
         Tallies tallies;
         std::size_t first_point = 0;
@@ -107,10 +107,10 @@ List hierarchy(const Report& report) {
         }
     }
 
-    List rows;
+    HtmlRows rows;
     for (const auto& [path, instance] : instances) {
         const Tally& all = instance.tallies.objectives;
-        rows.push_back({{"name", escape(path.back())},
+        rows.push_back({{"name", escape_html(path.back())},
                         {"depth", path.size() - 1},
                         {"point", instance.first_point},
                         {"covered", all.covered},
@@ -126,8 +126,8 @@ List hierarchy(const Report& report) {
     return rows;
 }
 
-List holes(const Report& report) {
-    List rows;
+HtmlRows hole_rows(const Report& report) {
+    HtmlRows rows;
     for (const Status status : {Status::unknown, Status::waived, Status::unreachable}) {
         for (const ObjectiveResult& result : report.coverage) {
             if (result.status != status) continue;
@@ -135,24 +135,24 @@ List holes(const Report& report) {
             rows.push_back({{"status", to_text(status)},
                             {"point", result.objective.point},
                             {"kind", name},
-                            {"place", place_of(place)},
-                            {"instance", escape(point.instance)},
-                            {"text", escape(text)},
+                            {"place", place_html(place)},
+                            {"instance", escape_html(point.instance)},
+                            {"text", escape_html(text)},
                             {"reason", reason_of(status, result.finding)}});
         }
     }
     return rows;
 }
 
-List decisions(const Report& report, Waveforms& waveforms) {
+HtmlRows decision_cards(const Report& report, Waveforms& waveforms) {
     // Branches are first to claim room for waveforms, so that each point has some.
     for (const ObjectiveResult& result : results_of(report.coverage, ObjectiveKind::branch)) {
         for (const Sighting& seen : result.evidence) waveforms.link(seen.test, seen.step);
     }
-    std::vector<List> items(report.points.size());
+    std::vector<HtmlRows> items(report.points.size());
     for (std::size_t row = 0; row < report.coverage.size(); ++row)
         items.at(report.coverage[row].objective.point).push_back(item_of(report, row, waveforms));
-    List cards;
+    HtmlRows cards;
     for (PointId p = 0; p < report.points.size(); ++p) {
         const Point& point = report.points[p];
         const auto conditions = results_of(report.coverage, ObjectiveKind::condition, p);
@@ -160,16 +160,16 @@ List decisions(const Report& report, Waveforms& waveforms) {
         for (std::size_t c = 0; c < conditions.size(); ++c) heads += fmt::format("<th>c{}", c);
         if (conditions.size() > most_condition_columns) heads = fmt::format("<th>c0 to c{}", conditions.size() - 1);
         cards.push_back({{"point", p},
-                         {"text", escape(point.text)},
-                         {"place", place_of(point.place)},
-                         {"instance", escape(point.instance)},
-                         {"blind_spot", escape(point.blind_spot)},
-                         {"requirements", requirements_of(report, p)},
+                         {"text", escape_html(point.text)},
+                         {"place", place_html(point.place)},
+                         {"instance", escape_html(point.instance)},
+                         {"blind_spot", escape_html(point.blind_spot)},
+                         {"requirements", requirement_links(report, p)},
                          {"items", std::move(items[p])},
                          {"heads", std::move(heads)},
-                         {"rows", point.is_arm() ? List() : truth_table(point, conditions, waveforms)}});
+                         {"rows", point.is_arm() ? HtmlRows() : truth_table(point, conditions, waveforms)}});
     }
     return cards;
 }
 
-}  // namespace hilt::html
+}  // namespace hilt

@@ -1,8 +1,8 @@
 #include "host/evidence/html/parts.hpp"
 
-namespace hilt::html {
+namespace hilt {
 
-std::string escape(std::string_view text) {
+std::string escape_html(std::string_view text) {
     std::string result;
     result.reserve(text.size());
     for (const char c : text) {
@@ -25,4 +25,4 @@ std::string escape(std::string_view text) {
     return result;
 }
 
-}  // namespace hilt::html
+}  // namespace hilt

@@ -17,19 +17,15 @@
 namespace hilt {
 namespace {
 
-using html::escape;
-using html::List;
-using html::Waveforms;
-
 constexpr std::size_t most_rows = 2000;
 
 std::string label_of(std::string key) {
     std::ranges::replace(key, '_', ' ');
-    return escape(key);
+    return escape_html(key);
 }
 
 std::string text_of(const Json& value) {  // NOLINT(misc-no-recursion)
-    if (value.is_string()) return escape(value.get_ref<const std::string&>());
+    if (value.is_string()) return escape_html(value.get_ref<const std::string&>());
     if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
     if (value.is_number_float()) return fmt::format("{:.10g}", value.get<double>());
     if (value.is_number()) return json_line(value);
@@ -40,7 +36,7 @@ std::string text_of(const Json& value) {  // NOLINT(misc-no-recursion)
         if (item->is_structured()) part = fmt::format("<div class=\"nested\">{}</div>", part);
         if (!text.empty() && !text.ends_with("</div>")) text += item->is_structured() ? "<br>" : ", ";
         // A key this deep may be the name of a port, so it stays as it is.
-        text += value.is_object() ? escape(item.key()) + ": " + part : part;
+        text += value.is_object() ? escape_html(item.key()) + ": " + part : part;
     }
     return text;
 }
@@ -95,7 +91,7 @@ TemplateData table_of(const std::string& title, const Json& list, Waveforms& wav
     }
     std::string heads;
     for (const std::string& key : keys) heads += "<th>" + label_of(key);
-    List lines;
+    HtmlRows lines;
     for (auto& row : shown) {
         std::string cells;
         for (const std::string& key : keys) cells += "<td>" + row[key];
@@ -106,10 +102,10 @@ TemplateData table_of(const std::string& title, const Json& list, Waveforms& wav
 }
 
 /// Adds a key of report.json as a chapter, unless it holds nothing.
-void add_chapter(List& chapters, const std::string& key, const Json& value, Waveforms& waveforms) {
+void add_chapter(HtmlRows& chapters, const std::string& key, const Json& value, Waveforms& waveforms) {
     if (value.empty()) return;
-    List facts;
-    List tables;
+    HtmlRows facts;
+    HtmlRows tables;
     const auto add = [&](const std::string& name, const Json& part) {
         if (is_table(part)) {
             tables.push_back(table_of(name, part, waveforms));
@@ -123,8 +119,10 @@ void add_chapter(List& chapters, const std::string& key, const Json& value, Wave
         add("", value);
     }
     if (facts.empty() && tables.empty()) return;
-    chapters.push_back(
-        {{"id", escape(key)}, {"title", label_of(key)}, {"facts", std::move(facts)}, {"tables", std::move(tables)}});
+    chapters.push_back({{"id", escape_html(key)},
+                        {"title", label_of(key)},
+                        {"facts", std::move(facts)},
+                        {"tables", std::move(tables)}});
 }
 
 /// Gives each pair of a state and a class a row of its own.
@@ -143,10 +141,10 @@ void flatten_states(Json& classes) {
 }
 
 /// What a reader must know before trusting the verdict and the figures.
-List caveats_of(const Report& report) {
-    List caveats;
+HtmlRows caveats_of(const Report& report) {
+    HtmlRows caveats;
     const auto add = [&](const std::string& text) {
-        if (!text.empty()) caveats.push_back({{"text", escape(text)}});
+        if (!text.empty()) caveats.push_back({{"text", escape_html(text)}});
     };
     if (report.target.is_virtual) add("The board was virtual: an emulator ran the tests, and no hardware did.");
     if (report.board && !report.board->probes) add("Coverage comes from simulation, not from the board.");
@@ -185,11 +183,11 @@ List caveats_of(const Report& report) {
     return caveats;
 }
 
-List findings_of(const Report& report) {
-    List findings;
+HtmlRows findings_of(const Report& report) {
+    HtmlRows findings;
     for (const Section& section : report.sections) {
         const std::string& text = section.failed.empty() ? section.passed : section.failed;
-        if (!text.empty()) findings.push_back({{"text", escape(text)}});
+        if (!text.empty()) findings.push_back({{"text", escape_html(text)}});
     }
     return findings;
 }
@@ -206,21 +204,21 @@ std::string to_html(const Report& report, std::string_view report_json) {
 
     // Mismatches are first to claim room for waveforms.
     Waveforms waveforms(report);
-    List results;
+    HtmlRows results;
     for (const char* key : {"mismatches", "failures", "classes"}) add_chapter(results, key, json.at(key), waveforms);
     for (const Section& section : report.sections) add_chapter(results, section.key, json.at(section.key), waveforms);
-    List decisions = html::decisions(report, waveforms);
-    List details;
+    HtmlRows decisions = decision_cards(report, waveforms);
+    HtmlRows details;
     if (!report.runs.empty()) add_chapter(details, "runs", json.at("runs"), waveforms);
     for (const char* key :
          {"tests", "skipped", "left_out", "black_boxes", "warnings", "assumptions", "board", "design", "search"})
         add_chapter(details, key, json.at(key), waveforms);
 
     TemplateData data{{"style", std::string(embedded::report_css)},
-                      {"top", escape(report.interface.top)},
-                      {"target", report.target.kind == "several" ? "several targets" : escape(report.target.kind)},
+                      {"top", escape_html(report.interface.top)},
+                      {"target", report.target.kind == "several" ? "several targets" : escape_html(report.target.kind)},
                       {"is_virtual", report.target.is_virtual},
-                      {"model", escape(report.model_name)},
+                      {"model", escape_html(report.model_name)},
                       {"has_checks", report.checked_bits > 0},
                       {"is_full", waveforms.is_full()}};
     for (const char* key : {"command", "criterion", "oracle", "run", "hilt_version"})
@@ -231,13 +229,13 @@ std::string to_html(const Report& report, std::string_view report_json) {
         data.emplace_back(fmt::format("branches_{}", key), text_of(summary.at("branches").at(key)));
     data.emplace_back("findings", findings_of(report));
     data.emplace_back("caveats", caveats_of(report));
-    data.emplace_back("requirements", html::requirements(report));
-    data.emplace_back("requirement_heads", html::requirement_heads(report));
+    data.emplace_back("requirements", requirement_rows(report));
+    data.emplace_back("requirement_heads", requirement_heads(report));
     data.emplace_back("required_share",
                       report.trace ? text_of(json["requirements"].at("coverage").at("covered_share")) : "");
-    data.emplace_back("hierarchy", html::hierarchy(report));
-    data.emplace_back("holes", html::holes(report));
-    data.emplace_back("sources", html::sources(report));
+    data.emplace_back("hierarchy", hierarchy_rows(report));
+    data.emplace_back("holes", hole_rows(report));
+    data.emplace_back("sources", source_listings(report));
     data.emplace_back("decisions", std::move(decisions));
     data.emplace_back("windows", waveforms.windows());
     data.emplace_back("results", std::move(results));

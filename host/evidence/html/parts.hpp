@@ -12,12 +12,12 @@
 #include "hil/core/template.hpp"
 #include "host/evidence/report/report.hpp"
 
-namespace hilt::html {
+namespace hilt {
 
-using List = std::vector<TemplateData>;
+using HtmlRows = std::vector<TemplateData>;
 
 /// `text` as the content of an element or of a quoted attribute.
-std::string escape(std::string_view text);
+std::string escape_html(std::string_view text);
 
 /// The windows of tests that the page links to.
 class Waveforms {
@@ -29,7 +29,7 @@ public:
     std::string link(const std::string& test, std::uint64_t step);
 
     /// Every window that was linked to.
-    [[nodiscard]] List windows() const;
+    [[nodiscard]] HtmlRows windows() const;
     /// Whether some steps got no link for lack of room.
     [[nodiscard]] bool is_full() const { return is_full_; }
 
@@ -43,18 +43,18 @@ private:
 };
 
 /// Each instance with the coverage of all that it holds, parents first.
-List hierarchy(const Report& report);
+HtmlRows hierarchy_rows(const Report& report);
 /// The conditions and branches that are not covered, unknown ones first.
-List holes(const Report& report);
+HtmlRows hole_rows(const Report& report);
 /// Each decision and case arm, with its truth table.
-List decisions(const Report& report, Waveforms& waveforms);
+HtmlRows decision_cards(const Report& report, Waveforms& waveforms);
 /// Each requirement with its tests and decisions, as rows of a matrix.
-List requirements(const Report& report);
+HtmlRows requirement_rows(const Report& report);
 /// The headings of that matrix's columns for tests. Empty if there are too many for columns.
 std::string requirement_heads(const Report& report);
 /// Links to the requirements of a decision or a case arm, or that it has none. Empty without requirements.
-std::string requirements_of(const Report& report, std::size_t point);
+std::string requirement_links(const Report& report, std::size_t point);
 /// Each file that has a decision or a case arm, coloured.
-List sources(const Report& report);
+HtmlRows source_listings(const Report& report);
 
-}  // namespace hilt::html
+}  // namespace hilt

@@ -10,7 +10,7 @@
 #include "host/evidence/html/parts.hpp"
 #include "host/evidence/report/totals.hpp"
 
-namespace hilt::html {
+namespace hilt {
 namespace {
 
 /// Lines are laid out in groups, so that a browser can skip those that are out of sight.
@@ -92,13 +92,13 @@ void paint(File& file, const ObjectiveSource& condition, Status status, std::siz
 }
 
 std::string marked(const Mark& mark, std::string_view text) {
-    if (mark.rank == 0) return escape(text);
-    return fmt::format(R"(<a class="{}" href="#d{}">{}</a>)", to_text(mark.status), mark.point, escape(text));
+    if (mark.rank == 0) return escape_html(text);
+    return fmt::format(R"(<a class="{}" href="#d{}">{}</a>)", to_text(mark.status), mark.point, escape_html(text));
 }
 
 std::string render(std::size_t number, const Line& line) {
     std::string text = "<i>" + marked(line.whole, std::to_string(number)) + "</i>";
-    if (line.bytes.empty()) return text + escape(line.text) + '\n';
+    if (line.bytes.empty()) return text + escape_html(line.text) + '\n';
     for (std::size_t begin = 0, end = 0; begin < line.bytes.size(); begin = end) {
         while (end < line.bytes.size() && line.bytes[end] == line.bytes[begin]) ++end;
         text += marked(line.bytes[begin], std::string_view(line.text).substr(begin, end - begin));
@@ -108,7 +108,7 @@ std::string render(std::size_t number, const Line& line) {
 
 }  // namespace
 
-List sources(const Report& report) {
+HtmlRows source_listings(const Report& report) {
     std::map<std::string, std::vector<const Point*>> points;
     for (const Point& point : report.points) points[point.place.file].push_back(&point);
     std::map<std::string, File> files;
@@ -122,9 +122,9 @@ List sources(const Report& report) {
             paint(files[source.place.file], source, result.status, result.objective.point);
     }
 
-    List list;
+    HtmlRows list;
     for (const auto& [name, file] : files) {
-        List groups;
+        HtmlRows groups;
         std::string text;
         std::size_t count = 0;
         for (const auto& [number, line] : file.lines) {
@@ -133,9 +133,9 @@ List sources(const Report& report) {
             if (count % group_lines == 0 || count == file.lines.size())
                 groups.push_back({{"text", std::exchange(text, {})}});
         }
-        list.push_back({{"name", escape(name)}, {"is_whole", file.is_whole}, {"groups", std::move(groups)}});
+        list.push_back({{"name", escape_html(name)}, {"is_whole", file.is_whole}, {"groups", std::move(groups)}});
     }
     return list;
 }
 
-}  // namespace hilt::html
+}  // namespace hilt

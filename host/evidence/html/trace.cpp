@@ -5,7 +5,7 @@
 #include "host/evidence/html/parts.hpp"
 #include "host/evidence/report/totals.hpp"
 
-namespace hilt::html {
+namespace hilt {
 namespace {
 
 constexpr std::size_t most_test_columns = 12;
@@ -35,21 +35,21 @@ std::vector<std::size_t> columns(const Report& report) {
 
 std::string requirement_heads(const Report& report) {
     std::string heads;
-    for (const std::size_t test : columns(report)) heads += "<th>" + escape(report.tests[test].name);
+    for (const std::size_t test : columns(report)) heads += "<th>" + escape_html(report.tests[test].name);
     return heads;
 }
 
-List requirements(const Report& report) {
-    List rows;
+HtmlRows requirement_rows(const Report& report) {
+    HtmlRows rows;
     if (!report.trace) return rows;
     const std::vector<std::size_t> tests = columns(report);
     const auto test_link = [&](std::size_t test) {
-        return escape(report.tests[test].name) + " " + tag(verdict_of(report.results[test]));
+        return escape_html(report.tests[test].name) + " " + tag(verdict_of(report.results[test]));
     };
     const auto point_link = [&](PointId id) {
         const Point& point = report.points[id];
-        return fmt::format(R"(<a href="#d{}" title="{} in {}">{}</a>)", id, escape(point.text), escape(point.instance),
-                           point.place.line);
+        return fmt::format(R"(<a href="#d{}" title="{} in {}">{}</a>)", id, escape_html(point.text),
+                           escape_html(point.instance), point.place.line);
     };
     for (const Requirement& requirement : report.trace->requirements) {
         std::string cells = tests.empty() ? "<td>" + some_links(requirement.tests, test_link) : "";
@@ -57,8 +57,8 @@ List requirements(const Report& report) {
             cells += "<td>" +
                      (std::ranges::binary_search(requirement.tests, test) ? tag(verdict_of(report.results[test])) : "");
         rows.push_back({{"number", rows.size()},
-                        {"id", escape(requirement.id)},
-                        {"text", escape(requirement.text)},
+                        {"id", escape_html(requirement.id)},
+                        {"text", escape_html(requirement.text)},
                         {"verdict", tag(requirement.verdict)},
                         {"cells", std::move(cells)},
                         {"decisions", some_links(requirement.points, point_link)}});
@@ -66,13 +66,13 @@ List requirements(const Report& report) {
     return rows;
 }
 
-std::string requirements_of(const Report& report, std::size_t point) {
+std::string requirement_links(const Report& report, std::size_t point) {
     if (!report.trace) return "";
     const auto link = [&](std::size_t number) {
-        return fmt::format(R"(<a href="#r{}">{}</a>)", number, escape(report.trace->requirements[number].id));
+        return fmt::format(R"(<a href="#r{}">{}</a>)", number, escape_html(report.trace->requirements[number].id));
     };
     const std::vector<std::size_t>& numbers = report.trace->by_point[point];
     return numbers.empty() ? "<b>none</b>" : some_links(numbers, link);
 }
 
-}  // namespace hilt::html
+}  // namespace hilt

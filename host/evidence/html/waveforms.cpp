@@ -7,7 +7,7 @@
 
 #include "host/evidence/html/parts.hpp"
 
-namespace hilt::html {
+namespace hilt {
 namespace {
 
 constexpr std::uint64_t block_steps = 16;
@@ -26,7 +26,7 @@ TemplateData signal(const Port& port, const char* role, const std::vector<const 
         const char* shape = text == "x" ? "x" : port.width > 1 ? "bus" : text == "1" ? "hi" : "lo";
         cells += fmt::format("<td class={} colspan={}>{}", shape, end - begin, text);
     }
-    return {{"name", escape(port.name)}, {"role", role}, {"cells", std::move(cells)}};
+    return {{"name", escape_html(port.name)}, {"role", role}, {"cells", std::move(cells)}};
 }
 
 }  // namespace
@@ -42,11 +42,11 @@ Waveforms::Waveforms(const Report& report) : report_(&report) {
 
 std::string Waveforms::link(const std::string& test, std::uint64_t step) {
     const auto found = tests_.find(test);
-    return found == tests_.end() ? fmt::format("{} step {}", escape(test), step) : link(found->second, step);
+    return found == tests_.end() ? fmt::format("{} step {}", escape_html(test), step) : link(found->second, step);
 }
 
 std::string Waveforms::link(std::size_t test, std::uint64_t step) {
-    std::string text = fmt::format("{} step {}", escape(report_->tests.at(test).name), step);
+    std::string text = fmt::format("{} step {}", escape_html(report_->tests.at(test).name), step);
     if (row_ends_[test].empty() || step >= row_ends_[test].back()) return text;
     const std::pair block(test, step / block_steps);
     const std::size_t signals = report_->interface.inputs.size() + report_->interface.outputs.size() + 1;
@@ -58,8 +58,8 @@ std::string Waveforms::link(std::size_t test, std::uint64_t step) {
     return fmt::format("<a href=\"#w{}-{}\">{}</a>", test, step, text);
 }
 
-List Waveforms::windows() const {
-    List windows;
+HtmlRows Waveforms::windows() const {
+    HtmlRows windows;
     for (const auto& [block, linked] : blocks_) {
         const Test& test = report_->tests[block.first];
         const std::vector<std::uint64_t>& ends = row_ends_[block.first];
@@ -73,12 +73,12 @@ List Waveforms::windows() const {
             steps += linked.contains(step) ? fmt::format("<th id=\"w{0}-{1}\">{1}", block.first, step)
                                            : fmt::format("<th>{}", step);
         }
-        List signals;
+        HtmlRows signals;
         for (const Port& port : report_->interface.inputs)
             signals.push_back(signal(port, "in", rows, [](const Row& row) { return row.known_inputs(); }));
         for (const Port& port : report_->interface.outputs)
             signals.push_back(signal(port, "out", rows, [](const Row& row) -> const Masked& { return row.expected; }));
-        windows.push_back({{"test", escape(test.name)},
+        windows.push_back({{"test", escape_html(test.name)},
                            {"first", std::to_string(first)},
                            {"last", std::to_string(last)},
                            {"steps", std::move(steps)},
@@ -87,4 +87,4 @@ List Waveforms::windows() const {
     return windows;
 }
 
-}  // namespace hilt::html
+}  // namespace hilt

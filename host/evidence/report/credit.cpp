@@ -8,16 +8,15 @@
 
 namespace hilt {
 
-Counter count(const Report& report, const std::function<bool(const TestResult&)>& wanted) {
-    Counter counter(report.points, report.criterion);
-    counter.is_observed = [](PointId, const Sighting&) { return true; };  // The ledger has seen to that.
+Pairs count(const Report& report, const std::function<bool(const TestResult&)>& wanted) {
+    Pairs pairs(report.points, report.criterion);
     for (const auto& [point, sighting, is_known] : report.evaluations) {
-        if (wanted(report.results.at(sighting.test))) counter.add(point, sighting, is_known);
+        if (wanted(report.results.at(sighting.test))) pairs.add(point, sighting, is_known);
     }
-    return counter;
+    return pairs;
 }
 
-Counter count_passing(const Report& report) {
+Pairs count_passing(const Report& report) {
     return count(report, [](const TestResult& result) { return !result.has_failed && result.has_finished; });
 }
 
@@ -47,7 +46,7 @@ void withdraw_proofs(const Report& report, Findings& findings) {
 
 void blame_failures(const Report& report, Findings& findings) {
     withdraw_proofs(report, findings);
-    const Counter all = count(report, [](const TestResult& result) { return result.has_finished; });
+    const Pairs all = count(report, [](const TestResult& result) { return result.has_finished; });
     const Objectives missed = all.holes();
     Findings of_all = findings;
     explain_the_rest(missed, of_all, "");

@@ -10,9 +10,9 @@
 namespace hilt {
 
 /// Forms pairs from those of the report's evaluations whose tests are `wanted`.
-Counter count(const Report& report, const std::function<bool(const TestResult&)>& wanted);
+Pairs count(const Report& report, const std::function<bool(const TestResult&)>& wanted);
 /// The same for the tests that earn coverage.
-Counter count_passing(const Report& report);
+Pairs count_passing(const Report& report);
 
 /// Takes back each proof under an inferred reset that an evaluation of a test which opens otherwise goes against.
 void withdraw_proofs(const Report& report, Findings& findings);

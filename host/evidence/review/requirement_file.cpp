@@ -11,7 +11,7 @@
 #include "host/model/text/table.hpp"
 #include "host/model/vectors/vector_file.hpp"
 
-namespace hilt::review {
+namespace hilt {
 namespace {
 
 using vectors::Cell;
@@ -111,4 +111,4 @@ std::vector<ListedRequirement> read_requirements(const fs::path& file) {
     return requirements;
 }
 
-}  // namespace hilt::review
+}  // namespace hilt

@@ -9,7 +9,7 @@
 #include "hil/core/error.hpp"
 #include "hil/core/files.hpp"
 
-namespace hilt::review {
+namespace hilt {
 
 struct ListedRequirement {
     std::string id;
@@ -21,4 +21,4 @@ struct ListedRequirement {
 /// Throws an input error, with its place, unless each row has an id of its own.
 std::vector<ListedRequirement> read_requirements(const fs::path& file);
 
-}  // namespace hilt::review
+}  // namespace hilt

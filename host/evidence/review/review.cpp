@@ -6,7 +6,7 @@
 #include "host/evidence/review/tracing.hpp"
 #include "host/evidence/review/waiving.hpp"
 
-namespace hilt::review {
+namespace hilt {
 namespace {
 
 /// Leaves the report one input with this role, or none, and returns it if it came from the merged runs.
@@ -54,4 +54,4 @@ void Review::apply(Report& report) const {
     if (waivers) apply_waivers(report, *waivers, unstamped);
 }
 
-}  // namespace hilt::review
+}  // namespace hilt

@@ -8,7 +8,7 @@
 #include "host/evidence/review/requirement_file.hpp"
 #include "host/evidence/review/waiver_file.hpp"
 
-namespace hilt::review {
+namespace hilt {
 
 class Review {
 public:
@@ -25,4 +25,4 @@ private:
     Provenance files_;
 };
 
-}  // namespace hilt::review
+}  // namespace hilt

@@ -9,7 +9,7 @@
 #include "host/model/design/decision_table.hpp"
 #include "host/model/text/names.hpp"
 
-namespace hilt::review {
+namespace hilt {
 
 Stamping stamp_waivers(const fs::path& file, DesignOptions design, const std::set<std::string>& renewals) {
     // None of these has a say in a stamp.
@@ -51,4 +51,4 @@ Stamping stamp_waivers(const fs::path& file, DesignOptions design, const std::se
     return done;
 }
 
-}  // namespace hilt::review
+}  // namespace hilt

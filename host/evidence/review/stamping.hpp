@@ -7,7 +7,7 @@
 
 #include "host/model/design/options.hpp"
 
-namespace hilt::review {
+namespace hilt {
 
 struct Stamping {
     std::vector<std::string> lines;  ///< What was done to each waiver that had no valid stamp, or why nothing was.
@@ -23,4 +23,4 @@ struct Stamping {
 /// the stamp of no waiver's decision.
 Stamping stamp_waivers(const fs::path& file, DesignOptions design, const std::set<std::string>& renewals);
 
-}  // namespace hilt::review
+}  // namespace hilt

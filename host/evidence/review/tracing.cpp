@@ -10,7 +10,7 @@
 #include "host/evidence/report/totals.hpp"
 #include "host/model/text/terminal.hpp"
 
-namespace hilt::review {
+namespace hilt {
 namespace {
 
 using Names = std::vector<std::string>;
@@ -177,12 +177,12 @@ void trace_requirements(Report& report, std::span<const ListedRequirement> liste
     const auto has_none = [](const TestResult& result) { return result.requirements.empty(); };
     if (listed.empty() && std::ranges::all_of(report.results, has_none)) return;
 
-    const Counter counter = count(report, earns);
+    const Pairs pairs = count(report, earns);
     Findings findings;
-    explain_the_rest(counter.holes(), findings, "");
-    const Tallies own = tallies_of(report.by_requirements.emplace(counter.conclude(findings)));
+    explain_the_rest(pairs.holes(), findings, "");
+    const Tallies own = tallies_of(report.by_requirements.emplace(pairs.conclude(findings)));
     const Traceability& trace = report.trace.emplace(link(report, listed, missing_tests));
     report.sections.push_back(describe(report, trace, own, unlisted, missing_tests));
 }
 
-}  // namespace hilt::review
+}  // namespace hilt

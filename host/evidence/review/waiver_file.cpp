@@ -14,7 +14,7 @@
 #include "host/model/text/terminal.hpp"
 #include "host/model/text/utf8.hpp"
 
-namespace hilt::review {
+namespace hilt {
 namespace {
 
 std::vector<std::string> categories() {
@@ -242,4 +242,4 @@ std::string write_drafts(const std::vector<Waiver>& waivers) {
     return text;
 }
 
-}  // namespace hilt::review
+}  // namespace hilt

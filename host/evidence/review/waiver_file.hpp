@@ -8,7 +8,7 @@
 
 #include "host/evidence/report/report.hpp"
 
-namespace hilt::review {
+namespace hilt {
 
 struct Waiver {
     /// Which of the decisions that have one text in one instance, from the top.
@@ -38,4 +38,4 @@ void write_stamps(const fs::path& file, const std::vector<Waiver>& waivers,
 /// A file with these entries. Their justifications are left for a person to fill in.
 std::string write_drafts(const std::vector<Waiver>& waivers);
 
-}  // namespace hilt::review
+}  // namespace hilt

@@ -7,7 +7,7 @@
 #include "host/model/text/names.hpp"
 #include "host/model/text/terminal.hpp"
 
-namespace hilt::review {
+namespace hilt {
 namespace {
 
 /// What the waiver names that the point has not. Empty if it has all.
@@ -87,4 +87,4 @@ std::string headline(const Waiver& waiver, std::string_view what) {
     return fmt::format("{}: {}: {} in {}", to_text(waiver.place), what, excerpt(waiver.decision), waiver.instance);
 }
 
-}  // namespace hilt::review
+}  // namespace hilt

@@ -12,7 +12,7 @@
 
 #include "host/evidence/review/waiver_file.hpp"
 
-namespace hilt::review {
+namespace hilt {
 
 /// Texts are compared in this form.
 std::string without_spacing(std::string text);
@@ -47,4 +47,4 @@ std::string changed_logic(const Point& point);
 /// What is said of a waiver that does not apply, as "w.toml:1:1: stale waiver: 'a && b' in top".
 std::string headline(const Waiver& waiver, std::string_view what);
 
-}  // namespace hilt::review
+}  // namespace hilt

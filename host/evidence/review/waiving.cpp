@@ -12,7 +12,7 @@
 #include "host/model/text/names.hpp"
 #include "host/model/text/terminal.hpp"
 
-namespace hilt::review {
+namespace hilt {
 namespace {
 
 /// What a waiver speaks of, or why it no longer fits.
@@ -186,4 +186,4 @@ std::vector<Waiver> draft_waivers(const Report& report) {
     return waivers;
 }
 
-}  // namespace hilt::review
+}  // namespace hilt

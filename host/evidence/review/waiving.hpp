@@ -5,7 +5,7 @@
 
 #include "host/evidence/review/waiver_file.hpp"
 
-namespace hilt::review {
+namespace hilt {
 
 /// What a waiver with no stamp does. It never helps to meet `--fail-under`.
 enum class Unstamped : std::uint8_t {
@@ -20,4 +20,4 @@ void apply_waivers(Report& report, std::span<const Waiver> waivers, Unstamped un
 /// An entry for each decision and case arm that has unknown holes, with its stamp.
 std::vector<Waiver> draft_waivers(const Report& report);
 
-}  // namespace hilt::review
+}  // namespace hilt

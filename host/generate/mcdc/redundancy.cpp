@@ -51,14 +51,13 @@ std::vector<Sequence> without_needless_tests(Problem& problem, std::vector<Seque
     const Shown shown = gather(problem, suite);
     std::vector<bool> kept(suite.size(), true);
     const auto holes = [&] {
-        Counter counter(problem.design().table.points,
-                        criterion == Criterion::unique_cause ? criterion : Criterion::masking);
+        Pairs pairs(problem.design().table.points, criterion);
         for (const auto& [key, tests] : shown) {
             const auto& [point, conditions, outcome] = key.first;
             if (std::ranges::any_of(tests, [&](std::size_t test) { return kept[test]; }))
-                counter.add(point, {.conditions = conditions, .outcome = outcome}, key.second);
+                pairs.add(point, {.conditions = conditions, .outcome = outcome}, key.second);
         }
-        return counter.holes().size();
+        return pairs.holes().size();
     };
     const std::size_t with_all = holes();
     std::vector<Sequence> needed;

@@ -138,7 +138,7 @@ public:
             *side = scope.checked(std::move(*side));
             require(*side, side->type.is_truth(), "a Boolean", "implies");
         }
-        for (Reading& reading : relation_.readings) reading.call = scope.checked(std::move(reading.call));
+        for (OutputCall& output : relation_.output_calls) output.call = scope.checked(std::move(output.call));
     }
 
 private:
@@ -236,8 +236,8 @@ private:
             throw input_error("too-many"_name, expression.place, "this relation runs the design too many times",
                               "split it");
         const std::string text = fmt::format("{}({})", expression.name, fmt::join(names, ", "));
-        if (std::ranges::count(relation_.readings, text, &Reading::text) == 0)
-            relation_.readings.push_back({text, expression});
+        if (std::ranges::count(relation_.output_calls, text, &OutputCall::text) == 0)
+            relation_.output_calls.push_back({text, expression});
     }
 
     Relation& relation_;

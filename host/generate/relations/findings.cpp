@@ -67,10 +67,10 @@ Json violation(const Outcome& outcome, const Subject& subject, std::vector<std::
             lines.push_back(fmt::format("    {:>3}  {}", step, to_text(steps[step], type)));
         if (steps.size() > most_shown_steps) lines.emplace_back("         and more in vectors.csv");
     }
-    for (const Reading& reading : relation.readings) {
-        const std::string text = to_text(evaluate(reading.call, shrunk.frame), reading.call.type);
-        json["responses"][reading.text] = text;
-        lines.push_back(fmt::format("  {} = {}", reading.text, clipped(text, widest_value)));
+    for (const OutputCall& output : relation.output_calls) {
+        const std::string text = to_text(evaluate(output.call, shrunk.frame), output.call.type);
+        json["responses"][output.text] = text;
+        lines.push_back(fmt::format("  {} = {}", output.text, clipped(text, widest_value)));
     }
     for (const auto& run : relation.runs) json["tests"].push_back(test_name(relation, run));
     return json;

@@ -76,7 +76,7 @@ struct Variable {
 };
 
 /// An output feature with its arguments.
-struct Reading {
+struct OutputCall {
     std::string text;
     Expression call;
 };
@@ -89,7 +89,7 @@ struct Relation {
 
     std::vector<Variable> variables;             ///< Sources come before their follow-ups.
     std::vector<std::vector<std::size_t>> runs;  ///< The variables that give each response.
-    std::vector<Reading> readings;
+    std::vector<OutputCall> output_calls;
 };
 
 /// Calls point into `features`, so a checked program must not be copied.

@@ -1,12 +1,13 @@
 #include "host/model/coverage/pairs.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "host/model/design/disagreement.hpp"
 
 namespace hilt {
 
-Counter::Counter(const std::vector<Point>& points, Criterion criterion)
+Pairs::Pairs(const std::vector<Point>& points, Criterion criterion)
     : points_(points), criterion_(criterion), seen_(points.size()) {
     for (const Objective objective : objectives_of(points)) {
         rows_.push_back({objective});
@@ -14,7 +15,7 @@ Counter::Counter(const std::vector<Point>& points, Criterion criterion)
     }
 }
 
-const Sighting* Counter::partner_of(const Half& half, const Sighting& sighting) {
+const Sighting* Pairs::partner_of(const Half& half, const Sighting& sighting) {
     const auto pair_up = [&](auto& firsts, const auto& own, const auto& other) {
         firsts.try_emplace(own, sighting);
         const auto found = firsts.find(other);
@@ -27,7 +28,7 @@ const Sighting* Counter::partner_of(const Half& half, const Sighting& sighting) 
     return pair_up(seen.vectors, sighting.conditions, flipped);
 }
 
-void Counter::add(PointId point, const Sighting& sighting, bool conditions_known) {
+void Pairs::add(PointId point, const Sighting& sighting, bool can_pair) {
     // An arm has no row for a false outcome, which a damaged file may hold.
     if (is_complete(point) || (points_[point].is_arm() && !sighting.outcome)) return;
     const auto cover = [&](ObjectiveResult& row, std::vector<Sighting> evidence) {
@@ -37,8 +38,7 @@ void Counter::add(PointId point, const Sighting& sighting, bool conditions_known
     };
     const Objective taken = Objective::of(Branch{point, sighting.outcome});
     if (ObjectiveResult& row = rows_[row_of(rows_, taken)]; !row.is_covered()) cover(row, {sighting});
-    if (!conditions_known) return;
-    if (criterion_ == Criterion::observable && !(is_observed && is_observed(point, sighting))) return;
+    if (!can_pair) return;
 
     const std::size_t first = row_of(rows_, Objective::of(ConditionId{point, 0}));
     for (const Half& half : halves_in(point, points_[point].tree, sighting.conditions, sighting.outcome)) {
@@ -48,7 +48,7 @@ void Counter::add(PointId point, const Sighting& sighting, bool conditions_known
     }
 }
 
-std::set<std::size_t> Counter::witnesses(std::size_t end) const {
+std::set<std::size_t> Pairs::witnesses(std::size_t end) const {
     std::set<std::size_t> tests;
     for (const ObjectiveResult& row : rows_) {
         if (std::ranges::any_of(row.evidence, [&](const Sighting& seen) { return seen.test >= end; })) continue;
@@ -57,7 +57,7 @@ std::set<std::size_t> Counter::witnesses(std::size_t end) const {
     return tests;
 }
 
-Objectives Counter::holes() const {
+Objectives Pairs::holes() const {
     Objectives holes;
     for (const ObjectiveResult& row : rows_) {
         if (!row.is_covered()) holes.push_back(row.objective);
@@ -65,7 +65,7 @@ Objectives Counter::holes() const {
     return holes;
 }
 
-Coverage Counter::conclude(const Findings& findings) const {
+Coverage Pairs::conclude(const Findings& findings) const {
     Coverage coverage = rows_;
     for (ObjectiveResult& row : coverage) {
         const Point& point = points_[row.objective.point];

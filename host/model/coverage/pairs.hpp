@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <set>
 #include <string_view>
@@ -12,17 +11,14 @@
 namespace hilt {
 
 /// Forms pairs from measured evaluations. It is the only source of the status `covered`.
-class Counter {
+class Pairs {
 public:
     /// The points must outlive it.
-    Counter(const std::vector<Point>& points, Criterion criterion);
+    Pairs(const std::vector<Point>& points, Criterion criterion);
 
-    /// Under the observable criterion: whether flipping an evaluation changes a checked output. Until it is set, none
-    /// does.
-    std::function<bool(PointId point, const Sighting& sighting)> is_observed;
-
-    /// Credits the branch, and with `conditions_known` the conditions too.
-    void add(PointId point, const Sighting& sighting, bool conditions_known);
+    /// Credits the branch, and with `can_pair` the conditions too. Under the observable criterion it is for the
+    /// caller to know that the evaluation was observed.
+    void add(PointId point, const Sighting& sighting, bool can_pair);
 
     /// Whether nothing more could be credited to the point.
     [[nodiscard]] bool is_complete(PointId point) const { return seen_[point].open == 0; }

@@ -14,10 +14,10 @@ constexpr std::size_t most_remembered = 256;
 
 }  // namespace
 
-Ledger::Ledger(const std::vector<Point>& points, Criterion criterion)
+Recorder::Recorder(const std::vector<Point>& points, Criterion criterion)
     : points_(points), criterion_(criterion), seen_(points.size()) {}
 
-bool Ledger::is_new(PointId point, const Sighting& sighting) {
+bool Recorder::is_new(PointId point, const Sighting& sighting) {
     Seen& seen = seen_[point];
     const bool has_room =
         seen.vectors.size() < (criterion_ == Criterion::unique_cause ? most_vectors : most_remembered);
@@ -31,7 +31,7 @@ bool Ledger::is_new(PointId point, const Sighting& sighting) {
     return gives_more;
 }
 
-void Ledger::add(PointId point, const Sighting& sighting, bool conditions_known) {
+void Recorder::add(PointId point, const Sighting& sighting, bool conditions_known) {
     Seen& seen = seen_[point];
     if (!seen.is_used || seen.test != sighting.test) seen = {sighting.test, true};
     const bool is_new_outcome = !std::exchange(seen.outcomes[sighting.outcome ? 1 : 0], true);
@@ -41,7 +41,7 @@ void Ledger::add(PointId point, const Sighting& sighting, bool conditions_known)
     if ((can_pair && is_new(point, sighting)) || is_new_outcome) kept_.push_back({point, sighting, can_pair});
 }
 
-std::vector<Measured> Ledger::take() {
+std::vector<Measured> Recorder::take() {
     seen_.assign(points_.size(), {});
     return std::exchange(kept_, {});
 }

@@ -12,17 +12,18 @@
 
 namespace hilt {
 
-class Ledger {
+class Recorder {
 public:
     /// The points must outlive it.
-    Ledger(const std::vector<Point>& points, Criterion criterion);
+    Recorder(const std::vector<Point>& points, Criterion criterion);
 
-    /// As in Counter. An evaluation that is not observed is kept for its outcome alone.
+    /// Under the observable criterion: whether flipping an evaluation changes a checked output. Until it is set, none
+    /// does. An evaluation that is not observed is kept for its outcome alone.
     std::function<bool(PointId point, const Sighting& sighting)> is_observed;
 
     /// A test's evaluations come together, in the order of its steps.
     void add(PointId point, const Sighting& sighting, bool conditions_known);
-    /// All that was kept. The ledger is then empty.
+    /// All that was kept. The recorder is then empty.
     std::vector<Measured> take();
 
 private:

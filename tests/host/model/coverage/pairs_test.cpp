@@ -68,7 +68,7 @@ TEST_CASE("what the recorder keeps of any tests covers what all their evaluation
     const std::vector<Point> points{random_decision(random)};
     const Tree& tree = points[0].tree;
     const std::size_t failed_test = random.below(4);
-    Ledger recorder(points, criterion);
+    Recorder recorder(points, criterion);
     std::vector<Measured> passing;
     for (std::size_t test = 0; test < 3; ++test) {
         for (std::uint64_t step = 0, steps = random.below(12); step < steps; ++step) {
@@ -79,7 +79,7 @@ TEST_CASE("what the recorder keeps of any tests covers what all their evaluation
             if (test != failed_test) passing.push_back(measured);
         }
     }
-    Counter pairs(points, criterion);
+    Pairs pairs(points, criterion);
     for (const auto& [point, sighting, is_known] : recorder.take()) {
         if (sighting.test != failed_test) pairs.add(point, sighting, is_known);
     }

@@ -106,12 +106,12 @@ TEST_CASE("an output that the netlist and the target do not agree on is an error
 
 TEST_CASE("findings that the measurements contradict are an error") {
     const Design design = gate();
-    Counter counter(design.table.points, Criterion::masking);
-    counter.add(0, seen(3, true), true);
-    counter.add(0, seen(2, false), true);
+    Pairs pairs(design.table.points, Criterion::masking);
+    pairs.add(0, seen(3, true), true);
+    pairs.add(0, seen(2, false), true);
     const Finding proof{ProofMethod::induction, "a doctored proof"};
     Findings findings{{Objective::of(ConditionId{0, 1}), {.reason = "not found"}}};
-    const Coverage coverage = counter.conclude(findings);
+    const Coverage coverage = pairs.conclude(findings);
     CHECK(coverage[0].status == Status::covered);
     CHECK(coverage[1].status == Status::unknown);
     std::string words = "measured what was proved unreachable: a doctored proof";
@@ -126,19 +126,19 @@ TEST_CASE("findings that the measurements contradict are an error") {
         findings.clear();
         words = "did not measure what a test was generated for";
     }
-    check_is_loud([&] { return counter.conclude(findings); }, words);
+    check_is_loud([&] { return pairs.conclude(findings); }, words);
 }
 
 TEST_CASE("both outcomes cover the branches, but a condition needs a pair of known values") {
     const Design design = gate();
     for (const Criterion criterion : {Criterion::masking, Criterion::unique_cause}) {
-        Counter counter(design.table.points, criterion);
-        counter.add(0, seen(3, true), true);
-        counter.add(0, seen(0, false), true);
-        counter.add(0, seen(1, false), false);
-        CHECK(counter.holes() == Objectives{Objective::of(ConditionId{0, 0}), Objective::of(ConditionId{0, 1})});
-        counter.add(0, seen(1, false), true);
-        CHECK(counter.holes() == Objectives{Objective::of(ConditionId{0, 0})});
+        Pairs pairs(design.table.points, criterion);
+        pairs.add(0, seen(3, true), true);
+        pairs.add(0, seen(0, false), true);
+        pairs.add(0, seen(1, false), false);
+        CHECK(pairs.holes() == Objectives{Objective::of(ConditionId{0, 0}), Objective::of(ConditionId{0, 1})});
+        pairs.add(0, seen(1, false), true);
+        CHECK(pairs.holes() == Objectives{Objective::of(ConditionId{0, 0})});
     }
 }
 

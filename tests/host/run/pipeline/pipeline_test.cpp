@@ -134,9 +134,9 @@ std::vector<std::string> outcome_of(Pipeline& pipeline, Source& source, Oracle* 
                                     bool skips_repeats) {
     const Design& design = pipeline.design();
     Report report{.oracle = kind, .interface = design.interface};
-    Ledger ledger(design.table.points, Criterion::unique_cause);
+    Recorder recorder(design.table.points, Criterion::unique_cause);
     Credit credit(pipeline, Probes::simulator);
-    credit.on_credit = std::bind_front(&Ledger::add, &ledger);
+    credit.on_credit = std::bind_front(&Recorder::add, &recorder);
     credit.credits_repeats = !skips_repeats;
     Listing listing(pipeline, oracle, report, true);
     pipeline.run(source, {oracle, nullptr, false, Probes::simulator, std::bind_front(&Credit::take, &credit),
@@ -145,7 +145,7 @@ std::vector<std::string> outcome_of(Pipeline& pipeline, Source& source, Oracle* 
     CHECK(report.failures.empty() == (kind == OracleKind::recorded));
     CHECK(report.failures.size() < report.tests.size() / 2);
 
-    std::vector<std::string> lines = lines_of(ledger.take());
+    std::vector<std::string> lines = lines_of(recorder.take());
     lines.push_back(credit.breaches().value().message);
     lines.push_back(write_vectors(report.tests, design.interface));
     lines.push_back(report.checked_outputs.hex() + ' ' + std::to_string(report.uncompared_bits));
