@@ -33,4 +33,21 @@ std::vector<Lit> first_causes(const Aig& aig, std::span<const Lit> latches) {
     return causes;
 }
 
+std::vector<Lit> lone_latches(const Aig& aig, const std::vector<bool>& cone) {
+    // By node: the one latch that it reads, `never` for none, or `unset` for several.
+    std::vector<Lit> read(aig.size(), never);
+    for (std::uint32_t i = 1; i < aig.size(); ++i) {
+        const Aig::Node& node = aig.node(Lit::of(i));
+        if (node.kind == Aig::Kind::latch) read[i] = Lit::of(i);
+        if (node.kind != Aig::Kind::gate) continue;
+        const auto [least, most] = std::minmax(read[node.left.node()], read[node.right.node()]);
+        read[i] = least == never || least == most ? most : unset;
+    }
+    std::vector<Lit> latches;
+    for (const Aig::Latch& latch : aig.latches()) {
+        if (cone[latch.value.node()] && read[latch.next.node()] == latch.value) latches.push_back(latch.value);
+    }
+    return latches;
+}
+
 }  // namespace hilt

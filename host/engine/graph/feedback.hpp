@@ -11,4 +11,8 @@ namespace hilt {
 /// one.
 std::vector<Lit> first_causes(const Aig& aig, std::span<const Lit> latches);
 
+/// The latches in a cone whose next values read themselves and no other latch, as those of a memory with ports at the
+/// inputs do.
+std::vector<Lit> lone_latches(const Aig& aig, const std::vector<bool>& cone);
+
 }  // namespace hilt

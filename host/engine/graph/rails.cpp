@@ -8,11 +8,10 @@
 namespace hilt {
 namespace {
 
-/// Marks the nodes that an unknown input, or one of the latches, can reach.
-std::vector<bool> tainted_nodes(const Aig& aig, std::size_t known_inputs, std::span<const Lit> latches) {
+/// Marks the nodes that an unknown input can reach.
+std::vector<bool> tainted_nodes(const Aig& aig, std::size_t known_inputs) {
     std::vector<bool> tainted(aig.size());
     for (std::size_t i = known_inputs; i < aig.inputs().size(); ++i) tainted[aig.inputs()[i].node()] = true;
-    for (const Lit latch : latches) tainted[latch.node()] = true;
     for (bool changed = true; changed;) {
         for (std::uint32_t i = 1; i < aig.size(); ++i) {
             const Aig::Node& node = aig.node(Lit::of(i));
@@ -30,14 +29,12 @@ std::vector<bool> tainted_nodes(const Aig& aig, std::size_t known_inputs, std::s
 
 }  // namespace
 
-Rails::Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots, bool any_start)
+Rails::Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots)
     : surely_(std::size_t{aig.size()} * 2, unset) {
-    std::vector<Lit> changing;
-    for (const Aig::Latch& latch : aig.latches()) {
-        if (any_start && latch.next != latch.value && latch.next != Lit::constant(latch.initial))
-            changing.push_back(latch.value);
+    const std::vector<bool> tainted = tainted_nodes(aig, known_inputs);
+    for (std::uint32_t code = 0; code < surely_.size(); ++code) {
+        if (!tainted[code / 2]) surely_[code] = Lit::from_code(code);
     }
-    keep_untainted(aig, known_inputs, changing);
     add_rails(aig, aig, roots);
 }
 
@@ -51,14 +48,6 @@ Rails::Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots, std
     add_rails(aig, aig, roots, unknown_at_first);
     for (const Aig::Latch& latch : latches) {
         if (images[latch.value.node()] != unset) aig.set_next(latch.value, surely(latch.next));
-    }
-}
-
-void Rails::keep_untainted(const Aig& aig, std::size_t known_inputs, std::span<const Lit> latches) {
-    const std::vector<bool> tainted = tainted_nodes(aig, known_inputs, latches);
-    for (std::uint32_t i = 0; i < tainted.size(); ++i) {
-        if (tainted[i]) continue;
-        for (const Lit lit : {Lit::of(i), !Lit::of(i)}) surely_[lit.code()] = lit;
     }
 }
 

@@ -17,10 +17,7 @@ class Rails {
 public:
     /// Adds rails for `roots`, and all that they depend on, to the graph. The inputs from `known_inputs` on are the
     /// unknown ones. No rail depends on them.
-    ///
-    /// With `any_start`, every latch that can change gets latches of its own for its rails. They are the graph's last
-    /// ones, and a state in which they are all 0 is one of which nothing is known.
-    Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots, bool any_start = false);
+    Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots);
     /// The same, where some latches are unknown at power-up, whatever their initial values say. It also finds
     /// the logic that an unknown input reaches only where it is not selected, and simplifies that.
     Rails(Aig& aig, std::size_t known_inputs, std::span<const Lit> roots, std::span<const Lit> unknown_at_first);
@@ -36,8 +33,6 @@ public:
 private:
     /// Gives rails to the nodes that `roots` depend on, and that have none yet.
     void add_rails(const Aig& from, Aig& to, std::span<const Lit> roots, std::span<const Lit> unknown_at_first = {});
-    /// Makes each node that neither an unknown input nor one of the latches can reach its own rail.
-    void keep_untainted(const Aig& aig, std::size_t known_inputs, std::span<const Lit> latches);
 
     std::vector<Lit> surely_;
 };

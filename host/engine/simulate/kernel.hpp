@@ -19,6 +19,7 @@ struct alignas(64) Wide {
     std::array<std::uint64_t, lanes / 64> words{};
 
     [[nodiscard]] bool operator[](std::size_t lane) const { return ((words[lane / 64] >> (lane % 64)) & 1U) != 0; }
+    friend bool operator==(const Wide&, const Wide&) = default;
     void set(std::size_t lane, bool value) {
         words[lane / 64] ^= std::uint64_t{(*this)[lane] != value ? 1U : 0U} << (lane % 64);
     }

@@ -89,21 +89,15 @@ void LaneSimulator::run_lanes(const Block& block, bool resumes, bool pauses) {
         state[i].words.fill(latch(i).initial ? ~std::uint64_t{0} : 0);
         if (resumes && paused_[i] != latch(i).initial) state[i].words[0] ^= 1U;
     }
-    if (most_passes != 0) guess_first_starts(joined);
-    // A pass that may be the last keeps its results, so that it need not be repeated for them.
-    const std::size_t likely_last = std::min(last_pass_, most_passes);
+    if (most_passes != 0) guess_first_starts(joined, steps);
+    early_.clear();
     std::size_t changed = 0;
     std::size_t turns = 0;
     for (std::size_t pass = 0, since_turn = 1;; ++pass, ++since_turn) {
-        const bool keeps = pass == likely_last || pass == most_passes;
-        run_pass(steps, keeps, pauses);
+        run_pass(steps, pauses);
         if (pass == most_passes) return;
         const std::size_t before = std::exchange(changed, guess_starts(joined));
-        if (changed == 0) {
-            last_pass_ = pass;
-            if (!keeps) run_pass(steps, true, pauses);
-            return;
-        }
+        if (changed == 0) return;
         if (since_turn < 3 || changed < before - (before / 8) || most_passes - pass < 8) continue;
         if (turns == in_turn_rounds_) widen_in_turn();
         // Guessing may yet succeed, so it goes on until it has cost some share of the other way.
@@ -166,29 +160,68 @@ void LaneSimulator::run_in_turn(const Block& block) {
     std::ranges::copy(starts_, latches().begin());
 }
 
-void LaneSimulator::run_pass(std::size_t steps, bool keeps, bool pauses) {
+// A wrong start is often forgotten within a few steps. The rest of the pass is then as the last one was.
+void LaneSimulator::run_pass(std::size_t steps, bool pauses) {
+    constexpr std::size_t early = 16;
+    const std::span<Wide> state = latches();
     for (std::size_t time = 0; time < steps; ++time) {
+        if (time == early && !early_.empty() && std::ranges::equal(state, early_)) {
+            std::ranges::copy(ends_, state.begin());
+            return;
+        }
+        if (time == early) early_.assign(state.begin(), state.end());
         std::copy_n(inputs_.data() + (time * input_width_), input_width_, slots_.data() + 1);
         execute(program_.settle, slots_.data());
-        if (keeps) scatter(time);
+        scatter(time);
         execute(program_.advance, slots_.data());
-        if (!keeps || !pauses || time + 1 != segments_.back().steps) continue;
-        for (std::size_t i = 0; i < paused_.size(); ++i) paused_[i] = latches()[i][segments_.size() - 1];
+        if (!pauses || time + 1 != segments_.back().steps) continue;
+        for (std::size_t i = 0; i < paused_.size(); ++i) paused_[i] = state[i][segments_.size() - 1];
     }
+    if (steps > early) ends_.assign(state.begin(), state.end());
 }
 
 // The first step from power-up is like no other: it makes each register unknown that has no initial value. A lane that
 // began with it would seem to write them all. So the first guess is the state after one step of the test's first lane.
-void LaneSimulator::guess_first_starts(const Wide& joined) {
+void LaneSimulator::guess_first_starts(const Wide& joined, std::size_t steps) {
     const std::span<Wide> state = latches();
     std::ranges::copy(state, starts_.begin());
     written_.assign(state.size(), {});
-    run_pass(1, false, false);
+    run_pass(1, false);
     for (std::size_t i = 0; i < state.size(); ++i) {
         for (std::size_t word = 0; word < joined.words.size(); ++word)
             state[i].words[word] ^= (state[i].words[word] ^ starts_[i].words[word]) & joined.words[word];
     }
+    find_lone_writes(joined, steps);
     guess_starts(joined);
+}
+
+// A write of the very value that was guessed would go unseen. For a latch that reads no other, a pass from 0 and one
+// from 1 show exactly which lanes write it, and what.
+void LaneSimulator::find_lone_writes(const Wide& joined, std::size_t steps) {
+    if (!of_lone_) of_lone_.emplace(*aig_, lone_latches(*aig_, program_.cone), Wide::lanes / 64);
+    const StepProgram& lone = *of_lone_;
+    std::vector<Wide> slots(lone.slots);
+    const auto for_each_word = [&](const auto& visit) {
+        for (std::size_t own = 0; own < lone.latches.size(); ++own) {
+            const std::size_t i =
+                program_.slot_of[aig_->latches()[lone.latches[own]].value.node()] - program_.first_latch;
+            for (std::size_t word = 0; word < joined.words.size(); ++word)
+                visit(slots[lone.first_latch + own].words[word], i, word);
+        }
+    };
+    for (const std::uint64_t start : {~std::uint64_t{0}, std::uint64_t{0}}) {
+        for_each_word([&](std::uint64_t& value, std::size_t i, std::size_t word) {
+            value = starts_[i].words[word] ^= (starts_[i].words[word] ^ start) & joined.words[word];
+        });
+        for (std::size_t time = 0; time < steps && !lone.latches.empty(); ++time) {
+            std::copy_n(inputs_.data() + (time * input_width_), input_width_, slots.data() + 1);
+            execute(lone.advance, slots.data());
+        }
+        for_each_word([&](std::uint64_t end, std::size_t i, std::size_t word) {
+            written_[i].words[word] |= end ^ starts_[i].words[word];
+            latches()[i].words[word] = end;
+        });
+    }
 }
 
 // A lane that has changed a latch is taken to end with the same value again. Any other is taken to pass on the value

@@ -58,9 +58,10 @@ private:
     template <typename Visit>
     void for_each_lane(std::size_t time, std::array<Wide, 64>& rows, const Visit& visit) const;
     void gather(const Block& block, std::size_t steps);
-    void run_pass(std::size_t steps, bool keeps, bool pauses);
+    void run_pass(std::size_t steps, bool pauses);
     void scatter(std::size_t time);
-    void guess_first_starts(const Wide& joined);
+    void guess_first_starts(const Wide& joined, std::size_t steps);
+    void find_lone_writes(const Wide& joined, std::size_t steps);
     /// Returns how many bits of the starts have changed.
     std::size_t guess_starts(const Wide& joined);
     /// Adds to `in_turn_` the latches whose guesses have changed, other than through those of others.
@@ -75,15 +76,17 @@ private:
     std::vector<std::size_t> group_words_;
     std::vector<Word> words_;  ///< All but those that are always 0.
     StepProgram program_;
+    std::optional<StepProgram> of_lone_;  ///< For the latches that read no other, once a test has been cut.
     std::vector<Wide> slots_;
-    std::vector<Wide> starts_;        ///< By latch, like the next three.
+    std::vector<Wide> starts_;  ///< By latch, like the next five.
+    std::vector<Wide> early_;   ///< Some steps into the last pass over these lanes.
+    std::vector<Wide> ends_;
     std::vector<Wide> written_;       ///< The lanes that have been seen to change it.
     std::vector<bool> paused_;        ///< The state of the test that the last lanes did not finish.
     std::vector<bool> is_wrong_;      ///< Whether the last guess has changed it.
     std::vector<Lit> in_turn_;        ///< Latches that guessing has failed on.
     std::size_t in_turn_rounds_ = 0;  ///< How often those were added to.
     std::optional<Simulator> of_in_turn_;
-    std::size_t last_pass_ = 0;  ///< The one that showed the guesses to be right, the last time.
     std::vector<Segment> segments_;
     std::vector<Wide> inputs_;  ///< By step of the segments, and then by bit.
     std::vector<std::vector<std::uint64_t>> values_;

@@ -188,6 +188,7 @@ TEST_CASE("the first causes among latches are those that no other reaches, and o
     aig.set_next(latches[3], !latches[2]);
     aig.set_next(latches[4], !latches[4]);
     CHECK(first_causes(aig, latches) == Word{latches[2], latches[4]});
+    CHECK(lone_latches(aig, aig.cone(latches)) == Word{latches[4]});
 }
 
 }  // namespace hilt::testing
