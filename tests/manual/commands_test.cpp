@@ -60,6 +60,9 @@ public:
 
 private:
     std::string type(const ShownCommand& command) {
+        // A page that lacks its mark must not change the machine, or program a board that is plugged into it.
+        const std::regex unsafe(R"(\bsudo\b|^(?!hilt virtual-board ).*(hilt board|--target board))");
+        if (std::regex_search(command.text, unsafe)) return "must be marked as not run";
         ++typed_;
         const std::string path = fmt::format("{}:{}", hilt_program().parent_path().string(), std::getenv("PATH"));
         const ProcessResult result = run_process({.arguments = {"/bin/bash", "-o", "pipefail", "-c", command.text},
@@ -154,12 +157,14 @@ TEST_CASE("each hilt command on a page exists, and has the flags that it is give
     CHECK(helps.size() > 15);
 }
 
-TEST_CASE("a reader notices a wrong status, a wrong line and lines out of order") {
+TEST_CASE("a reader notices a wrong status, a wrong line, lines out of order and a missing mark") {
     const auto fault_in = [](const std::string& commands) {
         return Reader().follow(
             parse_page("page.md", "Save this as\n`a b`:\n\n```\n1 (one)\n2\n```\n\n```console\n" + commands + "```\n"));
     };
     CHECK(fault_in("$ cd examples\n$ cat \\\n  '../a b'\n1 (o...\n...\n2\n$ false  # exits with status 1\n").empty());
+    CHECK_THAT(fault_in("$ echo sudo\n"), ContainsSubstring("must be marked"));
+    CHECK_THAT(fault_in("$ echo hilt run --target board\n"), ContainsSubstring("must be marked"));
     CHECK_THAT(fault_in("$ false\n"), ContainsSubstring("exited with 1"));
     CHECK_THAT(fault_in("$ true  # exits with status 1\n"), ContainsSubstring("exited with 0"));
     CHECK_THAT(fault_in("$ cat 'a b'\n1\n"), ContainsSubstring("did not print: 1"));
