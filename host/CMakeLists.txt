@@ -57,7 +57,7 @@ hilt_library(testbench run/testbench PUBLIC hilt_testbench_analysis hilt_bundle 
              PRIVATE Boost::headers pugixml::pugixml)
 hilt_library(waveform run/waveform PUBLIC hilt_testbench_analysis hilt_pipeline)
 
-hilt_library(merge app/merge PUBLIC hilt_bundle hilt_certificates hilt_prediction PRIVATE ${json})
+hilt_library(merge app/merge PUBLIC hilt_bundle hilt_certificates hilt_judge PRIVATE ${json})
 hilt_library(jobs app/jobs PUBLIC hilt_circuit hilt_bundle hilt_neighborhood hilt_relations hilt_conform
              hilt_certificates hilt_judge PRIVATE ${json})
 hilt_library(measure app/measure PUBLIC hilt_testbench hilt_waveform hilt_jobs PRIVATE ${json})

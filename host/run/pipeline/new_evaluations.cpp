@@ -1,7 +1,9 @@
 #include "host/run/pipeline/new_evaluations.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <utility>
 
 #include "host/engine/graph/random.hpp"
 
@@ -27,6 +29,7 @@ NewEvaluations::NewEvaluations(const Forecaster& predictor)
       is_ignored_(fields_of_.size()),
       wanted_(predictor.layout().words),
       shared_enables_(wanted_.size()),
+      last_(3 * wanted_.size()),
       recent_words_(1000 + (16 * wanted_.size())),
       recent_fields_(4000 + (16 * predictor.fields().size())),
       recent_shared_(1000 + (4 * predictor.fields().size())) {
@@ -72,6 +75,18 @@ void NewEvaluations::look_at_fields(const Seen& word) {
 }
 
 void NewEvaluations::look_at_shared(const StepRecords& step) {
+    const auto same = [&](const std::uint64_t* record, std::size_t index) {
+        const auto last = last_.begin() + static_cast<std::ptrdiff_t>(index * wanted_.size());
+        if (std::equal(record, record + wanted_.size(), last)) return true;
+        std::copy_n(record, wanted_.size(), last);
+        return false;
+    };
+    const std::array repeats{
+        same(step.ones, 0), same(step.unknown, 1), same(step.measured, 2), std::exchange(last_era_, era_) == era_,
+        std::ranges::equal(step.loose, last_loose_, {}, &Played::Loose::evaluation, &Played::Loose::evaluation)};
+    if (std::ranges::all_of(repeats, std::identity())) return;
+    last_loose_.assign(step.loose.begin(), step.loose.end());
+
     shared_.clear();
     for (std::size_t word = 0; word < shared_enables_.size(); ++word) {
         const std::uint64_t enabled =

@@ -92,6 +92,9 @@ private:
     std::vector<std::uint64_t> shared_enables_;  ///< The first bits of all other points' fields.
     bool has_shared_ = false;
     std::uint64_t era_ = 1;
+    std::vector<std::uint64_t> last_;  ///< The records that look_at_shared() saw last, and what goes with them.
+    std::vector<Played::Loose> last_loose_;
+    std::uint64_t last_era_ = 0;
     Recent<Seen> recent_words_;
     Recent<Seen> recent_fields_;
     Recent<std::vector<std::uint64_t>> recent_shared_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "host/model/vectors/traces.hpp"
+
 namespace hilt {
 namespace {
 
@@ -72,7 +74,7 @@ void Forecaster::run(const Block& block) {
     masked_.inputs.clear();
     for (std::size_t step = 0; step < block.steps; ++step) {
         const auto bits = [&](std::span<const std::uint64_t> words) {
-            return words.empty() ? Bits(width) : Bits::from_words(width, words.subspan(step * words_for(width)));
+            return words.empty() ? Bits(width) : bits_at(words, width, step);
         };
         const Bits both = masked_inputs(bits(block.inputs), bits(block.unknown));
         masked_.inputs.insert(masked_.inputs.end(), both.words().begin(), both.words().end());
@@ -131,41 +133,29 @@ LaneSimulator Forecaster::compile(Aig& aig, const std::function<Lit(Lit)>& surel
     return {aig, input_width, groups};
 }
 
-Masked Forecaster::known_outputs(std::size_t step) const {
-    return {Bits::from_words(output_width_, {outputs(step), output_words_}),
-            ~Bits::from_words(output_width_, {unknown_outputs(step), output_words_})};
-}
-
-void Forecaster::copy_outputs(const Block::Piece& piece, MaskedTrace& trace) const {
-    const Bits all = Bits::ones(output_width_);
-    for (std::size_t i = 0; i < piece.steps; ++i) {
-        for (std::size_t word = 0; word < output_words_; ++word) {
-            trace.value.words(piece.first_step + i)[word] = outputs(piece.begin + i)[word];
-            trace.care.words(piece.first_step + i)[word] = all.words()[word] & ~unknown_outputs(piece.begin + i)[word];
-        }
-    }
-}
-
 void Forecaster::predict(const Block& block, Prediction& prediction) {
     run(block);
-    prediction.outputs.assign(outputs(0), outputs(block.steps));
-    prediction.unknown_outputs.assign(unknown_outputs(0), unknown_outputs(block.steps));
-    prediction.records.assign(record(0), record(block.steps));
-    prediction.unknown_records.assign(unknown_record(0), unknown_record(block.steps));
+    const auto take = [&](std::size_t group, std::size_t words, std::vector<std::uint64_t>& column) {
+        column.assign(lanes_.values(group), lanes_.values(group) + (block.steps * words));
+    };
+    take(0, output_words_, prediction.outputs);
+    take(1, output_words_, prediction.unknown_outputs);
+    take(2, layout_.words, prediction.records);
+    take(3, layout_.words, prediction.unknown_records);
 }
 
 MaskedTrace Forecaster::outputs(const Test& test) {
-    MaskedTrace whole{Trace(output_width_, test.steps()), Trace(output_width_, test.steps())};
+    MaskedTrace whole{Trace(output_width_), Trace(output_width_)};
     Cutter cutter({&test, 1}, design_.interface.input_width(), output_width_, block_steps_);
+    Prediction prediction;
     for (Block block; cutter.next(block);) {
-        run(block);
-        copy_outputs(block.pieces.front(), whole);
+        predict(block, prediction);
+        for (std::size_t step = 0; step < block.steps; ++step) {
+            whole.value.push_back(bits_at(prediction.outputs, output_width_, step));
+            whole.care.push_back(~bits_at(prediction.unknown_outputs, output_width_, step));
+        }
     }
     return whole;
-}
-
-Reading Forecaster::read(std::size_t field, std::size_t step) const {
-    return fields_[field].read(record(step), unknown_record(step));
 }
 
 Reading Forecaster::Field::read(const std::uint64_t* record, const std::uint64_t* unknown_record) const {

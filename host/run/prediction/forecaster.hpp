@@ -68,21 +68,6 @@ public:
     /// The outputs in each step of a whole test, with the unknown bits left out of `care`.
     MaskedTrace outputs(const Test& test);
 
-    /// Blocks come in order. Everything below is about a step of the last one.
-    void run(const Block& block);
-
-    /// The bits that are surely 1, and those that are unknown. Later steps follow in memory.
-    [[nodiscard]] const std::uint64_t* outputs(std::size_t step) const { return at(0, step, output_words_); }
-    [[nodiscard]] const std::uint64_t* unknown_outputs(std::size_t step) const { return at(1, step, output_words_); }
-    [[nodiscard]] const std::uint64_t* record(std::size_t step) const { return at(2, step, layout_.words); }
-    [[nodiscard]] const std::uint64_t* unknown_record(std::size_t step) const { return at(3, step, layout_.words); }
-
-    /// The outputs, with the unknown bits left out of `care`.
-    [[nodiscard]] Masked known_outputs(std::size_t step) const;
-    /// Puts those of a piece into the trace of its whole test.
-    void copy_outputs(const Block::Piece& piece, MaskedTrace& trace) const;
-    [[nodiscard]] Reading read(std::size_t field, std::size_t step) const;
-
 private:
     [[nodiscard]] std::vector<Lit> roots() const;
     [[nodiscard]] std::vector<Probe> probes() const;
@@ -95,9 +80,7 @@ private:
     /// Changes over to a program for tests that open in any way, or to one in which any input may be unknown too. Each
     /// is slower than the last, so it waits for the first test that needs it.
     void generalise(bool masks_inputs);
-    [[nodiscard]] const std::uint64_t* at(std::size_t group, std::size_t step, std::size_t words) const {
-        return lanes_.values(group) + (step * words);
-    }
+    void run(const Block& block);
 
     const Design& design_;
     const Netlist& netlist_;

@@ -56,8 +56,8 @@ std::vector<bool> Inheritance::take(const Block& block, Played& played) {
     if (starts_.pieces.empty()) return needs;
     if (starts_.pieces.front().test < next_test_) shown_.clear();
     next_test_ = starts_.pieces.back().test + 1;
-    from_power_up_.run(starts_);
-    from_anywhere_.run(starts_);
+    from_power_up_.predict(starts_, at_power_up_);
+    from_anywhere_.predict(starts_, after_others_);
     for (const Block::Piece& piece : starts_.pieces) {
         needs.push_back(needs_power_up(block, piece));
         for (std::size_t i = 0; !needs.back() && i < piece.steps; ++i) mark(piece.begin + i, block.steps, played);
@@ -71,23 +71,21 @@ bool Inheritance::needs_power_up(const Block& block, const Block::Piece& piece) 
     const bool earns = is_opened || !design_.interface.has_stated_resets();
     const std::size_t opening_end = piece.begin + (is_opened ? design_.interface.opening_steps() : 0);
     const std::size_t words = block.care.empty() ? 0 : all_outputs_.words().size();
-    std::size_t row = piece.first_row;
-    for (std::size_t step = piece.begin, row_begin = step; step < piece.begin + piece.steps; ++step) {
-        while (step - row_begin == rows.repeat(row)) row_begin += rows.repeat(row++);
+    for (std::size_t step = piece.begin; step < piece.begin + piece.steps; ++step) {
         bool needs = false;
         for (const std::size_t field : earns ? dependent_fields(step) : std::vector<std::size_t>())
             needs = step >= opening_end || is_new(field, step) || needs;
         for (std::size_t word = 0; word < words; ++word) {
-            const std::uint64_t doubted =
-                block.care[(step * words) + word] & from_anywhere_.unknown_outputs(step)[word];
-            needs = needs || (doubted & ~from_power_up_.unknown_outputs(step)[word]) != 0;
+            const std::uint64_t doubted = block.care[(step * words) + word] & doubted_outputs(step, word);
+            needs = needs || (doubted & ~at_power_up_.unknown_outputs[(step * words) + word]) != 0;
             // What only SAT can show to be known, it shows from power-up.
-            needs = needs || (doubted != 0 && step >= opening_end && rows.label(row).origin != Origin::recorded);
+            needs = needs || (doubted != 0 && step >= opening_end);
         }
         if (needs) return true;
     }
     if (piece.ends_test || piece.steps == 0) return false;
-    return !from_anywhere_.known_outputs(piece.begin + piece.steps - 1).care[all_outputs_.width()];
+    const std::size_t state = all_outputs_.width();
+    return ((doubted_outputs(piece.begin + piece.steps - 1, state / 64) >> (state % 64)) & 1U) != 0;
 }
 
 std::vector<std::size_t> Inheritance::dependent_fields(std::size_t step) const {
@@ -106,7 +104,9 @@ std::vector<std::size_t> Inheritance::dependent_fields(std::size_t step) const {
 }
 
 bool Inheritance::is_new(std::size_t field, std::size_t step) {
-    const auto [enabled, outcome, conditions] = from_power_up_.read(field, step);
+    const std::size_t first = step * from_power_up_.layout().words;
+    const auto [enabled, outcome, conditions] =
+        from_power_up_.fields()[field].read(&at_power_up_.records[first], &at_power_up_.unknown_records[first]);
     return enabled == true &&
            shown_.emplace(from_power_up_.fields()[field].point, outcome, conditions.value, conditions.care).second;
 }
@@ -119,7 +119,7 @@ void Inheritance::mark(std::size_t step, std::size_t block_steps, Played& played
     };
     const std::span<const std::uint64_t> all = all_outputs_.words();
     for (std::size_t word = 0; word < all.size(); ++word)
-        add(played.inherited_outputs, all.size(), word, from_anywhere_.unknown_outputs(step)[word] & all[word]);
+        add(played.inherited_outputs, all.size(), word, doubted_outputs(step, word) & all[word]);
     for (const std::size_t index : dependent_fields(step)) {
         const Forecaster::Field& field = from_power_up_.fields()[index];
         const auto bit_at = [&](std::size_t bit) {

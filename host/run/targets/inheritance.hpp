@@ -32,7 +32,12 @@ private:
     bool needs_power_up(const Block& block, const Block::Piece& piece);
     /// The bits of a word of the step's record that are known from power-up alone.
     [[nodiscard]] std::uint64_t dependent_record(std::size_t step, std::size_t word) const {
-        return from_anywhere_.unknown_record(step)[word] & ~from_power_up_.unknown_record(step)[word];
+        const std::size_t i = (step * from_power_up_.layout().words) + word;
+        return after_others_.unknown_records[i] & ~at_power_up_.unknown_records[i];
+    }
+    /// The bits of a word of the step's outputs that are unknown from an unknown state. The last says if any state is.
+    [[nodiscard]] std::uint64_t doubted_outputs(std::size_t step, std::size_t word) const {
+        return after_others_.unknown_outputs[(step * words_for(all_outputs_.width() + 1)) + word];
     }
     /// The probes with any such bit.
     [[nodiscard]] std::vector<std::size_t> dependent_fields(std::size_t step) const;
@@ -44,6 +49,8 @@ private:
     Design anywhere_;
     Forecaster from_power_up_;
     Forecaster from_anywhere_;
+    Prediction at_power_up_;  ///< What those two give for the latest block.
+    Prediction after_others_;
     Block starts_;  ///< The pieces that begin a test.
     std::size_t next_test_ = 0;
     std::set<std::tuple<PointId, std::optional<bool>, Bits, Bits>> shown_;  ///< Such evaluations of this suite.

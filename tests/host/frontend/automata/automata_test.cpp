@@ -13,7 +13,7 @@
 #include "host/frontend/load.hpp"
 #include "host/generate/mcdc/generate.hpp"
 #include "host/model/vectors/oracle.hpp"
-#include "host/run/prediction/predictor.hpp"
+#include "host/run/prediction/forecaster.hpp"
 #include "host/run/targets/simulators.hpp"
 #include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
@@ -128,10 +128,10 @@ TEST_CASE("random regular expressions agree with std::regex") {
         INFO(text);
         const std::regex reference(text);
         const Loaded loaded = load({}, {.regex = text, .alphabet = "abc"});
-        std::optional<Predictor> netlist;
+        std::optional<Forecaster> netlist;
         if (round < 8)
             netlist.emplace(
-                design.emplace(load_design(emit(round % 2 == 0 ? loaded.automaton : loaded.as_read).design)));
+                design.emplace(load_design(emit(round % 2 == 0 ? loaded.automaton : loaded.as_read).design)), false);
         const Interface& interface = design->interface;
         const auto oracle = loaded.emitted.interpreter(interface);
         for (const Word& word : words) {

@@ -11,7 +11,7 @@
 #include "host/frontend/circuit/components.hpp"
 #include "host/frontend/load.hpp"
 #include "host/model/vectors/oracle.hpp"
-#include "host/run/prediction/predictor.hpp"
+#include "host/run/prediction/forecaster.hpp"
 #include "host/run/targets/simulators.hpp"
 #include "tests/host/frontend/circuit/fixture.hpp"
 
@@ -182,7 +182,7 @@ TEST_CASE("the netlists of random circuits agree with their interpreters, and ha
         }
         const Design design = load_design(emitted.design);
         const Test test = random_test(design.interface, seed, 100);
-        const MaskedTrace actual = Predictor(design).outputs(test);
+        const MaskedTrace actual = Forecaster(design, false).outputs(test);
         const MaskedTrace expected = emitted.interpreter(design.interface)->expect(test);
         require_same(design.interface, actual.care, expected.care);
         require_same(design.interface, actual.value, expected.value);

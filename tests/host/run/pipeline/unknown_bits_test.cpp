@@ -5,7 +5,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "host/engine/graph/random.hpp"
-#include "host/run/prediction/predictor.hpp"
+#include "host/run/prediction/forecaster.hpp"
 #include "host/run/prediction/unknown_outputs.hpp"
 
 namespace hilt::testing {
@@ -84,7 +84,7 @@ TEST_CASE("an output is found to differ just if some choice of the unknown bits 
         const Design design = tangled_design(random);
         const Test test = partly_unknown_test(random, 5, 2);
         const auto seen = by_brute_force(design.netlist, test);
-        const MaskedTrace predicted = Predictor(design).outputs(test);
+        const MaskedTrace predicted = Forecaster(design, false).outputs(test);
         UnknownOutputs outputs(design);
         for (std::size_t i = 0; i < seen.size() * watched_outputs; ++i) {
             const std::size_t step = i / watched_outputs;
@@ -108,15 +108,21 @@ TEST_CASE("a block with the first unknown input goes on from the state that the 
         Random random(seed);
         const Design design = tangled_design(random);
         const Test test = partly_unknown_test(random, 40, 12);
-        const MaskedTrace stepwise = Predictor(design).outputs(test);
-        MaskedTrace blockwise{Trace(watched_outputs, 40), Trace(watched_outputs, 40)};
-        Forecaster forecaster(design, false);
-        Cutter cutter(std::span(&test, 1), driven_inputs, watched_outputs, 3);
-        for (Block block; cutter.next(block);) {
-            forecaster.run(block);
-            forecaster.copy_outputs(block.pieces.front(), blockwise);
+        const MaskedTrace at_once = Forecaster(design, false).outputs(test);
+        Forecaster in_blocks(design, false);
+        Prediction prediction;
+        // Rows without unknown inputs lack that column, so the predictor starts without masks.
+        for (std::uint64_t step = 0; step < test.rows.size(); ++step) {
+            const auto rows = std::make_shared<Rows>(Rows{driven_inputs, watched_outputs});
+            rows->begin_part(0, test.name, step);
+            rows->add(test.rows[step]);
+            rows->parts.back().ends_test = false;
+            Block block;
+            Cutter(rows, 1).next(block);
+            in_blocks.predict(block, prediction);
+            REQUIRE(at_once.at(step) == Masked{Bits(watched_outputs, prediction.outputs.at(0)),
+                                               ~Bits(watched_outputs, prediction.unknown_outputs.at(0))});
         }
-        REQUIRE((blockwise.care == stepwise.care && blockwise.value == stepwise.value));
     }
 }
 
