@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "hil/core/parallel.hpp"
 #include "host/app/cli/commands.hpp"
 #include "host/app/cli/interrupt.hpp"
 #include "host/app/cli/progress.hpp"
@@ -45,6 +46,7 @@ Report report_with_progress(const Project& project, const std::function<Report(c
 /// publishes the report and prints its summary.
 ExitStatus conduct(const Project& project, const std::function<Report(const SessionOptions&)>& work) {
     check_output_folder(project.out);
+    const auto early = in_background(project.jobs, [&] { return hash_early(project.out); });
     const Review review(project.requirements, project.waivers);
     Report report = report_with_progress(project, work);
     review.apply(report);
@@ -71,7 +73,7 @@ ExitStatus conduct(const Project& project, const std::function<Report(const Sess
     }
     print_warnings(report.warnings);
     if (report.ended_early()) print_message(to_text(*report.board->failure, "error"));
-    const SummaryOptions options{.files = publish(report, project.out, project.vectors),
+    const SummaryOptions options{.files = publish(report, project.out, project.vectors, early.get()),
                                  .fail_under = project.fail_under,
                                  .colour = wants_colour(stdout),
                                  .brief = project.quiet};

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "hil/core/cache.hpp"
+#include "hil/core/parallel.hpp"
 #include "host/evidence/bundle/inputs.hpp"
 #include "host/evidence/bundle/origins.hpp"
 #include "host/evidence/bundle/run_name.hpp"
@@ -229,7 +230,9 @@ void TestRun::run_file(const fs::path& file, bool keeps_rows) {
     constexpr std::uintmax_t fewest_spooled_bytes = 4U << 20U;
     const bool has_model = !options_.model.empty() || (options_.emitted && options_.emitted->interpreter);
     const bool expects = expects_anything(file, design_.interface, !has_model);
-    note_input(report_.provenance, "vectors", file);
+    const auto hash = in_background(options_.jobs, [&] { return sha256_of_file(file); });
+    const std::size_t input = report_.provenance.inputs.size();
+    report_.provenance.inputs.push_back({"vectors", file.string(), place_among_inputs(file)});
     prepare();
     const std::ptrdiff_t earlier_warnings = std::ssize(report_.warnings);
     VectorReader reader(file, design_.interface, origins_from_bundle(file));
@@ -238,6 +241,7 @@ void TestRun::run_file(const fs::path& file, bool keeps_rows) {
         : expects ? OracleKind::vectors
                   : OracleKind::recorded,
         keeps_rows || fs::file_size(file) < fewest_spooled_bytes);
+    report_.provenance.inputs[input].sha256 = hash.get();
     const std::vector<Diagnostic> warnings = reader.warnings();
     report_.warnings.insert(report_.warnings.begin() + earlier_warnings, warnings.begin(), warnings.end());
 }

@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "hil/core/cache.hpp"
@@ -16,15 +17,36 @@ namespace {
 
 constexpr const char* list_name = ".hilt-files";
 
-std::map<std::string, std::string> own_files(const fs::path& folder) {
+/// The hashes that the folder lists, by name.
+std::map<std::string, std::string> listed_files(const fs::path& folder) {
     std::map<std::string, std::string> files;
     if (hash_of(folder / list_name).empty()) return files;
     std::istringstream list(read_file(folder / list_name));
     for (std::string hash, name; list >> hash >> std::ws && std::getline(list, name);) {
         const fs::path path(name);
         const bool is_inside = path.is_relative() && std::ranges::find(path, "..") == path.end();
-        if (is_inside && hash_of(folder / name) == hash) files.emplace(name, hash);
+        if (is_inside) files.emplace(name, hash);
     }
+    return files;
+}
+
+/// It changes with any write to the file. Empty unless that is a large one.
+std::string state_of(const fs::path& path) {
+    constexpr off_t large = 1 << 22;
+    struct stat file{};
+    if (stat(path.c_str(), &file) != 0 || file.st_size < large) return "";
+    return fmt::format("{} {} {} {} {}", file.st_dev, file.st_ino, file.st_size, file.st_ctim.tv_sec,
+                       file.st_ctim.tv_nsec);
+}
+
+/// Those that nobody has edited.
+std::map<std::string, std::string> own_files(const fs::path& folder, const EarlyHashes& early) {
+    std::map<std::string, std::string> files = listed_files(folder);
+    std::erase_if(files, [&](const auto& file) {
+        const auto known = early.find(file.first);
+        const bool holds = known != early.end() && known->second.first == state_of(folder / file.first);
+        return file.second != (holds ? known->second.second : hash_of(folder / file.first));
+    });
     return files;
 }
 
@@ -34,13 +56,27 @@ std::string numbered(const std::string& stem, std::size_t number) {
 
 }  // namespace
 
+EarlyHashes hash_early(const fs::path& folder) try {
+    EarlyHashes hashes;
+    for (const auto& [name, listed] : listed_files(folder)) {
+        if (std::string state = state_of(folder / name); !state.empty())
+            hashes[name] = {std::move(state), hash_of(folder / name)};
+    }
+    return hashes;
+} catch (const Error&) {
+    return {};  // The folder is not locked yet, so another run may have replaced a file.
+}
+
 bool is_taken(const fs::path& path) {
     std::error_code ignored;
     return fs::exists(fs::symlink_status(path, ignored));
 }
 
-Publication::Publication(fs::path folder, std::vector<fs::path> inputs)
-    : folder_(std::move(folder)), inputs_(std::move(inputs)), replacement_(folder_), earlier_(own_files(folder_)) {}
+Publication::Publication(fs::path folder, std::vector<fs::path> inputs, const EarlyHashes& early)
+    : folder_(std::move(folder)),
+      inputs_(std::move(inputs)),
+      replacement_(folder_),
+      earlier_(own_files(folder_, early)) {}
 
 bool Publication::is_own(const std::string& name) const {
     std::error_code ignored;

@@ -16,10 +16,16 @@
 
 namespace hilt {
 
+/// Hashes of a folder's files, by name, with the state that each file had before it was read.
+using EarlyHashes = std::map<std::string, std::pair<std::string, std::string>>;
+
+/// Hashes the large files that an earlier run has left in a folder, so that a publication need not wait for that.
+EarlyHashes hash_early(const fs::path& folder);
+
 class Publication {
 public:
     /// The files of `inputs` are never replaced or removed. Other runs wait for the folder until this ends.
-    Publication(fs::path folder, std::vector<fs::path> inputs);
+    Publication(fs::path folder, std::vector<fs::path> inputs, const EarlyHashes& early = {});
 
     /// Stages a file under the first free name of STEM, STEM-2 and so on, and returns that name.
     std::string add(const std::string& stem, std::string_view extension, std::string_view content);

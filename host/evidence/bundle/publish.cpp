@@ -53,14 +53,14 @@ void check_output_folder(const fs::path& folder) {
     }
 }
 
-OutputFiles publish(const Report& report, const fs::path& folder, const fs::path& input) {
+OutputFiles publish(const Report& report, const fs::path& folder, const fs::path& input, const EarlyHashes& early) {
     check_output_folder(folder);
     std::vector<fs::path> inputs{input};
     // What a merge read it also keeps, under `runs`.
     if (report.runs.empty()) {
         for (const InputFile& file : report.provenance.inputs) inputs.push_back(file.path);
     }
-    Publication publication(folder, std::move(inputs));
+    Publication publication(folder, std::move(inputs), early);
     Manifest manifest(report);
     const auto listed = [&](const char* role, std::string name) {
         manifest.add(role, name, publication.hash(name));

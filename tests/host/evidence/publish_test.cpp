@@ -1,8 +1,10 @@
 #include "host/evidence/bundle/publish.hpp"
 
+#include <fstream>
 #include <set>
 
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "tests/host/evidence/sample_report.hpp"
@@ -58,6 +60,19 @@ TEST_CASE("files that the user wrote or edited stay") {
     CHECK(files_in(work.path()) == Names{"report.json", "report.html", "vectors.csv", "vectors-2.csv", "failures",
                                          "failures/t0.csv", "failures/mine.vcd"});
     CHECK(work.read("vectors.csv") == "mine");
+}
+
+TEST_CASE("a large file stays if the user edits it after it was hashed early") {
+    const Workspace work;
+    Report report = sample_report();
+    report.attachments.push_back({"large", ".txt", std::string(5'000'000, 'a')});
+    publish(report, work.path());
+    const EarlyHashes early = hash_early(work.path());
+    REQUIRE(early.size() == 1);
+    const bool edits = GENERATE(false, true);
+    if (edits) std::fstream(work.path() / "large.txt", std::ios::in | std::ios::out) << 'b';
+    publish(sample_report(), work.path(), {}, early);
+    CHECK(fs::exists(work.path() / "large.txt") == edits);
 }
 
 TEST_CASE("the input of a run is neither replaced nor removed, even if hilt wrote it") {
