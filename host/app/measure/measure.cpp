@@ -174,7 +174,7 @@ public:
         std::vector<Waveform> waveforms;
         waveforms.reserve(tests.size());
         for (std::size_t i = 0; i < tests.size(); ++i) waveforms.push_back(waveform_of(tests[i], outcomes[i]));
-        WaveformSource source(logic, waveforms, requirement);
+        WaveformSource source(logic, waveforms, requirement, options_.jobs);
         run_.run(source, OracleKind::vectors, false, {}, std::bind_front(&WaveformSource::review, &source));
         std::vector<Failure> failures;
         for (std::size_t i = 0; i < tests.size(); ++i) {

@@ -63,6 +63,12 @@ private:
             std::size_t& width = shape.widths[path];
             width =
                 type.isIntegral() && parameter == nullptr ? std::max<std::size_t>(width, type.getBitWidth()) : SIZE_MAX;
+            // Verilator leaves out wide signals, and those whose names begin with an underscore.
+            const ast::Symbol& parent = symbol.getParentScope()->asSymbol();
+            if (parent.kind == ast::SymbolKind::GenerateBlock && width <= 256 &&
+                ("." + path).find("._") == std::string::npos &&
+                symbol.getHierarchicalPath().find("genblk") == std::string::npos)
+                shape.blocks.insert(prefix.substr(0, prefix.size() - 1));
         }
     }
 

@@ -16,6 +16,7 @@ struct Shape {
     /// These paths leave out unnamed generate blocks, which each simulator numbers in its own way.
     std::set<std::string> present;
     std::set<std::string> absent;               ///< What the sources have only with other parameters.
+    std::set<std::string> blocks;               ///< The generate blocks with a signal that any simulator would dump.
     std::set<std::string> arrays;               ///< Of generate blocks or instances.
     std::map<std::string, std::size_t> widths;  ///< The greatest of the vectors with each path.
 };

@@ -7,6 +7,10 @@
 namespace hilt::measure {
 namespace {
 
+std::string parent_of(const std::string& path) {
+    return path.substr(0, path.find('.') == std::string::npos ? 0 : path.rfind('.'));
+}
+
 /// Empty if the design may have this. `width` is 0 for a scope.
 std::string objection_to(const bench::Shape& shape, const std::string& path, std::size_t width) {
     const std::string stem = path.ends_with(']') ? path.substr(0, path.rfind('[')) : path;
@@ -28,13 +32,26 @@ void require_shape(Recording recording, const bench::Shape& shape) {
     };
     Sought& sought = recording.sought;
     sought.scope = VcdReader(recording).header().scope;
-    sought.on_name = [&](const std::string& path, std::size_t width) { refuse(objection_to(shape, path, width)); };
+    std::set<std::string> dumped_scopes;
+    sought.on_name = [&](const std::string& path, std::size_t width) {
+        refuse(objection_to(shape, path, width));
+        if (width != 0) dumped_scopes.insert(parent_of(path));
+    };
     std::size_t word = sought.words;
     for (const auto& [name, digits] : shape.parameters) {
         sought.signals.push_back({name, digits.size(), sought.words * 64, false});
         sought.words += words_for(digits.size());
     }
     VcdReader reader(recording);
+    // A dump may end at any depth, so a missing block shows something only beside one that is there.
+    std::set<std::string> opened;
+    for (const std::string& block : shape.blocks) {
+        if (dumped_scopes.contains(block)) opened.insert(parent_of(block));
+    }
+    for (const std::string& block : shape.blocks) {
+        if (!dumped_scopes.contains(block) && opened.contains(parent_of(block)))
+            refuse(fmt::format("lacks '{}', which the measured design has", block));
+    }
     const Instant* first = reader.next();
     if (first == nullptr) return;
     for (const auto& [name, digits] : shape.parameters) {

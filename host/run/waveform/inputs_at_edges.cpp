@@ -4,6 +4,8 @@
 #include <optional>
 #include <utility>
 
+#include "hil/core/parallel.hpp"
+
 namespace hilt::measure {
 namespace {
 
@@ -102,9 +104,16 @@ struct Chooser {
     /// Each trial goes on while that fit of it holds.
     void follow(const Bits& early, std::vector<Trial*> trials, Fit Trial::* fit) {
         Sampler sampler(recording, logic, {early, most_instants});
+        Stretch ahead;
+        sampler.next(ahead);
         for (Stretch stretch; !trials.empty() && !stretch.is_last;) {
-            sampler.next(stretch);
-            for (Trial* trial : trials) trial->take(stretch, sampler.found().race.value_or(UINT64_MAX));
+            std::swap(stretch, ahead);
+            const std::uint64_t race = sampler.found().race.value_or(UINT64_MAX);
+            const auto reading = in_background(stretch.is_last ? 1 : simulators.jobs, [&] {
+                if (!stretch.is_last) sampler.next(ahead);
+            });
+            for (Trial* trial : trials) trial->take(stretch, race);
+            reading.get();
             std::erase_if(trials, [&](const Trial* trial) { return !(trial->*fit).holds; });
         }
         raced = raced | sampler.found().raced;

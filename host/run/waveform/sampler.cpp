@@ -153,19 +153,22 @@ void Sampler::take_step(std::uint64_t time, Values after) {
     }
     pulse_.clear();
     pending_.clear();
-    add_step({Stretch::Kind::recorded, time, stretch_->before.size() / logic_.input_words}, last_.values);
+    const std::size_t instant = stretch_->before.size() / logic_.input_words;
     add_instant(last_.values, after, true);
+    add_step({Stretch::Kind::recorded, time, instant},
+             options_.sees_new ? Values(stretch_->after).last(logic_.input_words) : last_.values);
     if (logic_.loads.empty()) return;
     follows_edge_ = !differ(last_.values, after, logic_.loading & logic_.inputs);
     found_.is_like_a_test = found_.is_like_a_test && (follows_edge_ || !logic_.loads_state);
 }
 
-void Sampler::add_step(Stretch::Step step, Values values) {
-    const bool holds = can_open_ && logic_.holds_reset(values);
+void Sampler::add_step(Stretch::Step step, Values inputs) {
+    const bool holds = can_open_ && logic_.holds_reset(inputs);
     const bool is_skipped = can_open_ && !holds && interface_.has_stated_resets();
     if (gap_steps_ != 0 && !is_skipped) bridge_gap();
     stretch_->steps.push_back(step);
-    append(stretch_->values, values);
+    append(stretch_->values, inputs_of(inputs));
+    append(stretch_->values, Values(last_.values).subspan(logic_.input_words));
     if (is_skipped) {
         stretch_->skipped = stretch_->steps.size();
         gap_steps_ = std::max(gap_steps_, std::exchange(gap_bridged_, 0));

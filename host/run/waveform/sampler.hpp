@@ -24,7 +24,7 @@ struct Stretch {
     bool is_last = false;
     std::vector<Step> steps;
     std::size_t skipped = 0;      ///< So many of them come before the opening under a stated reset.
-    std::vector<Ternary> values;  ///< For each step: all signals, as they had settled before it.
+    std::vector<Ternary> values;  ///< For each step: its inputs, and the other signals as they stood before it.
     /// For each instant, the inputs of the InstantLogic: without and with what changed at the time of an edge.
     std::vector<Ternary> before;
     std::vector<Ternary> after;
@@ -46,13 +46,14 @@ public:
     struct Options {
         Bits early;  ///< The inputs whose new values go into Stretch::after.
         std::size_t most_instants = 0;
+        bool sees_new = false;      ///< The steps have those too.
         bool tracks_state = false;  ///< That is slow.
     };
 
     /// The logic must outlive it.
     Sampler(const Recording& recording, const InstantLogic& logic, Options options);
 
-    /// Where it cuts depends on no option but the size, and is never inside an opening.
+    /// It never cuts an opening. Up to the first race, where it cuts depends on no option but the size.
     void next(Stretch& stretch);
     [[nodiscard]] const Irregularities& found() const { return found_; }
     [[nodiscard]] const Instants& instants() const { return instants_; }
@@ -67,7 +68,7 @@ private:
     void add_instant(Values before, Values after, std::optional<bool> takes_edge);
     void forget();
     void take_step(std::uint64_t time, Values after);
-    void add_step(Stretch::Step step, Values values);
+    void add_step(Stretch::Step step, Values inputs);
     void bridge_gap();
     [[nodiscard]] Values inputs_of(Values values) const { return values.first(logic_.input_words); }
     /// A mask of the asynchronous resets that are surely asserted. `values` may be empty.

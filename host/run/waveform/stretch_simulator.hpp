@@ -41,6 +41,7 @@ private:
 struct StretchSimulators {
     StretchSimulator with_old;
     StretchSimulator with_new;
+    std::size_t jobs = 1;  ///< With more, the next stretch may be read meanwhile.
 };
 
 }  // namespace hilt::measure

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <map>
 #include <optional>
 #include <span>
@@ -10,6 +9,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "host/model/text/numbers.hpp"
 #include "host/model/text/terminal.hpp"
 
 namespace hilt::measure {
@@ -19,13 +19,6 @@ constexpr std::size_t deepest_scope = 256;
 constexpr std::size_t longest_declaration = 4096;
 constexpr std::size_t longest_scope = 16384;
 constexpr std::size_t listed_scopes = 8;
-
-template <typename Number>
-std::optional<Number> number_in(std::string_view text) {
-    Number number{};
-    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return problem == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
 
 /// Writers differ in whether they keep the backslash of an escaped name, and the brackets of a generate loop.
 std::string plain(std::string name) {
@@ -127,18 +120,19 @@ private:
     }
 
     void declare(const std::vector<std::string>& words) {
-        const auto width = words.size() < 4 ? std::nullopt : number_in<std::uint32_t>(words[1]);
-        if (!width) throw malformed("$var needs a type, a width below 2^32, a code and a name");
+        std::uint32_t width = 0;
+        if (words.size() < 4 || !read_number(words[1], width))
+            throw malformed("$var needs a type, a width below 2^32, a code and a name");
         if (words[0].starts_with("real") || words[0] == "shortreal" || words[0] == "string") return;
         const std::string name = plain(fmt::format("{}", fmt::join(words.begin() + 3, words.end(), "")));
-        const Piece piece{words[2], *width};
-        tell(name, *width);
+        const Piece piece{words[2], width};
+        tell(name, width);
         offer(name, 0, piece);
         const std::size_t bracket = name.rfind('[');
         if (bracket == std::string::npos || !name.ends_with(']')) return;
         const std::size_t digits = name.find_last_of("[:") + 1;
-        if (const auto low = number_in<std::int32_t>(std::string_view(name).substr(digits, name.size() - digits - 1)))
-            offer(name.substr(0, bracket), *low, piece);
+        if (std::int32_t low = 0; read_number(std::string_view(name).substr(digits, name.size() - digits - 1), low))
+            offer(name.substr(0, bracket), low, piece);
     }
 
     /// `variable` is empty for the scope itself.

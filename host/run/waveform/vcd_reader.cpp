@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "host/model/text/numbers.hpp"
 #include "host/model/text/terminal.hpp"
 
 namespace hilt::measure {
@@ -126,8 +126,7 @@ const Instant* VcdReader::next() {
             continue;
         }
         std::uint64_t time = 0;
-        const auto [end, problem] = std::from_chars(word.data() + 1, word.data() + word.size(), time);
-        if (problem != std::errc() || end != word.data() + word.size()) throw malformed(word, "is not a time");
+        if (!read_number(word.substr(1), time)) throw malformed(word, "is not a time");
         if (time < time_) throw malformed(word, "is earlier than the time before it");
         in_block_ = false;
         instant_.time = std::exchange(time_, time);

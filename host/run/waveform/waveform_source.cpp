@@ -8,12 +8,13 @@
 
 namespace hilt::measure {
 
-WaveformSource::WaveformSource(const InstantLogic& logic, std::span<Waveform> waveforms, std::string requirement)
+WaveformSource::WaveformSource(const InstantLogic& logic, std::span<Waveform> waveforms, std::string requirement,
+                               std::size_t jobs)
     : logic_(logic),
       interface_(logic.interface),
       waveforms_(waveforms),
       requirement_(std::move(requirement)),
-      simulators_{{logic, false}, {logic, true}} {}
+      simulators_{{logic, false}, {logic, true}, jobs} {}
 
 bool WaveformSource::next(Rows& rows, std::size_t most_rows) {
     constexpr std::size_t most_words = std::size_t{1} << 20;
@@ -21,24 +22,28 @@ bool WaveformSource::next(Rows& rows, std::size_t most_rows) {
     if (most_instants_ == 0) most_instants_ = std::min(most_rows, (most_words / logic_.sought.words) + 1);
     Waveform& waveform = waveforms_[test_];
     Replayed& replayed = waveform.replayed;
-    const std::shared_ptr shown = std::make_shared<Shown>();
-    Stretch& stretch = shown->stretch;
+    std::unique_lock lock(mutex_);
+    if (spare_.empty()) spare_.emplace_back();
+    shown_.splice(shown_.end(), spare_, spare_.begin());
+    Shown& shown = shown_.back();
+    lock.unlock();
+    Stretch& stretch = shown.stretch;
+    stretch.steps.clear();
+    stretch.skipped = shown.simulated.stride = shown.other.stride = 0;
     for (stretch.is_last = waveform.recording.file.empty();
          !stretch.is_last && stretch.skipped == stretch.steps.size();) {
-        read(*shown);
+        read(shown);
         replayed.skipped_steps += static_cast<std::uint64_t>(std::ranges::count(
             std::span(stretch.steps).first(stretch.skipped), Stretch::Kind::recorded, &Stretch::Step::kind));
     }
     rows.begin_part(test_, waveform.test, replayed.steps);
     rows.label_from(0, Origin::recorded, requirement_);
     add_rows(stretch, rows);
-    shown->asks_model = waveform.asks_model && !replayed.truncation;
+    shown.asks_model = waveform.asks_model && !replayed.truncation;
     if (stretch.is_last) {
         ++test_;
         sampler_.reset();
     }
-    const std::scoped_lock lock(mutex_);
-    shown_.push_back(shown);
     return true;
 }
 
@@ -52,10 +57,8 @@ void WaveformSource::read(Shown& shown) {
     if (!sampler_) {
         simulates_ = tracks_state_ = false;
         edges.early = logic_.inputs;
-        replayed.header = sampler_.emplace(recording, logic_, Sampler::Options{edges.early, most_instants_})
-                              .instants()
-                              .reader()
-                              .header();
+        sampler_.emplace(recording, logic_, Sampler::Options{edges.early, most_instants_});
+        replayed.header = sampler_->instants().reader().header();
     }
     const auto simulate = [&] {
         (edges.kind == new_values ? simulators_.with_new : simulators_.with_old).run(shown.stretch, shown.simulated);
@@ -69,7 +72,8 @@ void WaveformSource::read(Shown& shown) {
     const bool is_like_a_test = found.is_like_a_test && (edges.kind == no_race || edges.kind == old_values);
     if (!is_like_a_test && (!std::exchange(simulates_, true) || chooses || found.lacks_gap_steps)) {
         tracks_state_ = tracks_state_ || found.lacks_gap_steps;
-        sampler_.emplace(recording, logic_, Sampler::Options{edges.early, most_instants_, tracks_state_});
+        sampler_.emplace(recording, logic_,
+                         Sampler::Options{edges.early, most_instants_, edges.kind == new_values, tracks_state_});
         const std::uint64_t number = shown.stretch.number;
         for (sampler_->next(shown.stretch); shown.stretch.number < number; sampler_->next(shown.stretch)) simulate();
     }
@@ -80,14 +84,11 @@ void WaveformSource::read(Shown& shown) {
 
 void WaveformSource::add_rows(Stretch& stretch, Rows& rows) const {
     Replayed& replayed = waveforms_[test_].replayed;
-    const bool sees_new = replayed.inputs_at_edges.kind == InputsAtEdges::Kind::new_values;
     const std::span mask = logic_.inputs.words().first(words_for(rows.input_width));
     for (std::size_t i = stretch.skipped; i < stretch.steps.size(); ++i, ++replayed.steps) {
         const Stretch::Step& step = stretch.steps[i];
         const bool is_recorded = step.kind == Stretch::Kind::recorded;
-        Ternary* const inputs = &stretch.values[i * logic_.sought.words];
-        if (sees_new && is_recorded)
-            std::copy_n(&stretch.after[step.instant * logic_.input_words], mask.size(), inputs);
+        const Ternary* const inputs = &stretch.values[i * logic_.sought.words];
         std::uint64_t unknown = 0;
         for (std::size_t word = 0; word < mask.size(); ++word) {
             rows.inputs.push_back(inputs[word].ones & mask[word]);
@@ -109,8 +110,8 @@ void WaveformSource::add_rows(Stretch& stretch, Rows& rows) const {
 void WaveformSource::review(PlayedBlock& played) {
     const Block::Piece& piece = played.block.pieces.front();
     std::unique_lock lock(mutex_);
-    const std::shared_ptr<const Shown> shown = shown_.front();
-    if (piece.first_row + piece.steps == played.block.rows->count) shown_.pop_front();
+    if (piece.first_row == 0 && std::exchange(has_reviewed_, true)) spare_.splice(spare_.end(), shown_, shown_.begin());
+    const Shown& shown = shown_.front();
     lock.unlock();
 
     if (piece.first_step == 0) was_reset_ = interface_.resets.empty();
@@ -118,25 +119,25 @@ void WaveformSource::review(PlayedBlock& played) {
     played.block.care = played.block.expected;
     played.has_compared_recorded = true;
     played.in_doubt.resize(piece.steps);
-    const std::size_t first = shown->stretch.skipped + piece.first_row;
+    const std::size_t first = shown.stretch.skipped + piece.first_row;
     for (std::size_t at = 0; at < piece.steps; ++at) {
-        const Stretch::Step& step = shown->stretch.steps[first + at];
-        const std::span values = std::span(shown->stretch.values).subspan((first + at) * logic_.sought.words);
+        const Stretch::Step& step = shown.stretch.steps[first + at];
+        const std::span values = std::span(shown.stretch.values).subspan((first + at) * logic_.sought.words);
         const bool is_recorded = step.kind == Stretch::Kind::recorded;
         const bool is_in_opening = piece.first_step + at < interface_.opening_steps();
         const bool holds_reset = (is_in_opening || !was_reset_) && logic_.holds_reset(values);
         // Simulators differ in what a design gives until its first reset has had an edge.
         if (is_recorded && !(is_in_opening && holds_reset))
-            compare_outputs(values.subspan(logic_.input_words), shown->simulated, step, at, played);
+            compare_outputs(values.subspan(logic_.input_words), shown.simulated, step, at, played);
         was_reset_ = was_reset_ || holds_reset;
-        played.in_doubt[at] = !is_recorded || (shown->simulated.stride != 0 && parts_from(*shown, step, at, played));
+        played.in_doubt[at] = !is_recorded || (shown.simulated.stride != 0 && parts_from(shown, step, at, played));
     }
     Replayed& replayed = waveforms_[piece.test].replayed;
-    if (!shown->asks_model || replayed.outputs.mismatch_count != 0) std::ranges::fill(played.modelled.care, 0);
-    played.confirm = [this, shown, first, &replayed](std::size_t at, const Evaluation& evaluation, Known known) {
-        const Stretch::Step& step = shown->stretch.steps[first + at];
+    if (!shown.asks_model || replayed.outputs.mismatch_count != 0) std::ranges::fill(played.modelled.care, 0);
+    played.confirm = [this, &shown, first, &replayed](std::size_t at, const Evaluation& evaluation, Known known) {
+        const Stretch::Step& step = shown.stretch.steps[first + at];
         if (step.kind != Stretch::Kind::recorded || known == Known::nothing) return Known::nothing;
-        const auto& [stretch, asks_model, own, other] = *shown;
+        const auto& [stretch, asks_model, own, other] = shown;
         Known seen = shown_of(evaluation, own, own.at_edge(step), own.at_edge(step));
         if (other.stride != 0)
             seen = std::min(seen, shown_of(evaluation, other, other.at_edge(step), other.before_edge(step)));

@@ -2,7 +2,7 @@
 
 // Waveforms as tests. Their rows expect the outputs that were recorded.
 
-#include <deque>
+#include <list>
 #include <mutex>
 
 #include "host/model/vectors/traces.hpp"
@@ -41,7 +41,7 @@ struct Waveform {
 class WaveformSource : public Source {
 public:
     /// Each row gets `requirement`. The logic and the waveforms must outlive it.
-    WaveformSource(const InstantLogic& logic, std::span<Waveform> waveforms, std::string requirement);
+    WaveformSource(const InstantLogic& logic, std::span<Waveform> waveforms, std::string requirement, std::size_t jobs);
 
     bool next(Rows& rows, std::size_t most_rows) override;
     /// For Plan::record. Compares the recorded outputs, has the block expect those of them that its inputs give, and
@@ -58,7 +58,6 @@ private:
     };
 
     void read(Shown& shown);
-    /// Also gives the stretch's values the inputs of the rows.
     void add_rows(Stretch& stretch, Rows& rows) const;
     /// `at` is the step's place in the block, here and in the next.
     void compare_outputs(std::span<const Ternary> recorded, const Simulated& simulated, const Stretch::Step& step,
@@ -81,8 +80,10 @@ private:
     bool simulates_ = false;
     bool tracks_state_ = false;
     bool was_reset_ = false;
-    std::mutex mutex_;                                ///< Guards the next.
-    std::deque<std::shared_ptr<const Shown>> shown_;  ///< In the order of the rows.
+    bool has_reviewed_ = false;
+    std::mutex mutex_;        ///< Guards the two lists, but not what is in them.
+    std::list<Shown> shown_;  ///< In the order of the rows, from those of the latest review on.
+    std::list<Shown> spare_;  ///< Their memory serves again.
 };
 
 }  // namespace hilt::measure
