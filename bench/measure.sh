@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Peak memory and time of `hilt measure` on a small and on a large waveform, beside sha256sum of the same file.
+# Peak memory and time of `hilt measure` on a large waveform and on a tenth of it, beside sha256sum of the same file.
 # Run scripts/build first. It needs Icarus Verilog, GNU time, and free space in $TMPDIR of about twice the large file.
 #
-# usage: bench/measure.sh [MEGABYTES]    the size of the large file; 1000 if not given
+# usage: bench/measure.sh [MEGABYTES]    the size of the large file, at least 100; 1000 if not given
 set -euo pipefail
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 work=$(mktemp -d)
@@ -32,25 +32,53 @@ endmodule
 EOF
 iverilog -o sim uart.v tb.v
 
+cat >model.cpp <<'EOF'
+#include "hilt_model.hpp"
+struct Transmitter {
+    unsigned frame = 0, clocks_left = 0;
+    void step(const hilt::Inputs& in, hilt::Outputs& out) {
+        out.tx = clocks_left == 0 || (frame >> ((176 - clocks_left) / 16) & 1);
+        if (clocks_left != 0) {
+            --clocks_left;
+        } else if (in.start) {
+            frame = 1024 | __builtin_parity(in.din) << 9 | in.din << 1;
+            clocks_left = 176;
+        }
+    }
+};
+HILT_MODEL(Transmitter);
+EOF
+
 # usage: timed COMMAND...
-# Prints the processor time in seconds, and the peak memory in kB.
+# Prints the wall time and the processor time in seconds, and the peak memory in kB.
 timed() {
-  /usr/bin/time -o used -f '%U %S %M' "$@" >log 2>&1 || { cat log >&2 && exit 1; }
-  awk '{ print $1 + $2, $3 }' used
+  /usr/bin/time -o used -f '%e %U %S %M' "$@" >log 2>&1 || { cat log >&2 && exit 1; }
+  awk '{ print $1, $2 + $3, $4 }' used
 }
 
-# usage: row TITLE MEGABYTES [PLUSARG]
+# usage: dump MEGABYTES [PLUSARG]
+dump() {
+  steps=$(($1 * 14500))
+  vvp -n sim "+cycles=$steps" "${@:2}" >/dev/null
+}
+
+# usage: row TITLE [OPTION...]
 row() {
   local baseline measured
-  vvp -n sim "+cycles=$(($2 * 14500))" "${@:3}" >/dev/null
   baseline=$(timed sha256sum tb.vcd)
-  measured=$(timed "$root/build/bin/hilt" measure uart.v --vcd tb.vcd --quiet)
-  echo "$(stat -c %s tb.vcd) $(($2 * 14500)) $measured $baseline" | awk -v title="$1" '{
-    printf "%-14s %5.0f MB %9d steps  peak %4.0f MB  %6.1f s, %4.1f times sha256sum\n", title, $1 / 1e6, $2, $4 / 1e3, $3, $3 / $5
+  measured=$(timed "$root/build/bin/hilt" measure uart.v --vcd tb.vcd --quiet "${@:2}")
+  echo "$(stat -c %s tb.vcd) $steps $measured $baseline" | awk -v title="$1" '{
+    printf "%-14s %5.0f MB %9d steps  peak %4.0f MB  %5.1f s, %4.1f times sha256sum  processor %5.1f s, %4.1f times\n",
+      title, $1 / 1e6, $2, $5 / 1e3, $3, $3 / $6, $4, $4 / $7
   }'
 }
 
-row "to fill the cache" 5 >/dev/null
-row "between edges" 10
-row "between edges" "${1:-1000}"
-row "on the edge" "${1:-1000}" +race
+dump 10
+row "to fill the cache" --model model.cpp >/dev/null
+for megabytes in $((${1:-1000} / 10)) "${1:-1000}"; do
+  dump "$megabytes"
+  row "between edges"
+  row "with a model" --model model.cpp
+  dump "$megabytes" +race
+  row "on the edge"
+done
