@@ -25,7 +25,7 @@ std::vector<Lit> Forecaster::roots() const {
     return has_probes_ ? netlist_.everything() : netlist_.outputs;
 }
 
-LaneSimulator Forecaster::compile_plain() {
+BlockSimulator Forecaster::compile_plain() {
     if (fields_.empty()) lay_out();
     plain_rails_ = std::make_unique<PlainRails>(netlist_, resets_, roots());
     return compile(plain_rails_->aig(), std::bind_front(&PlainRails::surely, plain_rails_.get()), netlist_.input_width);
@@ -59,7 +59,7 @@ void Forecaster::generalise(bool masks_inputs) {
     const auto is_sure = [&](Lit lit) {
         return before->held(lit) == always || std::ranges::binary_search(paused, before->held(lit));
     };
-    lanes_.pause_at(aig, carried_state(netlist_.aig, aig, rail_of, is_sure));
+    lanes_.pause_at(carried_state(netlist_.aig, aig, rail_of, is_sure));
 }
 
 void Forecaster::run(const Block& block) {
@@ -113,10 +113,10 @@ void Forecaster::lay_out() {
     }
     const std::size_t words =
         1 + (2 * words_for(netlist_.input_width)) + (6 * output_words_) + (3 * layout_.words) + loose_words;
-    block_steps_ = std::clamp(most_block_words / words, LaneSimulator::segment_steps, LaneSimulator::full_steps);
+    block_steps_ = std::clamp(most_block_words / words, BlockSimulator::segment_steps, BlockSimulator::full_steps);
 }
 
-LaneSimulator Forecaster::compile(Aig& aig, const std::function<Lit(Lit)>& surely, std::size_t input_width) const {
+BlockSimulator Forecaster::compile(Aig& aig, const std::function<Lit(Lit)>& surely, std::size_t input_width) const {
     std::vector<std::vector<Lit>> groups(4);
     const auto add = [&](std::size_t group, Lit lit, Lit matters) {
         groups[group].push_back(aig.both(matters, surely(lit)));

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "hil/core/target.hpp"
-#include "host/engine/simulate/lane_simulator.hpp"
+#include "host/engine/simulate/block_simulator.hpp"
 #include "host/model/design/design.hpp"
 #include "host/run/prediction/plain_rails.hpp"
 
@@ -73,8 +73,9 @@ private:
     [[nodiscard]] std::vector<Probe> probes() const;
     void lay_out();
     /// `aig` has the rails, over this many inputs.
-    [[nodiscard]] LaneSimulator compile(Aig& aig, const std::function<Lit(Lit)>& surely, std::size_t input_width) const;
-    LaneSimulator compile_plain();
+    [[nodiscard]] BlockSimulator compile(Aig& aig, const std::function<Lit(Lit)>& surely,
+                                         std::size_t input_width) const;
+    BlockSimulator compile_plain();
     /// Whether each test that begins in the block has the resets asserted in its first step.
     [[nodiscard]] bool opens_with_reset(const Block& block) const;
     /// Changes over to a program for tests that open in any way, or to one in which any input may be unknown too. Each
@@ -95,7 +96,7 @@ private:
     std::vector<std::size_t> fields_at_;
     std::vector<std::uint64_t> enable_bits_;
     RecordLayout layout_;
-    LaneSimulator lanes_;
+    BlockSimulator lanes_;
 };
 
 }  // namespace hilt

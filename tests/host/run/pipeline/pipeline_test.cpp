@@ -87,7 +87,7 @@ std::vector<Test> some_tests() {
     }
     tests[5].rows.back().expected = Masked::exactly(Bits::ones(72));
     tests.push_back({"long",
-                     {row(true, false, false, 0), row(false, false, false, 0, LaneSimulator::full_steps),
+                     {row(true, false, false, 0), row(false, false, false, 0, BlockSimulator::full_steps),
                       row(false, false, true, 4, 2100), row(false, true, true, 7, 30)}});
     return tests;
 }

@@ -1,4 +1,4 @@
-#include "host/engine/simulate/lane_simulator.hpp"
+#include "host/engine/simulate/block_simulator.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -9,7 +9,7 @@
 
 namespace hilt {
 
-LaneSimulator::LaneSimulator(const Aig& aig, std::size_t input_width, const std::vector<std::vector<Lit>>& groups)
+BlockSimulator::BlockSimulator(const Aig& aig, std::size_t input_width, const std::vector<std::vector<Lit>>& groups)
     : aig_(std::make_unique<Aig>(aig)),
       input_width_(input_width),
       program_(aig, lay_out(groups), Wide::lanes / 64),
@@ -23,7 +23,7 @@ LaneSimulator::LaneSimulator(const Aig& aig, std::size_t input_width, const std:
     }
 }
 
-std::vector<Lit> LaneSimulator::lay_out(const std::vector<std::vector<Lit>>& groups) {
+std::vector<Lit> BlockSimulator::lay_out(const std::vector<std::vector<Lit>>& groups) {
     std::vector<Lit> roots;
     for (const std::vector<Lit>& group : groups) {
         for (std::size_t first = 0; first < group.size(); first += 64) {
@@ -37,7 +37,7 @@ std::vector<Lit> LaneSimulator::lay_out(const std::vector<std::vector<Lit>>& gro
     return roots;
 }
 
-void LaneSimulator::run(const Block& block) {
+void BlockSimulator::run(const Block& block) {
     for (std::size_t group = 0; group < values_.size(); ++group)
         values_[group].resize(std::max(values_[group].size(), block.steps * group_words_[group]));
     if (words_.empty()) return;
@@ -62,7 +62,7 @@ void LaneSimulator::run(const Block& block) {
     if (!segments_.empty()) run_lanes(block, resumes, !block.pieces.back().ends_test);
 }
 
-std::vector<Lit> LaneSimulator::paused() const {
+std::vector<Lit> BlockSimulator::paused() const {
     std::vector<Lit> lits;
     lits.reserve(paused_.size());
     for (std::size_t i = 0; i < paused_.size(); ++i) lits.push_back(latch(i).value.is(paused_[i]));
@@ -70,11 +70,11 @@ std::vector<Lit> LaneSimulator::paused() const {
     return lits;
 }
 
-void LaneSimulator::pause_at(const Aig& /*aig*/, const Bits& state) {
+void BlockSimulator::pause_at(const Bits& state) {
     for (std::size_t i = 0; i < paused_.size(); ++i) paused_[i] = state[program_.latches[i]];
 }
 
-void LaneSimulator::run_lanes(const Block& block, bool resumes, bool pauses) {
+void BlockSimulator::run_lanes(const Block& block, bool resumes, bool pauses) {
     std::size_t steps = 0;
     std::size_t most_passes = 0;
     Wide joined;
@@ -108,7 +108,7 @@ void LaneSimulator::run_lanes(const Block& block, bool resumes, bool pauses) {
     }
 }
 
-void LaneSimulator::widen_in_turn() {
+void BlockSimulator::widen_in_turn() {
     constexpr std::size_t most_rounds = 4;
     std::vector<Lit> wrong;
     for (std::size_t i = 0; i < is_wrong_.size(); ++i) {
@@ -120,7 +120,7 @@ void LaneSimulator::widen_in_turn() {
 }
 
 // Each test gets a lane of the narrow simulator.
-void LaneSimulator::run_in_turn(const Block& block) {
+void BlockSimulator::run_in_turn(const Block& block) {
     Simulator& simulator = *of_in_turn_;
     const std::size_t words = words_for(input_width_);
     std::vector<std::size_t> heads;
@@ -161,7 +161,7 @@ void LaneSimulator::run_in_turn(const Block& block) {
 }
 
 // A wrong start is often forgotten within a few steps. The rest of the pass is then as the last one was.
-void LaneSimulator::run_pass(std::size_t steps, bool pauses) {
+void BlockSimulator::run_pass(std::size_t steps, bool pauses) {
     constexpr std::size_t early = 16;
     const std::span<Wide> state = latches();
     for (std::size_t time = 0; time < steps; ++time) {
@@ -182,7 +182,7 @@ void LaneSimulator::run_pass(std::size_t steps, bool pauses) {
 
 // The first step from power-up is like no other: it makes each register unknown that has no initial value. A lane that
 // began with it would seem to write them all. So the first guess is the state after one step of the test's first lane.
-void LaneSimulator::guess_first_starts(const Wide& joined, std::size_t steps) {
+void BlockSimulator::guess_first_starts(const Wide& joined, std::size_t steps) {
     const std::span<Wide> state = latches();
     std::ranges::copy(state, starts_.begin());
     written_.assign(state.size(), {});
@@ -197,7 +197,7 @@ void LaneSimulator::guess_first_starts(const Wide& joined, std::size_t steps) {
 
 // A write of the very value that was guessed would go unseen. For a latch that reads no other, a pass from 0 and one
 // from 1 show exactly which lanes write it, and what.
-void LaneSimulator::find_lone_writes(const Wide& joined, std::size_t steps) {
+void BlockSimulator::find_lone_writes(const Wide& joined, std::size_t steps) {
     if (!of_lone_) of_lone_.emplace(*aig_, lone_latches(*aig_, program_.cone), Wide::lanes / 64);
     const StepProgram& lone = *of_lone_;
     std::vector<Wide> slots(lone.slots);
@@ -226,7 +226,7 @@ void LaneSimulator::find_lone_writes(const Wide& joined, std::size_t steps) {
 
 // A lane that has changed a latch is taken to end with the same value again. Any other is taken to pass on the value
 // that it starts with, which is what a memory or a setting does. Once no start changes, each is the end before it.
-std::size_t LaneSimulator::guess_starts(const Wide& joined) {
+std::size_t BlockSimulator::guess_starts(const Wide& joined) {
     const std::span<Wide> state = latches();
     std::size_t changed = 0;
     for (std::size_t i = 0; i < state.size(); ++i) {
@@ -255,7 +255,7 @@ std::size_t LaneSimulator::guess_starts(const Wide& joined) {
 }
 
 template <typename Visit>
-void LaneSimulator::for_each_lane(std::size_t time, std::array<Wide, 64>& rows, const Visit& visit) const {
+void BlockSimulator::for_each_lane(std::size_t time, std::array<Wide, 64>& rows, const Visit& visit) const {
     for (std::size_t first = 0; first < segments_.size(); first += 64) {
         Wide* row = rows.data();
         for (const Segment& segment :
@@ -266,7 +266,7 @@ void LaneSimulator::for_each_lane(std::size_t time, std::array<Wide, 64>& rows, 
     }
 }
 
-void LaneSimulator::gather(const Block& block, std::size_t steps) {
+void BlockSimulator::gather(const Block& block, std::size_t steps) {
     const std::size_t words = words_for(input_width_);
     inputs_.resize(steps * input_width_);
     std::array<Wide, 64> rows;
@@ -281,7 +281,7 @@ void LaneSimulator::gather(const Block& block, std::size_t steps) {
     }
 }
 
-void LaneSimulator::scatter(std::size_t time) {
+void BlockSimulator::scatter(std::size_t time) {
     for (const Word& word : words_) {
         std::array<Wide, 64> rows;
         std::uint64_t flips = 0;

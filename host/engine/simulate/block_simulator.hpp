@@ -19,7 +19,7 @@
 
 namespace hilt {
 
-class LaneSimulator {
+class BlockSimulator {
 public:
     /// Not a power of two, so that the lanes' steps do not compete for the same lines of the cache.
     static constexpr std::size_t segment_steps = 264;
@@ -27,7 +27,7 @@ public:
     static constexpr std::size_t full_steps = segment_steps * Wide::lanes;
 
     /// Each group of literals becomes a packed vector in every step.
-    LaneSimulator(const Aig& aig, std::size_t input_width, const std::vector<std::vector<Lit>>& groups);
+    BlockSimulator(const Aig& aig, std::size_t input_width, const std::vector<std::vector<Lit>>& groups);
 
     /// Blocks come in order.
     void run(const Block& block);
@@ -37,7 +37,7 @@ public:
     /// The latches' literals that are true where the last block left its last test, in order.
     [[nodiscard]] std::vector<Lit> paused() const;
     /// Has the next block go on with a test from this state, which has a bit for each latch of the graph.
-    void pause_at(const Aig& aig, const Bits& state);
+    void pause_at(const Bits& state);
 
 private:
     /// Up to 64 roots, which make one word of a group's vector.

@@ -1,4 +1,4 @@
-#include "host/engine/simulate/lane_simulator.hpp"
+#include "host/engine/simulate/block_simulator.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <hwy/targets.h>
@@ -127,7 +127,7 @@ std::vector<std::uint64_t> step_by_step(const Aig& aig, const std::vector<Lit>& 
 
 std::vector<std::uint64_t> in_blocks(const Aig& aig, const std::vector<Lit>& roots, const std::vector<Test>& tests,
                                      std::size_t block_steps) {
-    LaneSimulator lanes(aig, aig.inputs().size(), {{never}, roots});
+    BlockSimulator lanes(aig, aig.inputs().size(), {{never}, roots});
     Cutter cutter(tests, aig.inputs().size(), 0, block_steps);
     std::vector<std::uint64_t> words;
     for (Block block; cutter.next(block);) {
@@ -154,7 +154,7 @@ TEST_CASE("lanes give what one step after another gives, however tests are cut")
 
         const std::vector<std::uint64_t> wanted = gate_by_gate(aig, roots, tests);
         REQUIRE((step_by_step(aig, roots, tests) == wanted));
-        REQUIRE((in_blocks(aig, roots, tests, seed % 3 == 0 ? 100 + random.below(2000) : LaneSimulator::full_steps) ==
+        REQUIRE((in_blocks(aig, roots, tests, seed % 3 == 0 ? 100 + random.below(2000) : BlockSimulator::full_steps) ==
                  wanted));
     }
 }
@@ -172,7 +172,7 @@ TEST_CASE("counters and a memory that few lanes address come out right with each
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
         CAPTURE(hwy::TargetName(target));
         hwy::SetSupportedTargetsForTest(target);
-        CHECK((in_blocks(aig, roots, tests, LaneSimulator::full_steps) == wanted));
+        CHECK((in_blocks(aig, roots, tests, BlockSimulator::full_steps) == wanted));
         CHECK((in_blocks(aig, roots, tests, 70) == wanted));
     }
     hwy::SetSupportedTargetsForTest(0);
