@@ -52,6 +52,7 @@ public:
 
     void compile(std::span<const Lit> roots, std::uint32_t words) {
         std::vector<Aig::Latch> latches;
+        latches.reserve(program_.latches.size());
         for (const std::uint32_t index : program_.latches) latches.push_back(aig_.latches()[index]);
         measure(roots, latches);
         runs_ = &program_.settle;
