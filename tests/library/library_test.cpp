@@ -171,6 +171,27 @@ endmodule
     CHECK_THAT(Coverage(), !reaches_closure(1));
 }
 
+TEST_CASE("under the observable criterion a pair counts only if it reaches an output that is checked", "[slow]") {
+    const std::string file = fixture::file("gated.sv", R"(
+module gated(input a, b, input [1:0] mask, output [1:0] y);
+  wire both = a && b;
+  assign y = mask & {1'b0, both};
+endmodule
+)");
+    const Design design{file, "--criterion", "observable"};
+    const Target target(design);
+    const auto pairs_with = [](const Design& of, int mask) {
+        return Test(of).step({{"a", 1}, {"b", 1}, {"mask", mask}}).step({{"a", 0}}).step({{"a", 1}, {"b", 0}});
+    };
+    CHECK(target.measure({pairs_with(design, 1)}).unknown == 0);
+    CHECK(target.measure({pairs_with(design, 2)}).unknown == 2);
+    CHECK(target.measure({pairs_with(design, 1).expect({{"y", 0}})}).unknown == 2);
+    CHECK_THAT(target.measure(mcdc_tests(design)), reaches_coverage(100));
+
+    const Design masking(file);
+    CHECK(Target(masking).measure({pairs_with(masking, 2)}).unknown == 0);
+}
+
 TEST_CASE("a test without the inferred reset covers what was proved under it", "[slow]") {
     const Design design(fixture::file("early.sv", R"(
 module early(input clk, rst, output logic seen);
