@@ -33,7 +33,10 @@ bool Cutter::next(Block& block) {
             done_ = 0;
             ++part_;
         }
+        if (piece.steps == 0 && !piece.ends_test) continue;
         block.pieces.push_back(piece);
+        // Whoever goes on from the last block's state does so in the first step, which must not be another test's.
+        if (piece.steps == 0 && piece.first_step != 0) break;
     }
     block.steps = steps;
     if (block.pieces.empty()) return false;

@@ -180,7 +180,13 @@ public:
         for (std::size_t i = 0; i < tests.size(); ++i) {
             outcomes[i].replayed = std::move(waveforms[i].replayed);
             const Verdict& outputs = outcomes[i].replayed.outputs;
-            if (outputs.mismatch_count != 0) failures.push_back({outputs.mismatches, outputs.mismatch_count});
+            if (outputs.mismatch_count != 0) {
+                // The waveform is then not of this design, whatever a model says of the replay.
+                std::erase_if(report_.failures, [&](const Failure& of_model) {
+                    return of_model.mismatches.front().test == tests[i].name;
+                });
+                failures.push_back({outputs.mismatches, outputs.mismatch_count});
+            }
             conclude(tests[i], outcomes[i], report_.results[i]);
         }
         report_.failures.insert(report_.failures.begin(), failures.begin(), failures.end());

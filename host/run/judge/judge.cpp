@@ -37,7 +37,8 @@ bool Judge::take(const PlayedBlock& played) {
         const Block::Piece& piece = played.block.pieces[index];
         const bool had_failed = judged_.has_failed();
         if (held_.empty() && (recall || piece.ends_test) &&
-            (prototype_ == nullptr || !has_unknown_inputs(played.block, piece)) && compare(played, index, true)) {
+            (played.modelled.care.empty() || !has_unknown_inputs(played.block, piece)) &&
+            compare(played, index, true)) {
             if (judged_.has_failed() && !had_failed) judged_.pieces.push_back(played.slice(index));
             if (on_piece) on_piece(played, index);
         } else {
@@ -59,7 +60,7 @@ bool Judge::take(const PlayedBlock& played) {
 
 void Judge::judge_held() {
     const Test test = held_test();
-    if (prototype_ != nullptr && test.has_unknown_inputs()) ask_for_any_inputs(test);
+    if (!held_.front().modelled.care.empty() && test.has_unknown_inputs()) ask_for_any_inputs(test);
     ask_solver(test);
     const bool had_failed = judged_.has_failed();
     for (const PlayedBlock& piece : held_) {

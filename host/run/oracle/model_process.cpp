@@ -129,7 +129,8 @@ std::optional<ModelFailure> ModelProcess::run(const Block& block, const Request&
         std::copy_n(value_, count * output_words, request.value + (first * output_words));
         std::copy_n(care_, count * output_words, request.care + (first * output_words));
     }
-    is_in_test_ = !block.pieces.back().ends_test;
+    // The model hears of the end of a test only with its last step.
+    if (block.steps != 0) is_in_test_ = !block.pieces.back().ends_test;
     return std::nullopt;
 }
 

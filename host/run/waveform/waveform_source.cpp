@@ -39,7 +39,6 @@ bool WaveformSource::next(Rows& rows, std::size_t most_rows) {
     rows.begin_part(test_, waveform.test, replayed.steps);
     rows.label_from(0, Origin::recorded, requirement_);
     add_rows(stretch, rows);
-    shown.asks_model = waveform.asks_model && !replayed.truncation;
     if (stretch.is_last) {
         ++test_;
         sampler_.reset();
@@ -133,11 +132,11 @@ void WaveformSource::review(PlayedBlock& played) {
         played.in_doubt[at] = !is_recorded || (shown.simulated.stride != 0 && parts_from(shown, step, at, played));
     }
     Replayed& replayed = waveforms_[piece.test].replayed;
-    if (!shown.asks_model || replayed.outputs.mismatch_count != 0) std::ranges::fill(played.modelled.care, 0);
+    if (!waveforms_[piece.test].asks_model) played.modelled = {};
     played.confirm = [this, &shown, first, &replayed](std::size_t at, const Evaluation& evaluation, Known known) {
         const Stretch::Step& step = shown.stretch.steps[first + at];
         if (step.kind != Stretch::Kind::recorded || known == Known::nothing) return Known::nothing;
-        const auto& [stretch, asks_model, own, other] = shown;
+        const auto& [stretch, own, other] = shown;
         Known seen = shown_of(evaluation, own, own.at_edge(step), own.at_edge(step));
         if (other.stride != 0)
             seen = std::min(seen, shown_of(evaluation, other, other.at_edge(step), other.before_edge(step)));
@@ -198,7 +197,7 @@ bool WaveformSource::parts_from(const Shown& shown, const Stretch::Step& step, s
                     (own.unknown_records[i] ^ played.predicted.unknown_records[j]);
         return bits != 0;
     };
-    const auto& [stretch, asks_model, own, other] = shown;
+    const auto& [stretch, own, other] = shown;
     return !logic_.has_same_probes || differs(own.prediction, own.at_edge(step)) ||
            (other.stride != 0 &&
             (differs(other.prediction, other.at_edge(step)) || differs(other.prediction, other.before_edge(step))));

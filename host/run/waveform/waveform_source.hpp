@@ -34,7 +34,7 @@ struct Replayed {
 struct Waveform {
     std::string test;
     Recording recording;     ///< Without a file, or without steps, the test gets the one row that a vector file needs.
-    bool asks_model = true;  ///< False if the test can no longer pass.
+    bool asks_model = true;  ///< False if it is known beforehand that the test cannot pass.
     Replayed replayed;       ///< Complete once the run has ended.
 };
 
@@ -52,7 +52,6 @@ private:
     /// What review() needs of one Rows.
     struct Shown {
         Stretch stretch;
-        bool asks_model = true;
         Simulated simulated;  ///< Empty where the replay is like the waveform.
         Simulated other;      ///< With the new inputs, if the waveform fits both.
     };

@@ -76,6 +76,26 @@ TEST_CASE("many tests at once give what each gives alone, wherever the mailbox f
     CHECK(model->rule_at(tests[1], 0).empty());
 }
 
+TEST_CASE("a test that ends in a part without rows leaves nothing to the next") {
+    const Interface interface = summer();
+    const Workspace workspace;
+    const auto model = load_model({write_model(workspace, false)}, interface);
+    const Test test{"t", {row_of(interface, {0, 5}, 2)}};
+    const MaskedTrace alone = model->expect(test);
+    Rows first = rows_of({&test, 1}, interface.input_width(), interface.output_width());
+    first.parts.back().ends_test = false;
+    Rows second{first.input_width, first.output_width};
+    second.begin_part(0, "t", 2);
+    second.begin_part(1, "next");
+    second.add(test.rows.front());
+    Answers answers;
+    for (const Rows& rows : {first, second}) {
+        Cutter cutter(std::make_shared<Rows>(rows), 100);
+        for (Block block; cutter.next(block);) model->answer(block, answers);
+    }
+    CHECK(Bits::from_words(interface.output_width(), answers.value) == alone.value.at(0));
+}
+
 TEST_CASE("a failure among many tests names its own test and step") {
     const bool forks = GENERATE(false, true);
     CAPTURE(forks);

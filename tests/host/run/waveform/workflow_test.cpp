@@ -71,6 +71,10 @@ HILT_MODEL(WithoutC);
     user.measure_with(command, 1);
     CHECK(user.report().at("mismatches").at(0).at("source") == "model");
     CHECK(user.report().at("summary").at("covered") == 0);
+
+    user.write("tb.vcd", text.replace(text.find("#3"), 2, "#3 0y #4"));
+    CHECK_THAT(user.measure_with(command, 1), ContainsSubstring("1 mismatch in 1 of 1 test"));
+    CHECK(user.report().at("mismatches").at(0).at("source") == "waveform");
 }
 
 TEST_CASE("each waveform is a test, shards merge to the whole, and hilt mcdc closes the holes") {
