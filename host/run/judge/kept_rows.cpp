@@ -64,6 +64,10 @@ void add_kept_rows(Rows& rows, const PlayedBlock& played, std::size_t piece, Ora
     expected.look_at(played, oracle);
     make_room(rows, rows.count + block.pieces[piece].steps, has_unknown);
 
+    // Rows that the user wrote, and that gain nothing, stay apart.
+    const bool joins = oracle != OracleKind::vectors || played.has_compared_recorded;
+    std::size_t given = block.pieces[piece].first_row;
+    std::uint64_t repeated = block.pieces[piece].first_repeat;
     std::size_t count = rows.count;
     const auto repeats = [&](const std::vector<std::uint64_t>& column, std::size_t words) {
         std::uint64_t differs = 0;
@@ -89,8 +93,10 @@ void add_kept_rows(Rows& rows, const PlayedBlock& played, std::size_t piece, Ora
             }
             const std::size_t labels = rows.labels.size();
             if (at == begin || origin != last) rows.label_from(count, last = origin, requirement);
-            if (count != first && repeats(rows.inputs, in) && repeats(rows.expected, out) && repeats(rows.care, out) &&
-                (!has_unknown || repeats(rows.unknown, in)) && labels == rows.labels.size()) {
+            for (; !joins && repeated == block.rows->repeat(given); repeated = 0) ++given;
+            if ((repeated++ != 0 || joins) && count != first && repeats(rows.inputs, in) &&
+                repeats(rows.expected, out) && repeats(rows.care, out) && (!has_unknown || repeats(rows.unknown, in)) &&
+                labels == rows.labels.size()) {
                 ++rows.repeats[count - 1];
             } else {
                 ++count;

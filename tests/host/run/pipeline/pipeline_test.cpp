@@ -145,6 +145,8 @@ std::vector<std::string> outcome_of(Pipeline& pipeline, Source& source, Oracle* 
     CHECK(report.failures.empty() == (kind == OracleKind::recorded));
     CHECK(report.failures.size() < report.tests.size() / 2);
 
+    CHECK((kind != OracleKind::vectors || report.tests == some_tests()));
+
     std::vector<std::string> lines = lines_of(recorder.take());
     lines.push_back(credit.breaches().value().message);
     lines.push_back(write_vectors(report.tests, design.interface));
