@@ -39,12 +39,4 @@ Error tool_error(DiagnosticName name, std::string message, std::string hint, std
     return {ExitStatus::tool_failed, {{}, std::move(message), std::move(hint), std::move(detail), name}};
 }
 
-Error input_error(Place place, std::string message, std::string hint, std::string detail) {
-    return {ExitStatus::bad_input, {std::move(place), std::move(message), std::move(hint), std::move(detail)}};
-}
-
-Error tool_error(std::string message, std::string hint, std::string detail) {
-    return {ExitStatus::tool_failed, {{}, std::move(message), std::move(hint), std::move(detail)}};
-}
-
 }  // namespace hilt

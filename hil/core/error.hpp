@@ -45,9 +45,11 @@ struct Diagnostic {
     DiagnosticName name{""};
 };
 
+/// A diagnostic that does not end the command.
 Diagnostic warning_of(DiagnosticName name, Place place, std::string message, std::string hint, std::string detail = {});
 
-/// The lines that the user reads, with no final newline. `severity` is "error" or "warning".
+/// The lines that the user reads, with no final newline. The first ends in ` [name]`. `severity` is "error" or
+/// "warning".
 std::string to_text(const Diagnostic& diagnostic, const std::string& severity);
 
 /// A failure that ends the command. `what()` is the whole message.
@@ -64,9 +66,7 @@ private:
 
 /// The user's files or options are at fault.
 Error input_error(DiagnosticName name, Place place, std::string message, std::string hint, std::string detail = {});
-Error input_error(Place place, std::string message, std::string hint, std::string detail = {});
 /// A tool, a model or a board failed, or hilt's own cross-checks did.
 Error tool_error(DiagnosticName name, std::string message, std::string hint, std::string detail = {});
-Error tool_error(std::string message, std::string hint, std::string detail = {});
 
 }  // namespace hilt

@@ -6,6 +6,7 @@
 #include "host/frontend/load.hpp"
 #include "host/model/coverage/pairs.hpp"
 #include "host/run/pipeline/credit.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt::testing {
@@ -37,7 +38,7 @@ void check_is_loud(const std::function<void()>& action, const std::string& words
     const Error error = error_from(action);
     CHECK(error.status() == ExitStatus::tool_failed);
     CHECK(error.diagnostic().place.line > 0);
-    CHECK_THAT(error.what(), ContainsSubstring("prediction and measurement disagree") && ContainsSubstring(words));
+    CHECK_THAT(error.what(), Diagnoses("[disagreement]") && ContainsSubstring(words));
 }
 
 }  // namespace

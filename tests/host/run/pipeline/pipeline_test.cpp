@@ -13,6 +13,7 @@
 #include "host/run/judge/listing.hpp"
 #include "host/run/oracle/model.hpp"
 #include "host/run/sources/test_list.hpp"
+#include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace hilt::testing {
@@ -206,7 +207,7 @@ TEST_CASE("a disagreement late in a long test is found, though the test has show
     const auto play = [&] {
         pipeline.run(source, {.probes = Probes::simulator, .record = std::bind_front(&Credit::take, &credit)});
     };
-    CHECK_THAT(error_from(play).what(), ContainsSubstring("disagree") && ContainsSubstring("test t, step 140001,"));
+    CHECK_THAT(error_from(play).what(), Diagnoses("[disagreement]") && ContainsSubstring("test t, step 140001,"));
 }
 
 TEST_CASE("a sweep gives the same on any number of threads, up to its hundredth failure") {
