@@ -34,6 +34,14 @@ struct Test::State {
     Design design;
     hilt::Test test;
     Masked held;  ///< The inputs of the next step, but for those that it names.
+    /// The first step of each row.
+    std::vector<std::uint64_t> starts;
+
+    [[nodiscard]] std::uint64_t steps() const { return starts.empty() ? 0 : starts.back() + test.rows.back().repeat; }
+    void add(Row row) {
+        starts.push_back(steps());
+        test.rows.push_back(std::move(row));
+    }
 };
 
 struct Response::State {

@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <ostream>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -15,13 +17,14 @@ void require_steps(const hilt::Test& test) {
 }
 
 /// The last step, in a row of its own.
-Row& last_step(hilt::Test& test) {
+Row& last_step(auto& state) {
+    hilt::Test& test = state.test;
     require_steps(test);
     if (test.rows.back().repeat > 1) {
         Row last = test.rows.back();
         --test.rows.back().repeat;
         last.repeat = 1;
-        test.rows.push_back(std::move(last));
+        state.add(std::move(last));
     }
     return test.rows.back();
 }
@@ -65,14 +68,14 @@ Test& Test::step(const std::vector<PortValue>& inputs) {
         next.value.assign(port.offset, bits.value);
         next.care.assign(port.offset, bits.care);
     }
-    state.test.rows.push_back(row_of(next, interface, 1));
+    state.add(row_of(next, interface, 1));
     state.held = std::move(next);
     return *this;
 }
 
 Test& Test::expect(const std::vector<PortValue>& outputs) {
     State& state = edit();
-    Row& row = last_step(state.test);
+    Row& row = last_step(state);
     // A row has one origin, and these values must not approve the recorded ones beside them.
     const bool is_recorded = row.origin == Origin::recorded;
     Masked expected = is_recorded ? Masked::unchecked(row.expected.care.width()) : row.expected;
@@ -89,7 +92,7 @@ Test& Test::repeat(std::uint64_t times) {
         throw misuse(fmt::format("a step cannot happen {} times", times),
                      fmt::format("give a number from 1 to {}", max_vector_steps));
     }
-    last_step(edit().test).repeat = times;
+    last_step(edit()).repeat = times;
     return *this;
 }
 
@@ -99,7 +102,7 @@ Test& Test::reset() {
     if (interface.opening_steps() == 0) {
         throw misuse(fmt::format("'{}' has no reset", interface.top), "name one with --reset or --reset-low");
     }
-    state.test.rows.push_back(row_of(with_reset(state.held, interface, true), interface, interface.opening_steps()));
+    state.add(row_of(with_reset(state.held, interface, true), interface, interface.opening_steps()));
     state.held = with_reset(state.held, interface, false);
     return *this;
 }
@@ -109,13 +112,13 @@ const std::string& Test::name() const {
 }
 
 std::uint64_t Test::steps() const {
-    return state_->test.steps();
+    return state_->steps();
 }
 
 Value Test::input(std::uint64_t step, std::string_view port) const {
     require_step(*this, step);
-    auto row = state_->test.rows.begin();
-    for (; step >= row->repeat; ++row) step -= row->repeat;
+    const auto begun = std::ranges::upper_bound(state_->starts, step) - state_->starts.begin();
+    const auto row = state_->test.rows.begin() + (begun - 1);
     return value_of(input_named(interface_of(state_->design), port), row->known_inputs());
 }
 
@@ -128,7 +131,10 @@ void require_step(const Test& test, std::uint64_t step) {
 
 Test public_test(const Design& design, hilt::Test test) {
     Masked held = test.rows.back().known_inputs();
-    return Access::make<Test>(design, std::move(test), std::move(held));
+    std::vector<std::uint64_t> starts;
+    starts.reserve(test.rows.size());
+    for (std::uint64_t step = 0; const Row& row : test.rows) starts.push_back(std::exchange(step, step + row.repeat));
+    return Access::make<Test>(design, std::move(test), std::move(held), std::move(starts));
 }
 
 std::vector<Test> public_tests(const Design& design, std::vector<hilt::Test> tests) {
