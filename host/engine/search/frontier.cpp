@@ -1,5 +1,6 @@
 #include "host/engine/search/frontier.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <numeric>
 #include <ranges>
@@ -145,6 +146,22 @@ std::size_t Frontier::play(std::span<const StateId> starts, std::span<const Sequ
     while (run.step(deadline)) {
     }
     return run.reached();
+}
+
+Lanes Frontier::worth_playing(std::span<const Sequence> sequences) {
+    const auto may_leap = [&](const Sequence::Hold& hold) { return Leaper::is_worth(hold.steps, simulator_); };
+    const auto waits = [&](const Sequence& sequence) { return std::ranges::any_of(sequence.holds(), may_leap); };
+    if (sequences.size() == 1 || std::ranges::any_of(sequences, waits))
+        return ~Lanes{0} >> (lane_count - sequences.size());
+    std::vector<Lit> watched = wanted();
+    watched.insert(watched.end(), landmarks_.begin(), landmarks_.end());
+    simulator_.restart();
+    Player player(simulator_, sequences);
+    Lanes found = 0;
+    for (Lanes active = player.next(); active != 0; active = player.next()) {
+        for (const Lit lit : watched) found |= simulator_[lit] & active;
+    }
+    return found;
 }
 
 std::uint64_t Frontier::wait(StateId start, const Bits& inputs, std::uint64_t budget, const Deadline& deadline) {

@@ -68,6 +68,8 @@ public:
     std::size_t play(StateId start, const Sequence& sequence) {
         return play(std::span(&start, 1), std::span(&sequence, 1), {});
     }
+    /// Tries 1 to 64 sequences from power-up at once, and keeps nothing. Playing any but those returned finds nothing.
+    Lanes worth_playing(std::span<const Sequence> sequences);
     /// Holds the inputs from a state on, until that reaches a goal, nothing more will happen, or `budget` work is done.
     /// Returns the work.
     std::uint64_t wait(StateId start, const Bits& inputs, std::uint64_t budget, const Deadline& deadline);

@@ -74,9 +74,13 @@ std::uint64_t least(Sat& sat, Lit wanted, const Word& count, std::uint64_t none)
 
 }  // namespace
 
+bool Leaper::is_worth(std::uint64_t steps, const Simulator& simulator) {
+    return steps > least_worth / simulator.cost();
+}
+
 bool Leaper::follow(Player& player, std::span<const Lit> watched) {
     work_ += simulator_.cost();
-    if (player.left_in_hold() <= least_worth / simulator_.cost()) {
+    if (!is_worth(player.left_in_hold(), simulator_)) {
         samples_.clear();
         pause_ = period_ = 0;
         return false;

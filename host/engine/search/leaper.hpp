@@ -22,6 +22,9 @@ public:
     /// The simulator must outlive it.
     explicit Leaper(Simulator& simulator) : simulator_(simulator) {}
 
+    /// Whether it would try to leap over so many steps of one hold.
+    static bool is_worth(std::uint64_t steps, const Simulator& simulator);
+
     /// Call it after each step of a player. It may move a player of one sequence on through a hold, over steps in which
     /// `watched` only repeat values that they had together in steps already played. Between calls, `watched` may
     /// shrink. Returns whether it leapt.

@@ -105,9 +105,15 @@ void Search::abandon(GoalId id) {
     frontier_.goals()[id].status = GoalStatus::dropped;
 }
 
-void Search::follow(const Sequence& sequence) {
-    frontier_.focus(reserved_);
-    frontier_.play(0, sequence);
+void Search::follow(std::span<const Sequence> leads) {
+    if (!leads.empty()) frontier_.focus(reserved_);
+    for (std::size_t first = 0; first < leads.size() && !frontier_.wanted().empty(); first += lane_count) {
+        const std::span batch = leads.subspan(first, std::min(lane_count, leads.size() - first));
+        for (Lanes left = frontier_.worth_playing(batch); left != 0; left &= left - 1) {
+            const Sequence& lead = batch[static_cast<std::size_t>(std::countr_zero(left))];
+            if (frontier_.play(0, lead) != 0) frontier_.focus(reserved_);
+        }
+    }
 }
 
 void Search::run(const std::function<void(std::string_view)>& review) {

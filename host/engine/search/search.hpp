@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -40,7 +41,7 @@ public:
     void reserve(std::vector<Lit> lits) { reserved_ = std::move(lits); }
 
     /// Plays inputs from power-up, so that the search can go on from the states that they reach.
-    void follow(const Sequence& sequence);
+    void follow(std::span<const Sequence> leads);
 
     /// Works until no goal is open, or until the deadline. After each technique it calls `review` with that
     /// technique's name, which may add and drop goals.

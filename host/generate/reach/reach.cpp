@@ -54,7 +54,7 @@ std::vector<Reached> reach(const Design& design, const std::vector<Word>& aims, 
     Search search(graph.aig(), graph.shape(), landmarks, settings);
     search.reserve(marks);
     for (const Word& aim : aims) search.add(goal_of(graph, aim, guidance.proves_opening));
-    for (const Sequence& lead : guidance.leads) search.follow(lead);
+    search.follow(guidance.leads);
     search.run([](std::string_view) {});
 
     Random random(settings.seed);

@@ -180,3 +180,29 @@ TEST_CASE("the number of jobs does not change a witness") {
         return left.steps == right.steps && left.inputs == right.inputs;
     }));
 }
+
+TEST_CASE("following many leads at once finds what playing each in turn finds") {
+    for (std::uint64_t seed = 0; seed < 25; ++seed) {
+        CAPTURE(seed);
+        const RandomGraph graph(seed, 6, 8);
+        Random random(seed);
+        std::vector<Sequence> leads(150);
+        for (std::size_t i = 0; i < leads.size(); ++i) {
+            // Later leads have more to give, so that some finds come in later batches.
+            for (std::size_t step = 0; step <= i % 3; ++step) leads[i].append(Bits(6, random.below(1 + (i / 2))));
+        }
+        Search search(graph.aig, one_port(6), latches_of(graph.aig), {});
+        for (const Lit lit : graph.lits) search.add({lit, lit});
+        search.follow(leads);
+        for (GoalId id = 0; id < graph.lits.size(); ++id) {
+            const Lit goal = graph.lits[id];
+            const auto first =
+                std::ranges::find_if(leads, [&](const Sequence& lead) { return reaches(graph.aig, lead, goal); });
+            REQUIRE((search.status(id) == GoalStatus::reached) == (first != leads.end()));
+            if (first == leads.end()) continue;
+            const Sequence witness = search.witness(id);
+            CHECK(interpret(graph.aig, goal, witness).back());
+            CHECK(witness.holds().front().inputs == first->holds().front().inputs);
+        }
+    }
+}
