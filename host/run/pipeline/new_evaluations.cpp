@@ -1,9 +1,7 @@
 #include "host/run/pipeline/new_evaluations.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
-#include <utility>
 
 #include "host/engine/graph/random.hpp"
 
@@ -29,10 +27,11 @@ NewEvaluations::NewEvaluations(const Forecaster& predictor)
       is_ignored_(fields_of_.size()),
       wanted_(predictor.layout().words),
       shared_enables_(wanted_.size()),
-      last_(3 * wanted_.size()),
+      shared_bits_(wanted_.size()),
       recent_words_(1000 + (16 * wanted_.size())),
       recent_fields_(4000 + (16 * predictor.fields().size())),
-      recent_shared_(1000 + (4 * predictor.fields().size())) {
+      recent_shared_(1000 + (4 * predictor.fields().size())),
+      recent_steps_(100'000 / (10 + predictor.fields().size())) {
     const std::vector<Forecaster::Field>& fields = predictor.fields();
     for (std::size_t i = 0; i < fields.size(); ++i) fields_of_[fields[i].point].push_back(i);
     for (const Forecaster::Field& field : fields) {
@@ -40,6 +39,8 @@ NewEvaluations::NewEvaluations(const Forecaster& predictor)
             wanted_[field.offset / 64] |= mask_of(field);
         } else {
             shared_enables_[field.offset / 64] |= std::uint64_t{1} << (field.offset % 64);
+            for (std::size_t word = field.offset / 64; word < words_for(field.offset + field.conditions + 2); ++word)
+                shared_bits_[word] |= mask_of(field);
             has_shared_ = true;
         }
     }
@@ -74,19 +75,34 @@ void NewEvaluations::look_at_fields(const Seen& word) {
     }
 }
 
-void NewEvaluations::look_at_shared(const StepRecords& step) {
-    const auto same = [&](const std::uint64_t* record, std::size_t index) {
-        const auto last = last_.begin() + static_cast<std::ptrdiff_t>(index * wanted_.size());
-        if (std::equal(record, record + wanted_.size(), last)) return true;
-        std::copy_n(record, wanted_.size(), last);
-        return false;
-    };
-    const std::array repeats{
-        same(step.ones, 0), same(step.unknown, 1), same(step.measured, 2), std::exchange(last_era_, era_) == era_,
-        std::ranges::equal(step.loose, last_loose_, {}, &Played::Loose::evaluation, &Played::Loose::evaluation)};
-    if (std::ranges::all_of(repeats, std::identity())) return;
-    last_loose_.assign(step.loose.begin(), step.loose.end());
+void NewEvaluations::sign_fields(PointId point, const StepRecords& step) {
+    for (const std::size_t index : fields_of_[point]) {
+        const Forecaster::Field& field = predictor_.fields()[index];
+        for (std::size_t word = field.offset / 64; word < words_for(field.offset + field.conditions + 2); ++word) {
+            for (const std::uint64_t* record : {step.ones, step.unknown, step.measured})
+                signature_.push_back(record[word] & mask_of(field));
+        }
+    }
+}
 
+bool NewEvaluations::has_seen_all_shared(const StepRecords& step) {
+    signature_.clear();
+    for (std::size_t word = 0; word < shared_bits_.size(); ++word) {
+        if (shared_bits_[word] == 0) continue;
+        for (const std::uint64_t* record : {step.ones, step.unknown, step.measured})
+            signature_.push_back(record[word] & shared_bits_[word]);
+    }
+    for (const Played::Loose& loose : step.loose) {
+        const auto& [point, conditions, outcome] = loose.evaluation;
+        signature_.push_back((std::uint64_t{point} * 2) + (outcome ? 1 : 0));
+        for (const std::uint64_t word : conditions.words()) signature_.push_back(word);
+        if (fields_of_[point].size() == 1) sign_fields(point, step);
+    }
+    return recent_steps_.has_seen(signature_, era_);
+}
+
+void NewEvaluations::look_at_shared(const StepRecords& step) {
+    if (has_seen_all_shared(step)) return;
     shared_.clear();
     for (std::size_t word = 0; word < shared_enables_.size(); ++word) {
         const std::uint64_t enabled =
@@ -102,13 +118,7 @@ void NewEvaluations::look_at_shared(const StepRecords& step) {
     auto loose = step.loose.begin();
     for (const PointId point : shared_) {
         signature_.assign(1, point);
-        for (const std::size_t index : fields_of_[point]) {
-            const Forecaster::Field& field = predictor_.fields()[index];
-            for (std::size_t word = field.offset / 64; word < words_for(field.offset + field.conditions + 2); ++word) {
-                for (const std::uint64_t* record : {step.ones, step.unknown, step.measured})
-                    signature_.push_back(record[word] & mask_of(field));
-            }
-        }
+        sign_fields(point, step);
         for (; loose != step.loose.end() && loose->evaluation.point == point; ++loose) {
             signature_.push_back(loose->evaluation.outcome ? 1 : 0);
             std::ranges::copy(loose->evaluation.conditions.words(), std::back_inserter(signature_));

@@ -82,6 +82,9 @@ private:
     void look_at_fields(const Seen& word);
     /// For the points that do not lie in one field of one word.
     void look_at_shared(const StepRecords& step);
+    bool has_seen_all_shared(const StepRecords& step);
+    /// Adds what the records have of a point to `signature_`.
+    void sign_fields(PointId point, const StepRecords& step);
     void tidy();
 
     const Forecaster& predictor_;
@@ -90,14 +93,13 @@ private:
     std::size_t ignored_ = 0;
     std::vector<std::uint64_t> wanted_;          ///< The fields of the points that have one, and are not ignored.
     std::vector<std::uint64_t> shared_enables_;  ///< The first bits of all other points' fields.
+    std::vector<std::uint64_t> shared_bits_;     ///< All bits of those fields.
     bool has_shared_ = false;
     std::uint64_t era_ = 1;
-    std::vector<std::uint64_t> last_;  ///< The records that look_at_shared() saw last, and what goes with them.
-    std::vector<Played::Loose> last_loose_;
-    std::uint64_t last_era_ = 0;
     Recent<Seen> recent_words_;
     Recent<Seen> recent_fields_;
     Recent<std::vector<std::uint64_t>> recent_shared_;
+    Recent<std::vector<std::uint64_t>> recent_steps_;  ///< Of all shared points together.
     std::vector<PointId> found_;
     std::vector<PointId> shared_;
     std::vector<std::uint64_t> signature_;
