@@ -18,3 +18,4 @@ dependencies:
   - openssl
   - libhwy=1.4
   - libutf8proc
+  - libdeflate

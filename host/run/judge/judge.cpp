@@ -4,8 +4,6 @@
 #include <bit>
 #include <utility>
 
-#include "host/run/judge/bit_count.hpp"
-
 namespace hilt {
 namespace {
 
@@ -52,13 +50,17 @@ bool Judge::take(const PlayedBlock& played) {
         judged_.test = piece.test;
         judged_.steps = piece.first_step + piece.steps;
         const bool goes_on = on_test(judged_);
-        judged_ = {};
+        // Most tests of millions leave nothing but this count, and a whole new value would cost as much as judging
+        // them.
+        judged_.verdict.checked_bits = 0;
+        if (!std::exchange(is_plain_, true)) judged_ = {};
         if (!goes_on) return false;
     }
     return true;
 }
 
 void Judge::judge_held() {
+    is_plain_ = false;
     const Test test = held_test();
     if (!held_.front().modelled.care.empty() && test.has_unknown_inputs()) ask_for_any_inputs(test);
     ask_solver(test);
@@ -78,36 +80,45 @@ void Judge::judge_held() {
 bool Judge::compare(const PlayedBlock& played, std::size_t piece, bool may_doubt) {
     const Block::Piece& own = played.block.pieces[piece];
     if (own.begin + own.steps > played.response().steps) judged_.has_finished = false;
+    if (played.on_device || !judged_.has_finished) is_plain_ = false;
     if (!judged_.has_finished) return true;
 
     const std::size_t words = checked_outputs_.size();
     std::uint64_t faults = 0;
     std::uint64_t doubtful = 0;
-    BitCount checked;
+    const std::uint64_t before = checked_.total();
     const auto compare_stretch = [&](std::size_t begin, std::size_t end, const Rows::Label& label, bool is_open) {
+        if (!is_open && played.block.care.empty()) return;
         const Expected& expected = expected_;
         const bool is_recorded = label.origin == Origin::recorded;
         for (std::size_t word = 0; word < words; ++word) {
+            // These sums stay in registers, where the outer ones might be one of the columns' words.
+            BitCount count = checked_;
+            std::uint64_t wrong = 0;
+            std::uint64_t open = 0;
             std::uint64_t ever = 0;
             std::uint64_t given = 0;
             for (std::size_t i = (begin * words) + word; i < end * words; i += words) {
                 const Expected::Compared bits = expected.at(i, is_recorded, is_open);
                 const std::uint64_t judged = bits.own | bits.modelled;
-                faults |= ((expected.value[i] ^ expected.actual[i]) & (bits.own | bits.recorded)) |
-                          ((expected.model_value[i] ^ expected.actual[i]) & bits.modelled) |
-                          (expected.differing[i] & judged) | bits.lost;
-                doubtful |= bits.doubtful;
+                wrong |= ((expected.value[i] ^ expected.actual[i]) & (bits.own | bits.recorded)) |
+                         ((expected.model_value[i] ^ expected.actual[i]) & bits.modelled) |
+                         (expected.differing[i] & judged) | bits.lost;
+                open |= bits.doubtful;
                 given |= expected.care[i];
                 ever |= judged;
-                checked.add(judged);
+                count.add(judged);
             }
+            checked_ = count;
+            faults |= wrong;
+            doubtful |= open;
             checked_outputs_[word] |= ever;
             if (!is_recorded) values_seen_ |= given;
         }
     };
     if (oracle_ != OracleKind::recorded) played.for_each_stretch(piece, compare_stretch);
     if (may_doubt && doubtful != 0) return false;
-    judged_.verdict.checked_bits += checked.total();
+    judged_.verdict.checked_bits += checked_.total() - before;
     if (played.on_device) compare_device(own.begin, own.begin + own.steps, faults);
     if (faults != 0) list_faults(played, piece);
     return true;
@@ -127,6 +138,7 @@ void Judge::compare_device(std::size_t begin, std::size_t end, std::uint64_t& wr
 }
 
 void Judge::list_faults(const PlayedBlock& played, std::size_t piece) {
+    is_plain_ = false;
     const Block::Piece& own = played.block.pieces[piece];
     const std::size_t words = checked_outputs_.size();
     const std::string name = played.block.rows->name(own.test);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "host/model/vectors/traces.hpp"
+#include "host/run/judge/bit_count.hpp"
 #include "host/run/judge/expected.hpp"
 #include "host/run/prediction/unknown_outputs.hpp"
 
@@ -74,8 +75,10 @@ private:
     UnknownOutputs solver_;
     Expected expected_;
     std::vector<std::uint64_t> checked_outputs_;
+    BitCount checked_;  ///< Of all pieces, so that it remembers its last word.
     std::uint64_t values_seen_ = 0;
     Judged judged_;
+    bool is_plain_ = true;  ///< Of that, only the test, the steps and the checked bits have been set.
     std::vector<PlayedBlock> held_;
 };
 
