@@ -33,7 +33,7 @@ double seconds_for(const Work& work) {
 
 /// Random tests with their expected values, and the bytes that cross the link for them.
 struct Workload {
-    Workload(const Design& design, Forecaster& predictor, std::size_t length) {
+    Workload(const Design& design, Predictor& predictor, std::size_t length) {
         std::mt19937 random(1);
         const std::size_t response_bytes = (design.interface.output_width() + 7) / 8;
         while (tests.size() < total_steps / length) {
@@ -100,7 +100,7 @@ double play(ByteLink& link, const Workload& load, const Design& design) {
 int main(int argc, char** argv) try {
     if (argc != 2) return 2;
     const Design design = load_design({.files = {argv[1]}});
-    Forecaster predictor(design, false);
+    Predictor predictor(design, false);
 
     fmt::println("| steps in a test | MB/s out | MB/s in | share of a bare CRC's rate |\n| --- | --- | --- | --- |");
     for (const std::size_t length : {total_steps, std::size_t{256}, std::size_t{4}}) {

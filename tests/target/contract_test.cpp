@@ -3,7 +3,7 @@
 
 #include "host/frontend/load.hpp"
 #include "host/frontend/verilog/wrapper.hpp"
-#include "host/run/prediction/forecaster.hpp"
+#include "host/run/prediction/predictor.hpp"
 #include "host/run/targets/board_runner.hpp"
 #include "host/run/targets/simulators.hpp"
 #include "tests/support/virtual_board.hpp"
@@ -43,8 +43,8 @@ void check_records(Target& target, const Design& design, const Results& results)
     const Test test = short_test();
     Block block;
     Cutter(std::span(&test, 1), 72, 71, 100).next(block);
-    const Forecaster forecaster(design, true);
-    const RecordLayout& layout = forecaster.layout();
+    const Predictor predictor(design, true);
+    const RecordLayout& layout = predictor.layout();
     Played played;
     target.play(block, &layout, played);
     CHECK(played.steps == 5);
@@ -117,12 +117,12 @@ TEST_CASE("Verilator and SystemC keep the contract", "[slow]") {
     const SimulatorKind kind = GENERATE(SimulatorKind::verilator, SimulatorKind::systemc);
     const Workspace work;
     const Design design = load_design({.files = {work.write("accumulator.sv", accumulator)}});
-    const Rig rig = open_rig(design, 2, kind);
-    CHECK(rig.measuring->info().kind == (kind == SimulatorKind::systemc ? "systemc" : "verilator"));
-    CHECK(rig.equivalence == Equivalence::proved);
-    CHECK(rig.measuring->info().can_measure);
-    CHECK((rig.measuring->twin() != nullptr) == (kind == SimulatorKind::verilator));
-    check_contract(*rig.measuring, design);
+    const Simulators simulators = open_simulators(design, 2, kind);
+    CHECK(simulators.measuring->info().kind == (kind == SimulatorKind::systemc ? "systemc" : "verilator"));
+    CHECK(simulators.equivalence == Equivalence::proved);
+    CHECK(simulators.measuring->info().can_measure);
+    CHECK((simulators.measuring->twin() != nullptr) == (kind == SimulatorKind::verilator));
+    check_contract(*simulators.measuring, design);
 }
 
 TEST_CASE("a board keeps the contract, with probes and without", "[slow]") {
@@ -156,14 +156,14 @@ TEST_CASE("a board keeps the contract, with probes and without", "[slow]") {
 TEST_CASE("the proof that guards the verdicts refutes a planted change") {
     const Workspace work;
     Design design = load_design({.files = {work.write("accumulator.sv", accumulator)}});
-    CHECK(open_rig(design, 2).equivalence == Equivalence::proved);
+    CHECK(open_simulators(design, 2).equivalence == Equivalence::proved);
     const auto planted = std::make_shared<VerilogCopy>(dynamic_cast<const VerilogCopy&>(*design.sources.plain));
     design.sources.plain = planted;
     std::string& text = planted->printed.text;
     text.replace(text.find("total + value"), 13, "total - value");
     // Neither the original's proof nor the failure may be recalled.
     for (int attempt = 0; attempt < 2; ++attempt) {
-        CHECK(error_from([&] { open_rig(design, 2); }).diagnostic().message.find("not equivalent") !=
+        CHECK(error_from([&] { open_simulators(design, 2); }).diagnostic().message.find("not equivalent") !=
               std::string::npos);
     }
 }

@@ -105,11 +105,11 @@ TEST_CASE("only the first test gets a power-up for an evaluation of the opening,
     CHECK(inherited.needs_power_up == std::vector{true, false});
 
     // The decision that `seen` guards is inherited whole, though its conditions are inputs.
-    const Forecaster forecaster(design, true);
+    const Predictor predictor(design, true);
     const std::vector<std::uint64_t>& records = inherited.played.inherited_records;
     REQUIRE(records.size() == 6);
     CHECK(std::ranges::count(records, 0) == 5);
-    CHECK(std::ranges::any_of(forecaster.fields(), [&](const Forecaster::Field& field) {
+    CHECK(std::ranges::any_of(predictor.fields(), [&](const Predictor::Field& field) {
         return field.conditions == 2 && field.in(&records[3]) == 0b1111;
     }));
 }

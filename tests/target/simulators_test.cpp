@@ -102,7 +102,7 @@ std::unique_ptr<Target> open_raw(SimulatorKind kind, const std::string& body) {
 TEST_CASE("a test starts from power-up, whatever ran before it", "[slow]") {
     const SimulatorKind kind = GENERATE(SimulatorKind::verilator, SimulatorKind::systemc);
     const Design design = load(GENERATE(stateful, clockless));
-    check_independence([&] { return open_rig(design, 2, kind).measuring; }, design.interface);
+    check_independence([&] { return open_simulators(design, 2, kind).measuring; }, design.interface);
 }
 
 TEST_CASE("variables that own memory start from power-up too", "[slow]") {
@@ -138,22 +138,22 @@ TEST_CASE("a test that is given up half way leaves nothing behind") {
     const SimulatorKind kind = GENERATE(SimulatorKind::verilator, SimulatorKind::systemc);
     const Design design = load(stateful);
     const std::vector<Test> tests = raw_tests(design.interface.input_width());
-    const Rig rig = open_rig(design, 2, kind);
-    const Results before = run(*rig.measuring, design.interface, tests, true);
+    const Simulators simulators = open_simulators(design, 2, kind);
+    const Results before = run(*simulators.measuring, design.interface, tests, true);
     const std::vector<Test> given_up = random_tests(design, 1, 10, 1);
     Block block;
     Cutter(given_up, design.interface.input_width(), design.interface.output_width(), 3).next(block);
     REQUIRE_FALSE(block.pieces.back().ends_test);
     Played played;
-    rig.measuring->play(block, nullptr, played);
-    CHECK(run(*rig.measuring, design.interface, tests, true) == before);
+    simulators.measuring->play(block, nullptr, played);
+    CHECK(run(*simulators.measuring, design.interface, tests, true) == before);
 }
 
 TEST_CASE("two threads use two targets of one design at once") {
     const SimulatorKind kind = GENERATE(SimulatorKind::verilator, SimulatorKind::systemc);
     const Design design = load(stateful);
     const std::vector<Test> tests = random_tests(design, 2000, 5, 1);
-    const auto work = [&] { return run(*open_rig(design, 2, kind).measuring, design.interface, tests, true); };
+    const auto work = [&] { return run(*open_simulators(design, 2, kind).measuring, design.interface, tests, true); };
     const Results expected = work();
     std::future<Results> other = std::async(std::launch::async, work);
     CHECK(work() == expected);
@@ -167,9 +167,9 @@ TEST_CASE("SystemC agrees with Verilator in responses and evaluations", "[slow]"
                                  load_design({.files = {cases / "guards.sv"}}), load(stateful), load(clockless)}) {
         INFO(design.interface.top);
         const std::vector<Test> tests = random_tests(design, 20, 100, 1);
-        const Results expected = run(*open_rig(design, 2).measuring, design.interface, tests, true);
+        const Results expected = run(*open_simulators(design, 2).measuring, design.interface, tests, true);
         CHECK(std::ranges::any_of(expected.steps, [](const auto& step) { return !step.empty(); }));
-        still_open.push_back(open_rig(design, 2, SimulatorKind::systemc).measuring);
+        still_open.push_back(open_simulators(design, 2, SimulatorKind::systemc).measuring);
         CHECK(run(*still_open.back(), design.interface, tests, true) == expected);
     }
 }

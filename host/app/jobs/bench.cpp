@@ -41,7 +41,7 @@ Bench::Bench(const Design& design, const SessionOptions& options) : design_(desi
         board_ = open_board(design, *options.board, options.jobs, options.progress, options.note);
         device_.emplace(*board_);
     }
-    simulators_ = in_background(options.jobs, [&] { return open_rig(design, options.jobs, options.simulator); });
+    simulators_ = in_background(options.jobs, [&] { return open_simulators(design, options.jobs, options.simulator); });
 }
 
 void Bench::check_builds() const {
@@ -49,16 +49,16 @@ void Bench::check_builds() const {
     if (board_) board_->check_build();
 }
 
-const Rig& Bench::simulators() {
+const Simulators& Bench::simulators() {
     if (!pipeline_) options_.progress("building the simulator");
-    const Rig& rig = simulators_.get();
-    if (options_.board && options_.board->probes && rig.equivalence != Equivalence::proved) {
+    const Simulators& built = simulators_.get();
+    if (options_.board && options_.board->probes && built.equivalence != Equivalence::proved) {
         throw tool_error(
             "unproved-probes"_name,
             "the probes were not proved to leave the design unchanged, so its responses could not be judged",
             "leave out --probes");
     }
-    return rig;
+    return built;
 }
 
 Pipeline& Bench::pipeline() {

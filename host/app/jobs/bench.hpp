@@ -22,7 +22,7 @@ public:
     /// Throws what a build threw, if one has ended.
     void check_builds() const;
     /// Like the next, it waits for the simulators.
-    const Rig& simulators();
+    const Simulators& simulators();
     Pipeline& pipeline();
     /// Null if the tests run in simulation alone.
     [[nodiscard]] BoardRunner* board() const { return board_.get(); }
@@ -51,7 +51,7 @@ private:
     const SessionOptions& options_;
     std::unique_ptr<BoardRunner> board_;
     std::optional<Device> device_;
-    std::shared_future<Rig> simulators_;
+    std::shared_future<Simulators> simulators_;
     std::optional<Pipeline> pipeline_;
 };
 

@@ -71,8 +71,8 @@ Report run_relations(const SessionOptions& options, const Options& wanted, const
     keep_input(run.report().provenance, "relations", wanted.file);
     run.prepare();
 
-    Screen screen(run.design());
-    Runner runner(*subject, {[&](std::span<const Test> tests) { return screen.legal_rows(tests); },
+    LegalRows legality(run.design());
+    Runner runner(*subject, {[&](std::span<const Test> tests) { return legality.legal_rows(tests); },
                              [&](std::span<const Test> tests) { return run.respond(tests); }});
     const TrialSettings settings{wanted.cases, limits.seed,
                                  [&] { return Deadline(Deadline::Seconds(limits.timeout), limits.interrupt); }};

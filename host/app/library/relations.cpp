@@ -43,7 +43,7 @@ public:
           design_(Access::state(target).design),
           interface_(interface_of(design_)) {
         const hilt::Design& design = Access::state(design_).design;
-        if (!design.assumptions.empty()) screen_.emplace(design);
+        if (!design.assumptions.empty()) legality_.emplace(design);
     }
 
     /// With no shrinking. The verdict has the smallest violation among these.
@@ -99,9 +99,9 @@ private:
 
     bool is_legal(const Test& test) {
         require_same_ports(Access::state(test).design, design_, "a test");
-        if (!screen_) return true;
+        if (!legality_) return true;
         const hilt::Test steps = test_with(inputs_of(test), "", interface_);
-        return screen_->legal_rows(std::span(&steps, 1)).front() == steps.rows.size();
+        return legality_->legal_rows(std::span(&steps, 1)).front() == steps.rows.size();
     }
 
     /// They keep the test's opening, and at least one step after it.
@@ -125,7 +125,7 @@ private:
     const Relation& relation_;
     const Design& design_;
     const Interface& interface_;
-    std::optional<Screen> screen_;
+    std::optional<LegalRows> legality_;
 };
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace hilt {
 
 void fail_unknown_passes(const Design& design, Report& run) {
     const Interface& interface = design.interface;
-    Forecaster predictor(design, false);
+    Predictor predictor(design, false);
     Judge judge(design, nullptr, OracleKind::vectors);
     for (std::size_t index = 0; index < run.tests.size(); ++index) {
         const Test& test = run.tests[index];

@@ -37,13 +37,13 @@ std::span<const Test> group_at(std::span<const Test> tests, std::size_t first) {
 
 }  // namespace
 
-Screen::Screen(const Design& design)
+LegalRows::LegalRows(const Design& design)
     : design_(design),
       aig_(design.netlist.aig),
       rails_(aig_, design.netlist.input_width, design.netlist.predicates),
       of_predicates_(aig_, rails_.both(design.netlist.predicates)) {}
 
-std::vector<std::size_t> Screen::legal_rows(std::span<const Test> tests) {
+std::vector<std::size_t> LegalRows::legal_rows(std::span<const Test> tests) {
     std::vector<std::size_t> legal(tests.size());
     std::ranges::transform(tests, legal.begin(), [](const Test& test) { return test.rows.size(); });
     for (std::size_t first = 0; first < tests.size() && !design_.assumptions.empty(); first += lane_count) {

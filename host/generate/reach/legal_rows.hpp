@@ -11,10 +11,10 @@
 
 namespace hilt {
 
-class Screen {
+class LegalRows {
 public:
     /// The design must outlive it.
-    explicit Screen(const Design& design);
+    explicit LegalRows(const Design& design);
 
     /// How many of each test's first rows keep to the assumptions. The tests open with reset, and differ only in their
     /// inputs and in how many of the same rows they have.

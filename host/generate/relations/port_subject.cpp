@@ -45,7 +45,7 @@ public:
         test_.properties = {{"steps", Type::list_of(Type::object(step_)), true}};
         response_.properties = {{"steps", Type::list_of(Type::object(answered_step_))}};
         if (design.assumptions.empty()) return;
-        screen_.emplace(design);
+        legality_.emplace(design);
         if (legal_rows(test_with({})) == opening_.size()) return;
         opening_ = rows_of(random_tests(design, 1, 1, 1).front());
         opening_.resize(interface_.opening_steps());
@@ -124,7 +124,7 @@ private:
     }
 
     std::size_t legal_rows(const Test& test) {
-        return screen_ ? screen_->legal_rows(std::span(&test, 1)).front() : test.rows.size();
+        return legality_ ? legality_->legal_rows(std::span(&test, 1)).front() : test.rows.size();
     }
 
     /// None if the inputs are too wide for that.
@@ -169,7 +169,7 @@ private:
     std::vector<Port> ports_;
     Bits idle_;
     Sample opening_;
-    std::optional<Screen> screen_;
+    std::optional<LegalRows> legality_;
     Class step_{"Step"};
     Class answered_step_{"Step with outputs"};
     Class test_{"Test"};

@@ -82,7 +82,7 @@ void Credit::take_point(PointId point, const StepRecords& records, const Moment&
     readings_.clear();
     measured_.clear();
     for (const std::size_t index : new_.fields_of(point)) {
-        const Forecaster::Field& field = predictor_.fields()[index];
+        const Predictor::Field& field = predictor_.fields()[index];
         const Reading& reading = readings_.emplace_back(field.read(records.ones, records.unknown));
         if (probes_ == Probes::netlist) {
             if (reading.enabled == true && reading.outcome)

@@ -45,7 +45,7 @@ private:
     void take_predicates(const Moment& moment);
 
     const Design& design_;
-    const Forecaster& predictor_;
+    const Predictor& predictor_;
     Probes probes_;
     NewEvaluations new_;
     Prediction masked_;

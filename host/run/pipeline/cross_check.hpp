@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "host/run/prediction/forecaster.hpp"
+#include "host/run/prediction/predictor.hpp"
 
 namespace hilt {
 

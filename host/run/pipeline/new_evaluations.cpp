@@ -9,7 +9,7 @@ namespace hilt {
 namespace {
 
 /// A field's bits in its first word.
-std::uint64_t mask_of(const Forecaster::Field& field) {
+std::uint64_t mask_of(const Predictor::Field& field) {
     return field.fits_a_word() ? ~std::uint64_t{0} >> (62 - field.conditions) << (field.offset % 64)
                                : ~std::uint64_t{0};
 }
@@ -21,7 +21,7 @@ void sort_points(std::vector<PointId>& points) {
 
 }  // namespace
 
-NewEvaluations::NewEvaluations(const Forecaster& predictor)
+NewEvaluations::NewEvaluations(const Predictor& predictor)
     : predictor_(predictor),
       fields_of_(predictor.layout().offsets.size()),
       is_ignored_(fields_of_.size()),
@@ -32,9 +32,9 @@ NewEvaluations::NewEvaluations(const Forecaster& predictor)
       recent_fields_(4000 + (16 * predictor.fields().size())),
       recent_shared_(1000 + (4 * predictor.fields().size())),
       recent_steps_(100'000 / (10 + predictor.fields().size())) {
-    const std::vector<Forecaster::Field>& fields = predictor.fields();
+    const std::vector<Predictor::Field>& fields = predictor.fields();
     for (std::size_t i = 0; i < fields.size(); ++i) fields_of_[fields[i].point].push_back(i);
-    for (const Forecaster::Field& field : fields) {
+    for (const Predictor::Field& field : fields) {
         if (field.fits_a_word() && fields_of_[field.point].size() == 1) {
             wanted_[field.offset / 64] |= mask_of(field);
         } else {
@@ -51,7 +51,7 @@ void NewEvaluations::ignore(PointId point) {
     is_ignored_[point] = true;
     ++ignored_;
     for (const std::size_t index : fields_of_[point]) {
-        const Forecaster::Field& field = predictor_.fields()[index];
+        const Predictor::Field& field = predictor_.fields()[index];
         wanted_[field.offset / 64] &= ~mask_of(field);
         shared_enables_[field.offset / 64] &= ~mask_of(field);
     }
@@ -68,7 +68,7 @@ void NewEvaluations::look_at_fields(const Seen& word) {
     for (std::uint64_t left = enabled; left != 0; left &= left - 1) {
         const auto shift = static_cast<std::size_t>(std::countr_zero(left));
         const std::size_t index = predictor_.field_at((word.place * 64) + shift);
-        const Forecaster::Field& field = predictor_.fields()[index];
+        const Predictor::Field& field = predictor_.fields()[index];
         const auto own = [mask = mask_of(field), shift](std::uint64_t bits) { return (bits & mask) >> shift; };
         if (!recent_fields_.has_seen({own(word.ones), own(word.unknown), own(word.measured), index}, era_))
             found_.push_back(field.point);
@@ -77,7 +77,7 @@ void NewEvaluations::look_at_fields(const Seen& word) {
 
 void NewEvaluations::sign_fields(PointId point, const StepRecords& step) {
     for (const std::size_t index : fields_of_[point]) {
-        const Forecaster::Field& field = predictor_.fields()[index];
+        const Predictor::Field& field = predictor_.fields()[index];
         for (std::size_t word = field.offset / 64; word < words_for(field.offset + field.conditions + 2); ++word) {
             for (const std::uint64_t* record : {step.ones, step.unknown, step.measured})
                 signature_.push_back(record[word] & mask_of(field));

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "host/run/prediction/forecaster.hpp"
+#include "host/run/prediction/predictor.hpp"
 
 namespace hilt {
 
@@ -23,7 +23,7 @@ struct StepRecords {
 class NewEvaluations {
 public:
     /// The predictor has probes, and must outlive it.
-    explicit NewEvaluations(const Forecaster& predictor);
+    explicit NewEvaluations(const Predictor& predictor);
 
     /// Makes everything new again.
     void forget() { ++era_; }
@@ -87,7 +87,7 @@ private:
     void sign_fields(PointId point, const StepRecords& step);
     void tidy();
 
-    const Forecaster& predictor_;
+    const Predictor& predictor_;
     std::vector<std::vector<std::size_t>> fields_of_;  ///< By point, like the next.
     std::vector<bool> is_ignored_;
     std::size_t ignored_ = 0;

@@ -31,19 +31,20 @@ Block with_all_checks(const PlayedBlock& played, bool reads_all) {
 
 class Run {
 public:
-    Run(const Design& design, const Rig& rig, Forecaster& predictor, Source& source, const Plan& plan, std::size_t jobs)
+    Run(const Design& design, const Simulators& simulators, Predictor& predictor, Source& source, const Plan& plan,
+        std::size_t jobs)
         : design_(design),
           plan_(plan),
           layout_(predictor.layout()),
           // What a device has played cannot be taken back, so it must not get ahead of the judge.
           threads_(plan.device != nullptr ? 1 : jobs),
           feed_(turns_, source, design.interface, predictor.block_steps(), threads_),
-          netlist_(turns_, predictor,
-                   [&] { return std::make_unique<Forecaster>(design, plan.probes != Probes::none); }),
-          responder_(turns_, rig.responder(), [&] { return rig.responder().twin(); }),
+          netlist_(turns_, predictor, [&] { return std::make_unique<Predictor>(design, plan.probes != Probes::none); }),
+          responder_(turns_, simulators.responder(), [&] { return simulators.responder().twin(); }),
           recorder_(turns_, plan),
           judge_(turns_, plan) {
-        if (rig.judged && measures()) measuring_.emplace(turns_, *rig.measuring, [&] { return rig.measuring->twin(); });
+        if (simulators.judged && measures())
+            measuring_.emplace(turns_, *simulators.measuring, [&] { return simulators.measuring->twin(); });
         if (plan.model != nullptr) model_.emplace(turns_, *plan.model, [&] { return plan.model->twin(); });
     }
 
@@ -79,7 +80,7 @@ private:
     bool carry(const Turn& turn, PlayedBlock& played) {
         const Block& block = played.block;
         played.find_openings(design_.interface);
-        if (!netlist_.pass(turn, [&](Forecaster& netlist) { netlist.predict(block, played.predicted); })) return false;
+        if (!netlist_.pass(turn, [&](Predictor& netlist) { netlist.predict(block, played.predicted); })) return false;
         Played measured;
         if (measuring_ && !measuring_->pass(turn, [&](Target& target) { target.play(block, &layout_, measured); }))
             return false;
@@ -121,7 +122,7 @@ private:
     std::size_t threads_;
     Turns turns_;
     Feed feed_;
-    Stage<Forecaster> netlist_;
+    Stage<Predictor> netlist_;
     std::optional<Stage<Target>> measuring_;  ///< Present if the responder cannot measure.
     Stage<Target> responder_;
     std::optional<Stage<Oracle>> model_;
@@ -131,13 +132,13 @@ private:
 
 }  // namespace
 
-Forecaster& Pipeline::predictor(bool has_probes) {
-    std::optional<Forecaster>& made = predictors_[has_probes ? 1 : 0];
+Predictor& Pipeline::predictor(bool has_probes) {
+    std::optional<Predictor>& made = predictors_[has_probes ? 1 : 0];
     return made ? *made : made.emplace(design_, has_probes);
 }
 
 void Pipeline::run(Source& source, const Plan& plan) {
-    Run(design_, rig_, predictor(plan.probes != Probes::none), source, plan, jobs_).run();
+    Run(design_, simulators_, predictor(plan.probes != Probes::none), source, plan, jobs_).run();
 }
 
 }  // namespace hilt

@@ -43,13 +43,14 @@ struct Plan {
 class Pipeline {
 public:
     /// The design and the simulators must outlive it.
-    Pipeline(const Design& design, const Rig& rig, std::size_t jobs) : design_(design), rig_(rig), jobs_(jobs) {}
+    Pipeline(const Design& design, const Simulators& simulators, std::size_t jobs)
+        : design_(design), simulators_(simulators), jobs_(jobs) {}
 
     [[nodiscard]] const Design& design() const { return design_; }
     /// The simulator whose responses are judged.
-    [[nodiscard]] Target& simulator() const { return rig_.responder(); }
+    [[nodiscard]] Target& simulator() const { return simulators_.responder(); }
     /// Each kind is made when it is first needed.
-    Forecaster& predictor(bool has_probes);
+    Predictor& predictor(bool has_probes);
 
     /// Throws a tool error if a simulator and the netlist disagree on an output, and whatever the source, a target or
     /// the plan throws for the earliest block.
@@ -57,9 +58,9 @@ public:
 
 private:
     const Design& design_;
-    const Rig& rig_;
+    const Simulators& simulators_;
     std::size_t jobs_;
-    std::array<std::optional<Forecaster>, 2> predictors_;
+    std::array<std::optional<Predictor>, 2> predictors_;
 };
 
 }  // namespace hilt

@@ -51,16 +51,17 @@ void LegalTests::complete(Rows& rows) {
 void LegalTests::for_each(std::uint64_t begin, std::uint64_t end,
                           const std::function<void(std::uint64_t, const Test&)>& visit) {
     std::unique_lock lock(mutex_);
-    Screen* screen = nullptr;
-    if (!design_.assumptions.empty()) screen = &screens_.try_emplace(std::this_thread::get_id(), design_).first->second;
+    LegalRows* legality = nullptr;
+    if (!design_.assumptions.empty())
+        legality = &legalities_.try_emplace(std::this_thread::get_id(), design_).first->second;
     lock.unlock();
     for (std::vector<Test> tests; begin < end; begin += tests.size()) {
         tests.resize(std::min<std::uint64_t>(lane_count, end - begin));
         for (std::size_t i = 0; i < tests.size(); ++i) all_.fill(begin + i, tests[i]);
         const std::vector<std::size_t> legal =
-            screen != nullptr ? screen->legal_rows(tests) : std::vector<std::size_t>();
+            legality != nullptr ? legality->legal_rows(tests) : std::vector<std::size_t>();
         for (std::size_t i = 0; i < tests.size(); ++i) {
-            if (screen != nullptr) tests[i].rows.resize(legal[i]);
+            if (legality != nullptr) tests[i].rows.resize(legal[i]);
             if (tests[i].rows.size() >= all_.needed_rows()) visit(begin + i, tests[i]);
         }
     }

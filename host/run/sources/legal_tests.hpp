@@ -29,7 +29,7 @@ private:
     std::uint64_t steps_ = 1;  ///< Of each test.
     std::uint64_t next_ = 0;
     std::mutex mutex_;
-    std::map<std::thread::id, Screen> screens_;
+    std::map<std::thread::id, LegalRows> legalities_;
 };
 
 }  // namespace hilt

@@ -15,7 +15,7 @@
 namespace hilt {
 
 /// A block's `care` says which outputs must be as they would be from power-up, and so must the evaluations if it is
-/// measured. The FPGA is restarted for the sake of those alone. A layout must be that of a Forecaster with probes.
+/// measured. The FPGA is restarted for the sake of those alone. A layout must be that of a Predictor with probes.
 ///
 /// play() throws if the image cannot be built or the board cannot be opened. A later failure is in Played, and a block
 /// that starts a new test then connects again.

@@ -121,7 +121,7 @@ void Inheritance::mark(std::size_t step, std::size_t block_steps, Played& played
     for (std::size_t word = 0; word < all.size(); ++word)
         add(played.inherited_outputs, all.size(), word, doubted_outputs(step, word) & all[word]);
     for (const std::size_t index : dependent_fields(step)) {
-        const Forecaster::Field& field = from_power_up_.fields()[index];
+        const Predictor::Field& field = from_power_up_.fields()[index];
         const auto bit_at = [&](std::size_t bit) {
             return dependent_record(step, bit / 64) & (std::uint64_t{1} << (bit % 64));
         };

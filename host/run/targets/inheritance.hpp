@@ -13,7 +13,7 @@
 
 #include "hil/core/target.hpp"
 #include "host/model/design/design.hpp"
-#include "host/run/prediction/forecaster.hpp"
+#include "host/run/prediction/predictor.hpp"
 
 namespace hilt {
 
@@ -47,8 +47,8 @@ private:
     const Design& design_;
     Bits all_outputs_;
     Design anywhere_;
-    Forecaster from_power_up_;
-    Forecaster from_anywhere_;
+    Predictor from_power_up_;
+    Predictor from_anywhere_;
     Prediction at_power_up_;  ///< What those two give for the latest block.
     Prediction after_others_;
     Block starts_;  ///< The pieces that begin a test.

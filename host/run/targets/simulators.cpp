@@ -56,18 +56,18 @@ bool prove_or_recall(const Design& design) {
 
 }  // namespace
 
-Rig open_rig(const Design& design, std::size_t jobs, SimulatorKind kind) {
+Simulators open_simulators(const Design& design, std::size_t jobs, SimulatorKind kind) {
     const auto open_target = kind == SimulatorKind::systemc ? open_systemc : open_verilator;
     const auto open = [&](Variant variant, std::optional<ProbeKeys> keys) {
         return open_target(design.for_simulation(variant), design.interface, std::move(keys), jobs);
     };
-    Rig rig{.measuring = open(Variant::instrumented, design.table.keys)};
+    Simulators simulators{.measuring = open(Variant::instrumented, design.table.keys)};
     if (prove_or_recall(design)) {
-        rig.equivalence = Equivalence::proved;
+        simulators.equivalence = Equivalence::proved;
     } else {
-        rig.judged = open(Variant::plain, std::nullopt);
+        simulators.judged = open(Variant::plain, std::nullopt);
     }
-    return rig;
+    return simulators;
 }
 
 }  // namespace hilt

@@ -10,7 +10,7 @@
 namespace hilt {
 
 /// The targets of one run.
-struct Rig {
+struct Simulators {
     std::unique_ptr<Target> measuring;
     /// Gives the responses that are judged. Null if `measuring` does, since its probes were proved harmless.
     std::unique_ptr<Target> judged;
@@ -20,6 +20,6 @@ struct Rig {
 };
 
 /// Builds what the cache lacks, and proves that the probes change nothing, unless the cache has that proof.
-Rig open_rig(const Design& design, std::size_t jobs, SimulatorKind kind = SimulatorKind::verilator);
+Simulators open_simulators(const Design& design, std::size_t jobs, SimulatorKind kind = SimulatorKind::verilator);
 
 }  // namespace hilt

@@ -6,7 +6,7 @@ namespace hilt::measure {
 
 void StretchSimulator::run(const Stretch& stretch, Simulated& simulated) {
     if (stretch.before.empty()) return;
-    if (!forecaster_) forecaster_ = std::make_unique<Forecaster>(logic_.design, logic_.netlist, true);
+    if (!predictor_) predictor_ = std::make_unique<Predictor>(logic_.design, logic_.netlist, true);
     const std::size_t words = logic_.input_words;
     std::vector<Ternary> both;
     for (std::size_t at = 0; sees_new_ && at < stretch.after.size(); at += words) {
@@ -19,15 +19,15 @@ void StretchSimulator::run(const Stretch& stretch, Simulated& simulated) {
     }
     const std::vector<Ternary>& instants = sees_new_ ? both : stretch.before;
     block_.steps = instants.size() / words;
-    // The forecaster asks only whether the first step is 0.
+    // The predictor asks only whether the first step is 0.
     block_.pieces = {{.first_step = stretch.number, .steps = block_.steps, .ends_test = false}};
     block_.inputs.resize(instants.size());
     std::ranges::transform(instants, block_.inputs.begin(), &Ternary::ones);
     block_.unknown.clear();
     if (std::ranges::any_of(instants, &Ternary::unknown))
         std::ranges::transform(instants, std::back_inserter(block_.unknown), &Ternary::unknown);
-    forecaster_->predict(block_, simulated.prediction);
-    simulated.forecaster = forecaster_.get();
+    predictor_->predict(block_, simulated.prediction);
+    simulated.predictor = predictor_.get();
     simulated.stride = sees_new_ ? 2 : 1;
 }
 

@@ -2,14 +2,14 @@
 
 // Simulates all instants of a stretch at once, in three-valued logic.
 
-#include "host/run/prediction/forecaster.hpp"
+#include "host/run/prediction/predictor.hpp"
 #include "host/run/waveform/sampler.hpp"
 
 namespace hilt::measure {
 
 /// What the InstantLogic gave in a stretch.
 struct Simulated {
-    const Forecaster* forecaster = nullptr;
+    const Predictor* predictor = nullptr;
     Prediction prediction;
     std::size_t stride = 0;  ///< Its steps for each instant. 0 if nothing was simulated.
 
@@ -17,8 +17,8 @@ struct Simulated {
     [[nodiscard]] std::size_t before_edge(const Stretch::Step& step) const { return step.instant * stride; }
     [[nodiscard]] std::size_t at_edge(const Stretch::Step& step) const { return before_edge(step) + stride - 1; }
     [[nodiscard]] Reading read(std::size_t probe, std::size_t step) const {
-        const std::size_t first = step * forecaster->layout().words;
-        return forecaster->fields()[probe].read(&prediction.records[first], &prediction.unknown_records[first]);
+        const std::size_t first = step * predictor->layout().words;
+        return predictor->fields()[probe].read(&prediction.records[first], &prediction.unknown_records[first]);
     }
 };
 
@@ -33,7 +33,7 @@ public:
 private:
     const InstantLogic& logic_;
     bool sees_new_;
-    std::unique_ptr<Forecaster> forecaster_;
+    std::unique_ptr<Predictor> predictor_;
     Block block_;
 };
 

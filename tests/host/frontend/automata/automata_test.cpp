@@ -13,7 +13,7 @@
 #include "host/frontend/load.hpp"
 #include "host/generate/mcdc/generate.hpp"
 #include "host/model/vectors/oracle.hpp"
-#include "host/run/prediction/forecaster.hpp"
+#include "host/run/prediction/predictor.hpp"
 #include "host/run/targets/simulators.hpp"
 #include "tests/support/diagnoses.hpp"
 #include "tests/support/workspace.hpp"
@@ -104,9 +104,9 @@ TEST_CASE("emitted Verilog matches its interpreter on Verilator", "[slow]") {
                 mismatches += expected.at(step).matches(outputs.at(step)) ? 0 : 1;
             }
         };
-        const Rig rig = open_rig(design, 1);
+        const Simulators simulators = open_simulators(design, 1);
         for (std::size_t i = 0; i < tests.size(); ++i)
-            compare(i, play_test(rig.responder(), design.interface, tests[i]));
+            compare(i, play_test(simulators.responder(), design.interface, tests[i]));
         INFO(emitted.design.top);
         CHECK(ones > 10);
         CHECK(mismatches == 0);
@@ -128,7 +128,7 @@ TEST_CASE("random regular expressions agree with std::regex") {
         INFO(text);
         const std::regex reference(text);
         const Loaded loaded = load({}, {.regex = text, .alphabet = "abc"});
-        std::optional<Forecaster> netlist;
+        std::optional<Predictor> netlist;
         if (round < 8)
             netlist.emplace(
                 design.emplace(load_design(emit(round % 2 == 0 ? loaded.automaton : loaded.as_read).design)), false);

@@ -11,7 +11,7 @@
 #include "host/frontend/circuit/components.hpp"
 #include "host/frontend/load.hpp"
 #include "host/model/vectors/oracle.hpp"
-#include "host/run/prediction/forecaster.hpp"
+#include "host/run/prediction/predictor.hpp"
 #include "host/run/targets/simulators.hpp"
 #include "tests/host/frontend/circuit/fixture.hpp"
 
@@ -182,7 +182,7 @@ TEST_CASE("the netlists of random circuits agree with their interpreters, and ha
         }
         const Design design = load_design(emitted.design);
         const Test test = random_test(design.interface, seed, 100);
-        const MaskedTrace actual = Forecaster(design, false).outputs(test);
+        const MaskedTrace actual = Predictor(design, false).outputs(test);
         const MaskedTrace expected = emitted.interpreter(design.interface)->expect(test);
         require_same(design.interface, actual.care, expected.care);
         require_same(design.interface, actual.value, expected.value);
@@ -208,7 +208,7 @@ TEST_CASE("a circuit with every operator, type and component agrees with its int
     const std::vector<Test> tests{random_test(interface, 2, 1000)};
     const Trace expected = emitted.interpreter(interface)->expect(tests[0]).value;
     require_same(interface, run_on_icarus(emitted, interface, tests[0]), expected);
-    const Trace actual = play_test(open_rig(design, 1).responder(), interface, tests[0]);
+    const Trace actual = play_test(open_simulators(design, 1).responder(), interface, tests[0]);
     require_same(interface, actual, expected);
 }
 

@@ -21,7 +21,7 @@ Design gate() {
 }
 
 /// What the netlist gives for a step in which both inputs are 1.
-PlayedBlock both_high(Forecaster& predictor) {
+PlayedBlock both_high(Predictor& predictor) {
     const Test test{"both", {{Bits(2, 3), Masked::unchecked(1)}}};
     PlayedBlock played{.opening_steps = {0}, .simulated = {.steps = 1}};
     Cutter({&test, 1}, 2, 1, 1).next(played.block);
@@ -47,7 +47,7 @@ TEST_CASE("a step that the netlist, the tree and the target do not agree on is a
     Design design = gate();
     std::vector<Evaluation> measured{{0, Bits(2, 3), true}};
     const auto check = [&] {
-        const Rig none;
+        const Simulators none;
         Pipeline pipeline(design, none, 1);
         PlayedBlock played = both_high(pipeline.predictor(true));
         played.simulated.records.resize(1);
@@ -96,7 +96,7 @@ TEST_CASE("a step that the netlist, the tree and the target do not agree on is a
 TEST_CASE("an output that the netlist and the target do not agree on is an error") {
     Design design = gate();
     const auto check = [&] {
-        Forecaster predictor(design, false);
+        Predictor predictor(design, false);
         const PlayedBlock played = both_high(predictor);
         check_outputs(design, played.block, played.predicted, std::vector<std::uint64_t>{1});
     };

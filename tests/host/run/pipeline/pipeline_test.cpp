@@ -165,11 +165,11 @@ std::vector<std::string> outcome_of(Pipeline& pipeline, Source& source, Oracle* 
 TEST_CASE("tests earn, check and warn the same however they are cut, and whether or not repeats are skipped") {
     const MixedDesign mixed;
     const Design design = load_design(mixed.options.design);
-    const Rig rig = open_rig(design, 1);
+    const Simulators simulators = open_simulators(design, 1);
     const std::vector<Test> tests = some_tests();
     const std::unique_ptr<Oracle> oracle = load_model({mixed.options.model}, design.interface);
-    Pipeline alone(design, rig, 1);
-    Pipeline shared(design, rig, 3);
+    Pipeline alone(design, simulators, 1);
+    Pipeline shared(design, simulators, 3);
     for (const OracleKind kind : {OracleKind::model, OracleKind::vectors, OracleKind::recorded}) {
         Oracle* const asked = kind == OracleKind::model ? oracle.get() : nullptr;
         TestList whole(tests);
@@ -181,7 +181,7 @@ TEST_CASE("tests earn, check and warn the same however they are cut, and whether
 TEST_CASE("a disagreement late in a long test is found, though the test has shown both evaluations before", "[slow]") {
     const MixedDesign mixed;
     Design design = load_design(mixed.options.design);
-    const Rig rig = open_rig(design, 1);
+    const Simulators simulators = open_simulators(design, 1);
     const std::vector<Test> tests{{"t",
                                    {row(true, false, false, 0), row(false, false, true, 0), row(false, false, true, 1),
                                     row(false, false, true, 0, 150'000)}}};
@@ -201,7 +201,7 @@ TEST_CASE("a disagreement late in a long test is found, though the test has show
                                 design.netlist.predicates.data()}[GENERATE(0, 1, 2, 3, 4)];
     doctored = aig.differ(doctored, once);
 
-    Pipeline pipeline(design, rig, 2);
+    Pipeline pipeline(design, simulators, 2);
     Credit credit(pipeline, Probes::simulator);
     TestList source(tests);
     const auto play = [&] {

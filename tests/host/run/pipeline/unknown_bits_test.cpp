@@ -5,7 +5,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "host/engine/graph/random.hpp"
-#include "host/run/prediction/forecaster.hpp"
+#include "host/run/prediction/predictor.hpp"
 #include "host/run/prediction/unknown_outputs.hpp"
 
 namespace hilt::testing {
@@ -84,7 +84,7 @@ TEST_CASE("an output is found to differ just if some choice of the unknown bits 
         const Design design = tangled_design(random);
         const Test test = partly_unknown_test(random, 5, 2);
         const auto seen = by_brute_force(design.netlist, test);
-        const MaskedTrace predicted = Forecaster(design, false).outputs(test);
+        const MaskedTrace predicted = Predictor(design, false).outputs(test);
         UnknownOutputs outputs(design);
         for (std::size_t i = 0; i < seen.size() * watched_outputs; ++i) {
             const std::size_t step = i / watched_outputs;
@@ -108,8 +108,8 @@ TEST_CASE("a block with the first unknown input goes on from the state that the 
         Random random(seed);
         const Design design = tangled_design(random);
         const Test test = partly_unknown_test(random, 40, 12);
-        const MaskedTrace at_once = Forecaster(design, false).outputs(test);
-        Forecaster in_blocks(design, false);
+        const MaskedTrace at_once = Predictor(design, false).outputs(test);
+        Predictor in_blocks(design, false);
         Prediction prediction;
         // Rows without unknown inputs lack that column, so the predictor starts without masks.
         for (std::uint64_t step = 0; step < test.rows.size(); ++step) {

@@ -31,7 +31,7 @@ struct Prediction {
     std::vector<std::uint64_t> unknown_records;
 };
 
-class Forecaster {
+class Predictor {
 public:
     /// As in RecordLayout, but every probe has one, and a wide one takes several words.
     struct Field {
@@ -48,9 +48,9 @@ public:
     };
 
     /// Without `probes` it predicts only the outputs. The design must outlive it.
-    Forecaster(const Design& design, bool probes) : Forecaster(design, design.netlist, probes) {}
+    Predictor(const Design& design, bool probes) : Predictor(design, design.netlist, probes) {}
     /// For another netlist of the design, whose first inputs are the design's. It must outlive it too.
-    Forecaster(const Design& design, const Netlist& netlist, bool probes);
+    Predictor(const Design& design, const Netlist& netlist, bool probes);
 
     /// Those of the netlist's probes, and then one for the predicates if there are any.
     [[nodiscard]] const std::vector<Field>& fields() const { return fields_; }

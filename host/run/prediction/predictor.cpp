@@ -1,4 +1,4 @@
-#include "host/run/prediction/forecaster.hpp"
+#include "host/run/prediction/predictor.hpp"
 
 #include <algorithm>
 
@@ -12,7 +12,7 @@ constexpr std::size_t most_block_words = std::size_t{4} << 20U;
 
 }  // namespace
 
-Forecaster::Forecaster(const Design& design, const Netlist& netlist, bool probes)
+Predictor::Predictor(const Design& design, const Netlist& netlist, bool probes)
     : design_(design),
       netlist_(netlist),
       has_probes_(probes),
@@ -21,17 +21,17 @@ Forecaster::Forecaster(const Design& design, const Netlist& netlist, bool probes
       output_words_(words_for(output_width_)),
       lanes_(compile_plain()) {}
 
-std::vector<Lit> Forecaster::roots() const {
+std::vector<Lit> Predictor::roots() const {
     return has_probes_ ? netlist_.everything() : netlist_.outputs;
 }
 
-BlockSimulator Forecaster::compile_plain() {
+BlockSimulator Predictor::compile_plain() {
     if (fields_.empty()) lay_out();
     plain_rails_ = std::make_unique<PlainRails>(netlist_, resets_, roots());
     return compile(plain_rails_->aig(), std::bind_front(&PlainRails::surely, plain_rails_.get()), netlist_.input_width);
 }
 
-bool Forecaster::opens_with_reset(const Block& block) const {
+bool Predictor::opens_with_reset(const Block& block) const {
     const std::size_t words = words_for(netlist_.input_width);
     return std::ranges::all_of(resets_, [&](const Reset& reset) {
         return std::ranges::all_of(block.pieces, [&](const Block::Piece& piece) {
@@ -42,7 +42,7 @@ bool Forecaster::opens_with_reset(const Block& block) const {
     });
 }
 
-void Forecaster::generalise(bool masks_inputs) {
+void Predictor::generalise(bool masks_inputs) {
     const std::vector<Lit> paused = lanes_.paused();
     const std::unique_ptr<PlainRails> before = std::move(plain_rails_);
     resets_.clear();
@@ -62,7 +62,7 @@ void Forecaster::generalise(bool masks_inputs) {
     lanes_.pause_at(carried_state(netlist_.aig, aig, rail_of, is_sure));
 }
 
-void Forecaster::run(const Block& block) {
+void Predictor::run(const Block& block) {
     if (plain_rails_ && (!block.unknown.empty() || !opens_with_reset(block))) generalise(!block.unknown.empty());
     if (plain_rails_) {
         lanes_.run(block);
@@ -82,14 +82,14 @@ void Forecaster::run(const Block& block) {
     lanes_.run(masked_);
 }
 
-std::vector<Probe> Forecaster::probes() const {
+std::vector<Probe> Predictor::probes() const {
     std::vector<Probe> all = has_probes_ ? netlist_.probes : std::vector<Probe>();
     if (has_probes_ && !netlist_.predicates.empty())
         all.push_back({design_.table.predicate_point(), always, always, netlist_.predicates});
     return all;
 }
 
-void Forecaster::lay_out() {
+void Predictor::lay_out() {
     layout_.offsets.resize(design_.table.predicate_point() + 1);
     std::size_t loose_words = 0;
     std::size_t bits = 0;
@@ -116,7 +116,7 @@ void Forecaster::lay_out() {
     block_steps_ = std::clamp(most_block_words / words, BlockSimulator::segment_steps, BlockSimulator::full_steps);
 }
 
-BlockSimulator Forecaster::compile(Aig& aig, const std::function<Lit(Lit)>& surely, std::size_t input_width) const {
+BlockSimulator Predictor::compile(Aig& aig, const std::function<Lit(Lit)>& surely, std::size_t input_width) const {
     std::vector<std::vector<Lit>> groups(4);
     const auto add = [&](std::size_t group, Lit lit, Lit matters) {
         groups[group].push_back(aig.both(matters, surely(lit)));
@@ -133,7 +133,7 @@ BlockSimulator Forecaster::compile(Aig& aig, const std::function<Lit(Lit)>& sure
     return {aig, input_width, groups};
 }
 
-void Forecaster::predict(const Block& block, Prediction& prediction) {
+void Predictor::predict(const Block& block, Prediction& prediction) {
     run(block);
     const auto take = [&](std::size_t group, std::size_t words, std::vector<std::uint64_t>& column) {
         column.assign(lanes_.values(group), lanes_.values(group) + (block.steps * words));
@@ -144,7 +144,7 @@ void Forecaster::predict(const Block& block, Prediction& prediction) {
     take(3, layout_.words, prediction.unknown_records);
 }
 
-MaskedTrace Forecaster::outputs(const Test& test) {
+MaskedTrace Predictor::outputs(const Test& test) {
     MaskedTrace whole{Trace(output_width_), Trace(output_width_)};
     Cutter cutter({&test, 1}, design_.interface.input_width(), output_width_, block_steps_);
     Prediction prediction;
@@ -158,7 +158,7 @@ MaskedTrace Forecaster::outputs(const Test& test) {
     return whole;
 }
 
-Reading Forecaster::Field::read(const std::uint64_t* record, const std::uint64_t* unknown_record) const {
+Reading Predictor::Field::read(const std::uint64_t* record, const std::uint64_t* unknown_record) const {
     const auto value = [&](std::size_t bit) -> std::optional<bool> {
         if (((unknown_record[bit / 64] >> (bit % 64)) & 1U) != 0) return std::nullopt;
         return ((record[bit / 64] >> (bit % 64)) & 1U) != 0;
