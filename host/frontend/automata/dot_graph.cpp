@@ -9,6 +9,7 @@
 #include <graphviz/cgraph.h>
 
 #include "hil/core/error.hpp"
+#include "host/model/text/lines.hpp"
 #include "host/model/text/names.hpp"
 
 namespace hilt::automata {
@@ -61,6 +62,8 @@ Graph only_graph(std::string& text, const std::string& file) {
 DotGraph parse_dot(std::string text, const std::string& file) {
     static std::mutex graphviz;  // Its parser has global state.
     const std::scoped_lock lock(graphviz);
+    // Graphviz would take a pasted no-break space for a letter of a name.
+    text = with_plain_spaces(std::move(text));
     const Graph graph = only_graph(text, file);
     Agraph_t* root = graph.get();
 

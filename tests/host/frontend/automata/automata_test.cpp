@@ -79,6 +79,11 @@ std::string random_regex(std::mt19937& random, int depth) {
     }
 }
 
+TEST_CASE("no-break spaces in a DOT file read as spaces") {
+    const std::string pasted = std::regex_replace(mealy, std::regex(" "), "\u00a0");
+    CHECK(loaded_from("mealy.dot", pasted).automaton.alphabet == loaded_from("mealy.dot", mealy).automaton.alphabet);
+}
+
 TEST_CASE("emitted Verilog is clean in three tools") {
     const std::vector<Loaded> all = samples();
     for (const Loaded& loaded : all) check_tools(loaded.emitted);
