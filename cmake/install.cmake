@@ -58,7 +58,7 @@ install(TARGETS hilt hilt-virtual-board hilt_archive)
 install(DIRECTORY include/hilt TYPE INCLUDE)
 install(FILES "${hilt_package}/hilt-config.cmake" "${hilt_package}/hilt-config-version.cmake" cmake/hilt-add-test.cmake
         DESTINATION "${hilt_package_destination}")
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN hilt-out EXCLUDE)
 install(CODE "
   set(conda [[${HILT_ENV}]])
