@@ -156,7 +156,7 @@ bool TextDecoder::append(std::string_view bytes, bool is_last, std::string& text
     while (!rest.empty()) {
         if (follows_return_ && rest.starts_with('\n')) rest.remove_prefix(1);
         const std::size_t size = std::min(rest.find('\r'), rest.size());
-        end = std::char_traits<char>::move(end, rest.data(), size) + size;
+        end = std::char_traits<char>::move(end, std::to_address(rest.begin()), size) + size;
         follows_return_ = size < rest.size();
         if (follows_return_) *end++ = '\n';
         rest.remove_prefix(follows_return_ ? size + 1 : size);

@@ -12,7 +12,7 @@ namespace {
 
 using Kind = Node::Kind;
 
-struct Target {
+struct Assigned {
     Variable variable;
     bool is_blocking = true;
     bool is_read = true;  ///< If only the output reads it, it may get unknown bits.
@@ -46,7 +46,7 @@ public:
             expressions_.readable.push_back(
                 {std::string(input.name), {input.width - 1, 0}, 1, input.is_signed, input.width == 1});
         }
-        std::vector<Target> registers;
+        std::vector<Assigned> registers;
         for (int i = style < 2 ? 0 : between(random_, 1, 3); i > 0; --i) registers.push_back(declare_register());
         for (int i = style == 0 ? 4 : between(random_, 0, 1); i > 0; --i) logic.parts.push_back(continuous());
         if (style % 2 == 1) logic.parts.push_back(combinational());
@@ -101,7 +101,7 @@ private:
         return text + "}";
     }
 
-    Target declare(bool is_register, bool is_read) {
+    Assigned declare(bool is_register, bool is_read) {
         Variable variable{name(is_register ? 'r' : 'v')};
         std::string text = any_type(variable, is_read) + " " + variable.name;
         if (is_register) text += " = " + expressions_.literal(variable.width());
@@ -109,7 +109,7 @@ private:
         return {variable, !is_register, is_read};
     }
 
-    Target declare_memory() {
+    Assigned declare_memory() {
         Variable memory{name('m')};
         std::string text = vector_type(memory, false) + " " + memory.name;
         std::vector<std::string> words{memory.name};
@@ -128,8 +128,8 @@ private:
         return {memory, false};
     }
 
-    Target declare_register() {
-        Target target = random_.one_in(3) ? declare_memory() : declare(true, !random_.one_in(5));
+    Assigned declare_register() {
+        Assigned target = random_.one_in(3) ? declare_memory() : declare(true, !random_.one_in(5));
         // Another block that read a register with blocking assignments would race with it.
         target.is_blocking = random_.one_in(4);
         if (target.is_read && !target.is_blocking) expressions_.readable.push_back(target.variable);
@@ -137,7 +137,7 @@ private:
     }
 
     /// Gives the whole variable a value, after which it may be read.
-    Node definition(const Target& target, Kind kind, Use of_value) {
+    Node definition(const Assigned& target, Kind kind, Use of_value) {
         Node node{kind, target.variable.name + " = @0;\n", {expressions_.value(of_value)}};
         node.defines = target.variable.name;
         if (target.is_read) expressions_.readable.push_back(target.variable);
@@ -145,7 +145,7 @@ private:
     }
 
     Node continuous() {
-        const Target target = declare(false, random_.one_in(2));
+        const Assigned target = declare(false, random_.one_in(2));
         return definition(target, Kind::continuous, use(!target.is_read));
     }
 
@@ -160,10 +160,10 @@ private:
         return block;
     }
 
-    Node sequential(const std::vector<Target>& registers) {
+    Node sequential(const std::vector<Assigned>& registers) {
         targets_ = registers;
         std::string reset;
-        for (const Target& target : registers) {
+        for (const Assigned& target : registers) {
             if (target.is_read && target.is_blocking) expressions_.readable.push_back(target.variable);
             if (!target.variable.unpacked.empty()) continue;
             reset += fmt::format("{} {} {}; ", target.variable.name,
@@ -205,14 +205,14 @@ private:
         return node;
     }
 
-    Node written(const Target& target) {
+    Node written(const Assigned& target) {
         Node node = expressions_.select(target.variable, {1, true});
         node.kind = Kind::target;
         return node;
     }
 
     Node assignment() {
-        const Target target = random_.pick(targets_);
+        const Assigned target = random_.pick(targets_);
         const std::uint64_t form = random_.below(10);
         if (form < 2 && target.is_blocking && target.is_read) {
             // The old value is read too, so the index must be in range.
@@ -230,7 +230,7 @@ private:
             return node;
         }
         const std::string sign = target.is_blocking ? "=" : "<=";
-        const Target& other = random_.pick(targets_);
+        const Assigned& other = random_.pick(targets_);
         if (form == 2 && other.is_blocking == target.is_blocking && other.variable.name != target.variable.name) {
             // Nothing says in which order the parts are written, so no index may depend on them.
             Node node = statement_of("{@0, @1} " + sign + " @2;\n",
@@ -334,7 +334,7 @@ private:
     Random random_;
     Module module_;
     RandomExpressions expressions_;
-    std::vector<Target> targets_;
+    std::vector<Assigned> targets_;
     int names_ = 0;
     int loops_ = 0;
     bool in_function_ = false;

@@ -102,7 +102,8 @@ TEST_CASE("a source includes only what its library links") {
             }
         }
     }
-    CHECK(strays == std::set<std::string>());
+    CAPTURE(strays);
+    CHECK(strays.empty());
 }
 
 TEST_CASE("only the readers of Verilog and of its testbenches know slang, and synthesis knows no reader") {

@@ -14,6 +14,8 @@ class Diagnoses : public Catch::Matchers::MatcherBase<std::string> {
 public:
     explicit Diagnoses(std::string_view pattern) : pattern_(pattern) {}
     [[nodiscard]] bool match(const std::string& text) const override;
+
+protected:
     [[nodiscard]] std::string describe() const override { return "diagnoses " + pattern_; }
 
 private:

@@ -261,8 +261,8 @@ void TestRun::run(Source& source, OracleKind oracle, bool keeps_rows, Credit::On
     Listing listing(bench.pipeline(), model_.get(), report_, keeps_rows);
     std::uint64_t steps = 0;
     const auto take = [&](const PlayedBlock& played) {
-        options_.progress(fmt::format("running: test {}, {} steps in all", played.block.pieces.back().test + 1,
-                                      steps += played.block.steps));
+        options_.progress(fmt::format("running{}: test {}, {} steps in all", played.on_device ? " on the board" : "",
+                                      played.block.pieces.back().test + 1, steps += played.block.steps));
         return listing.take(played);
     };
     if (bench.board() != nullptr) bench.board()->keep_unbroken(true);

@@ -91,6 +91,7 @@ Attachment to_markdown(const Report& report, std::optional<double> fail_under) {
     for (char& letter : word) letter = static_cast<char>(std::toupper(letter));
     const Totals totals = totals_of(report);
     std::vector<TemplateData> tallies;
+    tallies.reserve(objective_kinds.size() + 2);
     for (const ObjectiveKind kind : objective_kinds) tallies.push_back(row(plural_of(kind), totals.of(kind)));
     tallies.push_back(row("both", totals.objectives));
     if (totals.state_pairs.total() > 0) tallies.push_back(row("classes in states", totals.state_pairs));

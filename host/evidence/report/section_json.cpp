@@ -25,7 +25,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refills::Difference, test, step, port, expect
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refills, times, seed, free, refills, compared_bits, differed, differences)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Conformance::Counterexample, word, expected, test, step)
 
-void from_json(const Json& json, std::optional<Conformance::Counterexample>& found) {
+// The library finds these by their arguments, which it cannot do in an anonymous namespace.
+// NOLINTBEGIN(misc-use-anonymous-namespace)
+static void from_json(const Json& json, std::optional<Conformance::Counterexample>& found) {
     if (!json.is_null()) json.get_to(found.emplace());
 }
 
@@ -47,7 +49,7 @@ void read_evidence(const Json& json, std::optional<TestStep>& seen, std::optiona
 
 }  // namespace
 
-void to_json(Json& json, const MutantResult& mutant) {
+static void to_json(Json& json, const MutantResult& mutant) {
     json = with_place({{"decision", mutant.decision}}, mutant.place,
                       {{"instance", mutant.instance},
                        {"change", mutant.change},
@@ -59,7 +61,7 @@ void to_json(Json& json, const MutantResult& mutant) {
     if (!mutant.killer.empty()) json["killer"] = mutant.killer;
 }
 
-void from_json(const Json& json, MutantResult& mutant) {
+static void from_json(const Json& json, MutantResult& mutant) {
     mutant = {json.at("decision"), place_in(json), json.at("instance"), json.at("change"),
               json.at("from"),     json.at("to"),  json.at("status")};
     read_evidence(json, mutant.killed_at, mutant.proof);
@@ -67,7 +69,7 @@ void from_json(const Json& json, MutantResult& mutant) {
     mutant.killer = json.value("killer", "");
 }
 
-void to_json(Json& json, const Mutation& mutation) {
+static void to_json(Json& json, const Mutation& mutation) {
     json = {{"total", mutation.mutants.size()},
             {"killed", mutation.count(MutantResult::Fate::killed)},
             {"equivalent", mutation.count(MutantResult::Fate::equivalent)},
@@ -76,7 +78,7 @@ void to_json(Json& json, const Mutation& mutation) {
             {"mutants", mutation.mutants}};
 }
 
-void to_json(Json& json, const PropertyResult& property) {
+static void to_json(Json& json, const PropertyResult& property) {
     json =
         with_place({{"name", property.name}, {"kind", property.kind()}, {"status", property.status}}, property.place);
     write_evidence(json, property.seen, property.proof);
@@ -84,12 +86,13 @@ void to_json(Json& json, const PropertyResult& property) {
     if (!property.failed_tests.empty()) json["failed_tests"] = property.failed_tests;
 }
 
-void from_json(const Json& json, PropertyResult& property) {
+static void from_json(const Json& json, PropertyResult& property) {
     property = {json.at("name"), json.at("kind") == "target", json.at("status"), place_in(json)};
     read_evidence(json, property.seen, property.proof);
     property.reason = json.value("reason", "");
     property.failed_tests = json.value("failed_tests", std::vector<std::string>());
 }
+// NOLINTEND(misc-use-anonymous-namespace)
 
 std::string to_text(PropertyResult::Status status) {
     return Json(status).get<std::string>();

@@ -337,7 +337,7 @@ void RowReader::take_value(std::string_view text, const Field& field, std::size_
     }
     const bool is_unknown = text.empty() || text == "x";
     if (std::uint64_t number = 0;
-        is_unknown || scan_number(text.data(), false, port.width, field.beyond, number) == text.end()) {
+        is_unknown || scan_number(text.begin(), false, port.width, field.beyond, number) == text.end()) {
         for (std::size_t bit = 0; bit < port.width; bit += 64)
             put(field, bit, bit == 0 ? number : 0, is_unknown ? 0 : all_bits);
     } else if (!put_long_hex(text, field)) {
@@ -377,7 +377,7 @@ void RowReader::put(const Field& field, std::size_t bit, std::uint64_t value, st
 
 std::uint64_t RowReader::repeat_in(std::string_view text, std::size_t line, std::size_t column) const {
     std::uint64_t number = 0;
-    if (text.size() < 8 && text.front() != '0' && scan_digits<10>(text.data(), number) == text.end()) return number;
+    if (text.size() < 8 && text.front() != '0' && scan_digits<10>(text.begin(), number) == text.end()) return number;
     const Place place{table_.name(), line, column};
     const Masked count = parse_value(text, {.name = "repeat", .width = 128}, place);
     if (!count.care.all() || !count.value.any() || count.value[127]) {

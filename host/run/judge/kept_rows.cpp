@@ -32,7 +32,7 @@ Origin with_model(const Expected& expected, std::size_t first, std::size_t words
         departs |= (expected.value[i] ^ expected.simulated[i]) & expected.care[i] & ~expected.unknown[i];
     }
     const bool is_recorded = origin == Origin::recorded;
-    const bool takes_model = is_open && modelled != 0 && !(is_recorded && departs != 0);
+    const bool takes_model = is_open && modelled != 0 && (!is_recorded || departs == 0);
     for (std::size_t word = 0, i = first; word < words; ++word, ++i) {
         const std::uint64_t own = is_recorded && takes_model ? 0 : expected.care[i];
         const std::uint64_t more = takes_model ? expected.model_care[i] & ~own : 0;
@@ -40,7 +40,7 @@ Origin with_model(const Expected& expected, std::size_t first, std::size_t words
         care[word] = own | more;
     }
     if (is_recorded) return takes_model ? Origin::model : origin;
-    return given != 0 && !(takes_model && added != 0) ? origin : Origin::model;
+    return given != 0 && (!takes_model || added == 0) ? origin : Origin::model;
 }
 
 void make_room(Rows& rows, std::size_t count, bool has_unknown) {

@@ -64,7 +64,10 @@ void Sampler::take(const Instant& now) {
 }
 
 void Sampler::pass_edge(const Instant& now) {
-    if (interface_.clocks.empty()) return take_step(last_.time, last_.values);
+    if (interface_.clocks.empty()) {
+        take_step(last_.time, last_.values);
+        return;
+    }
     const std::optional<bool> from = logic_.clock_in(last_.values);
     const std::optional<bool> to = logic_.clock_in(now.values);
     if (from == to || from == true || to == false) return;
@@ -74,7 +77,10 @@ void Sampler::pass_edge(const Instant& now) {
         for (std::uint64_t left = changed & ~found_.raced.words()[i]; left != 0; left &= left - 1)
             found_.raced.set((i * 64) + static_cast<std::size_t>(std::countr_zero(left)), true);
     }
-    if (from && to) return take_step(now.time, now.values);
+    if (from && to) {
+        take_step(now.time, now.values);
+        return;
+    }
     ++found_.doubtful_edges;
     found_.is_like_a_test = false;
     flush();

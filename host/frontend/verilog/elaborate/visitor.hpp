@@ -15,6 +15,7 @@ concept LoopNode = std::derived_from<Node, ast::Statement> && !std::same_as<Node
 /// slang's visitor, without the generate blocks that parameters switch off. If `Derived` has `note_write`, that gets
 /// each target_of() before its expression is handled.
 template <typename Derived>
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): some of its users are aggregates.
 struct Visitor : ast::ASTVisitor<Derived, ast::VisitFlags::AllGood> {
     template <typename Node>
     void visit(const Node& node) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <slang/syntax/AllSyntax.h>
 
 #include "host/frontend/verilog/elaborate/queries.hpp"
 #include "host/frontend/verilog/rewrite/printer.hpp"

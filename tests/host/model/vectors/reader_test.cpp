@@ -196,7 +196,7 @@ TEST_CASE("a row means the same under an unusual delimiter, at which only the ta
                          "\"1\"",
                          "\t\"t\"",
                          "\"t",
-                         "\"t\"\"u\"",
+                         R"("t""u")",
                          "t\u00a0",
                          "-",
                          "y",

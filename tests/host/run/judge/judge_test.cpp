@@ -70,7 +70,7 @@ Sums bit_by_bit(const std::vector<Said>& steps, bool opens) {
             const bool given = said.row.expected.care[bit];
             uncompared += given && said.unknown[bit] ? 1 : 0;
             if (said.unknown[bit]) continue;
-            const bool modelled = said.modelled.care[bit] && !(opens && step < opening);
+            const bool modelled = said.modelled.care[bit] && (!opens || step >= opening);
             const bool is_backed = (given && said.row.expected.value[bit] == said.simulated[bit]) ||
                                    (modelled && said.modelled.value[bit] == said.simulated[bit]);
             const auto expect = [&](std::size_t source, const Bits& value) {
@@ -130,6 +130,7 @@ TEST_CASE("a verdict is that of the rules for each bit, wherever the blocks end"
         if (seed % 2 == 0) judge.recall = [](std::uint64_t) { return Test(); };
         judge.on_test = [&](const Judged& judged) {
             std::vector<Fault> faults;
+            faults.reserve(judged.verdict.mismatches.size());
             for (const Mismatch& each : judged.verdict.mismatches)
                 faults.emplace_back(each.step, each.source, each.port);
             CHECK((Sums(judged.verdict.checked_bits, judged.compared_bits, judged.uncompared_bits,
