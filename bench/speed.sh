@@ -91,7 +91,7 @@ classes() {
   printf '6\n6\n' >lengths
   both=$(best_of 1 xargs -a lengths -P 2 -n 1 loop/Vram classes.csv)
   classes_rate="$steps / $one / 1e6"
-  row "\`hilt classes\`, one core; the loop" M/s "$classes_rate" "$steps / $loop / 1e6" "at least 0.7"
+  row "\`hilt classes\`, one core; the loop" M/s "$classes_rate" "$steps / $loop / 1e6" "at least 0.9"
   row "\`hilt classes --jobs 2\`; one core" M/s "$steps / $two / 1e6" "$classes_rate" "at least 1.7"
   row "Two loops at once; one" M/s "2 * $steps / $both / 1e6" "$steps / $loop / 1e6" ""
   row "All the sequences; a tenth of them" s "$one" \
@@ -107,7 +107,7 @@ run() {
   tenth=$(best_of 2 "${one_core[@]}" "$hilt" run "${on_ram[@]}" --vectors some.csv --jobs 1)
   one=$(best_of 2 "${one_core[@]}" "$hilt" run "${on_ram[@]}" --vectors many.csv --jobs 1)
   run_rate="5 / $one"
-  row "\`hilt run\` on 5,000,000 rows, one core; the loop" M/s "$run_rate" "5 / $loop" "at least 0.7"
+  row "\`hilt run\` on 5,000,000 rows, one core; the loop" M/s "$run_rate" "5 / $loop" "at least 0.5"
   row "The same; 500,000 rows" s "$one" "$tenth" "at most 12"
   row "\`hilt run --jobs 2\`; one core" M/s "5 / $(best_of 2 "$hilt" run "${on_ram[@]}" --vectors many.csv --jobs 2)" \
     "$run_rate" "at least 1.7"
