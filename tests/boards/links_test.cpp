@@ -55,8 +55,8 @@ TEST_CASE("a run that is killed half-way leaves the board usable", "[slow]") {
     const Accumulator user;
     user.write_tests(2, 100);
     user.run();
-    // The end of the short test shows that the long one is under way. Each step of that has a new response, which keeps
-    // the link busy for many seconds.
+    // The end of the first block shows that the long test is under way. Each step of that has a new response, which
+    // keeps the link busy for many seconds.
     user.write("tests.csv",
                "test,repeat,rst,keep,value,total\n"
                "short,1,1,0,0,x\n,1,0,0,0,0\n"
@@ -65,8 +65,8 @@ TEST_CASE("a run that is killed half-way leaves the board usable", "[slow]") {
     while (victim.output().find("running on the board") == std::string::npos)
         REQUIRE_FALSE(victim.wait(Deadline(Deadline::Seconds(0.1))));
     REQUIRE_FALSE(victim.wait(Deadline(Deadline::Seconds(0.2))));
-    // A kill in the middle of a restart would leave the FPGA empty.
-    CHECK_THAT(victim.stop().output, ContainsSubstring("will need 0 restarts"));
+    // A kill in the middle of a restart would leave the FPGA empty. The only one came at the start of the long test.
+    CHECK_THAT(victim.stop().output, ContainsSubstring("2 tests will need 1 restart "));
 
     user.write_tests(2, 100);
     CHECK_THAT(user.run(), ContainsSubstring("PASSED"));

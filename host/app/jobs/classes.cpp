@@ -1,4 +1,4 @@
-// `hilt classes`: the part of session.hpp that runs equivalence classes.
+// `hilt classes`: the part of jobs.hpp that runs equivalence classes.
 
 #include <chrono>
 #include <map>

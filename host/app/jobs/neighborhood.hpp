@@ -1,6 +1,6 @@
 #pragma once
 
-// The jobs that use neighborhoods of the input. Like those of session.hpp, they throw Error.
+// The jobs that use neighborhoods of the input. Like those of jobs.hpp, they throw Error.
 
 #include "host/app/jobs/jobs.hpp"
 #include "host/generate/neighborhood/options.hpp"

@@ -1,4 +1,4 @@
-// `hilt run --word`: the part of session.hpp that runs words on an automaton.
+// `hilt run --word`: the part of jobs.hpp that runs words on an automaton.
 
 #include "host/frontend/automata/words.hpp"
 

@@ -151,7 +151,7 @@ private:
     void connect(const ast::PortConnection& connection);
     void tie(const std::string& kind, std::span<const ast::Expression* const> ends, bool is_two_way);
 
-    // stamp_expressions.cpp
+    // expressions.cpp
     Term combine(std::uint64_t label, const std::vector<Term>& parts = {});
     Term expression(const ast::Expression& given);
     Term evaluate(const ast::Expression& node);
@@ -170,7 +170,7 @@ private:
     std::uint64_t initialise(const ast::ValueSymbol& symbol, const ast::Expression* value);
     [[nodiscard]] bool is_outer(const ast::Symbol& symbol) const;
 
-    // stamp_statements.cpp. Each gives the shape of its statement, or 0 if that does nothing.
+    // statements.cpp. Each gives the shape of its statement, or 0 if that does nothing.
     std::uint64_t statement(const ast::Statement& node);
     std::uint64_t act(const ast::Statement& node);
     std::uint64_t sequence(const ast::StatementList& list);
@@ -188,7 +188,7 @@ private:
     /// Ends the points that were noted since there were `first` open ones.
     void close(std::size_t first, std::uint64_t shape);
 
-    // stamp_effects.cpp
+    // effects.cpp
     /// Adds to each point and guard in a list of statements the later ones' writes to the bits that it writes. `marks`
     /// has the start of each statement, and the end of the last.
     void add_overrides(std::span<const Mark> marks);
