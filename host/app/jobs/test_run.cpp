@@ -236,10 +236,7 @@ void TestRun::run_file(const fs::path& file, bool keeps_rows) {
     prepare();
     const std::ptrdiff_t earlier_warnings = std::ssize(report_.warnings);
     VectorReader reader(file, design_.interface, origins_from_bundle(file));
-    run(reader,
-        has_model ? OracleKind::model
-        : expects ? OracleKind::vectors
-                  : OracleKind::recorded,
+    run(reader, expects ? OracleKind::vectors : OracleKind::recorded,
         keeps_rows || fs::file_size(file) < fewest_spooled_bytes);
     report_.provenance.inputs[input].sha256 = hash.get();
     const std::vector<Diagnostic> warnings = reader.warnings();

@@ -43,7 +43,7 @@ void Verdict::compare(Mismatch where, const Interface& interface, const Masked& 
 }
 
 Verdict judge(const Test& test, const Interface& interface, const MaskedTrace& expected, const Trace& actual,
-              std::string_view source, const Trace& unknown) {
+              std::string_view source) {
     const std::uint64_t steps = test.steps();
     for (const Trace* trace : {&expected.value, &expected.care, &actual}) {
         require_shape(*trace, test.name, steps, interface.output_width());
@@ -56,13 +56,11 @@ Verdict judge(const Test& test, const Interface& interface, const MaskedTrace& e
         std::uint64_t wrong = 0;
         for (std::size_t i = 0; i < care.size(); ++i) {
             wrong |= (value[i] ^ seen[i]) & care[i];
-            if (unknown.steps() != 0) wrong |= unknown.words(step)[i] & care[i];
             verdict.checked_bits += static_cast<std::uint64_t>(std::popcount(care[i]));
         }
         if (wrong != 0) {
             verdict.compare({.test = test.name, .step = step, .source = std::string(source)}, interface,
-                            expected.at(step), actual.at(step),
-                            unknown.steps() != 0 ? unknown.at(step) : Bits(actual.width()));
+                            expected.at(step), actual.at(step), Bits(actual.width()));
         }
     }
     return verdict;
@@ -80,31 +78,28 @@ MaskedTrace expected_of(const Test& test, std::size_t output_width) {
     return trace;
 }
 
-Test with_expected(const Test& test, const MaskedTrace& expected, std::span<const Origin> origins) {
+Test with_expected(const Test& test, const MaskedTrace& expected) {
     require_shape(expected.value, test.name, test.steps(), expected.care.width());
     Test result{.name = test.name};
-    const auto origin_at = [&](const Row& row, std::uint64_t step) {
-        return origins.empty() ? row.origin : origins[step];
-    };
     std::uint64_t step = 0;
     for (const Row& row : test.rows) {
         for (const std::uint64_t end = step + row.repeat; step < end;) {
             const std::uint64_t first = step++;
-            while (step < end && same_as_before(expected, step) && origin_at(row, step) == origin_at(row, first))
-                ++step;
+            while (step < end && same_as_before(expected, step)) ++step;
             Masked outputs = expected.at(first);
             outputs.value = outputs.value & outputs.care;  // Unchecked bits must not keep rows apart.
-            result.append(
-                {row.inputs, std::move(outputs), step - first, row.requirement, origin_at(row, first), row.unknown});
+            result.append({row.inputs, std::move(outputs), step - first, row.requirement, row.origin, row.unknown});
         }
     }
     return result;
 }
 
-Test first_steps(Test test, std::uint64_t steps) {
-    for (Row& row : test.rows) steps -= row.repeat = std::min(row.repeat, steps);
-    std::erase_if(test.rows, [](const Row& row) { return row.repeat == 0; });
-    return test;
+Test first_steps(const Test& test, std::uint64_t steps) {
+    Test part{test.name};
+    for (auto row = test.rows.begin(); row != test.rows.end() && steps != 0; ++row) {
+        if (row->repeat != 0) steps -= part.rows.emplace_back(*row).repeat = std::min(row->repeat, steps);
+    }
+    return part;
 }
 
 Test with_origin(Test test, Origin origin) {
@@ -114,6 +109,10 @@ Test with_origin(Test test, Origin origin) {
         result.append(std::move(row));
     }
     return result;
+}
+
+const Port& port_of(const Mismatch& mismatch, const Interface& interface) {
+    return *std::ranges::find(interface.outputs, mismatch.port, &Port::name);
 }
 
 std::string to_text(const Mismatch& mismatch) {

@@ -29,10 +29,9 @@ struct Verdict {
 };
 
 /// Compares the checked bits of every step. `source` says who expected them, as in Mismatch. Throws a tool error
-/// unless both traces have the test's length and the outputs' width. An expected bit is also wrong if it is in
-/// `unknown`, which is like `actual` or has no steps.
+/// unless both traces have the test's length and the outputs' width.
 Verdict judge(const Test& test, const Interface& interface, const MaskedTrace& expected, const Trace& actual,
-              std::string_view source, const Trace& unknown = Trace());
+              std::string_view source);
 
 /// One vector of a column of a block.
 inline Bits bits_at(std::span<const std::uint64_t> column, std::size_t width, std::size_t index) {
@@ -42,15 +41,17 @@ inline Bits bits_at(std::span<const std::uint64_t> column, std::size_t width, st
 /// The expected values in a test's own rows, repeats expanded.
 MaskedTrace expected_of(const Test& test, std::size_t output_width);
 
-/// The same steps with other expected values, in as few rows as they allow. `expected` has the test's length, and so
-/// has `origins` unless it is empty. The steps then keep their own.
-Test with_expected(const Test& test, const MaskedTrace& expected, std::span<const Origin> origins = {});
+/// The same steps with other expected values, in as few rows as they allow. `expected` has the test's length.
+Test with_expected(const Test& test, const MaskedTrace& expected);
 
 /// A test without what follows its first steps.
-Test first_steps(Test test, std::uint64_t steps);
+Test first_steps(const Test& test, std::uint64_t steps);
 
 /// The same test with one origin in all its rows.
 Test with_origin(Test test, Origin origin);
+
+/// The output that a mismatch is about.
+const Port& port_of(const Mismatch& mismatch, const Interface& interface);
 
 /// One line that names the test, the step, the port, the expected and actual values, and any rule or cause.
 std::string to_text(const Mismatch& mismatch);

@@ -10,10 +10,6 @@
 namespace hilt {
 namespace {
 
-const Port& port_of(const Mismatch& mismatch, const Interface& interface) {
-    return *std::ranges::find(interface.outputs, mismatch.port, &Port::name);
-}
-
 /// The test up to its first mismatch, where it expects what that one's source does.
 Test cut_at_failure(const Test& test, const std::vector<Mismatch>& mismatches, const Interface& interface) {
     const Mismatch& first = mismatches.front();

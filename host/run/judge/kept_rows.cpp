@@ -171,7 +171,7 @@ Test KeptRows::latest(std::uint64_t steps) {
         }
     }
     for (Row& row : rows_.test(report_.tests.size() - 1).rows) test.rows.push_back(std::move(row));
-    return first_steps(std::move(test), steps);
+    return first_steps(test, steps);
 }
 
 void KeptRows::finish() {

@@ -68,7 +68,7 @@ void Listing::add_failure(Judged& judged) {
     }
     const auto first = std::ranges::find(failure.mismatches, "model", &Mismatch::source);
     if (first != failure.mismatches.end() && !first->unknown.any() && !test.has_unknown_inputs()) {
-        const Port& port = *std::ranges::find(report_.interface.outputs, first->port, &Port::name);
+        const Port& port = port_of(*first, report_.interface);
         if (judge_.model().expect(test).at(first->step).slice(port.offset, port.width).matches(first->actual))
             throw two_answers(test.name);
     }

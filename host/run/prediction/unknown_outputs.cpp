@@ -129,7 +129,7 @@ Resolution UnknownOutputs::resolve(const Test& test, Trace asked, std::uint64_t 
 }
 
 void UnknownOutputs::explain(Mismatch& mismatch, const Resolution::Sources& sources) const {
-    const Port& port = *std::ranges::find(design_.interface.outputs, mismatch.port, &Port::name);
+    const Port& port = port_of(mismatch, design_.interface);
     Resolution::Source source{design_.netlist.aig.inputs().size(), false};
     for (std::size_t bit = mismatch.unknown.width(); bit-- > 0;) {
         const auto found = sources.find({mismatch.step, port.offset + bit});
