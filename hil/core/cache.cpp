@@ -57,10 +57,11 @@ std::string sha256(std::string_view bytes) {
     return hash.finish();
 }
 
-std::string sha256_of_file(const fs::path& path) {
+std::string sha256_of_file(const fs::path& path, const std::stop_token& stop) {
     Sha256 hash;
     std::ifstream file(path, std::ios::binary);
     for (std::vector<char> block(1U << 16U); file;) {
+        if (stop.stop_requested()) return "";
         file.read(block.data(), static_cast<std::streamsize>(block.size()));
         hash.add({block.data(), static_cast<std::size_t>(file.gcount())});
     }

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,8 +28,8 @@ private:
     std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
 };
 
-/// The same for a file of any size. Throws an input error if it cannot be read.
-std::string sha256_of_file(const fs::path& path);
+/// The same for a file of any size. Throws an input error if it cannot be read. Empty once it is stopped.
+std::string sha256_of_file(const fs::path& path, const std::stop_token& stop = {});
 
 /// $HILT_CACHE, else `hilt` in $XDG_CACHE_HOME or in ~/.cache.
 fs::path cache_folder();
