@@ -46,7 +46,8 @@ bool expects_anything(const fs::path& file, const Interface& interface, bool rea
 
 TestRun::TestRun(const SessionOptions& options, std::string command)
     : options_(options),
-      design_(read_design(options)),
+      shared_design_(std::make_shared<const Design>(read_design(options))),
+      design_(*shared_design_),
       generator_(design_, options.design),
       recorder_(design_.table.points, options.criterion),
       properties_(design_) {
@@ -64,6 +65,7 @@ TestRun::TestRun(const SessionOptions& options, std::string command)
                .skipped = design_.table.skipped,
                .omissions = design_.table.omissions,
                .boundary = design_.sources.boundary,
+               .design = shared_design_,
                .warnings = design_.table.warnings};
     for (const Assumption& assumption : design_.assumptions)
         report_.assumptions.push_back({design_.text_of(assumption), assumption.in_opening});

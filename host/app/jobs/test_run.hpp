@@ -74,7 +74,8 @@ private:
     void settle();
 
     const SessionOptions& options_;
-    Design design_;
+    std::shared_ptr<const Design> shared_design_;
+    const Design& design_;
     Generator generator_;
     Recorder recorder_;
     Properties properties_;

@@ -137,7 +137,8 @@ Report unite(std::span<const fs::path> folders) {
         return std::tuple(run.report.at("classes").is_null(), options.resets_high.size() + options.resets_low.size(),
                           options.has_first_rules);
     });
-    const Design design = load_bundled_design(leading.bundle);
+    report.design = std::make_shared<const Design>(load_bundled_design(leading.bundle));
+    const Design& design = *report.design;
     describe_design(report, design, leading);
     describe_runs(report, runs);
     merge_tests(runs, design, report);

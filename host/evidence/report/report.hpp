@@ -25,6 +25,7 @@
 namespace hilt {
 
 struct Boundary;
+struct Design;
 
 /// A test in which a check failed.
 struct Failure {
@@ -147,6 +148,7 @@ struct Report {
     std::vector<Skipped> skipped;
     Omissions omissions;
     std::shared_ptr<const Boundary> boundary;  ///< Null if each input and output is a plain port.
+    std::shared_ptr<const Design> design;      ///< For what only the netlist can tell. It may be null.
     std::vector<Test> tests;                   ///< With their expected values, as vectors.csv holds them.
     std::vector<TestResult> results;           ///< By test.
     std::shared_ptr<const Spool> spool;
