@@ -1,8 +1,10 @@
 #include "host/frontend/load.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 #include <stdexcept>
+#include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
@@ -13,6 +15,7 @@
 #include "host/frontend/verilog/read.hpp"
 #include "host/model/design/assumptions.hpp"
 #include "host/model/design/equivalence.hpp"
+#include "host/model/design/races.hpp"
 #include "host/model/design/resets.hpp"
 #include "host/model/design/selection.hpp"
 
@@ -29,17 +32,22 @@ std::vector<Port> possible_resets(const Design& design, const DesignOptions& opt
     return inputs;
 }
 
-/// Synthesises the instrumented copy. Returns its clocking, which a monitor must leave as `expected`.
-Clocking build_netlists(Design& design, const DesignOptions& options, const Clocking* expected = nullptr) {
-    const Synthesised copy(design, Variant::instrumented);
-    Clocking clocking(find_clock(copy.wiring, design.table, options.clock));
-    const std::optional<Clock>& clock = clocking.clock();
-    if (expected != nullptr && clock && (!expected->clock() || clock->rising != expected->clock()->rising)) {
+/// Neither a monitor nor a fault may change what the clocks are.
+void check_clocks(const std::vector<Clock>& expected, const std::vector<Clock>& found, const DesignOptions& options) {
+    const auto kind = [](const Clock& clock) { return std::tie(clock.name, clock.rising, clock.is_toggled); };
+    if (std::ranges::equal(expected, found, {}, kind, kind)) return;
+    if (!options.monitor.empty()) {
         throw input_error(
             "monitor-clock"_name, {options.monitor.string()},
             "the monitor has a clock or an edge that the design has not",
             "clock it as the design is clocked; for a design without registers, name a port with --clock");
     }
+    throw input_error("fault-in-clock"_name, {}, "a fault in a clock gate would change what a step is",
+                      "leave the gate's instance out with --exclude");
+}
+
+void build_netlists(Design& design, const Synthesised& copy, const DesignOptions& options) {
+    const Clocking clocking(design.interface);
     design.netlist = build_netlist(copy.wiring, design.table, clocking, options, Extent::steps);
     design.hardware = build_netlist(copy.wiring, design.table, clocking, options, Extent::hardware);
     const Aig& steps = design.netlist.aig;
@@ -52,7 +60,6 @@ Clocking build_netlists(Design& design, const DesignOptions& options, const Cloc
         if (kind == Aig::Kind::gate && nodes[left.node()] != unset && nodes[right.node()] != unset)
             nodes[i] = design.hardware.aig.both(design.in_hardware(left), design.in_hardware(right));
     }
-    return clocking;
 }
 
 void add_zero_premises(Design& design, const DesignOptions& options) {
@@ -97,19 +104,24 @@ Design load_bare(DesignOptions options) {
                   .power_up = options.power_up,
                   .zero_patterns = options.zero_patterns,
                   .depth = options.depth,
+                  .has_first_rules = options.has_first_rules,
                   .aims_at_opening = !options.decisions};
-    const std::optional<Clock> clock = build_netlists(design, options).clock();
+    const Synthesised copy(design, Variant::instrumented);
+    FoundClocks found = find_clocks(copy.wiring, design.table, options);
 
     Interface& interface = design.interface;
     interface.top = design.table.top;
-    interface.inputs = design.table.packed(true, clock ? clock->name : "");
+    interface.clocks = std::move(found.clocks);
+    interface.has_derived_clocks = found.has_derived_clocks;
+    interface.inputs = design.table.packed(true, interface.clocks);
     interface.outputs = design.table.packed(false);
-    if (clock) interface.clocks.push_back(*clock);
+    build_netlists(design, copy, options);
     interface.resets = find_resets(design.netlist, possible_resets(design, options), options, design.table.top_place);
-    interface.reset_steps = options.reset_steps;
+    interface.reset_steps = options.reset_steps.value_or(1);
     design.registers_without_reset = registers_without_reset(design.netlist, interface);
     add_zero_premises(design, options);
     add_reset_premises(design);
+    std::ranges::copy(race_warnings(design.netlist), std::back_inserter(design.table.warnings));
     return design;
 }
 
@@ -117,7 +129,8 @@ Design load_bare(DesignOptions options) {
 /// the interface, and the proof of equivalence shows that they leave the design as it is.
 void add_extras(Design& design, DesignOptions options) {
     const Clocking clocking(design.interface);
-    options.clock = clocking.clock() ? clocking.clock()->name : "";
+    options.clocks.clear();
+    for (const Clock& clock : clocking.clocks()) options.clocks.push_back({clock.name, clock.period, clock.phase});
     auto [with, sources] = read_verilog(options, clocking.level(StepPhase::Kind::edge));
     design.sources.instrumented = sources.instrumented;
     DecisionTable& table = design.table;
@@ -128,9 +141,13 @@ void add_extras(Design& design, DesignOptions options) {
     if (table.faults) {
         table.points = std::move(with.points);  // They have further blind spots.
         table.ports.push_back({.name = "hilt__fault", .width = table.faults->layout.width()});
-        design.interface.inputs = table.packed(true, options.clock);
+        design.interface.inputs = table.packed(true, clocking.clocks());
     }
-    build_netlists(design, options, &clocking);
+    const Synthesised copy(design, Variant::instrumented);
+    const std::vector<Clock> found = find_clocks(copy.wiring, table, options).clocks;
+    check_clocks(clocking.clocks(), found, options);
+    for (std::size_t i = 0; i < found.size(); ++i) design.interface.clocks[i].gate_keys = found[i].gate_keys;
+    build_netlists(design, copy, options);
     // A monitor's registers may be the first that need it.
     if (options.power_up == PowerUp::zero &&
         std::ranges::count(design.premises, Premise::Kind::zero, &Premise::kind) == 0)
@@ -139,6 +156,13 @@ void add_extras(Design& design, DesignOptions options) {
     if (design.netlist.predicates.size() != design.predicates.size())
         throw std::logic_error("synthesis has lost the probe of the predicates");
     settle_assumptions(design);
+}
+
+Netlist netlist_of(const Design& design, Variant variant, Extent extent) {
+    const DesignOptions options{
+        .power_up = design.power_up, .zero_patterns = design.zero_patterns, .has_first_rules = design.has_first_rules};
+    return build_netlist(Synthesised(design, variant).wiring, design.table, Clocking(design.interface), options,
+                         extent);
 }
 
 }  // namespace
@@ -156,12 +180,12 @@ Design load_design(const DesignOptions& options) {
     return design;
 }
 
+Netlist simulated_netlist(const Design& design) {
+    return netlist_of(design, Variant::instrumented, Extent::simulated);
+}
+
 bool prove_instrumentation(const Design& design, const Deadline& deadline) {
-    const Synthesised copy(design, Variant::plain);
-    const Netlist plain =
-        build_netlist(copy.wiring, design.table, Clocking(design.interface),
-                      {.power_up = design.power_up, .zero_patterns = design.zero_patterns}, Extent::steps);
-    const Answer answer = are_equivalent(plain, design.netlist, deadline);
+    const Answer answer = are_equivalent(netlist_of(design, Variant::plain, Extent::steps), design.netlist, deadline);
     if (answer == Answer::no) {
         throw tool_error(
             "not-equivalent"_name, "the instrumented copy of the design is not equivalent to the original",

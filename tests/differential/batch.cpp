@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view file_prefix = "subject";
 
 DesignOptions options_for(std::span<const Subject> subjects, const std::vector<std::size_t>& members) {
-    DesignOptions options{.top = "top", .clock = "clk", .no_reset = true};
+    DesignOptions options{.top = "top", .clocks = {{"clk"}}, .no_reset = true};
     std::string ports = "input clk";
     std::string instances;
     for (const Input& input : all_inputs) ports += ", input " + declaration(input);

@@ -18,7 +18,7 @@ namespace {
 
 DesignOptions random_options(const RandomCircuit& circuit, std::uint64_t seed) {
     Random random(~seed);
-    DesignOptions options{.texts = {{"d.v", circuit.module_text(true)}}, .clock = "clk"};
+    DesignOptions options{.texts = {{"d.v", circuit.module_text(true)}}, .clocks = {{"clk"}}};
     options.reset_steps = random.one_in(4) ? 2 : 1;
     options.power_up = random.one_in(3) ? PowerUp::zero : PowerUp::unknown;
     if (random.one_in(2)) options.resets_high = {"rst"};
@@ -76,7 +76,7 @@ void try_to_refute(std::uint64_t seed, Attempts& attempts) {
     const std::vector<Point>& points = design->table.points;
     const Findings findings = explain_holes(*design, objectives_of(points), {.search = {.most_effort = 1}});
 
-    Surroundings surroundings{.reset_edges = options.reset_steps};
+    Surroundings surroundings{.reset_edges = *options.reset_steps};
     for (const Reset& reset : design->interface.resets) {
         if (reset.name == "rst") surroundings.reset_level = reset.active_high;
     }

@@ -74,7 +74,7 @@ constexpr auto option_table = std::to_array<Option>({
      .apply = [](Project& p, const Setting& s) { p.design.top = s.text; }},
     {.name = "clock", .value = "PORT", .of_design = true,
      .help = "the clock; inferred if not given", .example = R"("clk")",
-     .apply = [](Project& p, const Setting& s) { p.design.clock = s.text; }},
+     .apply = [](Project& p, const Setting& s) { p.design.clocks = {{s.text}}; }},
     {.name = "reset", .value = "PORT", .count = list, .of_design = true,
      .help = "an active-high reset; inferred if none is given", .example = R"(["rst"])",
      .apply = [](Project& p, const Setting& s) { add_name(p.design.resets_high, s); }},

@@ -17,7 +17,7 @@ DesignOptions merged(const DesignOptions& own, const DesignOptions& emitted) {
     design.depth = emitted.depth;
     design.predicates.insert(design.predicates.begin(), emitted.predicates.begin(), emitted.predicates.end());
     if (design.top.empty()) design.top = emitted.top;
-    if (design.clock.empty()) design.clock = emitted.clock;
+    if (design.clocks.empty()) design.clocks = emitted.clocks;
     // Its interpreter and its tests of words count on this reset.
     design.resets_high = emitted.resets_high;
     design.resets_low = emitted.resets_low;

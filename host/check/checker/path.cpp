@@ -18,10 +18,7 @@ Path::Path(Formula& formula, const Design& design, const Premises& premises, Sta
       defined_(hardware_.aig.size()) {
     for (const std::size_t i : chosen_premises(design, premises, Premise::Kind::reset))
         held_.push_back(design.interface.resets[i]);
-    for (std::size_t i = 0; i < hardware_.free_inputs.size(); ++i) {
-        if (hardware_.free_inputs[i].kind == FreeInput::Kind::pause)
-            pause_ = hardware_.aig.inputs()[hardware_.input_width + i];
-    }
+    if (hardware_.needs_rests) pause_ = hardware_.pause;
     defined_.front() = yes;
     if (start == Start::power_up) return;
     // Whatever the state, power-up comes before the first edge, and without pauses no other step does.
@@ -37,6 +34,7 @@ Term Path::leaf(const Aig::Node& node) {
         if (latch.value == hardware_.first_step) return is_power_up_;
         return is(formula_.either(is_power_up_, formula_.variable()), latch.initial);
     }
+    if (!hardware_.needs_rests && std::ranges::count(hardware_.rests, node.index) != 0) return no;
     if (node.index < hardware_.input_width) return formula_.variable();
     const auto [kind, of, defined_by] = hardware_.free_inputs[node.index - hardware_.input_width];
     return kind == FreeInput::Kind::power_up && of && zeros_.contains(*of) ? no : formula_.variable();

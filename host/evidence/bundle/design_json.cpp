@@ -102,9 +102,9 @@ Json design_to_json(const DesignOptions& design, const std::function<std::string
         if (!(design.*list).empty()) json[key] = design.*list;
     }
     json.update({{"top", design.top},
-                 {"clock", design.clock},
+                 {"clock", design.clocks.empty() ? "" : design.clocks.front().name},
                  {"no_reset", design.no_reset},
-                 {"reset_steps", design.reset_steps},
+                 {"reset_steps", design.reset_steps.value_or(1)},
                  {"power_up", design.power_up == PowerUp::zero ? "zero" : "unknown"},
                  {"rules", design.has_first_rules ? 1 : 2},
                  {"monitor", design.monitor.empty() ? Json() : Json(name_of(design.monitor))},
@@ -127,12 +127,13 @@ Json design_to_json(const DesignOptions& design, const std::function<std::string
 DesignOptions design_from_json(const Json& json, const std::function<fs::path(const std::string&)>& path_of) {
     DesignOptions design{.folder = path_of(json.at("folder")),
                          .top = json.at("top"),
-                         .clock = json.at("clock"),
                          .no_reset = json.at("no_reset"),
-                         .reset_steps = json.at("reset_steps"),
+                         .reset_steps = json.at("reset_steps").get<std::size_t>(),
                          .power_up = named<PowerUp>(std::array{"zero", "unknown"}, json.at("power_up")),
                          .has_first_rules = json.value("rules", 1) == 1};
-    if (design.reset_steps == 0 || design.reset_steps > 100'000) throw std::out_of_range("reset_steps is out of range");
+    if (const std::string clock = json.at("clock"); !clock.empty()) design.clocks = {{clock}};
+    if (design.reset_steps == 0U || design.reset_steps > 100'000U)
+        throw std::out_of_range("reset_steps is out of range");
     for (const auto& [key, list] : path_lists) {
         for (const Json& name : json.at(key)) (design.*list).push_back(path_of(name));
     }

@@ -75,9 +75,10 @@ Emitted rendered(std::string_view text, const std::string& name, TemplateData da
     }
     data.emplace_back("top", top);
     data.emplace_back("name", quoted_for_comment(name));
-    return {
-        .design = {
-            .texts = {{top + ".v", render_template(text, data)}}, .top = top, .clock = "clk", .resets_high = {"rst"}}};
+    return {.design = {.texts = {{top + ".v", render_template(text, data)}},
+                       .top = top,
+                       .clocks = {{"clk"}},
+                       .resets_high = {"rst"}}};
 }
 
 /// The symbols that do the same in a state.

@@ -132,7 +132,7 @@ Emitted emit(const Circuit& circuit) {
     Emitted emitted;
     DesignOptions& design = emitted.design;
     design.top = verilog.top;
-    design.clock = verilog.clock;
+    if (!verilog.clock.empty()) design.clocks = {{verilog.clock}};
     design.no_reset = verilog.reset.empty();
     if (!design.no_reset) design.resets_high = {verilog.reset};
     design.predicates = predicates_of(circuit, verilog);

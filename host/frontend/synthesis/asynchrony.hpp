@@ -1,51 +1,36 @@
 #pragma once
 
-// What a design can do between clock edges, and so how much a step of its hardware must allow for.
+// What a design can do between clock edges, and so how much a step must allow for.
 
-#include <cstdint>
-#include <map>
-#include <optional>
+#include <cstddef>
 #include <vector>
 
 #include "host/frontend/synthesis/wiring.hpp"
 
 namespace hilt {
 
-class Asynchrony {
-public:
-    /// `clock` is its bit among the wiring's inputs. The wiring must outlive it.
-    Asynchrony(const Wiring& wiring, std::optional<std::size_t> clock);
+struct Asynchrony {
+    /// `clocks` are the roots' bits among the wiring's inputs. `is_plain` is as in Interface::has_plain_clock().
+    Asynchrony(const Wiring& wiring, const std::vector<std::size_t>& clocks, bool is_plain, bool has_first_rules);
 
-    /// Latches and registers with one enable or asynchronous control, as indices into the wiring's storage.
-    struct Group {
-        std::vector<std::size_t> bits;
-        bool can_glitch = false;  ///< The control reads registers, which need not all change at one instant.
-    };
-    std::vector<Group> groups;
+    /// By node: the values of the latches that a clock opens. They do so after the same edge has closed others, as the
+    /// two halves of a flip-flop do, and after it has reached their gates.
+    std::vector<bool> late;
+    std::vector<bool> from_storage;       ///< By node.
     std::vector<std::size_t> data_loads;  ///< The flip-flops whose asynchronous control loads no constant.
+    /// A step must know which inputs have moved: they can clock, or race with each other.
+    bool watches_inputs = false;
     /// So many changes of the inputs between two edges lead to every state that any number of them leads to.
     std::size_t moves = 0;
-    /// There is no such number, or it is large. A step must then be able to leave out its edge.
-    bool needs_pauses = false;
-    bool has_clock_as_data = false;
+    /// There is no such number, or it is large. Proofs then need steps in which clocks rest.
+    bool needs_rests = false;
+    /// Only under the first rules, since such a clock is otherwise toggled.
+    bool has_pulse_as_data = false;
 
-    [[nodiscard]] bool reads_clock(Lit lit) const { return from_clock_[lit.node()]; }
     /// While registers change, the bit has its old value or its new one, and changes at most once.
-    [[nodiscard]] bool is_steady(const Storage& bit) const;
-    /// The storage whose values the roots read, without any that they read only through other storage.
-    [[nodiscard]] std::vector<std::size_t> bits_behind(Word roots) const;
-
-private:
-    void find_groups(std::optional<std::size_t> clock);
-    /// Marks all that the sources reach within a step.
-    [[nodiscard]] std::vector<bool> spread(const Word& sources) const;
-
-    const Wiring& wiring_;
-    std::vector<std::vector<std::uint32_t>> readers_;
-    std::map<std::uint32_t, std::size_t> bits_;  ///< By the node of their value.
-    std::vector<bool> from_clock_;
-    std::vector<bool> from_storage_;
-    std::vector<bool> from_inputs_;
+    [[nodiscard]] bool is_steady(const Storage& bit) const {
+        return bit.load == never || (bit.loaded.is_constant() && !from_storage[bit.load.node()]);
+    }
 };
 
 }  // namespace hilt

@@ -1,26 +1,25 @@
 #pragma once
 
-// Finds the clock of a design's wiring.
+// Finds the root clocks of a design's wiring. Any choice of roots is sound, since an ordinary input can clock too. A
+// good one gives short tests, in which data never races its clock.
 
-#include <optional>
 #include <vector>
 
+#include "hil/core/interface.hpp"
 #include "host/frontend/synthesis/wiring.hpp"
 #include "host/model/design/decision_table.hpp"
 
 namespace hilt {
 
-/// The input bit and the edge behind a trigger, or a constant for a clock that is tied off.
-struct TriggerSource {
-    Lit source;
-    std::optional<std::size_t> input;
+struct FoundClocks {
+    std::vector<Clock> clocks;  ///< In the order of the ports, and complete with their rest bits.
+    bool has_derived_clocks = false;
 };
 
-/// One for each of the wiring's triggers.
-std::vector<TriggerSource> trace_triggers(const Wiring& wiring);
+/// Those that the options name, and those that are inferred. Throws an input error for a name that is no clock's.
+FoundClocks find_clocks(const Wiring& wiring, const DecisionTable& table, const DesignOptions& options);
 
-/// The input that clocks the design, if any does. `given` is the user's choice, or empty. Throws an input error unless
-/// all registers take the same edge of one input.
-std::optional<Clock> find_clock(const Wiring& wiring, const DecisionTable& table, const std::string& given);
+/// The bit of each clock among the wiring's inputs.
+std::vector<std::size_t> clock_inputs(const DecisionTable& table, const std::vector<Clock>& clocks);
 
 }  // namespace hilt

@@ -1,87 +1,96 @@
 #include "host/frontend/synthesis/stepping.hpp"
 
 #include <algorithm>
-#include <deque>
+#include <functional>
 #include <set>
 #include <stdexcept>
 
 #include "host/engine/prove/sat.hpp"
 #include "host/frontend/synthesis/asynchrony.hpp"
 #include "host/frontend/synthesis/clock.hpp"
+#include "host/frontend/synthesis/pulses.hpp"
+#include "host/frontend/synthesis/settling.hpp"
+#include "host/frontend/synthesis/ticks.hpp"
 #include "host/model/design/selection.hpp"
 
 namespace hilt {
 namespace {
 
-/// Builds one step. A test's step settles twice: on the new inputs, and again after the edge, while those inputs still
-/// stand. Latches and asynchronous resets act both times. The hardware's step is the same while its inputs for timing
-/// are 0, and has all that Asynchrony asks for besides.
+/// Builds one step. It settles twice: on the new inputs, and again after the edges, while those inputs still stand. The
+/// hardware's step is the same while its inputs for timing are 0, and has all that Asynchrony asks for besides.
 class StepBuilder {
 public:
-    StepBuilder(const Wiring& wiring, const DecisionTable& table, const Clocking& clocking, Extent extent)
-        : wiring_(wiring), table_(table), clocking_(clocking), aig_(netlist_.aig), sources_(trace_triggers(wiring)) {
+    StepBuilder(const Wiring& wiring, const DecisionTable& table, const Clocking& clocking,
+                const DesignOptions& options, Extent extent)
+        : wiring_(wiring),
+          table_(table),
+          clocking_(clocking),
+          options_(options),
+          extent_(extent),
+          interface_{.inputs = table.packed(true, clocking.clocks()), .clocks = clocking.clocks()},
+          clock_inputs_(clock_inputs(table, clocking.clocks())),
+          asynchrony_(wiring, clock_inputs_, interface_.has_plain_clock(), options.has_first_rules),
+          aig_(netlist_.aig),
+          settler_(wiring, netlist_, asynchrony_.late, outcomes()) {
         netlist_.constants = {wiring.constants.begin(), wiring.constants.end()};
+        netlist_.input_width = interface_.input_width();
+        netlist_.rests = interface_.rests();
+        while (aig_.inputs().size() < netlist_.input_width) aig_.add_input();
+        auto own = interface_.inputs.begin();
         for (const Port& port : table.packed(true)) {
-            if (clocking.clock() && clocking.clock()->name == port.name) clock_bit_ = port.offset;
-            for (std::size_t i = port.offset; i < port.offset + port.width; ++i) {
-                inputs_.push_back(i == clock_bit_ ? Lit::constant(clocking.level(StepPhase::Kind::apply))
-                                                  : aig_.add_input());
-                can_move_.push_back(i != clock_bit_ && port.name != "hilt__fault");
+            const bool is_clock = own == interface_.inputs.end() || own->name != port.name;
+            for (std::size_t i = 0; i < port.width; ++i) {
+                inputs_.push_back(is_clock ? never : aig_.inputs()[own->offset + i]);
+                can_move_.push_back(!is_clock && port.name != "hilt__fault");
             }
+            if (!is_clock) ++own;
         }
-        netlist_.input_width = aig_.inputs().size();
-        if (extent == Extent::hardware) asynchrony_.emplace(wiring, clock_bit_);
     }
 
-    Netlist build(const DesignOptions& options) && {
-        Word held = power_up(options);
+    Netlist build() && {
+        const Word at_first = power_up();
+        Word held = at_first;
+        add_clocks();
         std::vector<std::pair<Lit, Word>> moves;
-        while (asynchrony_ && moves.size() < asynchrony_->moves) moves.push_back(move_inputs(held));
-        std::deque<Connector> applied;
-        Connector* sampled = nullptr;
-        Word next;
-        // A release is left to the next step, which settles with the clock at that level.
-        for (const auto [kind, level] : clocking_.phases()) {
-            if (kind == StepPhase::Kind::apply) applied.push_back(apply_inputs(held, level));
-            if (kind == StepPhase::Kind::sample) sampled = &applied.back();
-            if (kind == StepPhase::Kind::edge) next = take_edge(applied.back(), level);
-        }
-        Connector& before = *sampled;
-        for (std::size_t i = 0; i < next.size(); ++i) {
+        while (is_hardware() && moves.size() < asynchrony_.moves) moves.push_back(move_inputs(held));
+        const Word earlier = held;
+        Connector& before = apply_inputs(inputs_, held);
+        const Word sampled = held;
+        if (is_hardware() && asynchrony_.has_pulse_as_data) allow_active_level(held);
+        take_edges(before, held);
+        for (std::size_t i = 0; i < held.size(); ++i) {
             const Storage& bit = wiring_.storage[i];
-            aig_.set_next(aig_.latches()[i].value,
-                          pause_ == never ? next[i] : aig_.choose(pause_, seen(before, bit.value), next[i]));
+            const Lit kept = while_active_ != nullptr ? seen(before, bit.value) : sampled[i];
+            aig_.set_next(aig_.latches()[i].value, aig_.choose(has_edges_, held[i], kept));
             if (bit.trigger) netlist_.registers[i].asynchronous_reset = before(bit.load);
         }
         add_outputs(before);
-        // The branch of such a load is also run at the instant when its control arrives, before other registers react.
-        if (asynchrony_ && !asynchrony_->data_loads.empty()) {
-            Word read;
-            for (const Print& print : wiring_.prints) {
-                if (!print.trigger) read.insert(read.end(), print.arguments.begin(), print.arguments.end());
-                if (!print.trigger) read.push_back(print.enable);
-            }
-            unsettled_.emplace(midway(inputs_, held, before, read));
-        }
-        for (const Print& print : wiring_.prints) add_probe(print, before);
+        if (is_hardware() && !asynchrony_.data_loads.empty()) unsettled_ = &midway(earlier, before);
+        for (const Print& print : wiring_.prints) add_probes(print, before);
+        for (std::size_t i = 0; i < ticks_.size(); ++i) sample_gates(i, at_first, sampled);
         for (const auto& [happens, predicates] : moves) {
             for (std::size_t i = 0; i < predicates.size(); ++i) {
-                if (options.predicates[i].role == Predicate::Role::assumption)
+                if (options_.predicates[i].role == Predicate::Role::assumption)
                     netlist_.predicates[i] = aig_.both(netlist_.predicates[i], aig_.either(!happens, predicates[i]));
             }
         }
+        for (const std::size_t i : clock_inputs_) netlist_.levels.push_back(inputs_[i]);
+        netlist_.needs_rests = asynchrony_.needs_rests;
         netlist_.free_inputs.resize(aig_.inputs().size() - netlist_.input_width);
         return std::move(netlist_);
     }
 
-    InstantNetlist build_instant(const DesignOptions& options) && {
+    InstantNetlist build_instant() && {
         const Lit level = aig_.add_input();
         const Lit edge = aig_.add_input();
         const Lit inverts = aig_.add_input();
         netlist_.input_width = aig_.inputs().size();
-        if (clock_bit_) inputs_[*clock_bit_] = level;
-        InstantNetlist instant{.held = power_up(options)};
-        Connector now = connect(inputs_, instant.held);
+        for (const std::size_t i : clock_inputs_) inputs_[i] = level;
+        InstantNetlist instant{.held = power_up()};
+        Connector& now = settler_.view(inputs_, instant.held);
+        const auto ticks = [&](std::optional<std::size_t> trigger) {
+            return trigger && !now(wiring_.triggers[*trigger].clock).is_constant();
+        };
         for (std::size_t i = 0; i < instant.held.size(); ++i) {
             const Storage& bit = wiring_.storage[i];
             const Lit settled = instant.settled.emplace_back(now(bit.value));
@@ -93,7 +102,7 @@ public:
         }
         add_outputs(now);
         for (const Print& print : wiring_.prints) {
-            add_probe(print, now);
+            if (!print.trigger || ticks(print.trigger)) add_probe(print, now, now(print.enable), std::ref(now));
             instant.is_clocked.resize(netlist_.probes.size(), print.trigger.has_value());
         }
         netlist_.free_inputs.resize(aig_.inputs().size() - netlist_.input_width);
@@ -102,6 +111,14 @@ public:
     }
 
 private:
+    [[nodiscard]] bool is_hardware() const { return extent_ == Extent::hardware; }
+
+    /// Under the first rules, a race is a matter of timing, which tests never meet.
+    Settler::AddOutcome outcomes() {
+        if (!options_.has_first_rules) return [this] { return add_free(FreeInput::Kind::unknown); };
+        return is_hardware() ? Settler::AddOutcome([this] { return add_choice(); }) : nullptr;
+    }
+
     void add_outputs(Connector& before) {
         if (table_.packed(false).empty()) return;
         for (const Lit output : wiring_.outputs) netlist_.outputs.push_back(seen(before, output));
@@ -115,7 +132,7 @@ private:
     Lit add_choice() { return add_free(FreeInput::Kind::timing); }
 
     /// Adds the registers, and returns what each holds as the step begins.
-    Word power_up(const DesignOptions& options) {
+    Word power_up() {
         Word held;
         RegisterBit place;
         for (const Storage& bit : wiring_.storage) {
@@ -128,10 +145,10 @@ private:
         for (std::size_t i = 0; i < held.size(); ++i) {
             const Storage& bit = wiring_.storage[i];
             if (i == 0 || bit.name != wiring_.storage[i - 1].name)
-                statement = zero_statement(options, table_.top, bit.name);
-            if (bit.initial || (statement && !asynchrony_)) continue;
+                statement = zero_statement(options_, table_.top, bit.name);
+            if (bit.initial || (statement && !is_hardware())) continue;
             if (netlist_.first_step == never) {
-                netlist_.first_step = add_own_latch();
+                netlist_.first_step = add_own_latch(true);
                 aig_.set_next(netlist_.first_step, never);
             }
             netlist_.registers[i].power_up = add_free(FreeInput::Kind::power_up, statement);
@@ -140,68 +157,117 @@ private:
         return held;
     }
 
-    /// One that is no part of the design. It starts at 1.
-    Lit add_own_latch() {
+    /// One that is no part of the design.
+    Lit add_own_latch(bool initial) {
         netlist_.registers.push_back({.has_initial = true});
-        return aig_.add_latch(true);
+        return aig_.add_latch(initial);
     }
 
-    [[nodiscard]] Connector connect(const Word& inputs, const Word& held) {
-        Connector connector(wiring_, aig_);
-        for (std::size_t i = 0; i < inputs.size(); ++i) connector.bind(wiring_.inputs[i], inputs[i]);
-        for (std::size_t i = 0; i < held.size(); ++i) connector.bind(wiring_.storage[i].stored, held[i]);
-        return connector;
+    Lit is_first() {
+        if (is_first_ == never) aig_.set_next(is_first_ = add_own_latch(true), never);
+        return is_first_;
     }
 
-    [[nodiscard]] Word with_clock_at(bool level) const {
-        Word inputs = inputs_;
-        if (clock_bit_) inputs[*clock_bit_] = Lit::constant(level);
-        return inputs;
-    }
-
-    /// The logic once it has settled on the inputs, after the registers have gone from `earlier` to `held`.
-    Connector settle(const Word& inputs, const Word& earlier, const Word& held) {
-        Connector settled = settle_with_glitches(inputs, earlier, held);
-        if (!asynchrony_ || asynchrony_->data_loads.empty()) return settled;
-        // Synthesis makes an asynchronous load follow its data. A simulator keeps what it took at the last event.
-        Connector stale = connect(inputs, {});
-        for (const Storage& bit : wiring_.storage) stale.bind(bit.stored, settled(bit.stored));
-        for (const std::size_t i : asynchrony_->data_loads) {
-            const Storage& bit = wiring_.storage[i];
-            const Lit is_stale = aig_.both(add_choice(), settled(bit.load));
-            stale.bind(bit.value, aig_.differ(is_stale, settled(bit.value)) ^ bit.value.negated());
+    /// Works out what ticks, and the level that each clock has until then.
+    void add_clocks() {
+        const auto add_latch = [&] { return add_own_latch(false); };
+        netlist_.pause = opening_pause(aig_, netlist_.rests, add_latch);
+        ticks_ = clock_ticks(aig_, clocking_, add_latch);
+        // A monitor can need steps without a tick where the design does not.
+        if (is_hardware() && asynchrony_.needs_rests && netlist_.rests.empty()) {
+            netlist_.pause = add_choice();
+            ticks_.front() = !netlist_.pause;
         }
+        for (std::size_t i = 0; i < ticks_.size(); ++i) {
+            const Clock& clock = clocking_.clocks()[i];
+            const auto kind = clock.period != 0 ? FreeInput::Kind::ratio : FreeInput::Kind::timing;
+            if (is_hardware() && clock.period != 0) ticks_[i] = aig_.differ(add_free(kind), ticks_[i]);
+            Lit& level = inputs_[clock_inputs_[i]];
+            level = Lit::constant((clocking_.first_levels() & clock_bit(i)) != 0);
+            if (!clock.is_toggled) continue;
+            const Lit latch = add_own_latch(level == always);
+            const Lit starts_otherwise = is_hardware() ? aig_.all(Word{is_first(), add_free(kind)}) : never;
+            level = aig_.differ(starts_otherwise, latch);
+            aig_.set_next(latch, aig_.differ(ticks_[i], level));
+        }
+    }
+
+    /// Without watching the inputs, all that is known of the view before them is what each bit held.
+    Connector& apply_inputs(const Word& inputs, Word& held) {
+        Stimulus stimulus{.inputs = inputs, .is_fresh = true, .is_unsure = always};
+        Word previous = inputs;
+        for (std::size_t i = 0; i < inputs.size() && asynchrony_.watches_inputs; ++i) {
+            if (!can_move_[i]) continue;
+            const Lit latch = add_own_latch(false);
+            aig_.set_next(latch, inputs[i]);
+            previous[i] = aig_.choose(is_first(), inputs[i], latch);
+            stimulus.sources.push_back(wiring_.inputs[i]);
+        }
+        if (asynchrony_.watches_inputs) stimulus.is_unsure = is_first();
+        if (extent_ == Extent::simulated) stimulus.may_have_risen = is_first();
+        stimulus.before = &settler_.view(previous, held);
+        for (std::size_t i = 0; i < held.size(); ++i) {
+            const Storage& bit = wiring_.storage[i];
+            if (!bit.can_load() || asynchrony_.late[bit.value.node()]) continue;
+            stimulus.before->bind(bit.value, held[i]);
+            stimulus.sources.push_back(bit.value);
+        }
+        const Word earlier = held;
+        return with_stale_loads(settler_.settle(stimulus, held), inputs, held, [&](std::size_t i, Connector& now) {
+            const Lit was_loading = loading_.emplace_back(add_own_latch(false));
+            return aig_.both(was_loading, aig_.differ(earlier[i], now(wiring_.storage[i].loaded)));
+        });
+    }
+
+    /// A lone pulse is worked out as if it came, and `has_edges_` says whether it does.
+    void take_edges(Connector& before, Word& held) {
+        Stimulus stimulus{.before = &before, .inputs = inputs_};
+        if (interface_.has_plain_clock() && !ticks_.empty()) stimulus.happens = has_edges_ = ticks_.front();
+        for (std::size_t i = 0; i < ticks_.size(); ++i) {
+            Lit& level = stimulus.inputs[clock_inputs_[i]];
+            level = aig_.differ(interface_.has_plain_clock() ? always : ticks_[i], level);
+            stimulus.sources.push_back(wiring_.inputs[clock_inputs_[i]]);
+        }
+        const auto has_changed = [&](std::size_t i, Connector& now) {
+            return aig_.differ(before(wiring_.storage[i].loaded), now(wiring_.storage[i].loaded));
+        };
+        Connector& after = with_stale_loads(settler_.settle(stimulus, held), stimulus.inputs, held, has_changed);
+        for (std::size_t i = 0; i < loading_.size(); ++i) {
+            const Lit load = wiring_.storage[asynchrony_.data_loads[i]].load;
+            aig_.set_next(loading_[i], aig_.choose(has_edges_, after(load), before(load)));
+        }
+    }
+
+    /// Synthesis makes an asynchronous load follow its data. A simulator keeps what it took at the last event, which
+    /// `has_changed` tells from the data. Proofs allow for both, whatever the data did.
+    Connector& with_stale_loads(Connector& settled, const Word& inputs, Word& held,
+                                const std::function<Lit(std::size_t, Connector&)>& has_changed) {
+        if (extent_ == Extent::steps || asynchrony_.data_loads.empty()) return settled;
+        Connector& stale = settler_.view(inputs, held);
+        for (const std::size_t i : asynchrony_.data_loads) {
+            const Storage& bit = wiring_.storage[i];
+            const Lit is_stale = is_hardware() ? add_choice() : has_changed(i, settled);
+            const Lit outcome = is_hardware() ? always : add_free(FreeInput::Kind::unknown);
+            stale.bind(bit.value, aig_.differ(aig_.all(Word{is_stale, outcome, settled(bit.load)}), held[i]));
+        }
+        for (std::size_t i = 0; i < held.size(); ++i) held[i] = stale(wiring_.storage[i].value);
         return stale;
     }
 
-    Connector settle_with_glitches(const Word& inputs, const Word& earlier, Word held) {
-        Connector settled = connect(inputs, held);
-        if (!asynchrony_ || std::ranges::none_of(asynchrony_->groups, &Asynchrony::Group::can_glitch)) return settled;
-        for (const Asynchrony::Group& group : asynchrony_->groups) {
-            if (!group.can_glitch) continue;
-            const Lit load = wiring_.storage[group.bits.front()].load;
-            const Lit glitch = midway(inputs, earlier, settled, {load})(load);
-            if (glitch == settled(load)) continue;
-            Word data;
-            for (const std::size_t i : group.bits) data.push_back(wiring_.storage[i].loaded);
-            Connector meanwhile = midway(inputs, earlier, settled, data);
-            const Lit loads = aig_.both(add_choice(), glitch);
-            for (const std::size_t i : group.bits)
-                held[i] = aig_.choose(loads, meanwhile(wiring_.storage[i].loaded), held[i]);
+    /// The branch of an asynchronous load is also run at the instant when its control arrives, at which only some
+    /// registers have reacted.
+    Connector& midway(const Word& earlier, Connector& settled) {
+        Word read;
+        for (const Print& print : wiring_.prints) {
+            if (!print.trigger) read.insert(read.end(), print.arguments.begin(), print.arguments.end());
+            if (!print.trigger) read.push_back(print.enable);
         }
-        return connect(inputs, held);
-    }
-    Connector settle(const Word& inputs, const Word& held) { return settle(inputs, held, held); }
-
-    /// The logic behind `roots` at an instant in which only some registers have changed.
-    Connector midway(const Word& inputs, const Word& earlier, Connector& settled, const Word& roots) {
-        Connector connector = connect(inputs, {});
-        for (const std::size_t i : asynchrony_->bits_behind(roots)) {
+        Connector& connector = settler_.view(inputs_, {});
+        for (const std::size_t i : wiring_.leaves_behind(read).bits) {
             const Storage& bit = wiring_.storage[i];
             const Lit now = settled(bit.value);
-            const Lit other = asynchrony_->is_steady(bit) ? earlier[i] : !now;
-            const Lit value = other == now ? now : aig_.choose(add_choice(), other, now);
-            connector.bind(bit.value, value ^ bit.value.negated());
+            const Lit other = asynchrony_.is_steady(bit) ? earlier[i] : !now;
+            connector.bind(bit.value, other == now ? now : aig_.choose(add_choice(), other, now));
         }
         return connector;
     }
@@ -214,9 +280,9 @@ private:
             if (can_move_[i])
                 inputs[i] = aig_.differ(add_free(FreeInput::Kind::timing, aig_.node(inputs[i]).index), inputs[i]);
         }
-        Connector moved = settle(inputs, held);
-        for (std::size_t i = 0; i < held.size(); ++i)
-            held[i] = aig_.choose(happens, moved(wiring_.storage[i].value), held[i]);
+        Word meanwhile = held;
+        Connector& moved = apply_inputs(inputs, meanwhile);
+        held = chosen(aig_, happens, meanwhile, held);
         Word predicates;
         for (const Print& print : wiring_.prints) {
             const auto point =
@@ -227,73 +293,66 @@ private:
         return {happens, predicates};
     }
 
-    Connector apply_inputs(const Word& held, bool level) {
-        Connector settled = settle(with_clock_at(level), held);
-        if (asynchrony_ && asynchrony_->needs_pauses) allow_pauses(held);
-        return settled;
+    /// The clock stays at its active level for some steps after an edge, and may be there at power-up.
+    void allow_active_level(const Word& held) {
+        const Lit may_be_active = add_own_latch(true);
+        is_active_ = aig_.all(Word{netlist_.pause, may_be_active, add_choice()});
+        aig_.set_next(may_be_active, aig_.either(!netlist_.pause, is_active_));
+        while_active_ = &with_clock_active(0, held);
     }
 
-    void allow_pauses(const Word& held) {
-        pause_ = add_free(FreeInput::Kind::pause);
-        if (!asynchrony_->has_clock_as_data) return;
-        // The clock stays at its active level for some steps after an edge, and may be there at power-up.
-        const Lit may_be_active = add_own_latch();
-        is_active_ = aig_.all(Word{pause_, may_be_active, add_choice()});
-        aig_.set_next(may_be_active, aig_.either(!pause_, is_active_));
-        while_active_.emplace(settle(with_clock_at(clocking_.level(StepPhase::Kind::edge)), held));
+    Connector& with_clock_active(std::size_t clock, const Word& held) {
+        Word inputs = inputs_;
+        inputs[clock_inputs_[clock]] = !inputs[clock_inputs_[clock]];
+        return settler_.view(inputs, held);
     }
 
     /// A settled value, at whichever level the clock has.
     Lit seen(Connector& before, Lit lit) {
-        return while_active_ ? aig_.choose(is_active_, (*while_active_)(lit), before(lit)) : before(lit);
+        const Lit idle = before(lit);
+        return while_active_ != nullptr ? aig_.choose(is_active_, (*while_active_)(lit), idle) : idle;
     }
 
-    /// A value that the edge takes. It is in a race with the edge if it depends on the clock.
-    Lit taken(Connector& before, Lit lit) {
-        return asynchrony_ && asynchrony_->reads_clock(lit) ? aig_.differ(add_choice(), before(lit)) : before(lit);
-    }
-
-    [[nodiscard]] bool ticks(std::optional<std::size_t> trigger) const {
-        return trigger && !sources_[*trigger].source.is_constant();
-    }
-
-    Word take_edge(Connector& before, bool level) {
-        Word earlier;
-        Word held;
-        for (const Storage& bit : wiring_.storage) {
-            held.push_back(ticks(bit.trigger) ? taken(before, bit.clocked) : before(bit.value));
-            if (asynchrony_) earlier.push_back(before(bit.value));
+    /// Samples the decisions of a clock's gates again, after its edge. Hardware may also power up in mid-pulse.
+    void sample_gates(std::size_t clock, const Word& at_first, const Word& sampled) {
+        const std::vector<std::uint64_t>& keys = clocking_.clocks()[clock].gate_keys;
+        if (keys.empty()) return;
+        const Lit starts_active = is_hardware() ? aig_.all(Word{is_first(), add_choice()}) : never;
+        Connector& active = with_clock_active(clock, chosen(aig_, starts_active, at_first, sampled));
+        const Lit happens = aig_.either(starts_active, ticks_[clock]);
+        for (const Print& print : wiring_.prints) {
+            if (std::ranges::binary_search(keys, probe_key(print.arguments, active)))
+                add_probe(print, active, aig_.both(happens, active(print.enable)), std::ref(active));
         }
-        if (!clock_bit_) return held;
-        Connector after = settle(with_clock_at(level), earlier, held);
-        for (std::size_t i = 0; i < held.size(); ++i) {
-            const Storage& bit = wiring_.storage[i];
-            const bool is_settled = after(bit.load) == before(bit.load) && after(bit.loaded) == before(bit.loaded);
-            held[i] = after(is_settled ? bit.stored : bit.value);
-        }
-        return held;
     }
 
     /// Whether it is run only while the control of an asynchronous load is active.
     bool is_under_load(const Print& print, Connector& before) {
         std::set<Lit> controls;
-        for (const std::size_t i : asynchrony_->data_loads) controls.insert(before(wiring_.storage[i].load));
+        for (const std::size_t i : asynchrony_.data_loads) controls.insert(before(wiring_.storage[i].load));
         const Lit enable = before(print.enable);
         Sat sat(aig_, Deadline());
         return std::ranges::any_of(controls,
                                    [&](Lit load) { return sat.solve(Word{enable, !load}, 1000) != Answer::yes; });
     }
 
-    void add_probe(const Print& print, Connector& before) {
-        if (print.trigger && !ticks(print.trigger)) return;
-        const bool may_be_early = unsettled_ && !print.trigger && is_under_load(print, before);
-        const auto value = [&](Lit lit) {
-            return print.trigger ? taken(before, lit) : seen(may_be_early ? *unsettled_ : before, lit);
-        };
-        const Lit enable = aig_.both(value(print.enable), print.trigger ? !pause_ : always);
-        const auto point = enable == never ? std::nullopt : probed_point(table_.keys, print.arguments, before);
+    void add_probes(const Print& print, Connector& before) {
+        if (!print.trigger) {
+            Connector& view = unsettled_ != nullptr && is_under_load(print, before) ? *unsettled_ : before;
+            add_probe(print, before, seen(view, print.enable), [&](Lit lit) { return seen(view, lit); });
+            return;
+        }
+        for (const Firing& firing : settler_.firings(*print.trigger)) {
+            const auto taken = [&](Lit lit) { return settler_.taken(firing, lit); };
+            const Lit enable = taken(print.enable);
+            add_probe(print, before, aig_.both(enable, settler_.blurred(firing.fires, firing.glitches)), taken);
+        }
+    }
+
+    void add_probe(const Print& print, Connector& view, Lit enable, const std::function<Lit(Lit)>& value) {
+        const auto point = enable == never ? std::nullopt : probed_point(table_.keys, print.arguments, view);
         if (!point) return;
-        Probe probe{point->id, enable, value(print.arguments.at(64))};
+        Probe probe{point->id, enable, value(print.arguments.at(64)), {}, print.trigger.has_value()};
         for (std::size_t i = 0; i < point->conditions; ++i)
             probe.conditions.push_back(value(print.arguments.at(65 + i)));
         if (point->id == table_.predicate_point()) {
@@ -306,39 +365,41 @@ private:
     const Wiring& wiring_;
     const DecisionTable& table_;
     const Clocking& clocking_;
+    const DesignOptions& options_;
+    Extent extent_;
+    Interface interface_;  ///< Its inputs and clocks alone.
+    std::vector<std::size_t> clock_inputs_;
+    Asynchrony asynchrony_;
     Netlist netlist_;
     Aig& aig_;
-    std::vector<TriggerSource> sources_;
-    std::optional<std::size_t> clock_bit_;
-    Word inputs_;  ///< By input of the wiring, with the clock at its inactive level.
+    Settler settler_;
+    Word inputs_;  ///< By input of the wiring, with each clock at the level at which it is sampled.
     std::vector<bool> can_move_;
-    std::optional<Asynchrony> asynchrony_;  ///< Only for the hardware.
-    Lit pause_ = never;
+    Word ticks_;  ///< By clock.
+    Lit has_edges_ = always;
+    Lit is_first_ = never;
+    Word loading_;  ///< For a simulator, by data load: its control stood when the last step ended.
     Lit is_active_ = never;
-    std::optional<Connector> while_active_;
-    std::optional<Connector> unsettled_;
+    Connector* while_active_ = nullptr;
+    Connector* unsettled_ = nullptr;
 };
 
 }  // namespace
 
 std::optional<ProbedPoint> probed_point(const ProbeKeys& keys, const Word& arguments, Connector& connect) {
-    std::uint64_t key = 0;
-    for (std::size_t i = 0; i < 64 && i < arguments.size(); ++i) {
-        if (connect(arguments[i]) == always) key |= std::uint64_t{1} << i;
-    }
-    const auto found = keys.find(key);
+    const auto found = keys.find(probe_key(arguments, connect));
     if (found == keys.end()) throw std::logic_error("the netlist has a probe that the source does not");
     return found->second;
 }
 
 Netlist build_netlist(const Wiring& wiring, const DecisionTable& table, const Clocking& clocking,
                       const DesignOptions& options, Extent extent) {
-    return StepBuilder(wiring, table, clocking, extent).build(options);
+    return StepBuilder(wiring, table, clocking, options, extent).build();
 }
 
 InstantNetlist build_instant_netlist(const Wiring& wiring, const DecisionTable& table, const Clocking& clocking,
                                      const DesignOptions& options) {
-    return StepBuilder(wiring, table, clocking, Extent::steps).build_instant(options);
+    return StepBuilder(wiring, table, clocking, options, Extent::steps).build_instant();
 }
 
 }  // namespace hilt

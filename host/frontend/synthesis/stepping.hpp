@@ -15,8 +15,9 @@ namespace hilt {
 /// The point that a probe reports, by the key in its first 64 arguments. Its outcome and conditions follow them.
 std::optional<ProbedPoint> probed_point(const ProbeKeys& keys, const Word& arguments, Connector& connect);
 
-/// What a netlist has: the steps that tests take, or every settled behaviour from any power-up.
-enum class Extent : std::uint8_t { steps, hardware };
+/// What a netlist has: the steps that tests take, those as a simulator of the user's own source takes them, or every
+/// settled behaviour from any power-up.
+enum class Extent : std::uint8_t { steps, simulated, hardware };
 
 Netlist build_netlist(const Wiring& wiring, const DecisionTable& table, const Clocking& clocking,
                       const DesignOptions& options, Extent extent);

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
 #include <fmt/format.h>
 
+#include "host/frontend/synthesis/controls.hpp"
 #include "host/model/design/boundary.hpp"
 
 namespace hilt {
@@ -13,19 +13,14 @@ namespace {
 
 constexpr std::string_view instance_prefix = "dut.";
 
-/// From Yosys's name for a wire, memory or register cell to the user's.
+}  // namespace
+
 std::string users_name(std::string name) {
     for (const std::string_view prefix : {std::string_view("$driver$"), instance_prefix, outer_prefix}) {
         if (name.starts_with(prefix)) name.erase(0, prefix.size());
     }
     return name;
 }
-
-std::span<const Net> memory_port(const Cell& memory, const std::string& pin, std::size_t port, std::size_t width) {
-    return std::span(memory.pins.at(pin)).subspan(port * width, width);
-}
-
-}  // namespace
 
 Wiring::Wiring(const Cells& cells, const SourceSet& sources) : sources_(sources) {
     for (const Wire& wire : cells.wires) {
@@ -39,17 +34,24 @@ Wiring::Wiring(const Cells& cells, const SourceSet& sources) : sources_(sources)
     inputs = builder_.unknown(cells.inputs.size());
     drive(cells.inputs, inputs, "");
     outputs = builder_.nets(cells.outputs);
-    for (const Cell& cell : cells.cells) add(cell);
+    Multiplexers multiplexers(cells, builder_);
+    for (const Cell& cell : cells.cells) add(cell, multiplexers);
+    for (std::size_t i = 0; i < storage.size(); ++i) {
+        // A control that always stands leaves nothing stored.
+        if (storage[i].load != always) bits_.emplace(storage[i].value.node(), i);
+    }
+    find_controls(builder_.aig, *this);
+    index_readers();
 }
 
 Lit Wiring::driver(Lit stand_in) const {
-    const auto found = drivers_.find(builder_.net_of_input[aig().node(stand_in).index]);
+    const auto found = drivers_.find(net_of(stand_in));
     return found == drivers_.end() ? unset : found->second;
 }
 
 std::optional<std::pair<std::string, Place>> Wiring::describe(Lit stand_in) const {
     if (aig().node(stand_in).kind != Aig::Kind::input) return std::nullopt;
-    const auto found = names_.find(builder_.net_of_input[aig().node(stand_in).index]);
+    const auto found = names_.find(net_of(stand_in));
     if (found == names_.end()) return std::nullopt;
     // Yosys gives few wires a place, but most cells.
     const auto driven = driver_sources_.find(found->first);
@@ -69,13 +71,13 @@ void Wiring::drive(std::span<const Net> nets, const Word& values, const std::str
     }
 }
 
-void Wiring::add(const Cell& cell) {
+void Wiring::add(const Cell& cell, Multiplexers& multiplexers) {
     constexpr std::array<std::string_view, 5> registers{"$dff", "$dffe", "$aldff", "$aldffe", "$dlatch"};
     if (const std::optional<Word> result = build_operator(builder_, cell)) {
         drive(cell.pins.at("Y"), *result, cell.source);
         note_constants(cell);
     } else if (std::ranges::find(registers, cell.type) != registers.end()) {
-        add_register(cell);
+        add_register(cell, multiplexers);
     } else if (cell.type == "$mem_v2") {
         add_memory(cell);
     } else if (cell.type == "$print" && cell.pins.at("TRG").size() <= 1) {
@@ -117,22 +119,26 @@ Lit Wiring::control(const Cell& cell, const std::string& pin, Lit absent) {
     return found == cell.pins.end() ? absent : builder_.net(found->second.front()).is(cell.flag(pin + "_POLARITY"));
 }
 
-void Wiring::add_register(const Cell& cell) {
+void Wiring::add_register(const Cell& cell, Multiplexers& multiplexers) {
     Aig& graph = builder_.aig;
     const std::vector<Net>& outputs_of_cell = cell.pins.at("Q");
     const Word data = builder_.nets(cell.pins.at("D"));
     Word values;
     for (std::size_t i = 0; i < data.size(); ++i) {
-        Storage bit{.name = users_name(cell.name), .stored = builder_.unknown(1).front()};
+        Storage bit{.name = users_name(cell.name), .stored = builder_.unknown(1).front(), .cell = &cell};
         if (const auto found = initial_.find(outputs_of_cell[i]); found != initial_.end()) bit.initial = found->second;
         if (cell.type == "$dlatch") {
             if (const auto named = describe(builder_.net(outputs_of_cell[i]))) bit.name = named->first;
             bit.load = control(cell, "EN", always);
             bit.loaded = data[i];
+            const Lit while_open = multiplexers.replaced(cell.pins.at("D")[i], unknown_net, unset);
+            bit.controls = {{bit.load, while_open == unset ? bit.loaded : while_open}};
         } else {
             bit.trigger = add_trigger(cell, cell.pins.at("CLK").front(), cell.flag("CLK_POLARITY"));
             bit.load = control(cell, "ALOAD", never);
-            if (cell.pins.contains("AD")) bit.loaded = builder_.net(cell.pins.at("AD")[i]);
+            // A control that leaves a register alone comes as a load of its own value.
+            if (cell.pins.contains("AD"))
+                bit.loaded = multiplexers.replaced(cell.pins.at("AD")[i], outputs_of_cell[i], bit.stored);
         }
         bit.value = graph.choose(bit.load, bit.loaded, bit.stored);
         if (bit.trigger)
@@ -142,76 +148,6 @@ void Wiring::add_register(const Cell& cell) {
         storage.push_back(std::move(bit));
     }
     drive(outputs_of_cell, values, cell.source);
-}
-
-void Wiring::add_memory(const Cell& cell) {
-    Aig& graph = builder_.aig;
-    const std::size_t size = cell.number("SIZE");
-    const std::size_t width = cell.number("WIDTH");
-    const std::size_t writers = cell.number("WR_PORTS");
-    const std::string& image = cell.parameters.at("INIT");
-    // Yosys does not say whether an address is signed.
-    if (cell.flag("OFFSET", 31)) {
-        throw input_error("unsupported"_name, place(cell),
-                          fmt::format("memory '{}' has negative addresses", users_name(cell.name)),
-                          "number its words from 0 or above");
-    }
-    struct Address {
-        Word index;
-        Lit inside;
-    };
-    const auto address = [&](const std::string& pin, std::size_t port) {
-        const Word given = builder_.nets(memory_port(cell, pin, port, cell.number("ABITS")));
-        const std::size_t bits = std::max<std::size_t>(given.size(), 32);
-        Word index = difference(graph, resized(given, bits, false), constant_word(cell.number("OFFSET"), bits));
-        const Lit inside = less(graph, index, constant_word(size, bits), false);
-        index.resize(std::bit_width(size - 1));
-        return Address{index, inside};
-    };
-
-    const std::size_t first = storage.size();
-    std::vector<Word> words(size);
-    for (std::size_t i = 0; i < size * width; ++i) {
-        const char digit = i < image.size() ? image[image.size() - 1 - i] : 'x';
-        const auto initial = digit == '0' || digit == '1' ? std::optional(digit == '1') : std::nullopt;
-        const Lit bit = writers == 0 && initial ? Lit::constant(*initial) : builder_.unknown(1).front();
-        words[i / width].push_back(bit);
-        if (writers == 0) continue;
-        storage.push_back({.name = users_name(cell.name),
-                           .initial = initial,
-                           .in_memory = true,
-                           .stored = bit,
-                           .value = bit,
-                           .clocked = bit});
-    }
-    for (std::size_t port = 0; port < cell.number("RD_PORTS"); ++port) {
-        const Address from = address("RD_ADDR", port);
-        const Word word = selected(graph, words, from.index);
-        drive(memory_port(cell, "RD_DATA", port, width), chosen(graph, from.inside, word, builder_.unknown(width)),
-              cell.source);
-    }
-    for (std::size_t port = 0; port < writers; ++port) {
-        if (!cell.flag("WR_CLK_ENABLE", port)) {
-            throw input_error("unsupported"_name, place(cell),
-                              fmt::format("memory '{}' is written without a clock", users_name(cell.name)),
-                              "write it in a clocked block");
-        }
-        const std::size_t trigger = add_trigger(cell, cell.pins.at("WR_CLK")[port], cell.flag("WR_CLK_POLARITY", port));
-        const Address to = address("WR_ADDR", port);
-        const Word enable = builder_.nets(memory_port(cell, "WR_EN", port, width));
-        // The language ignores a write outside the memory, but Verilator and synthesis tools drop the high bits of the
-        // address. So the word that those would hit becomes unknown.
-        const Word data =
-            chosen(graph, to.inside, builder_.nets(memory_port(cell, "WR_DATA", port, width)), builder_.unknown(width));
-        for (std::size_t word = 0; word < size; ++word) {
-            const Lit addressed = equal(graph, to.index, constant_word(word, to.index.size()));
-            for (std::size_t i = 0; i < width; ++i) {
-                Storage& bit = storage[first + (word * width) + i];
-                bit.trigger = trigger;
-                bit.clocked = graph.choose(graph.both(addressed, enable[i]), data[i], bit.clocked);
-            }
-        }
-    }
 }
 
 }  // namespace hilt

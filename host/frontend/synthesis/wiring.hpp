@@ -20,6 +20,22 @@ struct Trigger {
     Lit clock;
     bool rising = true;
     const Cell* cell = nullptr;
+
+    /// Rises at the active edge.
+    [[nodiscard]] Lit pin() const { return clock.is(rising); }
+};
+
+/// One reason for a bit to load, and what it loads while that reason alone stands.
+struct Control {
+    Lit active;
+    Lit data;
+};
+
+/// What a memory's ports on one clock do to a bit.
+struct Write {
+    std::size_t trigger = 0;
+    Lit enable = never;
+    Lit data = never;
 };
 
 /// One bit of a flip-flop, latch or memory.
@@ -33,6 +49,19 @@ struct Storage {
     Lit loaded = never;
     std::optional<std::size_t> trigger;  ///< None for a latch.
     Lit clocked;                         ///< What it takes at its clock's edge.
+    const Cell* cell = nullptr;
+    std::vector<Control> controls;    ///< `load` is the disjunction of these.
+    Lit written = always;             ///< In a memory: whether that edge writes it,
+    std::vector<Write> other_writes;  ///< and what other clocks do.
+
+    /// Whether it sometimes loads, and sometimes holds.
+    [[nodiscard]] bool can_load() const { return !load.is_constant(); }
+};
+
+/// Inputs and storage of a Wiring, by index.
+struct Leaves {
+    std::vector<std::size_t> inputs;
+    std::vector<std::size_t> bits;
 };
 
 struct Print {
@@ -40,6 +69,11 @@ struct Print {
     Lit enable;
     Word arguments;
 };
+
+/// From Yosys's name for a wire, memory or register cell to the user's.
+std::string users_name(std::string name);
+
+class Multiplexers;
 
 class Wiring {
 public:
@@ -52,6 +86,13 @@ public:
     /// The user's name for a stand-in's net, and its place; or nothing if it has none.
     [[nodiscard]] std::optional<std::pair<std::string, Place>> describe(Lit stand_in) const;
     [[nodiscard]] Place place(const Cell& cell) const { return sources_.trace(cell.source); }
+    [[nodiscard]] Net net_of(Lit stand_in) const { return builder_.net_of_input[aig().node(stand_in).index]; }
+    /// The storage whose value a literal is, or the negation of it.
+    [[nodiscard]] std::optional<std::size_t> bit_of(Lit lit) const;
+    /// By node: the sources reach it without a clock edge, and without entering a node that `stops` marks.
+    [[nodiscard]] std::vector<bool> spread(const Word& sources, const std::vector<bool>& stops = {}) const;
+    /// What the roots read, without any that they read only through storage.
+    [[nodiscard]] Leaves leaves_behind(Word roots) const;
 
     Word inputs;
     Word outputs;
@@ -61,9 +102,10 @@ public:
     std::set<Bits> constants;  ///< What the design compares with.
 
 private:
-    void add(const Cell& cell);
-    void add_register(const Cell& cell);
+    void add(const Cell& cell, Multiplexers& multiplexers);
+    void add_register(const Cell& cell, Multiplexers& multiplexers);
     void add_memory(const Cell& cell);
+    void index_readers();
     void note_constants(const Cell& cell);
     void drive(std::span<const Net> nets, const Word& values, const std::string& source);
     std::size_t add_trigger(const Cell& cell, Net clock, bool rising);
@@ -75,6 +117,9 @@ private:
     std::unordered_map<Net, const std::string*> driver_sources_;
     std::unordered_map<Net, const Wire*> names_;
     std::unordered_map<Net, bool> initial_;
+    std::unordered_map<std::uint32_t, std::size_t> bits_;  ///< By the node of their value.
+    std::vector<std::uint32_t> readers_;                   ///< Those of each node in turn,
+    std::vector<std::uint32_t> first_readers_;             ///< and where they begin.
 };
 
 /// Connects the wiring into another graph, on demand. What is neither bound nor driven becomes a new input there.
@@ -82,7 +127,7 @@ class Connector {
 public:
     Connector(const Wiring& wiring, Aig& to);
 
-    void bind(Lit leaf, Lit image) { images_[leaf.node()] = image; }
+    void bind(Lit lit, Lit image) { images_[lit.node()] = image ^ lit.negated(); }
     /// Throws an input error if it meets a combinational loop.
     Lit operator()(Lit lit);
 

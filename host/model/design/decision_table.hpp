@@ -74,8 +74,8 @@ struct DecisionTable {
 
     /// The predicates are reported as the conditions of one more point, which is not in the table.
     [[nodiscard]] PointId predicate_point() const { return static_cast<PointId>(points.size()); }
-    /// The ports of one direction, packed in order, without the one named `clock`.
-    [[nodiscard]] std::vector<Port> packed(bool inputs, const std::string& clock = {}) const;
+    /// The ports of one direction, packed in order, as Interface has them with those clocks.
+    [[nodiscard]] std::vector<Port> packed(bool inputs, const std::vector<Clock>& clocks = {}) const;
 };
 
 }  // namespace hilt

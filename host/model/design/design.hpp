@@ -36,6 +36,7 @@ struct Design {
     std::vector<Predicate> predicates;
     std::vector<Assumption> assumptions;
     std::optional<std::uint64_t> depth;  ///< As in DesignOptions.
+    bool has_first_rules = false;        ///< As in DesignOptions.
     bool aims_at_opening = true;         ///< Not for a diagram, whose own traces begin after it.
     bool may_end_every_test = false;     ///< The assumptions may, at a depth that is too great to tell.
 

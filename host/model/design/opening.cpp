@@ -26,13 +26,16 @@ public:
         const std::set<std::size_t> held = held_offsets(design, premises);
         const std::set<std::size_t> zeros = chosen_premises(design, premises, Premise::Kind::zero);
         const std::vector<bool> excused = excused_values(design, premises);
+        if (hardware.aig.node(hardware.pause).kind == Aig::Kind::input) {
+            pause = hardware.aig.node(hardware.pause).index;
+            if (!hardware.needs_rests) step_.input(*std::exchange(pause, std::nullopt)) = Certain::zero;
+        }
         for (const Reset& reset : design.interface.resets) {
             if (held.contains(reset.offset)) step_.input(reset.offset) = certain(reset.active_high);
         }
         for (std::size_t i = 0; i < hardware.free_inputs.size(); ++i) {
             const auto [kind, of, defined_by] = hardware.free_inputs[i];
             const std::size_t input = hardware.input_width + i;
-            if (kind == FreeInput::Kind::pause) pause = input;
             if (kind == FreeInput::Kind::timing && of && held.contains(*of)) step_.input(input) = Certain::zero;
             if (kind == FreeInput::Kind::power_up && of && zeros.contains(*of)) step_.input(input) = Certain::zero;
             if (excused[i]) step_.input(input) = Certain::undefined;

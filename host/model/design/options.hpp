@@ -41,6 +41,15 @@ struct GivenDecision {
     std::uint64_t start = 0;        ///< The first step that counts, from 0 after the opening.
 };
 
+/// What `--clock NAME[:PERIOD[:PHASE]]` says.
+struct GivenClock {
+    std::string name;
+    std::uint64_t period = 0;  ///< 0 if none is given.
+    std::uint64_t phase = 0;   ///< Less than the period.
+
+    friend bool operator==(const GivenClock&, const GivenClock&) = default;
+};
+
 /// Everything that decides what the design is. Paths are absolute or relative to the current folder, and are shown
 /// as they are given here.
 struct DesignOptions {
@@ -52,16 +61,16 @@ struct DesignOptions {
     std::vector<fs::path> library_files;    ///< Their modules are used where needed, and are never the top.
     std::vector<std::string> defines;       ///< NAME or NAME=VALUE.
     std::vector<std::string> parameters;    ///< NAME=VALUE, for the top module.
-    std::string top;                        ///< Inferred if empty, as are the clock and the resets.
-    std::string clock;
+    std::string top;                        ///< Inferred if empty, as are the resets.
+    std::vector<GivenClock> clocks;         ///< Roots, beside those that are inferred.
     std::vector<std::string> resets_high;
     std::vector<std::string> resets_low;
-    bool no_reset = false;  ///< Infer no reset: every input is an ordinary one.
-    std::size_t reset_steps = 1;
+    bool no_reset = false;                   ///< Infer no reset: every input is an ordinary one.
+    std::optional<std::size_t> reset_steps;  ///< By default 1 with a plain clock, and else what the resets need.
     PowerUp power_up = PowerUp::unknown;
     std::vector<std::string> zero_patterns;  ///< For the registers that start at 0 even if the others do not.
-    /// As bundles that record no rules were made: each input that resets a register asynchronously is a reset, and a
-    /// variable of a two-state type has the initial value 0.
+    /// As bundles that record no rules were made: each input that resets a register asynchronously is a reset, a
+    /// variable of a two-state type has the initial value 0, a lone clock is pulsed, and tests meet no race.
     bool has_first_rules = false;
     std::vector<Predicate> predicates;
     fs::path monitor;  ///< A module that predicates may read, as `monitor`. Empty for none.
@@ -71,9 +80,10 @@ struct DesignOptions {
     std::optional<std::uint64_t> depth;
     /// What a further, last input of the design can put a fault into.
     enum class Faults : std::uint8_t { none, decisions, assignments_too } faults = Faults::none;
-    std::vector<std::string> black_boxes;  ///< Modules whose logic is not read. Their ports become the design's.
-    std::vector<std::string> only;         ///< Patterns for the instances and files to count. Empty for all.
-    std::vector<std::string> exclude;      ///< Patterns for those not to count.
+    std::vector<std::uint64_t> faultless_keys;  ///< The probes of the decisions that take none.
+    std::vector<std::string> black_boxes;       ///< Modules whose logic is not read. Their ports become the design's.
+    std::vector<std::string> only;              ///< Patterns for the instances and files to count. Empty for all.
+    std::vector<std::string> exclude;           ///< Patterns for those not to count.
     /// For files that were moved into a bundle: the name that patterns knew each by.
     std::vector<std::pair<fs::path, std::string>> given_names;
 };

@@ -14,7 +14,7 @@ struct Design;
 struct Finding;
 
 struct Premise {
-    enum class Kind : std::uint8_t { assumption, zero, reset };
+    enum class Kind : std::uint8_t { assumption, zero, reset, ratio };
 
     Kind kind = Kind::assumption;
     std::size_t index = 0;   ///< Among the assumptions, the statements about power-up, or the resets.

@@ -17,9 +17,10 @@
 namespace hilt {
 namespace {
 
-/// One in which these resets are all that is known of the inputs.
-PartialStep<Certain> step_under(const Aig& aig, std::span<const Reset> asserted) {
-    PartialStep step(aig, Certain::zero);
+/// One in which these resets are all that is known of the inputs, and every clock ticks.
+PartialStep<Certain> step_under(const Netlist& netlist, std::span<const Reset> asserted) {
+    PartialStep step(netlist.aig, Certain::zero);
+    for (const std::size_t rest : netlist.rests) step.input(rest) = Certain::zero;
     for (const Reset& reset : asserted) step.input(reset.offset) = certain(reset.active_high);
     return step;
 }
@@ -32,12 +33,12 @@ struct Effect {
 
 Effect effect_of(const Netlist& netlist, const Port& port, bool level) {
     Effect effect{{port.name, port.offset, level}, Bits(netlist.registers.size())};
-    PartialStep step = step_under(netlist.aig, std::span(&effect.reset, 1));
+    PartialStep step = step_under(netlist, std::span(&effect.reset, 1));
     step.settle({});
     for (std::size_t i = 0; i < netlist.registers.size(); ++i) {
         const Lit next = netlist.aig.latches()[i].next;
         const Lit load = netlist.registers[i].asynchronous_reset;
-        effect.forced.set(i, !next.is_constant() && step[next] != Certain::any);
+        effect.forced.set(i, !netlist.registers[i].name.empty() && !next.is_constant() && step[next] != Certain::any);
         if (!load.is_constant() && step[load] == Certain::one) effect.reset.asynchronous = true;
     }
     return effect;
@@ -70,7 +71,7 @@ Bits undefined_after(const Netlist& netlist, std::span<const Reset> resets, std:
     }
     std::vector<Certain> before;
     for (std::size_t step = 0; step < steps && !resets.empty() && before != state; ++step)
-        state = step_under(netlist.aig, resets).settle(before = state);
+        state = step_under(netlist, resets).settle(before = state);
     Bits undefined(state.size());
     for (std::size_t i = 0; i < state.size(); ++i)
         undefined.set(i, state[i] == Certain::any && !netlist.registers[i].has_initial);
@@ -155,7 +156,7 @@ std::vector<Reset> find_resets(const Netlist& netlist, const std::vector<Port>& 
     // An asynchronous set or clear is an input like any other, unless it is the only way out of unknown bits.
     const auto has_other_name = [](const Reset& reset) { return !is_named_like_reset(reset.name); };
     if (netlist.first_step == never) std::erase_if(resets, has_other_name);
-    return without_needless(netlist, resets, options.reset_steps, has_other_name);
+    return without_needless(netlist, resets, options.reset_steps.value_or(1), has_other_name);
 }
 
 std::vector<bool> granted_resets(const Netlist& netlist, const Interface& interface) {

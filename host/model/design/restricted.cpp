@@ -15,6 +15,7 @@ Restricted::Restricted(const Design& design, const Restriction& restriction, Aig
       leaves_(hardware_.aig.size(), unset) {
     const std::set<std::size_t> assumed = chosen_premises(design, restriction.premises, Premise::Kind::assumption);
     for (const std::size_t i : assumed) roots.push_back(hardware_.predicates[design.assumptions[i].predicate]);
+    if (hardware_.needs_rests) roots.push_back(hardware_.pause);
     const std::vector<bool> needed = hardware_.aig.cone(roots);
 
     while (after.size() < design.interface.opening_steps()) after.push_back(opened = aig.add_latch(false));
@@ -27,7 +28,7 @@ Restricted::Restricted(const Design& design, const Restriction& restriction, Aig
         leaves_[latch.value.node()] = copy_.later(latch.value);
         copy_.first.bind(latch.value, Lit::constant(latch.initial));
     }
-    const Lit pause = bind_free_inputs(restriction, needed);
+    bind_free_inputs(restriction, needed);
     if (hardware_.first_step != never) {
         copy_.first.bind(hardware_.first_step, always);
         copy_.later.bind(hardware_.first_step, never);
@@ -41,10 +42,16 @@ Restricted::Restricted(const Design& design, const Restriction& restriction, Aig
         const Lit input = hardware_.aig.inputs()[i];
         const auto reset = std::ranges::find(design.interface.resets, i, &Reset::offset);
         leaves_[input.node()] = aig.inputs()[i];
+        if (!hardware_.needs_rests && std::ranges::count(hardware_.rests, i) != 0) {
+            copy_.first.bind(input, never);
+            copy_.later.bind(input, never);
+            continue;
+        }
         const Lit early_value = held_.contains(i) ? Lit::constant(reset->active_high) : aig.inputs()[i];
         copy_.first.bind(input, early_value);
         copy_.later.bind(input, aig.choose(opened, aig.inputs()[i], early_value));
     }
+    const Lit pause = hardware_.needs_rests ? (*this)(hardware_.pause) : never;
     for (std::size_t i = 0; i < after.size(); ++i)
         aig.set_next(after[i], aig.choose(pause, after[i], i == 0 ? always : after[i - 1]));
     for (const Aig::Latch& latch : latches) aig.set_next(image(latch.value), (*this)(latch.next));
@@ -55,17 +62,16 @@ Restricted::Restricted(const Design& design, const Restriction& restriction, Aig
     }
 }
 
-Lit Restricted::bind_free_inputs(const Restriction& restriction, const std::vector<bool>& needed) {
+void Restricted::bind_free_inputs(const Restriction& restriction, const std::vector<bool>& needed) {
     using enum FreeInput::Kind;
     const std::set<std::size_t> zeros = chosen_premises(design_, restriction.premises, Premise::Kind::zero);
     const std::vector<bool> excused = excused_values(design_, restriction.premises);
-    Lit is_paused = never;
     Word held_back;
     for (std::size_t i = 0; i < hardware_.free_inputs.size(); ++i) {
         const auto [kind, of, defined_by] = hardware_.free_inputs[i];
         const Lit input = hardware_.aig.inputs()[hardware_.input_width + i];
         const bool is_zero = kind == power_up ? of && zeros.contains(*of) : kind != unknown && restriction.only_steps;
-        const bool is_free = !is_zero && (needed[input.node()] || kind == pause);
+        const bool is_free = !is_zero && needed[input.node()];
         if (is_free) leaves_[input.node()] = kind == power_up ? copy_.add_first_value() : aig_.add_input();
         const Lit copy = is_free ? image(input) : never;
         const bool moves_reset = kind == timing && of && held_.contains(*of);
@@ -73,13 +79,11 @@ Lit Restricted::bind_free_inputs(const Restriction& restriction, const std::vect
         copy_.later.bind(input, copy);
         if (!is_free) continue;
         if (moves_reset) held_back.push_back(input);
-        if (kind == pause) is_paused = copy;
         if (kind != power_up) continue;
         if (excused[i]) defined_[copy.node()] = never;
         leaves_[hardware_.first_step.node()] = copy_.is_first();
     }
     for (const Lit input : held_back) copy_.later.bind(input, aig_.both(opened, image(input)));
-    return is_paused;
 }
 
 Lit Restricted::is_defined(Lit root) {

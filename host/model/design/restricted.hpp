@@ -36,8 +36,7 @@ public:
     Word rules;           ///< For each assumption among the premises: this step keeps to it.
 
 private:
-    /// Returns the pause, if there can be one.
-    Lit bind_free_inputs(const Restriction& restriction, const std::vector<bool>& needed);
+    void bind_free_inputs(const Restriction& restriction, const std::vector<bool>& needed);
 
     const Design& design_;
     const Netlist& hardware_;

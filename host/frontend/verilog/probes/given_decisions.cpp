@@ -30,7 +30,7 @@ std::string age_counter(const DesignOptions& options, std::uint64_t latest) {
     return fmt::format(
         "logic [{0}:0] hilt__age = '0; always @(posedge {1}) if ({2}) hilt__age <= '0; "
         "else if (hilt__age != 64'd{3}) hilt__age <= hilt__age + 1'b1;",
-        std::bit_width(latest) - 1, identifier(options.clock), reset, latest);
+        std::bit_width(latest) - 1, identifier(options.clocks.front().name), reset, latest);
 }
 
 /// What drives the net that a decision's outcome is, if that is one plain assignment.
@@ -78,7 +78,7 @@ Edits probe_given_decisions(const Elaboration& design, const DesignOptions& opti
                                                          {count, "1'b0"}, std::vector<std::string>(count))));
         }
         // Without state, every step is like the first.
-        const std::uint64_t start = options.clock.empty() ? 0 : given.start;
+        const std::uint64_t start = options.clocks.empty() ? 0 : given.start;
         latest = std::max(latest, start);
         code += fmt::format(" `HILT__COMB if (hilt__sample{}) hilt__probes::probe{}(64'h{:x}, {{{}}});",
                             start == 0 ? "" : fmt::format(" && hilt__age >= 64'd{}", start),

@@ -137,7 +137,7 @@ void probe_predicates(const Elaboration& design, const DesignOptions& options, b
     const std::size_t count = options.predicates.size();
     if (count == 0) return;
     if (!options.monitor.empty()) check_monitor(design);
-    PredicateWalk walk(design, options.clock, rising, table, edits);
+    PredicateWalk walk(design, options.clocks.empty() ? "" : options.clocks.front().name, rising, table, edits);
     std::string bits = "1'b1";
     for (std::size_t i = 0; i < count; ++i) {
         const auto& net = design.top().body.find(predicate_net(i))->as<ast::NetSymbol>();

@@ -87,9 +87,9 @@ TEST_CASE("a version 1 project file reads, with paths relative to it") {
     CHECK(design.library_files == Paths{"p/cells.v"});
     CHECK(design.defines == Words{"FAST", "DEPTH=4"});
     CHECK(design.parameters == Words{"WIDTH=8"});
-    CHECK(Words{design.top, design.clock, design.resets_high.at(0), design.resets_low.at(0)} ==
+    CHECK(Words{design.top, design.clocks.at(0).name, design.resets_high.at(0), design.resets_low.at(0)} ==
           Words{"top", "clk", "rst", "por_n"});
-    CHECK(design.reset_steps == 3);
+    CHECK(design.reset_steps == 3U);
     CHECK(design.power_up == PowerUp::unknown);
     CHECK(Paths{project.model, project.vectors, project.out} == Paths{"p/top_model.cpp", "p/tests.csv", "p/results"});
     CHECK(project.criterion == Criterion::unique_cause);

@@ -133,7 +133,7 @@ TEST_CASE("any name is emitted safely, and a plain one is kept") {
           "divisor "
           "x_define_y verilator_lint_on a_b_4 ");
     CHECK(emitted.design.top == "sheet_circuit");
-    CHECK(emitted.design.clock == "clk_2");
+    CHECK(emitted.design.clocks.at(0).name == "clk_2");
     CHECK(emitted.design.predicates.at(0).text == "!rst_2");
 }
 

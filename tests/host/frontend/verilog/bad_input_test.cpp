@@ -58,12 +58,7 @@ TEST_CASE("an unclear or untestable top module") {
     check_refused(Source("module t(input a); endmodule", {.resets_high = {"b"}}), 1, "[bad-reset] 'b'", "a");
 }
 
-TEST_CASE("clocking that a step cannot express") {
-    const std::string first = "always @(posedge clk) y <= a; ";
-    check_items_refused(first + "always @(posedge b) z <= a;", "[two-clocks]", "--top");
-    check_items_refused(first + "always @(negedge clk) z <= a;", "[both-edges]", "--top");
-    check_items_refused("wire gated = clk & b;\nalways @(posedge gated) y <= a;", "[derived-clock] 'gated'",
-                        "clock enable");
+TEST_CASE("logic that never settles") {
     check_items_refused("wire p, q; assign p = q & a, q = p | b, y = !q;", "[logic-loop]", "register");
 }
 
