@@ -167,6 +167,7 @@ FoundClocks find_clocks(const Wiring& wiring, const DecisionTable& table, const 
             if (pulse) clock.rising = !rising;
         }
         clock.is_toggled = !pulse;
+        if (clock.is_toggled && found.has_derived_clocks) clock.rising = true;
         if (pulse) clock.gate_keys = std::move(pulse->gate_keys);
     }
     if (!Interface{.clocks = found.clocks}.has_plain_clock() || found.has_derived_clocks || finder.has_loads()) {
