@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <map>
 #include <sstream>
 #include <string>
+
+#include <fmt/format.h>
 
 #include "embedded/abi_hpp.hpp"
 #include "embedded/harness_cpp_in.hpp"
@@ -55,17 +58,46 @@ void mark_plain_state(const fs::path& folder) {
     if (has_plain_state(folder)) write_file(folder / "plain_state", "");
 }
 
+std::string word_literal(std::uint64_t word) {
+    return fmt::format("{:#x}U", word);
+}
+
+std::string harness_code(const Interface& interface) {
+    const Clocking clocking(interface);
+    std::vector<TemplateData> rests;
+    std::map<std::uint64_t, ClockSet> gate_clocks;
+    ClockSet gated = 0;
+    for (std::size_t i = 0; i < interface.clocks.size(); ++i) {
+        const Clock& clock = interface.clocks[i];
+        if (clock.rest) rests.push_back({{"offset", *clock.rest}, {"clock", word_literal(clock_bit(i))}});
+        for (const std::uint64_t key : clock.gate_keys) gate_clocks[key] |= clock_bit(i);
+        if (!clock.gate_keys.empty()) gated |= clock_bit(i);
+    }
+    std::vector<TemplateData> gates;
+    gates.reserve(gate_clocks.size());
+    for (const auto& [key, clocks] : gate_clocks)
+        gates.push_back({{"key", word_literal(key)}, {"clocks", word_literal(clocks)}});
+    std::vector<TemplateData> table;
+    for (const ClockSet ticks : clocking.table().empty() ? std::vector<ClockSet>{0} : clocking.table())
+        table.push_back({{"ticks", word_literal(ticks)}});
+    return render_template(embedded::harness_cpp_in, {{"phases", clocking.phase_data()},
+                                                      {"first_levels", word_literal(clocking.first_levels())},
+                                                      {"toggled", word_literal(clocking.toggled())},
+                                                      {"related", word_literal(clocking.related())},
+                                                      {"unrelated", word_literal(clocking.all() & ~clocking.related())},
+                                                      {"gated", word_literal(gated)},
+                                                      {"table", table},
+                                                      {"rests", rests},
+                                                      {"gates", gates},
+                                                      {"input_words", words_for(interface.input_width())},
+                                                      {"output_words", words_for(interface.output_width())}});
+}
+
 }  // namespace
 
 VerilatedRecipe harness_recipe(const SourceSet& sources, const Interface& interface, std::string_view bench) {
-    const Clocking clocking(interface);
-    const std::string harness =
-        render_template(embedded::harness_cpp_in, {{"has_clock", clocking.clock().has_value()},
-                                                   {"phases", clocking.phase_data()},
-                                                   {"input_words", words_for(interface.input_width())},
-                                                   {"output_words", words_for(interface.output_width())}});
     VerilatedRecipe recipe{
-        .files = {{"harness.cpp", harness},
+        .files = {{"harness.cpp", harness_code(interface)},
                   {"abi.hpp", std::string(embedded::abi_hpp)},
                   {"snapshot.hpp", std::string(embedded::snapshot_hpp_in)},
                   {"bench.hpp", std::string(bench)}},

@@ -91,8 +91,8 @@ Interface raw_interface() {
 /// Opens Verilog that the front end would refuse.
 std::unique_ptr<Target> open_raw(SimulatorKind kind, const std::string& body) {
     const SourceSet sources{{{"design.sv",
-                              "module hilt__top (input wire hilt_powered, hilt_clock, hilt_sample, hilt_tick,\n"
-                              "  input wire [1:0] hilt_in, output logic [7:0] hilt_out);\n" +
+                              "module hilt__top (input wire hilt_powered, hilt_clocks, hilt_sample, hilt_edge,\n"
+                              "  hilt_wake, input wire [1:0] hilt_in, output logic [7:0] hilt_out);\n" +
                                   body + "\nendmodule\n"}}};
     return (kind == SimulatorKind::systemc ? open_systemc : open_verilator)(sources, raw_interface(), std::nullopt, 2);
 }
@@ -110,7 +110,7 @@ TEST_CASE("variables that own memory start from power-up too", "[slow]") {
     const std::string body = R"(
       string text = "too long to lie inside the string itself";
       int queue [$];
-      always @(posedge hilt_clock) begin
+      always @(posedge hilt_clocks) begin
         if (hilt_in[0]) text = {text, text}; else queue.push_back(1);
         hilt_out <= 8'(text.len() + queue.size());
       end)";
@@ -124,7 +124,7 @@ TEST_CASE("a target goes on from power-up after a test that never settled", "[sl
     const std::unique_ptr<Target> target = open_raw(kind, R"(
       wire ring = hilt_in[0] & !ring;
       initial hilt_out = 8'd3;
-      always @(posedge hilt_clock) hilt_out <= hilt_out + 8'd1 + 8'(ring);)");
+      always @(posedge hilt_clocks) hilt_out <= hilt_out + 8'd1 + 8'(ring);)");
     const Test calm{"calm", {{.inputs = Bits(2, 0), .repeat = 2}}};
     const Test wild{"wild", {calm.rows[0], {.inputs = Bits(2, 1)}}};
     for (int round = 0; round < 2; ++round) {

@@ -28,7 +28,7 @@ std::set<std::string> instance_paths(const Elaboration& design) {
 
 }  // namespace
 
-ProbedDesign read_verilog(const DesignOptions& options, bool rising) {
+ProbedDesign read_verilog(const DesignOptions& options, std::span<const Clock> clocks) {
     const bool selects = !options.only.empty() || !options.exclude.empty();
     if (selects && options.decisions)
         throw input_error("stray-option"_name, {}, "a diagram has no instances or files to choose from",
@@ -46,13 +46,13 @@ ProbedDesign read_verilog(const DesignOptions& options, bool rising) {
     copy.printed = print_design(design, normal, {});
     Sources sources{.plain = std::make_shared<VerilogCopy>(copy), .boundary = copy.boundary};
 
-    Edits probes = options.decisions ? probe_given_decisions(design, options, table)
-                                     : instrument(design, table, options.faults, normal);
+    Edits probes =
+        options.decisions ? probe_given_decisions(design, options, table) : instrument(design, table, options.faults);
     if (options.decisions) stamp_given_points(design, *options.decisions, table.points);
     for (const Point& point : table.points) copy.probe_words.insert(words_for(point.conditions.size() + 1));
     table.omissions.assertions = find_assertions(design, options);
     if (selects) select_points(options, instance_paths(design), table);
-    probe_predicates(design, options, rising, table, probes);
+    probe_predicates(design, options, clocks, table, probes);
     if (table.predicate_count > 0) copy.probe_words.insert(words_for(table.predicate_count + 1));
     copy.variant = Variant::instrumented;
     copy.printed = print_design(design, normal, probes);

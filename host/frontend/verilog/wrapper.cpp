@@ -55,15 +55,20 @@ std::string wrapper(const VerilogCopy& copy, const DecisionTable& table, bool si
     std::string fault;
     std::size_t input_width = 0;
     std::size_t output_width = 0;
+    const std::vector<Clock>& clocks = clocking.clocks();
+    std::size_t past_rests = 0;
+    for (const Clock& clock : clocks) past_rests = std::max(past_rests, clock.rest ? *clock.rest + 1 : 0);
     for (const TopPort& port : table.ports) {
         const auto take = [&](std::size_t width) -> std::string {
-            if (clocking.clock() && port.name == clocking.clock()->name) return "hilt_clock";
+            if (const auto clock = std::ranges::find(clocks, port.name, &Clock::name); clock != clocks.end())
+                return fmt::format("hilt_clocks[{}]", clock - clocks.begin());
             std::size_t& offset = port.is_input ? input_width : output_width;
             offset += width;
             return fmt::format("hilt_{}[{}:{}]", port.is_input ? "in" : "out", offset - 1, offset - width);
         };
         const auto link = boundary.links.find(port.name);
         if (table.faults && &port == &table.ports.back()) {
+            input_width = std::max(input_width, past_rests);
             fault = take(port.width);
         } else if (link == boundary.links.end()) {
             connections.push_back({identifier(port.name), take(port.width)});
@@ -83,8 +88,8 @@ std::string wrapper(const VerilogCopy& copy, const DecisionTable& table, bool si
         {{"code", copy.top_code + " dut"}, {"connections", connection_list(connections, copy.variant, "64'd0")}});
     return render_template(embedded::wrapper_sv_in,
                            {{"simulated", simulated},
-                            {"edge", clocking.level(StepPhase::Kind::edge) ? "posedge" : "negedge"},
-                            {"input_width", std::max<std::size_t>(input_width, 1)},
+                            {"clock_width", std::max<std::size_t>(clocks.size(), 1)},
+                            {"input_width", std::max({input_width, past_rests, std::size_t{1}})},
                             {"output_width", std::max<std::size_t>(output_width, 1)},
                             {"fault", copy.fault_package.empty() ? "" : fault},
                             {"variables", variables},

@@ -11,6 +11,7 @@
 #include <slang/ast/Expression.h>
 #include <slang/ast/Statement.h>
 
+#include "host/frontend/verilog/elaborate/asynchronous.hpp"
 #include "host/frontend/verilog/probes/fault_hooks.hpp"
 #include "host/frontend/verilog/stamps/stamps.hpp"
 
@@ -29,13 +30,12 @@ using LiveSubroutines = std::set<const syntax::SyntaxNode*>;
 class Behaviour {
 public:
     Behaviour(const Elaboration& design, Probes& probes, Edits& edits, LiveSubroutines& live)
-        : design_(design), probes_(probes), edits_(edits), live_(live) {}
+        : design_(design), probes_(probes), edits_(edits), live_(live), asynchronous_(asynchronous_blocks(design)) {}
 
-    /// From now on, decisions get hooks for faults, and with `assignments` those do too. Hooks change `plain_edits`.
-    void hook_with(FaultHooks& hooks, bool assignments, Edits& plain_edits) {
+    /// From now on, decisions get hooks for faults, and with `assignments` those do too.
+    void hook_with(FaultHooks& hooks, bool assignments) {
         hooks_ = &hooks;
         hooks_assignments_ = assignments;
-        plain_edits_ = &plain_edits;
     }
     /// What Context::fault is in a module.
     [[nodiscard]] std::string fault_input() const { return hooks_ != nullptr ? fault_in_module : ""; }
@@ -89,8 +89,9 @@ private:
 
     // statements.cpp
     void statement(const ast::Statement& node, Context context);
-    void with_asynchronous_reset(const ast::Statement& node, Context context);
-    void conditional(const ast::ConditionalStatement& node, const Context& context, bool is_asynchronous_reset);
+    void with_controls(const ast::Statement& node, Context context);
+    void conditional(const ast::ConditionalStatement& node, const Context& context);
+    [[nodiscard]] Context in_arm(Context context, const syntax::SyntaxNode& predicate, bool outcome) const;
     void selection(const ast::CaseStatement& node, const Context& context);
     void loop(const ast::Statement& node, const Context& context);
     void declaration(const ast::Statement& node, Context context);
@@ -116,9 +117,9 @@ private:
     Probes& probes_;
     Edits& edits_;
     LiveSubroutines& live_;
+    AsynchronousBlocks asynchronous_;
     FaultHooks* hooks_ = nullptr;
     bool hooks_assignments_ = false;
-    Edits* plain_edits_ = nullptr;
     const ast::ProceduralBlockSymbol* block_ = nullptr;  ///< The one that is being walked.
     int reset_wires_ = 0;
     std::map<PointId, PointOrigin> origins_;

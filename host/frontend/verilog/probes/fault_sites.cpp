@@ -60,7 +60,7 @@ void Behaviour::hook_decision(const Written& decision, const Point& point, const
     }
     const auto flip = [&] { return hooks_->flip(context, key, point.tree, decision.truths, ties, shifted); };
     if (context.reset_block != nullptr) {
-        hook_reset(*decision.whole, flip, context);
+        if (point.conditions.size() == 1) hook_reset(*decision.whole, flip, context);
         return;
     }
     const std::string code = flip();
@@ -81,8 +81,8 @@ void Behaviour::hook_decision(const Written& decision, const Point& point, const
     }
 }
 
-// Synthesis knows an asynchronous reset by the one name that stands in the event list and in the test. So the fault
-// goes into a wire, which takes the place of that name.
+// A fault in the test of an asynchronous reset must act without a clock too. So it goes into a wire, which takes the
+// place of the reset's name, in the test and in the event list.
 void Behaviour::hook_reset(const syntax::SyntaxNode& test, const std::function<std::string()>& flip,
                            const Context& context) {
     const syntax::SyntaxNode& block = *context.reset_block->getSyntax();
@@ -97,14 +97,8 @@ void Behaviour::hook_reset(const syntax::SyntaxNode& test, const std::function<s
         if (!hooks_->is_new(test, code)) return;
         const std::string wire = fmt::format("hilt__reset_fault{}", ++reset_wires_);
         edits_[*use].instead = edits_[signal->getFirstToken()].instead = wire;
-        edits_[block].before = fmt::format("wire {} = {} ^ {};", wire, identifier(name), code);
+        edits_[block].before += fmt::format("wire {} = {} ^ {};", wire, identifier(name), code);
         if (needs_block(block)) edits_.enclose(block);
-        // The plain edits repeat the test in its own `else`, where it must stay false.
-        const auto& statement = context.construct->as<syntax::ConditionalStatementSyntax>();
-        std::string& repeated = (*plain_edits_)[statement.elseClause->elseKeyword].after;
-        const std::string written = print_code(*statement.predicate);
-        if (const std::size_t at = repeated.find(written); at != std::string::npos)
-            repeated.replace(at, written.size(), print_code(*statement.predicate, &edits_));
         return;
     }
 }

@@ -43,11 +43,10 @@ std::string size_code(const syntax::VariableDimensionSyntax& dimension) {
 
 class Hierarchy {
 public:
-    Hierarchy(const Elaboration& design, DecisionTable& table, LiveSubroutines& live, DesignOptions::Faults faults,
-              Edits& plain_edits)
+    Hierarchy(const Elaboration& design, DecisionTable& table, LiveSubroutines& live, DesignOptions::Faults faults)
         : design_(design), table_(table), probes_(design), behaviour_(design, probes_, edits_, live) {
         if (faults != DesignOptions::Faults::none)
-            behaviour_.hook_with(hooks_.emplace(), faults == DesignOptions::Faults::assignments_too, plain_edits);
+            behaviour_.hook_with(hooks_.emplace(), faults == DesignOptions::Faults::assignments_too);
     }
 
     Edits run() {
@@ -280,18 +279,16 @@ void add_probe_ports(const syntax::ModuleHeaderSyntax& header, Edits& edits) {
     }
 }
 
-Edits instrument(const Elaboration& design, DecisionTable& table, DesignOptions::Faults faults, Edits& plain_edits) {
+Edits instrument(const Elaboration& design, DecisionTable& table, DesignOptions::Faults faults) {
     // A walk may meet a call with constant arguments before it learns that the subroutine is live.
     for (LiveSubroutines live;;) {
         const std::size_t live_before = live.size();
         DecisionTable result = table;
-        Edits plain = plain_edits;
-        Hierarchy hierarchy(design, result, live, faults, plain);
+        Hierarchy hierarchy(design, result, live, faults);
         Edits edits = hierarchy.run();
         if (live.size() > live_before) continue;
         stamp_points(design, hierarchy.origins, result.points);
         table = std::move(result);
-        plain_edits = std::move(plain);
         return edits;
     }
 }

@@ -9,8 +9,8 @@ struct ModuleHeaderSyntax;
 namespace hilt {
 
 /// Walks every instance and generate block. Fills the points, keys and skipped logic of `table`, and returns the
-/// edits that add the probes. With `faults` they add hooks too, which may need `plain_edits` changed to match.
-Edits instrument(const Elaboration& design, DecisionTable& table, DesignOptions::Faults faults, Edits& plain_edits);
+/// edits that add the probes. With `faults` they add hooks too.
+Edits instrument(const Elaboration& design, DecisionTable& table, DesignOptions::Faults faults);
 
 /// Gives a module the ports that arm its probes and tell its instances apart.
 void add_probe_ports(const syntax::ModuleHeaderSyntax& header, Edits& edits);

@@ -19,9 +19,8 @@ constexpr std::int64_t deepest_past = 1000;
 
 class PredicateWalk : public Visitor<PredicateWalk> {
 public:
-    PredicateWalk(const Elaboration& design, const std::string& clock, bool rising, const DecisionTable& table,
-                  Edits& edits)
-        : design_(design), clock_(clock), rising_(rising), table_(table), edits_(edits) {}
+    PredicateWalk(const Elaboration& design, std::span<const Clock> clocks, const DecisionTable& table, Edits& edits)
+        : design_(design), clocks_(clocks), table_(table), edits_(edits) {}
 
     void walk(const ast::NetSymbol& net, Predicate::Role role) {
         role_ = role;
@@ -40,8 +39,9 @@ public:
             return each.name == name || is_member;
         });
         const bool is_port = port != table_.ports.end();
-        if (is_port && port->name == clock_) {
-            throw design_.error("reads-clock"_name, value.sourceRange.start(), fmt::format("'{}' is the clock", clock_),
+        if (is_port && std::ranges::count(clocks_, port->name, &Clock::name) != 0) {
+            throw design_.error("reads-clock"_name, value.sourceRange.start(),
+                                fmt::format("'{}' is a clock", port->name),
                                 "leave it out: the expression is evaluated once in each step");
         }
         if (role_ != Predicate::Role::proposition || (is_port && port->is_input)) return;
@@ -52,11 +52,15 @@ public:
     }
 
     void handle(const ast::CallExpression& call) {
-        visitDefault(call);
         constexpr std::array<std::string_view, 5> sampled{"$past", "$stable", "$changed", "$rose", "$fell"};
         const std::string_view name = call.getSubroutineName();
-        if (!call.isSystemCall() || std::ranges::find(sampled, name) == sampled.end()) return;
+        if (!call.isSystemCall() || std::ranges::find(sampled, name) == sampled.end()) {
+            visitDefault(call);
+            return;
+        }
+        call.arguments().front()->visit(*this);
         const std::int64_t steps = steps_back(call);
+        const std::string event = sampling_event(call);
         const ast::Expression& argument = bare(*call.arguments().front());
         const std::string type = fmt::format("logic {}[{}:0]", argument.type->isSigned() ? "signed " : "",
                                              argument.type->getBitstreamWidth() - 1);
@@ -66,17 +70,17 @@ public:
         registers += fmt::format(" {0} {1}; `HILT__COMB if (hilt__sample) {1} = {2};", type, now,
                                  print_code(*argument.syntax, &edits_));
         std::string then = now;
-        for (std::int64_t step = 0; step < steps; ++step) then = delayed(type, then);
+        for (std::int64_t step = 0; step < steps; ++step) then = delayed(event, type, then);
         if (name == "$past") {
             edits_[*call.syntax].instead = fmt::format("({})", then);
             return;
         }
-        // Nothing has changed in the first step. Else `$stable(mode)` would hold `mode` at 0 for good.
+        // Nothing has changed before the first edge. Else `$stable(mode)` would hold `mode` at 0 for good.
         const std::string change = name == "$rose"   ? fmt::format("{}[0] && !{}[0]", now, then)
                                    : name == "$fell" ? fmt::format("!{}[0] && {}[0]", now, then)
                                                      : fmt::format("{} != {}", now, then);
         edits_[*call.syntax].instead =
-            fmt::format("({}({} && {}))", name == "$stable" ? "!" : "", delayed("logic", "1'b1"), change);
+            fmt::format("({}({} && {}))", name == "$stable" ? "!" : "", delayed(event, "logic", "1'b1"), change);
     }
 
     std::string registers;  ///< What the predicates walked so far need declared before them.
@@ -84,36 +88,63 @@ public:
 private:
     std::string next_name() { return fmt::format("hilt__past{}", names_++); }
 
-    /// Declares a register that holds the value of the step before.
-    std::string delayed(const std::string& type, const std::string& value) {
+    /// Declares a register that holds the value of the last step that had the event.
+    std::string delayed(const std::string& event, const std::string& type, const std::string& value) {
         std::string name = next_name();
-        registers += fmt::format(" {0} {1} = '0; always @({2} {3}) {1} <= {4};", type, name,
-                                 rising_ ? "posedge" : "negedge", identifier(clock_), value);
+        registers += fmt::format(" {0} {1} = '0; always @({2} `HILT__POWERED ) {1} <= {3};", type, name, event, value);
         return name;
     }
 
+    [[nodiscard]] Error refusal(const ast::CallExpression& call, std::string_view what, std::string hint) const {
+        return design_.error("bad-sampling"_name, call.sourceRange.start(),
+                             fmt::format("{} {}", call.getSubroutineName(), what), std::move(hint));
+    }
+
     [[nodiscard]] std::int64_t steps_back(const ast::CallExpression& call) const {
-        const std::string_view name = call.getSubroutineName();
-        const auto refuse = [&](std::string_view what, std::string hint) {
-            return design_.error("bad-sampling"_name, call.sourceRange.start(), fmt::format("{} {}", name, what),
-                                 std::move(hint));
-        };
         if (role_ == Predicate::Role::proposition)
-            throw refuse("looks at an earlier step, and a proposition is about one", "make this a 'state'");
-        if (clock_.empty()) throw refuse("needs a clock, and the design has none", "leave it out");
-        if (!bare(*call.arguments().front()).type->isIntegral())
-            throw refuse("takes a vector of bits here", "name one element or member");
-        if (call.arguments().size() == 1) return 1;
-        const slang::ConstantValue count = constant_value(design_, *call.arguments().back());
+            throw refusal(call, "looks at an earlier step, and a proposition is about one", "make this a 'state'");
+        if (clocks_.empty()) throw refusal(call, "needs a clock, and the design has none", "leave it out");
+        const auto arguments = call.arguments();
+        if (!bare(*arguments.front()).type->isIntegral())
+            throw refusal(call, "takes a vector of bits here", "name one element or member");
+        const auto has = [&](std::size_t i) {
+            return call.getSubroutineName() == "$past" && i < arguments.size() &&
+                   arguments[i]->kind != ast::ExpressionKind::EmptyArgument;
+        };
+        const slang::ConstantValue count = has(1) ? constant_value(design_, *arguments[1]) : slang::SVInt(1);
         const std::int64_t steps = count.isInteger() ? count.integer().as<std::int64_t>().value_or(0) : 0;
-        if (name == "$past" && call.arguments().size() == 2 && steps >= 1 && steps <= deepest_past) return steps;
-        throw refuse("takes no clock or gate here",
-                     fmt::format("give it a value, and for $past at most a number of steps up to {}", deepest_past));
+        if (!has(2) && steps >= 1 && steps <= deepest_past) return steps;
+        throw refusal(
+            call, has(2) ? "takes no gate here" : "looks too far back, or not back at all",
+            fmt::format("give it a value, a number of edges from 1 to {}, and at most a clock", deepest_past));
+    }
+
+    /// The edge that the call counts, as Verilog.
+    [[nodiscard]] std::string sampling_event(const ast::CallExpression& call) const {
+        const auto code = [](const Clock& clock, bool rising) {
+            return fmt::format("{} {}", rising ? "posedge" : "negedge", identifier(clock.name));
+        };
+        const std::string first = code(clocks_.front(), clocks_.front().rising);
+        const std::string hint =
+            fmt::format("write it as {0}(VALUE, {1}@({2})), or with another clock's active edge",
+                        call.getSubroutineName(), call.getSubroutineName() == "$past" ? "1, , " : "", first);
+        const auto* given = call.arguments().back()->as_if<ast::ClockingEventExpression>();
+        if (given == nullptr && clocks_.size() == 1) return first;
+        if (given == nullptr) throw refusal(call, "needs to be given a clock, since the design has several", hint);
+        const auto* event = given->timingControl.as_if<ast::SignalEventControl>();
+        const auto* pin = event != nullptr ? bare(event->expr).as_if<ast::NamedValueExpression>() : nullptr;
+        const auto clock = pin != nullptr ? std::ranges::find(clocks_, pin->symbol.name, &Clock::name) : clocks_.end();
+        if (clock != clocks_.end() && event->iffCondition == nullptr) {
+            // Any other edge would change what a step is.
+            if (event->edge == ast::EdgeKind::PosEdge && clock->rising) return code(*clock, true);
+            if (event->edge == ast::EdgeKind::NegEdge && (!clock->rising || clock->is_toggled))
+                return code(*clock, false);
+        }
+        throw refusal(call, "is given an event that is not the active edge of a clock input", hint);
     }
 
     const Elaboration& design_;
-    const std::string& clock_;
-    bool rising_;
+    std::span<const Clock> clocks_;
     const DecisionTable& table_;
     Edits& edits_;
     Predicate::Role role_ = Predicate::Role::assumption;
@@ -132,12 +163,12 @@ void check_monitor(const Elaboration& design) {
 
 }  // namespace
 
-void probe_predicates(const Elaboration& design, const DesignOptions& options, bool rising, DecisionTable& table,
-                      Edits& edits) {
+void probe_predicates(const Elaboration& design, const DesignOptions& options, std::span<const Clock> clocks,
+                      DecisionTable& table, Edits& edits) {
     const std::size_t count = options.predicates.size();
     if (count == 0) return;
     if (!options.monitor.empty()) check_monitor(design);
-    PredicateWalk walk(design, options.clocks.empty() ? "" : options.clocks.front().name, rising, table, edits);
+    PredicateWalk walk(design, clocks, table, edits);
     std::string bits = "1'b1";
     for (std::size_t i = 0; i < count; ++i) {
         const auto& net = design.top().body.find(predicate_net(i))->as<ast::NetSymbol>();

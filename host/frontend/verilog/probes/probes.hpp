@@ -25,6 +25,8 @@ class AssignmentExpression;
 
 namespace hilt {
 
+struct AsynchronousBlock;
+
 /// An instance, a generate block or a package: what a decision is counted once in.
 struct Region {
     std::string instance;
@@ -51,6 +53,7 @@ struct Context {
     std::string armed;  ///< An expression that is true while evaluations count.
     std::string fault;  ///< An expression for the input that selects a fault. Empty where there are to be no hooks.
     const ast::ProceduralBlockSymbol* reset_block = nullptr;  ///< Set for the test of an asynchronous reset.
+    const AsynchronousBlock* loading = nullptr;  ///< Set in the parts of such a block that a control can run.
     std::optional<Branch> enclosing;
     const ast::SubroutineSymbol* subroutine = nullptr;
     const Edits* renames = nullptr;  ///< In a function: its result is a variable of another name in the twin.

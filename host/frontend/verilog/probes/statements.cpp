@@ -1,5 +1,7 @@
 // Decisions and case arms in procedural code.
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <slang/ast/TimingControl.h>
@@ -60,33 +62,43 @@ void Behaviour::process(const ast::ProceduralBlockSymbol& block, const Region& r
                             "this block does not begin with an event control, so it is not hardware",
                             "write 'always @(posedge CLOCK)' or 'always @*', or put it inside `ifndef SYNTHESIS");
     }
-    if (edges > 2) {
-        throw design_.error("two-async-resets"_name, block.location,
-                            "this block has more than one asynchronous set or reset; hilt takes one",
-                            "make the others synchronous, or combine them in a wire that the block tests first");
-    }
-    if (edges == 2) {
-        with_asynchronous_reset(timed->stmt, context);
-    } else {
+    const auto controlled = asynchronous_.find(block.getSyntax());
+    if (controlled == asynchronous_.end()) {
         statement(timed != nullptr ? timed->stmt : block.getBody(), context);
+        return;
     }
+    // What a control loads takes no fault, so that a constant stays one.
+    const AsynchronousBlock& loading = controlled->second;
+    with_controls(timed->stmt, {.region = &region,
+                                .armed = fmt::format("({} ? hilt__sample : hilt__edge)", loading.load),
+                                .loading = &loading});
 }
 
-// Synthesis recognises an asynchronous reset by the shape of the block, so nothing may be put around its `if`.
-void Behaviour::with_asynchronous_reset(const ast::Statement& node, Context context) {
+void Behaviour::with_controls(const ast::Statement& node, Context context) {
     if (probes_.skip_debug(context, node.syntax)) return;
-    context.construct = node.syntax;
     if (const auto* block = node.as_if<ast::BlockStatement>()) {
-        with_asynchronous_reset(block->body, context);
-    } else if (const auto* list = node.as_if<ast::StatementList>()) {
-        for (const ast::Statement* item : list->list) with_asynchronous_reset(*item, context);
-    } else if (const auto* branching = node.as_if<ast::ConditionalStatement>();
-               branching != nullptr && branching->ifFalse != nullptr) {
-        conditional(*branching, context, true);
-    } else if (const auto* simple = node.as_if<ast::ExpressionStatement>()) {
-        skip(simple->expr, context, "it comes before the test of an asynchronous reset");
-    } else {
+        with_controls(block->body, context);
+        return;
+    }
+    const auto* list = node.as_if<ast::StatementList>();
+    if (list == nullptr) {
         statement(node, context);
+        return;
+    }
+    const auto test = std::ranges::find_if(list->list, [&](const ast::Statement* item) {
+        const auto* written =
+            item->syntax != nullptr ? item->syntax->as_if<syntax::ConditionalStatementSyntax>() : nullptr;
+        return written != nullptr && written->elseClause != nullptr &&
+               context.loading->tests.contains(written->predicate);
+    });
+    for (auto item = list->list.begin(); item != list->list.end(); ++item) {
+        const auto* simple = (*item)->as_if<ast::ExpressionStatement>();
+        if (simple == nullptr || test == list->list.end() || item > test) {
+            statement(**item, context);
+        } else if (!probes_.skip_debug(context, simple->syntax)) {
+            context.construct = simple->syntax;
+            skip(simple->expr, context, "it comes before the test of an asynchronous reset");
+        }
     }
 }
 
@@ -122,7 +134,7 @@ void Behaviour::statement(const ast::Statement& node, Context context) {
             declaration(node, context);
             return;
         case StatementKind::Conditional:
-            conditional(node.as<ast::ConditionalStatement>(), context, false);
+            conditional(node.as<ast::ConditionalStatement>(), context);
             return;
         case StatementKind::Case:
             selection(node.as<ast::CaseStatement>(), context);
@@ -147,13 +159,19 @@ void Behaviour::statement(const ast::Statement& node, Context context) {
     }
 }
 
-void Behaviour::conditional(const ast::ConditionalStatement& node, const Context& context, bool is_asynchronous_reset) {
+void Behaviour::conditional(const ast::ConditionalStatement& node, const Context& context) {
     const auto& written = node.syntax->as<syntax::ConditionalStatementSyntax>();
     const ast::Expression& test = bare(*node.conditions.front().expr);
     std::optional<Probes::Added> added;
     if (node.conditions.size() == 1 && node.conditions.front().pattern == nullptr && !has_side_effects(test)) {
         Context of_test = context;
-        if (is_asynchronous_reset) of_test.reset_block = block_;
+        // A control that is tested twice cannot follow a fault in one of its tests.
+        if (const AsynchronousBlock* loading = context.loading; loading != nullptr &&
+                                                                loading->tests.contains(written.predicate) &&
+                                                                loading->tests.size() == loading->controls.size()) {
+            of_test.reset_block = block_;
+            of_test.fault = fault_input();
+        }
         added = decision(test, PointKind::if_statement, of_test);
     } else {
         const std::string reason = "it matches patterns or has side effects, which a probe would repeat";
@@ -161,18 +179,22 @@ void Behaviour::conditional(const ast::ConditionalStatement& node, const Context
         for (const auto& condition : node.conditions) skip(*condition.expr, context, reason);
     }
 
-    const std::string code = added ? added->code : "";
-    if (is_asynchronous_reset) {
-        probes_.place(context, {written.statement}, code);
-        probes_.place(context, {written.elseClause->clause}, code);
-    } else {
-        probes_.place(context, {&written}, code);
+    probes_.place(context, {&written}, added ? added->code : "");
+    for (const bool outcome : {true, false}) {
+        if (const ast::Statement* arm = outcome ? &node.ifTrue : node.ifFalse)
+            statement(*arm, in_arm(added ? context.under({added->id, outcome}) : context, *written.predicate, outcome));
     }
-    Context when_true = added ? context.under({added->id, true}) : context;
-    // What an asynchronous reset loads must stay constant.
-    if (is_asynchronous_reset) when_true.fault.clear();
-    statement(node.ifTrue, when_true);
-    if (node.ifFalse != nullptr) statement(*node.ifFalse, added ? context.under({added->id, false}) : context);
+}
+
+// An arm that no asynchronous control can run is like any clocked code.
+Context Behaviour::in_arm(Context context, const syntax::SyntaxNode& predicate, bool outcome) const {
+    if (context.loading == nullptr || !context.loading->tests.contains(&predicate)) return context;
+    const auto [may_hold, may_fail] = context.loading->tests.at(&predicate).loading;
+    if (outcome ? may_hold : may_fail) return context;
+    context.loading = nullptr;
+    context.armed = "hilt__edge";
+    context.fault = fault_input();
+    return context;
 }
 
 void Behaviour::selection(const ast::CaseStatement& node, const Context& context) {

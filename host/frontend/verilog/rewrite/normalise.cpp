@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 
 #include <fmt/format.h>
 #include <slang/syntax/AllSyntax.h>
@@ -15,6 +14,7 @@
 #include "host/frontend/verilog/rewrite/assignment_kinds.hpp"
 #include "host/frontend/verilog/rewrite/case_labels.hpp"
 #include "host/frontend/verilog/rewrite/corrections.hpp"
+#include "host/frontend/verilog/rewrite/events.hpp"
 
 namespace hilt {
 namespace {
@@ -74,12 +74,11 @@ public:
             return;
         }
         if (is_simulation_only(node)) {
-            // Even an empty block would spoil the shape by which Yosys knows an asynchronous reset.
+            // Even an empty block could spoil the shape by which Yosys knows an asynchronous reset.
             edits_[node].instead = node.parent->kind == SyntaxKind::SequentialBlockStatement ? "" : "begin end";
             return;
         }
         if (const auto* block = node.as_if<syntax::ProceduralBlockSyntax>()) unify_combinational(*block);
-        if (node.kind == SyntaxKind::EventControlWithExpression) act_at_power_up(node);
         if (node.kind == SyntaxKind::FunctionDeclaration) make_automatic(node.as<syntax::FunctionDeclarationSyntax>());
         if (const auto* nets = node.as_if<syntax::NetDeclarationSyntax>()) tie_supplies(*nets);
         if (const auto* statement = node.as_if<syntax::ConditionalStatementSyntax>()) {
@@ -97,7 +96,6 @@ public:
                                     "names that begin with 'hilt__' are kept for hilt's probes", "rename it");
             }
         }
-        if (const auto* timed = node.as_if<syntax::TimingControlStatementSyntax>()) keep_reset_only_registers(*timed);
     }
 
     std::vector<Place> promises;
@@ -114,38 +112,6 @@ private:
             combinational = true;
         }
         if (combinational) edits_[block.keyword].instead = "`HILT__COMB";
-    }
-
-    /// An asynchronous reset that is active from the start acts in hardware, but gives a simulator no edge. So in
-    /// simulation these macros hold every such event inactive until power-up is over.
-    void act_at_power_up(const syntax::SyntaxNode& events) {
-        const auto edges = edges_in(events);
-        if (edges.size() < 2) return;
-        for (const syntax::SignalEventExpressionSyntax* event : edges) {
-            const bool rising = event->edge.kind == slang::parsing::TokenKind::PosEdgeKeyword;
-            edits_.wrap(*event->expr, "((", rising ? ") `HILT__RISE )" : ") `HILT__FALL )");
-        }
-    }
-
-    /// Yosys makes no register of a variable that only the branch of an asynchronous reset assigns. So that branch is
-    /// repeated in the other one, under a test that is never true there.
-    void keep_reset_only_registers(const syntax::TimingControlStatementSyntax& timed) {
-        if (edges_in(*timed.timingControl).size() < 2) return;
-        const syntax::SyntaxNode* body = timed.statement;
-        while (const auto* block = body->as_if<syntax::BlockStatementSyntax>()) {
-            const auto is_kept = [&](const syntax::SyntaxNode* item) {
-                return !is_simulation_only(*item) && !design_.is_debug(*item);
-            };
-            auto kept = block->items | std::views::reverse | std::views::filter(is_kept);
-            if (kept.empty()) return;
-            body = kept.front();
-        }
-        const auto* reset = body->as_if<syntax::ConditionalStatementSyntax>();
-        if (reset == nullptr || reset->elseClause == nullptr) return;
-        edits_[reset->elseClause->elseKeyword].after =
-            fmt::format("begin if ({}) begin : hilt__reset{} {} end", print_code(*reset->predicate), ++resets_,
-                        print_code(*reset->statement, &edits_));
-        edits_[*reset->elseClause].after = "end";
     }
 
     /// To Yosys, each block that calls a static function drives its variables. So they are made automatic, and one that
@@ -173,7 +139,6 @@ private:
 
     const Elaboration& design_;
     Edits& edits_;
-    int resets_ = 0;
 };
 
 std::string string_literal(std::string_view text) {
@@ -311,6 +276,7 @@ Edits normalise(const Elaboration& design, DecisionTable& table) {
     const Roots roots(design);
     for (const ast::Symbol* root : roots.all) root->visit(corrections);
     for (const ast::Symbol* root : roots.all) root->visit(images);
+    unify_events(design, table, edits);
     return edits;
 }
 

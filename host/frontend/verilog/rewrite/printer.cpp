@@ -32,6 +32,10 @@ public:
 
     void print(const syntax::SyntaxNode& node) {
         if (node.kind == SyntaxKind::AttributeInstance) return;
+        if (variation_ != nullptr && variation_->instead.contains(&node)) {
+            put(variation_->instead.at(&node));
+            return;
+        }
         if (outer_ != nullptr && outer_->originals.contains(&node)) {
             const Edits* outer = std::exchange(outer_, nullptr);
             print(node);
@@ -79,12 +83,18 @@ private:
         for (const Edit* edit : {inner, outer}) {
             if (edit == nullptr) continue;
             put(edit->after);
-            for (const Piece& piece : edit->then) {
-                put(piece.text);
-                if (piece.node != nullptr) print(*piece.node);
-            }
+            for (const Piece& piece : edit->then) print(piece);
         }
         if (is_enclosed) put("end");
+    }
+
+    void print(const Piece& piece) {
+        put(piece.text);
+        const Variation* variation = std::exchange(variation_, piece.variation ? piece.variation.get() : variation_);
+        const Edits* outer = std::exchange(outer_, piece.variation && piece.variation->is_plain ? nullptr : outer_);
+        if (piece.node != nullptr) print(*piece.node);
+        outer_ = outer;
+        variation_ = variation;
     }
 
     void print(Token token) {
@@ -116,6 +126,7 @@ private:
     const Elaboration* design_;
     const Edits* inner_;
     const Edits* outer_;
+    const Variation* variation_ = nullptr;
     bool glued_ = false;
 };
 

@@ -3,6 +3,7 @@
 // Prints preprocessed source with edits. Comments and directives are gone, so every tool sees the same text.
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -15,10 +16,17 @@
 
 namespace hilt {
 
+/// How a further copy of some source differs from it.
+struct Variation {
+    std::map<const syntax::SyntaxNode*, std::string> instead;  ///< Of these nodes, with their edits.
+    bool is_plain = false;                                     ///< It has none of the outer edits.
+};
+
 /// Text, and then a piece of the source with its own edits.
 struct Piece {
     std::string text;
     const syntax::SyntaxNode* node = nullptr;
+    std::shared_ptr<const Variation> variation;
 
     bool operator==(const Piece&) const = default;
 };

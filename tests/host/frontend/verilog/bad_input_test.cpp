@@ -67,10 +67,15 @@ TEST_CASE("events that synthesis would drop or cannot build") {
     check_items_refused("always #5 y = !y;", "[not-hardware]", "SYNTHESIS");
     check_items_refused("always @(posedge clk) begin y <= a;\n@(posedge clk) y <= b; end", "[not-hardware] waits",
                         "state machine");
-    check_items_refused("always @(posedge clk, posedge a, posedge b) if (a) y <= 0; else if (b) y <= 1; else y <= c;",
-                        "[two-async-resets]", "synchronous");
-    check_items_refused("always @(posedge clk, posedge a)\nif (a || b) y <= 0; else y <= c;", "[cannot-synthesise]",
-                        "tested alone");
+    check_items_refused("always @(posedge clk, posedge a) y <= c;", "[async-shape] two clocks", "if (RESET)");
+    check_items_refused("always @(posedge clk, negedge clk) if (clk) y <= a; else y <= c;", "[async-shape] two edges",
+                        "of its own");
+    check_items_refused("always @(posedge clk, posedge a) if (a && b) y <= 0; else\ny <= c;", "[async-shape] also runs",
+                        "if (RESET)");
+    check_items_refused("always @(posedge clk, posedge a) begin if (a) y <= 0;\nif (b) y <= c; end",
+                        "[async-shape] also runs", "if (RESET)");
+    check_items_refused("wire [1:0] r = {a, b}; always @(posedge clk, posedge r) if (r) y <= 0; else y <= c;",
+                        "[async-shape] several bits", "one bit");
 }
 
 TEST_CASE("nets and memories that hilt has no model of") {

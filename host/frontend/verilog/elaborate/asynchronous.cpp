@@ -1,0 +1,364 @@
+#include "host/frontend/verilog/elaborate/asynchronous.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+#include <slang/ast/Lookup.h>
+#include <slang/syntax/AllSyntax.h>
+
+#include "host/frontend/verilog/elaborate/members.hpp"
+#include "host/frontend/verilog/elaborate/queries.hpp"
+#include "host/frontend/verilog/elaborate/uses.hpp"
+#include "host/frontend/verilog/elaborate/visitor.hpp"
+#include "host/frontend/verilog/rewrite/printer.hpp"
+
+namespace hilt {
+namespace {
+
+/// An edge, as the level that a signal has after it.
+struct EdgeLevel {
+    const syntax::SignalEventExpressionSyntax* written = nullptr;
+    const ast::Expression* signal = nullptr;
+    bool level = true;
+};
+using EdgeLevels = std::vector<EdgeLevel>;
+
+/// The operand of a `!`, or of a `~` that acts on one bit. Null for any other expression.
+const ast::Expression* negated_in(const ast::Expression& expression) {
+    const auto* unary = expression.as_if<ast::UnaryExpression>();
+    const bool negates =
+        unary != nullptr && (unary->op == ast::UnaryOperator::LogicalNot ||
+                             (unary->op == ast::UnaryOperator::BitwiseNot && expression.type->getBitWidth() == 1));
+    return negates ? &bare(unary->operand()) : nullptr;
+}
+
+EdgeLevels edges_of(const ast::ProceduralBlockSymbol& block) {
+    EdgeLevels edges;
+    const auto* timed = block.getBody().as_if<ast::TimedStatement>();
+    if (timed == nullptr) return edges;
+    for (const ast::SignalEventControl* event : events_in(timed->timing)) {
+        if (event->edge == ast::EdgeKind::None) continue;
+        EdgeLevel edge{nodes_in<syntax::SignalEventExpressionSyntax>(*event->syntax).front(), &bare(event->expr),
+                       event->edge == ast::EdgeKind::PosEdge};
+        for (; negated_in(*edge.signal) != nullptr; edge.level = !edge.level) edge.signal = negated_in(*edge.signal);
+        edges.push_back(edge);
+    }
+    return edges;
+}
+
+/// Appends the edges whose signals the expression reads, unless `found` has them.
+void find_edges(const ast::Expression& expression, const EdgeLevels& edges, EdgeLevels& found) {
+    for (const EdgeLevel& edge : edges) {
+        if (edge.signal->isEquivalentTo(expression) &&
+            std::ranges::count(found, edge.written, &EdgeLevel::written) == 0)
+            found.push_back(edge);
+    }
+    for (const ast::Expression* operand : operands_of(expression)) find_edges(*operand, edges, found);
+}
+
+/// Finds the controls, which are the first signals of the event list that the block tests.
+struct TestedEdges : Visitor<TestedEdges> {
+    explicit TestedEdges(const EdgeLevels& listed) : edges(listed) {}
+
+    template <typename Node>
+        requires std::same_as<Node, ast::ConditionalStatement> || std::same_as<Node, ast::ConditionalExpression>
+    void handle(const Node& choice) {
+        find_edges(*choice.conditions.front().expr, edges, found);
+        if (found.size() + 1 < edges.size()) visitDefault(choice);
+    }
+
+    const EdgeLevels& edges;
+    EdgeLevels found;
+};
+
+/// Works out a test from the levels of some signals, where they decide it.
+class LevelEvaluator {
+public:
+    LevelEvaluator(const Elaboration& design, EdgeLevels levels) : design_(design), levels_(std::move(levels)) {}
+
+    [[nodiscard]] std::optional<bool> truth(const ast::Expression& expression) const {
+        const ast::Expression& own = bare(expression);
+        for (const EdgeLevel& known : levels_) {
+            if (known.signal->isEquivalentTo(own)) return known.level;
+        }
+        if (const std::optional<bool> constant = constant_truth(design_, own)) return constant;
+        if (const ast::Expression* operand = negated_in(own)) {
+            const std::optional<bool> inner = truth(*operand);
+            return inner ? std::optional(!*inner) : std::nullopt;
+        }
+        const auto* binary = own.as_if<ast::BinaryExpression>();
+        return binary != nullptr && own.type->getBitWidth() == 1 ? of_binary(*binary) : std::nullopt;
+    }
+
+private:
+    [[nodiscard]] std::optional<bool> of_binary(const ast::BinaryExpression& binary) const {
+        using enum ast::BinaryOperator;
+        const ast::BinaryOperator op = binary.op;
+        if (op == Equality || op == CaseEquality || op == Inequality || op == CaseInequality) {
+            const std::optional<bool> left = bit(binary.left());
+            const std::optional<bool> right = bit(binary.right());
+            return left && right ? std::optional((left == right) == (op == Equality || op == CaseEquality))
+                                 : std::nullopt;
+        }
+        const bool is_or = op == LogicalOr || op == BinaryOr;
+        if (!is_or && op != LogicalAnd && op != BinaryAnd) return std::nullopt;
+        const std::optional<bool> left = truth(binary.left());
+        const std::optional<bool> right = truth(binary.right());
+        if (left == is_or || right == is_or) return is_or;
+        return left && right ? left : std::nullopt;
+    }
+
+    /// Nothing unless it is 0 or 1.
+    [[nodiscard]] std::optional<bool> bit(const ast::Expression& operand) const {
+        const slang::ConstantValue value = constant_value(design_, operand);
+        if (value.isInteger() && value.integer().getActiveBits() <= 1) return constant_truth(design_, operand);
+        return bare(operand).type->getBitWidth() == 1 ? truth(operand) : std::nullopt;
+    }
+
+    const Elaboration& design_;
+    EdgeLevels levels_;
+};
+
+/// Follows the paths that one instance of a block can take while a control stands.
+class LoadingWalk : public Visitor<LoadingWalk> {
+public:
+    LoadingWalk(const Elaboration& design, const ast::ProceduralBlockSymbol& symbol, const EdgeLevels& controls,
+                AsynchronousBlock& block)
+        : design_(design), symbol_(symbol), controls_(controls), block_(block), path_{.standing = controls} {}
+
+    void run() {
+        symbol_.getBody().as<ast::TimedStatement>().stmt.visit(*this);
+        for (const Stray& stray : strays_) {
+            if (stray.needs_old_value) {
+                throw design_.error(
+                    "async-shape"_name, stray.location,
+                    fmt::format("the edge of an asynchronous reset also runs this assignment to '{}', as if it were "
+                                "the clock's",
+                                stray.variable->name),
+                    "write the block as 'if (RESET) ... else ...', and give registers that have no reset a block of "
+                    "their own");
+            }
+            block_.stray_load = block_.stray_load.value_or(stray.location);
+        }
+    }
+
+    void handle(const ast::ConditionalStatement& statement) {
+        if (design_.is_debug(*statement.syntax)) return;
+        branch(*statement.conditions.front().expr,
+               *statement.syntax->as<syntax::ConditionalStatementSyntax>().predicate, &statement.ifTrue,
+               statement.ifFalse);
+    }
+
+    void handle(const ast::ConditionalExpression& choice) {
+        const auto* written = choice.syntax != nullptr
+                                  ? without_parentheses(*choice.syntax).as_if<syntax::ConditionalExpressionSyntax>()
+                                  : nullptr;
+        if (written == nullptr) {
+            visitDefault(choice);
+        } else {
+            branch(*choice.conditions.front().expr, *written->predicate, &choice.left(), &choice.right());
+        }
+    }
+
+    void handle(const ast::CaseStatement& statement) {
+        const bool was_conditional = std::exchange(path_.is_conditional, true);
+        if (!design_.is_debug(*statement.syntax)) visitDefault(statement);
+        path_.is_conditional = was_conditional;
+    }
+
+    void handle(const ast::ExpressionStatement& statement) {
+        if (!is_simulation_only(*statement.syntax) && !design_.is_debug(*statement.syntax)) visitDefault(statement);
+    }
+    void handle(const ast::ImmediateAssertionStatement& /*unused*/) {}
+    void handle(const ast::ConcurrentAssertionStatement& /*unused*/) {}
+
+    void handle(const ast::VariableDeclStatement& declaration) {
+        if (const ast::Expression* value = declaration.symbol.getInitializer()) value->visit(*this);
+    }
+
+    void handle(const ast::CallExpression& call) {
+        for (const ast::Expression* argument : operands_of(call)) argument->visit(*this);
+        if (call.isSystemCall() || !called_.insert(std::get<0>(call.subroutine)).second) return;
+        const bool was_in_call = std::exchange(is_in_call_, true);
+        std::get<0>(call.subroutine)->getBody().visit(*this);
+        is_in_call_ = was_in_call;
+    }
+
+    void handle(const ast::AssignmentExpression& assignment) {
+        read_.clear();
+        const std::size_t selections = selections_;
+        assignment.right().visit(*this);
+        for (const ast::Expression* part : parts_of(assignment.left())) {
+            targets_.insert(&root_of(*part));
+            part->visit(*this);
+            const ast::Symbol* variable = root_of(*part).getSymbolReference();
+            if (assignment.isBlocking()) {
+                temporaries_.insert(variable);
+            } else if (path_.is_selected || selections_ != selections) {
+                std::erase_if(strays_, [&](const Stray& stray) { return stray.variable == variable; });
+            } else if (variable != nullptr && (path_.is_conditional || !read_.empty())) {
+                strays_.push_back(
+                    {variable, assignment.sourceRange.start(), path_.is_conditional || read_.contains(variable)});
+            }
+        }
+    }
+
+    void handle(const ast::ValueExpressionBase& value) {
+        const auto is_control = [&](const EdgeLevel& control) { return control.signal->isEquivalentTo(value); };
+        if (targets_.contains(&value) || signal_behind(value.symbol) == nullptr ||
+            temporaries_.contains(&value.symbol) || std::ranges::any_of(controls_, is_control))
+            return;
+        const std::string name = identifier(value.symbol.name);
+        if (const auto* far = value.as_if<ast::HierarchicalValueExpression>()) {
+            note_far_signal(*far);
+        } else if (ast::Lookup::unqualified(*symbol_.getParentScope(), value.symbol.name) == &value.symbol) {
+            block_.data.insert(name);
+        } else {
+            return;
+        }
+        read_.insert(&value.symbol);
+    }
+
+private:
+    struct Path {
+        EdgeLevels standing;          ///< The controls with which it can be taken.
+        bool is_clocked_too = true;   ///< It can be taken while none stands.
+        bool is_selected = false;     ///< A control chose it.
+        bool is_conditional = false;  ///< Something else did.
+    };
+    struct Stray {
+        const ast::Symbol* variable;
+        slang::SourceLocation location;
+        bool needs_old_value;
+    };
+
+    template <typename Node>
+    void branch(const ast::Expression& test, const syntax::SyntaxNode& predicate, const Node* when_true,
+                const Node* when_false) {
+        test.visit(*this);
+        EdgeLevels tested;
+        if (!is_in_call_) find_edges(test, controls_, tested);
+        for (const bool outcome : {true, false}) {
+            Path inner = path_after(test, outcome, !tested.empty());
+            if (!tested.empty()) {
+                AsynchronousBlock::Test& entry = block_.tests[&predicate];
+                (outcome ? entry.loading.may_hold : entry.loading.may_fail) |= !inner.standing.empty();
+                (outcome ? entry.clocked.may_hold : entry.clocked.may_fail) |= inner.is_clocked_too;
+            }
+            const Node* arm = outcome ? when_true : when_false;
+            if (arm == nullptr || inner.standing.empty()) continue;
+            if (inner.is_selected) ++selections_;
+            std::swap(path_, inner);
+            arm->visit(*this);
+            std::swap(path_, inner);
+        }
+    }
+
+    [[nodiscard]] Path path_after(const ast::Expression& test, bool outcome, bool reads_control) const {
+        Path inner = path_;
+        if (!reads_control) {
+            const std::optional<bool> constant = constant_truth(design_, test);
+            if (constant == !outcome) inner.standing.clear();
+            inner.is_conditional = inner.is_conditional || !constant;
+            return inner;
+        }
+        EdgeLevels idle = controls_;
+        for (EdgeLevel& control : idle) control.level = !control.level;
+        const auto truth = [&](const EdgeLevel& control) { return LevelEvaluator(design_, {control}).truth(test); };
+        std::erase_if(inner.standing, [&](const EdgeLevel& control) { return truth(control) == !outcome; });
+        inner.is_clocked_too = inner.is_clocked_too && LevelEvaluator(design_, idle).truth(test) != !outcome;
+        const bool is_forced =
+            std::ranges::all_of(inner.standing, [&](const EdgeLevel& control) { return truth(control) == outcome; });
+        inner.is_selected = inner.is_selected || is_forced || !inner.is_clocked_too;
+        inner.is_conditional = true;
+        return inner;
+    }
+
+    /// slang keeps no syntax for a name that has a select after it.
+    void note_far_signal(const ast::HierarchicalValueExpression& value) {
+        for (const auto* name : nodes_in<syntax::ScopedNameSyntax>(*symbol_.getSyntax())) {
+            if (name->right->getFirstToken().valueText() == value.symbol.name && !value.ref.path.empty() &&
+                name->getFirstToken().valueText() == value.ref.path.front().symbol->name)
+                block_.data.insert(fmt::format("{}.{}", print_code(*name->left), identifier(value.symbol.name)));
+        }
+    }
+
+    const Elaboration& design_;
+    const ast::ProceduralBlockSymbol& symbol_;
+    const EdgeLevels& controls_;
+    AsynchronousBlock& block_;
+    Path path_;
+    std::size_t selections_ = 0;  ///< How many selected paths have been entered.
+    bool is_in_call_ = false;
+    std::set<const ast::Symbol*> called_;
+    std::set<const ast::Symbol*> temporaries_;  ///< The block has written them before it reads them.
+    std::set<const ast::Symbol*> read_;         ///< By the present assignment.
+    std::set<const ast::Expression*> targets_;
+    std::vector<Stray> strays_;
+};
+
+/// The edges without the clock's.
+EdgeLevels controls_of(const Elaboration& design, const ast::ProceduralBlockSymbol& block, const EdgeLevels& edges) {
+    TestedEdges tested(edges);
+    block.getBody().as<ast::TimedStatement>().stmt.visit(tested);
+    for (const EdgeLevel& edge : edges) {
+        const auto is_twin = [&](const EdgeLevel& other) {
+            return &other != &edge && other.signal->isEquivalentTo(*edge.signal);
+        };
+        if (std::ranges::any_of(edges, is_twin)) {
+            throw design.error("async-shape"_name, block.location, "this block waits for two edges of one signal",
+                               "give each edge a block and a register of its own, and select between those");
+        }
+    }
+    if (tested.found.size() + 1 < edges.size()) {
+        throw design.error("async-shape"_name, block.location,
+                           "this block has two clocks: no 'if' tests either signal of its event list",
+                           "test an asynchronous reset with 'if (RESET) ... else ...', or take it out of the list");
+    }
+    tested.found.resize(edges.size() - 1);
+    for (const EdgeLevel& control : tested.found) {
+        if (control.signal->type->getBitWidth() == 1) continue;
+        throw design.error("async-shape"_name, control.signal->sourceRange.start(),
+                           "this asynchronous reset has several bits, and its edge is that of the lowest alone",
+                           "select one bit, here and in the test");
+    }
+    return tested.found;
+}
+
+}  // namespace
+
+std::vector<const ast::ProceduralBlockSymbol*> clocked_blocks(const Elaboration& design) {
+    std::vector<const ast::ProceduralBlockSymbol*> blocks;
+    const auto add = [&](const ast::Symbol& symbol) {
+        using enum ast::ProceduralBlockKind;
+        const auto* block = symbol.as_if<ast::ProceduralBlockSymbol>();
+        if (block != nullptr && (block->procedureKind == Always || block->procedureKind == AlwaysFF) &&
+            !block->isFromAssertion && !design.is_debug(*block->getSyntax()) && !edges_of(*block).empty())
+            blocks.push_back(block);
+    };
+    for_each_member(design.top().body, add);
+    for (const ast::InstanceSymbol* interface : design.interfaces()) for_each_member(interface->body, add);
+    return blocks;
+}
+
+AsynchronousBlocks asynchronous_blocks(const Elaboration& design) {
+    AsynchronousBlocks blocks;
+    for (const ast::ProceduralBlockSymbol* symbol : clocked_blocks(design)) {
+        const EdgeLevels edges = edges_of(*symbol);
+        if (edges.size() < 2) continue;
+        const EdgeLevels controls = controls_of(design, *symbol, edges);
+        AsynchronousBlock& block = blocks[symbol->getSyntax()];
+        if (block.clock == nullptr) {
+            block.load = fmt::format("hilt__load{}", blocks.size());
+            for (const EdgeLevel& control : controls) block.controls.push_back(control.written);
+            for (const EdgeLevel& edge : edges) {
+                if (std::ranges::count(block.controls, edge.written) == 0) block.clock = edge.written;
+            }
+        }
+        LoadingWalk(design, *symbol, controls, block).run();
+    }
+    return blocks;
+}
+
+}  // namespace hilt
