@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "hil/core/opening.hpp"
+
 namespace hilt {
 
 void Rows::clear() {
@@ -91,19 +93,7 @@ Rows rows_of(std::span<const Test> tests, std::size_t input_width, std::size_t o
 }
 
 bool opens_with_reset(const Rows& rows, const Rows::Part& part, const Interface& interface) {
-    const std::size_t words = words_for(rows.input_width);
-    std::uint64_t held = 0;
-    for (std::size_t row = part.begin; held < interface.opening_steps(); held += rows.repeat(row++)) {
-        if (row == part.begin + part.count) return false;
-        for (const Reset& reset : interface.resets) {
-            const auto bit = [&](const std::vector<std::uint64_t>& column) {
-                return !column.empty() &&
-                       ((column[(row * words) + (reset.offset / 64)] >> (reset.offset % 64)) & 1U) != 0;
-            };
-            if (bit(rows.inputs) != reset.active_high || bit(rows.unknown)) return false;
-        }
-    }
-    return true;
+    return interface.opening_steps() == 0 || opening_length(rows, part, interface) != 0;
 }
 
 }  // namespace hilt

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "hil/core/opening.hpp"
+
 namespace hilt {
 
 std::uint64_t Test::steps() const {
@@ -28,16 +30,7 @@ bool Test::has_unknown_inputs() const {
 }
 
 bool opens_with_reset(const Test& test, const Interface& interface) {
-    std::uint64_t held = 0;
-    for (const Row& row : test.rows) {
-        if (held >= interface.opening_steps() || interface.with_reset(row.inputs, true) != row.inputs) break;
-        const auto is_unknown = [&](const Reset& reset) {
-            return row.unknown.width() != 0 && row.unknown[reset.offset];
-        };
-        if (std::ranges::any_of(interface.resets, is_unknown)) break;
-        held += row.repeat;
-    }
-    return held >= interface.opening_steps();
+    return interface.opening_steps() == 0 || opening_length(test, interface) != 0;
 }
 
 void Trace::set(std::uint64_t step, const Bits& bits) {

@@ -87,12 +87,23 @@ void add_zero_premises(Design& design, const DesignOptions& options) {
 void add_reset_premises(Design& design) {
     const Interface& interface = design.interface;
     const std::vector<bool> granted = granted_resets(design.netlist, interface);
+    const std::string length =
+        fmt::format("{} {}{}", interface.reset_steps, interface.has_plain_clock() ? "step" : "round",
+                    interface.reset_steps == 1 ? "" : "s");
     for (std::size_t i = 0; i < granted.size(); ++i) {
         design.premises.push_back({Premise::Kind::reset, i,
-                                   fmt::format("{}{} for {} step{}", reset_prefix, interface.resets[i].name,
-                                               interface.reset_steps, interface.reset_steps == 1 ? "" : "s"),
+                                   fmt::format("{}{} for {}", reset_prefix, interface.resets[i].name, length),
                                    granted[i]});
     }
+}
+
+void add_ratio_premise(Design& design) {
+    std::string periods;
+    for (const Clock& clock : design.interface.clocks) {
+        if (clock.period != 0) periods += fmt::format(" {}:{}", clock.name, clock.period);
+        if (clock.phase != 0) periods += fmt::format(":{}", clock.phase);
+    }
+    if (!periods.empty()) design.premises.push_back({Premise::Kind::ratio, 0, "clocks" + periods});
 }
 
 Design load_bare(DesignOptions options) {
@@ -116,11 +127,11 @@ Design load_bare(DesignOptions options) {
     interface.inputs = design.table.packed(true, interface.clocks);
     interface.outputs = design.table.packed(false);
     build_netlists(design, copy, options);
-    interface.resets = find_resets(design.netlist, possible_resets(design, options), options, design.table.top_place);
-    interface.reset_steps = options.reset_steps.value_or(1);
+    find_resets(interface, design.netlist, possible_resets(design, options), options, design.table.top_place);
     design.registers_without_reset = registers_without_reset(design.netlist, interface);
     add_zero_premises(design, options);
     add_reset_premises(design);
+    add_ratio_premise(design);
     std::ranges::copy(race_warnings(design.netlist), std::back_inserter(design.table.warnings));
     return design;
 }

@@ -21,7 +21,8 @@ Findings DoubtfulProofs::without(Findings findings) {
 
 void DoubtfulProofs::withdraw_others(Report& report) const {
     const Interface& interface = design_.interface;
-    const bool tests_do_all = !design_.hardware.has_timing() && granted_ == all_premises(design_);
+    const bool tests_do_all =
+        !design_.hardware.has_timing() && interface.rests().empty() && granted_ == all_premises(design_);
     const bool do_resets_stand =
         interface.has_stated_resets() ||
         std::ranges::all_of(report.tests, [&](const Test& test) { return opens_with_reset(test, interface); });

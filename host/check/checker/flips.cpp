@@ -120,6 +120,8 @@ Twins twins_of(const Design& faulty, PointId point, const std::set<std::string>&
     pair.aig.set_next(is_past, pair.aig.either(is_past, twins.probe.enable));
     pair.predicates = plain[machine.predicates];
     pair.first_step = plain[machine.first_step];
+    pair.pause = plain[machine.pause];
+    pair.needs_rests = machine.needs_rests;
 
     std::ranges::copy(selector_for(faulty, point, twins.probe), std::span(inputs).subspan(fault).begin());
     for (std::size_t i = 0; i < state.size(); ++i) {

@@ -43,6 +43,7 @@ Invariant::Invariant(const Json& entry, const Design& design)
     }
     const std::span free = std::span(netlist.aig.inputs()).subspan(netlist.input_width);
     const std::vector<Lit> unknowns = unknown_bits(netlist);
+    const std::vector<std::size_t> rests = design.interface.rests();
     for (const Json& signal : entry.at("signals")) {
         const auto number = [&](const char* key, std::size_t limit) {
             const std::size_t value = signal.at(key);
@@ -51,6 +52,11 @@ Invariant::Invariant(const Json& entry, const Design& design)
         };
         if (signal.contains("after")) {
             signals_.push_back({always, number("after", design.interface.opening_steps() + 1)});
+        } else if (signal.contains("rest")) {
+            signals_.push_back({netlist.aig.inputs()[rests[number("rest", rests.size())]]});
+        } else if (signal.contains("undefined")) {
+            const std::vector<Lit>& word = words[{"register", signal["undefined"]}];
+            signals_.push_back({.lit = word[number("bit", word.size())], .is_undefined = true});
         } else if (signal.contains("free")) {
             signals_.push_back({free[number("free", free.size())]});
         } else if (signal.contains("unknown")) {
@@ -82,8 +88,13 @@ Terms Invariant::clauses_at(Path& path, std::size_t step) const {
     const auto value = [&](int number) {
         return is(values[static_cast<std::size_t>(std::abs(number)) - 1], number > 0);
     };
-    for (const auto [lit, after] : signals_)
-        values.push_back(after != 0 ? path.after(step, after) : path.at(step, lit));
+    for (const auto [lit, after, is_undefined] : signals_) {
+        if (is_undefined) {
+            values.push_back(path.is_undefined(step, design_.hardware.aig.node(lit).index));
+        } else {
+            values.push_back(after != 0 ? path.after(step, after) : path.at(step, lit));
+        }
+    }
     for (const auto [left, right] : gates_) values.push_back(path.formula().both(value(left), value(right)));
     Terms clauses;
     for (const std::vector<int>& clause : clauses_) {

@@ -27,7 +27,8 @@ private:
 
     struct Signal {
         Lit lit;
-        std::size_t after = 0;  ///< If not 0, the signal is Path::after() instead.
+        std::size_t after = 0;      ///< If not 0, the signal is Path::after() instead.
+        bool is_undefined = false;  ///< It is Path::is_undefined() of the latch instead.
     };
 
     const Design& design_;

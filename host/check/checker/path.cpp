@@ -15,13 +15,14 @@ Path::Path(Formula& formula, const Design& design, const Premises& premises, Sta
       zeros_(chosen_premises(design, premises, Premise::Kind::zero)),
       excused_(excused_values(design, premises)),
       spans_(undefined_spans(design, premises)),
-      defined_(hardware_.aig.size()) {
+      traced_(tracing_of(design, premises).registers),
+      tied_rests_(hardware_.needs_rests ? std::vector<std::size_t>() : design.interface.rests()),
+      keeps_ratio_(!chosen_premises(design, premises, Premise::Kind::ratio).empty()),
+      pause_(hardware_.needs_rests ? hardware_.pause : never) {
     for (const std::size_t i : chosen_premises(design, premises, Premise::Kind::reset))
         held_.push_back(design.interface.resets[i]);
-    if (hardware_.needs_rests) pause_ = hardware_.pause;
-    defined_.front() = yes;
     if (start == Start::power_up) return;
-    // Whatever the state, power-up comes before the first edge, and without pauses no other step does.
+    // Whatever the state, power-up comes before the first round ends, and without pauses no other step does.
     is_power_up_ = formula.variable();
     if (design.interface.opening_steps() == 0) return;
     formula.require(-formula.both(is_power_up_, after(0, 1)));
@@ -34,9 +35,10 @@ Term Path::leaf(const Aig::Node& node) {
         if (latch.value == hardware_.first_step) return is_power_up_;
         return is(formula_.either(is_power_up_, formula_.variable()), latch.initial);
     }
-    if (!hardware_.needs_rests && std::ranges::count(hardware_.rests, node.index) != 0) return no;
-    if (node.index < hardware_.input_width) return formula_.variable();
+    if (node.index < hardware_.input_width)
+        return std::ranges::count(tied_rests_, node.index) != 0 ? no : formula_.variable();
     const auto [kind, of, defined_by] = hardware_.free_inputs[node.index - hardware_.input_width];
+    if (kind == FreeInput::Kind::ratio && keeps_ratio_) return no;
     return kind == FreeInput::Kind::power_up && of && zeros_.contains(*of) ? no : formula_.variable();
 }
 
@@ -112,27 +114,51 @@ Term Path::is_past_opening() {
 
 Term Path::is_defined(Lit lit) {
     if (held_.empty() || hardware_.first_step == never) return yes;
-    for (std::vector<Lit> pending{lit}; !pending.empty();) {
-        const Aig::Node& node = hardware_.aig.node(pending.back());
-        Term& defined = defined_[pending.back().node()];
-        if (defined != 0) {
+    return formula_.either(is_past_opening(), is_known(0, lit));
+}
+
+Term Path::is_undefined(std::size_t step, std::size_t index) {
+    return traced_[index] ? -is_known(step, hardware_.aig.latches()[index].value) : no;
+}
+
+Term Path::is_known_leaf(std::size_t step, const Aig::Node& node) {
+    if (node.kind == Aig::Kind::input)
+        return is(no, node.index >= hardware_.input_width && excused_[node.index - hardware_.input_width]);
+    if (!traced_[node.index]) return step == 0 ? formula_.either(is_power_up_, after(0, spans_[node.index])) : yes;
+    if (step == 0) return formula_.either(is_power_up_, formula_.variable());
+    return formula_.either(after(step - 1, design_.interface.opening_steps()),
+                           known_[step - 1][hardware_.aig.latches()[node.index].next.node()]);
+}
+
+Term Path::is_known(std::size_t step, Lit lit) {
+    const Aig& aig = hardware_.aig;
+    while (known_.size() <= step) known_.emplace_back(aig.size()).front() = yes;
+    std::vector<std::pair<std::size_t, Lit>> pending;
+    // As in at().
+    const auto need = [&](std::size_t when, Lit wanted) {
+        const Term term = known_[when][wanted.node()];
+        if (term == 0) pending.emplace_back(when, wanted);
+        return term;
+    };
+    for (need(step, lit); !pending.empty();) {
+        const auto [when, next] = pending.back();
+        const Aig::Node& node = aig.node(next);
+        Term& known = known_[when][next.node()];
+        if (known != 0) {
             pending.pop_back();
-        } else if (node.kind == Aig::Kind::latch) {
-            defined = formula_.either(is_power_up_, after(0, spans_[node.index]));
-        } else if (node.kind == Aig::Kind::input) {
-            defined = is(no, node.index >= hardware_.input_width && excused_[node.index - hardware_.input_width]);
-        } else if (const Term left = defined_[node.left.node()], right = defined_[node.right.node()];
-                   left == 0 || right == 0) {
-            pending.insert(pending.end(), {node.left, node.right});
-        } else if (left == yes && right == yes) {
-            defined = yes;
-        } else {
+        } else if (node.kind != Aig::Kind::gate) {
+            const bool looks_back = node.kind == Aig::Kind::latch && traced_[node.index] && when != 0;
+            if (!looks_back || need(when - 1, aig.latches()[node.index].next) != 0) known = is_known_leaf(when, node);
+        } else if (const Term left = need(when, node.left), right = need(when, node.right);
+                   left == yes && right == yes) {
+            known = yes;
+        } else if (left != 0 && right != 0) {
             const Term is_forced =
-                formula_.either(formula_.both(left, -at(0, node.left)), formula_.both(right, -at(0, node.right)));
-            defined = formula_.either(is_forced, formula_.both(left, right));
+                formula_.either(formula_.both(left, -at(when, node.left)), formula_.both(right, -at(when, node.right)));
+            known = formula_.either(is_forced, formula_.both(left, right));
         }
     }
-    return formula_.either(is_past_opening(), defined_[lit.node()]);
+    return need(step, lit);
 }
 
 }  // namespace hilt::check

@@ -20,7 +20,7 @@ public:
     [[nodiscard]] const Design& design() const { return design_; }
 
     Term at(std::size_t step, Lit lit);
-    /// At least `count` clock edges came before this step.
+    /// At least `count` rounds of the clocks came before this step.
     Term after(std::size_t step, std::size_t count);
     /// The step holds the resets if it is of the opening, and keeps to the assumptions.
     Term is_legal(std::size_t step);
@@ -28,9 +28,15 @@ public:
     Term is_past_opening();
     /// In the first step, the literal does not rest on a register that the opening has yet to define.
     Term is_defined(Lit lit);
+    /// As the step begins, the register holds what the opening has made of a first value that it goes on to define.
+    Term is_undefined(std::size_t step, std::size_t index);
 
 private:
     Term leaf(const Aig::Node& node);
+    /// Three-valued logic would know the literal in this step, if that is of the opening.
+    Term is_known(std::size_t step, Lit lit);
+    /// The same for an input or a latch. It needs what is known of the step before.
+    Term is_known_leaf(std::size_t step, const Aig::Node& node);
 
     Formula& formula_;
     const Design& design_;
@@ -41,9 +47,12 @@ private:
     std::vector<Reset> held_;
     std::vector<bool> excused_;
     std::vector<std::size_t> spans_;
-    Lit pause_ = never;
+    std::vector<bool> traced_;
+    std::vector<std::size_t> tied_rests_;
+    bool keeps_ratio_;
+    Lit pause_;
     std::vector<Terms> terms_;  ///< By step and node. 0 until it is encoded.
-    Terms defined_;             ///< The same, by node.
+    std::vector<Terms> known_;  ///< The same.
     Terms ages_;                ///< after(0, i + 1)
     Term is_power_up_ = yes;    ///< Of the first step.
 };

@@ -10,6 +10,7 @@
 #include "host/engine/search/leaper.hpp"
 #include "host/engine/search/merge.hpp"
 #include "host/engine/search/shorten.hpp"
+#include "host/engine/simulate/stimulus.hpp"
 
 namespace hilt {
 namespace {
@@ -22,20 +23,21 @@ constexpr std::size_t most_steps_ahead = 6;
 
 class Compactor {
 public:
-    Compactor(const Aig& aig, std::vector<Lit> goals, std::uint64_t seed, const Deadline& deadline)
+    Compactor(const Aig& aig, std::vector<Lit> goals, std::uint64_t seed, const Deadline& deadline, std::uint64_t cycle)
         : aig_(aig),
           goals_(std::move(goals)),
           simulator_(aig, goals_),
           reached_by_(goals_.size()),
           random_(seed),
-          deadline_(deadline) {}
+          deadline_(deadline),
+          cycle_(cycle) {}
 
     [[nodiscard]] bool is_reached(std::size_t goal) const { return !reached_by_[goal].empty(); }
 
     /// Adds a test for a goal that no test reaches yet.
     void add_test(std::size_t goal, const Sequence& witness, bool chain) {
         const std::uint64_t budget = shortening_budget / (4 + (tests_.size() * tests_.size()));
-        const Sequence start = shorten(aig_, witness, std::span(&goals_[goal], 1), budget, random_, deadline_);
+        const Sequence start = shorten(aig_, witness, std::span(&goals_[goal], 1), budget, random_, deadline_, cycle_);
         std::optional<Sequence> steps = chain && !tests_.empty() ? continuation(goals_[goal], start) : std::nullopt;
         if (!steps) {
             begin_test();
@@ -85,9 +87,9 @@ private:
                 if (reached_by_[goal] == std::set{test}) own.push_back(goals_[goal]);
             }
             const std::uint64_t steps = tests_[test].steps();
-            tests_[test] = own.empty()
-                               ? Sequence()
-                               : shorten(aig_, tests_[test], own, budget / total_steps * steps, random_, deadline_);
+            tests_[test] = own.empty() ? Sequence()
+                                       : shorten(aig_, tests_[test], own, budget / total_steps * steps, random_,
+                                                 deadline_, cycle_);
             if (tests_[test].steps() == steps) continue;
             changed = true;
             for (std::set<std::size_t>& tests : reached_by_) {
@@ -147,7 +149,9 @@ private:
         Unroller unroller(aig_, simulator_.state(0));
         Sat sat(unroller.flat(), deadline_);
         std::optional<Sequence> best;
-        for (std::size_t step = 0; !best && step < (aig_.latches().empty() ? 1 : most_steps_ahead); ++step) {
+        const std::size_t ahead =
+            aig_.latches().empty() ? 1 : most_steps_ahead * std::min(cycle_, longest_solved_cycle);
+        for (std::size_t step = 0; !best && step < ahead; ++step) {
             std::vector<Lit> wanted;
             for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
                 if (!is_reached(goal)) wanted.push_back(unroller.at(step, goals_[goal]));
@@ -171,17 +175,18 @@ private:
     std::vector<Sequence> tests_;
     Random random_;
     Deadline deadline_;
+    std::uint64_t cycle_;
     std::uint64_t work_ = 0;
 };
 
 }  // namespace
 
 std::vector<Sequence> compact(const Aig& aig, std::vector<Witnessed> goals, std::uint64_t seed,
-                              const Deadline& deadline, bool chain) {
+                              const Deadline& deadline, bool chain, std::uint64_t cycle) {
     std::ranges::stable_sort(goals, std::greater{}, [](const Witnessed& goal) { return goal.witness.steps(); });
     std::vector<Lit> lits(goals.size());
     std::ranges::transform(goals, lits.begin(), &Witnessed::goal);
-    Compactor compactor(aig, std::move(lits), seed, deadline);
+    Compactor compactor(aig, std::move(lits), seed, deadline, cycle);
     for (std::size_t goal = 0; goal < goals.size(); ++goal) {
         if (!compactor.is_reached(goal)) compactor.add_test(goal, goals[goal].witness, chain);
     }

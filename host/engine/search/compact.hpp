@@ -20,8 +20,9 @@ struct Witnessed {
 
 /// Few and short sequences from power-up that make every goal true. Each is the only one to reach some goal, and ends
 /// with a step that it needs. That much holds even if the deadline has passed. With `chain`, a witness is replayed at
-/// the end of the last sequence wherever it still works from there, which gives longer sequences and fewer.
+/// the end of the last sequence wherever it still works from there, which gives longer sequences and fewer. See
+/// InputShape for `cycle`.
 std::vector<Sequence> compact(const Aig& aig, std::vector<Witnessed> goals, std::uint64_t seed,
-                              const Deadline& deadline, bool chain = false);
+                              const Deadline& deadline, bool chain = false, std::uint64_t cycle = 1);
 
 }  // namespace hilt

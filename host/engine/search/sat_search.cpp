@@ -55,7 +55,7 @@ void solve_from_states(Frontier& frontier, const Round& round) {
         return;
     }
     const auto effort = static_cast<std::size_t>(round.effort);
-    solve_from(frontier, round, 0, std::size_t{8} << std::min<std::size_t>(effort, 6), patience / 2);
+    solve_from(frontier, round, 0, (8 * round.steps_per_cycle) << std::min<std::size_t>(effort, 6), patience / 2);
 
     for (std::uint64_t idle = 0; idle < patience && !round.has_ended();) {
         const std::vector<ReachedState>& states = frontier.states();
@@ -65,7 +65,8 @@ void solve_from_states(Frontier& frontier, const Round& round) {
         // When a long wait ends, it is too late for inputs that take a few steps to arrive.
         if (effort > 0 && !next->has_earlier && next->path.steps() > 8 * Leaper::run_up)
             idle += frontier.keep_earlier(start, Leaper::run_up) / 8;
-        const Attempt attempt = solve_from(frontier, round, start, 3 + (4 * effort), patience / 8);
+        const Attempt attempt =
+            solve_from(frontier, round, start, (3 + (4 * effort)) * round.steps_per_cycle, patience / 8);
         idle = attempt.reached ? 0 : idle + attempt.work;
     }
 }

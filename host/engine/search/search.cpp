@@ -124,6 +124,7 @@ void Search::run(const std::function<void(std::string_view)>& review) {
         Round round = plan_round(frontier_, frontier_.open_goals(), number);
         if (round.effort > settings_.most_effort) break;
         round.deadline = deadline;
+        round.steps_per_cycle = std::min(shape_.cycle, longest_solved_cycle);
         if (std::exchange(goals_before, frontier_.goals().size()) < frontier_.goals().size()) {
             for (ReachedState& state : frontier_.states()) state.solved_effort = state.waited_effort = -1;
         }

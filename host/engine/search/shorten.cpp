@@ -17,10 +17,34 @@ Sequence without(const Sequence& sequence, std::uint64_t begin, std::uint64_t co
     return rest;
 }
 
+std::vector<Sequence> with_random_cuts(const Sequence& sequence, std::uint64_t cycle, Random& random) {
+    std::vector<Sequence> candidates;
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+        std::uint64_t count = random.any_scale(sequence.steps() - 1);
+        if (lane % 4 != 0 && count >= cycle) count -= count % cycle;
+        candidates.push_back(without(sequence, random.below(sequence.steps() - count + 1), count));
+    }
+    return candidates;
+}
+
+std::uint64_t places_at_once(std::uint64_t cycle) {
+    return cycle == 1 ? lane_count : lane_count / 2;
+}
+
+/// Without one step, and without one cycle, at each place from `first` on.
+std::vector<Sequence> with_least_cuts(const Sequence& sequence, std::uint64_t first, std::uint64_t cycle) {
+    std::vector<Sequence> candidates;
+    for (std::uint64_t at = first; at < std::min(first + places_at_once(cycle), sequence.steps()); ++at) {
+        candidates.push_back(without(sequence, at, 1));
+        if (cycle != 1) candidates.push_back(without(sequence, at, cycle));
+    }
+    return candidates;
+}
+
 /// For a sequence that is too long for the lanes: tries it without each of its longest waits, and then with that wait
 /// in place of all that came before.
 Sequence without_needless_waits(Simulator& simulator, Sequence sequence, std::span<const Lit> goals,
-                                const Deadline& deadline) {
+                                const Deadline& deadline, std::uint64_t cycle) {
     constexpr std::uint64_t share = 32;
     const std::uint64_t least = std::max(sequence.steps() / share, 1024UL);
     const auto adopt = [&](const Sequence& candidate) {
@@ -34,7 +58,7 @@ Sequence without_needless_waits(Simulator& simulator, Sequence sequence, std::sp
     for (std::size_t i = 0; i < sequence.holds().size() && !deadline.expired(); begin += sequence.holds()[i++].steps) {
         const std::uint64_t steps = sequence.holds()[i].steps;
         if (steps < least) continue;
-        if (!adopt(without(sequence, begin + share, steps - share)) && begin > 0) {
+        if (!adopt(without(sequence, begin + share, (steps - share) / cycle * cycle)) && begin > 0) {
             Sequence at_once;
             at_once.append(sequence.holds()[i].inputs, begin);
             at_once.append(without(sequence, 0, begin));
@@ -66,13 +90,13 @@ std::optional<Sequence> first_to_finish(Simulator& simulator, std::span<const Se
 }
 
 Sequence shorten(const Aig& aig, Sequence sequence, std::span<const Lit> goals, std::uint64_t budget, Random& random,
-                 const Deadline& deadline) {
+                 const Deadline& deadline, std::uint64_t cycle) {
     Simulator simulator(aig, goals);
     const std::optional<Sequence> trimmed = first_to_finish(simulator, std::span(&sequence, 1), goals);
     if (!trimmed) throw std::logic_error("a witness does not reach its goals from power-up");
     sequence = *trimmed;
     if (budget > 0 && sequence.steps() * simulator.cost() > budget / 4)
-        sequence = without_needless_waits(simulator, std::move(sequence), goals, deadline);
+        sequence = without_needless_waits(simulator, std::move(sequence), goals, deadline, cycle);
 
     // After three rounds of random cuts in vain, each single step gets its turn.
     constexpr int random_rounds = 3;
@@ -83,11 +107,8 @@ Sequence shorten(const Aig& aig, Sequence sequence, std::span<const Lit> goals, 
         work += (steps * simulator.cost()) + (sequence.holds().size() * lane_count * 150);
         if (work > budget) break;
         const bool singly = failures >= random_rounds;
-        std::vector<Sequence> candidates;
-        for (std::size_t lane = 0; lane < lane_count && (!singly || single + lane < steps); ++lane) {
-            const std::uint64_t count = singly ? 1 : random.any_scale(steps - 1);
-            candidates.push_back(without(sequence, singly ? single + lane : random.below(steps - count + 1), count));
-        }
+        const std::vector<Sequence> candidates =
+            singly ? with_least_cuts(sequence, single, cycle) : with_random_cuts(sequence, cycle, random);
         simulator.restart();
         if (const std::optional<Sequence> shorter = first_to_finish(simulator, candidates, goals)) {
             sequence = *shorter;
@@ -100,7 +121,7 @@ Sequence shorten(const Aig& aig, Sequence sequence, std::span<const Lit> goals, 
         } else if (steps > 16 * lane_count) {
             break;
         } else {
-            single += lane_count;
+            single += places_at_once(cycle);
         }
     }
     return sequence;

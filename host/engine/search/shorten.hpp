@@ -20,7 +20,8 @@ std::optional<Sequence> first_to_finish(Simulator& simulator, std::span<const Se
 
 /// A sequence that still makes each of `goals` true in some step, as `sequence` must, and ends with the last such
 /// step. Beyond trimming the end, it does at most about `budget` work, in the units of Simulator::cost().
+/// Cutting whole cycles of `cycle` steps leaves the clocks' levels and their table as they were.
 Sequence shorten(const Aig& aig, Sequence sequence, std::span<const Lit> goals, std::uint64_t budget, Random& random,
-                 const Deadline& deadline);
+                 const Deadline& deadline, std::uint64_t cycle = 1);
 
 }  // namespace hilt

@@ -19,6 +19,7 @@ struct Round {
     int effort = 0;
     std::vector<GoalId> goals;  ///< Those to work on. Some may have been settled since the round began.
     Deadline deadline;
+    std::size_t steps_per_cycle = 1;  ///< By which SAT looks further ahead.
     /// Raised by one of two techniques that run side by side, once it has left the other nothing to do.
     const std::atomic<bool>* is_over = nullptr;
 

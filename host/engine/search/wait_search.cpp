@@ -23,6 +23,11 @@ void wait_in_states(Frontier& frontier, const Round& round, const InputShape& sh
         std::vector<Bits> tries{next->inputs, Bits(next->inputs.width())};
         while (tries.size() < 3 + static_cast<std::size_t>(round.effort))
             tries.push_back(random_sequence(shape, tries.front(), 4, random).holds().back().inputs);
+        // Most waits need all clocks to tick, and a few need one to stop.
+        if (!shape.rests.empty()) tries.push_back(tries.front());
+        for (std::size_t i = 0; i + 2 < tries.size(); ++i) {
+            for (const std::size_t rest : shape.rests) tries[i].set(rest, false);
+        }
         for (Bits& inputs : tries) inputs = shape.interface.with_reset(inputs, false);
         for (auto inputs = tries.begin(); inputs != tries.end(); ++inputs) {
             if (std::find(tries.begin(), inputs, *inputs) != inputs || idle >= patience) continue;

@@ -23,7 +23,7 @@ namespace {
 using namespace certificates;
 
 Json signal_json(const Signal& signal) {
-    if (signal.kind == "register" || signal.kind == "input")
+    if (signal.kind == "register" || signal.kind == "undefined" || signal.kind == "input")
         return {{signal.kind, signal.name}, {"bit", signal.number}};
     return {{signal.kind, signal.number}};
 }

@@ -25,13 +25,17 @@ System::System(const Design& design, const Premises& premises)
     std::map<std::string, std::size_t> bits;
     for (std::size_t i = 0; i < hardware.registers.size(); ++i) {
         const std::string& name = hardware.registers[i].name;
-        add(copy.image(hardware.aig.latches()[i].value), {"register", name, bits[name]++});
+        const std::size_t bit = bits[name]++;
+        add(copy.image(hardware.aig.latches()[i].value), {"register", name, bit});
+        if (copy.undefined.contains(i)) add(copy.undefined.at(i), {"undefined", name, bit});
     }
     for (std::size_t i = 0; i < copy.after.size(); ++i) add(copy.after[i], {"after", "", i + 1});
     for (const Port& port : design.interface.inputs) {
         for (std::size_t bit = 0; bit < port.width; ++bit)
             add(aig.inputs()[port.offset + bit], {"input", port.name, bit});
     }
+    for (std::size_t i = 0; const std::size_t rest : design.interface.rests())
+        add(aig.inputs()[rest], {"rest", "", i++});
     for (std::size_t i = 0; i < hardware.free_inputs.size(); ++i)
         add(copy.image(hardware.aig.inputs()[hardware.input_width + i]), {"free", "", i});
 }

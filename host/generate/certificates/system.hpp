@@ -11,7 +11,7 @@
 namespace hilt::certificates {
 
 struct Signal {
-    std::string kind;  ///< "register", "input", "free" or "after".
+    std::string kind;  ///< "register", "undefined", "input", "rest", "free" or "after".
     std::string name;  ///< Of a register or an input.
     std::size_t number = 0;
 };

@@ -46,6 +46,8 @@ Twins build(const Design& faulty, const Half& half, const std::set<std::string>&
     netlist.predicates = good(from.predicates);
     netlist.free_inputs = from.free_inputs;
     netlist.first_step = good(from.first_step);
+    netlist.pause = good(from.pause);
+    netlist.needs_rests = from.needs_rests;
     netlist.registers = from.registers;
     netlist.registers.push_back({"'"});
     const Lit is_past = aig.add_latch(false);

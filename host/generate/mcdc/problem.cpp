@@ -78,8 +78,10 @@ Lit shows(Aig& aig, const Half& half, const Tree& tree, const Word& conditions) 
     return aig.both(decides, logic.outcome.is(outcome));
 }
 
-Problem::Problem(const Design& design)
-    : graph_(design, design.hardware.probed(), design.depth), aig_(graph_.aig()), watches_(design.table.points.size()) {
+Problem::Problem(const Design& design, Rests rests)
+    : graph_(design, design.hardware.probed(), design.depth, rests),
+      aig_(graph_.aig()),
+      watches_(design.table.points.size()) {
     for (const Probe& probe : design.hardware.probes) watch(probe);
 }
 

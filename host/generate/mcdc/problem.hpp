@@ -41,7 +41,7 @@ public:
     };
 
     /// The design must outlive it.
-    explicit Problem(const Design& design);
+    explicit Problem(const Design& design, Rests rests = Rests::free);
     /// For proofs alone, of the points that these objectives have. See TestGraph.
     Problem(const Design& design, const Restriction& restriction, const Objectives& objectives);
 

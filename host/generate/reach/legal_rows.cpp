@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "hil/core/opening.hpp"
+
 namespace hilt {
 namespace {
 
@@ -47,11 +49,23 @@ std::vector<std::size_t> LegalRows::legal_rows(std::span<const Test> tests) {
     std::vector<std::size_t> legal(tests.size());
     std::ranges::transform(tests, legal.begin(), [](const Test& test) { return test.rows.size(); });
     for (std::size_t first = 0; first < tests.size() && !design_.assumptions.empty(); first += lane_count) {
-        play(of_predicates_, group_at(tests, first), [&](std::size_t row, std::uint64_t step, Lanes active) {
+        const std::span group = group_at(tests, first);
+        std::vector<std::uint64_t> openings;
+        for (const Test& test : group) {
+            OpeningCount count(design_.interface);
+            for (auto row = test.rows.begin(); row != test.rows.end() && !count.is_over(); ++row)
+                count.take(row->inputs.words(), row->repeat);
+            openings.push_back(count.steps());
+        }
+        const std::uint64_t longest = std::ranges::max(openings);
+        play(of_predicates_, group, [&](std::size_t row, std::uint64_t step, Lanes active) {
+            Lanes opening = 0;
+            for (std::size_t lane = 0; step < longest && lane < group.size(); ++lane)
+                opening |= step < openings[lane] ? lane_bit(lane) : 0;
             Lanes broken = 0;
             for (const Assumption& assumption : design_.assumptions) {
-                if (!design_.binds(assumption, step)) continue;
-                broken |= ~of_predicates_[rails_.surely(design_.netlist.predicates[assumption.predicate])];
+                const Lanes kept = of_predicates_[rails_.surely(design_.netlist.predicates[assumption.predicate])];
+                broken |= ~(kept | (assumption.in_opening ? 0 : opening));
             }
             for (broken &= active; broken != 0; broken &= broken - 1) {
                 std::size_t& rows = legal[first + first_lane(broken)];

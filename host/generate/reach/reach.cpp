@@ -1,5 +1,9 @@
 #include "host/generate/reach/reach.hpp"
 
+#include <algorithm>
+#include <utility>
+
+#include "host/engine/search/clear_bit.hpp"
 #include "host/engine/search/shorten.hpp"
 #include "host/generate/reach/retry.hpp"
 #include "host/model/design/test_graph.hpp"
@@ -41,50 +45,103 @@ std::vector<Retried> prove_again(const Design& design, const std::vector<Word>& 
     return results;
 }
 
-}  // namespace
+/// What one search found, and for each aim whether the hardware can show it.
+struct Sought {
+    std::vector<Reached> results;
+    std::vector<bool> is_possible;
+};
 
-std::vector<Reached> reach(const Design& design, const std::vector<Word>& aims, const std::string& impossible,
-                           const SearchSettings& settings, const Guidance& guidance) {
-    if (aims.empty()) return {};
-    TestGraph graph(design, roots_of(aims, guidance.landmarks));
+Sought seek(const Design& design, const std::vector<Word>& aims, Rests rests, const SearchSettings& settings,
+            const Guidance& guidance) {
+    TestGraph graph(design, roots_of(aims, guidance.landmarks), {}, rests);
     Word marks;
     for (const Lit lit : guidance.landmarks) marks.push_back(graph.both(graph.legal(), graph.goal(lit)).surely);
     Word landmarks = graph.landmarks();
     landmarks.insert(landmarks.end(), marks.begin(), marks.end());
-    Search search(graph.aig(), graph.shape(), landmarks, settings);
+    const InputShape shape = graph.shape();
+    Search search(graph.aig(), shape, landmarks, settings);
     search.reserve(marks);
     for (const Word& aim : aims) search.add(goal_of(graph, aim, guidance.proves_opening));
     search.follow(guidance.leads);
     search.run([](std::string_view) {});
 
     Random random(settings.seed);
-    std::vector<Reached> results(aims.size());
-    std::vector<Unmet> unmet;
+    Sought sought;
     for (GoalId id = 0; id < aims.size(); ++id) {
         const GoalStatus status = search.status(id);
-        Reached& result = results[id];
-        result = {std::nullopt, {proof_of(status), impossible}, search.was_cut(), status == GoalStatus::needs_unknown};
-        if (status == GoalStatus::reached) {
-            result.way = shorten(graph.aig(), search.witness(id), std::span(&search.goal(id).surely, 1),
-                                 shortening_budget / aims.size(), random, settings.deadline);
-            continue;
+        sought.is_possible.push_back(search.seen_possible(id));
+        Reached& result = sought.results.emplace_back(
+            Reached{std::nullopt, {proof_of(status)}, search.was_cut(), status == GoalStatus::needs_unknown});
+        if (status != GoalStatus::reached) continue;
+        const std::span goal(&search.goal(id).surely, 1);
+        Sequence way = shorten(graph.aig(), search.witness(id), goal, shortening_budget / aims.size(), random,
+                               settings.deadline, shape.cycle);
+        if (design.interface.has_plain_clock() && !shape.rests.empty())
+            way = clear_bit(graph.aig(), std::move(way), goal, shape.rests.front(), settings.deadline);
+        result.way = graph.spelled_out(way);
+    }
+    return sought;
+}
+
+/// A lead with a step in which a plain clock rests is of use only where it may.
+Rests first_rests(const Design& design, const Guidance& guidance) {
+    for (const std::size_t rest : design.interface.rests()) {
+        const auto rests = [&](const Sequence::Hold& hold) { return hold.inputs[rest]; };
+        for (const Sequence& lead : guidance.leads) {
+            if (std::ranges::any_of(lead.holds(), rests)) return Rests::free;
         }
-        if (!is_impossible(status)) {
-            result.finding.reason = search.seen_possible(id) ? "it was reached only with unknown (x) bits"
-                                                             : "no test and no proof within the time-out";
+    }
+    return usual_rests(design);
+}
+
+}  // namespace
+
+std::vector<Reached> reach(const Design& design, const std::vector<Word>& aims, const std::string& impossible,
+                           const SearchSettings& settings, const Guidance& guidance) {
+    if (aims.empty()) return {};
+    Sought sought = seek(design, aims, first_rests(design, guidance), settings, guidance);
+    std::vector<Unmet> unmet;
+    std::vector<Reached*> of_unmet;
+    for (std::size_t i = 0; i < aims.size(); ++i) {
+        Reached& result = sought.results[i];
+        result.finding.reason = impossible;
+        if (result.way) continue;
+        if (!result.finding.is_proof()) {
+            result.finding.reason = sought.is_possible[i] ? "it was reached only with unknown (x) bits"
+                                                          : "no test and no proof within the time-out";
         }
         // Without words for a proof, the caller has no use for those of a hole either.
-        unmet.push_back({&result.finding, search.seen_possible(id) && !impossible.empty(), aims[id]});
+        unmet.push_back({&result.finding, sought.is_possible[i], aims[i], !impossible.empty()});
+        of_unmet.push_back(&result);
     }
-    const Retry retry = [&](const Restriction& restriction, std::span<const std::size_t> which) {
+    const auto aims_of = [&](std::span<const std::size_t> which) {
         std::vector<Word> left;
         for (const std::size_t i : which) left.push_back(unmet[i].lits);
-        std::vector<Retried> again = prove_again(design, left, restriction, settings, guidance.proves_opening);
+        return left;
+    };
+    const Retry retry = [&](const Restriction& restriction, std::span<const std::size_t> which) {
+        std::vector<Retried> again =
+            prove_again(design, aims_of(which), restriction, settings, guidance.proves_opening);
         for (Retried& each : again) each.finding.reason = impossible;
         return again;
     };
-    qualify(design, unmet, retry, settings.deadline);
-    return results;
+    const SearchWithRests with_rests = [&](std::span<const std::size_t> which, int effort, const Deadline& deadline) {
+        SearchSettings later = settings;
+        later.deadline = deadline;
+        later.most_effort = std::min(settings.most_effort, effort);
+        std::vector<Reached> again = seek(design, aims_of(which), Rests::free, later, guidance).results;
+        std::vector<std::size_t> left;
+        for (std::size_t n = 0; n < which.size(); ++n) {
+            Reached& result = *of_unmet[which[n]];
+            result.way = std::move(again[n].way);
+            result.was_cut = result.was_cut || again[n].was_cut;
+            if (effort != 0 || result.way) result.needs_unknown = again[n].needs_unknown;
+            if (!result.way) left.push_back(which[n]);
+        }
+        return left;
+    };
+    qualify(design, unmet, retry, with_rests, settings.deadline);
+    return std::move(sought.results);
 }
 
 }  // namespace hilt

@@ -1,6 +1,7 @@
 #include "host/generate/reach/retry.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <utility>
 
@@ -46,11 +47,13 @@ void word_proof(Finding& finding, const Design& design, const Premises& premises
 }
 
 void find_premises(const Design& design, std::span<const Unmet> unmet, const Retry& retry, const Deadline& deadline) {
+    const bool binds_each_step =
+        !design.assumptions.empty() || std::ranges::count(design.premises, Premise::Kind::ratio, &Premise::kind) != 0;
     std::map<std::size_t, Premises> needs;
     for (std::size_t i = 0; i < unmet.size(); ++i) {
         // One step from any state needs no opening and no power-up.
         const ProofMethod proof = unmet[i].finding->proof;
-        if (proof != ProofMethod::none && (proof != ProofMethod::combinational || !design.assumptions.empty()))
+        if (proof != ProofMethod::none && (proof != ProofMethod::combinational || binds_each_step))
             needs[i] = granted_premises(design);
     }
     std::vector<bool> is_reached_unassumed(unmet.size());
@@ -119,36 +122,92 @@ std::string ask_for_resets(const Design& design) {
                        fmt::join(flags, " "));
 }
 
-void find_causes(const Design& design, std::span<const Unmet> unmet, const Retry& retry, const Deadline& deadline) {
-    std::vector<std::size_t> holes;
-    for (std::size_t i = 0; i < unmet.size(); ++i) {
-        if (unmet[i].is_possible && !is_proof(*unmet[i].finding)) holes.push_back(i);
-    }
-    const auto blame_if_proved = [&](const Restriction& restriction, const std::string& reason) {
-        if (holes.empty() || deadline.expired()) return;
-        const std::vector<Retried> again = retry(restriction, holes);
-        for (std::size_t n = 0; const std::size_t i : std::exchange(holes, {})) {
-            if (is_proof(again[n++].finding)) {
-                unmet[i].finding->reason = reason;
-            } else {
-                holes.push_back(i);
-            }
+/// Sorts holes by what keeps them open.
+class Causes {
+public:
+    Causes(const Design& design, std::span<const Unmet> unmet, const Retry& retry, const Deadline& deadline)
+        : design_(design), unmet_(unmet), retry_(retry), deadline_(deadline), all_(all_premises(design)) {}
+
+    void find(const SearchWithRests& with_rests) const {
+        Holes holes;
+        for (std::size_t i = 0; i < unmet_.size(); ++i) {
+            if (unmet_[i].is_possible && !is_proof(*unmet_[i].finding)) holes.push_back(i);
         }
-    };
-    const Premises all = all_premises(design);
-    if (all != granted_premises(design)) blame_if_proved({all}, ask_for_resets(design));
-    if (design.hardware.has_timing()) {
-        blame_if_proved({all, true},
-                        "it needs something between clock edges that a test cannot give, such as a short reset, an "
-                        "input that moves, or the clock's other level");
+        // Where no words are wanted, only a test is worth any effort.
+        const bool may_rest = design_.interface.has_plain_clock() && !design_.interface.rests().empty();
+        if (!may_rest) std::erase_if(holes, [&](std::size_t i) { return !unmet_[i].wants_cause; });
+        if (all_ != granted_premises(design_)) blame(take_proved({all_}, holes), ask_for_resets(design_));
+        if (may_rest) {
+            holes = try_rests(std::move(holes), with_rests);
+        } else {
+            blame_steps(holes);
+        }
+        for (const std::size_t i : holes) {
+            if (unmet_[i].is_possible && unmet_[i].wants_cause) blame_power_up(design_, unmet_[i]);
+        }
     }
-    for (const std::size_t i : holes) blame_power_up(design, unmet[i]);
-}
+
+private:
+    using Holes = std::vector<std::size_t>;
+
+    /// Takes out those that are impossible under the restriction, and returns them.
+    Holes take_proved(const Restriction& restriction, Holes& holes) const {
+        Holes proved;
+        if (holes.empty() || deadline_.expired()) return proved;
+        const std::vector<Retried> again = retry_(restriction, holes);
+        for (std::size_t n = 0; const std::size_t i : std::exchange(holes, {}))
+            (is_proof(again[n++].finding) ? proved : holes).push_back(i);
+        return proved;
+    }
+
+    void blame(const Holes& holes, const std::string& reason) const {
+        for (const std::size_t i : holes) {
+            if (unmet_[i].wants_cause) unmet_[i].finding->reason = reason;
+        }
+    }
+
+    /// Takes out those that no generated test can reach, whatever its unknown bits are.
+    void blame_steps(Holes& holes) const {
+        const bool is_plain = design_.interface.has_plain_clock();
+        if (is_plain && !design_.hardware.has_timing()) return;
+        blame(take_proved({all_, true}, holes),
+              is_plain ? "it needs something that a generated test cannot give, such as a glitch, or a step with no "
+                         "tick in the opening"
+                       : "it needs something that a generated test cannot give, such as a glitch, or clocks that start "
+                         "at another level or in another order");
+    }
+
+    /// Returns those that are still open. The ones that surely need a step with no tick get a whole search.
+    [[nodiscard]] Holes try_rests(Holes holes, const SearchWithRests& with_rests) const {
+        Holes needing = take_proved({all_, true, true}, holes);
+        blame_steps(needing);
+        blame(needing, "it needs a step with no tick, and no such test was found");
+        for (std::size_t i = 0; i < unmet_.size() && design_.hardware.needs_rests; ++i) {
+            if (!unmet_[i].is_possible && !is_proof(*unmet_[i].finding)) holes.push_back(i);
+        }
+        std::ranges::sort(holes);
+        const auto search = [&](const Holes& which, int most_effort) {
+            if (which.empty() || deadline_.expired()) return which;
+            return with_rests(which, most_effort, deadline_.within(deadline_.remaining() / 2));
+        };
+        needing = search(needing, std::numeric_limits<int>::max());
+        holes = search(holes, 0);
+        holes.insert(holes.end(), needing.begin(), needing.end());
+        return holes;
+    }
+
+    const Design& design_;
+    std::span<const Unmet> unmet_;
+    const Retry& retry_;
+    const Deadline& deadline_;
+    Premises all_;
+};
 
 }  // namespace
 
-void qualify(const Design& design, std::span<const Unmet> unmet, const Retry& retry, const Deadline& deadline) {
-    find_causes(design, unmet, retry, deadline);
+void qualify(const Design& design, std::span<const Unmet> unmet, const Retry& retry, const SearchWithRests& with_rests,
+             const Deadline& deadline) {
+    Causes(design, unmet, retry, deadline).find(with_rests);
     find_premises(design, unmet, retry, deadline);
 }
 

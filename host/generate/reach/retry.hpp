@@ -17,6 +17,7 @@ struct Unmet {
     Finding* finding = nullptr;
     bool is_possible = false;  ///< The hardware can show it.
     Word lits;                 ///< In the hardware: those that it is made of.
+    bool wants_cause = true;   ///< If it stays a hole, somebody will read why.
 };
 
 struct Retried {
@@ -27,8 +28,14 @@ struct Retried {
 /// Searches briefly for proofs of those with these indices.
 using Retry = std::function<std::vector<Retried>(const Restriction&, std::span<const std::size_t>)>;
 
+/// Searches for tests of those with these indices, in which a plain clock may rest, with at most this effort and until
+/// the deadline. Returns those that are still without one.
+using SearchWithRests =
+    std::function<std::vector<std::size_t>(std::span<const std::size_t>, int most_effort, const Deadline&)>;
+
 /// Gives each proof its premises, and each hole that is possible its cause. A proof keeps a premise unless it was
-/// shown, before the deadline, to do without.
-void qualify(const Design& design, std::span<const Unmet> unmet, const Retry& retry, const Deadline& deadline);
+/// shown, before the deadline, to do without. `with_rests` gets the holes that a step with no tick may close.
+void qualify(const Design& design, std::span<const Unmet> unmet, const Retry& retry, const SearchWithRests& with_rests,
+             const Deadline& deadline);
 
 }  // namespace hilt

@@ -11,7 +11,7 @@ namespace {
 
 /// Its outputs say, for each assumption, that a step of a test surely keeps to it.
 Circuit rules_of(const Design& design) {
-    TestGraph graph(design, {});
+    TestGraph graph(design, {}, {}, usual_rests(design));
     Word rules;
     for (const Goal rule : graph.rules()) rules.push_back(rule.surely);
     return cone_of(graph.aig(), rules);

@@ -26,7 +26,8 @@ public:
         const std::set<std::size_t> held = held_offsets(design, premises);
         const std::set<std::size_t> zeros = chosen_premises(design, premises, Premise::Kind::zero);
         const std::vector<bool> excused = excused_values(design, premises);
-        if (hardware.aig.node(hardware.pause).kind == Aig::Kind::input) {
+        const bool keeps_ratio = !chosen_premises(design, premises, Premise::Kind::ratio).empty();
+        if (design.interface.has_plain_clock() && hardware.pause != never) {
             pause = hardware.aig.node(hardware.pause).index;
             if (!hardware.needs_rests) step_.input(*std::exchange(pause, std::nullopt)) = Certain::zero;
         }
@@ -38,6 +39,7 @@ public:
             const std::size_t input = hardware.input_width + i;
             if (kind == FreeInput::Kind::timing && of && held.contains(*of)) step_.input(input) = Certain::zero;
             if (kind == FreeInput::Kind::power_up && of && zeros.contains(*of)) step_.input(input) = Certain::zero;
+            if (kind == FreeInput::Kind::ratio && keeps_ratio) step_.input(input) = Certain::zero;
             if (excused[i]) step_.input(input) = Certain::undefined;
         }
     }
@@ -54,7 +56,10 @@ public:
         return all;
     }
 
-    std::optional<std::size_t> pause;  ///< Among the inputs.
+    /// In the last step that was taken.
+    [[nodiscard]] bool is_fixed(Lit lit) const { return step_[lit] >= Certain::one; }
+
+    std::optional<std::size_t> pause;  ///< Among the inputs, if the clock is plain and proofs need it to rest.
 
 private:
     PartialStep<Certain> step_;
@@ -84,7 +89,7 @@ std::vector<bool> excused_values(const Design& design, const Premises& premises)
 std::vector<std::size_t> undefined_spans(const Design& design, const Premises& premises) {
     const std::size_t edges = design.interface.opening_steps();
     std::vector<std::size_t> spans(design.hardware.registers.size());
-    if (held_offsets(design, premises).empty()) return spans;
+    if (held_offsets(design, premises).empty() || !design.interface.has_plain_clock()) return spans;
     EarlySteps steps(design, premises);
     const bool pauses = steps.pause.has_value();
     EarlyState state;
@@ -103,6 +108,28 @@ std::vector<std::size_t> undefined_spans(const Design& design, const Premises& p
     }
     if (!pauses) std::ranges::replace(spans, 1, 0);
     return spans;
+}
+
+Tracing tracing_of(const Design& design, const Premises& premises) {
+    const Netlist& hardware = design.hardware;
+    const Aig& aig = hardware.aig;
+    Tracing tracing{std::vector<bool>(hardware.registers.size()), std::vector<bool>(aig.size())};
+    if (held_offsets(design, premises).empty() || design.interface.has_plain_clock()) return tracing;
+    EarlySteps steps(design, premises);
+    steps.next({}, false);
+    const std::vector<bool> excused = excused_values(design, premises);
+    std::vector<bool> is_reached(aig.size());
+    for (std::size_t i = 0; i < excused.size(); ++i)
+        is_reached[aig.inputs()[hardware.input_width + i].node()] = excused[i];
+    for (std::uint32_t i = 1; i < aig.size(); ++i) {
+        const Aig::Node& node = aig.node(Lit::of(i));
+        if (node.kind != Aig::Kind::gate) continue;
+        tracing.fixed_nodes[i] = steps.is_fixed(Lit::of(i));
+        is_reached[i] = !tracing.fixed_nodes[i] && (is_reached[node.left.node()] || is_reached[node.right.node()]);
+    }
+    for (std::size_t i = 0; i < tracing.registers.size(); ++i)
+        tracing.registers[i] = is_reached[aig.latches()[i].next.node()] && !hardware.registers[i].in_memory;
+    return tracing;
 }
 
 }  // namespace hilt

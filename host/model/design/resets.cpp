@@ -12,37 +12,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "host/model/design/partial_step.hpp"
+#include "host/model/design/reset_effect.hpp"
 
 namespace hilt {
 namespace {
-
-/// One in which these resets are all that is known of the inputs, and every clock ticks.
-PartialStep<Certain> step_under(const Netlist& netlist, std::span<const Reset> asserted) {
-    PartialStep step(netlist.aig, Certain::zero);
-    for (const std::size_t rest : netlist.rests) step.input(rest) = Certain::zero;
-    for (const Reset& reset : asserted) step.input(reset.offset) = certain(reset.active_high);
-    return step;
-}
-
-/// What an input does when it alone is held at a level.
-struct Effect {
-    Reset reset;
-    Bits forced;  ///< By latch.
-};
-
-Effect effect_of(const Netlist& netlist, const Port& port, bool level) {
-    Effect effect{{port.name, port.offset, level}, Bits(netlist.registers.size())};
-    PartialStep step = step_under(netlist, std::span(&effect.reset, 1));
-    step.settle({});
-    for (std::size_t i = 0; i < netlist.registers.size(); ++i) {
-        const Lit next = netlist.aig.latches()[i].next;
-        const Lit load = netlist.registers[i].asynchronous_reset;
-        effect.forced.set(i, !netlist.registers[i].name.empty() && !next.is_constant() && step[next] != Certain::any);
-        if (!load.is_constant() && step[load] == Certain::one) effect.reset.asynchronous = true;
-    }
-    return effect;
-}
 
 bool is_named_like_reset(std::string name) {
     std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
@@ -63,47 +36,32 @@ bool has_reset_word(const std::string& name) {
     });
 }
 
-/// By latch: it has no initial value, and holding the resets does not define it.
-Bits undefined_after(const Netlist& netlist, std::span<const Reset> resets, std::size_t steps) {
-    std::vector<Certain> state(netlist.registers.size());
-    for (std::size_t i = 0; i < state.size(); ++i) {
-        if (netlist.registers[i].has_initial) state[i] = certain(netlist.aig.latches()[i].initial);
-    }
-    std::vector<Certain> before;
-    for (std::size_t step = 0; step < steps && !resets.empty() && before != state; ++step)
-        state = step_under(netlist, resets).settle(before = state);
-    Bits undefined(state.size());
-    for (std::size_t i = 0; i < state.size(); ++i)
-        undefined.set(i, state[i] == Certain::any && !netlist.registers[i].has_initial);
-    return undefined;
-}
-
 /// Drops each of the resets that `may_go` and that defines nothing which the others do not, the weakest first.
-std::vector<Reset> without_needless(const Netlist& netlist, std::vector<Reset> resets, std::size_t steps,
+std::vector<Reset> without_needless(const ResetEffects& effects, std::vector<Reset> resets, std::size_t steps,
                                     const std::function<bool(const Reset&)>& may_go) {
     std::multimap<std::size_t, std::string, std::greater<>> by_weakness;
     for (const Reset& reset : resets) {
         if (may_go(reset))
-            by_weakness.emplace(undefined_after(netlist, std::span(&reset, 1), steps).count(), reset.name);
+            by_weakness.emplace(effects.undefined_after(std::span(&reset, 1), steps).count(), reset.name);
     }
     for (const auto& entry : by_weakness) {
         std::vector<Reset> others = resets;
         std::erase_if(others, [&](const Reset& other) { return other.name == entry.second; });
-        if (undefined_after(netlist, others, steps) == undefined_after(netlist, resets, steps)) resets = others;
+        if (effects.undefined_after(others, steps) == effects.undefined_after(resets, steps)) resets = others;
     }
     return resets;
 }
 
-std::vector<Reset> infer_resets(const Netlist& netlist, const std::vector<Port>& inputs, const Place& top) {
+std::vector<Reset> infer_resets(ResetEffects& effects, const std::vector<Port>& inputs, const Place& top) {
     const bool any_asynchronous = std::ranges::any_of(
-        netlist.registers, [](const Register& bit) { return !bit.asynchronous_reset.is_constant(); });
-    std::vector<Effect> candidates;
+        effects.netlist().registers, [](const Register& bit) { return !bit.asynchronous_reset.is_constant(); });
+    std::vector<ResetEffect> candidates;
     for (const Port& port : inputs) {
         const bool named = is_named_like_reset(port.name);
         if (port.width != 1 || (!named && !any_asynchronous)) continue;
-        const Effect low = effect_of(netlist, port, false);
-        const Effect high = effect_of(netlist, port, true);
-        const auto strength = [&](const Effect& effect) {
+        const ResetEffect low = effects.of(port, false);
+        const ResetEffect high = effects.of(port, true);
+        const auto strength = [&](const ResetEffect& effect) {
             return std::pair(effect.reset.asynchronous,
                              named && !effect.reset.asynchronous ? effect.forced.count() : 0);
         };
@@ -116,8 +74,8 @@ std::vector<Reset> infer_resets(const Netlist& netlist, const std::vector<Port>&
         }
     }
     std::vector<Reset> resets;
-    for (const Effect& candidate : candidates) {
-        const auto does_more = [&](const Effect& other) {
+    for (const ResetEffect& candidate : candidates) {
+        const auto does_more = [&](const ResetEffect& other) {
             return other.forced != candidate.forced && !(candidate.forced & ~other.forced).any();
         };
         if (candidate.reset.asynchronous || std::ranges::none_of(candidates, does_more))
@@ -126,10 +84,8 @@ std::vector<Reset> infer_resets(const Netlist& netlist, const std::vector<Port>&
     return resets;
 }
 
-}  // namespace
-
-std::vector<Reset> find_resets(const Netlist& netlist, const std::vector<Port>& inputs, const DesignOptions& options,
-                               const Place& top) {
+std::vector<Reset> choose_resets(ResetEffects& effects, const std::vector<Port>& inputs, const DesignOptions& options,
+                                 const Place& top) {
     std::vector<Reset> resets;
     for (const bool level : {true, false}) {
         for (const std::string& name : level ? options.resets_high : options.resets_low) {
@@ -147,22 +103,31 @@ std::vector<Reset> find_resets(const Netlist& netlist, const std::vector<Port>& 
                 throw input_error("duplicate"_name, top, fmt::format("'{}' is named as a reset twice", name),
                                   "give it one level");
             }
-            resets.emplace_back(effect_of(netlist, *port, level).reset).is_stated = true;
+            resets.emplace_back(effects.of(*port, level).reset).is_stated = true;
         }
     }
     if (!resets.empty() || options.no_reset) return resets;
-    resets = infer_resets(netlist, inputs, top);
+    resets = infer_resets(effects, inputs, top);
     if (options.has_first_rules) return resets;
     // An asynchronous set or clear is an input like any other, unless it is the only way out of unknown bits.
     const auto has_other_name = [](const Reset& reset) { return !is_named_like_reset(reset.name); };
-    if (netlist.first_step == never) std::erase_if(resets, has_other_name);
-    return without_needless(netlist, resets, options.reset_steps.value_or(1), has_other_name);
+    if (effects.netlist().first_step == never) std::erase_if(resets, has_other_name);
+    return without_needless(effects, resets, effects.opening_steps(resets, options.reset_steps), has_other_name);
+}
+
+}  // namespace
+
+void find_resets(Interface& interface, const Netlist& netlist, const std::vector<Port>& inputs,
+                 const DesignOptions& options, const Place& top) {
+    ResetEffects effects(netlist, interface);
+    interface.resets = choose_resets(effects, inputs, options, top);
+    interface.reset_steps = effects.opening_steps(interface.resets, options.reset_steps);
 }
 
 std::vector<bool> granted_resets(const Netlist& netlist, const Interface& interface) {
     std::vector<Reset> granted = interface.resets;
     std::erase_if(granted, [](const Reset& reset) { return !reset.is_stated && !has_reset_word(reset.name); });
-    granted = without_needless(netlist, granted, interface.reset_steps, std::not_fn(&Reset::is_stated));
+    granted = without_needless({netlist, interface}, granted, interface.reset_steps, std::not_fn(&Reset::is_stated));
     std::vector<bool> flags;
     flags.reserve(interface.resets.size());
     for (const Reset& reset : interface.resets)
@@ -181,7 +146,7 @@ void mark_defining_resets(Netlist& hardware, const Netlist& steps, const Interfa
         for (const std::size_t i : held) {
             if (i != spared) resets.push_back(interface.resets[i]);
         }
-        return undefined_after(steps, resets, interface.opening_steps());
+        return ResetEffects(steps, interface).undefined_after(resets, interface.opening_steps());
     };
     const Bits never_defined = undefined_without(std::nullopt);
     std::vector<Bits> needs;
@@ -202,7 +167,8 @@ void mark_defining_resets(Netlist& hardware, const Netlist& steps, const Interfa
 }
 
 std::vector<std::string> registers_without_reset(const Netlist& netlist, const Interface& interface) {
-    const Bits undefined = undefined_after(netlist, interface.resets, interface.opening_steps());
+    const Bits undefined =
+        ResetEffects(netlist, interface).undefined_after(interface.resets, interface.opening_steps());
     std::set<std::string> names;
     for (std::size_t i = 0; i < undefined.width(); ++i) {
         if (undefined[i]) names.insert(netlist.registers[i].name);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "host/model/design/opening.hpp"
-
 namespace hilt {
 
 Restricted::Restricted(const Design& design, const Restriction& restriction, Aig& aig, Word roots)
@@ -15,11 +13,15 @@ Restricted::Restricted(const Design& design, const Restriction& restriction, Aig
       leaves_(hardware_.aig.size(), unset) {
     const std::set<std::size_t> assumed = chosen_premises(design, restriction.premises, Premise::Kind::assumption);
     for (const std::size_t i : assumed) roots.push_back(hardware_.predicates[design.assumptions[i].predicate]);
-    if (hardware_.needs_rests) roots.push_back(hardware_.pause);
+    const bool rests_later = restriction.only_steps ? !restriction.never_rests : hardware_.needs_rests;
+    const bool rests_in_opening = rests_later && !restriction.only_steps;
+    const Lit pause = rests_in_opening && design.interface.opening_steps() != 0 ? hardware_.pause : never;
+    roots.push_back(pause);
     const std::vector<bool> needed = hardware_.aig.cone(roots);
 
     while (after.size() < design.interface.opening_steps()) after.push_back(opened = aig.add_latch(false));
     const std::vector<std::size_t> spans = undefined_spans(design, restriction.premises);
+    const Tracing tracing = tracing_of(design, restriction.premises);
     std::vector<Aig::Latch> latches;
     for (std::size_t i = 0; i < spans.size(); ++i) {
         const Aig::Latch& latch = hardware_.aig.latches()[i];
@@ -27,6 +29,7 @@ Restricted::Restricted(const Design& design, const Restriction& restriction, Aig
         latches.push_back(latch);
         leaves_[latch.value.node()] = copy_.later(latch.value);
         copy_.first.bind(latch.value, Lit::constant(latch.initial));
+        if (tracing.registers[i]) undefined[i] = aig.add_latch(false);
     }
     bind_free_inputs(restriction, needed);
     if (hardware_.first_step != never) {
@@ -38,23 +41,12 @@ Restricted::Restricted(const Design& design, const Restriction& restriction, Aig
             defined_[image(latch.value).node()] = aig.either(copy_.is_first(), after[span - 1]);
     }
 
-    for (std::size_t i = 0; i < hardware_.input_width; ++i) {
-        const Lit input = hardware_.aig.inputs()[i];
-        const auto reset = std::ranges::find(design.interface.resets, i, &Reset::offset);
-        leaves_[input.node()] = aig.inputs()[i];
-        if (!hardware_.needs_rests && std::ranges::count(hardware_.rests, i) != 0) {
-            copy_.first.bind(input, never);
-            copy_.later.bind(input, never);
-            continue;
-        }
-        const Lit early_value = held_.contains(i) ? Lit::constant(reset->active_high) : aig.inputs()[i];
-        copy_.first.bind(input, early_value);
-        copy_.later.bind(input, aig.choose(opened, aig.inputs()[i], early_value));
-    }
-    const Lit pause = hardware_.needs_rests ? (*this)(hardware_.pause) : never;
+    bind_inputs(rests_in_opening, rests_later);
+    const Lit is_paused = pause == never ? never : (*this)(pause);
     for (std::size_t i = 0; i < after.size(); ++i)
-        aig.set_next(after[i], aig.choose(pause, after[i], i == 0 ? always : after[i - 1]));
+        aig.set_next(after[i], aig.choose(is_paused, after[i], i == 0 ? always : after[i - 1]));
     for (const Aig::Latch& latch : latches) aig.set_next(image(latch.value), (*this)(latch.next));
+    if (!undefined.empty()) trace(tracing, needed);
     if (!held_.empty()) in_opening = !opened;
     for (const std::size_t i : assumed) {
         const Lit holds = (*this)(hardware_.predicates[design.assumptions[i].predicate]);
@@ -62,16 +54,44 @@ Restricted::Restricted(const Design& design, const Restriction& restriction, Aig
     }
 }
 
+void Restricted::bind_inputs(bool rests_in_opening, bool rests_later) {
+    const Interface& interface = design_.interface;
+    const std::vector<std::size_t> rests = interface.rests();
+    for (std::size_t i = 0; i < hardware_.input_width; ++i) {
+        const Lit input = hardware_.aig.inputs()[i];
+        const bool is_rest = std::ranges::binary_search(rests, i);
+        const Lit late = is_rest && !rests_later ? never : aig_.inputs()[i];
+        Lit early = is_rest && !rests_in_opening && !after.empty() ? never : late;
+        if (held_.contains(i))
+            early = Lit::constant(std::ranges::find(interface.resets, i, &Reset::offset)->active_high);
+        leaves_[input.node()] = aig_.inputs()[i];
+        copy_.first.bind(input, early);
+        copy_.later.bind(input, aig_.choose(opened, late, early));
+    }
+}
+
+void Restricted::trace(const Tracing& tracing, const std::vector<bool>& needed) {
+    // This only spares gates: what the resets decide is defined in any case.
+    for (std::uint32_t i = 0; i < needed.size(); ++i) {
+        if (needed[i] && tracing.fixed_nodes[i]) defined_.emplace(copy_.later(Lit::of(i)).node(), always);
+    }
+    const std::vector<Aig::Latch>& latches = hardware_.aig.latches();
+    for (const auto& [i, latch] : undefined) defined_[image(latches[i].value).node()] = aig_.either(opened, !latch);
+    for (const auto& [i, latch] : undefined) aig_.set_next(latch, !is_defined(latches[i].next));
+}
+
 void Restricted::bind_free_inputs(const Restriction& restriction, const std::vector<bool>& needed) {
     using enum FreeInput::Kind;
     const std::set<std::size_t> zeros = chosen_premises(design_, restriction.premises, Premise::Kind::zero);
     const std::vector<bool> excused = excused_values(design_, restriction.premises);
+    const bool keeps_ratio = !chosen_premises(design_, restriction.premises, Premise::Kind::ratio).empty();
     Word held_back;
     for (std::size_t i = 0; i < hardware_.free_inputs.size(); ++i) {
         const auto [kind, of, defined_by] = hardware_.free_inputs[i];
         const Lit input = hardware_.aig.inputs()[hardware_.input_width + i];
-        const bool is_zero = kind == power_up ? of && zeros.contains(*of) : kind != unknown && restriction.only_steps;
-        const bool is_free = !is_zero && needed[input.node()];
+        const bool is_stated = kind == power_up ? of && zeros.contains(*of) : kind == ratio && keeps_ratio;
+        const bool is_no_step = restriction.only_steps && (kind == timing || kind == ratio);
+        const bool is_free = !is_stated && !is_no_step && needed[input.node()];
         if (is_free) leaves_[input.node()] = kind == power_up ? copy_.add_first_value() : aig_.add_input();
         const Lit copy = is_free ? image(input) : never;
         const bool moves_reset = kind == timing && of && held_.contains(*of);

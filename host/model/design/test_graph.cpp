@@ -1,23 +1,43 @@
 #include "host/model/design/test_graph.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <numeric>
 #include <utility>
 
+#include "hil/core/clocking.hpp"
 #include "host/engine/graph/words.hpp"
 #include "host/engine/prove/sat.hpp"
 #include "host/engine/prove/unroller.hpp"
 
 namespace hilt {
+namespace {
 
-TestGraph::TestGraph(const Design& design, const Word& roots, std::optional<std::uint64_t> depth) : design_(design) {
+Bits with_rests(Bits inputs, const Interface& interface, bool rests) {
+    for (const std::size_t rest : interface.rests()) inputs.set(rest, rests);
+    return inputs;
+}
+
+/// Whether tests and proofs have the same choice of ticks.
+bool rest_alike(const Design& design, Rests rests) {
+    if (design.interface.rests().empty()) return true;
+    if (rests == Rests::none) return !design.hardware.needs_rests;
+    return design.hardware.needs_rests && design.interface.opening_steps() == 0;
+}
+
+}  // namespace
+
+TestGraph::TestGraph(const Design& design, const Word& roots, std::optional<std::uint64_t> depth, Rests rests)
+    : design_(design), rests_(rests) {
     const Netlist& hardware = design.hardware;
     while (aig_.inputs().size() < hardware.input_width) aig_.add_input();
     const Premises granted = granted_premises(design);
-    possible_ = tested_ = std::make_shared<Restricted>(design, Restriction{all_premises(design), true}, aig_, roots);
+    possible_ = tested_ = std::make_shared<Restricted>(
+        design, Restriction{all_premises(design), true, rests == Rests::none}, aig_, roots);
     Word tested = tested_->rules;
     for (const Lit root : roots) tested.push_back((*tested_)(root));
     rails_.emplace(aig_, hardware.input_width, tested);
-    if (granted.size() != design.premises.size() || hardware.has_timing())
+    if (granted.size() != design.premises.size() || hardware.has_timing() || !rest_alike(design, rests))
         possible_ = std::make_shared<Restricted>(design, Restriction{granted}, aig_, roots);
     follow_rules();
     if (!design.aims_at_opening) earns_.surely = counts_.surely;
@@ -30,7 +50,10 @@ TestGraph::TestGraph(const Design& design, const Word& roots, std::optional<std:
     for (Goal* goal : {&earns_, &counts_}) goal->surely = aig_.both(goal->surely, in_time);
 }
 
-TestGraph::TestGraph(const Design& design, const Word& roots, const Restriction& restriction) : design_(design) {
+TestGraph::TestGraph(const Design& design, const Word& roots, const Restriction& restriction)
+    : design_(design),
+      rests_((restriction.only_steps ? restriction.never_rests : !design.hardware.needs_rests) ? Rests::none
+                                                                                               : Rests::free) {
     while (aig_.inputs().size() < design.hardware.input_width) aig_.add_input();
     possible_ = tested_ = std::make_shared<Restricted>(design, restriction, aig_, roots);
     follow_rules();
@@ -82,6 +105,10 @@ InputShape TestGraph::shape() const {
     if (!rails_ && aig_.inputs().size() > driven)
         shape.interface.inputs.push_back({"", aig_.inputs().size() - driven, driven});
     for (const Goal rule : rules_) shape.rules.push_back(rule.surely);
+    if (rests_ == Rests::free) shape.rests = design_.interface.rests();
+    const Clocking clocking(design_.interface);
+    shape.cycle = std::lcm(std::max<std::size_t>(clocking.table().size(), 1),
+                           std::size_t{(clocking.toggled() & ~clocking.related()) != 0 ? 2U : 1U});
     return shape;
 }
 
@@ -147,22 +174,41 @@ Sequence TestGraph::legal_steps(const Sequence& sequence) const {
     return kept;
 }
 
+Sequence TestGraph::spelled_out(const Sequence& sequence) const {
+    const Interface& interface = design_.interface;
+    const Sequence opening = sequence.slice(0, interface.opening_steps());
+    const Sequence later = sequence.slice(interface.opening_steps(), sequence.steps());
+    Sequence spelled;
+    for (const auto& [inputs, steps] : opening.holds())
+        spelled.append(with_rests(interface.with_reset(inputs, true), interface, false), steps);
+    for (const auto& [inputs, steps] : later.holds())
+        spelled.append(rests_ == Rests::none ? with_rests(inputs, interface, false) : inputs, steps);
+    return spelled;
+}
+
+// Several clocks all rest in the last step, so that no edge goes unseen. A lone one has a whole cycle, which is the
+// step of a model that knows nothing of clocks.
+Sequence TestGraph::ending(const Sequence& steps) const {
+    const Interface& interface = design_.interface;
+    const bool is_lone = interface.clocks.size() == 1;
+    // An asynchronous reset would hide what the last edge did.
+    const Bits last = with_rests(interface.with_reset(steps.holds().back().inputs, false), interface, !is_lone);
+    const std::uint64_t of_opening = interface.opening_steps() - std::min(interface.opening_steps(), steps.steps());
+    const std::uint64_t of_cycle = is_lone && interface.clocks.front().is_toggled ? 2 : 1;
+    for (std::uint64_t count = of_opening + of_cycle; count > 0 && count >= of_opening; --count) {
+        if (std::optional<Sequence> found = continuation(steps, count, last)) return *std::move(found);
+    }
+    return {};
+}
+
 Test TestGraph::to_test(std::string name, const Sequence& sequence) const {
     const Interface& interface = design_.interface;
     Sequence steps = legal_steps(sequence);
-    if (!interface.clocks.empty() && steps.steps() > 0) {
-        // An asynchronous reset would hide what the last edge did.
-        const Bits last = interface.with_reset(steps.holds().back().inputs, false);
-        steps.append(continuation(steps, 1, last).value_or(Sequence()));
-    }
+    if (!interface.clocks.empty() && steps.steps() > 0) steps.append(ending(steps));
+    steps = spelled_out(steps);
     Test test{std::move(name)};
-    const auto add = [&](const Bits& inputs, std::uint64_t count) {
+    for (const auto& [inputs, count] : steps.holds())
         test.append({inputs, Masked::unchecked(interface.output_width()), count});
-    };
-    const Sequence opening = steps.slice(0, interface.opening_steps());
-    for (const Sequence::Hold& hold : opening.holds()) add(interface.with_reset(hold.inputs, true), hold.steps);
-    const Sequence rest = steps.slice(interface.opening_steps(), steps.steps());
-    for (const Sequence::Hold& hold : rest.holds()) add(hold.inputs, hold.steps);
     return test;
 }
 

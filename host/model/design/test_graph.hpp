@@ -3,6 +3,7 @@
 // The design as every generator sees it. Tests take plain steps, open with reset and keep to the assumptions. Proofs
 // must rule out all that the hardware can do under the premises that are granted.
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -18,11 +19,20 @@
 
 namespace hilt {
 
+/// Whether a test's clocks may rest after its opening. If not, the rest bits of its inputs are ignored.
+enum class Rests : std::uint8_t { free, none };
+
+/// Those of a first search. A plain clock ticks in every step, unless a goal turns out to need more.
+inline Rests usual_rests(const Design& design) {
+    return design.interface.has_plain_clock() ? Rests::none : Rests::free;
+}
+
 class TestGraph {
 public:
     /// Takes over the logic of `roots`, which are literals of the design's hardware. With a `depth`, tests may aim
     /// no later than that many steps past the first that counts. The design must outlive it.
-    TestGraph(const Design& design, const Word& roots, std::optional<std::uint64_t> depth = {});
+    TestGraph(const Design& design, const Word& roots, std::optional<std::uint64_t> depth = {},
+              Rests rests = Rests::free);
     /// For proofs alone, under other premises. A search may drive every free input, so what it reaches is no test.
     TestGraph(const Design& design, const Word& roots, const Restriction& restriction);
     TestGraph(const TestGraph&) = delete;
@@ -57,8 +67,10 @@ public:
     /// The opening and one step with these inputs, if the assumptions allow that. The opening is quiet, or else has the
     /// same inputs, as one about `$stable` needs.
     [[nodiscard]] std::optional<Sequence> start_with(const Bits& inputs) const;
-    /// A test that spells out the opening. With a clock, one more step shows what the last edge did, if the assumptions
-    /// allow any.
+    /// The sequence with the values that this graph takes for the inputs which it ignores.
+    [[nodiscard]] Sequence spelled_out(const Sequence& sequence) const;
+    /// A test that spells those out. With a clock, it goes on past the opening, and to where it shows what the last
+    /// edge did, if the assumptions allow that.
     [[nodiscard]] Test to_test(std::string name, const Sequence& sequence) const;
 
 private:
@@ -68,8 +80,10 @@ private:
     [[nodiscard]] std::optional<Sequence> continuation(const Sequence& prefix, std::uint64_t steps,
                                                        const Bits& preferred) const;
     [[nodiscard]] Sequence legal_steps(const Sequence& sequence) const;
+    [[nodiscard]] Sequence ending(const Sequence& steps) const;
 
     const Design& design_;
+    Rests rests_ = Rests::free;
     Aig aig_;
     std::shared_ptr<Restricted> tested_;
     std::shared_ptr<Restricted> possible_;  ///< The same, where tests can do all that the hardware can.

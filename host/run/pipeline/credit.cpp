@@ -10,7 +10,11 @@
 namespace hilt {
 
 Credit::Credit(Pipeline& pipeline, Probes probes)
-    : design_(pipeline.design()), predictor_(pipeline.predictor(true)), probes_(probes), new_(predictor_) {
+    : design_(pipeline.design()),
+      predictor_(pipeline.predictor(true)),
+      probes_(probes),
+      new_(predictor_),
+      opening_(design_.interface) {
     if (probes == Probes::netlist) new_.ignore(design_.table.predicate_point());
 }
 
@@ -33,26 +37,30 @@ const Prediction& Credit::without_inherited(const PlayedBlock& played) {
     return masked_;
 }
 
+void Credit::begin_test(bool has_opening) {
+    is_legal_ = has_opening || !design_.interface.has_stated_resets();
+    opening_ = OpeningCount(design_.interface);
+}
+
 void Credit::take(const PlayedBlock& played) {
     const Block& block = played.block;
     const Prediction& predicted = without_inherited(played);
     const Played& target = probes_ == Probes::device ? played.response() : played.simulated;
     const std::uint64_t* const measured = probes_ == Probes::netlist ? predicted.records.data() : target.records.data();
     const std::size_t words = predictor_.layout().words;
-    const std::uint64_t opening = design_.interface.opening_steps();
+    const std::size_t input_words = words_for(block.rows->input_width);
     const bool tells_steps = on_credited_step && !design_.netlist.predicates.empty();
     auto loose = target.loose.begin();
     for (std::size_t index = 0; index < block.pieces.size() && !new_.ignores_all(); ++index) {
         const Block::Piece& piece = block.pieces[index];
-        if (piece.first_step == 0)
-            is_legal_ = opening == 0 || played.opening_steps[index] != 0 || !design_.interface.has_stated_resets();
+        if (piece.first_step == 0) begin_test(played.opening_steps[index] != 0);
         Moment moment{*block.rows, piece.test, piece.first_step};
         for (std::size_t at = piece.begin; at < std::min(piece.begin + piece.steps, target.steps);
              ++at, ++moment.step) {
             const bool is_in_doubt = played.is_in_doubt(at);
             // Some assumptions bind only from the end of the opening on.
-            if (probes_ != Probes::netlist &&
-                (credits_repeats || is_in_doubt || moment.step == 0 || moment.step == opening))
+            const bool is_first_bound = opening_.is_over() && moment.step == opening_.steps();
+            if (probes_ != Probes::netlist && (credits_repeats || is_in_doubt || moment.step == 0 || is_first_bound))
                 new_.forget();
             const auto first_loose = loose;
             while (loose != target.loose.end() && loose->step == at) ++loose;
@@ -71,6 +79,7 @@ void Credit::take(const PlayedBlock& played) {
                 give(point, moment, played, at);
             }
             if (is_in_doubt) new_.forget();
+            if (!opening_.is_over()) opening_.take(std::span(block.inputs).subspan(at * input_words, input_words));
             if (!tells_steps || !is_legal_ || at - piece.begin < played.opening_steps[index]) continue;
             on_credited_step(piece.test, moment.step, bits_at(block.inputs, block.rows->input_width, at),
                              predictor_.fields().back().read(records.ones, records.unknown).conditions);
@@ -117,7 +126,8 @@ void Credit::take_predicates(const Moment& moment) {
     const Masked& predicates = readings_.at(0).conditions;
     for (const Evaluation& evaluation : measured_) check_predicates(design_, predicates, evaluation.conditions, moment);
     for (const Assumption& assumption : design_.assumptions) {
-        if (!is_legal_ || !design_.binds(assumption, moment.step) || predicates.value[assumption.predicate]) continue;
+        const bool binds = assumption.in_opening || opening_.is_over();
+        if (!is_legal_ || !binds || predicates.value[assumption.predicate]) continue;
         is_legal_ = false;
         if (breaches_++ != 0) return;
         first_breach_ =

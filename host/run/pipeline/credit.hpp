@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "hil/core/opening.hpp"
 #include "host/model/coverage/results.hpp"
 #include "host/run/pipeline/cross_check.hpp"
 #include "host/run/pipeline/new_evaluations.hpp"
@@ -39,6 +40,7 @@ public:
 private:
     /// The netlist's records for a block of a device, which knows nothing where earlier tests have a say.
     const Prediction& without_inherited(const PlayedBlock& played);
+    void begin_test(bool has_opening);
     void take_point(PointId point, const StepRecords& records, const Moment& moment);
     /// Credits what take_point() has just measured, in a step of the block.
     void give(PointId point, const Moment& moment, const PlayedBlock& played, std::size_t at) const;
@@ -52,6 +54,7 @@ private:
     std::vector<Reading> readings_;
     std::vector<Evaluation> measured_;
     std::vector<Known> known_;
+    OpeningCount opening_;  ///< Of the present test.
     bool is_legal_ = true;  ///< The test has kept to the stated resets and the assumptions so far.
     std::size_t breaches_ = 0;
     Diagnostic first_breach_;

@@ -1,15 +1,16 @@
 #include "host/run/pipeline/played_block.hpp"
 
+#include "hil/core/opening.hpp"
+
 namespace hilt {
 
 void PlayedBlock::find_openings(const Interface& interface) {
-    const std::uint64_t length = interface.opening_steps();
     const Rows::Part* part = &block.rows->part_of(block.pieces.front().test);
     opening_steps.clear();
     for (const Block::Piece& piece : block.pieces) {
-        const bool is_in_opening =
-            piece.first_step < length && part->first_step == 0 && opens_with_reset(*block.rows, *part, interface);
-        opening_steps.push_back(is_in_opening ? std::min<std::uint64_t>(length - piece.first_step, piece.steps) : 0);
+        const std::uint64_t length = part->first_step == 0 ? opening_length(*block.rows, *part, interface) : 0;
+        opening_steps.push_back(
+            piece.first_step < length ? std::min<std::uint64_t>(length - piece.first_step, piece.steps) : 0);
         ++part;
     }
 }
