@@ -1,13 +1,20 @@
 #include "host/frontend/synthesis/yosys.hpp"
 
+#include <cerrno>
+#include <csignal>
+#include <fstream>
 #include <sstream>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
+#include <sys/resource.h>
 
 #include "hil/core/cache.hpp"
+#include "hil/core/disk.hpp"
 #include "hil/core/tools.hpp"
+#include "host/frontend/synthesis/processes.hpp"
 
 namespace hilt {
 namespace {
@@ -52,6 +59,42 @@ Error synthesis_error(const SourceSet& sources, const ProcessResult& result) {
              result.output.substr(0, 2000), "synthesis-failed"_name}};
 }
 
+/// Some designs that are small as text would have Yosys take all the machine's memory or disk.
+void run_yosys(const SourceSet& sources, const std::string& commands, const fs::path& folder) {
+    Process yosys(tool_command(Tool::yosys, {"-Q", "-T", "-p", commands}, folder));
+    const auto tighten = [&](auto resource, rlim_t bytes) {
+        rlimit limit{};
+        getrlimit(resource, &limit);
+        return bytes < std::exchange(limit.rlim_cur, bytes) && prlimit(yosys.id(), resource, &limit, nullptr) == 0;
+    };
+    const bool limits_memory = tighten(RLIMIT_AS, rlim_t{4} << 30U);
+    const bool limits_files = tighten(RLIMIT_FSIZE, rlim_t{1} << 30U);
+    const ProcessResult result = yosys.wait({}).value();
+    require_room(folder);
+    if (result.ok()) return;
+    const bool is_too_large = (limits_memory && result.output.find("bad_alloc") != std::string::npos) ||
+                              (limits_files && result.signal == SIGXFSZ);
+    if (!is_too_large) throw synthesis_error(sources, result);
+    throw input_error("too-large"_name, sources.top,
+                      "Yosys needs more than 4 GiB of memory, or a file of more than 1 GiB, to read this design",
+                      "make its arrays and loops smaller with -G, or test a part of it with --top or --black-box");
+}
+
+void require_ending(const fs::path& file, std::string_view ending) {
+    std::string last(ending.size(), ' ');
+    const auto size = static_cast<std::streamsize>(last.size());
+    std::ifstream(file, std::ios::binary).seekg(-size, std::ios::end).read(last.data(), size);
+    if (last != ending)
+        throw tool_error("bad-tool-output"_name, "Yosys did not write the whole netlist", "check the free disk space");
+}
+
+void lower_file(const fs::path& from, const fs::path& to, std::size_t most_branches) {
+    std::ifstream read(from, std::ios::binary);
+    std::ofstream written(to, std::ios::binary);
+    lower_large_processes(read, written, most_branches);
+    if (!written.flush()) throw write_error(to, errno);
+}
+
 }  // namespace
 
 std::uint64_t Cell::number(const std::string& parameter) const {
@@ -66,26 +109,32 @@ bool Cell::flag(const std::string& parameter, std::size_t bit) const {
            found->second.rbegin()[static_cast<std::ptrdiff_t>(bit)] == '1';
 }
 
-fs::path synthesise_to_file(const SourceSet& sources) {
-    constexpr std::string_view script =
+fs::path synthesise_to_file(const SourceSet& sources, std::size_t most_branches) {
+    // The passes are those that read_slang runs without --no-proc.
+    constexpr std::string_view reading =
         "read_slang --top hilt__top --single-unit --compat vcs -Wno-index-oob -Wno-range-oob -Wno-range-width-oob "
         "--allow-genblk-reference --ignore-timing --ignore-assertions --unroll-limit 1000000 --max-parse-depth 16384 "
-        "-j 1 {}; "
+        "--no-proc -j 1 {}; proc_clean; tribuf; proc_rmdead; write_rtlil read.il";
+    const std::string lowering =
+        "read_rtlil lowered.il; proc_clean; proc_prune; proc_init; proc_rom; proc_mux; proc_clean; opt_expr -keepdc; "
         "memory_collect; opt_clean; write_json cells.json";
     const fs::path built = cached_build(
-        "yosys", {tool_stamp(Tool::yosys), std::string(script), sources.digest()}, [&](const fs::path& folder) {
-            const std::string commands = fmt::format(script, fmt::join(sources.write(folder), " "));
-            const ProcessResult result = run_process(tool_command(Tool::yosys, {"-Q", "-T", "-p", commands}, folder));
-            if (!result.ok()) throw synthesis_error(sources, result);
-            if (!read_file(folder / "cells.json").ends_with("\n}\n"))
-                throw tool_error("bad-tool-output"_name, "Yosys did not write the whole netlist",
-                                 "check the free disk space");
+        "yosys",
+        {tool_stamp(Tool::yosys), std::string(reading), lowering, std::to_string(most_branches), sources.digest()},
+        [&](const fs::path& folder) {
+            run_yosys(sources, fmt::format(reading, fmt::join(sources.write(folder), " ")), folder);
+            require_ending(folder / "read.il", "\nend\n");
+            lower_file(folder / "read.il", folder / "lowered.il", most_branches);
+            fs::remove(folder / "read.il");
+            run_yosys(sources, lowering, folder);
+            require_ending(folder / "cells.json", "\n}\n");
+            fs::remove(folder / "lowered.il");
         });
     return built / "cells.json";
 }
 
-Cells synthesise(const SourceSet& sources) {
-    const json document = json::parse(read_file(synthesise_to_file(sources)));
+Cells synthesise(const SourceSet& sources, std::size_t most_branches) {
+    const json document = json::parse(read_file(synthesise_to_file(sources, most_branches)));
     const json& top = document.at("modules").at("hilt__top");
     Cells cells{nets_in(top.at("ports").at("hilt_in").at("bits")), nets_in(top.at("ports").at("hilt_out").at("bits"))};
     for (const auto& [name, entry] : top.at("cells").items()) {

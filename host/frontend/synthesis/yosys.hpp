@@ -3,6 +3,7 @@
 // Yosys turns a copy of the design into word-level cells. hilt takes them from there, because Yosys's own way down to
 // gates picks a value for each x, and no proof may rest on that.
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -43,9 +44,12 @@ struct Cells {
     std::vector<Wire> wires;
 };
 
+/// Yosys makes cells of a block with up to this many branches. hilt does so for larger ones.
+inline constexpr std::size_t usual_branches = 200;
+
 /// Cached. Throws an input error, at the user's place, if the design cannot be synthesised.
-Cells synthesise(const SourceSet& sources);
+Cells synthesise(const SourceSet& sources, std::size_t most_branches = usual_branches);
 /// The same, as the JSON file that Yosys wrote.
-fs::path synthesise_to_file(const SourceSet& sources);
+fs::path synthesise_to_file(const SourceSet& sources, std::size_t most_branches = usual_branches);
 
 }  // namespace hilt
