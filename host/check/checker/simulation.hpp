@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "hil/core/bits.hpp"
+#include "host/check/checker/array.hpp"
 #include "host/model/design/netlist.hpp"
 
 namespace hilt::check {
@@ -11,8 +13,11 @@ namespace hilt::check {
 /// Three-valued simulation of a netlist, in 64 lanes. The netlist's unknown inputs are never known.
 class Simulation {
 public:
+    /// Large memories are arrays where the lanes are all alike. Else they are as the netlist has them.
+    enum class Lanes : std::uint8_t { alike, apart };
+
     /// The netlist must outlive it. It starts at power-up.
-    explicit Simulation(const Netlist& netlist);
+    explicit Simulation(const Netlist& netlist, Lanes lanes = Lanes::alike);
 
     void power_up();
     /// Sets the inputs from `offset` on, in the lanes of the mask.
@@ -20,7 +25,7 @@ public:
     /// Sets the first inputs in every lane. Those that it does not care about are unknown.
     void apply(const Masked& inputs);
     void settle();
-    /// Returns whether any latch has changed.
+    /// Returns whether any latch or array has changed.
     bool tick();
 
     /// The lanes in which the literal is known to be true.
@@ -39,7 +44,14 @@ private:
         Lit right;
     };
 
+    void set(Lit lit, bool is_known, bool value);
+    void settle(std::span<const Gate> gates);
+
     const Aig& aig_;
+    std::span<const LargeMemories::Read> reads_;
+    std::span<const LargeMemory> memories_;
+    std::vector<Array> arrays_;
+    std::vector<Aig::Latch> latches_;  ///< Without those of the arrays' memories, which keep one value.
     std::vector<Gate> gates_;
     std::vector<std::uint64_t> surely_;
     std::vector<std::uint64_t> next_;

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
+#include <span>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
+#include "host/check/checker/array.hpp"
 #include "host/check/checker/formula.hpp"
 
 namespace hilt::check {
@@ -20,15 +23,28 @@ class Unfolding {
 public:
     /// If it `forgets`, each step starts from variables for its unknown latches, and knows only which of them are equal
     /// or opposite. Steps then share their terms, and the answers about them.
-    Unfolding(const Netlist& netlist, const std::vector<Lit>& roots, bool forgets)
+    Unfolding(const Netlist& netlist, std::vector<Lit> roots, bool forgets)
         : netlist_(netlist),
           aig_(netlist.aig),
+          large_(large_memories_of(netlist)),
           terms_(aig_.size(), no),
           variables_(aig_.size(), unread),
           forgets_(forgets) {
-        const std::vector<bool> needed = aig_.cone(roots);
+        for (const Lit lit : large_.ports()) roots.push_back(lit);
+        std::vector<bool> needed = aig_.cone(roots);
         for (std::uint32_t i = 1; i < aig_.size(); ++i) {
             if (needed[i] && aig_.node(Lit::of(i)).kind != Aig::Kind::latch) nodes_.push_back(i);
+        }
+        for (const LargeMemory& memory : large_.memories) {
+            arrays_.emplace_back(memory);
+            for (const Lit latch : memory.latches) {
+                terms_[latch.node()] = is(yes, !latch.negated());
+                needed[latch.node()] = false;
+            }
+        }
+        stored_.resize(arrays_.size());
+        for (const LargeMemories::Read& from : large_.reads) {
+            for (std::size_t bit = 0; bit < from.data.size(); ++bit) read_bits_[from.data[bit].node()] = {&from, bit};
         }
         for (const Aig::Latch& latch : aig_.latches()) {
             if (!needed[latch.value.node()]) continue;
@@ -66,12 +82,50 @@ private:
         return is(term, !lit.negated());
     }
 
+    [[nodiscard]] Masked constants(const Word& word) const {
+        Masked known = Masked::unchecked(word.size());
+        for (std::size_t i = 0; i < word.size(); ++i) {
+            const Term term = is(terms_[word[i].node()], !word[i].negated());
+            known.care.set(i, term == yes || term == no);
+            known.value.set(i, term == yes);
+        }
+        return known;
+    }
+
+    /// The term of a free input. That of a large memory's bit is what was last stored at its index, if that is known.
+    Term free_term(std::uint32_t node) {
+        const auto found = read_bits_.find(node);
+        if (found == read_bits_.end()) return unread;
+        const auto [from, bit] = found->second;
+        const Masked index = constants(from->index);
+        const Masked word = arrays_[from->memory].read(index);
+        if (word.care[bit]) return is(yes, word.value[bit]);
+        if (!index.care.all()) return unread;
+        Term& term = stored_[from->memory][{index.value, bit}];
+        if (term == unread) term = variable_for(Lit::of(node));
+        return term;
+    }
+
+    void store(std::size_t memory, const LargeMemory::Write& write) {
+        const Masked index = constants(write.index);
+        const Masked enable = constants(write.enable);
+        const Masked data = constants(write.data);
+        arrays_[memory].write(index, enable, data);
+        if (!index.care.all() && (enable.value | ~enable.care).any()) stored_[memory].clear();
+        for (std::size_t bit = 0; index.care.all() && bit < write.data.size(); ++bit) {
+            if (!enable.care[bit] || enable.value[bit]) stored_[memory].erase({index.value, bit});
+            if (enable.value[bit] && !data.care[bit]) stored_[memory][{index.value, bit}] = read(write.data[bit]);
+        }
+    }
+
     void settle(const Masked& inputs) {
         const auto is_false = [&](Lit lit) { return is(terms_[lit.node()], !lit.negated()) == no; };
         for (const std::uint32_t i : nodes_) {
             const auto& [kind, index, left, right] = aig_.node(Lit::of(i));
-            if (kind == Aig::Kind::input) {
-                terms_[i] = index < netlist_.input_width && inputs.care[index] ? is(yes, inputs.value[index]) : unread;
+            if (kind == Aig::Kind::input && index >= netlist_.input_width) {
+                terms_[i] = free_term(i);
+            } else if (kind == Aig::Kind::input) {
+                terms_[i] = inputs.care[index] ? is(yes, inputs.value[index]) : unread;
             } else if (is_false(left) || is_false(right)) {
                 terms_[i] = no;
             } else {
@@ -99,6 +153,10 @@ private:
     }
 
     void tick() {
+        for (std::size_t i = 0; i < arrays_.size(); ++i) {
+            for (const LargeMemory::Write& write : large_.memories[i].writes) store(i, write);
+            if (forgets_) stored_[i].clear();
+        }
         next_.clear();
         for (const Aig::Latch& latch : latches_) next_.push_back(read(latch.next));
         if (forgets_) forget();
@@ -122,6 +180,10 @@ private:
 
     const Netlist& netlist_;
     const Aig& aig_;
+    const LargeMemories& large_;
+    std::vector<Array> arrays_;                                         ///< By large memory, like the next.
+    std::vector<std::map<std::pair<Bits, std::size_t>, Term>> stored_;  ///< The unknown bits, by index and place.
+    std::unordered_map<std::uint32_t, std::pair<const LargeMemories::Read*, std::size_t>> read_bits_;  ///< By node.
     std::vector<std::uint32_t> nodes_;  ///< The inputs and gates that the roots depend on.
     std::vector<Aig::Latch> latches_;
     Terms terms_;  ///< By node, like the next.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,8 +8,8 @@
 
 namespace hilt {
 
-Connector::Connector(const Wiring& wiring, Aig& to)
-    : wiring_(wiring), to_(to), images_(wiring.aig().size(), unset), started_(wiring.aig().size()) {
+Connector::Connector(const Wiring& wiring, Aig& to, std::vector<LargeMemories::Read>* reads)
+    : wiring_(wiring), to_(to), reads_(reads), images_(wiring.aig().size(), unset), started_(wiring.aig().size()) {
     images_[0] = never;
 }
 
@@ -28,7 +29,11 @@ Lit Connector::operator()(Lit lit) {
         const Lit top = stack.back();
         const Aig::Node& node = wiring_.aig().node(top);
         Lit result = unset;
-        if (node.kind == Aig::Kind::input) {
+        if (const auto* read = node.kind == Aig::Kind::input ? wiring_.read_of(top) : nullptr) {
+            if (std::ranges::any_of(read->index, [&](Lit bit) { return image(bit) == unset; })) continue;
+            connect_read(*read);
+            result = images_[top.node()];
+        } else if (node.kind == Aig::Kind::input) {
             const Lit driver = wiring_.driver(top);
             result = driver == unset ? to_.add_input() : image(driver);
         } else if (const Lit left = image(node.left); left == never) {
@@ -42,6 +47,13 @@ Lit Connector::operator()(Lit lit) {
         stack.pop_back();
     }
     return image(lit);
+}
+
+void Connector::connect_read(const LargeMemories::Read& read) {
+    LargeMemories::Read connected{read.memory};
+    for (const Lit bit : read.index) connected.index.push_back(images_[bit.node()] ^ bit.negated());
+    for (const Lit bit : read.data) bind(bit, connected.data.emplace_back(to_.add_input()));
+    if (reads_ != nullptr) reads_->push_back(std::move(connected));
 }
 
 Error Connector::loop_error(const std::vector<Lit>& stack, Lit again) const {

@@ -54,6 +54,8 @@ public:
     Connector& settle(const Stimulus& stimulus, Word& held);
 
     [[nodiscard]] const std::vector<Firing>& firings(std::size_t trigger) const { return firings_[trigger]; }
+    /// The reads of large memories that the views have connected.
+    [[nodiscard]] const std::vector<LargeMemories::Read>& large_reads() const { return large_reads_; }
     /// What a block reads of a literal of the wiring when it fires.
     Lit taken(const Firing& firing, Lit lit);
     /// `value`, or any value where `race` is true.
@@ -83,6 +85,7 @@ private:
     Aig& aig_;
     const std::vector<bool>& late_;
     AddOutcome add_outcome_;
+    std::vector<LargeMemories::Read> large_reads_;
     std::deque<Connector> views_;
     std::deque<Motion> motions_;
     std::vector<std::vector<Firing>> firings_;

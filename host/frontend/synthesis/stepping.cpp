@@ -76,6 +76,7 @@ public:
         }
         for (const std::size_t i : clock_inputs_) netlist_.levels.push_back(inputs_[i]);
         netlist_.needs_rests = asynchrony_.needs_rests;
+        wiring_.add_large_memories(netlist_, settler_.large_reads());
         netlist_.free_inputs.resize(aig_.inputs().size() - netlist_.input_width);
         return std::move(netlist_);
     }
@@ -105,6 +106,7 @@ public:
             if (!print.trigger || ticks(print.trigger)) add_probe(print, now, now(print.enable), std::ref(now));
             instant.is_clocked.resize(netlist_.probes.size(), print.trigger.has_value());
         }
+        wiring_.add_large_memories(netlist_, settler_.large_reads());
         netlist_.free_inputs.resize(aig_.inputs().size() - netlist_.input_width);
         instant.netlist = std::move(netlist_);
         return instant;

@@ -1,7 +1,10 @@
 #include "host/frontend/synthesis/synthesised.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <map>
+
+#include "host/frontend/synthesis/gate_limit.hpp"
 
 namespace hilt {
 namespace {
@@ -26,11 +29,19 @@ Cells without_implied_zeros(Cells cells, const Copy& copy) {
     return cells;
 }
 
+/// The first rules leave every block to Yosys, whose multiplexers are unknown in a few more cases.
+Cells cells_of(const Design& design, const SourceSet& sources) {
+    if (design.has_first_rules) return synthesise(sources, std::numeric_limits<std::size_t>::max());
+    Cells cells = synthesise(sources);
+    limit_gates(cells, sources);
+    return cells;
+}
+
 }  // namespace
 
 Synthesised::Synthesised(const Design& design, Variant variant)
     : sources(design.for_synthesis(variant)),
-      cells(without_implied_zeros(synthesise(sources), design.sources[variant])),
-      wiring(cells, sources) {}
+      cells(without_implied_zeros(cells_of(design, sources), design.sources[variant])),
+      wiring(cells, sources, design.has_first_rules) {}
 
 }  // namespace hilt

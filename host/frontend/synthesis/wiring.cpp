@@ -22,7 +22,8 @@ std::string users_name(std::string name) {
     return name;
 }
 
-Wiring::Wiring(const Cells& cells, const SourceSet& sources) : sources_(sources) {
+Wiring::Wiring(const Cells& cells, const SourceSet& sources, bool has_first_rules)
+    : sources_(sources), has_first_rules_(has_first_rules) {
     for (const Wire& wire : cells.wires) {
         for (std::size_t i = 0; i < wire.nets.size(); ++i) {
             const char initial = i < wire.initial.size() ? wire.initial[wire.initial.size() - 1 - i] : 'x';

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "hil/core/bits.hpp"
+#include "host/frontend/synthesis/large_memory.hpp"
 #include "host/frontend/synthesis/operators.hpp"
 
 namespace hilt {
@@ -77,8 +78,9 @@ class Multiplexers;
 
 class Wiring {
 public:
-    /// Both arguments must outlive it. Throws an input error for a net with two drivers.
-    Wiring(const Cells& cells, const SourceSet& sources);
+    /// The references must outlive it. Throws an input error for a net with two drivers. With `has_first_rules`, no
+    /// memory counts as large.
+    Wiring(const Cells& cells, const SourceSet& sources, bool has_first_rules);
 
     [[nodiscard]] const Aig& aig() const { return builder_.aig; }
     /// What a stand-in stands for, or `unset` for a design input, a stored value or an unknown bit.
@@ -93,6 +95,11 @@ public:
     [[nodiscard]] std::vector<bool> spread(const Word& sources, const std::vector<bool>& stops = {}) const;
     /// What the roots read, without any that they read only through storage.
     [[nodiscard]] Leaves leaves_behind(Word roots) const;
+    /// The read of a large memory whose data has this stand-in, or null.
+    [[nodiscard]] const LargeMemories::Read* read_of(Lit stand_in) const;
+    /// Describes the large memories, if there are any, in a netlist whose first latches are the storage. `reads` are
+    /// those that its Connectors have met.
+    void add_large_memories(Netlist& netlist, std::vector<LargeMemories::Read> reads) const;
 
     Word inputs;
     Word outputs;
@@ -105,6 +112,10 @@ private:
     void add(const Cell& cell, Multiplexers& multiplexers);
     void add_register(const Cell& cell, Multiplexers& multiplexers);
     void add_memory(const Cell& cell);
+    void add_small_memory(const Cell& cell);
+    void add_large_memory(const Cell& cell);
+    LargeMemoryWiring::Port write_port(const Cell& cell, std::size_t port);
+    Lit depending_on(const Word& bits);
     void index_readers();
     void note_constants(const Cell& cell);
     void drive(std::span<const Net> nets, const Word& values, const std::string& source);
@@ -112,7 +123,10 @@ private:
     Lit control(const Cell& cell, const std::string& pin, Lit absent);
 
     const SourceSet& sources_;
+    bool has_first_rules_;
     CellBuilder builder_;
+    std::vector<LargeMemoryWiring> large_memories_;
+    std::vector<LargeMemories::Read> large_reads_;
     std::unordered_map<Net, Lit> drivers_;
     std::unordered_map<Net, const std::string*> driver_sources_;
     std::unordered_map<Net, const Wire*> names_;
@@ -125,7 +139,8 @@ private:
 /// Connects the wiring into another graph, on demand. What is neither bound nor driven becomes a new input there.
 class Connector {
 public:
-    Connector(const Wiring& wiring, Aig& to);
+    /// It lists in `reads` each read of a large memory that it connects.
+    Connector(const Wiring& wiring, Aig& to, std::vector<LargeMemories::Read>* reads = nullptr);
 
     void bind(Lit lit, Lit image) { images_[lit.node()] = image ^ lit.negated(); }
     /// Throws an input error if it meets a combinational loop.
@@ -133,9 +148,12 @@ public:
 
 private:
     [[nodiscard]] Error loop_error(const std::vector<Lit>& stack, Lit again) const;
+    /// Makes the inputs of a read whose index is connected.
+    void connect_read(const LargeMemories::Read& read);
 
     const Wiring& wiring_;
     Aig& to_;
+    std::vector<LargeMemories::Read>* reads_;
     std::vector<Lit> images_;
     std::vector<bool> started_;
 };

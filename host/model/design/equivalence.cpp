@@ -5,6 +5,7 @@
 #include "host/engine/graph/copier.hpp"
 #include "host/engine/graph/words.hpp"
 #include "host/engine/prove/abc.hpp"
+#include "host/model/design/large_memories.hpp"
 
 namespace hilt {
 namespace {
@@ -46,6 +47,16 @@ Circuit miter(const Netlist& first, const Netlist& second, bool share) {
         copy_second.bind(other->second.value, copy_first(latch.value));
         of_first.push_back(latch.next);
         of_second.push_back(other->second.next);
+    }
+    // What a large memory does not keep is made to depend on each bit of the address, so that those are compared too.
+    Word picks;
+    while (picks.size() < 5 && first.large_memories) picks.push_back(both.add_input());
+    for (const auto& [netlist, copy] : {std::pair(&first, &copy_first), std::pair(&second, &copy_second)}) {
+        for (const LargeMemories::Read& read : large_memories_of(*netlist).reads) {
+            std::vector<Word> bits;
+            for (const Lit bit : read.index) bits.push_back({(*copy)(bit)});
+            for (const Lit bit : read.data) copy->bind(bit, both.differ(unknown, selected(both, bits, picks).front()));
+        }
     }
     of_first = copy_first(of_first);
     const Lit differs = !equal(both, of_first, copy_second(of_second));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/model/vectors/traces.hpp"
+#include "host/run/prediction/array_simulator.hpp"
 
 namespace hilt {
 namespace {
@@ -18,17 +19,23 @@ Predictor::Predictor(const Design& design, const Netlist& netlist, bool probes)
       has_probes_(probes),
       resets_(netlist.first_step == never ? std::vector<Reset>() : design.interface.resets),
       output_width_(netlist.outputs.size()),
-      output_words_(words_for(output_width_)),
-      lanes_(compile_plain()) {}
+      output_words_(words_for(output_width_)) {
+    lay_out();
+    if (netlist.large_memories) {
+        arrays_ = std::make_shared<ArraySimulator>(netlist, roots(), std::bind_front(&Predictor::columns, this));
+    } else {
+        lanes_ = compile_plain();
+    }
+}
 
 std::vector<Lit> Predictor::roots() const {
     return has_probes_ ? netlist_.everything() : netlist_.outputs;
 }
 
 BlockSimulator Predictor::compile_plain() {
-    if (fields_.empty()) lay_out();
     plain_rails_ = std::make_unique<PlainRails>(netlist_, resets_, roots());
-    return compile(plain_rails_->aig(), std::bind_front(&PlainRails::surely, plain_rails_.get()), netlist_.input_width);
+    Aig& aig = plain_rails_->aig();
+    return {aig, netlist_.input_width, columns(aig, std::bind_front(&PlainRails::surely, plain_rails_.get()))};
 }
 
 bool Predictor::opens_with_reset(const Block& block) const {
@@ -43,14 +50,14 @@ bool Predictor::opens_with_reset(const Block& block) const {
 }
 
 void Predictor::generalise(bool masks_inputs) {
-    const std::vector<Lit> paused = lanes_.paused();
+    const std::vector<Lit> paused = lanes_->paused();
     const std::unique_ptr<PlainRails> before = std::move(plain_rails_);
     resets_.clear();
     Aig masked;
     std::optional<Rails> rails;
     if (masks_inputs) {
         rails.emplace(netlist_.aig, masked, netlist_.input_width, roots());
-        lanes_ = compile(masked, [&](Lit lit) { return rails->surely(lit); }, 2 * netlist_.input_width);
+        lanes_.emplace(masked, 2 * netlist_.input_width, columns(masked, [&](Lit lit) { return rails->surely(lit); }));
     } else {
         lanes_ = compile_plain();
     }
@@ -59,13 +66,17 @@ void Predictor::generalise(bool masks_inputs) {
     const auto is_sure = [&](Lit lit) {
         return before->held(lit) == always || std::ranges::binary_search(paused, before->held(lit));
     };
-    lanes_.pause_at(carried_state(netlist_.aig, aig, rail_of, is_sure));
+    lanes_->pause_at(carried_state(netlist_.aig, aig, rail_of, is_sure));
 }
 
 void Predictor::run(const Block& block) {
+    if (arrays_) {
+        arrays_->run(block);
+        return;
+    }
     if (plain_rails_ && (!block.unknown.empty() || !opens_with_reset(block))) generalise(!block.unknown.empty());
     if (plain_rails_) {
-        lanes_.run(block);
+        lanes_->run(block);
         return;
     }
     const std::size_t width = netlist_.input_width;
@@ -79,7 +90,7 @@ void Predictor::run(const Block& block) {
         const Bits both = masked_inputs(bits(block.inputs), bits(block.unknown));
         masked_.inputs.insert(masked_.inputs.end(), both.words().begin(), both.words().end());
     }
-    lanes_.run(masked_);
+    lanes_->run(masked_);
 }
 
 std::vector<Probe> Predictor::probes() const {
@@ -116,7 +127,7 @@ void Predictor::lay_out() {
     block_steps_ = std::clamp(most_block_words / words, BlockSimulator::segment_steps, BlockSimulator::full_steps);
 }
 
-BlockSimulator Predictor::compile(Aig& aig, const std::function<Lit(Lit)>& surely, std::size_t input_width) const {
+std::vector<std::vector<Lit>> Predictor::columns(Aig& aig, const std::function<Lit(Lit)>& surely) const {
     std::vector<std::vector<Lit>> groups(4);
     const auto add = [&](std::size_t group, Lit lit, Lit matters) {
         groups[group].push_back(aig.both(matters, surely(lit)));
@@ -130,13 +141,14 @@ BlockSimulator Predictor::compile(Aig& aig, const std::function<Lit(Lit)>& surel
         add(2, probe.outcome, !surely(!probe.enable));
         for (const Lit condition : probe.conditions) add(2, condition, !surely(!probe.enable));
     }
-    return {aig, input_width, groups};
+    return groups;
 }
 
 void Predictor::predict(const Block& block, Prediction& prediction) {
     run(block);
     const auto take = [&](std::size_t group, std::size_t words, std::vector<std::uint64_t>& column) {
-        column.assign(lanes_.values(group), lanes_.values(group) + (block.steps * words));
+        const std::uint64_t* const values = arrays_ ? arrays_->values(group) : lanes_->values(group);
+        column.assign(values, values + (block.steps * words));
     };
     take(0, output_words_, prediction.outputs);
     take(1, output_words_, prediction.unknown_outputs);

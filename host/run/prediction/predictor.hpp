@@ -15,6 +15,8 @@
 
 namespace hilt {
 
+class ArraySimulator;
+
 /// What a probe of the netlist sees in a step. What is unknown is absent, or left out of `care`.
 struct Reading {
     std::optional<bool> enabled;
@@ -72,9 +74,8 @@ private:
     [[nodiscard]] std::vector<Lit> roots() const;
     [[nodiscard]] std::vector<Probe> probes() const;
     void lay_out();
-    /// `aig` has the rails, over this many inputs.
-    [[nodiscard]] BlockSimulator compile(Aig& aig, const std::function<Lit(Lit)>& surely,
-                                         std::size_t input_width) const;
+    /// The literals for each column of a Prediction. `aig` has the rails.
+    [[nodiscard]] std::vector<std::vector<Lit>> columns(Aig& aig, const std::function<Lit(Lit)>& surely) const;
     BlockSimulator compile_plain();
     /// Whether each test that begins in the block has the resets asserted in its first step.
     [[nodiscard]] bool opens_with_reset(const Block& block) const;
@@ -96,7 +97,8 @@ private:
     std::vector<std::size_t> fields_at_;
     std::vector<std::uint64_t> enable_bits_;
     RecordLayout layout_;
-    BlockSimulator lanes_;
+    std::optional<BlockSimulator> lanes_;
+    std::shared_ptr<ArraySimulator> arrays_;  ///< In place of the lanes, for a netlist with large memories.
 };
 
 }  // namespace hilt

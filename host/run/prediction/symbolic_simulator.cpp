@@ -1,6 +1,7 @@
 #include "host/run/prediction/symbolic_simulator.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace hilt {
@@ -17,6 +18,7 @@ SymbolicSimulator::SymbolicSimulator(const Netlist& netlist, std::span<const Lit
     : netlist_(netlist),
       roots_(roots.begin(), roots.end()),
       is_power_up_(netlist.aig.inputs().size()),
+      large_(large_memories_of(netlist)),
       values_(netlist.aig.size()),
       samples_(values_.size()),
       variables_(values_.size(), unset) {
@@ -24,7 +26,10 @@ SymbolicSimulator::SymbolicSimulator(const Netlist& netlist, std::span<const Lit
     for (const Register& bit : netlist.registers) {
         if (bit.power_up != never) is_power_up_[aig.node(bit.power_up).index] = true;
     }
-    const std::vector<bool> needed = aig.cone(roots);
+    for (const LargeMemory& memory : large_.memories) arrays_.push_back({MemoryArray(memory)});
+    std::ranges::copy(large_.ports(), std::back_inserter(roots_));
+    for (const LargeMemories::Read& from : large_.reads) std::ranges::copy(from.data, std::back_inserter(roots_));
+    const std::vector<bool> needed = aig.cone(roots_);
     for (std::uint32_t i = 1; i < aig.size(); ++i) {
         const Aig::Node& node = aig.node(Lit::of(i));
         if (!needed[i]) continue;
@@ -51,6 +56,17 @@ void SymbolicSimulator::restart(Memory memory) {
     random_ = Random(1);
     work_ = 0;
     for (const Aig::Latch& latch : latches_) values_[latch.value.node()] = Lit::constant(latch.initial);
+    for (Array& array : arrays_) {
+        array.known.power_up();
+        array.unknown.clear();
+    }
+    hold_for_arrays();
+}
+
+void SymbolicSimulator::hold_for_arrays() {
+    for (const LargeMemory& memory : large_.memories) {
+        for (const Lit latch : memory.latches) values_[latch.node()] = Lit::constant(!latch.negated());
+    }
 }
 
 bool SymbolicSimulator::is_full() const {
@@ -99,7 +115,20 @@ void SymbolicSimulator::evaluate(const Row& row) {
         const bool is_known = bit < netlist_.input_width && (row.unknown.width() == 0 || !row.unknown[bit]);
         values_[input.node()] = is_known ? Lit::constant(row.inputs[bit]) : unset;
     }
-    for (const Gate& gate : gates_) {
+    auto done = gates_.begin();
+    for (const LargeMemories::Read& from : large_.reads) {
+        const auto first = done;
+        done = std::ranges::lower_bound(gates_, from.data.front().node(), {}, &Gate::node);
+        evaluate({first, done});
+        read(from);
+    }
+    evaluate({done, gates_.end()});
+    for (const Lit root : roots_) formula_of(root);
+    work_ += cost();
+}
+
+void SymbolicSimulator::evaluate(std::span<const Gate> gates) {
+    for (const Gate& gate : gates) {
         const std::uint32_t left = value(gate.left).code();
         const std::uint32_t right = value(gate.right).code();
         if ((left | right) <= 1 || left == 0 || right == 0) {
@@ -108,11 +137,55 @@ void SymbolicSimulator::evaluate(const Row& row) {
             evaluate_unknown(gate);
         }
     }
-    for (const Lit root : roots_) formula_of(root);
-    work_ += cost();
+}
+
+Masked SymbolicSimulator::constants_in(const Word& word) const {
+    Masked bits = Masked::unchecked(word.size());
+    for (std::size_t i = 0; i < word.size(); ++i) {
+        bits.value.set(i, value(word[i]) == always);
+        bits.care.set(i, value(word[i]).is_constant());
+    }
+    return bits;
+}
+
+void SymbolicSimulator::read(const LargeMemories::Read& from) {
+    Array& array = arrays_[from.memory];
+    const Masked index = constants_in(from.index);
+    const Masked word = array.known.read(index);
+    for (std::size_t bit = 0; bit < from.data.size(); ++bit) {
+        const Lit input = from.data[bit];
+        values_[input.node()] = word.care[bit] ? Lit::constant(word.value[bit]) : unset;
+        if (word.care[bit] || !index.care.all()) continue;
+        Stored& stored = array.unknown[{index.value.words()[0], bit}];
+        if (stored.formula == unset) stored.sample = {random_.word(), netlist_.aig.node(input).index};
+        if (stored.formula == unset || stored.era != era_) stored = {variable_for(input), stored.sample, era_};
+        values_[input.node()] = stored.formula;
+        samples_[input.node()] = stored.sample;
+    }
+}
+
+void SymbolicSimulator::write(Array& array, const LargeMemory::Write& to) {
+    const Masked index = constants_in(to.index);
+    const Masked enable = constants_in(to.enable);
+    const Masked data = constants_in(to.data);
+    array.known.write(index, enable, data);
+    for (std::size_t bit = 0; bit < to.data.size(); ++bit) {
+        if (value(to.enable[bit]) == never) continue;
+        const std::pair place(index.value.words()[0], bit);
+        if (!index.care.all()) {
+            array.unknown.clear();
+        } else if (enable.care[bit] && !data.care[bit]) {
+            array.unknown[place] = {value(to.data[bit]), sample(to.data[bit]), era_};
+        } else {
+            array.unknown.erase(place);
+        }
+    }
 }
 
 void SymbolicSimulator::advance() {
+    for (std::size_t i = 0; i < arrays_.size(); ++i) {
+        for (const LargeMemory::Write& to : large_.memories[i].writes) write(arrays_[i], to);
+    }
     for (std::size_t i = 0; i < latches_.size(); ++i) {
         next_[i] = formula_of(latches_[i].next);
         next_samples_[i] = sample(latches_[i].next);
@@ -122,9 +195,11 @@ void SymbolicSimulator::advance() {
         samples_[latches_[i].value.node()] = next_samples_[i];
     }
     if (memory_ == Memory::one_step) forget();
+    hold_for_arrays();
 }
 
 void SymbolicSimulator::forget() {
+    ++era_;
     renamed_.resize(formulas_.size(), unset);
     if (formulas_.size() > most_old_formulas + (4 * cost())) clear_formulas();
     for (std::size_t i = 0; i < latches_.size(); ++i) {

@@ -5,14 +5,17 @@
 // signals that can differ, and SAT settles the rest.
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "hil/core/test.hpp"
 #include "host/engine/graph/random.hpp"
 #include "host/engine/prove/sat.hpp"
 #include "host/model/design/netlist.hpp"
+#include "host/run/prediction/memory_array.hpp"
 
 namespace hilt {
 
@@ -61,6 +64,17 @@ private:
         Lit left;
         Lit right;
     };
+    /// An unknown bit of a large memory. It keeps its formula while the addresses are known, so that a word which is
+    /// read twice is the same both times.
+    struct Stored {
+        Lit formula = unset;
+        Sample sample;
+        std::uint64_t era = 0;  ///< In which the formula was made.
+    };
+    struct Array {
+        MemoryArray known;
+        std::map<std::pair<std::uint64_t, std::size_t>, Stored> unknown;  ///< By index and bit.
+    };
 
     [[nodiscard]] Lit value(Lit lit) const { return values_[lit.node()] ^ lit.negated(); }
     [[nodiscard]] Sample sample(Lit lit) const;
@@ -69,6 +83,13 @@ private:
     /// For an input or a latch of the netlist.
     Lit variable_for(Lit leaf);
     void evaluate_unknown(const Gate& gate);
+    void evaluate(std::span<const Gate> gates);
+    /// The bits whose formulas are constants.
+    [[nodiscard]] Masked constants_in(const Word& word) const;
+    void read(const LargeMemories::Read& from);
+    void write(Array& array, const LargeMemory::Write& to);
+    /// Puts the latches of large memories as they are when a step begins.
+    void hold_for_arrays();
     void forget();
     void clear_formulas();
 
@@ -78,6 +99,9 @@ private:
     std::vector<Lit> inputs_;
     std::vector<Aig::Latch> latches_;
     std::vector<Gate> gates_;
+    const LargeMemories& large_;
+    std::vector<Array> arrays_;
+    std::uint64_t era_ = 0;  ///< Counts the times that the variables were given other meanings.
 
     Memory memory_ = Memory::one_step;
     std::vector<Lit>

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "host/model/design/large_memories.hpp"
 #include "host/model/vectors/traces.hpp"
 
 namespace hilt {
@@ -27,12 +28,20 @@ Advice advice_for(const Design& design, std::size_t input) {
                 "give the input a value, or leave the output unchecked there"};
     }
     const Lit lit = input < netlist.aig.inputs().size() ? netlist.aig.inputs()[input] : unset;
+    const std::string_view premise = R"(state power-up = "zero" (--power-up zero) if the hardware starts at zero)";
     const auto found = std::ranges::find(netlist.registers, lit, &Register::power_up);
+    const LargeMemories& large = large_memories_of(netlist);
+    for (const LargeMemories::Read& read : large.reads) {
+        if (std::ranges::count(read.data, lit) == 0) continue;
+        return {fmt::format("a word of the memory '{}' that nothing has written, or from an access whose address or "
+                            "enable is unknown, which hilt follows no further in so large a memory",
+                            large.memories[read.memory].name),
+                fmt::format("write it at a known address before it is read, or {}", premise)};
+    }
     if (found == netlist.registers.end()) {
         return {"a net that nothing drives, or a value that the design leaves x",
                 "make the design define those bits, or leave them unchecked"};
     }
-    const std::string_view premise = R"(state power-up = "zero" (--power-up zero) if the hardware starts at zero)";
     if (found->in_memory) {
         return {fmt::format("a word of the memory '{}' that has no initial value, and that nothing has written",
                             found->name),
