@@ -48,7 +48,7 @@ std::string omission_caveat(const Omissions& omissions) {
 std::vector<Note> omission_notes(const Omissions& omissions, std::size_t listed) {
     std::vector<Note> notes;
     if (!omissions.left_out.empty())
-        notes.push_back({"left out", all_objectives(omissions) + " are in no count, by --only or --exclude", true});
+        notes.push_back({"left out", all_objectives(omissions) + " are in no count, by --only, --exclude or -v", true});
     list_some(notes, omissions.left_out, listed);
     if (!omissions.black_boxes.empty()) {
         notes.push_back(

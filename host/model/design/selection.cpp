@@ -37,7 +37,8 @@ bool names_file(std::string_view pattern, std::string_view file) {
 
 class Selection {
 public:
-    Selection(const DesignOptions& options, const DecisionTable& table) : options_(options), top_(table.top) {
+    Selection(const DesignOptions& options, const std::set<std::string>& libraries, const DecisionTable& table)
+        : options_(options), libraries_(libraries), top_(table.top) {
         const std::map<fs::path, std::string> moved(options.given_names.begin(), options.given_names.end());
         for (const std::string& file : table.files) {
             const auto found = moved.empty() ? moved.end() : moved.find(fs::weakly_canonical(file));
@@ -63,7 +64,8 @@ public:
         const auto found = given_.find(place.file);
         const std::string& file = found == given_.end() ? place.file : found->second;
         const auto [entry, is_new] = entries_.try_emplace({instance, file}, instance, file);
-        if (is_new) entry->second.reason = reason(instance, file);
+        if (is_new)
+            entry->second.reason = libraries_.contains(place.file) ? "a library, by -v" : reason(instance, file);
         return entry->second.reason.empty() ? nullptr : &entry->second;
     }
 
@@ -86,6 +88,7 @@ private:
     }
 
     const DesignOptions& options_;
+    const std::set<std::string>& libraries_;
     std::string top_;
     std::map<std::string, std::string> given_;
     std::map<std::pair<std::string, std::string>, LeftOut> entries_;
@@ -111,8 +114,9 @@ std::optional<std::size_t> zero_statement(const DesignOptions& options, const st
     return std::nullopt;
 }
 
-void select_points(const DesignOptions& options, const std::set<std::string>& instances, DecisionTable& table) {
-    Selection selection(options, table);
+void select_points(const DesignOptions& options, const std::set<std::string>& instances, DecisionTable& table,
+                   const std::set<std::string>& libraries) {
+    Selection selection(options, libraries, table);
     std::set<std::string> known = instances;
     for (const Point& point : table.points) known.insert(point.instance);
     for (const std::string& pattern : options.only) selection.check("--only", pattern, known);
@@ -131,7 +135,7 @@ void select_points(const DesignOptions& options, const std::set<std::string>& in
         ids.emplace_back(static_cast<PointId>(table.points.size()));
         table.points.push_back(std::move(point));
     }
-    if (table.points.empty() && !ids.empty())
+    if (table.points.empty() && !ids.empty() && options.only.size() + options.exclude.size() != 0)
         throw input_error("nothing-to-test"_name, {}, "--only and --exclude leave no decision to count",
                           "widen the patterns");
 

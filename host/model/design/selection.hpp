@@ -18,8 +18,10 @@ bool names_instance(std::string_view pattern, std::string_view instance, const s
 std::optional<std::size_t> zero_statement(const DesignOptions& options, const std::string& top,
                                           const std::string& name);
 
-/// Moves what `only` and `exclude` leave out from the table to its omissions. The logic itself stays, and
-/// its probes stand for nothing. Throws an input error for a pattern that matches no file and none of the `instances`.
-void select_points(const DesignOptions& options, const std::set<std::string>& instances, DecisionTable& table);
+/// Moves what `only` and `exclude` leave out, and all in the `libraries`, from the table to its omissions. The logic
+/// itself stays, and its probes stand for nothing. Throws an input error for a pattern that matches no file and none of
+/// the `instances`.
+void select_points(const DesignOptions& options, const std::set<std::string>& instances, DecisionTable& table,
+                   const std::set<std::string>& libraries = {});
 
 }  // namespace hilt

@@ -86,6 +86,7 @@ public:
             const auto* port = symbol.as_if<ast::PortSymbol>();
             if (port != nullptr && port->direction == ast::ArgumentDirection::In && port->internalSymbol != nullptr)
                 driven_.insert(signal_behind(*port->internalSymbol));
+            if (symbol.kind == ast::SymbolKind::DefParam) add_defparam(*symbol.getSyntax());
         });
     }
 
@@ -97,9 +98,10 @@ public:
             for (const syntax::ParamAssignmentSyntax* value : values->parameters) {
                 const auto* named = value->as_if<syntax::NamedParamAssignmentSyntax>();
                 if (named == nullptr) throw refuse(instance, "its parameters are not given by name");
-                stub.parameters.insert(fmt::format("parameter {} = 0", identifier(named->name.valueText())));
+                stub.parameters.insert(declared_parameter(named->name));
             }
         }
+        stub.parameters.insert(defparams_[instance.name].begin(), defparams_[instance.name].end());
         for (const syntax::PortConnectionSyntax* connection : written.connections) {
             const auto* named = connection->as_if<syntax::NamedPortConnectionSyntax>();
             if (named == nullptr) throw refuse(instance, "its ports are not connected by name");
@@ -128,6 +130,16 @@ private:
         std::vector<std::string> order;
         std::map<std::string, std::string> ports;
     };
+
+    void add_defparam(const syntax::SyntaxNode& written) {
+        const auto* name = written.as<syntax::DefParamAssignmentSyntax>().name->as_if<syntax::ScopedNameSyntax>();
+        if (name == nullptr) return;
+        defparams_[name->left->getLastToken().valueText()].insert(declared_parameter(name->getLastToken()));
+    }
+
+    static std::string declared_parameter(slang::parsing::Token name) {
+        return fmt::format("parameter {} = 0", identifier(name.valueText()));
+    }
 
     [[nodiscard]] Error refuse(const ast::UninstantiatedDefSymbol& instance, const std::string& why) const {
         return design_.error("black-box-ports"_name, instance.location,
@@ -173,6 +185,7 @@ private:
     Signals initialised_;
     Signals taken_;
     std::map<std::string_view, Stub> stubs_;
+    std::map<std::string_view, std::set<std::string>> defparams_;  ///< By the name of the instance.
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "host/frontend/verilog/elaborate/drivers.hpp"
 
+#include <cstdint>
+
 #include "host/frontend/verilog/elaborate/floating.hpp"
 #include "host/frontend/verilog/elaborate/members.hpp"
 #include "host/frontend/verilog/elaborate/queries.hpp"
@@ -89,7 +91,7 @@ bool Drivers::gives_z(const Driver& driver) const {
 }
 
 void Drivers::spread() {
-    for (std::size_t before = 0;
+    for (std::size_t before = SIZE_MAX;
          std::exchange(before, tristates_.size() + copies_.size()) != tristates_.size() + copies_.size();) {
         for (const Driver& driver : all) {
             const auto is_shared = [&](const ast::ValueSymbol* signal) { return is_tristate(*signal); };

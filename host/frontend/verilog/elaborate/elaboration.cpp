@@ -1,13 +1,16 @@
 #include "host/frontend/verilog/elaborate/elaboration.hpp"
 
 #include <algorithm>
+#include <cstdint>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <slang/ast/symbols/CompilationUnitSymbols.h>
 #include <slang/ast/symbols/InstanceSymbols.h>
+#include <slang/diagnostics/CompilationDiags.h>
 #include <slang/diagnostics/DeclarationsDiags.h>
 #include <slang/diagnostics/DiagnosticEngine.h>
+#include <slang/diagnostics/ExpressionsDiags.h>
 #include <slang/diagnostics/LookupDiags.h>
 #include <slang/diagnostics/PreprocessorDiags.h>
 #include <slang/driver/SourceLoader.h>
@@ -17,6 +20,7 @@
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/frontend/verilog/elaborate/debug_code.hpp"
+#include "host/frontend/verilog/elaborate/libraries.hpp"
 #include "host/frontend/verilog/elaborate/queries.hpp"
 #include "host/model/design/boundary.hpp"
 
@@ -53,9 +57,23 @@ slang::Bag parse_options(const DesignOptions& options, bool verilog_keywords, bo
     return bag;
 }
 
-bool is_error(const slang::Diagnostic& diagnostic) {
-    return diagnostic.isError() || diagnostic.code == slang::diag::DuplicateDefinition ||
-           diagnostic.code == slang::diag::Redefinition;
+using Macros = std::vector<const syntax::DefineDirectiveSyntax*>;
+
+/// The files form one compilation unit, so that a macro from one is seen in the next. `macros` are those from before,
+/// and then those for what follows.
+std::shared_ptr<syntax::SyntaxTree> parse_unit(const std::vector<slang::SourceBuffer>& files,
+                                               slang::SourceManager& sources, const slang::Bag& bag, Macros& macros) {
+    auto tree = syntax::SyntaxTree::fromBuffers(files, sources, bag, macros);
+    const std::set<std::string_view> guards = guards_inside_modules(*tree);
+    if (!guards.empty() && files.size() > 1) {
+        const std::string forget = fmt::format("`undef {}\n", fmt::join(guards, "\n`undef "));
+        std::vector<slang::SourceBuffer> apart;
+        for (const slang::SourceBuffer& file : files) apart.insert(apart.end(), {file, sources.assignText(forget)});
+        tree = syntax::SyntaxTree::fromBuffers(apart, sources, bag, macros);
+    }
+    macros.assign(tree->getDefinedMacros().begin(), tree->getDefinedMacros().end());
+    std::erase_if(macros, [&](const auto* macro) { return guards.contains(macro->name.valueText()); });
+    return tree;
 }
 
 std::string hint_for(const slang::Diagnostic& diagnostic) {
@@ -65,6 +83,10 @@ std::string hint_for(const slang::Diagnostic& diagnostic) {
         return "add the file that declares it, or name its folder with -y";
     }
     if (diagnostic.code == slang::diag::CouldNotOpenIncludeFile) return "name its folder with -I";
+    if (diagnostic.code == slang::diag::ParamHasNoValue) return "give it a value, with -G if it is the top module's";
+    if (diagnostic.code == slang::diag::InvalidTopModule)
+        return "give each parameter that has no default a value with -G";
+    if (diagnostic.code == slang::diag::AssignToNet) return "declare it as 'reg' or 'logic'";
     if (diagnostic.code == slang::diag::UnknownDirective) return "define it with -D, or list the file that does first";
     return "correct the source, or check that -D, -I and -G match how you build it";
 }
@@ -96,7 +118,8 @@ void collect_uses(const syntax::SyntaxNode& node, Binds binds, std::set<std::str
 
 }  // namespace
 
-Elaboration::Elaboration(const DesignOptions& options) : folder_(options.folder) {
+Elaboration::Elaboration(const DesignOptions& options)
+    : folder_(options.folder), has_first_rules_(options.has_first_rules) {
     if (options.files.empty() && options.texts.empty())
         throw input_error("no-design"_name, {}, "no design files were given", "name them, as in 'hilt mcdc top.sv'");
     const auto check_syntax = [&] {
@@ -109,7 +132,7 @@ Elaboration::Elaboration(const DesignOptions& options) : folder_(options.folder)
         // Plain Verilog may use words such as `bit` and `do` as names.
         parse(options, true);
         for (const auto& tree : trees_) {
-            if (std::ranges::any_of(tree->diagnostics(), is_error)) throw;
+            if (std::ranges::any_of(tree->diagnostics(), [&](const auto& each) { return is_error(each); })) throw;
         }
     }
     top_name_ = infer_top(options);
@@ -149,6 +172,7 @@ void Elaboration::parse(const DesignOptions& options, bool verilog_keywords) {
     has_verilog_keywords_ = verilog_keywords;
     trees_.clear();
     given_names_.clear();
+    library_buffers_.clear();
     sources_ = std::make_unique<slang::SourceManager>();
     const auto load = [&](const std::vector<fs::path>& files) {
         std::vector<slang::SourceBuffer> loaded;
@@ -161,14 +185,16 @@ void Elaboration::parse(const DesignOptions& options, bool verilog_keywords) {
         return loaded;
     };
 
-    // The files form one compilation unit, so that a macro from one is seen in the next.
     const slang::Bag bag = parse_options(options, verilog_keywords, is_simulated_);
     std::vector<slang::SourceBuffer> buffers = load(options.files);
     for (const SourceText& source : options.texts) buffers.push_back(sources_->assignText(source.name, source.text));
-    trees_.push_back(syntax::SyntaxTree::fromBuffers(buffers, *sources_, bag));
-    const auto macros = trees_.front()->getDefinedMacros();
+    Macros macros;
+    trees_.push_back(parse_unit(buffers, *sources_, bag, macros));
     if (const auto libraries = load(options.library_files); !libraries.empty()) {
-        trees_.push_back(syntax::SyntaxTree::fromBuffers(libraries, *sources_, bag, macros));
+        Macros own = macros;
+        trees_.push_back(parse_unit(libraries, *sources_, bag, own));
+        drop_repeated_modules(*trees_.front(), *trees_.back());
+        for (const slang::SourceBuffer& library : libraries) library_buffers_.insert(library.id);
     }
     const auto find_module = [&](std::string_view name) {
         for (const fs::path& folder : options.library_folders) {
@@ -248,6 +274,7 @@ ast::CompilationOptions lenient_settings() {
           AllowMergingAnsiPorts, DisableInstanceCaching, IgnoreUninstantiatedModules, AllowTopLevelIfacePorts}) {
         settings.flags |= flag;
     }
+    settings.errorLimit = UINT32_MAX;  // Some errors are passed over, and must not end the work.
     settings.defaultTimeScale = slang::TimeScale();
     return settings;
 }
@@ -270,6 +297,12 @@ void Elaboration::compile(const std::string& top, const std::vector<std::string>
 bool Elaboration::is_debug(const syntax::SyntaxNode& node) const {
     if (debug_code_.nodes.empty()) return false;
     return debug_code_.nodes.contains(&node) || (node.parent != nullptr && is_debug(*node.parent));
+}
+
+bool Elaboration::is_error(const slang::Diagnostic& diagnostic) const {
+    return (diagnostic.isError() || diagnostic.code == slang::diag::DuplicateDefinition ||
+            diagnostic.code == slang::diag::Redefinition) &&
+           std::ranges::none_of(trees_, [&](const auto& tree) { return is_in_specify(*tree, diagnostic.location); });
 }
 
 void Elaboration::throw_errors(const slang::Diagnostics& diagnostics) const {

@@ -53,6 +53,10 @@ public:
     [[nodiscard]] const fs::path& folder() const { return folder_; }
     /// Every file that was read, includes too.
     [[nodiscard]] std::vector<std::string> files() const;
+    /// Those that only -v brought in, with their includes.
+    [[nodiscard]] std::set<std::string> library_files() const;
+    /// As in DesignOptions.
+    [[nodiscard]] bool has_first_rules() const { return has_first_rules_; }
 
     /// Where the user wrote it. For text that comes out of a macro's body, that is where the macro is used.
     [[nodiscard]] Place place(slang::SourceLocation location) const;
@@ -96,15 +100,18 @@ private:
     [[nodiscard]] std::string infer_top(const DesignOptions& options) const;
     void measure_macros();
     void select_declarations(const std::string& top);
+    [[nodiscard]] bool is_error(const slang::Diagnostic& diagnostic) const;
     void throw_errors(const slang::Diagnostics& diagnostics) const;
     [[nodiscard]] slang::SourceLocation written_at(slang::SourceLocation location) const;
     [[nodiscard]] std::string file_name(slang::BufferID buffer) const;
 
     fs::path folder_;
+    bool has_first_rules_ = false;
     bool is_simulated_ = false;
     bool has_verilog_keywords_ = false;
     std::unique_ptr<slang::SourceManager> sources_;
     std::map<fs::path, std::string> given_names_;  ///< From a file's full path to the name that the user gave.
+    std::set<slang::BufferID> library_buffers_;
     std::vector<std::shared_ptr<syntax::SyntaxTree>> trees_;
     std::vector<std::shared_ptr<syntax::SyntaxTree>> added_trees_;
     std::map<slang::BufferID, Addition> additions_;

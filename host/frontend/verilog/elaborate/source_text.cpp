@@ -40,6 +40,20 @@ std::vector<std::string> Elaboration::files() const {
     return names;
 }
 
+std::set<std::string> Elaboration::library_files() const {
+    std::set<std::string> names;
+    std::set<std::string> others;
+    for (const slang::BufferID buffer : sources_->getAllBuffers()) {
+        if (!sources_->isFileLoc({buffer, 0})) continue;
+        slang::BufferID root = buffer;
+        while (sources_->getIncludedFrom(root).valid())
+            root = sources_->getFullyExpandedLoc(sources_->getIncludedFrom(root)).buffer();
+        (library_buffers_.contains(root) ? names : others).insert(file_name(buffer));
+    }
+    std::erase_if(names, [&](const std::string& name) { return others.contains(name); });
+    return names;
+}
+
 Place Elaboration::place(slang::SourceLocation location) const {
     if (!location.valid() || location == slang::SourceLocation::NoLocation) return {};
     location = written_at(location);

@@ -84,9 +84,11 @@ std::string truth_code(const Elaboration& design, const ast::Expression& node, c
     corrections.expression(node);
     if (context.compound != nullptr) corrections.expression(context.compound->left());
     const syntax::SyntaxNode& written = *syntax_of(node, context);
-    if (!is_compound_root(node, context)) return fmt::format("!(!({}))", print_code(written, &edits));
+    // Verilator can take `!!x` for as wide as `x`.
+    if (!is_compound_root(node, context))
+        return fmt::format("({}({}))", node.type->isIntegral() ? "|" : "0 != ", print_code(written, &edits));
     const auto& assignment = written.as<syntax::BinaryExpressionSyntax>();
-    return fmt::format("!(!(({}) {} ({})))", print_code(*assignment.left, &edits),
+    return fmt::format("(|(({}) {} ({})))", print_code(*assignment.left, &edits),
                        assignment.operatorToken.rawText().front(), print_code(*assignment.right, &edits));
 }
 

@@ -152,6 +152,11 @@ void Behaviour::statement(const ast::Statement& node, Context context) {
         case StatementKind::Continue:
         case StatementKind::Disable:
             return;
+        case StatementKind::ProceduralAssign:
+        case StatementKind::ProceduralDeassign:
+            throw design_.error("not-hardware"_name, node.sourceRange.start(),
+                                "hilt cannot synthesise 'assign', 'deassign', 'force' or 'release' inside a block",
+                                "use '=' or '<='; for a set or reset, add its edge to the register's own block");
         default:
             throw design_.error("not-hardware"_name, node.sourceRange.start(),
                                 "this statement does not describe hardware",

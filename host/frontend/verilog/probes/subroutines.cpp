@@ -4,10 +4,12 @@
 #include <fmt/format.h>
 #include <slang/ast/expressions/AssignmentExpressions.h>
 #include <slang/ast/expressions/CallExpression.h>
+#include <slang/ast/symbols/BlockSymbols.h>
 #include <slang/ast/symbols/SubroutineSymbols.h>
 #include <slang/ast/types/Type.h>
 #include <slang/syntax/AllSyntax.h>
 
+#include "host/frontend/verilog/elaborate/fixed_calls.hpp"
 #include "host/frontend/verilog/elaborate/queries.hpp"
 #include "host/frontend/verilog/probes/behaviour.hpp"
 #include "host/frontend/verilog/rewrite/corrections.hpp"
@@ -72,7 +74,13 @@ Behaviour::Subroutine* Behaviour::callee(const ast::CallExpression& node, const 
     const ast::SubroutineSymbol& symbol = symbol_of(node);
     if (symbol.getSyntax() == nullptr || !syntax::FunctionDeclarationSyntax::isKind(symbol.getSyntax()->kind))
         return nullptr;
-    if (!live_.contains(symbol.getSyntax()) && constant_value(design_, node)) {
+    const auto bounds_loop = [&] {
+        const SyntaxKind around = context.construct->kind;
+        if (around != SyntaxKind::ForLoopStatement && around != SyntaxKind::ForVariableDeclaration) return false;
+        const ast::Statement& body = context.subroutine != nullptr ? context.subroutine->getBody() : block_->getBody();
+        return !design_.has_first_rules() && is_fixed_by_unrolling(node, body);
+    };
+    if (!live_.contains(symbol.getSyntax()) && (constant_value(design_, node) || bounds_loop())) {
         probes_.skip(context, node.syntax != nullptr ? *node.syntax : *context.construct,
                      "the function only ever gets constants");
         return nullptr;

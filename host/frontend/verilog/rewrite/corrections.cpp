@@ -1,6 +1,7 @@
 #include "host/frontend/verilog/rewrite/corrections.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <ranges>
 
 #include <fmt/format.h>
@@ -178,8 +179,9 @@ void Corrections::expression(const ast::Expression& node, bool is_written) {
         for (const ast::Expression* label : inside->rangeList())
             correct_label(design_, *inside->left().type, *label, edits_);
     }
-    // Verilator works out the base of a power with its own width and sign, not with those of its context.
     const auto* binary = node.as_if<ast::BinaryExpression>();
+    if (binary != nullptr && ast::OpInfo::isComparison(binary->op)) real_comparison(*binary);
+    // Verilator works out the base of a power with its own width and sign, not with those of its context.
     if (binary == nullptr || binary->op != ast::BinaryOperator::Power || !node.type->isIntegral()) return;
     const ast::Expression& base = bare(binary->left());
     const std::size_t width = node.type->getBitWidth();
@@ -187,6 +189,29 @@ void Corrections::expression(const ast::Expression& node, bool is_written) {
         const std::string zero = fmt::format("| {}'{}b0", width, node.type->isSigned() ? "s" : "");
         edits_.wrap(*base.syntax, "((", ")" + simulated(zero) + ")");
     }
+}
+
+// Yosys has no real numbers, but a constant that a signal is compared with can be rounded.
+void Corrections::real_comparison(const ast::BinaryExpression& node) {
+    using enum ast::BinaryOperator;
+    if (!node.left().type->isFloating()) return;
+    const bool is_left_real = bare(node.left()).type->isFloating();
+    const ast::Expression& real = bare(is_left_real ? node.left() : node.right());
+    const ast::Expression& whole = bare(is_left_real ? node.right() : node.left());
+    constexpr std::size_t exact_bits = std::numeric_limits<double>::digits;
+    if (!whole.type->isIntegral() || whole.type->getBitWidth() > exact_bits || whole.syntax == nullptr ||
+        real.syntax == nullptr || has_side_effects(whole) || constant_value(design_, whole) ||
+        !constant_value(design_, real) || !is_new(*real.syntax->parent))
+        return;
+    edits_.wrap(*whole.syntax, fmt::format("$signed({{({}) < 1'sb0, $unsigned(", code(*whole.syntax)), ")})");
+    if (node.op == LessThan || node.op == LessThanEqual || node.op == GreaterThan || node.op == GreaterThanEqual) {
+        const bool rounds_up = (node.op == LessThan || node.op == GreaterThanEqual) != is_left_real;
+        edits_.wrap(*real.syntax, rounds_up ? "longint'($ceil(" : "longint'($floor(", "))");
+        return;
+    }
+    // No whole number equals a fraction.
+    edits_.wrap(*real.syntax, fmt::format("(({0}) != $floor({0}) ? 64'sd1 << 62 : longint'(", code(*real.syntax)),
+                "))");
 }
 
 void Corrections::signed_address(const ast::Expression& select) {

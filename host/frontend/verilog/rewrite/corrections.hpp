@@ -12,6 +12,7 @@
 #include "host/frontend/verilog/rewrite/printer.hpp"
 
 namespace slang::ast {
+class BinaryExpression;
 class ExpressionStatement;
 class InsideExpression;
 }  // namespace slang::ast
@@ -34,6 +35,7 @@ private:
     void signed_address(const ast::Expression& select);
     void overhanging_read(const ast::Expression& select);
     void membership(const ast::InsideExpression& node);
+    void real_comparison(const ast::BinaryExpression& node);
     Name name_of(const ast::Expression& expression);
     std::string part_by_part(const std::vector<Name>& names, const syntax::ExpressionSyntax& written, bool is_compound);
     /// A copy of the node, with the corrections so far.

@@ -20,12 +20,7 @@ std::string parameter_code(const Elaboration& design, const ast::InstanceSymbol&
         if (value == nullptr || parameter->isLocalParam()) continue;
         known.push_back(value->name);
         if (value->name != name) continue;
-        slang::ConstantValue constant = value->getValue();
-        if (constant.isString()) constant = constant.convertToInt();
-        const std::string text =
-            constant.isInteger() ? constant.integer().toString(slang::LiteralBase::Binary, true, slang::SVInt::MAX_BITS)
-                                 : constant.toString(slang::SVInt::MAX_BITS, true, true);
-        return fmt::format(".{}({})", identifier(name), text);
+        return fmt::format(".{}({})", identifier(name), constant_code(value->getValue()));
     }
     const ast::DefinitionSymbol& module = instance.getDefinition();
     throw design.error("unknown-parameter"_name, module.location,
@@ -34,6 +29,13 @@ std::string parameter_code(const Elaboration& design, const ast::InstanceSymbol&
 }
 
 }  // namespace
+
+std::string constant_code(slang::ConstantValue value) {
+    if (value.isString()) value = value.convertToInt();
+    if (value.isReal()) return fmt::format("{:.17e}", static_cast<double>(value.real()));
+    return value.isInteger() ? value.integer().toString(slang::LiteralBase::Binary, true, slang::SVInt::MAX_BITS)
+                             : value.toString(slang::SVInt::MAX_BITS, true, true);
+}
 
 std::string instantiation_code(const Elaboration& design, const ast::InstanceSymbol& instance,
                                const DesignOptions& options, std::string_view owner) {

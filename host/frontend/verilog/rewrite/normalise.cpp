@@ -14,7 +14,12 @@
 #include "host/frontend/verilog/rewrite/assignment_kinds.hpp"
 #include "host/frontend/verilog/rewrite/case_labels.hpp"
 #include "host/frontend/verilog/rewrite/corrections.hpp"
+#include "host/frontend/verilog/rewrite/defparams.hpp"
+#include "host/frontend/verilog/rewrite/disables.hpp"
 #include "host/frontend/verilog/rewrite/events.hpp"
+#include "host/frontend/verilog/rewrite/feedback.hpp"
+#include "host/frontend/verilog/rewrite/lifetimes.hpp"
+#include "host/frontend/verilog/rewrite/loops.hpp"
 
 namespace hilt {
 namespace {
@@ -46,13 +51,6 @@ std::vector<const syntax::SignalEventExpressionSyntax*> edges_in(const syntax::S
     return edges;
 }
 
-bool starts_unknown(const syntax::DataDeclarationSyntax* declaration) {
-    const SyntaxKind type = declaration->type->kind;
-    return (type == SyntaxKind::RegType || type == SyntaxKind::LogicType || type == SyntaxKind::IntegerType) &&
-           std::ranges::none_of(declaration->declarators,
-                                [](const auto* name) { return name->initializer != nullptr; });
-}
-
 bool is_case_pragma(std::string_view text) {
     return text.find("full_case") != std::string_view::npos || text.find("parallel_case") != std::string_view::npos;
 }
@@ -73,13 +71,14 @@ public:
             edits_[node].instead = ";";
             return;
         }
+        if (node.kind == SyntaxKind::AnsiPortList || node.kind == SyntaxKind::ParameterPortList) drop_last_comma(node);
         if (is_simulation_only(node)) {
             // Even an empty block could spoil the shape by which Yosys knows an asynchronous reset.
             edits_[node].instead = node.parent->kind == SyntaxKind::SequentialBlockStatement ? "" : "begin end";
             return;
         }
         if (const auto* block = node.as_if<syntax::ProceduralBlockSyntax>()) unify_combinational(*block);
-        if (node.kind == SyntaxKind::FunctionDeclaration) make_automatic(node.as<syntax::FunctionDeclarationSyntax>());
+        if (node.kind == SyntaxKind::DelayControl || node.kind == SyntaxKind::Delay3) drop_named_delay(node);
         if (const auto* nets = node.as_if<syntax::NetDeclarationSyntax>()) tie_supplies(*nets);
         if (const auto* statement = node.as_if<syntax::ConditionalStatementSyntax>()) {
             drop_promise(node, statement->uniqueOrPriority, false);
@@ -114,12 +113,16 @@ private:
         if (combinational) edits_[block.keyword].instead = "`HILT__COMB";
     }
 
-    /// To Yosys, each block that calls a static function drives its variables. So they are made automatic, and one that
-    /// is read before it is written is then unknown.
-    void make_automatic(const syntax::FunctionDeclarationSyntax& function) {
-        const auto variables = nodes_in<syntax::DataDeclarationSyntax>(function);
-        if (!function.prototype->lifetime && !variables.empty() && std::ranges::all_of(variables, starts_unknown))
-            edits_[function.prototype->keyword].after = "automatic";
+    /// slang only warns of one that ends a list, as most synthesis tools do.
+    void drop_last_comma(const syntax::SyntaxNode& list) {
+        const slang::parsing::Token last = list.childToken(list.getChildCount() - 2);
+        if (last && last.kind == slang::parsing::TokenKind::Comma) edits_[last].instead = "";
+    }
+
+    /// The tools ignore delays, but must know their names, which may be those of a `specify` block.
+    void drop_named_delay(const syntax::SyntaxNode& delay) {
+        if (!nodes_in<syntax::IdentifierNameSyntax>(delay).empty() && !design_.is_debug(delay))
+            edits_[delay].instead = "#1";
     }
 
     /// Yosys knows no supply nets.
@@ -220,16 +223,6 @@ public:
         }
     }
 
-    /// Yosys lacks `repeat`. It would unroll one whose count varies without end, so that is left for it to refuse.
-    void handle(const ast::RepeatLoopStatement& loop) {
-        visitDefault(loop);
-        const auto* written = loop.syntax != nullptr ? loop.syntax->as_if<syntax::LoopStatementSyntax>() : nullptr;
-        if (written == nullptr || !constant_value(design_, loop.count)) return;
-        edits_[written->repeatOrWhile].instead = "for (int hilt__left = $signed({1'b0, $unsigned";
-        edits_[written->closeParen].after =
-            fmt::format("}}); hilt__left > 0 && ({}) > 0; hilt__left--)", print_code(*written->expr));
-    }
-
 private:
     const Elaboration& design_;
     Edits& edits_;
@@ -270,12 +263,17 @@ Edits normalise(const Elaboration& design, DecisionTable& table) {
             "hilt takes the first arm that matches, as a simulator does; where arms overlap or none matches, "
             "synthesised hardware may differ"));
     }
+    make_automatic(design, edits);
+    move_defparams(design, edits);
     unify_assignments(design, edits);
     CorrectionPass corrections(design, edits);
     MemoryImages images(design, edits, table);
     const Roots roots(design);
     for (const ast::Symbol* root : roots.all) root->visit(corrections);
     for (const ast::Symbol* root : roots.all) root->visit(images);
+    replace_disables(design, edits);
+    bound_loops(design, roots.all, edits);
+    expose_feedback(design, edits);
     unify_events(design, table, edits);
     return edits;
 }

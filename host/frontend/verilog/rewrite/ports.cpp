@@ -310,7 +310,8 @@ Boundary describe_ports(const Elaboration& design, const DesignOptions& options,
                           modules.empty() ? "leave out --black-box"
                                           : fmt::format("give --black-box one of: {}", fmt::join(modules, ", ")));
     }
-    if (!walk.pads.empty()) walk.boundary.resolution = resolve_tristates(design, walk.pads, edits);
+    if (!walk.pads.empty() || has_tristate_bus(design))
+        walk.boundary.resolution = resolve_tristates(design, walk.pads, edits);
     walk.boundary.presets = presets_in(design, options);
     return std::move(walk.boundary);
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -40,6 +42,17 @@ bool is_wired_logic(const ast::ValueSymbol& signal) {
     using enum ast::NetType::NetKind;
     const auto* net = signal.as_if<ast::NetSymbol>();
     return net != nullptr && std::ranges::count(std::array{WAnd, WOr, TriAnd, TriOr}, net->netType.netKind) != 0;
+}
+
+std::string_view gate_type(const Driver& driver) {
+    return driver.member->as<ast::PrimitiveInstanceSymbol>().primitiveType.name;
+}
+
+/// Whether any ordinary driver wins over one with this strength, at both levels.
+bool is_pull_strength(const syntax::DriveStrengthSyntax& strength) {
+    return std::ranges::all_of(std::array{strength.strength0, strength.strength1}, [](slang::parsing::Token level) {
+        return !level.rawText().starts_with("strong") && !level.rawText().starts_with("supply");
+    });
 }
 
 class Resolver {
@@ -187,9 +200,9 @@ private:
     void replace_gate(const Driver& driver, const std::vector<SignalBit>& bits) {
         const auto& gate = driver.member->as<ast::PrimitiveInstanceSymbol>();
         const auto& written = gate.getSyntax()->as<syntax::HierarchicalInstanceSyntax>();
-        const std::string_view type = gate.primitiveType.name;
+        const std::string_view type = gate_type(driver);
         // A pull matters only where nothing drives. There an `inout` has its input, and any other net is unknown.
-        const bool is_pull = type == "pullup" || type == "pulldown";
+        const bool is_pull = type == "pullup" || type == "pulldown" || type == "rpmos" || type == "rnmos";
         if (!is_pull && (type.find("if") == std::string_view::npos || !gate.arrayPath.empty()))
             throw refuse(driver, gate.arrayPath.empty() ? "is driven by this gate" : "is driven by an array of gates");
         const auto [wire, is_new] = site(written);
@@ -208,6 +221,10 @@ private:
         const syntax::SyntaxNode& written = *driver.member->getSyntax();
         const auto* assign = written.parent->as_if<syntax::ContinuousAssignSyntax>();
         const auto* nets = written.parent->as_if<syntax::NetDeclarationSyntax>();
+        if (assign != nullptr && assign->strength != nullptr && is_pull_strength(*assign->strength)) {
+            edits_[*assign].instead = ";";
+            return;
+        }
         if (assign != nullptr ? assign->strength != nullptr : nets == nullptr || nets->strength != nullptr)
             throw refuse(driver, "is driven with a strength");
         const SignalTest floats = [&](const ast::ValueSymbol& signal) { return drivers_.floats(signal); };
@@ -309,6 +326,23 @@ private:
 };
 
 }  // namespace
+
+bool has_tristate_bus(const Elaboration& design) {
+    Drivers drivers(design);
+    drivers.spread();
+    std::set<std::pair<const ast::ValueSymbol*, std::size_t>> driven;
+    for (const Driver& driver : drivers.all) {
+        const bool is_inout = driver.port != nullptr && driver.port->direction == ast::ArgumentDirection::InOut;
+        if (driver.target == nullptr || is_inout ||
+            std::ranges::none_of(driver.signals, [&](const auto* signal) { return drivers.is_tristate(*signal); }))
+            continue;
+        if (driver.kind == Driver::Kind::gate && gate_type(driver).find("if") != std::string_view::npos) return true;
+        for (const auto& [signal, index] : bits_of(design, *driver.target)) {
+            if (!driven.emplace(signal, index).second) return true;
+        }
+    }
+    return false;
+}
 
 std::string resolve_tristates(const Elaboration& design, const std::vector<PadNet>& pads, Edits& edits) {
     return Resolver(design, pads, edits).run();

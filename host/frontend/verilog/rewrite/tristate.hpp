@@ -18,6 +18,9 @@ struct PadNet {
     bool is_boxed = false;
 };
 
+/// Whether some bit has several drivers of which one can let go, or has a tri-state gate.
+bool has_tristate_bus(const Elaboration& design);
+
 /// Adds the edits, and returns the Verilog for the wrapper. It declares each pad's wires, and NET_level for what a port
 /// of the top module reads. Throws an input error for a driver that it cannot take apart.
 std::string resolve_tristates(const Elaboration& design, const std::vector<PadNet>& pads, Edits& edits);
