@@ -62,6 +62,9 @@ Lit Motion::of_storage(const Storage& bit) {
         if (bit.controls.size() > 1) reasons.push_back(of_active);
         others_move = aig_.either(others_move, active_moves);
     }
+    // An edge has just changed it, and a control that arrives now may change it back.
+    if (others_move != never && touches(bit.stored))
+        reasons.push_back(aig_.all(Word{others_move, aig_.differ(before(bit.value), after(bit.stored))}));
     return aig_.any(reasons);
 }
 

@@ -135,6 +135,17 @@ TEST_CASE("a race makes a bit unknown, and is warned of at its place") {
     for (const Clocked* each : {&as_data, &closing, &glitch}) CHECK(each->warns());
 }
 
+TEST_CASE("a bit that an edge sets and a control then clears may pulse") {
+    for (const std::string reader :
+         {"always @(posedge b) hit <= 1;", "always @(posedge clk, posedge b) if (b) hit <= 1;"}) {
+        const Clocked pulse(
+            "module t(input clk, output reg hit = 0); reg a = 0, b = 0; always @(posedge clk) a <= 1;"
+            "always @(posedge clk, posedge a) if (a) b <= 0; else b <= 1;" +
+            reader + "endmodule");
+        CHECK(pulse.run("clk,") == "0 x");
+    }
+}
+
 TEST_CASE("a clock that keeps itself going leaves its registers unknown") {
     const Clocked endless(
         "module t(input clk, output reg a = 0, b = 0, output reg go = 0); wire g = go & (a == b); wire h = a != b;"
@@ -150,7 +161,7 @@ TEST_CASE("an asynchronous load follows its value, which a simulator may not") {
 }
 
 TEST_CASE("a set that outlasts a clear acts at once, and races only if both end together") {
-    const Clocked both("set_reset_copy.v", {.defines = {"FOR_YOSYS"}, .no_reset = true});
+    const Clocked both("set_reset.v", {.no_reset = true});
     CHECK(both.run("clear set, set, , clear, , clk") == "0 1 1 0 0 0");
     const Clocked clocked(
         "module t(input clk, c, s, output reg q = 0); reg clear = 0, set = 0; wire load = clear || set;"
