@@ -1,11 +1,12 @@
 #include "host/app/jobs/test_run.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include <fmt/format.h>
 
 #include "hil/core/cache.hpp"
-#include "hil/core/parallel.hpp"
+#include "hil/core/stoppable.hpp"
 #include "host/evidence/bundle/inputs.hpp"
 #include "host/evidence/bundle/origins.hpp"
 #include "host/evidence/bundle/run_name.hpp"
@@ -34,6 +35,7 @@ Design read_design(const SessionOptions& options) {
 /// Reads at least the first rows, so that most faults of the file show before anything is built.
 bool expects_anything(const fs::path& file, const Interface& interface, bool reads_on) {
     constexpr std::size_t rows_at_once = 1U << 16U;
+    refuse_too_many_steps(file, interface);
     VectorReader reader(file, interface);
     for (Rows rows{interface.input_width(), interface.output_width()}; reader.next(rows, rows_at_once); rows.clear()) {
         if (std::ranges::any_of(rows.care, [](std::uint64_t care) { return care != 0; })) return true;
@@ -144,8 +146,8 @@ std::vector<Test> TestRun::share(std::vector<Test> suite) {
 
 std::vector<Test> TestRun::read_tests(const fs::path& file) {
     are_tests_given_ = true;
-    note_input(report_.provenance, "vectors", file);
     VectorFile read = read_vectors(file, design_.interface, origins_from_bundle(file));
+    note_input(report_.provenance, "vectors", file);
     report_.warnings.insert(report_.warnings.end(), read.warnings.begin(), read.warnings.end());
     return std::move(read.tests);
 }
@@ -232,7 +234,7 @@ void TestRun::run_file(const fs::path& file, bool keeps_rows) {
     constexpr std::uintmax_t fewest_spooled_bytes = 4U << 20U;
     const bool has_model = !options_.model.empty() || (options_.emitted && options_.emitted->interpreter);
     const bool expects = expects_anything(file, design_.interface, !has_model);
-    const auto hash = in_background(options_.jobs, [&] { return sha256_of_file(file); });
+    const Stoppable<std::string> hash(options_.jobs, std::bind_front(sha256_of_file, file));
     const std::size_t input = report_.provenance.inputs.size();
     report_.provenance.inputs.push_back({"vectors", file.string(), place_among_inputs(file)});
     prepare();

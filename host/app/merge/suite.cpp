@@ -59,7 +59,7 @@ public:
         for (const StoredTest* test : united_) rows += test->row_count;
         std::size_t left = rows <= most_rows ? rows : most_rows / 5;
         for (std::size_t i = 0; i < united_.size(); ++i) {
-            report_.tests[i].rows = united_[i]->head(std::max(left, report_.interface.opening_steps())).rows;
+            report_.tests[i].rows = united_[i]->head(std::max<std::size_t>(left, united_[i]->opening_steps)).rows;
             left -= std::min(left, united_[i]->row_count);
         }
         if (rows <= most_rows) return;

@@ -60,10 +60,10 @@ std::map<std::string, Origin> merged_origins(const Json& report) {
 ImpliedOrigins origins_from_bundle(const fs::path& file) {
     std::error_code code;
     const fs::path path = fs::canonical(file, code);
-    if (code || !fs::is_regular_file(path, code) || !is_listed_suite(path)) return {};
+    if (code || !fs::is_regular_file(path, code)) return {};
     const Json report = json_if_any(path.parent_path() / "report.json");
     // A run that writes this key writes the column too, so a person has deleted it, which approves the values.
-    if (report.contains("unchecked_outputs")) return {};
+    if (report.contains("unchecked_outputs") || !is_listed_suite(path)) return {};
     std::map<std::string, Origin> of_tests;
     Origin of_others = Origin::recorded;
     try {

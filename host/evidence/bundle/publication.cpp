@@ -56,13 +56,14 @@ std::string numbered(const std::string& stem, std::size_t number) {
 
 }  // namespace
 
-EarlyHashes hash_early(const fs::path& folder) try {
+EarlyHashes hash_early(const fs::path& folder, const std::stop_token& stop) try {
     EarlyHashes hashes;
+    std::error_code ignored;
     for (const auto& [name, listed] : listed_files(folder)) {
-        if (std::string state = state_of(folder / name); !state.empty())
-            hashes[name] = {std::move(state), hash_of(folder / name)};
+        if (std::string state = state_of(folder / name); !state.empty() && fs::is_regular_file(folder / name, ignored))
+            hashes[name] = {std::move(state), sha256_of_file(folder / name, stop)};
     }
-    return hashes;
+    return stop.stop_requested() ? EarlyHashes() : hashes;
 } catch (const Error&) {
     return {};  // The folder is not locked yet, so another run may have replaced a file.
 }

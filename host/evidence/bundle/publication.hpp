@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,7 +21,8 @@ namespace hilt {
 using EarlyHashes = std::map<std::string, std::pair<std::string, std::string>>;
 
 /// Hashes the large files that an earlier run has left in a folder, so that a publication need not wait for that.
-EarlyHashes hash_early(const fs::path& folder);
+/// It gives none once it is stopped.
+EarlyHashes hash_early(const fs::path& folder, const std::stop_token& stop = {});
 
 class Publication {
 public:

@@ -2,10 +2,13 @@
 // So the page's size does not depend on the length of the tests.
 
 #include <algorithm>
+#include <optional>
 
 #include <fmt/format.h>
 
+#include "hil/core/clocking.hpp"
 #include "host/evidence/html/parts.hpp"
+#include "host/model/vectors/ticks.hpp"
 
 namespace hilt {
 namespace {
@@ -28,6 +31,37 @@ TemplateData signal(const Port& port, const char* role, const std::vector<const 
     }
     return {{"name", escape_html(port.name)}, {"role", role}, {"cells", std::move(cells)}};
 }
+
+/// Follows the clocks through a test, for windows that come in order.
+class TickRow {
+public:
+    TickRow(const Clocking& clocking, const Test& test) : clocking_(clocking), test_(test), ticker_(clocking) {}
+
+    /// What ticks in these steps, from `first` on. Nothing if they are whole cycles of a lone clock.
+    std::optional<TemplateData> draw(std::uint64_t first, const std::vector<const Row*>& rows) {
+        for (; &test_.rows[row_] != rows.front(); step_ += test_.rows[row_++].repeat)
+            vectors::pass_steps(ticker_, clocking_, test_.rows[row_].inputs.words(), test_.rows[row_].repeat);
+        Ticker ticker = ticker_;
+        vectors::pass_steps(ticker, clocking_, rows.front()->inputs.words(), first - step_);
+        bool is_plain = clocking_.clocks().size() <= 1 && clocking_.toggled() == 0;
+        std::string cells;
+        for (const Row* row : rows) {
+            const ClockSet ticks = ticker.ticks(row->inputs.words());
+            is_plain = is_plain && ticks == clocking_.all();
+            cells += "<td class=bus>" + escape_html(vectors::ticks_text(clocking_, ticker.levels(), ticks));
+            ticker.advance(ticks);
+        }
+        if (is_plain) return std::nullopt;
+        return TemplateData{{"name", "<i>then ticks</i>"}, {"role", "in"}, {"cells", std::move(cells)}};
+    }
+
+private:
+    const Clocking& clocking_;
+    const Test& test_;
+    Ticker ticker_;  ///< At the start of this row and step.
+    std::size_t row_ = 0;
+    std::uint64_t step_ = 0;
+};
 
 }  // namespace
 
@@ -60,6 +94,8 @@ std::string Waveforms::link(std::size_t test, std::uint64_t step) {
 
 HtmlRows Waveforms::windows() const {
     HtmlRows windows;
+    const Clocking clocking(report_->interface);
+    std::map<std::size_t, TickRow> tick_rows;
     for (const auto& [block, linked] : blocks_) {
         const Test& test = report_->tests[block.first];
         const std::vector<std::uint64_t>& ends = row_ends_[block.first];
@@ -78,6 +114,8 @@ HtmlRows Waveforms::windows() const {
             signals.push_back(signal(port, "in", rows, [](const Row& row) { return row.known_inputs(); }));
         for (const Port& port : report_->interface.outputs)
             signals.push_back(signal(port, "out", rows, [](const Row& row) -> const Masked& { return row.expected; }));
+        if (auto ticks = tick_rows.try_emplace(block.first, clocking, test).first->second.draw(first, rows))
+            signals.push_back(std::move(*ticks));
         windows.push_back({{"test", escape_html(test.name)},
                            {"first", std::to_string(first)},
                            {"last", std::to_string(last)},

@@ -2,12 +2,14 @@
 
 #include <fstream>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "hil/core/cache.hpp"
 #include "hil/core/rows.hpp"
 #include "host/evidence/report/report.hpp"
+#include "host/model/vectors/clock_column.hpp"
 
 namespace hilt {
 
@@ -19,15 +21,16 @@ public:
 
     /// Each throws a tool error if the file cannot be written.
     void write(const Rows& rows);
-    void write(std::string_view lines);
-    /// The bytes that have been written.
-    [[nodiscard]] std::uint64_t size() const { return size_; }
-    /// Makes a vector file of the lines from that size on.
-    void copy_from(std::uint64_t size, const fs::path& path);
+    /// Notes that a test begins with the next rows.
+    void mark() { mark_ = size_; }
+    /// Makes a vector file of the lines from the last mark on.
+    void copy_from_mark(const fs::path& path);
     /// The spool, whose `steps` the caller fills in.
     std::shared_ptr<Spool> finish();
 
 private:
+    void write(std::string_view lines);
+    void add_clocks();
     void check() const;
 
     const Interface& interface_;
@@ -35,6 +38,8 @@ private:
     std::ofstream file_{spool_->vectors(), std::ios::binary};
     Sha256 hash_;
     std::uint64_t size_ = 0;
+    std::uint64_t mark_ = 0;
+    std::optional<vectors::ClockColumn> clocks_;  ///< Absent until some step needs the column.
     std::string text_;
 };
 

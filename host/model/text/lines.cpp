@@ -10,15 +10,13 @@
 namespace hilt {
 
 void check_line_lengths(std::string_view text, const std::string& file, std::size_t first_line) {
-    constexpr std::size_t most_mebibytes = 4;
-    constexpr std::size_t longest = most_mebibytes << 20U;
     // It leaps to the last line end within reach, so a file of short lines costs next to nothing.
-    for (std::size_t start = 0; text.size() - start > longest;) {
-        const std::size_t end = text.substr(start, longest + 1).rfind('\n');
+    for (std::size_t start = 0; text.size() - start > longest_line;) {
+        const std::size_t end = text.substr(start, longest_line + 1).rfind('\n');
         if (end == std::string_view::npos) {
             const auto above = static_cast<std::size_t>(std::ranges::count(text.substr(0, start), '\n'));
             throw input_error("line-too-long"_name, {file, first_line + above},
-                              fmt::format("this line has more than {} MiB, which is the limit", most_mebibytes),
+                              fmt::format("this line has more than {} MiB, which is the limit", longest_line >> 20U),
                               "check that this is the right file, and that it has kept its line ends");
         }
         start += end + 1;

@@ -2,12 +2,16 @@
 
 // For readers that split each line into cells or fields.
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 
 #include "hil/core/files.hpp"
 
 namespace hilt {
+
+/// In bytes.
+inline constexpr std::size_t longest_line = std::size_t{4} << 20U;
 
 /// Throws an input error at the first line that is past the limit. A cell takes some fifty times its delimiter's
 /// memory.

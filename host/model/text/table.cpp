@@ -78,7 +78,7 @@ std::optional<Record> TableFile::next() {
     while (true) {
         const TableReader before = lines_;
         std::optional<Record> record = lines_.next();
-        if (lines_.is_cut()) {
+        if (lines_.is_cut() && record->back().text.size() <= longest_line) {
             lines_ = before;
         } else if (record) {
             return record;
@@ -89,6 +89,7 @@ std::optional<Record> TableFile::next() {
 
 bool TableFile::extend() {
     const std::size_t kept = lines_.rest().size();
+    dropped_ += whole_ - kept;
     text_.erase(0, whole_ - kept);
     // Doubling keeps the time linear if a quoted cell is read again and again.
     for (whole_ = 0; whole_ <= 2 * kept;) {

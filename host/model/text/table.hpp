@@ -63,7 +63,8 @@ public:
     TableFile(const TableFile&) = delete;
     TableFile& operator=(const TableFile&) = delete;
 
-    /// As TableReader::next(). Throws an input error if the file is no text, or has too long a line.
+    /// As TableReader::next(). Throws an input error if the file is no text, or has too long a line. A quote
+    /// that is still open after more text than a line may have counts as unclosed.
     std::optional<Record> next();
     /// Adds to the lines in memory. False if the file has no more.
     bool extend();
@@ -71,13 +72,16 @@ public:
 
     /// The unread lines that are in memory. Each has its end.
     [[nodiscard]] TableReader& lines() { return lines_; }
+    /// How much text, as UTF-8, lies before them.
+    [[nodiscard]] std::size_t bytes_read() const { return dropped_ + whole_ - lines_.rest().size(); }
     [[nodiscard]] const std::string& name() const { return name_; }
 
 private:
     TextReader file_;
     std::string name_;
     std::string text_;
-    std::size_t whole_ = 0;  ///< The size of its whole lines.
+    std::size_t whole_ = 0;    ///< The size of its whole lines.
+    std::size_t dropped_ = 0;  ///< That of the lines which it no longer has.
     char delimiter_ = ',';
     TableReader lines_{{}, delimiter_};
 };

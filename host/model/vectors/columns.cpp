@@ -70,11 +70,12 @@ bool names_clock(std::string_view heading, const Interface& interface) {
 
 Error unknown_heading(const std::string& heading, const Interface& interface, const Place& place) {
     if (names_clock(heading, interface)) {
-        return input_error("clock-column"_name, place,
-                           fmt::format("{} is the clock, which has no column", excerpt(heading)),
-                           "delete the column, and keep one row for each clock cycle");
+        return input_error(
+            "clock-column"_name, place, fmt::format("{} is a clock, which has no column of its own", excerpt(heading)),
+            interface.has_plain_clock() ? "delete the column, and keep one row for each clock cycle"
+                                        : "delete the column, and list what ticks in the column 'clocks'");
     }
-    std::vector<std::string> names{"test", "requirement", "repeat", "origin"};
+    std::vector<std::string> names{"test", "requirement", "repeat", "clocks", "origin"};
     for (const Column& column : ports_where(interface, [](const std::string&) { return true; })) {
         names.push_back(heading_of(*column.port));
     }
@@ -95,11 +96,6 @@ Column read_column(const std::string& heading, const Interface& interface, const
                           fmt::format("the column {} could be the port '{}' or '{}'", excerpt(heading),
                                       found[0].port->name, found[1].port->name),
                           "write the name in the same letter case as the design does");
-    }
-    if (found.front().kind == Kind::clocks) {
-        throw input_error("reserved-column"_name, place,
-                          "the column 'clocks' is reserved for designs with several clocks",
-                          "delete it, or write 'port.clocks' if you mean a port of that name");
     }
     return found.front();
 }
@@ -143,6 +139,17 @@ std::vector<Column> read_columns(const Record& header, const Interface& interfac
                     : fmt::format("delete one of them, or write 'port.{}' for a port of that name", cell.text));
         }
         columns.push_back(column);
+    }
+
+    // Where a port has this name and no other column, the heading could mean either.
+    const auto clocks = std::ranges::find(columns, Kind::clocks, &Column::kind);
+    for (const Column& port : meanings("port.clocks", interface)) {
+        if (clocks == columns.end() || has(port)) continue;
+        const Cell& cell = header[static_cast<std::size_t>(clocks - columns.begin())];
+        throw input_error(
+            "reserved-column"_name, {file, cell.line, cell.column},
+            fmt::format("the column {} says what ticks, and the design has a port of that name", excerpt(cell.text)),
+            fmt::format("give the port the heading '{}'", heading_of(*port.port)));
     }
 
     const Place start{file, header.front().line, 1};

@@ -1,6 +1,7 @@
 #include "host/model/vectors/reader.hpp"
 
 #include <algorithm>
+#include <system_error>
 #include <utility>
 
 #include <fmt/format.h>
@@ -32,7 +33,8 @@ bool VectorReader::next(Rows& rows, std::size_t most_rows) {
             add_row(rows);
             has_row_ = reader_.read();
         } while (has_row_ && !row.opens_test &&
-                 (rows.count < std::max(most_rows, part.begin + shortest_part) || step_ < opening));
+                 (rows.count < std::max(most_rows, part.begin + shortest_part) || step_ < opening ||
+                  (!opening_.is_over() && opening_.holds_resets())));
         part.count = rows.count - part.begin;
         part.ends_test = !has_row_ || row.opens_test;
         if (part.first_step == 0 && !opens_with_reset(rows, part, interface_) && without_reset_++ == 0)
@@ -58,6 +60,7 @@ void VectorReader::open_test() {
     }
     test_ = row.test;
     step_ = 0;
+    opening_ = OpeningCount(interface_);
     if (!has_origins_ && origins_) implied_ = origins_(test_);
     has_implied_recordings_ = has_implied_recordings_ || implied_ == Origin::recorded;
 }
@@ -86,6 +89,12 @@ inline void VectorReader::add_row(Rows& rows) {
         rows.repeats.push_back(row.repeat);
     }
     if (has_labels_) rows.label_from(rows.count, has_origins_ ? row.origin : implied_, row.requirement);
+    if (!opening_.is_over()) {
+        const auto last = [&](std::span<const std::uint64_t> column) {
+            return column.last(column.empty() ? 0 : inputs);
+        };
+        opening_.take(last(rows.inputs), row.repeat, last(rows.unknown));
+    }
     ++rows.count;
     step_ += row.repeat;
 }
@@ -114,10 +123,28 @@ Diagnostic VectorReader::missing_resets() const {
                           ? fmt::format("the test {} does not open with reset, so it earns no coverage", name)
                           : fmt::format("the test {} and {} more do not open with reset, so they earn no coverage",
                                         name, without_reset_ - 1),
-                      fmt::format("start each test with {} step{} of {}", steps, steps == 1 ? "" : "s", values));
+                      fmt::format("start each test with {} step{} of {}{}", steps, steps == 1 ? "" : "s", values,
+                                  interface_.rests().empty() ? "" : ", in which all clocks tick"));
+}
+
+void refuse_too_many_steps(const fs::path& path, const Interface& interface) {
+    constexpr std::uint64_t sample_bytes = 1U << 17U;
+    // A pipe has no size, and can be read only once.
+    std::error_code code;
+    const std::uintmax_t size = fs::file_size(path, code);
+    if (code || size < sample_bytes) return;
+    vectors::RowReader reader(path, interface, sample_bytes);
+    const auto is_suspect = [&] {
+        const double share = static_cast<double>(reader.bytes()) / static_cast<double>(size);
+        return reader.bytes() < sample_bytes || static_cast<double>(reader.steps()) > 0.8 * max_vector_steps * share;
+    };
+    for (std::size_t rows = 0; reader.read(); ++rows) {
+        if (rows % 1024 == 0 && !is_suspect()) return;
+    }
 }
 
 VectorFile read_vectors(const fs::path& path, const Interface& interface, const ImpliedOrigins& origins) {
+    refuse_too_many_steps(path, interface);
     VectorReader reader(path, interface, origins);
     Rows rows{interface.input_width(), interface.output_width()};
     reader.next(rows, max_vector_steps * 2);

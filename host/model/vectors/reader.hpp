@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "hil/core/opening.hpp"
 #include "hil/core/rows.hpp"
 #include "host/model/vectors/row_reader.hpp"
 #include "host/model/vectors/vector_file.hpp"
@@ -45,6 +46,7 @@ private:
     std::unordered_map<std::string, Start> starts_;
     std::string test_;
     std::uint64_t step_ = 0;
+    OpeningCount opening_{interface_};
     Origin implied_ = Origin::person;
     bool has_implied_recordings_ = false;
     std::size_t without_reset_ = 0;

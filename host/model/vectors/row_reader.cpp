@@ -16,6 +16,7 @@
 
 #include "host/model/text/names.hpp"
 #include "host/model/text/utf8.hpp"
+#include "host/model/vectors/clock_column.hpp"
 #include "host/model/vectors/value.hpp"
 #include "host/model/vectors/vector_file.hpp"
 
@@ -88,7 +89,7 @@ struct Layout {
 /// The header is the first of the opening rows that names the most columns, under any delimiter.
 Layout find_layout(TableFile& file, const Interface& interface) {
     constexpr std::size_t rows_searched = 100;
-    // Under a wrong delimiter, a quote may seem never to close.
+    // Under a wrong delimiter, a quote may seem never to close. A file that is no table may have no rows at all.
     constexpr std::size_t enough_bytes = std::size_t{8} << 20U;
     Layout best;
     for (bool wants_more = true; wants_more && file.extend();) {
@@ -104,7 +105,7 @@ Layout find_layout(TableFile& file, const Interface& interface) {
             }
             wants_more = wants_more || !record || table.is_cut();
         }
-        if (best.headings != 0 && text.size() > enough_bytes) break;
+        if (text.size() > enough_bytes) break;
     }
     return best;
 }
@@ -116,7 +117,8 @@ Error no_header(const std::string& file, std::string_view text, const Interface&
                        trimmed(text).empty()
                            ? "this file is empty"
                            : fmt::format("there is no header that names the ports of '{}'", interface.top),
-                       fmt::format("start the file with the row {}", trimmed(vectors_header(interface))));
+                       fmt::format("start the file with the row {}",
+                                   trimmed(vectors_header(interface, always_needs_clocks(interface)))));
 }
 
 Error too_many_steps(Place place) {
@@ -157,6 +159,8 @@ RowReader::RowReader(const fs::path& path, const Interface& interface, std::size
     row_.known.resize(row_.known.size() + words_for(interface.output_width()));
     row_.values.resize(row_.known.size());
     row_.place.file = table_.name();
+    if (has(Kind::clocks) || std::ranges::any_of(interface.clocks, &Clock::is_toggled))
+        ticker_.emplace(interface, table_.name());
 }
 
 void RowReader::add_field(const Column& column, char end) {
@@ -176,7 +180,16 @@ bool RowReader::has(Kind kind) const {
     return std::ranges::count(fields_, kind, &Field::kind) != 0;
 }
 
-bool RowReader::read() {
+bool RowReader::read_ticked() {
+    if (ticker_->go_on(row_)) return true;
+    if (!read_row()) return false;
+    if (ticker_->doubles_steps()) steps_ += row_.repeat;
+    if (steps_ > max_vector_steps) throw too_many_steps(ticker_->place());
+    ticker_->begin(row_);
+    return true;
+}
+
+bool RowReader::read_row() {
     if (steps_ != 0 && splits_lines_ && read_line()) return true;
     for (Field& field : fields_) field.spelling.clear();
     while (std::optional<Record> record = table_.next()) {
@@ -194,6 +207,7 @@ bool RowReader::read_line() {
     const char* const begin = lines.rest().data();
     const char* at = begin;
     const char* name = begin;
+    const char* clocks = begin;
     bool is_step = false;
     for (Field *field = fields_.data(), *last = &fields_.back(); field <= last;) {
         if (field->mask != 0 && put_numbers(at, field)) {
@@ -202,6 +216,7 @@ bool RowReader::read_line() {
         }
         const char* const cell = at;
         if (field->kind == Kind::test) name = at;
+        if (field->kind == Kind::clocks) clocks = at;
         if (const std::string& above = field->spelling;
             !above.empty() &&
             std::ranges::mismatch(above, std::string_view(at, lines.rest().end())).in1 == above.end()) {
@@ -218,12 +233,17 @@ bool RowReader::read_line() {
     row_.opens_test = !new_test_.empty();
     if (row_.opens_test) {
         row_.test = std::exchange(new_test_, {});
-        while (*name == ' ' || (*name == '\t' && delimiter_ != '\t')) ++name;
         row_.place.line = lines.line();
-        row_.place.column = 1 + character_count({begin, name});
+        row_.place.column = column_at(begin, name);
     }
+    if (ticker_) ticker_->locate(lines.line(), column_at(begin, clocks));
     lines.skip_line(static_cast<std::size_t>(at - begin));
     return true;
+}
+
+std::size_t RowReader::column_at(const char* line, const char* cell) const {
+    while (*cell == ' ' || (*cell == '\t' && delimiter_ != '\t')) ++cell;
+    return 1 + character_count({line, cell});
 }
 
 /// Passes over the next cells for as long as they hold bare numbers for one word. False if the first does not.
@@ -263,7 +283,7 @@ bool RowReader::read_cell(const char*& at, const Field& field, bool& is_step) {
     if (*at != field.end) return false;
 
     std::string tidy;
-    const bool is_value = field.port != nullptr || field.kind == Kind::repeat;
+    const bool is_value = field.port != nullptr || field.kind == Kind::repeat || field.kind == Kind::clocks;
     if (std::ranges::any_of(text, [](char c) { return c <= ' ' || c > '~'; })) text = tidy = tidied(std::string(text));
     if (!text.empty() && (is_value || field.kind == Kind::unnamed)) {
         if (!is_value || text == header_[static_cast<std::size_t>(&field - fields_.data())].text) return false;
@@ -286,6 +306,7 @@ bool RowReader::read_record(Record record) {
     record.resize(fields_.size(), Cell{.line = record.back().line, .column = record.back().column});
     new_test_ = steps_ == 0 ? "t0" : "";
     row_.place = place_of(record.front());
+    if (ticker_) ticker_->locate(record.front().line, record.front().column);
     for (std::size_t i = 0; i < fields_.size(); ++i) {
         take(record[i].text, fields_[i], record[i].line, record[i].column);
         if (fields_[i].kind == Kind::test) row_.place = place_of(record[i]);
@@ -309,6 +330,9 @@ void RowReader::take(std::string_view text, const Field& field, std::size_t line
         row_.requirement = unguard_text(text);
     } else if (field.kind == Kind::repeat) {
         row_.repeat = text.empty() ? 1 : repeat_in(text, line, column);
+    } else if (field.kind == Kind::clocks) {
+        ticker_->locate(line, column);
+        ticker_->take(text);
     } else if (field.kind == Kind::origin && text != to_cell(row_.origin)) {
         const std::array origins{Origin::person, Origin::model, Origin::recorded};
         const auto* const origin = std::ranges::find(origins, lower_case(text), to_cell);

@@ -3,28 +3,18 @@
 // The rows of a vector file, one at a time, as packed words.
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "hil/core/error.hpp"
-#include "hil/core/test.hpp"
 #include "host/model/text/table.hpp"
 #include "host/model/vectors/columns.hpp"
+#include "host/model/vectors/packed_row.hpp"
+#include "host/model/vectors/row_ticker.hpp"
 
 namespace hilt::vectors {
-
-/// The row that was read last.
-struct PackedRow {
-    std::vector<std::uint64_t> values;  ///< The words of the inputs, and then those of the outputs.
-    std::vector<std::uint64_t> known;   ///< Likewise. The bits past the last input are set.
-    std::uint64_t repeat = 1;
-    Origin origin = Origin::person;
-    std::string requirement;
-    std::string test;
-    bool opens_test = false;
-    Place place;  ///< Of the test's name, if this row opens it.
-};
 
 class RowReader {
 public:
@@ -32,9 +22,12 @@ public:
     RowReader(const fs::path& path, const Interface& interface, std::size_t piece);
 
     /// Makes row() the next one. False if there is none. Throws an input error if the file has none at all.
-    bool read();
+    bool read() { return ticker_ ? read_ticked() : read_row(); }
     [[nodiscard]] const PackedRow& row() const { return row_; }
     [[nodiscard]] bool has(Column::Kind kind) const;
+    /// Of the rows so far, and roughly their bytes.
+    [[nodiscard]] std::uint64_t steps() const { return steps_; }
+    [[nodiscard]] std::uint64_t bytes() const { return table_.bytes_read(); }
 
     std::vector<Diagnostic> warnings;
 
@@ -54,7 +47,10 @@ private:
     void check_quotes(const Record& record) const;
     void check_length(const Record& record);
 
+    bool read_ticked();
+    bool read_row();
     bool read_line();
+    [[nodiscard]] std::size_t column_at(const char* line, const char* cell) const;
     bool read_cell(const char*& at, const Field& field, bool& is_step);
     bool read_record(Record record);
     void take(std::string_view text, const Field& field, std::size_t line, std::size_t column);
@@ -71,7 +67,8 @@ private:
     Record header_;
     std::vector<Field> fields_;
     PackedRow row_;
-    std::string new_test_;  ///< The name in the row that is being read, if it is not that of the row above.
+    std::optional<RowTicker> ticker_;  ///< Absent if no rest bit is ever set.
+    std::string new_test_;             ///< The name in the row that is being read, if it is not that of the row above.
     std::uint64_t steps_ = 0;
     bool splits_lines_ = false;
     bool warned_of_short_row_ = false;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "hil/core/disk.hpp"
+#include "hil/core/opening.hpp"
 #include "host/model/vectors/reader.hpp"
 
 namespace hilt {
@@ -113,6 +114,7 @@ StoredTests StoredTests::read(const fs::path& path, const Interface& interface, 
             if (part.first_step == 0) {
                 test.name = rows.name(part.test);
                 test.opens_with_reset = opens_with_reset(rows, part, interface);
+                test.opening_steps = opening_length(rows, part, interface);
                 test.judged = Bits(rows.output_width);
                 test.store_ = store;
                 test.first_row_ = (store->written + store->held.size()) / store->record();

@@ -20,6 +20,7 @@ public:
     std::uint64_t steps = 0;
     std::size_t row_count = 0;
     bool opens_with_reset = false;
+    std::uint64_t opening_steps = 0;  ///< 0 unless it does.
     std::set<std::string> requirements;
     Bits judged;  ///< The output bits of which some row expects a value that can make it pass.
 

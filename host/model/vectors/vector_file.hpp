@@ -17,6 +17,10 @@
 
 namespace hilt {
 
+namespace vectors {
+class ClockColumn;
+}
+
 /// The most steps that one file may hold, repeats expanded. A run needs no limit while it passes, but explaining a
 /// failure takes memory for each step up to it, and so does a run through the library.
 inline constexpr std::uint64_t max_vector_steps = 50'000'000;
@@ -34,14 +38,18 @@ using ImpliedOrigins = std::function<Origin(const std::string&)>;
 /// not guess, where a cell could mean two things.
 VectorFile read_vectors(const fs::path& path, const Interface& interface, const ImpliedOrigins& origins = {});
 
+/// Throws what reading a file would, if its first rows suggest that it has too many steps. That takes far less time
+/// than to run or keep all the steps up to the limit.
+void refuse_too_many_steps(const fs::path& path, const Interface& interface);
+
 /// The text of a file that reads back as the same tests, but for the white space that the reader tidies: any around
 /// a name or a requirement, and no-break spaces. Unknown input bits read back as 0 in Row::inputs.
 std::string write_vectors(std::span<const Test> tests, const Interface& interface);
 
 /// The first line of that text.
-std::string vectors_header(const Interface& interface);
-/// Adds its line for each of these rows.
-void append_rows(std::string& text, const Rows& rows, const Interface& interface);
+std::string vectors_header(const Interface& interface, bool has_clocks);
+/// Adds its line for each of these rows. `clocks` is null for a file without that column.
+void append_rows(std::string& text, const Rows& rows, const Interface& interface, vectors::ClockColumn* clocks);
 
 /// The requirement ids in a cell, between commas, semicolons or line ends.
 std::set<std::string> split_ids(std::string_view cell);

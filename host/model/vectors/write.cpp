@@ -7,6 +7,7 @@
 #include <map>
 
 #include "host/model/text/table.hpp"
+#include "host/model/vectors/clock_column.hpp"
 #include "host/model/vectors/columns.hpp"
 #include "host/model/vectors/vector_file.hpp"
 
@@ -56,13 +57,17 @@ struct LinePattern {
 
 class LineWriter {
 public:
-    LineWriter(const Rows& rows, const Interface& interface) : rows_(rows), interface_(interface) {}
+    LineWriter(const Rows& rows, const Interface& interface, vectors::ClockColumn* clocks)
+        : rows_(rows),
+          interface_(interface),
+          clocks_(clocks),
+          longest_clocks_(clocks == nullptr ? 0 : clocks->longest() + 1) {}
 
     /// Appends the rows from `row` to `end`, each between `head` and `tail`.
     void append(std::string& text, std::size_t row, std::size_t end, std::string_view head, std::string_view tail) {
         constexpr std::size_t count_digits = 20;
-        const std::size_t longest = head.size() + count_digits + tail.size() + rows_.input_width + rows_.output_width +
-                                    (3 * (interface_.inputs.size() + interface_.outputs.size()));
+        const std::size_t longest = head.size() + count_digits + longest_clocks_ + tail.size() + rows_.input_width +
+                                    rows_.output_width + (3 * (interface_.inputs.size() + interface_.outputs.size()));
         while (row < end) {
             const std::size_t size = text.size();
             text.resize(size + (longest * std::min(end - row, 1 + (16384 / longest))));
@@ -71,6 +76,11 @@ public:
                 to = std::ranges::copy(head, to).out;
                 const std::uint64_t repeat = rows_.repeat(row);
                 to = repeat == 1 ? std::copy_n("1", 1, to) : std::to_chars(to, to + count_digits, repeat).ptr;
+                if (clocks_ != nullptr) {
+                    *to++ = ',';
+                    const auto inputs = std::span(rows_.inputs).subspan(row * inputs_, inputs_);
+                    to = std::ranges::copy(clocks_->next(inputs, repeat), to).out;
+                }
                 to = load(row).fill(to, values_.data());
                 to = std::ranges::copy(tail, to).out;
             }
@@ -109,6 +119,8 @@ private:
 
     const Rows& rows_;
     const Interface& interface_;
+    vectors::ClockColumn* clocks_;
+    std::size_t longest_clocks_;
     std::size_t inputs_ = words_for(rows_.input_width);
     Words masks_ = Words(inputs_ + words_for(rows_.output_width));  ///< The unknown inputs, and the checked outputs.
     Words values_ = Words(masks_.size() + 1);
@@ -122,16 +134,17 @@ std::string text_cell(std::string_view text) {
 
 }  // namespace
 
-std::string vectors_header(const Interface& interface) {
-    std::string text = "test,requirement,repeat";
+std::string vectors_header(const Interface& interface, bool has_clocks) {
+    std::string text = has_clocks ? "test,requirement,repeat,clocks" : "test,requirement,repeat";
     for (const Port& port : interface.inputs) text += ',' + vectors::quote_cell(vectors::heading_of(port));
     for (const Port& port : interface.outputs) text += ',' + vectors::quote_cell(vectors::heading_of(port));
     return text + ",origin\n";
 }
 
-void append_rows(std::string& text, const Rows& rows, const Interface& interface) {
-    LineWriter writer(rows, interface);
+void append_rows(std::string& text, const Rows& rows, const Interface& interface, vectors::ClockColumn* clocks) {
+    LineWriter writer(rows, interface, clocks);
     for (const Rows::Part& part : rows.parts) {
+        if (clocks != nullptr && part.first_step == 0) clocks->begin_test();
         const std::string name = text_cell(rows.name(part.test));
         for (std::size_t row = part.begin, end = 0; row < part.begin + part.count; row = end) {
             const auto next = std::ranges::upper_bound(rows.labels, row, {}, &Rows::Label::begin);
@@ -144,8 +157,11 @@ void append_rows(std::string& text, const Rows& rows, const Interface& interface
 }
 
 std::string write_vectors(std::span<const Test> tests, const Interface& interface) {
-    std::string text = vectors_header(interface);
-    append_rows(text, rows_of(tests, interface.input_width(), interface.output_width()), interface);
+    const Rows rows = rows_of(tests, interface.input_width(), interface.output_width());
+    const bool has_clocks = vectors::needs_clocks(rows, interface);
+    vectors::ClockColumn clocks(interface);
+    std::string text = vectors_header(interface, has_clocks);
+    append_rows(text, rows, interface, has_clocks ? &clocks : nullptr);
     return text;
 }
 

@@ -116,7 +116,7 @@ void KeptRows::add(const PlayedBlock& played, std::size_t piece) {
     const Block::Piece& own = played.block.pieces[piece];
     if (own.first_step == 0) {
         if (rows_.count >= rows_at_once || !own.ends_test) flush(false);
-        if (spool_) latest_at_ = spool_->size();
+        if (spool_) spool_->mark();
         rows_.begin_part(report_.tests.size(), played.block.rows->name(own.test));
         report_.tests.push_back({rows_.names.back()});
         report_.results.emplace_back();
@@ -152,9 +152,14 @@ void KeptRows::keep_in_memory(const Rows::Part& part) {
 
     std::vector<Row>& kept = report_.tests[part.test].rows;
     const std::size_t fewest = report_.interface.opening_steps() + (part.test < few_tests ? fewest_in_memory : 0);
+    if (kept.empty()) opening_ = OpeningCount(report_.interface);
+    const auto is_opening = [&] { return !opening_.is_over() && opening_.holds_resets(); };
     std::size_t row = part.begin;
-    for (; row < end && (!spool_ || in_memory_ < most_in_memory || kept.size() < fewest); ++row, ++in_memory_)
-        kept.push_back(rows_.row(row));
+    for (; row < end && (!spool_ || in_memory_ < most_in_memory || kept.size() < fewest || is_opening());
+         ++row, ++in_memory_) {
+        const Row& own = kept.emplace_back(rows_.row(row));
+        opening_.take(own.inputs.words(), own.repeat, own.unknown.words());
+    }
     has_dropped_ = has_dropped_ || row < end;
 }
 
@@ -162,7 +167,7 @@ Test KeptRows::latest(std::uint64_t steps) {
     Test test = report_.tests.back();
     if (const std::uint64_t written = std::min(rows_.parts.back().first_step, steps); test.steps() < written) {
         const ScratchFolder scratch;
-        spool_.value().copy_from(latest_at_, scratch.path() / "test.csv");
+        spool_.value().copy_from_mark(scratch.path() / "test.csv");
         VectorReader reader(scratch.path() / "test.csv", report_.interface);
         test.rows.clear();
         Rows rows{rows_.input_width, rows_.output_width};

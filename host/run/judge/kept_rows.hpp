@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "hil/core/opening.hpp"
 #include "host/evidence/report/spool_writer.hpp"
 #include "host/run/judge/expected.hpp"
 
@@ -38,8 +39,8 @@ private:
     std::optional<SpoolWriter> spool_;
     std::vector<std::uint64_t> steps_;  ///< By test.
     std::size_t in_memory_ = 0;
+    OpeningCount opening_{report_.interface};  ///< Of the test whose rows were kept last.
     bool has_dropped_ = false;
-    std::uint64_t latest_at_ = 0;  ///< Where in the spool the latest test begins, if it has rows there.
 };
 
 }  // namespace hilt

@@ -122,18 +122,24 @@ std::string to_vcd(const Interface& interface, const Test& test, const Trace& ac
                          !expected.at(step).matches(actual.at(step)) || (expected.care.at(step) & ~known).any());
     };
 
-    using enum StepPhase::Kind;
+    const auto set_clocks = [&](ClockSet levels) {
+        for (std::size_t i = 0; i < interface.clocks.size(); ++i)
+            waveform.set_bit(first_clock + i, (levels & clock_bit(i)) != 0);
+    };
+
+    Ticker ticker(clocking);
     std::uint64_t step = 0;
     for (const Row& row : test.rows) {
         for (std::uint64_t i = 0; i < row.repeat; ++i, ++step) {
-            // A release is drawn with the next step's inputs.
-            for (const auto [kind, level] : clocking.phases()) {
-                if (kind == apply) waveform.advance_to(step * step_time);
-                if (kind == edge && clocking.clock()) waveform.advance_to((step * step_time) + (step_time / 2));
-                if (kind != release && clocking.clock()) waveform.set_bit(first_clock, level);
-                if (kind == apply && i == 0) set_ports(first_input, interface.inputs, row.known_inputs());
-                if (kind == sample) set_outputs(step);
-            }
+            // Pulsed clocks return with the next step's inputs.
+            waveform.advance_to(step * step_time);
+            set_clocks(ticker.levels());
+            if (i == 0) set_ports(first_input, interface.inputs, row.known_inputs());
+            set_outputs(step);
+            const ClockSet ticks = ticker.ticks(row.inputs.words());
+            if (ticks != 0) waveform.advance_to((step * step_time) + (step_time / 2));
+            set_clocks(ticker.levels() ^ ticks);
+            ticker.advance(ticks);
         }
     }
     waveform.advance_to(step * step_time);

@@ -73,7 +73,7 @@ TEST_CASE("a bad file is refused with its place and a next step") {
         {"test,rst,valid,key\n", "[no-tests] :1:1: error"},
         {"test,rst,vaild,key\n", "[unknown-column] :1:10: error | 'vaild' | 'lock' | 'valid'"},
         {"test,CLK,rst,valid,key\n", "[clock-column] :1:6: error | 'CLK'"},
-        {"test,clocks,rst,valid,key\n", "[reserved-column] :1:6: error"},
+        {"test,clocks,rst,valid,key\na,-,1,0,0\n", "[step-without-tick] :2:3: error | 'clk'"},
         {"test,rst\na,1\n", "[missing-column] 'valid' | 'key'"},
         {"test,rst,valid,key,KEY\n", "[duplicate] :1:20: error | 'KEY'"},
         {"test,rst,valid,key\na,1,2,0\n", ":2:5: error: '2' in column 'valid' does not fit in 1 bit"},
