@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "hil/core/parallel.hpp"
+#include "hil/core/stoppable.hpp"
 #include "host/app/cli/commands.hpp"
 #include "host/app/cli/interrupt.hpp"
 #include "host/app/cli/progress.hpp"
@@ -14,6 +14,7 @@
 #include "host/app/jobs/fault_jobs.hpp"
 #include "host/app/jobs/jobs.hpp"
 #include "host/app/jobs/neighborhood.hpp"
+#include "host/app/jobs/portable_tests.hpp"
 #include "host/app/jobs/relations.hpp"
 #include "host/app/measure/measure.hpp"
 #include "host/app/merge/continuation.hpp"
@@ -46,7 +47,7 @@ Report report_with_progress(const Project& project, const std::function<Report(c
 /// publishes the report and prints its summary.
 ExitStatus conduct(const Project& project, const std::function<Report(const SessionOptions&)>& work) {
     check_output_folder(project.out);
-    const auto early = in_background(project.jobs, [&] { return hash_early(project.out); });
+    const Stoppable<EarlyHashes> early(project.jobs, std::bind_front(hash_early, project.out));
     const Review review(project.requirements, project.waivers);
     Report report = report_with_progress(project, work);
     review.apply(report);
@@ -69,7 +70,9 @@ ExitStatus conduct(const Project& project, const std::function<Report(const Sess
                                                  "test it through a wrapper module that has the inout as a port"));
             continue;
         }
-        report.attachments.push_back(export_as(format, report, project.fail_under));
+        const auto portable = format == ExportFormat::testbench ? portable_tests(report) : std::nullopt;
+        report.attachments.push_back(
+            export_as(format, report, project.fail_under, portable ? *portable : report.tests));
     }
     print_warnings(report.warnings);
     if (report.ended_early()) print_message(to_text(*report.board->failure, "error"));

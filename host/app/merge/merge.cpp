@@ -25,16 +25,24 @@ void add_inputs(const Bundle& bundle, std::initializer_list<std::string_view> ro
     }
 }
 
+std::vector<GivenClock> timed_clocks(const Bundle& bundle) {
+    std::vector<GivenClock> clocks = bundle.design.clocks;
+    std::erase_if(clocks, [](const GivenClock& clock) { return clock.period == 0; });
+    std::ranges::sort(clocks, {}, &GivenClock::name);
+    return clocks;
+}
+
 std::string difference(const Bundle& bundle, const Bundle& first) {
     for (const BundledFile& file : bundle.files) {
         const bool is_source = file.role == "source" || file.role == "emitted";
         if (is_source && std::ranges::find(first.files, file.sha256, &BundledFile::sha256) == first.files.end())
             return fmt::format("of other sources: its '{}' is not among those", file.given);
     }
+    if (timed_clocks(bundle) != timed_clocks(first)) return "with other periods or phases of its clocks than those";
     if (bundle.design.black_boxes != first.design.black_boxes) return "with other black boxes than those";
     if (bundle.design.only != first.design.only || bundle.design.exclude != first.design.exclude)
         return "of other instances and files, by --only and --exclude, than those";
-    return "of other sources, or of other parameters, defines, resets, assumptions or decisions, than those";
+    return "of other sources, or of other parameters, defines, clocks, resets, assumptions or decisions, than those";
 }
 
 /// Each run once, in an order that does not depend on that of the folders.

@@ -141,10 +141,8 @@ std::string write_project_file(std::span<const Setting> settings, const fs::path
             option->count == Option::Count::one ? values.back() : fmt::format("[{}]", fmt::join(values, ", "));
         if (value.size() > 80 && option->count != Option::Count::one)
             value = fmt::format("[\n    {},\n]", fmt::join(values, ",\n    "));
-        if (option->name == "power-up") {
-            text += power_up_comment;
-            if (values.size() == 1) value = values.front();
-        }
+        if (option->name == "power-up") text += power_up_comment;
+        if (values.size() == 1 && (option->name == "power-up" || option->name == "clock")) value = values.front();
         text += fmt::format("{} = {}\n", option->name, value);
     }
     text += '\n';

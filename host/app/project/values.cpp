@@ -40,6 +40,39 @@ bool is_name(const std::string& word) {
     return std::ranges::all_of(word, fits) && std::isdigit(static_cast<unsigned char>(word.front())) == 0;
 }
 
+/// Where the name in `NAME[:PERIOD[:PHASE]]` ends. An escaped identifier may hold colons, so it is the first one that
+/// no letter follows.
+std::size_t end_of_clock_name(std::string_view text) {
+    std::size_t colon = text.find(':');
+    while (colon < text.size() - 1 && std::isalpha(static_cast<unsigned char>(text[colon + 1])) != 0)
+        colon = text.find(':', colon + 1);
+    return std::min(colon, text.size());
+}
+
+GivenClock read_clock(const Setting& setting) {
+    constexpr std::uint64_t longest_period = 1'000'000'000'000;
+    std::string_view text = trimmed(setting.text);
+    const bool is_escaped = text.starts_with('\\');
+    if (is_escaped) text.remove_prefix(1);
+    const std::size_t end = is_escaped ? std::min(text.find(' '), text.size()) : end_of_clock_name(text);
+    GivenClock clock{std::string(trimmed(text.substr(0, end)))};
+    if (clock.name.empty()) throw bad_value(setting, "NAME[:PERIOD[:PHASE]]");
+    text = trimmed(text.substr(end));
+    if (text.empty()) return clock;
+    const std::size_t colon = std::min(text.find(':', 1), text.size());
+    if (!text.starts_with(':') || !read_number(trimmed(text.substr(1, colon - 1)), clock.period) || clock.period == 0 ||
+        clock.period > longest_period) {
+        throw bad_value(setting, fmt::format("a period from 1 to {}", longest_period),
+                        "give all periods as whole numbers in one unit, as in fast:25 and slow:100");
+    }
+    if (colon < text.size() &&
+        (!read_number(trimmed(text.substr(colon + 1)), clock.phase) || clock.phase >= clock.period)) {
+        throw bad_value(setting, fmt::format("a phase from 0 to {}", clock.period - 1),
+                        "give the time of the clock's first active edge, in the unit of its period");
+    }
+    return clock;
+}
+
 }  // namespace
 
 std::uint64_t whole_number(const Setting& setting, std::uint64_t least, std::uint64_t most) {
@@ -90,6 +123,22 @@ void assign(std::vector<std::string>& assignments, const Setting& setting, bool 
     }
     std::erase_if(assignments, [&](const std::string& earlier) { return name_in(earlier) == name; });
     assignments.push_back(setting.text);
+}
+
+void add_clock(std::vector<GivenClock>& clocks, const Setting& setting) {
+    GivenClock clock = read_clock(setting);
+    const auto earlier = std::ranges::find(clocks, clock.name, &GivenClock::name);
+    if (earlier == clocks.end()) {
+        clocks.push_back(std::move(clock));
+    } else if (*earlier != clock) {
+        throw input_error("duplicate"_name, setting.place,
+                          fmt::format("the clock {} is named twice, with different timing", excerpt(clock.name)),
+                          "leave out one of them");
+    }
+}
+
+std::string clock_setting(const std::string& name) {
+    return name.starts_with('\\') || name.find(':') != std::string::npos ? '\\' + name : name;
 }
 
 void add_name(std::vector<std::string>& names, const Setting& setting) {

@@ -24,6 +24,10 @@ Assignment assignment(const Setting& setting);
 
 /// Adds NAME=VALUE, in place of an earlier one of that name.
 void assign(std::vector<std::string>& assignments, const Setting& setting, bool needs_value);
+/// Adds `NAME[:PERIOD[:PHASE]]`.
+void add_clock(std::vector<GivenClock>& clocks, const Setting& setting);
+/// The text of a setting that names this clock, and gives it no period.
+std::string clock_setting(const std::string& name);
 void add_name(std::vector<std::string>& names, const Setting& setting);
 /// File lists often name a file twice, which would declare its modules twice.
 void add_path(std::vector<fs::path>& paths, const Setting& setting);

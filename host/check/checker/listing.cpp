@@ -16,15 +16,36 @@ Json described(const Place& place, const std::string& text) {
         {"file", as_reported(place.file)}, {"line", place.line}, {"column", place.column}, {"text", as_reported(text)}};
 }
 
+void check_clocks(const Evidence& evidence) {
+    const std::vector<Clock>& clocks = evidence.design->interface.clocks;
+    Json expected{{"clocks", Json::array()}, {"proofs_exclude", Json::array()}};
+    for (const Clock& clock : clocks) {
+        Json entry{{"name", clock.name},
+                   {"edge", clock.rising ? "rising" : "falling"},
+                   {"kind", "pulsed"},
+                   {"period", nullptr},
+                   {"phase", nullptr}};
+        if (clock.is_toggled) entry.update({{"edge", "both"}, {"kind", "toggled"}});
+        if (clock.period != 0) entry.update({{"period", clock.period}, {"phase", clock.phase}});
+        expected["clocks"].push_back(entry);
+    }
+    if (clocks.size() > 1)
+        expected["proofs_exclude"] = Json::array({"metastability", "skew between the bits of a crossing bus"});
+    // The first reports had at most one clock, which was pulsed.
+    Json listed = evidence.report.at("design");
+    listed.emplace("proofs_exclude", Json::array());
+    for (Json& entry : listed.at("clocks")) {
+        if (!entry.contains("kind")) entry.update({{"kind", "pulsed"}, {"period", nullptr}, {"phase", nullptr}});
+    }
+    evidence.expect(listed, expected, "the design");
+}
+
 void check_setting(const Evidence& evidence) {
     const Design& design = *evidence.design;
     const Json& report = evidence.report;
     const Json& options = evidence.manifest.at("design");
-    Json clocks = Json::array();
     Json resets = Json::array();
     Json assumptions = Json::array();
-    for (const Clock& clock : design.interface.clocks)
-        clocks.push_back({{"name", clock.name}, {"edge", clock.rising ? "rising" : "falling"}});
     for (const Reset& reset : design.interface.resets) {
         resets.push_back({{"name", reset.name},
                           {"active", reset.active_high ? "high" : "low"},
@@ -39,11 +60,11 @@ void check_setting(const Evidence& evidence) {
                      {"defines", options.at("defines")},
                      {"parameters", options.at("parameters")},
                      {"power_up", options.at("power_up")},
-                     {"clocks", clocks},
                      {"resets", resets},
                      {"reset_steps", design.interface.opening_steps()},
                      {"registers_without_reset", design.registers_without_reset}},
                     "the design");
+    check_clocks(evidence);
     if (report.at("design").value("zero_patterns", std::vector<std::string>()) != design.zero_patterns)
         evidence.reject("the design has other registers that start at 0 than bundle.json says");
     evidence.expect(

@@ -2,6 +2,7 @@
 // says which bits are known and what each decision saw.
 
 #include <algorithm>
+#include <limits>
 #include <set>
 #include <thread>
 
@@ -46,7 +47,9 @@ public:
         why_no_credit_.clear();
         agrees_ = true;
         const StoredTest& test = evidence_.tests[index];
-        opening_ = test.opens_with_reset ? interface_.opening_steps() : 0;
+        rounds_left_ = interface_.opening_steps();
+        yet_to_tick_ = rests_;
+        opening_ = test.opens_with_reset && rounds_left_ != 0 ? std::numeric_limits<std::uint64_t>::max() : 0;
         has_failed_ = evidence_.test_entries[index]->at("verdict") == "failed";
         for (std::size_t part = 0; part < test.parts(); ++part)
             run(std::make_shared<const Rows>(test.part(part, index)), verilator);
@@ -147,7 +150,7 @@ private:
     }
 
     void follow_rules(const Masked& inputs, std::uint64_t step) {
-        const bool is_opening = step < interface_.opening_steps();
+        const bool is_opening = rounds_left_ != 0;
         for (const Reset& reset : interface_.resets) {
             if (is_opening && reset.is_stated &&
                 (inputs.value[reset.offset] != reset.active_high || !inputs.care[reset.offset]))
@@ -159,6 +162,15 @@ private:
                 why_no_credit_ =
                     fmt::format("step {} breaks the assumption `{}`", step, design_.predicates[predicate].text);
         }
+        if (is_opening) count_round(inputs.value, step);
+    }
+
+    /// A round of the opening is over once no clock has only rested in it.
+    void count_round(const Bits& inputs, std::uint64_t step) {
+        std::erase_if(yet_to_tick_, [&](std::size_t rest) { return !inputs[rest]; });
+        if (!yet_to_tick_.empty()) return;
+        yet_to_tick_ = rests_;
+        if (--rounds_left_ == 0 && opening_ != 0) opening_ = step + 1;
     }
 
     void confirm(Moment now, const Bits& outputs) {
@@ -242,7 +254,11 @@ private:
     bool agrees_ = true;         ///< So far in this test.
     bool has_failed_ = false;    ///< This test, as the report says.
     Moment next_claim_;
-    std::uint64_t opening_ = 0;  ///< The steps of this test in which unknown outputs are not compared.
+    /// The steps of this test in which unknown outputs are not compared. It is endless until they are over.
+    std::uint64_t opening_ = 0;
+    std::uint64_t rounds_left_ = 0;
+    std::vector<std::size_t> rests_ = interface_.rests();
+    std::vector<std::size_t> yet_to_tick_;  ///< The rest bits that have been 1 throughout this round.
     std::vector<Doubt> doubts_;
     struct {
         Bits actual;

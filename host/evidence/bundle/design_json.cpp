@@ -38,6 +38,20 @@ Place place_from(const Json& json) {
     return {json.at(0), json.at(1), json.at(2)};
 }
 
+/// The first bundles name one clock at most, and have no list.
+std::vector<GivenClock> clocks_from(const Json& json) {
+    std::vector<GivenClock> clocks;
+    if (!json.contains("clocks")) {
+        if (const std::string name = json.at("clock"); !name.empty()) clocks.push_back({name});
+        return clocks;
+    }
+    for (const Json& entry : json["clocks"]) {
+        const GivenClock& clock = clocks.emplace_back(entry.at("name"), entry.at("period"), entry.at("phase"));
+        if (clock.phase >= std::max<std::uint64_t>(clock.period, 1)) throw std::out_of_range("a phase is out of range");
+    }
+    return clocks;
+}
+
 Json decision_json(const GivenDecision& given) {
     const Point& point = given.point;
     Json conditions = Json::array();
@@ -103,14 +117,18 @@ Json design_to_json(const DesignOptions& design, const std::function<std::string
     }
     json.update({{"top", design.top},
                  {"clock", design.clocks.empty() ? "" : design.clocks.front().name},
+                 {"clocks", Json::array()},
                  {"no_reset", design.no_reset},
                  {"reset_steps", design.reset_steps.value_or(1)},
+                 {"infers_reset_steps", !design.reset_steps},
                  {"power_up", design.power_up == PowerUp::zero ? "zero" : "unknown"},
                  {"rules", design.has_first_rules ? 1 : 2},
                  {"monitor", design.monitor.empty() ? Json() : Json(name_of(design.monitor))},
                  {"depth", or_null(design.depth)},
                  {"predicates", Json::array()},
                  {"decisions", design.decisions ? Json::array() : Json()}});
+    for (const auto& [name, period, phase] : design.clocks)
+        json["clocks"].push_back({{"name", name}, {"period", period}, {"phase", phase}});
     for (const Predicate& predicate : design.predicates) {
         json["predicates"].push_back({{"role", role_names.at(static_cast<std::size_t>(predicate.role))},
                                       {"text", predicate.text},
@@ -127,13 +145,14 @@ Json design_to_json(const DesignOptions& design, const std::function<std::string
 DesignOptions design_from_json(const Json& json, const std::function<fs::path(const std::string&)>& path_of) {
     DesignOptions design{.folder = path_of(json.at("folder")),
                          .top = json.at("top"),
+                         .clocks = clocks_from(json),
                          .no_reset = json.at("no_reset"),
                          .reset_steps = json.at("reset_steps").get<std::size_t>(),
                          .power_up = named<PowerUp>(std::array{"zero", "unknown"}, json.at("power_up")),
                          .has_first_rules = json.value("rules", 1) == 1};
-    if (const std::string clock = json.at("clock"); !clock.empty()) design.clocks = {{clock}};
     if (design.reset_steps == 0U || design.reset_steps > 100'000U)
         throw std::out_of_range("reset_steps is out of range");
+    if (json.value("infers_reset_steps", false)) design.reset_steps.reset();
     for (const auto& [key, list] : path_lists) {
         for (const Json& name : json.at(key)) (design.*list).push_back(path_of(name));
     }

@@ -57,7 +57,14 @@ std::string design_hash(const Design& design, const DesignOptions& options) {
     if (design.power_up == PowerUp::unknown && design.sources.instrumented->implies_first_values())
         settings.emplace_back("two-state variables start unknown");
     const Interface& interface = design.interface;
-    for (const Clock& clock : interface.clocks) settings.push_back("clock " + clock.name);
+    for (const Clock& clock : interface.clocks) {
+        settings.push_back("clock " + clock.name);
+        if (clock.is_toggled) settings.push_back("toggled " + clock.name);
+        if (clock.period != 0)
+            settings.push_back(fmt::format("period {} {} {}", clock.period, clock.phase, clock.name));
+    }
+    // Coverage that was counted without regard to races must not be merged with that which was.
+    if (!design.has_first_rules && !design.netlist.races.empty()) settings.emplace_back("races are unknown");
     for (const Reset& reset : interface.resets)
         settings.push_back(fmt::format("reset {} {}", reset.active_high, reset.name));
     // The order of the points follows the paths of the files, which are others in a bundle.

@@ -4,7 +4,8 @@
 
 namespace hilt {
 
-Attachment export_as(ExportFormat format, const Report& report, std::optional<double> fail_under) {
+Attachment export_as(ExportFormat format, const Report& report, std::optional<double> fail_under,
+                     std::span<const Test> tests) {
     switch (format) {
         case ExportFormat::junit:
             return to_junit(report, fail_under);
@@ -19,7 +20,7 @@ Attachment export_as(ExportFormat format, const Report& report, std::optional<do
         case ExportFormat::testbench:
             break;
     }
-    return to_testbench(report);
+    return to_testbench(report, tests);
 }
 
 }  // namespace hilt

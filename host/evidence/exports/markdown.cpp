@@ -9,6 +9,7 @@
 #include "hil/core/template.hpp"
 #include "host/evidence/exports/exports.hpp"
 #include "host/evidence/exports/verdict.hpp"
+#include "host/evidence/views/clock_notes.hpp"
 #include "host/evidence/views/omission_notes.hpp"
 #include "host/model/text/terminal.hpp"
 
@@ -77,9 +78,17 @@ std::vector<TemplateData> lists(const Report& report) {
     const auto described = [](const auto& omitted) { return code(to_text(omitted)); };
     add("Left out", report.omissions.left_out, described);
     add("Black boxes", report.omissions.black_boxes, described);
+    const Interface& interface = report.interface;
+    Items clocks;
+    for (const Clock& clock : interface.clocks) clocks.push_back(describe(clock, interface));
+    if (!interface.resets.empty()) clocks.push_back("tests open with reset for " + describe_opening(interface));
+    for (const Note& note : clock_notes(report)) clocks.push_back(note.label + ": " + note.text);
+    add("Clocks and reset", clocks, code);
     add("Assumptions", report.assumptions, [](const Assumed& assumed) { return code(assumed.text); });
     if (report.power_up == PowerUp::zero) add("Registers assumed to start at 0", report.registers_without_reset, code);
-    add("Warnings", report.warnings, [](const Diagnostic& warning) { return code(warning.message); });
+    add("Warnings", report.warnings, [](const Diagnostic& warning) {
+        return (warning.place.file.empty() ? "" : code(to_text(warning.place)) + ": ") + code(warning.message);
+    });
     return all;
 }
 

@@ -6,6 +6,7 @@
 
 #include "embedded/testbench_v_in.hpp"
 #include "hil/core/clocking.hpp"
+#include "hil/core/opening.hpp"
 #include "hil/core/template.hpp"
 #include "host/evidence/exports/exports.hpp"
 #include "host/evidence/views/omission_notes.hpp"
@@ -91,7 +92,7 @@ TemplateData surroundings(const Report& report) {
     std::vector<Binding> connections;
     std::vector<TemplateData> links;
     const auto add = [&](const Port& port, const std::string& vector, bool is_input) {
-        const auto bits = [&](const Port& part) { return vector == "clock" ? vector : vector + bits_of(part); };
+        const auto bits = [&](const Port& part) { return vector + bits_of(part); };
         const auto link = boundary.links.find(port.name);
         if (link == boundary.links.end()) {
             connections.push_back({identifier(port.name), bits(port)});
@@ -106,7 +107,8 @@ TemplateData surroundings(const Report& report) {
             element.offset += element.width;
         }
     };
-    for (const Clock& clock : report.interface.clocks) add({clock.name}, "clock", true);
+    const std::vector<Clock>& clocks = report.interface.clocks;
+    for (std::size_t i = 0; i < clocks.size(); ++i) add({.name = clocks[i].name, .offset = i}, "clocks", true);
     for (const Port& port : report.interface.inputs) add(port, "inputs", true);
     for (const Port& port : report.interface.outputs) add(port, "outputs", false);
     connections.insert(connections.end(), boundary.connections.begin(), boundary.connections.end());
@@ -126,19 +128,53 @@ TemplateData surroundings(const Report& report) {
     return {{"variables", variables}, {"pads", pads}, {"links", links}, {"instances", instances}};
 }
 
-std::vector<TemplateData> tests(const Report& report) {
+/// The packed inputs without the rest bits.
+std::size_t width_of_ports(const Interface& interface) {
+    return interface.inputs.empty() ? 0 : interface.inputs.back().offset + interface.inputs.back().width;
+}
+
+std::string clock_bits(const Clocking& clocking, ClockSet set) {
+    const std::size_t width = std::max<std::size_t>(clocking.clocks().size(), 1);
+    return fmt::format("{}'b{}", width, Bits(width, set).binary());
+}
+
+TemplateData clock_data(const Clocking& clocking) {
+    std::vector<TemplateData> names;
+    std::vector<TemplateData> table;
+    names.reserve(clocking.clocks().size());
+    table.reserve(clocking.table().size());
+    for (const Clock& clock : clocking.clocks()) names.push_back({{"name", string_literal(clock.name)}});
+    for (const ClockSet entry : clocking.table())
+        table.push_back({{"ticks", clock_bits(clocking, entry | ~clocking.related())}});
+    return {{"clock_top", std::max<std::size_t>(names.size(), 1) - 1},
+            {"clocks", names},
+            {"first_levels", clock_bits(clocking, clocking.first_levels())},
+            {"pulsed", clock_bits(clocking, clocking.all() & ~clocking.toggled())},
+            {"related", clock_bits(clocking, clocking.related())},
+            {"table", table},
+            {"phases", clocking.phase_data()}};
+}
+
+/// The clocks that do not rest in a row. Those with a period then tick as their table says.
+ClockSet running_in(const Row& row, const Clocking& clocking) {
+    const ClockSet ticks = Ticker(clocking).ticks(row.inputs.words());
+    return (ticks & clocking.related()) == 0 ? ticks : ticks | clocking.related();
+}
+
+std::vector<TemplateData> test_list(std::span<const Test> tests, const Interface& interface, const Clocking& clocking) {
     std::vector<TemplateData> list;
-    for (const Test& test : report.tests) {
+    for (const Test& test : tests) {
         std::vector<TemplateData> rows;
         for (const Row& row : test.rows) {
             const auto& [value, care] = row.expected;
             rows.push_back(
-                {{"arguments", fmt::format("{}, {}, {}, {}, 1'b{:d}", row.repeat, number(row.known_inputs()),
+                {{"arguments", fmt::format("{}, {}, {}, {}, {}, 1'b{:d}", row.repeat,
+                                           clock_bits(clocking, running_in(row, clocking)),
+                                           number(row.known_inputs().slice(0, width_of_ports(interface))),
                                            number(value & care), number(care), row.origin == Origin::recorded)}});
         }
-        const std::size_t opening = opens_with_reset(test, report.interface) ? report.interface.opening_steps() : 0;
         list.push_back({{"name", string_literal(test.name)},
-                        {"opening", opening},
+                        {"opening", opening_length(test, interface)},
                         {"steps", test.steps()},
                         {"rows", std::move(rows)}});
     }
@@ -175,16 +211,23 @@ TemplateData presets(const Report& report) {
     return {{"presets", set}, {"counters", counters}, {"registers", comments(left)}};
 }
 
-bool any_row_judges(const Report& report) {
-    return std::ranges::any_of(report.tests,
-                               [](const Test& test) { return std::ranges::any_of(test.rows, &Row::judges); });
+std::uint64_t expected_bits(std::span<const Test> tests) {
+    std::uint64_t bits = 0;
+    for (const Test& test : tests) {
+        for (const Row& row : test.rows) bits += row.repeat * row.expected.care.count();
+    }
+    return bits;
+}
+
+bool any_row_judges(std::span<const Test> tests) {
+    return std::ranges::any_of(tests, [](const Test& test) { return std::ranges::any_of(test.rows, &Row::judges); });
 }
 
 /// Whether the expected values of the tests rule out what was seen. A given value may overrule a model's, say.
-bool is_shown(const Report& report, const Mismatch& mismatch) {
-    const auto test = std::ranges::find(report.tests, mismatch.test, &Test::name);
+bool is_shown(const Report& report, std::span<const Test> tests, const Mismatch& mismatch) {
+    const auto test = std::ranges::find(tests, mismatch.test, &Test::name);
     const auto port = std::ranges::find(report.interface.outputs, mismatch.port, &Port::name);
-    if (test == report.tests.end() || port == report.interface.outputs.end()) return false;
+    if (test == tests.end() || port == report.interface.outputs.end()) return false;
     std::uint64_t end = 0;
     for (const Row& row : test->rows) {
         end += row.repeat;
@@ -196,12 +239,13 @@ bool is_shown(const Report& report, const Mismatch& mismatch) {
 }
 
 /// What the run found that expected values cannot show, such as a violated relation. Empty if nothing.
-std::string other_fault(const Report& report) {
+std::string other_fault(const Report& report, std::span<const Test> tests) {
     for (const Section& section : report.sections) {
         if (!section.failed.empty()) return string_literal(section.failed);
     }
     for (const Failure& failure : report.failures) {
-        if (std::ranges::none_of(failure.mismatches, [&](const Mismatch& seen) { return is_shown(report, seen); }))
+        if (std::ranges::none_of(failure.mismatches,
+                                 [&](const Mismatch& seen) { return is_shown(report, tests, seen); }))
             return string_literal(fmt::format("test {} failed another check", failure.mismatches.at(0).test));
     }
     return "";
@@ -209,8 +253,9 @@ std::string other_fault(const Report& report) {
 
 }  // namespace
 
-Attachment to_testbench(const Report& report) {
+Attachment to_testbench(const Report& report, std::span<const Test> tests) {
     const Interface& interface = report.interface;
+    const Clocking clocking(interface);
     std::vector<TemplateData> outputs;
     outputs.reserve(interface.outputs.size());
     for (const Port& port : interface.outputs)
@@ -222,12 +267,13 @@ Attachment to_testbench(const Report& report) {
         {"player", module_name(interface.top + "_hilt_test")},
         {"omitted", omission_caveat(report.omissions)},
         {"outputs", outputs},
-        {"input_top", std::max<std::size_t>(interface.input_width(), 1) - 1},
+        {"input_top", std::max<std::size_t>(width_of_ports(interface), 1) - 1},
         {"output_top", std::max<std::size_t>(interface.output_width(), 1) - 1},
-        {"phases", Clocking(interface).phase_data()},
-        {"tests", tests(report)},
-        {"fault", other_fault(report)},
-        {"is_judged", report.oracle != OracleKind::recorded && report.checked_bits > 0 && any_row_judges(report)}};
+        {"tests", test_list(tests, interface, clocking)},
+        {"left_out", expected_bits(report.tests) - expected_bits(tests)},
+        {"fault", other_fault(report, tests)},
+        {"is_judged", report.oracle != OracleKind::recorded && report.checked_bits > 0 && any_row_judges(tests)}};
+    std::ranges::move(clock_data(clocking), std::back_inserter(data));
     std::ranges::move(surroundings(report), std::back_inserter(data));
     std::ranges::move(presets(report), std::back_inserter(data));
     return {"testbench", ".v", render_template(embedded::testbench_v_in, data)};

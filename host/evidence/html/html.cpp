@@ -12,6 +12,7 @@
 #include "host/evidence/html/parts.hpp"
 #include "host/evidence/report/json_text.hpp"
 #include "host/evidence/report/totals.hpp"
+#include "host/evidence/views/clock_notes.hpp"
 #include "host/evidence/views/omission_notes.hpp"
 
 namespace hilt {
@@ -159,6 +160,7 @@ HtmlRows caveats_of(const Report& report) {
     if (totals.state_pairs.unknown > 0)
         add(fmt::format("Pairs of a state and a class that are unknown: {}", totals.state_pairs.unknown));
     for (const Assumed& assumed : report.assumptions) add("Assumed: " + assumed.text);
+    for (const Note& note : clock_notes(report)) add(note.label + ": " + note.text);
     if (report.power_up == PowerUp::zero && !report.registers_without_reset.empty())
         add("Assumed: registers with no reset and no initial value start at zero.");
     if (report.uncompared_bits > 0)

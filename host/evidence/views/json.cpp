@@ -9,6 +9,7 @@
 #include "hil/core/tools.hpp"
 #include "host/evidence/report/json_text.hpp"
 #include "host/evidence/report/totals.hpp"
+#include "host/evidence/views/clock_notes.hpp"
 
 namespace hilt {
 
@@ -65,7 +66,12 @@ Json design_json(const Report& report) {
         return {{"name", port.name}, {"width", port.width}, {"signed", port.is_signed}};
     };
     const auto clock_json = [](const Clock& clock) -> Json {
-        return {{"name", clock.name}, {"edge", clock.rising ? "rising" : "falling"}};
+        const char* const active = clock.rising ? "rising" : "falling";
+        return {{"name", clock.name},
+                {"edge", clock.is_toggled ? "both" : active},
+                {"kind", clock.is_toggled ? "toggled" : "pulsed"},
+                {"period", clock.period == 0 ? Json() : Json(clock.period)},
+                {"phase", clock.period == 0 ? Json() : Json(clock.phase)}};
     };
     const auto reset_json = [](const Reset& reset) -> Json {
         return {
@@ -79,6 +85,7 @@ Json design_json(const Report& report) {
     json["defines"] = report.defines;
     json["parameters"] = report.parameters;
     json["clocks"] = array_of(interface.clocks, clock_json);
+    json["proofs_exclude"] = outside_proofs(interface);
     json["resets"] = array_of(interface.resets, reset_json);
     json["reset_steps"] = interface.opening_steps();
     json["inputs"] = array_of(interface.inputs, port_json);

@@ -9,6 +9,7 @@
 #include "host/evidence/report/totals.hpp"
 #include "host/evidence/views/board_notes.hpp"
 #include "host/evidence/views/class_table.hpp"
+#include "host/evidence/views/clock_notes.hpp"
 #include "host/evidence/views/holes.hpp"
 #include "host/evidence/views/omission_notes.hpp"
 #include "host/model/text/terminal.hpp"
@@ -88,14 +89,12 @@ private:
         field("design", fmt::format("{} ({}, {})", interface.top, counted(interface.inputs.size(), "input"),
                                     counted(interface.outputs.size(), "output")));
         if (interface.clocks.empty()) field("clock", "none");
-        for (const Clock& clock : interface.clocks) {
-            field("clock", fmt::format("{}, {} edge", clock.name, clock.rising ? "rising" : "falling"));
-        }
+        for (const Clock& clock : interface.clocks) field("clock", describe(clock, interface));
         if (interface.resets.empty()) field("reset", "none");
         for (const Reset& reset : interface.resets) {
             field("reset", fmt::format("{}, active {}, {}synchronous, held for {}", reset.name,
                                        reset.active_high ? "high" : "low", reset.asynchronous ? "a" : "",
-                                       counted(interface.reset_steps, "step")));
+                                       describe_opening(interface)));
         }
         if (const auto& registers = report_.registers_without_reset; !registers.empty()) {
             field("power-up",
@@ -208,6 +207,7 @@ private:
         for (const Note& note : omission_notes(report_.omissions, listed_omissions)) add_note(note);
         if (const std::size_t count = report_.assumptions.size(); count != 0)
             field("assumed", fmt::format("tests and proofs hold under {}", counted(count, "assumption")));
+        for (const Note& note : clock_notes(report_)) add_note(note);
         for (const Note& note : class_notes(report_)) add_note(note);
         for (const Section& section : report_.sections) {
             for (const Note& note : section.notes) add_note(note);
