@@ -142,7 +142,7 @@ void add_extras(Design& design, DesignOptions options) {
     const Clocking clocking(design.interface);
     options.clocks.clear();
     for (const Clock& clock : clocking.clocks()) options.clocks.push_back({clock.name, clock.period, clock.phase});
-    auto [with, sources] = read_verilog(options, clocking.level(StepPhase::Kind::edge));
+    auto [with, sources] = read_verilog(options, clocking.clocks());
     design.sources.instrumented = sources.instrumented;
     DecisionTable& table = design.table;
     table.keys = std::move(with.keys);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -53,6 +54,10 @@ Batch::Batch(std::span<const Subject> subjects, std::map<std::size_t, std::strin
     }
 }
 
+Batch::Batch(Design loaded, std::size_t count) : design(std::move(loaded)) {
+    for (std::size_t i = 0; i < count; ++i) members_.push_back(i);
+}
+
 std::map<std::size_t, Account> Batch::empty_accounts(std::size_t steps) const {
     std::map<std::size_t, Account> accounts;
     for (const std::size_t member : members_) accounts[member].resize(steps);
@@ -96,12 +101,15 @@ std::map<std::size_t, Account> Batch::netlist(std::span<const Bits> steps) const
 }
 
 std::map<std::size_t, Account> Batch::verilator(std::span<const Bits> steps) const {
+    const SourceSet sources = design.for_simulation(Variant::instrumented);
+    return measured(*open_verilator(sources, design.interface, design.table.keys, 1), steps);
+}
+
+std::map<std::size_t, Account> Batch::measured(Target& target, std::span<const Bits> steps) const {
     Test test{"random"};
     for (const Bits& inputs : steps) test.append({inputs, Masked::unchecked(design.interface.output_width())});
     std::map<std::size_t, Account> accounts = empty_accounts(steps.size());
-    const SourceSet sources = design.for_simulation(Variant::instrumented);
-    const Results results =
-        run(*open_verilator(sources, design.interface, design.table.keys, 1), design.interface, {test}, true);
+    const Results results = run(target, design.interface, {test}, true);
     for (std::size_t step = 0; step < steps.size(); ++step) {
         for (const Evaluation& evaluation : results.steps[step]) {
             std::string digits = evaluation.conditions.binary() + (evaluation.outcome ? '1' : '0');

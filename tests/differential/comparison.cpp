@@ -12,7 +12,8 @@ bool fits(std::string_view predicted, std::string_view seen) {
     return std::ranges::equal(predicted, seen, [](char own, char other) { return own == 'x' || own == other; });
 }
 
-/// Empty if there is none.
+}  // namespace
+
 std::string first_difference(const Design& design, const Step& predicted, const Step& seen) {
     if (!fits(predicted.output, seen.output)) {
         std::size_t from = 0;
@@ -39,10 +40,12 @@ std::string first_difference(const Design& design, const Step& predicted, const 
     return {};
 }
 
+namespace {
+
 std::string first_difference(const Design& design, const Subject& subject, std::span<const Bits> steps,
                              const Account& predicted, const Account& seen, std::string_view tool) {
     for (std::size_t i = 0; i < steps.size(); ++i) {
-        const std::string difference = first_difference(design, predicted[i], seen[i]);
+        const std::string difference = testing::first_difference(design, predicted[i], seen[i]);
         if (difference.empty()) continue;
         return fmt::format("step {},{}: {} in {}\n", i, describe_step(steps[i], subject.source), difference, tool);
     }

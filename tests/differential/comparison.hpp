@@ -25,6 +25,9 @@ struct Verdict {
     [[nodiscard]] std::string problems() const { return refusal + verilator + icarus; }
 };
 
+/// In what a simulator's step differs from the netlist's. Empty if in nothing.
+std::string first_difference(const Design& design, const Step& predicted, const Step& seen);
+
 struct Comparison {
     std::vector<Bits> steps;
     bool with_verilator = true;

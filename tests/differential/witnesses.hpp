@@ -29,10 +29,13 @@ class Batch {
 public:
     /// Leaves out the modules that hilt refuses, and says why in `refusals`.
     Batch(std::span<const Subject> subjects, std::map<std::size_t, std::string>& refusals);
+    /// Of a design whose outputs are those of `count` modules, each in a text named as subject_at() expects.
+    Batch(Design loaded, std::size_t count);
 
     /// By subject.
     [[nodiscard]] std::map<std::size_t, Account> netlist(std::span<const Bits> steps) const;
     [[nodiscard]] std::map<std::size_t, Account> verilator(std::span<const Bits> steps) const;
+    [[nodiscard]] std::map<std::size_t, Account> measured(Target& target, std::span<const Bits> steps) const;
 
     /// The subject whose text has this place, if any.
     static std::optional<std::size_t> subject_at(const Place& place);

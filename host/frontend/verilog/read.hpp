@@ -12,11 +12,4 @@ namespace hilt {
 /// there are any; `clocks` must then be the design's.
 ProbedDesign read_verilog(const DesignOptions& options, std::span<const Clock> clocks = {});
 
-/// The same for the options' clocks, all with one active edge.
-inline ProbedDesign read_verilog(const DesignOptions& options, bool rising) {
-    std::vector<Clock> clocks;
-    for (const GivenClock& clock : options.clocks) clocks.push_back({.name = clock.name, .rising = rising});
-    return read_verilog(options, clocks);
-}
-
 }  // namespace hilt
