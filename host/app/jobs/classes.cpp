@@ -124,10 +124,11 @@ TestRun::Swept keep_all(const TestSource& all, const Design& design) {
 }
 
 void check_size(const ClassSequences& sequences, const ClassOptions& options) {
-    if (!options.write_all || sequences.count() * options.length <= most_written_steps) return;
+    const std::uint64_t steps = options.length * sequences.held_steps();
+    if (!options.write_all || sequences.count() <= most_written_steps / steps) return;
     throw input_error("too-many"_name, {},
                       fmt::format("{} sequences of {} steps are too many to write; the limit is {} steps",
-                                  sequences.count(), options.length, most_written_steps),
+                                  sequences.count(), steps, most_written_steps),
                       "leave out --write-all, lower --length, or add --strength");
 }
 
@@ -148,7 +149,8 @@ Report run_classes(const SessionOptions& options, const ClassOptions& wanted, co
     const ClassSequences sequences(design, classes, std::move(schedule), limits.seed);
     check_size(sequences, wanted);
     options.note(fmt::format("{} {} of {}", counted(classes.size(), "class makes", "classes make"),
-                             counted(sequences.count(), "sequence"), counted(wanted.length, "step")));
+                             counted(sequences.count(), "sequence"),
+                             counted(wanted.length * sequences.held_steps(), "step")));
 
     const StateTests in_states = apply_in_states(space, classes, search);
     report.search = {limits.seed, limits.timeout, Deadline::Seconds(std::chrono::steady_clock::now() - start).count(),
@@ -190,7 +192,7 @@ Classified classify(const SessionOptions& options, const ClassOptions& wanted, c
                     double timeout) {
     const Design design = load_design(options.design);
     InputSpace space(design);
-    const Masked given = read_assignment(vector, design.interface.inputs, "input");
+    const Masked given = read_inputs(vector, design.interface);
     const Bits quiet = design.interface.with_reset(Bits(given.care.width()), false);
     const Bits inputs = (given.value & given.care) | (quiet & ~given.care);
     for (const Port& port : design.interface.inputs) {

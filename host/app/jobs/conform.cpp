@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <string_view>
 
 #include <fmt/format.h>
 
@@ -53,6 +54,13 @@ void describe_failure(Section& section, const Report& report, const Automaton& m
                                         expected, first->port, to_text(first->seen()), first->test, first->step));
 }
 
+/// The words try one way in which the clocks can tick. With a plain clock that is what a specification means.
+std::string_view ticking_assumed(const Interface& interface) {
+    if (interface.has_plain_clock()) return "";
+    return interface.clocks.size() == 1 ? ", while inputs change once a cycle"
+                                        : ", while its clocks tick together and inputs change once a cycle";
+}
+
 }  // namespace
 
 Report run_conformance(SessionOptions options, const Job& job, const SearchLimits& limits) {
@@ -100,9 +108,9 @@ Report run_conformance(SessionOptions options, const Job& job, const SearchLimit
     if (!judges) {
         section.caveat = "the specification expects nothing of any output port";
     } else if (is_complete && !report.ended_early()) {
-        section.caveat =
-            fmt::format("{}the design conforms if it has at most {}",
-                        options.shard.count > 1 ? "once every shard has passed, " : "", counted(bound, "state"));
+        section.caveat = fmt::format("{}the design conforms if it has at most {}{}",
+                                     options.shard.count > 1 ? "once every shard has passed, " : "",
+                                     counted(bound, "state"), ticking_assumed(report.interface));
     } else if (!is_complete) {
         section.caveat = "the specification leaves moves or outputs open, so a fault may remain";
     }

@@ -40,6 +40,14 @@ Masked read_assignment(const Assignment& assignment, const std::vector<Port>& po
     return vector;
 }
 
+Masked read_inputs(const Assignment& assignment, const Interface& interface) {
+    const Masked ports = read_assignment(assignment, interface.inputs, "input");
+    Masked inputs = Masked::unchecked(interface.input_width());
+    inputs.value.assign(0, ports.value);
+    inputs.care.assign(0, ports.care);
+    return inputs;
+}
+
 std::string write_assignment(const Bits& inputs, const Interface& interface) {
     std::vector<std::string> parts;
     for (const Port& port : interface.inputs) {

@@ -6,6 +6,7 @@
 #include "host/engine/graph/random.hpp"
 #include "host/generate/classes/partition.hpp"
 #include "host/model/design/test_graph.hpp"
+#include "host/model/vectors/cycle.hpp"
 
 namespace hilt {
 
@@ -15,6 +16,7 @@ ClassSequences::ClassSequences(const Design& design, const std::vector<InputClas
       schedule_(std::move(schedule)),
       seed_(seed),
       interface_(design.interface),
+      held_steps_(steps_to_meet_every_edge(interface_)),
       has_members_(std::ranges::any_of(classes, [](const InputClass& each) { return each.members.size() > 1; })) {
     for (std::size_t i = 0; i < classes.size(); ++i) names_.push_back(class_name(i));
     const Bits quiet = interface_.with_reset(Bits(interface_.input_width()), false);
@@ -28,7 +30,8 @@ ClassSequences::ClassSequences(const Design& design, const std::vector<InputClas
     for (const Sequence::Hold& hold : start.holds())
         pattern_.append({interface_.with_reset(hold.inputs, true), nothing, hold.steps});
     opening_rows_ = pattern_.rows.size();
-    pattern_.rows.resize(opening_rows_ + schedule_.length() + interface_.clocks.size(), {quiet, nothing});
+    pattern_.rows.resize(opening_rows_ + schedule_.length() + (interface_.clocks.empty() ? 0 : 1),
+                         {quiet, nothing, held_steps_});
 }
 
 std::span<const std::size_t> ClassSequences::classes_of(std::uint64_t index) const {
@@ -44,16 +47,16 @@ const Bits& ClassSequences::member_of(std::size_t each, std::uint64_t index, std
 }
 
 void ClassSequences::fill_inputs(std::uint64_t index, std::uint64_t* words) const {
-    const auto put = [&](const Bits& inputs) {
-        for (const std::uint64_t word : inputs.words()) *words++ = word;
+    const auto put = [&](const Bits& inputs, std::uint64_t times) {
+        for (; times != 0; --times) {
+            for (const std::uint64_t word : inputs.words()) *words++ = word;
+        }
     };
-    for (const Row& row : std::span(pattern_.rows).first(opening_rows_)) {
-        for (std::uint64_t i = 0; i < row.repeat; ++i) put(row.inputs);
-    }
+    for (const Row& row : std::span(pattern_.rows).first(opening_rows_)) put(row.inputs, row.repeat);
     const std::span<const std::size_t> steps = classes_of(index);
-    for (std::size_t step = 0; step < steps.size(); ++step) put(member_of(steps[step], index, step));
+    for (std::size_t step = 0; step < steps.size(); ++step) put(member_of(steps[step], index, step), held_steps_);
     if (pattern_.rows.size() > needed_rows())
-        put(interface_.with_reset(member_of(steps.back(), index, steps.size() - 1), false));
+        put(interface_.with_reset(member_of(steps.back(), index, steps.size() - 1), false), held_steps_);
 }
 
 void ClassSequences::fill(std::uint64_t index, Test& test) const {

@@ -10,14 +10,17 @@
 
 namespace hilt {
 
-/// The tests of a schedule: the opening, a step for each class, and with a clock the last one again. They are made of
-/// representatives. If classes have further members, the schedule then runs a second time, with members drawn by seed.
+/// The tests of a schedule: the opening, a row for each class, and with a clock the last one again. A row lasts until
+/// it has met each edge of every clock. They are made of representatives. If classes have further members, the schedule
+/// then runs a second time, with members drawn by seed.
 class ClassSequences final : public TestSource {
 public:
     /// The design and the classes must outlive it.
     ClassSequences(const Design& design, const std::vector<InputClass>& classes, Schedule schedule, std::uint64_t seed);
 
     [[nodiscard]] const Schedule& schedule() const { return schedule_; }
+    /// The steps for which a sequence holds each class.
+    [[nodiscard]] std::uint64_t held_steps() const { return held_steps_; }
     [[nodiscard]] std::uint64_t count() const override { return schedule_.count() * (has_members_ ? 2 : 1); }
     [[nodiscard]] std::size_t needed_rows() const override { return opening_rows_ + schedule_.length(); }
     void fill(std::uint64_t index, Test& test) const override;
@@ -32,6 +35,7 @@ private:
     Schedule schedule_;
     std::uint64_t seed_;
     const Interface& interface_;
+    std::uint64_t held_steps_;
     bool has_members_;
     std::vector<std::string> names_;
     std::vector<bool> fills_opening_;  ///< By class: a sequence that begins with it has its inputs in the opening too.

@@ -63,6 +63,7 @@ std::vector<Proposition> own_conditions(const Design& design) {
         probes, {}, [&](const Probe& probe) { return std::tie(design.table.points[probe.point].place, probe.point); });
     std::vector<Proposition> propositions;
     std::set<std::uint32_t> taken{never.node()};
+    for (const std::size_t rest : design.interface.rests()) taken.insert(design.netlist.aig.inputs()[rest].node());
     for (const Probe& probe : probes) {
         const Point& point = design.table.points[probe.point];
         // A case arm has no conditions, but that it is chosen may be a fact about the inputs.
@@ -99,6 +100,10 @@ InputSpace::InputSpace(const Design& design)
     for (std::size_t i = 0; i < read_.width(); ++i) read_.set(i, cone[aig.inputs()[i].node()]);
     for (const Reset& reset : design.interface.resets) {
         if (!read_[reset.offset]) released_.push_back(aig.inputs()[reset.offset].is(!reset.active_high));
+    }
+    for (const std::size_t rest : design.interface.rests()) {
+        read_.set(rest, false);
+        released_.push_back(!aig.inputs()[rest]);
     }
 }
 

@@ -32,14 +32,14 @@ public:
     [[nodiscard]] const std::vector<Proposition>& propositions() const { return propositions_; }
     /// The input bits that some proposition reads.
     [[nodiscard]] const Bits& read() const { return read_; }
-    /// Literals of the netlist that hold every reset released, unless a proposition reads it.
+    /// Literals of the netlist that hold every reset released, unless a proposition reads it, and let no clock rest.
     [[nodiscard]] const Word& released() const { return released_; }
     /// Those, and the assumptions. With the registers free, they say which vectors some step could take.
     [[nodiscard]] Word allowed() const;
 
     /// Literals of the netlist that are all true for the vectors with these truth values.
     [[nodiscard]] Word literals(const Truth& truth) const;
-    /// Nothing for a vector that asserts a reset which classes hold released.
+    /// Nothing for a vector that asserts a reset which classes hold released, or in which a clock rests.
     [[nodiscard]] std::optional<Truth> truth_of(const Bits& inputs);
 
 private:

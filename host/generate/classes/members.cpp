@@ -161,7 +161,7 @@ std::vector<Preference> read_preferences(const ClassOptions& options, const Inte
     std::vector<Preference> preferences;
     preferences.reserve(options.representatives.size());
     for (const Assignment& given : options.representatives)
-        preferences.push_back({&given, read_assignment(given, interface.inputs, "input")});
+        preferences.push_back({&given, read_inputs(given, interface)});
     std::ranges::stable_sort(preferences, std::greater{}, [&](const Preference& preference) {
         return std::ranges::count_if(interface.inputs, [&](const Port& port) {
             return preference.vector.care.slice(port.offset, port.width).any();
@@ -207,7 +207,7 @@ std::vector<InputClass> choose_members(const InputSpace& space, const std::vecto
         for (std::size_t i = 0; i < options.random_members; ++i) {
             Bits wish(ordinary.width());
             std::vector<std::size_t> shuffled = order;
-            for (std::size_t bit = 0; bit < wish.width(); ++bit) {
+            for (std::size_t bit = 0; bit < order.size(); ++bit) {
                 wish.set(bit, random.one_in(2));
                 std::swap(shuffled[bit], shuffled[random.below(bit + 1)]);
             }

@@ -9,6 +9,7 @@
 #include "host/generate/classes/partition.hpp"
 #include "host/generate/reach/reach.hpp"
 #include "host/model/design/test_graph.hpp"
+#include "host/model/vectors/cycle.hpp"
 
 namespace hilt {
 namespace {
@@ -27,17 +28,27 @@ bool ends_in(Simulator& simulator, const Sequence& sequence, Lit goal) {
     return holds;
 }
 
+/// A test that holds the last inputs of the sequence until they have met each edge of every clock.
+Test with_last_held(const TestGraph& graph, std::string name, Sequence sequence) {
+    const Bits last = sequence.holds().back().inputs;
+    const std::uint64_t steps = steps_to_meet_every_edge(graph.design().interface);
+    if (steps > 1) sequence.append(last, steps - 1);
+    return graph.to_test(std::move(name), sequence);
+}
+
 /// Such a way leaves behind the very values that the classes then meet.
 std::optional<Sequence> way_of_representatives(TestGraph& graph, Lit goal, const std::vector<InputClass>& classes,
                                                const SearchSettings& settings) {
     Random random(settings.seed);
     const Sequence opening = graph.quiet_start(0);
     const std::span goals(&goal, 1);
+    const std::uint64_t held = steps_to_meet_every_edge(graph.design().interface);
     Simulator simulator(graph.aig(), goals);
     for (std::uint64_t steps = 4; steps <= 256; steps *= 2) {
         std::vector<Sequence> candidates(lane_count, opening);
         for (Sequence& candidate : candidates) {
-            for (std::uint64_t step = 0; step < steps; ++step) candidate.append(random.pick(classes).members.front());
+            for (std::uint64_t step = 0; step < steps; ++step)
+                candidate.append(random.pick(classes).members.front(), held);
         }
         simulator.restart();
         if (const auto found = first_to_finish(simulator, candidates, goals))
@@ -73,7 +84,7 @@ StateTests apply_in_states(const InputSpace& space, const std::vector<InputClass
     TestGraph graph(design, design.hardware.predicates);
     const auto add_test = [&](std::size_t state, const std::string& member, const Sequence& sequence) {
         result.tests.push_back(
-            graph.to_test(fmt::format("{}.{}", design.predicates[states[state]].name, member), sequence));
+            with_last_held(graph, fmt::format("{}.{}", design.predicates[states[state]].name, member), sequence));
     };
 
     Word goals;
@@ -132,7 +143,7 @@ std::vector<Test> apply_members(const Design& design, const std::vector<InputCla
         for (std::size_t member = 1; member < classes[index].members.size(); ++member) {
             const std::string name = member_name(index, member);
             if (const std::optional<Sequence> start = graph.start_with(classes[index].members[member])) {
-                tests.push_back(graph.to_test(name, *start));
+                tests.push_back(with_last_held(graph, name, *start));
             } else {
                 left_out.push_back(name);
             }

@@ -79,15 +79,26 @@ Bits over(const Bits& base, const Masked& given) {
     return (given.value & given.care) | (base & ~given.care);
 }
 
+/// Under a ratio, no number of steps gives a symbol to the machine just once whichever clock it has.
+void require_common_cycle(const Interface& interface) {
+    const auto related = std::ranges::find_if(interface.clocks, [](const Clock& clock) { return clock.period != 0; });
+    if (related == interface.clocks.end() || interface.has_plain_clock()) return;
+    throw input_error("conform-ratio"_name, {},
+                      fmt::format("a symbol lasts for one cycle of every clock, but '{}' has a period", related->name),
+                      "name the clocks without periods, or make the machine's own module the top");
+}
+
 }  // namespace
 
 Mapping::Mapping(const Automaton& machine, const Design& design, const Given& given, std::vector<Diagnostic>& warnings)
     : machine_(machine),
       design_(design),
+      cycle_(design.interface),
       delay_(given.options.delay),
       idle_(design.interface.with_reset(Bits(design.interface.input_width()), false)),
       random_(given.seed) {
-    if (given.options.idle) idle_ = over(idle_, read_assignment(*given.options.idle, design.interface.inputs, "input"));
+    require_common_cycle(design.interface);
+    if (given.options.idle) idle_ = over(idle_, read_inputs(*given.options.idle, design.interface));
     map_symbols(given, warnings);
     map_responses(given);
 }
@@ -127,7 +138,7 @@ void Mapping::map_symbols(const Given& given, std::vector<Diagnostic>& warnings)
             }
             members_.push_back(classes[index].members);
         } else {
-            members_.push_back({over(idle_, read_assignment(*entry, interface.inputs, "input"))});
+            members_.push_back({over(idle_, read_inputs(*entry, interface))});
         }
         if (const auto [owner, is_new] = owners.emplace(members_.back().front(), symbol); !is_new) {
             throw input_error("same-mapping"_name, entry->place,
@@ -180,14 +191,16 @@ Test Mapping::test_for(const automata::Word& word, std::string name) {
         test.append({interface.with_reset(idle_, true), nothing, interface.opening_steps()});
     for (std::size_t step = 0; step < outputs.size() + delay_; ++step) {
         const bool is_due = step >= delay_ && outputs[step - delay_].has_value();
-        test.append({step < word.size() ? random_.pick(members_[word[step]]) : idle_,
-                     is_due ? responses_[*outputs[step - delay_]] : nothing});
+        const Bits& inputs = step < word.size() ? random_.pick(members_[word[step]]) : idle_;
+        test.append({inputs, is_due ? responses_[*outputs[step - delay_]] : nothing});
+        if (cycle_.steps() == 2) test.append({cycle_.second(inputs), nothing});
     }
     return test;
 }
 
 std::size_t Mapping::symbols_before(std::uint64_t step) const {
-    return step - design_.interface.opening_steps() - delay_ + (machine_.kind == Automaton::Kind::mealy ? 1 : 0);
+    const std::uint64_t cycle = (step - design_.interface.opening_steps()) / cycle_.steps();
+    return cycle - delay_ + (machine_.kind == Automaton::Kind::mealy ? 1 : 0);
 }
 
 }  // namespace hilt::conform

@@ -10,6 +10,7 @@
 #include "host/frontend/automata/automaton.hpp"
 #include "host/generate/conform/options.hpp"
 #include "host/model/design/design.hpp"
+#include "host/model/vectors/cycle.hpp"
 
 namespace hilt::conform {
 
@@ -23,14 +24,14 @@ public:
         Deadline deadline;
     };
     /// `machine` is a Mealy or Moore machine. It and the design must outlive the mapping. Throws an input error for a
-    /// symbol without values, and for two that the ports would not tell apart.
+    /// symbol without values, for two that the ports would not tell apart, and for related clocks.
     Mapping(const automata::Automaton& machine, const Design& design, const Given& given,
             std::vector<Diagnostic>& warnings);
 
     [[nodiscard]] bool are_distinct(std::size_t left, std::size_t right) const;
     /// Whether no two outputs could be mistaken for each other, as those of a table with unspecified bits can.
     [[nodiscard]] bool is_exact() const { return is_exact_; }
-    /// The reset, a step for each symbol, and idle steps until the last output has shown.
+    /// The reset, a cycle for each symbol, and idle cycles until the last output has shown.
     Test test_for(const automata::Word& word, std::string name);
     /// How many symbols of its word a test has applied when the output of this step is due.
     [[nodiscard]] std::size_t symbols_before(std::uint64_t step) const;
@@ -41,6 +42,7 @@ private:
 
     const automata::Automaton& machine_;
     const Design& design_;
+    Cycle cycle_;
     std::size_t delay_;
     Bits idle_;
     std::vector<std::vector<Bits>> members_;  ///< By symbol.

@@ -1,6 +1,8 @@
 #include "host/generate/neighborhood/analysis.hpp"
 
+#include "hil/core/opening.hpp"
 #include "host/engine/graph/rails.hpp"
+#include "host/model/vectors/cycle.hpp"
 
 namespace hilt::neighborhood {
 namespace {
@@ -49,7 +51,7 @@ std::uint64_t count_bits(const Trace& trace) {
 }
 
 std::uint64_t Pattern::used() const {
-    return count_bits(inputs.care);
+    return count_bits(inputs.care) - (rests * inputs.care.steps());
 }
 
 std::uint64_t share_of_work(const Test& test, std::span<const Test> tests) {
@@ -83,11 +85,13 @@ Pattern Analysis::pattern(const Test& test, const Trace& explained, std::uint64_
                           const Bits& held) const {
     const Interface& interface = design_.interface;
     const std::size_t width = interface.input_width();
-    const std::uint64_t opening = opens_with_reset(test, interface) ? interface.opening_steps() : 0;
+    const std::uint64_t opening = opening_length(test, interface);
+    const Bits rests = rest_bits(interface);
+    OpeningCount count(interface);
     const Trace inputs = inputs_of(test, width);
     Demands demands{inputs, Trace(inputs.width()), lifter(test).values(inputs)};
     for (std::uint64_t step = 0; step < demands.inputs.steps(); ++step) {
-        Bits pinned = held.any() ? held : Bits(width);
+        Bits pinned = held.any() ? held | rests : rests;
         for (const Reset& reset : interface.resets) {
             if (step < opening) pinned.set(reset.offset, true);
         }
@@ -97,11 +101,14 @@ Pattern Analysis::pattern(const Test& test, const Trace& explained, std::uint64_
         wanted.assign(0, explained.at(step));
         wanted.assign(explained.width(), explained.at(step));
         for (std::size_t first = 2 * explained.width(), i = first; i < wanted.width(); ++i)
-            wanted.set(i, design_.binds(design_.assumptions[i - first], step));
+            wanted.set(i, design_.assumptions[i - first].in_opening || count.is_over());
+        count.take(inputs.words(step));
         demands.watched.set(step, demands.watched.at(step) & wanted);
     }
     Lifted lifted = lifter(test).lift(demands, budget, deadline);
-    return {{narrowed(std::move(demands.inputs), width), narrowed(std::move(lifted.used), width)}, lifted.minimal};
+    return {{narrowed(std::move(demands.inputs), width), narrowed(std::move(lifted.used), width)},
+            lifted.minimal,
+            rests.count()};
 }
 
 }  // namespace hilt::neighborhood

@@ -13,11 +13,12 @@
 namespace hilt::neighborhood {
 
 struct Pattern {
-    MaskedTrace inputs;  ///< The used bits are in `care`.
+    MaskedTrace inputs;  ///< The used bits are in `care`, and so are all rest bits.
     bool minimal = true;
+    std::size_t rests = 0;  ///< How many bits of a step those are. They count as neither used nor free.
 
     [[nodiscard]] std::uint64_t used() const;
-    [[nodiscard]] std::uint64_t free() const { return (inputs.care.steps() * inputs.care.width()) - used(); }
+    [[nodiscard]] std::uint64_t free() const { return (inputs.care.steps() * (inputs.care.width() - rests)) - used(); }
 };
 
 /// How many bits are set in all steps.
@@ -39,8 +40,8 @@ public:
     /// The design's outputs in each step, with the unknown bits left out of `care`.
     [[nodiscard]] MaskedTrace outputs(const Test& test) const;
     /// The inputs that the `explained` output bits need to keep their values, and to stay known. Unknown ones need
-    /// none. The opening's resets always stay, and so do the bits of `held` in every step. An unknown input
-    /// is free. See Lifter for the limits.
+    /// none. The opening's resets always stay, and so do the ticks and the bits of `held` in every step. An unknown
+    /// input is free. See Lifter for the limits.
     [[nodiscard]] Pattern pattern(const Test& test, const Trace& explained, std::uint64_t budget,
                                   const Deadline& deadline = {}, const Bits& held = {}) const;
 

@@ -5,7 +5,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "hil/core/clocking.hpp"
 #include "host/model/text/terminal.hpp"
+#include "host/model/vectors/ticks.hpp"
 
 namespace hilt::neighborhood {
 namespace {
@@ -14,18 +16,31 @@ struct Stretch {
     std::uint64_t step = 0;
     std::uint64_t repeat = 1;
     Masked inputs;
+    std::string clocks;  ///< What ticks in its first step, as in a vector file. Single edges then come in turn.
 };
 
-std::vector<Stretch> stretches_of(const Pattern& pattern) {
+/// With a plain clock, only a step with no tick is worth a word.
+bool shows_clocks(const std::vector<Stretch>& stretches, const Interface& interface) {
+    return !interface.has_plain_clock() ||
+           (!interface.rests().empty() && std::ranges::count(stretches, "-", &Stretch::clocks) != 0);
+}
+
+std::vector<Stretch> stretches_of(const Pattern& pattern, const Interface& interface) {
+    const Clocking clocking(interface);
+    Ticker ticker(clocking);
     std::vector<Stretch> stretches;
     for (std::uint64_t step = 0; step < pattern.inputs.care.steps(); ++step) {
         Masked inputs = pattern.inputs.at(step);
         inputs.value = inputs.value & inputs.care;
+        const ClockSet ticks = ticker.ticks(inputs.value.words());
         if (!stretches.empty() && stretches.back().inputs == inputs) {
             ++stretches.back().repeat;
         } else {
-            stretches.push_back({step, 1, std::move(inputs)});
+            stretches.push_back(
+                {step, 1, std::move(inputs),
+                 vectors::ticks_text(clocking, ticker.levels(), ticks, (ticks & clocking.related()) != 0)});
         }
+        ticker.advance(ticks);
     }
     return stretches;
 }
@@ -46,10 +61,11 @@ std::string used_text(const Pattern& pattern) {
 }
 
 std::vector<std::string> table_of(const Pattern& pattern, const Interface& interface, std::size_t most_rows) {
-    std::vector<Stretch> rows = stretches_of(pattern);
+    std::vector<Stretch> rows = stretches_of(pattern, interface);
+    const bool has_clocks = shows_clocks(rows, interface);
     Bits ever_used(interface.input_width());
     for (const Stretch& row : rows) ever_used = ever_used | row.inputs.care;
-    if (!ever_used.any()) return {};
+    if (pattern.used() == 0 && !has_clocks) return {};
 
     const auto head = static_cast<std::ptrdiff_t>(most_rows / 3);
     std::string fold;
@@ -62,6 +78,11 @@ std::vector<std::string> table_of(const Pattern& pattern, const Interface& inter
     for (const Stretch& row : rows) {
         lines.push_back(row.repeat == 1 ? fmt::format("  {}", row.step)
                                         : fmt::format("  {}-{}", row.step, row.step + row.repeat - 1));
+    }
+    if (has_clocks) {
+        std::vector<std::string> cells{"clocks"};
+        for (const Stretch& row : rows) cells.push_back(row.clocks);
+        add_column(lines, cells);
     }
     std::vector<std::string> unused;
     for (const Port& port : interface.inputs) {
@@ -80,11 +101,14 @@ std::vector<std::string> table_of(const Pattern& pattern, const Interface& inter
 
 Json json_of(const Pattern& pattern, const Interface& interface) {
     Json rows = Json::array();
-    for (const Stretch& row : stretches_of(pattern)) {
+    const std::vector<Stretch> stretches = stretches_of(pattern, interface);
+    const bool has_clocks = shows_clocks(stretches, interface);
+    for (const Stretch& row : stretches) {
         Json inputs = Json::object();
         for (const Port& port : interface.inputs)
             inputs[port.name] = to_text(row.inputs.slice(port.offset, port.width));
         rows.push_back({{"step", row.step}, {"repeat", row.repeat}, {"inputs", std::move(inputs)}});
+        if (has_clocks) rows.back()["clocks"] = row.clocks;
     }
     return {
         {"used", pattern.used()}, {"free", pattern.free()}, {"minimal", pattern.minimal}, {"rows", std::move(rows)}};

@@ -7,6 +7,7 @@
 
 #include "hil/core/error.hpp"
 #include "host/model/text/names.hpp"
+#include "host/model/vectors/cycle.hpp"
 #include "host/model/vectors/traces.hpp"
 
 namespace hilt::neighborhood {
@@ -64,7 +65,7 @@ Trace asked_bits(const Question& question, const Test& test, const Trace& known,
         if (!(is_named ? ever_checked.slice(port.offset, port.width) : ever_checked).any())
             unchecked.assign(port.offset, Bits::ones(port.width));
     }
-    const std::uint64_t opening = question.step ? 0 : interface.opening_steps();
+    const std::uint64_t opening = question.step ? 0 : steps_before_opening_ends(test, interface);
     Trace asked(width, known.steps());
     for (std::uint64_t step = first; step < end; ++step)
         asked.set(step, known.at(step) & selected & (step < opening ? checked.at(step) : checked.at(step) | unchecked));

@@ -8,6 +8,7 @@
 #include "host/generate/neighborhood/analysis.hpp"
 #include "host/generate/neighborhood/question.hpp"
 #include "host/model/text/terminal.hpp"
+#include "host/model/vectors/cycle.hpp"
 #include "host/model/vectors/traces.hpp"
 
 namespace hilt::neighborhood {
@@ -35,9 +36,10 @@ std::optional<Test> refill(const Pattern& pattern, std::uint64_t steps, std::siz
 MaskedTrace checked_outputs(const Analysis& analysis, const Test& test, const Interface& interface, Trace& checked) {
     const MaskedTrace outputs = analysis.outputs(test);
     checked = asked_bits({}, test, outputs.care, interface);
+    const std::uint64_t opening = steps_before_opening_ends(test, interface);
     std::uint64_t end = 0;
     for (std::uint64_t step = 0; step < checked.steps(); ++step) {
-        if (step < interface.opening_steps()) checked.set(step, Bits(checked.width()));
+        if (step < opening) checked.set(step, Bits(checked.width()));
         if (checked.at(step).any()) end = step + 1;
     }
     MaskedTrace expected{Trace(checked.width()), Trace(checked.width())};

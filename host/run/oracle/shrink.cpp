@@ -13,10 +13,13 @@
 #include <utility>
 #include <vector>
 
+#include "hil/core/opening.hpp"
+#include "host/model/vectors/cycle.hpp"
+
 namespace hilt {
 namespace {
 
-/// The bits of one port within the packed inputs.
+/// The bits of one port, or one rest bit, within the packed inputs.
 using InputMask = Bits;
 
 class Shrinker {
@@ -27,8 +30,9 @@ public:
           first_failing_step_(first_failing_step),
           left_(budget),
           name_(failing.name),
-          opening_steps_(opens_with_reset(failing, interface) ? interface.opening_steps() : 0),
-          quiet_(interface.with_reset(Bits(interface.input_width()), false)) {
+          opening_steps_(opening_length(failing, interface)),
+          quiet_(interface.with_reset(Bits(interface.input_width()), false)),
+          rests_(rest_bits(interface)) {
         adopt(failing, failing_step);
     }
 
@@ -99,13 +103,14 @@ private:
         if (!std::ranges::equal(rows, old_rows)) attempt(replacing(first, count, rows));
     }
 
-    /// The bits of a row that are not quiet, the opening reset aside.
+    /// The bits of a row that are not quiet. The opening's resets are left out, and so are its rests, which set its
+    /// length.
     [[nodiscard]] Bits activity(std::size_t index) const {
         const Bits& inputs = rows_[index].inputs;
-        return (index < opening_rows_ ? interface_.with_reset(inputs, false) : inputs) ^ quiet_;
+        return (index < opening_rows_ ? interface_.with_reset(inputs & ~rests_, false) : inputs) ^ quiet_;
     }
 
-    /// The ports that are not quiet throughout, each by itself.
+    /// The ports that are not quiet throughout and the clocks that rest, each by itself.
     [[nodiscard]] std::vector<InputMask> busy_ports() const {
         Bits busy(quiet_.width());
         for (std::size_t i = 0; i < rows_.size(); ++i) busy = busy | activity(i);
@@ -113,6 +118,9 @@ private:
         for (const Port& port : interface_.inputs) {
             if (!busy.slice(port.offset, port.width).any()) continue;
             masks.emplace_back(quiet_.width()).assign(port.offset, Bits::ones(port.width));
+        }
+        for (const std::size_t rest : interface_.rests()) {
+            if (busy[rest]) masks.emplace_back(quiet_.width()).set(rest, true);
         }
         return masks;
     }
@@ -170,6 +178,7 @@ private:
     std::string name_;
     std::uint64_t opening_steps_;
     Bits quiet_;
+    Bits rests_;
 
     std::vector<Row> rows_;         ///< The best test so far. No row reaches across the end of the opening steps.
     std::size_t opening_rows_ = 0;  ///< How many of the rows hold those steps.

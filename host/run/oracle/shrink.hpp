@@ -18,10 +18,11 @@ struct ShrinkBudget {
     std::uint64_t steps = 30'000'000;  ///< Summed over the tests of all calls.
 };
 
-/// A shorter and quieter test that still fails, and ends with the failing step. If `failing` opens with reset, so do
-/// the result and every candidate. A test that does not fail comes back as it is; the one call that finds this out is
-/// outside the budget. Rows keep their expected values, which other inputs may make stale, so `first_failing_step`
-/// should ask an oracle. Rows that differ in those values cannot merge, so a test without them shrinks best.
+/// A shorter and quieter test, with fewer rests of its clocks, that still fails, and ends with the failing step. If
+/// `failing` opens with reset, so do the result and every candidate. A test that does not fail comes back as it is; the
+/// one call that finds this out is outside the budget. Rows keep their expected values, which other inputs may make
+/// stale, so `first_failing_step` should ask an oracle. Rows that differ in those values cannot merge, so a test
+/// without them shrinks best.
 Test shrink(Test failing, const Interface& interface, const FirstFailingStep& first_failing_step,
             ShrinkBudget budget = {});
 
