@@ -47,7 +47,7 @@ ProbedDesign read_verilog(const DesignOptions& options, std::span<const Clock> c
     Sources sources{.plain = std::make_shared<VerilogCopy>(copy), .boundary = copy.boundary};
 
     Edits probes =
-        options.decisions ? probe_given_decisions(design, options, table) : instrument(design, table, options.faults);
+        options.decisions ? probe_given_decisions(design, options, table) : instrument(design, table, options);
     if (options.decisions) stamp_given_points(design, *options.decisions, table.points);
     for (const Point& point : table.points) copy.probe_words.insert(words_for(point.conditions.size() + 1));
     table.omissions.assertions = find_assertions(design, options);

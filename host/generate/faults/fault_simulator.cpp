@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "host/model/vectors/cycle.hpp"
+
 namespace hilt {
 namespace {
 
@@ -132,7 +134,7 @@ void FaultSimulator::run_pass(const Test& test, std::span<const Injection> all, 
 Test fully_checked(const Test& test, const Interface& interface) {
     const std::size_t width = interface.output_width();
     Test checked{test.name};
-    std::uint64_t opening = interface.opening_steps();
+    std::uint64_t opening = steps_before_opening_ends(test, interface);
     for (const Row& row : test.rows) {
         const std::uint64_t unchecked = std::min(opening, row.repeat);
         opening -= unchecked;

@@ -1,6 +1,8 @@
 #include "host/generate/faults/faulty_design.hpp"
 
 #include <algorithm>
+#include <set>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -12,8 +14,26 @@
 namespace hilt {
 namespace {
 
-Design load_with_faults(DesignOptions options, DesignOptions::Faults faults) {
+/// The probes of the decisions that make up the gates of pulsed clocks, in every instance that shares their text. With
+/// a fault in it a gate would be none, and a pulse would no longer stand for both edges.
+std::vector<std::uint64_t> keys_of_gates(const Design& design) {
+    const DecisionTable& table = design.table;
+    std::set<Place> places;
+    for (const Clock& clock : design.interface.clocks) {
+        for (const std::uint64_t key : clock.gate_keys)
+            places.insert(table.points[table.keys.at(key).value().id].place);
+    }
+    std::vector<std::uint64_t> keys;
+    for (const auto& [key, point] : table.keys) {
+        if (point && point->id != table.predicate_point() && places.contains(table.points[point->id].place))
+            keys.push_back(key);
+    }
+    return keys;
+}
+
+Design load_with_faults(DesignOptions options, const Design& original, DesignOptions::Faults faults) {
     options.faults = faults;
+    options.faultless_keys = keys_of_gates(original);
     try {
         return load_design(options);
     } catch (const Error& error) {
@@ -40,7 +60,7 @@ Netlist without_faults(const Netlist& faulty, std::size_t own_inputs) {
 
 FaultyDesign::FaultyDesign(DesignOptions options, const Design& original, DesignOptions::Faults faults,
                            const Deadline& deadline)
-    : design_(load_with_faults(std::move(options), faults)) {
+    : design_(load_with_faults(std::move(options), original, faults)) {
     const Answer answer = are_equivalent(original.netlist, without_faults(design_.netlist, offset()), deadline);
     if (answer == Answer::no || design_.table.points.size() != original.table.points.size()) {
         throw tool_error(

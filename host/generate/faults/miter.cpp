@@ -75,6 +75,11 @@ public:
         const Lit now = aig_.add_input();
         good_(std::span(from_.aig.inputs()).subspan(from_.input_width));
         design.hardware.first_step = good_(from_.first_step);
+        design.hardware.rests = from_.rests;
+        design.hardware.levels = good_(from_.levels);
+        design.hardware.pause = good_(from_.pause);
+        // A flip stands for all of its step, so no move between edges is like a flip in a step with no tick.
+        design.hardware.needs_rests = from_.needs_rests || (aim.half && !design.interface.rests().empty());
         select(good_, faulty, Bits(code_.width()), never, {});
         if (aim.half) flip_once(*aim.half, now);
         design.hardware.predicates = good_(from_.predicates);

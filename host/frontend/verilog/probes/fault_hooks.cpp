@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <slang/syntax/SyntaxNode.h>
 
 #include "embedded/faults_sv_in.hpp"
 #include "hil/core/template.hpp"
@@ -51,6 +52,16 @@ std::size_t key_width_for(const std::set<std::uint64_t>& keys) {
 }
 
 }  // namespace
+
+bool FaultHooks::spares(const syntax::SyntaxNode& node, const Probes::Key& key) {
+    if (!faultless_.contains(key.value)) return false;
+    for (const syntax::SyntaxNode* around = &node; around != nullptr; around = around->parent) spared_.insert(around);
+    return true;
+}
+
+bool FaultHooks::has_spared(const syntax::SyntaxNode& node) const {
+    return spared_.contains(&node);
+}
 
 std::string FaultHooks::flip(const Context& context, const Probes::Key& key, const Tree& tree,
                              const std::vector<std::string>& conditions, const std::vector<std::string>& ties,

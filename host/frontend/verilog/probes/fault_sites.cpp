@@ -45,6 +45,7 @@ void Behaviour::hook_decision(const Written& decision, const Point& point, const
                               const Context& context) {
     const auto is_constant = [](const Condition& condition) { return condition.constant.has_value(); };
     if (context.fault.empty() || std::ranges::all_of(point.conditions, is_constant)) return;
+    if (hooks_->spares(*decision.whole, key)) return;
     std::vector<std::string> ties;
     std::vector<std::string> shifted;
     for (const syntax::SyntaxNode* condition : decision.conditions) {
@@ -109,7 +110,7 @@ void Behaviour::hook_assignment(const syntax::SyntaxNode& whole, const std::stri
     const syntax::SyntaxNode* written = bare(value).syntax;
     std::optional<Probes::Key> key;
     if (!context.fault.empty() && type.isIntegral() && written != nullptr && written != &whole &&
-        is_inside(*written, whole) && !resists_inversion(*written)) {
+        is_inside(*written, whole) && !resists_inversion(*written) && !hooks_->has_spared(whole)) {
         key = probes_.key(context, whole, "=");
     }
     const std::string hit = hooks_->inversion(

@@ -43,10 +43,11 @@ std::string size_code(const syntax::VariableDimensionSyntax& dimension) {
 
 class Hierarchy {
 public:
-    Hierarchy(const Elaboration& design, DecisionTable& table, LiveSubroutines& live, DesignOptions::Faults faults)
+    Hierarchy(const Elaboration& design, DecisionTable& table, LiveSubroutines& live, const DesignOptions& options)
         : design_(design), table_(table), probes_(design), behaviour_(design, probes_, edits_, live) {
-        if (faults != DesignOptions::Faults::none)
-            behaviour_.hook_with(hooks_.emplace(), faults == DesignOptions::Faults::assignments_too);
+        if (options.faults != DesignOptions::Faults::none)
+            behaviour_.hook_with(hooks_.emplace(options.faultless_keys),
+                                 options.faults == DesignOptions::Faults::assignments_too);
     }
 
     Edits run() {
@@ -279,12 +280,12 @@ void add_probe_ports(const syntax::ModuleHeaderSyntax& header, Edits& edits) {
     }
 }
 
-Edits instrument(const Elaboration& design, DecisionTable& table, DesignOptions::Faults faults) {
+Edits instrument(const Elaboration& design, DecisionTable& table, const DesignOptions& options) {
     // A walk may meet a call with constant arguments before it learns that the subroutine is live.
     for (LiveSubroutines live;;) {
         const std::size_t live_before = live.size();
         DecisionTable result = table;
-        Hierarchy hierarchy(design, result, live, faults);
+        Hierarchy hierarchy(design, result, live, options);
         Edits edits = hierarchy.run();
         if (live.size() > live_before) continue;
         stamp_points(design, hierarchy.origins, result.points);
