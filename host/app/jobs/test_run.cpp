@@ -17,10 +17,12 @@
 #include "host/frontend/load.hpp"
 #include "host/generate/certificates/certify.hpp"
 #include "host/generate/neighborhood/explain.hpp"
+#include "host/model/vectors/cycle.hpp"
 #include "host/model/vectors/reader.hpp"
 #include "host/model/vectors/vector_file.hpp"
 #include "host/run/judge/listing.hpp"
 #include "host/run/oracle/model.hpp"
+#include "host/run/prediction/between_edges.hpp"
 #include "host/run/sources/legal_tests.hpp"
 #include "host/run/sources/test_list.hpp"
 
@@ -88,7 +90,8 @@ void TestRun::prepare() {
     if (!options_.model.empty()) {
         options_.progress("compiling the model");
         keep_input(report_.provenance, "model", options_.model);
-        model_ = load_model({options_.model, Deadline::Seconds(options_.model_timeout)}, design_.interface);
+        model_ = load_model({options_.model, Deadline::Seconds(options_.model_timeout), between_edges(design_)},
+                            design_.interface);
     } else if (options_.emitted && options_.emitted->interpreter) {
         model_ = options_.emitted->interpreter(design_.interface);
         report_.model_name = "the interpreter";
@@ -202,10 +205,11 @@ std::vector<MaskedTrace> TestRun::respond(std::span<const Test> tests) {
     const auto against_simulation = [&](const PlayedBlock& played) { return !played.on_device || judge.take(played); };
     std::vector<MaskedTrace> responses;
     for (Bench::Response& response : bench().respond(tests, against_simulation)) {
+        const std::uint64_t opening = steps_before_opening_ends(tests[responses.size()], design_.interface);
         auto& [value, care] = responses.emplace_back(std::move(response.outputs));
         for (std::uint64_t step = 0; step < care.steps(); ++step) {
             value.set(step, value.at(step) & care.at(step));
-            if (step < design_.interface.opening_steps()) care.set(step, Bits(care.width()));
+            if (step < opening) care.set(step, Bits(care.width()));
         }
     }
     note_board();

@@ -241,7 +241,8 @@ Design Circuit::design(const std::vector<std::string>& words) const {
                                              [&](const fs::path& to) { write_file(to / source.name, source.text); });
         std::vector<std::string> all{(folder / source.name).string(), "--top", own.top};
         if (own.no_reset) all.emplace_back("--no-reset");
-        if (!own.no_reset) all.insert(all.end(), {"--clock", own.clock, "--reset", own.resets_high.front()});
+        if (!own.no_reset)
+            all.insert(all.end(), {"--clock", own.clocks.front().name, "--reset", own.resets_high.front()});
         all.insert(all.end(), words.begin(), words.end());
 
         const Design design(std::move(all));

@@ -36,7 +36,7 @@ const hilt::Port& port_named(const Interface& interface, std::string_view name, 
     if (std::ranges::find(others, name, &hilt::Port::name) != others.end()) {
         hint = is_input ? "it is an output" : "it is an input";
     } else if (std::ranges::find(interface.clocks, name, &Clock::name) != interface.clocks.end()) {
-        hint = "it is the clock, and each step gives it one edge";
+        hint = "it is a clock, which each step gives a cycle unless step()'s second argument says otherwise";
     }
     throw misuse(fmt::format("'{}' has no {} {}", interface.top, side, excerpt(name)), hint);
 }
@@ -66,6 +66,9 @@ Design::Design(std::vector<std::string> words) : state_(std::make_shared<State>(
     const Interface& interface = state_->design.interface;
     state_->inputs = public_ports(interface.inputs, interface.resets);
     state_->outputs = public_ports(interface.outputs, {});
+    state_->clocking = Clocking(interface);
+    for (const Clock& clock : interface.clocks)
+        state_->clocks.push_back({clock.name, clock.is_toggled, clock.period, clock.phase});
 }
 
 const std::string& Design::top() const {
@@ -78,6 +81,20 @@ const std::vector<Port>& Design::inputs() const {
 
 const std::vector<Port>& Design::outputs() const {
     return state_->outputs;
+}
+
+const std::vector<ClockPort>& Design::clocks() const {
+    return state_->clocks;
+}
+
+std::size_t clock_named(const Interface& interface, std::string_view name) {
+    std::vector<std::string> names;
+    for (const Clock& clock : interface.clocks) {
+        if (clock.name == name) return names.size();
+        names.push_back(clock.name);
+    }
+    throw misuse(fmt::format("'{}' has no clock {}", interface.top, excerpt(name)),
+                 names.empty() ? "it has none" : fmt::format("its clocks are {}", fmt::join(names, ", ")));
 }
 
 const hilt::Port& input_named(const Interface& interface, std::string_view name) {

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <hilt/v1/relations.hpp>
 
+#include "hil/core/opening.hpp"
 #include "host/app/library/target_state.hpp"
 #include "host/generate/reach/legal_rows.hpp"
 #include "host/generate/relations/sample.hpp"
@@ -19,20 +20,24 @@ using relations::Sample;
 constexpr std::size_t shrink_batch = 64;
 constexpr std::size_t most_shrink_batches = 1000;
 
-Sample inputs_of(const Test& test) {
+Sample inputs_of(const hilt::Test& test) {
     Sample rows;
-    for (const Row& row : Access::state(test).test.rows) rows.insert(rows.end(), row.repeat, row.inputs);
+    for (const Row& row : test.rows) rows.insert(rows.end(), row.repeat, row.inputs);
     return rows;
 }
 
-hilt::Test test_with(const Sample& rows, std::string name, const Interface& interface) {
+Sample inputs_of(const Response& response) {
+    return inputs_of(Access::state(response).spelled.test);
+}
+
+hilt::Test test_with(const Sample& rows, std::string name, const Interface& interface, std::uint64_t repeat = 1) {
     hilt::Test test{std::move(name)};
-    for (const Bits& inputs : rows) test.rows.push_back({inputs, Masked::unchecked(interface.output_width())});
+    for (const Bits& inputs : rows) test.rows.push_back({inputs, Masked::unchecked(interface.output_width()), repeat});
     return test;
 }
 
 relations::Cost cost(const Violation& violation) {
-    return relations::cost_of(std::vector{inputs_of(violation.source.test()), inputs_of(violation.follow_up.test())});
+    return relations::cost_of(std::vector{inputs_of(violation.source), inputs_of(violation.follow_up)});
 }
 
 class Checker {
@@ -69,7 +74,7 @@ public:
         const std::vector<Response> responses = run(follow_ups);
         RelationVerdict verdict{relation_.name, responses.size()};
         for (std::size_t i = 0; i < responses.size(); ++i) {
-            if (inputs_of(followed[i].test()) == inputs_of(follow_ups[i])) ++verdict.identical;
+            if (inputs_of(followed[i]) == inputs_of(responses[i])) ++verdict.identical;
             attempt([&] {
                 if (relation_.holds(followed[i], responses[i])) return;
                 ++verdict.violations;
@@ -98,25 +103,30 @@ private:
     }
 
     bool is_legal(const Test& test) {
-        require_same_ports(Access::state(test).design, design_, "a test");
+        const Spelled spelled = spelled_for(design_, test);
         if (!legality_) return true;
-        const hilt::Test steps = test_with(inputs_of(test), "", interface_);
+        const hilt::Test steps = test_with(inputs_of(spelled.test), "", interface_);
         return legality_->legal_rows(std::span(&steps, 1)).front() == steps.rows.size();
     }
 
-    /// They keep the test's opening, and at least one step after it.
+    /// They keep the test's opening, at least one step after it, and whole cycles if it has only those.
     [[nodiscard]] std::vector<Test> simpler(const Test& test) const {
-        const Sample rows = inputs_of(test);
-        const bool opens = opens_with_reset(Access::state(test).test, interface_);
-        const auto body = rows.begin() + static_cast<std::ptrdiff_t>(opens ? interface_.opening_steps() : 0);
+        const hilt::Test steps = spelled_for(design_, test).test;
+        const std::optional<hilt::Test> cycles = in_cycles(steps, interface_);
+        const std::uint64_t stride = cycles ? 2 : 1;
+        const Sample rows = inputs_of(cycles ? *cycles : steps);
+        const auto body =
+            rows.begin() + static_cast<std::ptrdiff_t>((opening_length(steps, interface_) + stride - 1) / stride);
         const std::vector<hilt::Port> fields = relations::data_inputs(interface_);
+        std::vector<hilt::Port> with_rests = fields;
+        for (const std::size_t rest : interface_.rests()) with_rests.push_back({.offset = rest});
         Sample opening(rows.begin(), body);
         std::vector<Test> tests;
         const auto add = [&](Sample first, const Sample& rest) {
             first.insert(first.end(), rest.begin(), rest.end());
-            if (!rest.empty()) tests.push_back(public_test(design_, test_with(first, test.name(), interface_)));
+            if (!rest.empty()) tests.push_back(public_test(design_, test_with(first, test.name(), interface_, stride)));
         };
-        for (const Sample& rest : relations::simpler({body, rows.end()}, fields, true)) add(opening, rest);
+        for (const Sample& rest : relations::simpler({body, rows.end()}, with_rests, true)) add(opening, rest);
         for (const Sample& first : relations::simpler(opening, fields, false)) add(first, {body, rows.end()});
         return tests;
     }
@@ -147,13 +157,14 @@ std::string RelationVerdict::text() const {
     }
     std::vector<hilt::Test> tests;
     for (const Response* response : {&shrunk->source, &shrunk->follow_up}) {
-        tests.push_back(with_expected(Access::state(response->test()).test, Access::state(*response).outputs));
+        tests.push_back(with_expected(Access::state(*response).spelled.test, Access::state(*response).outputs));
         tests.back() = with_origin(std::move(tests.back()), Origin::recorded);
         tests.back().name = tests.size() == 1 ? "source" : "follow-up";
     }
-    return fmt::format("relation '{}' was violated in {} of {}; the smallest case found, with its outputs:\n{}", name,
-                       violations, counted(checked, "case"),
-                       hilt::write_vectors(tests, interface_of(Access::state(shrunk->source.test()).design)));
+    return fmt::format(
+        "relation '{}' was violated in {} of {}; the smallest case found, with its outputs:\n{}", name, violations,
+        counted(checked, "case"),
+        hilt::write_vectors(tests, interface_of(Access::state(Access::state(shrunk->source).target).design)));
 }
 
 std::ostream& operator<<(std::ostream& stream, const RelationVerdict& verdict) {

@@ -11,6 +11,7 @@
 
 #include "host/app/jobs/generator.hpp"
 #include "host/app/library/access.hpp"
+#include "host/app/library/spelling.hpp"
 #include "host/app/project/command_table.hpp"
 #include "host/app/project/project.hpp"
 #include "host/model/design/design.hpp"
@@ -25,6 +26,8 @@ struct Design::State {
     Generator generator{design, project.design};
     std::vector<Port> inputs;
     std::vector<Port> outputs;
+    std::vector<ClockPort> clocks;
+    Clocking clocking;
     Findings proofs;                ///< Of the project's criterion, from the last search.
     std::unique_ptr<Oracle> model;  ///< The project's, once it is needed.
     std::set<std::string> warned;
@@ -32,21 +35,16 @@ struct Design::State {
 
 struct Test::State {
     Design design;
-    hilt::Test test;
+    Script script;
     Masked held;  ///< The inputs of the next step, but for those that it names.
-    /// The first step of each row.
-    std::vector<std::uint64_t> starts;
-
-    [[nodiscard]] std::uint64_t steps() const { return starts.empty() ? 0 : starts.back() + test.rows.back().repeat; }
-    void add(Row row) {
-        starts.push_back(steps());
-        test.rows.push_back(std::move(row));
-    }
+    /// The clocks as each row of the script finds them, once somebody has asked.
+    mutable std::vector<Ticker> tickers;
 };
 
 struct Response::State {
     Target target;
     Test test;
+    Spelled spelled;                       ///< For the target's design. The traces have its steps.
     MaskedTrace outputs;                   ///< With the bits that mean nothing left out of `care`.
     std::optional<MaskedTrace> simulated;  ///< For a board's response.
 };
@@ -64,6 +62,8 @@ Oracle* model_of(const Design& design);
 /// These throw with a hint if there is no such port.
 const hilt::Port& input_named(const Interface& interface, std::string_view name);
 const hilt::Port& output_named(const Interface& interface, std::string_view name);
+/// The same for a clock, whose index it gives.
+std::size_t clock_named(const Interface& interface, std::string_view name);
 
 /// Throws unless `what`, which was made for one design, suits the other.
 void require_same_ports(const Design& made_for, const Design& used_on, std::string_view what);
@@ -76,6 +76,7 @@ Test public_test(const Design& design, hilt::Test test);
 std::vector<Test> public_tests(const Design& design, std::vector<hilt::Test> tests);
 
 /// The internal form of tests, which must suit the design and have steps.
+Spelled spelled_for(const Design& design, const Test& test);
 std::vector<hilt::Test> internal_tests(const Design& design, std::span<const Test> tests);
 
 /// Prints a warning on standard error, unless the design has had one with this `key`. A sketch would repeat it.

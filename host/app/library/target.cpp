@@ -10,6 +10,7 @@
 #include "host/evidence/views/holes.hpp"
 #include "host/model/coverage/recorder.hpp"
 #include "host/model/text/terminal.hpp"
+#include "host/model/vectors/cycle.hpp"
 #include "host/model/vectors/traces.hpp"
 #include "host/run/sources/test_list.hpp"
 
@@ -66,7 +67,8 @@ Report coverage_of(const std::vector<hilt::Test>& tests, const Design& shared, B
                   .skipped = design.table.skipped,
                   .results = std::vector<TestResult>(tests.size()),
                   .evaluations = recorder.take()};
-    for (const hilt::Test& test : tests) report.tests.push_back(first_steps(test, design.interface.opening_steps()));
+    for (const hilt::Test& test : tests)
+        report.tests.push_back(first_steps(test, steps_before_opening_ends(test, design.interface)));
     const Pairs pairs = count_passing(report);
     Findings findings = state.proofs;
     Objectives holes = pairs.holes();
@@ -110,16 +112,23 @@ Response Target::run(const Test& test) const {
 }
 
 std::vector<Response> Target::run(const std::vector<Test>& tests) const {
+    std::vector<hilt::Test> suite;
+    std::vector<std::vector<std::uint64_t>> starts;
+    for (const Test& test : tests) {
+        Spelled spelled = spelled_for(state_->design, test);
+        suite.push_back(std::move(spelled.test));
+        starts.push_back(std::move(spelled.starts));
+    }
     auto outcomes = guarded([&] {
-        std::vector<Bench::Response> all = state_->bench.respond(internal_tests(state_->design, tests));
+        std::vector<Bench::Response> all = state_->bench.respond(suite);
         state_->check_board();
         return all;
     });
     std::vector<Response> responses;
     responses.reserve(tests.size());
     for (std::size_t i = 0; i < tests.size(); ++i) {
-        responses.push_back(
-            Access::make<Response>(*this, tests[i], std::move(outcomes[i].outputs), std::move(outcomes[i].simulated)));
+        responses.push_back(Access::make<Response>(*this, tests[i], Spelled{std::move(suite[i]), std::move(starts[i])},
+                                                   std::move(outcomes[i].outputs), std::move(outcomes[i].simulated)));
     }
     return responses;
 }
@@ -154,13 +163,14 @@ const Test& Response::test() const {
 }
 
 Value Response::at(std::uint64_t step, std::string_view port) const {
-    if (step >= state_->outputs.value.steps()) require_step(test(), step);
+    require_step(test(), step);
+    const std::uint64_t sampled = state_->spelled.step_of(Access::state(test()).script, step);
     const Design& design = Access::state(state_->target).design;
-    return value_of(output_named(interface_of(design), port), state_->outputs.at(step));
+    return value_of(output_named(interface_of(design), port), state_->outputs.at(sampled));
 }
 
 Value Response::last(std::string_view port) const {
-    return at(state_->outputs.value.steps() - 1, port);
+    return at(test().steps() - 1, port);
 }
 
 double Coverage::covered_percent() const {

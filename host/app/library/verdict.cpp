@@ -11,6 +11,7 @@
 #include "host/model/vectors/traces.hpp"
 #include "host/run/judge/listing.hpp"
 #include "host/run/oracle/model.hpp"
+#include "host/run/prediction/between_edges.hpp"
 
 namespace hilt::v1 {
 
@@ -18,42 +19,71 @@ struct Step::State {
     const Interface& interface;
     const Masked& inputs;
     Masked& expected;
+    const StepClocks* clocks;  ///< Null for a model that takes whole cycles.
 };
 
 struct Model::State {
-    Design design;
-    std::unique_ptr<Oracle> oracle;
+    using Make = std::function<std::unique_ptr<Oracle>(const Design&)>;
+
+    State(const Design& made_for, Make maker) : make(std::move(maker)) {
+        oracles.emplace_back(made_for, make(made_for));
+    }
+
+    /// Designs with the same ports may differ in what their clocks can do.
+    Oracle& oracle_for(const Design& design) {
+        require_same_ports(oracles.front().first, design, "the model");
+        for (const auto& [known, oracle] : oracles) {
+            const Interface& theirs = interface_of(known);
+            const Interface& wanted = interface_of(design);
+            if (&theirs == &wanted || (theirs.rests().empty() && wanted.rests().empty())) return *oracle;
+        }
+        return *oracles.emplace_back(design, make(design)).second;
+    }
+
+    Make make;
+    std::vector<std::pair<Design, std::unique_ptr<Oracle>>> oracles;
 };
 
 namespace {
 
-std::unique_ptr<Oracle> callable_model(const Interface& interface, std::function<void(Step&)> prototype) {
-    return stepwise_oracle(interface, [&interface, prototype = std::move(prototype)](const std::string& test) {
-        return [&interface, model = prototype, test, step = std::uint64_t{0}](const Bits& inputs) mutable {
-            const Masked given = Masked::exactly(inputs);
+std::unique_ptr<Oracle> callable_model(const std::function<void(Step&)>& prototype, bool is_clocked,
+                                       const Design& design) {
+    const Interface& interface = interface_of(design);
+    if (!is_clocked && interface.clocks.size() > 1) {
+        throw misuse(fmt::format("the model takes one step for each cycle of one clock, but '{}' has {} clocks",
+                                 interface.top, interface.clocks.size()),
+                     "make it with Model::clocked, and update the state of each clock if step.clock(NAME).rises");
+    }
+    const auto cycles = is_clocked ? std::nullopt : std::optional(between_edges(Access::state(design).design));
+    return stepwise_oracle(interface, cycles, [&interface, prototype, is_clocked](const std::string& test) {
+        return [&interface, model = prototype, test, is_clocked](const ModelStep& step) mutable {
+            const Masked given = Masked::exactly(step.inputs);
             Masked expected = Masked::unchecked(interface.output_width());
             try {
-                Access::lend<Step>(model, interface, given, expected);
+                Access::lend<Step>(model, interface, given, expected, is_clocked ? &step.clocks : nullptr);
             } catch (const std::exception& error) {
-                throw tool_error("model-threw"_name, fmt::format("the model threw in test '{}', step {}", test, step),
-                                 "", error.what());
+                throw tool_error("model-threw"_name,
+                                 fmt::format("the model threw in test '{}', step {}", test, step.number), "",
+                                 error.what());
             }
-            ++step;
             return expected;
         };
     });
 }
 
-std::unique_ptr<Oracle> compiled_model(const Design& design, const fs::path& file) {
+std::unique_ptr<Oracle> compiled_model(const fs::path& file, const Design& design) {
     const Deadline::Seconds timeout(Access::state(design).project.model_timeout);
-    return guarded([&] { return load_model({file, timeout}, interface_of(design)); });
+    return guarded(
+        [&] { return load_model({file, timeout, between_edges(Access::state(design).design)}, interface_of(design)); });
 }
 
 const Design& design_of(const Response& response) {
     return Access::state(Access::state(response).target).design;
 }
 
-Mismatch public_mismatch(hilt::Mismatch mismatch, const Interface& interface) {
+Mismatch public_mismatch(hilt::Mismatch mismatch, const Response& response) {
+    const Interface& interface = interface_of(design_of(response));
+    mismatch.step = Access::state(response).spelled.script_step(Access::state(response.test()).script, mismatch.step);
     if (mismatch.source == "vectors") mismatch.source = "test";
     const hilt::Port& port = output_named(interface, mismatch.port);
     // Only the compared bits of the actual value are sure to be known.
@@ -65,22 +95,27 @@ Mismatch public_mismatch(hilt::Mismatch mismatch, const Interface& interface) {
             to_text(mismatch)};
 }
 
-Verdict verdict_from(const Report& report, const Design& design) {
+Verdict verdict_from(const Report& report, std::span<const Response> responses) {
+    const Design& design = design_of(responses.front());
     Verdict verdict{.compared_bits = report.checked_bits};
     for (const hilt::Port& port : interface_of(design).outputs) {
         const Bits& checked = report.checked_outputs;
         if (checked.width() == 0 || !checked.slice(port.offset, port.width).all())
             verdict.unchecked_outputs.push_back(port.name);
     }
-    for (const Failure& failure : report.failures) {
+    for (std::size_t index = 0; const Failure& failure : report.failures) {
+        while (!report.results.at(index).has_failed) ++index;
+        const Response& response = responses[index++];
         verdict.mismatch_count += failure.mismatch_count;
         for (const hilt::Mismatch& mismatch : failure.mismatches) {
-            verdict.mismatches.push_back(public_mismatch(mismatch, interface_of(design)));
+            verdict.mismatches.push_back(public_mismatch(mismatch, response));
         }
         if (!verdict.shrunk && failure.shrunk) verdict.shrunk = public_test(design, *failure.shrunk);
     }
     for (const Diagnostic& warning : report.warnings) {
-        verdict.warnings.push_back(reworded(to_text(warning, "warning"), "the vector file", "the test"));
+        const std::string text = reworded(to_text(warning, "warning"), "the vector file", "the test");
+        verdict.warnings.push_back(
+            reworded(text, "let step() take", "use Model::clocked, or in a file let step() take"));
         const std::string who_and_port = warning.message.substr(0, warning.message.find(" in test "));
         warn_once(design, who_and_port, verdict.warnings.back());
     }
@@ -128,7 +163,7 @@ Verdict examine(std::span<const Response> responses, Oracle* model, bool with_ow
             if (&interface_of(design_of(responses[next])) != &interface)
                 throw misuse("these responses come from different designs", "judge each design's by themselves");
             rows->begin_part(next, state.test.name());
-            for (const Row& row : Access::state(state.test).test.rows) rows->add(row);
+            for (const Row& row : state.spelled.test.rows) rows->add(row);
         }
         if (!with_own) {
             rows->expected = rows->care = {};
@@ -142,14 +177,14 @@ Verdict examine(std::span<const Response> responses, Oracle* model, bool with_ow
         }
     }
     listing.finish();
-    return verdict_from(report, target.design);
+    return verdict_from(report, responses);
 }
 
 }  // namespace
 
 Oracle* model_of(const Design& design) {
     auto& state = Access::state(design);
-    if (!state.model && !state.project.model.empty()) state.model = compiled_model(design, state.project.model);
+    if (!state.model && !state.project.model.empty()) state.model = compiled_model(state.project.model, design);
     if (!state.model && state.project.emitted) state.model = state.project.emitted->interpreter(interface_of(design));
     return state.model.get();
 }
@@ -158,15 +193,29 @@ Value Step::operator[](std::string_view port) const {
     return value_of(input_named(state_->interface, port), state_->inputs);
 }
 
+ClockStep Step::clock(std::string_view name) const {
+    if (state_->clocks == nullptr)
+        throw misuse("this model takes whole cycles, and so sees no clock", "make it with Model::clocked");
+    const std::size_t index = clock_named(state_->interface, name);
+    const bool ticks = (state_->clocks->ticks & clock_bit(index)) != 0;
+    const bool level = (state_->clocks->levels & clock_bit(index)) != 0;
+    const bool pulses = !state_->interface.clocks[index].is_toggled;
+    return {ticks, ticks && (pulses || !level), ticks && (pulses || level), level};
+}
+
 void Step::expect(std::string_view port, const Literal& value) {
     add_expected(state_->expected, output_named(state_->interface, port), value);
 }
 
 Model::Model(const Design& design, const std::filesystem::path& file)
-    : state_(std::make_shared<State>(design, compiled_model(design, file))) {}
+    : state_(std::make_shared<State>(design, std::bind_front(compiled_model, file))) {}
 
 Model::Model(const Design& design, std::function<void(Step&)> step)
-    : state_(std::make_shared<State>(design, callable_model(interface_of(design), std::move(step)))) {}
+    : state_(std::make_shared<State>(design, std::bind_front(callable_model, std::move(step), false))) {}
+
+Model Model::clocked(const Design& design, std::function<void(Step&)> step) {
+    return Access::make<Model>(design, std::bind_front(callable_model, std::move(step), true));
+}
 
 Verdict judge(std::span<const Response> responses) {
     if (responses.empty()) return {};
@@ -175,9 +224,8 @@ Verdict judge(std::span<const Response> responses) {
 
 Verdict judge(std::span<const Response> responses, const Model& model) {
     if (responses.empty()) return {};
-    const auto& state = Access::state(model);
-    require_same_ports(state.design, design_of(responses.front()), "the model");
-    return guarded([&] { return examine(responses, state.oracle.get(), false); });
+    return guarded(
+        [&] { return examine(responses, &Access::state(model).oracle_for(design_of(responses.front())), false); });
 }
 
 Verdict judge(const Response& response) {
@@ -204,7 +252,8 @@ std::string Verdict::text() const {
     }
     for (std::size_t i = 0; i < std::min(mismatches.size(), listed); ++i) text << '\n' << mismatches[i].text;
     for (const std::string& warning : warnings) text << '\n' << warning;
-    if (shrunk && Access::state(*shrunk).test.rows.size() <= most_rows) text << "\nthis test shows it:\n" << *shrunk;
+    if (shrunk && Access::state(*shrunk).script.test.rows.size() <= most_rows)
+        text << "\nthis test shows it:\n" << *shrunk;
     std::string result = text.str();
     if (result.ends_with('\n')) result.pop_back();
     return result;

@@ -108,13 +108,14 @@ template <typename Machine, typename Source>
 Interpreter interpreter_with(Source source) {
     return [shared = std::make_shared<const Source>(std::move(source))](const Interface& interface) {
         const std::size_t reset = find_port(interface.inputs, "rst")->offset;
-        return stepwise_oracle(interface, [reset, at_power_up = Machine(shared, interface)](const auto&) {
-            return [reset, machine = at_power_up](const Bits& inputs) mutable {
-                Masked outputs = machine.step(inputs);
-                if (inputs[reset]) machine.reset();
-                return outputs;
-            };
-        });
+        return stepwise_oracle(interface, BetweenEdges::unknown(interface),
+                               [reset, at_power_up = Machine(shared, interface)](const auto&) {
+                                   return [reset, machine = at_power_up](const ModelStep& step) mutable {
+                                       Masked outputs = machine.step(step.inputs);
+                                       if (step.inputs[reset]) machine.reset();
+                                       return outputs;
+                                   };
+                               });
     };
 }
 

@@ -95,20 +95,21 @@ std::string decimal(std::uint64_t bits, Type type) {
 }
 
 std::unique_ptr<Oracle> make_oracle(std::shared_ptr<const Circuit> circuit, const Interface& interface) {
-    return stepwise_oracle(interface, [circuit = std::move(circuit), width = interface.output_width()](const auto&) {
-        return [&sinks = circuit->sinks, &nets = circuit->nets, width,
-                interpreter = Interpreter(*circuit)](const Bits& inputs) mutable {
-            const std::vector<std::uint64_t>& values = interpreter.step(inputs);
-            Bits packed(width);
-            std::size_t offset = 0;
-            for (const Sink& sink : sinks) {
-                if (sink.role != Sink::Role::output) continue;
-                packed.assign(offset, Bits(nets[sink.net].type.width, values[sink.net]));
-                offset += nets[sink.net].type.width;
-            }
-            return Masked::exactly(packed);
-        };
-    });
+    return stepwise_oracle(interface, BetweenEdges::unknown(interface),
+                           [circuit = std::move(circuit), width = interface.output_width()](const auto&) {
+                               return [&sinks = circuit->sinks, &nets = circuit->nets, width,
+                                       interpreter = Interpreter(*circuit)](const ModelStep& step) mutable {
+                                   const std::vector<std::uint64_t>& values = interpreter.step(step.inputs);
+                                   Bits packed(width);
+                                   std::size_t offset = 0;
+                                   for (const Sink& sink : sinks) {
+                                       if (sink.role != Sink::Role::output) continue;
+                                       packed.assign(offset, Bits(nets[sink.net].type.width, values[sink.net]));
+                                       offset += nets[sink.net].type.width;
+                                   }
+                                   return Masked::exactly(packed);
+                               };
+                           });
 }
 
 }  // namespace hilt::circuit

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "hil/core/block.hpp"
+#include "host/model/vectors/model_clocks.hpp"
 
 namespace hilt {
 
@@ -15,6 +18,7 @@ namespace hilt {
 struct Answers {
     std::vector<std::uint64_t> value;
     std::vector<std::uint64_t> care;
+    std::vector<std::size_t> withheld;  ///< The steps that a cycle model could not be given, in order.
 };
 
 /// Something that knows what a design should do. It takes one call at a time, from any thread.
@@ -44,11 +48,18 @@ private:
     std::size_t output_width_;
 };
 
-/// Gives the outputs that are expected of one step after another, from power-up.
-using StepFunction = std::function<Masked(const Bits& inputs)>;
+/// A step as a model is given it.
+struct ModelStep {
+    Bits inputs;
+    std::uint64_t number = 0;  ///< In its test.
+    StepClocks clocks;
+};
 
-/// An oracle that makes a new function for each test, whose name it gives.
-std::unique_ptr<Oracle> stepwise_oracle(const Interface& interface,
+/// Gives the outputs that are expected of one step after another, from power-up.
+using StepFunction = std::function<Masked(const ModelStep& step)>;
+
+/// An oracle that makes a new function for each test, whose name it gives. `cycles` is as for ModelClocks.
+std::unique_ptr<Oracle> stepwise_oracle(const Interface& interface, std::optional<BetweenEdges> cycles,
                                         std::function<StepFunction(const std::string& test)> start);
 
 }  // namespace hilt

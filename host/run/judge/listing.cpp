@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "host/evidence/report/gaps.hpp"
+#include "host/model/text/terminal.hpp"
 #include "host/run/judge/failures.hpp"
 
 namespace hilt {
@@ -32,6 +33,32 @@ Listing::Listing(Pipeline& pipeline, Oracle* model, Report& report, bool keeps_a
         end_test(judged);
         return true;
     };
+}
+
+bool Listing::take(const PlayedBlock& played) {
+    count_withheld(played);
+    return judge_.take(played);
+}
+
+void Listing::count_withheld(const PlayedBlock& played) {
+    for (const std::size_t at : played.modelled.withheld) {
+        const Block::Piece& piece = played.block.piece_at(at);
+        const auto index = static_cast<std::size_t>(&piece - played.block.pieces.data());
+        if (at - piece.begin < played.opening_steps[index] || withheld_steps_++ != 0) continue;
+        first_withheld_ =
+            fmt::format("test {}, step {}", played.block.rows->name(piece.test), piece.first_step + at - piece.begin);
+    }
+}
+
+void Listing::warn_of_withheld() {
+    if (withheld_steps_ == 0) return;
+    report_.warnings.push_back(warning_of(
+        "model-skips-steps"_name, {},
+        fmt::format("the model takes whole cycles, so it judged no step without an active edge, and none after inputs "
+                    "had acted between edges; first in {}, and {} in all",
+                    first_withheld_, counted(withheld_steps_, "step")),
+        "a clocked model judges every step: let step() take 'const hilt::ClockedInputs& in', and update the state "
+        "under 'if (in.CLOCK.rises)'"));
 }
 
 void Listing::end_test(Judged& judged) {
@@ -110,6 +137,7 @@ void Listing::warn_of_uncompared() {
 void Listing::finish() {
     rows_.finish();
     warn_of_uncompared();
+    warn_of_withheld();
     add_checked_outputs(report_, judge_.checked_outputs());
     if (report_.oracle == OracleKind::vectors && !judge_.has_seen_values()) report_.oracle = OracleKind::recorded;
     for (std::size_t i = 0; i < failed_.size(); ++i) {

@@ -16,7 +16,7 @@ public:
     Listing(Pipeline& pipeline, Oracle* model, Report& report, bool keeps_all);
 
     /// For Plan::judge.
-    bool take(const PlayedBlock& played) { return judge_.take(played); }
+    bool take(const PlayedBlock& played);
     /// Adds what other tests have checked, and lists those that failed. They are judged by the responses that they had,
     /// since a device may not repeat itself.
     void add(const Unlisted& others);
@@ -36,6 +36,8 @@ private:
     void end_test(Judged& judged);
     void add_failure(Judged& judged);
     void warn_of_uncompared();
+    void count_withheld(const PlayedBlock& played);
+    void warn_of_withheld();
 
     Pipeline& pipeline_;
     Oracle* model_;
@@ -44,6 +46,8 @@ private:
     KeptRows rows_;
     std::vector<Failed> failed_;
     std::string first_uncompared_;
+    std::uint64_t withheld_steps_ = 0;  ///< After the opening.
+    std::string first_withheld_;
     bool has_warned_of_sampling_ = false;
 };
 

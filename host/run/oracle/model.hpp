@@ -3,6 +3,7 @@
 // C++ behaviour models. docs/guides/models.md describes them as their authors see them.
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,11 +17,14 @@ namespace hilt {
 struct ModelOptions {
     fs::path file;
     Deadline::Seconds timeout{10};  ///< How long one step may take. A test may take any time.
+    /// For a cycle model. Without it, any input is taken to act between edges.
+    std::optional<BetweenEdges> between_edges;
 };
 
-/// Compiles a model, unless the cache has it. Throws an input error if the file cannot be read. A model that does not
-/// compile, throws, crashes, exits or hangs gives an Error with ExitStatus::tool_failed, here or from `expect`.
-/// The model's process starts with the first call of `expect`, and the thread of that call must outlive the others.
+/// Compiles a model, unless the cache has it. Throws an input error if the file cannot be read, and for a cycle model
+/// of a design with several clocks. A model that does not compile, throws, crashes, exits or hangs gives an Error with
+/// ExitStatus::tool_failed, here or from `expect`. The model's process starts with the first call of `expect`, and the
+/// thread of that call must outlive the others.
 std::unique_ptr<Oracle> load_model(const ModelOptions& options, const Interface& interface);
 
 /// The name under which a model includes its header.

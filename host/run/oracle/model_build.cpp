@@ -128,7 +128,8 @@ ModelProgram build_model(const fs::path& file, const Interface& interface) {
     const std::string symbols = read_file(entry / symbols_name);
     return {.path = entry / "model",
             .fork_each_test = !is_self_contained(symbols),
-            .has_rules = symbols.find("hilt_rule_table") != std::string::npos};
+            .has_rules = symbols.find("hilt_rule_table") != std::string::npos,
+            .is_clocked = symbols.find("hilt::detail::mark_as_clocked") != std::string::npos};
 }
 
 }  // namespace hilt

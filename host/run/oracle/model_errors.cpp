@@ -125,8 +125,14 @@ Error model_compile_error(const fs::path& file, const ProcessResult& compiler) {
     } else if (error != lines.end()) {
         diagnostic.place = blame(lines, static_cast<std::size_t>(error - lines.begin()), file);
         diagnostic.message += fmt::format(": {}", error->substr(error->find(marker) + marker.size(), line_length));
-        if (contains(*error, "hilt::Inputs") || contains(*error, "hilt::Outputs")) {
-            diagnostic.hint = "read inputs as in.NAME and assign outputs as out.NAME; the clock is not an input";
+        if (contains(*error, "hilt::ClockStep")) {
+            diagnostic.hint = "ask a clock for its .rises, .falls, .ticks or .level";
+        } else if (contains(*error, "hilt::ClockedInputs") || contains(*error, "hilt::Outputs")) {
+            diagnostic.hint = "read inputs as in.NAME and assign outputs as out.NAME";
+        } else if (contains(*error, "hilt::Inputs")) {
+            diagnostic.hint =
+                "read inputs as in.NAME and assign outputs as out.NAME; the clock is not an input, but "
+                "hilt::ClockedInputs has it";
         } else if (contains(*error, "systemc: No such file") || contains(*error, "systemc.h: No such file")) {
             diagnostic.hint = "install SystemC, which is the package libsystemc-dev on Debian";
         }

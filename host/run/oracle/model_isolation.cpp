@@ -25,7 +25,7 @@ constexpr std::string_view stateless_imports =
     "typeinfo for *,"
     "vtable for *,std::__cxx11::basic_string<*,std::__detail::_List*,std::__detail::_Prime_rehash*,std::_Rb_tree*,"
     "std::exception::*,std::logic_error::*,std::out_of_range::*,std::runtime_error::*,std::invalid_argument::*,"
-    "std::__glibcxx_assert_fail*,std::__throw_*,hilt::detail::next_batch*";
+    "std::__glibcxx_assert_fail*,std::__throw_*,hilt::detail::next_batch*,hilt::detail::mark_as_clocked*";
 
 bool matches_one_of(std::string_view patterns, std::string_view text) {
     return std::ranges::any_of(std::views::split(patterns, ','), [&](const auto& pattern) {

@@ -61,7 +61,7 @@ void ModelProcess::Unmap::operator()(Mailbox* box) const {
 
 ModelProcess::ModelProcess(const ModelProgram& program, const Interface& interface, Deadline::Seconds timeout)
     : timeout_(timeout),
-      input_words_(words_for(interface.input_width())),
+      input_words_(model_input_words(interface)),
       output_width_(interface.output_width()),
       batch_steps_(1 + (batch_words / (1 + input_words_ + (2 * words_for(output_width_))))),
       box_(nullptr, Unmap{}) {
@@ -115,7 +115,7 @@ std::optional<ModelFailure> ModelProcess::run(const Block& block, const Request&
     auto piece = block.pieces.begin();
     for (std::uint64_t first = 0; first < block.steps; first += batch_steps_) {
         const std::uint64_t count = std::min(batch_steps_, block.steps - first);
-        std::copy_n(block.inputs.data() + (first * input_words_), count * input_words_, inputs_);
+        std::copy_n(request.inputs + (first * input_words_), count * input_words_, inputs_);
         std::uint64_t test_ends = 0;
         for (; piece != block.pieces.end() && piece->begin + piece->steps <= first + count; ++piece) {
             if (piece->ends_test && piece->steps != 0) ends_[test_ends++] = piece->begin + piece->steps - first;

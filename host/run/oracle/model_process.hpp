@@ -24,7 +24,8 @@ public:
     ModelProcess(const ModelProgram& program, const Interface& interface, Deadline::Seconds timeout);
 
     struct Request {
-        std::uint64_t* value;  ///< Like `care`, it receives a packed vector for each step.
+        const std::uint64_t* inputs;  ///< model_input_words() for each step.
+        std::uint64_t* value;         ///< Like `care`, it receives a packed vector for each step.
         std::uint64_t* care;
         bool wants_rule;
     };

@@ -18,6 +18,7 @@
 #include "hil/core/template.hpp"
 #include "host/model/text/identifiers.hpp"
 #include "host/run/oracle/model.hpp"
+#include "host/run/oracle/model_build.hpp"
 
 namespace hilt {
 namespace {
@@ -70,6 +71,29 @@ std::vector<TemplateData> reset_data(const Interface& interface) {
     return list;
 }
 
+/// A clock never takes the name of an input's member.
+std::vector<TemplateData> clock_data(const Interface& interface) {
+    std::vector<std::string> members = members_of(interface.inputs);
+    for (const Clock& clock : interface.clocks) members.push_back(clock.name);
+    members = cpp_identifiers(members);
+    const ClockSet first_levels = Clocking(interface).first_levels();
+    std::vector<TemplateData> list;
+    for (const Clock& clock : interface.clocks) {
+        const std::size_t index = list.size();
+        const std::string& member = members[interface.inputs.size() + index];
+        std::string text = clock.is_toggled ? "a clock that ticks by single edges" : "a clock that ticks by pulses";
+        if (clock.period != 0) text += fmt::format(", with the period {}", clock.period);
+        if (member != clock.name) text += ", the port " + quoted_for_comment(clock.name);
+        list.push_back({{"member", member},
+                        {"index", index},
+                        {"is_toggled", clock.is_toggled},
+                        {"rising", clock.rising},
+                        {"starts_high", (first_levels & clock_bit(index)) != 0},
+                        {"description", text}});
+    }
+    return list;
+}
+
 }  // namespace
 
 std::string model_header(const Interface& interface) {
@@ -80,7 +104,9 @@ std::string model_header(const Interface& interface) {
                                                            {"link", std::string(embedded::model_link_hpp_in)},
                                                            {"inputs", port_data(interface.inputs)},
                                                            {"outputs", port_data(interface.outputs)},
-                                                           {"input_words", words_for(interface.input_width())},
+                                                           {"clocks", clock_data(interface)},
+                                                           {"can_rest", !interface.rests().empty()},
+                                                           {"input_words", model_input_words(interface)},
                                                            {"output_words", words_for(interface.output_width())}});
 }
 
@@ -92,15 +118,10 @@ std::string systemc_header(const Interface& interface) {
         });
         inputs[i].emplace_back("rests_high", low_reset);
     }
-    const Clocking clocking(interface);
-    std::vector<TemplateData> clocks;
-    if (const auto& clock = clocking.clock())
-        clocks.push_back(
-            {{"member", cpp_identifiers({clock->name}).front()}, {"rising", clocking.level(StepPhase::Kind::edge)}});
     return render_template(embedded::model_systemc_hpp_in, {{"top", quoted_for_comment(interface.top)},
                                                             {"header", std::string(model_header_name)},
-                                                            {"clocks", clocks},
-                                                            {"phases", clocking.phase_data()},
+                                                            {"clocks", clock_data(interface)},
+                                                            {"phases", Clocking(interface).phase_data()},
                                                             {"inputs", inputs},
                                                             {"outputs", port_data(interface.outputs)}});
 }
@@ -108,7 +129,8 @@ std::string systemc_header(const Interface& interface) {
 std::string model_skeleton(const Interface& interface) {
     return render_template(embedded::model_skeleton_cpp_in, {{"top", quoted_for_comment(interface.top)},
                                                              {"header", std::string(model_header_name)},
-                                                             {"clocked", !interface.clocks.empty()},
+                                                             {"clocks", clock_data(interface)},
+                                                             {"sees_ticks", !interface.rests().empty()},
                                                              {"inputs", port_data(interface.inputs)},
                                                              {"outputs", port_data(interface.outputs)},
                                                              {"resets", reset_data(interface)}});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <initializer_list>
 #include <memory>
@@ -19,6 +20,14 @@ struct Port {
     bool is_reset = false;
 };
 
+/// An input of the top module that is a clock. `--clock NAME:PERIOD:PHASE` among a design's words gives it a period.
+struct ClockPort {
+    std::string name;
+    bool is_toggled = false;   ///< It can tick by single edges, since the design uses both, or its level.
+    std::uint64_t period = 0;  ///< 0 if it is related to no other.
+    std::uint64_t phase = 0;
+};
+
 /// A design that has been read, with its options. Copies share it.
 class Design {
 public:
@@ -30,10 +39,12 @@ public:
 
     /// The top module's name.
     [[nodiscard]] const std::string& top() const;
-    /// In the order of their declarations. Resets are among them, and the clock is not.
+    /// In the order of their declarations. Resets are among them, and clocks are not.
     [[nodiscard]] const std::vector<Port>& inputs() const;
     /// In the order of their declarations.
     [[nodiscard]] const std::vector<Port>& outputs() const;
+    /// Those that were named, and those that hilt inferred.
+    [[nodiscard]] const std::vector<ClockPort>& clocks() const;
 
 private:
     friend detail::Access;

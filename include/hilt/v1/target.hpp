@@ -18,7 +18,7 @@ namespace hilt::v1 {
 class Response {
 public:
     [[nodiscard]] const Test& test() const;
-    /// An output as it was sampled in a step, before the clock edge.
+    /// An output as it was sampled in a step, before any clock ticked.
     [[nodiscard]] Value at(std::uint64_t step, std::string_view port) const;
     /// The same for the last step.
     [[nodiscard]] Value last(std::string_view port) const;

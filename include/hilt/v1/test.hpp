@@ -21,8 +21,8 @@ struct PortValue {
     Literal value;
 };
 
-/// A sequence of steps from power-up, counted from 0. A step applies inputs, samples outputs, and then gives one clock
-/// edge. Copies are independent. A test runs on any design that has the same ports.
+/// A sequence of steps from power-up, counted from 0. A step applies inputs, samples outputs, and then lets clocks
+/// tick. Copies are independent. A test runs on any design that has the same ports.
 class Test {
 public:
     /// A test that opens with reset, if the design has one.
@@ -31,8 +31,10 @@ public:
     static Test without_reset(const Design& design, std::string name = "test");
 
     /// Adds a step. An input that is not named keeps its value. At first all are 0, and resets are released. A bit
-    /// that is `x` is unknown.
-    Test& step(const std::vector<PortValue>& inputs = {});
+    /// that is `x` is unknown. `clocks` says what ticks, as in a vector file: "a b", "a+", or "-" for nothing. If it is
+    /// empty, each clock has a whole cycle, but those with a period do what is next for them. Ticks that the clocks
+    /// cannot give at that point are an error once the test is used.
+    Test& step(const std::vector<PortValue>& inputs = {}, std::string_view clocks = {});
     /// Says what outputs should be in the last step. It drops any values that a vector file had recorded for that step.
     Test& expect(const std::vector<PortValue>& outputs);
     /// Makes the last step, with what it expects so far, happen `times` times in all.
@@ -45,6 +47,10 @@ public:
     [[nodiscard]] std::uint64_t steps() const;
     /// What a step applies to an input.
     [[nodiscard]] Value input(std::uint64_t step, std::string_view port) const;
+    /// Whether a clock ticks in a step.
+    [[nodiscard]] bool ticks(std::uint64_t step, std::string_view clock) const;
+    /// All that ticks in a step, as step() takes it.
+    [[nodiscard]] std::string clocks(std::uint64_t step) const;
 
 private:
     friend detail::Access;

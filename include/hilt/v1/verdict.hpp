@@ -9,11 +9,20 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <hilt/v1/target.hpp>
 
 namespace hilt::v1 {
+
+/// What a clock does in one step, once the outputs have been sampled. A pulse has both edges.
+struct ClockStep {
+    bool ticks = false;
+    bool rises = false;
+    bool falls = false;
+    bool level = false;  ///< Before that, while they are sampled.
+};
 
 /// One step, as a model in the test program sees it. It lasts for one call.
 class Step {
@@ -23,7 +32,9 @@ public:
 
     /// An input.
     Value operator[](std::string_view port) const;
-    /// Says what an output should be before this step's clock edge. Other outputs are not checked.
+    /// A clock. Only a model from Model::clocked() may ask.
+    [[nodiscard]] ClockStep clock(std::string_view name) const;
+    /// Says what an output should be before any clock ticks. Other outputs are not checked.
     void expect(std::string_view port, const Literal& value);
 
 private:
@@ -38,12 +49,16 @@ class Model {
 public:
     /// A C++ model file, as for `--model`.
     Model(const Design& design, const std::filesystem::path& file);
-    /// A callable for each step. Every test gets a new copy of it, so it keeps its state in what it holds by value.
+    /// A callable for each cycle of a design with at most one clock. Every test gets a new copy of it, so it keeps its
+    /// state in what it holds by value.
     Model(const Design& design, std::function<void(Step&)> step);
+    /// The same for any clocks. It is called in every step, and for each edge of a toggled clock, whatever ticks.
+    static Model clocked(const Design& design, std::function<void(Step&)> step);
 
 private:
     friend detail::Access;
     struct State;
+    explicit Model(std::shared_ptr<State> state) : state_(std::move(state)) {}
     std::shared_ptr<State> state_;
 };
 
