@@ -1,12 +1,13 @@
 #pragma once
 
-// Icarus runs a design from random power-up values, with inputs, reset and clock changing at arbitrary times. Nothing
+// Icarus runs a design from random power-up values, with inputs, reset and clocks changing at arbitrary times. Nothing
 // of hilt's takes part.
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "hil/core/interface.hpp"
 #include "tests/refutation/random_circuit.hpp"
 
 namespace hilt::testing {
@@ -14,7 +15,8 @@ namespace hilt::testing {
 /// What some runs keep to. Others do not.
 struct Surroundings {
     bool reset_level = true;
-    std::size_t reset_edges = 1;
+    std::size_t reset_rounds = 1;
+    std::vector<Clock> clocks;        ///< What a round of the opening waits for, and the periods of a ratio.
     std::string assumption = "1'b1";  ///< `!rst` holds only once the opening is over.
 };
 
@@ -25,6 +27,7 @@ struct Shown {
     bool from_zero = false;
     bool with_reset = false;
     bool with_assumption = false;
+    bool with_ratio = false;
     bool in_opening = false;
 };
 

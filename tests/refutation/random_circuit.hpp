@@ -1,7 +1,7 @@
 #pragma once
 
-// Small random designs with all that a step finds hard: latches, asynchronous controls, registers without reset, and
-// logic that reads the clock.
+// Small random designs with all that a step finds hard: latches, asynchronous controls, registers without reset, logic
+// that reads a clock, two clocks, both edges, and clocks that are divided, gated or multiplexed.
 
 #include <cstdint>
 #include <optional>
@@ -34,8 +34,9 @@ struct RandomCircuit {
     std::vector<Formula> formulas;
     std::string items;  ///< From line 3 on: all but the header and the bits' declarations.
 
-    /// Module `d`, with the inputs `clk`, `rst`, `a`, `b` and `c`.
-    [[nodiscard]] std::string module_text(bool with_initial_values) const;
+    /// Module `d`, with the inputs `clk`, `clk2`, `rst`, `a`, `b` and `c`. For a bench it has no initial values, and
+    /// takes no clock edge until the bench's `watching` is high.
+    [[nodiscard]] std::string module_text(bool for_bench) const;
 };
 
 RandomCircuit random_circuit(std::uint64_t seed);

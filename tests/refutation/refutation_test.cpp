@@ -18,13 +18,31 @@ namespace {
 
 DesignOptions random_options(const RandomCircuit& circuit, std::uint64_t seed) {
     Random random(~seed);
-    DesignOptions options{.texts = {{"d.v", circuit.module_text(true)}}, .clocks = {{"clk"}}};
-    options.reset_steps = random.one_in(4) ? 2 : 1;
+    DesignOptions options{.texts = {{"d.v", circuit.module_text(false)}}};
+    if (random.one_in(2)) options.reset_steps = random.one_in(2) ? 2 : 1;
+    const auto clocks = [&](std::string_view name) {
+        return circuit.items.find(fmt::format("edge {})", name)) != std::string::npos;
+    };
+    if (clocks("clk") && clocks("clk2") && random.one_in(2)) {
+        const std::uint64_t period = 1 + random.below(3);
+        options.clocks = {{"clk", 1 + random.below(2)}, {"clk2", period, random.below(period)}};
+    }
     options.power_up = random.one_in(3) ? PowerUp::zero : PowerUp::unknown;
     if (random.one_in(2)) options.resets_high = {"rst"};
     if (random.one_in(4))
         options.predicates.push_back({.text = !options.resets_high.empty() && random.one_in(2) ? "!rst" : "!(a && b)"});
     return options;
+}
+
+/// `rst` may be read as data, so that it looks like a reset at both levels.
+Design load_random(DesignOptions& options) {
+    try {
+        return load_design(options);
+    } catch (const Error& error) {
+        if (std::string_view(error.what()).find("[unclear-reset]") == std::string_view::npos) throw;
+    }
+    options.no_reset = true;
+    return load_design(options);
 }
 
 /// The values that Icarus has shown for a formula, in runs that keep to a proof's premises.
@@ -39,7 +57,8 @@ std::set<unsigned> shown_under(const Finding& proof, const RandomCircuit& circui
     std::set<unsigned> values;
     for (const Shown& each : shown) {
         if (each.formula == formula && (each.from_zero || !needs_zero) && (each.with_reset || !needs_reset) &&
-            (each.with_assumption || !needs("assume")) && !(each.in_opening && is_opening_excused))
+            (each.with_ratio || !needs("clock")) && (each.with_assumption || !needs("assume")) &&
+            !(each.in_opening && is_opening_excused))
             values.insert(each.values);
     }
     return values;
@@ -57,6 +76,7 @@ bool has_masking_pair(const Formula& formula, unsigned bit, const std::set<unsig
 
 struct Attempts {
     std::size_t designs = 0;
+    std::size_t with_other_clocking = 0;
     std::size_t proofs = 0;
     std::size_t with_premises = 0;
     std::size_t refuted = 0;
@@ -64,25 +84,20 @@ struct Attempts {
 
 void try_to_refute(std::uint64_t seed, Attempts& attempts) {
     const RandomCircuit circuit = random_circuit(seed);
-    const DesignOptions options = random_options(circuit, seed);
-    std::optional<Design> design;
-    try {
-        design = load_design(options);
-    } catch (const Error& error) {
-        if (error.diagnostic().message.find("which level is active") == std::string::npos)
-            FAIL_CHECK(seed << error.what());
-        return;
-    }
-    const std::vector<Point>& points = design->table.points;
-    const Findings findings = explain_holes(*design, objectives_of(points), {.search = {.most_effort = 1}});
+    DesignOptions options = random_options(circuit, seed);
+    INFO("seed " << seed << "\n" << options.texts.front().text);
+    const Design design = load_random(options);
+    const std::vector<Point>& points = design.table.points;
+    const Findings findings = explain_holes(design, objectives_of(points), {.search = {.most_effort = 1}});
 
-    Surroundings surroundings{.reset_edges = *options.reset_steps};
-    for (const Reset& reset : design->interface.resets) {
+    Surroundings surroundings{.reset_rounds = design.interface.reset_steps, .clocks = design.interface.clocks};
+    for (const Reset& reset : design.interface.resets) {
         if (reset.name == "rst") surroundings.reset_level = reset.active_high;
     }
     if (!options.predicates.empty()) surroundings.assumption = options.predicates.front().text;
     const std::vector<Shown> shown = run_freely(circuit, surroundings, seed);
     ++attempts.designs;
+    if (!design.interface.has_plain_clock() || design.interface.has_derived_clocks) ++attempts.with_other_clocking;
 
     const auto judge = [&](PointId id, const Finding& finding, const auto& is_refuted) {
         const auto formula = std::ranges::find(circuit.formulas, points[id].place.line, &Formula::line);
@@ -92,8 +107,7 @@ void try_to_refute(std::uint64_t seed, Attempts& attempts) {
         const auto index = static_cast<std::size_t>(formula - circuit.formulas.begin());
         if (!is_refuted(*formula, shown_under(finding, circuit, index, shown))) return;
         ++attempts.refuted;
-        FAIL_CHECK(fmt::format("seed {}, line {}: Icarus refutes \"{}\"\n{}", seed, formula->line, finding.reason,
-                               options.texts.front().text));
+        FAIL_CHECK(fmt::format("line {}: Icarus refutes \"{}\"", formula->line, finding.reason));
     };
     for (const auto& [objective, finding] : findings) {
         judge(objective.point, finding, [row = objective](const Formula& formula, const auto& values) {
@@ -106,17 +120,19 @@ void try_to_refute(std::uint64_t seed, Attempts& attempts) {
 
 }  // namespace
 
-TEST_CASE("Icarus refutes no proof, whenever inputs, resets and the clock change", "[slow]") {
+TEST_CASE("Icarus refutes no proof, whenever inputs, resets and clocks change", "[slow]") {
     const char* given = std::getenv("HILT_SEEDS");
     const std::string seeds = given != nullptr ? given : "0,40";
     const std::uint64_t first = std::stoull(seeds);
     const std::uint64_t count = std::stoull(seeds.substr(seeds.find(',') + 1));
     Attempts attempts;
-    for (std::uint64_t seed = first; seed < first + count; ++seed) try_to_refute(seed, attempts);
-    fmt::print("{} designs, {} proofs, {} with premises, {} refuted\n", attempts.designs, attempts.proofs,
-               attempts.with_premises, attempts.refuted);
+    for (std::uint64_t seed = first; seed < first + count; ++seed) CHECK_NOTHROW(try_to_refute(seed, attempts));
+    fmt::print("{} designs, {} with more than a plain clock, {} proofs, {} with premises, {} refuted\n",
+               attempts.designs, attempts.with_other_clocking, attempts.proofs, attempts.with_premises,
+               attempts.refuted);
     // A hilt that proved nothing would pass too.
     CHECK(attempts.with_premises >= count / 2);
+    CHECK(attempts.with_other_clocking >= count / 4);
 }
 
 }  // namespace hilt::testing
