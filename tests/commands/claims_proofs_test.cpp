@@ -230,7 +230,7 @@ endmodule
     user.run({"measure", "--vcd", "g3.vcd"});
     CHECK(user.unreachable() == 0);
     user.run({"mcdc"});
-    CHECK_THAT(user.branch("was && !up").at("reason").get<std::string>(), ContainsSubstring("between clock edges"));
+    CHECK(user.branch("was && !up").at("status") == "covered");
     user.run({"mcdc", "--assume", "rst_n"});
     CHECK(user.branch("was && !up").at("premises") == Json::array({"assume rst_n"}));
 }
@@ -264,7 +264,7 @@ endmodule
 )"));
     user.run({"mcdc"});
     CHECK(user.unreachable() == 0);
-    CHECK(user.branch("clk").at("status") == "unknown");
+    CHECK(user.branch("clk").at("status") == "covered");
 }
 
 TEST_CASE("a proof rests on an inferred reset only if a whole word of its name says so", "[slow]") {

@@ -76,6 +76,18 @@ endmodule
     CHECK_THAT(user.type({"check", "hilt-out"}, 1), ContainsSubstring("`odd` in t is called unreachable"));
 }
 
+TEST_CASE("an assumption that only a stopped clock keeps to for ever proves nothing", "[slow]") {
+    const User user;
+    user.write("d.v", R"(module t(input a, b, d, output reg late = 0, output reg q = 0);
+  reg [4:0] age = 0;
+  always @(posedge a) begin age <= age + 1; if (age == 25) late <= 1; end
+  always @(posedge b) q <= d;
+endmodule
+)");
+    user.type({"mcdc", "d.v", "--assume", "age < 20"});
+    CHECK(branch_of(user, "age == 25").at("status") == "unknown");
+}
+
 TEST_CASE("a plain clock rests only where a goal needs that", "[slow]") {
     const User user;
     user.write("d.v", R"(module t(input clk, rst_n, go, output reg seen, output reg [5:0] count);
@@ -91,11 +103,11 @@ TEST_CASE("a plain clock rests only where a goal needs that", "[slow]") {
 endmodule
 )");
     const auto steps_with_no_tick = [&] {
-        const std::string tests = user.read("hilt-out/tests.csv");
+        const std::string tests = user.read("hilt-out/vectors.csv");
         return std::ranges::count(tests, '-');
     };
     user.type({"mcdc", "d.v", "-D", "SHORT=late"});
-    CHECK_THAT(user.read("hilt-out/tests.csv"), !ContainsSubstring("clocks"));
+    CHECK_THAT(user.read("hilt-out/vectors.csv"), !ContainsSubstring("clocks"));
     user.type({"mcdc", "d.v", "-D", "SHORT={was,up,late}==5", "--fail-under", "100"});
     CHECK(steps_with_no_tick() == 1);
     user.type({"check", "hilt-out"});

@@ -10,8 +10,8 @@ namespace hilt {
 namespace {
 
 /// Its outputs say, for each assumption, that a step of a test surely keeps to it.
-Circuit rules_of(const Design& design) {
-    TestGraph graph(design, {}, {}, usual_rests(design));
+Circuit rules_of(const Design& design, Rests rests) {
+    TestGraph graph(design, {}, {}, rests);
     Word rules;
     for (const Goal rule : graph.rules()) rules.push_back(rule.surely);
     return cone_of(graph.aig(), rules);
@@ -47,7 +47,7 @@ void settle_assumptions(Design& design) {
     }
     if (premises.empty()) return;
     design.premises.insert(design.premises.begin(), premises.begin(), premises.end());
-    const Circuit from_the_start = rules_of(design);
+    const Circuit from_the_start = rules_of(design, Rests::none);
     RuleTrial of_opening(from_the_start);
     std::vector<std::size_t> kept;
     for (std::size_t i = 0; i < premises.size(); ++i) {
@@ -56,7 +56,11 @@ void settle_assumptions(Design& design) {
         if (!design.assumptions[i].in_opening) kept.pop_back();
     }
 
-    const Outlook outlook = outlook_of(rules_of(design), design.interface);
+    Outlook outlook = outlook_of(rules_of(design, Rests::none), design.interface);
+    // Another order of ticks may go on, but so does a run that escapes its end by stopping a clock.
+    if (outlook.kind == Outlook::Kind::ends && design.interface.rests().size() > 1 &&
+        outlook_of(rules_of(design, Rests::free), design.interface).kind != Outlook::Kind::ends)
+        outlook = {Outlook::Kind::may_end};
     if (outlook.kind == Outlook::Kind::ends) throw contradiction(design, outlook);
     design.may_end_every_test = outlook.kind == Outlook::Kind::may_end;
 }
