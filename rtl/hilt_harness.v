@@ -7,9 +7,11 @@ module hilt_harness #(
     parameter                  INPUT_BITS          = 16,
     parameter                  OUTPUT_BITS         = 16,
     parameter [INPUT_BITS-1:0] IDLE_INPUTS         = 0,
+    parameter                  MARK_BITS           = 0,
+    parameter                  CLOCKS              = 1,
     parameter [          63:0] IMAGE_ID            = 0,
     parameter                  DIVIDER             = 4,
-    parameter                  VECTOR_WORD_BYTES   = (INPUT_BITS + 7) / 8,
+    parameter                  VECTOR_WORD_BYTES   = (INPUT_BITS - MARK_BITS + 7) / 8,
     parameter                  VECTOR_DEPTH        = 256,
     parameter                  RESPONSE_WORD_BYTES = (OUTPUT_BITS + 7) / 8,
     parameter                  RESPONSE_DEPTH      = 256
@@ -26,7 +28,9 @@ module hilt_harness #(
 
     output wire                   launch_clk_o,
     input  wire                   launch_clk_i,  // launch_clk_o, after a global buffer.
-    output wire                   design_clk_o,  // Needs a global buffer too.
+    input  wire [     CLOCKS-1:0] ticks_i,
+    output wire [     CLOCKS-1:0] design_clk_o,  // Each needs a global buffer too.
+    output wire                   edge_o,
     output wire [ INPUT_BITS-1:0] inputs_o,
     input  wire [OUTPUT_BITS-1:0] outputs_i,
 
@@ -61,6 +65,8 @@ module hilt_harness #(
       .INPUT_BITS         (INPUT_BITS),
       .OUTPUT_BITS        (OUTPUT_BITS),
       .IDLE_INPUTS        (IDLE_INPUTS),
+      .MARK_BITS          (MARK_BITS),
+      .CLOCKS             (CLOCKS),
       .IMAGE_ID           (IMAGE_ID),
       .DIVIDER            (DIVIDER),
       .VECTOR_WORD_BYTES  (VECTOR_WORD_BYTES),
@@ -79,7 +85,9 @@ module hilt_harness #(
       .out_ready_i (out_ready),
       .launch_clk_o(launch_clk_o),
       .launch_clk_i(launch_clk_i),
+      .ticks_i     (ticks_i),
       .design_clk_o(design_clk_o),
+      .edge_o      (edge_o),
       .inputs_o    (inputs_o),
       .outputs_i   (outputs_i),
       .busy_o      (player_busy)

@@ -1,4 +1,4 @@
-// The link's constants, for gateware and host alike. docs/protocol.md explains them.
+// The link's constants, for gateware and host alike. docs/internals/protocol.md explains them.
 // Include this file inside a module. No module needs all of it.
 // verilator lint_off UNUSEDPARAM
 

@@ -1,4 +1,4 @@
-// Applies the host's vectors to a design, one clock edge a step, and returns its responses.
+// Applies the host's vectors to a design, one a step, and returns its responses.
 //
 //   bytes -> loader -> vector buffer -> stepper -> design -> sampler -> response buffer -> sender -> bytes
 //
@@ -9,9 +9,11 @@ module hilt_player #(
     parameter                  INPUT_BITS          = 16,
     parameter                  OUTPUT_BITS         = 16,
     parameter [INPUT_BITS-1:0] IDLE_INPUTS         = 0,    // What the design sees until its first step.
+    parameter                  MARK_BITS           = 0,    // 1 if the top input is the command's mark.
+    parameter                  CLOCKS              = 1,
     parameter [          63:0] IMAGE_ID            = 0,
     parameter                  DIVIDER             = 4,    // Link clocks a step.
-    parameter                  VECTOR_WORD_BYTES   = (INPUT_BITS + 7) / 8,
+    parameter                  VECTOR_WORD_BYTES   = (INPUT_BITS - MARK_BITS + 7) / 8,
     parameter                  VECTOR_DEPTH        = 256,  // Words: a power of two.
     parameter                  RESPONSE_WORD_BYTES = (OUTPUT_BITS + 7) / 8,
     parameter                  RESPONSE_DEPTH      = 256
@@ -29,7 +31,9 @@ module hilt_player #(
 
     output wire                   launch_clk_o,
     input  wire                   launch_clk_i,  // launch_clk_o, after a global buffer.
-    output wire                   design_clk_o,
+    input  wire [     CLOCKS-1:0] ticks_i,       // Which clocks tick in this step. It is read with outputs_i.
+    output wire [     CLOCKS-1:0] design_clk_o,
+    output wire                   edge_o,        // As a clock that ticks in every step.
     output wire [ INPUT_BITS-1:0] inputs_o,
     input  wire [OUTPUT_BITS-1:0] outputs_i,
 
@@ -37,7 +41,7 @@ module hilt_player #(
 );
   `include "hilt_player_protocol.vh"
 
-  localparam VECTOR_BYTES = (INPUT_BITS + 7) / 8;
+  localparam VECTOR_BYTES = (INPUT_BITS - MARK_BITS + 7) / 8;
   localparam VECTOR_WORDS = (VECTOR_BYTES + VECTOR_WORD_BYTES - 1) / VECTOR_WORD_BYTES;
   localparam VECTOR_RECORDS = VECTOR_DEPTH / VECTOR_WORDS;
   localparam RESPONSE_BYTES = (OUTPUT_BITS + 7) / 8;
@@ -64,11 +68,24 @@ module hilt_player #(
 
   wire [7:0] load_byte;
   wire [VECTOR_WORD_BYTES+COUNT_BYTES-1:0] load_lanes;
-  wire load_next, load_commit, load_hold, load_last;
+  wire load_next, load_commit, load_hold, load_last, load_mark;
 
   wire [8*VECTOR_WORD_BYTES-1:0] vector_word;
   wire [15:0] vector_count;
-  wire vector_read, vector_release, vector_hold, vector_last, vectors_empty, vectors_full;
+  wire vector_read, vector_release, vector_hold, vector_last, vector_mark, vectors_empty, vectors_full;
+
+  // An image that has no use for marks keeps none in its RAM.
+  wire [VECTOR_FLAGS+MARK_BITS-1:0] load_flags, vector_flags;
+  generate
+    if (MARK_BITS == 0) begin : g_unmarked
+      wire unused_mark = load_mark;
+      assign load_flags = {load_hold, load_last};
+      assign {vector_mark, vector_hold, vector_last} = {1'b0, vector_flags};
+    end else begin : g_marked
+      assign load_flags = {load_mark, load_hold, load_last};
+      assign {vector_mark, vector_hold, vector_last} = vector_flags;
+    end
+  endgenerate
 
   wire [15:0] step_index;
   wire step_due, step_sample, step_hold, step_keep, step_last, step_broken;
@@ -85,31 +102,33 @@ module hilt_player #(
       .clk_i(clk_i), .restart_i(restart_i), .clear_i(clear_q),
       .data_i(in_data_i), .valid_i(in_valid_i), .ready_o(in_ready_o),
       .full_i(vectors_full), .byte_o(load_byte), .write_lanes_o(load_lanes), .next_o(load_next),
-      .commit_o(load_commit), .hold_o(load_hold), .last_o(load_last),
+      .commit_o(load_commit), .hold_o(load_hold), .last_o(load_last), .mark_o(load_mark),
       .reported_i(reported), .complete_o(complete), .busy_o(loader_busy)
   );
 
   // The loader may take one more byte, and so one more record, before it sees that the buffer is full.
   hilt_player_buffer #(
-      .LANES(VECTOR_WORD_BYTES + COUNT_BYTES), .FLAGS(VECTOR_FLAGS), .DEPTH(VECTOR_DEPTH), .FULL_AT(VECTOR_RECORDS - 1)
+      .LANES(VECTOR_WORD_BYTES + COUNT_BYTES), .FLAGS(VECTOR_FLAGS + MARK_BITS), .DEPTH(VECTOR_DEPTH),
+      .FULL_AT(VECTOR_RECORDS - 1)
   ) vectors (
       .clk_i(clk_i), .clear_i(clear_q),
       .write_lanes_i(load_lanes), .lanes_i({(VECTOR_WORD_BYTES + COUNT_BYTES) {load_byte}}),
-      .write_flags_i(load_commit), .flags_i({load_hold, load_last}), .next_i(load_next), .commit_i(load_commit),
+      .write_flags_i(load_commit), .flags_i(load_flags), .next_i(load_next), .commit_i(load_commit),
       .read_i(vector_read), .release_i(vector_release),
-      .lanes_o({vector_count, vector_word}), .flags_o({vector_hold, vector_last}),
+      .lanes_o({vector_count, vector_word}), .flags_o(vector_flags),
       .empty_o(vectors_empty), .full_o(vectors_full)
   );
 
   hilt_player_stepper #(
-      .INPUT_BITS(INPUT_BITS), .IDLE_INPUTS(IDLE_INPUTS), .WORD_BYTES(VECTOR_WORD_BYTES), .WORDS(VECTOR_WORDS),
-      .DIVIDER(DIVIDER)
+      .INPUT_BITS(INPUT_BITS), .IDLE_INPUTS(IDLE_INPUTS), .MARK_BITS(MARK_BITS), .CLOCKS(CLOCKS),
+      .WORD_BYTES(VECTOR_WORD_BYTES), .WORDS(VECTOR_WORDS), .DIVIDER(DIVIDER)
   ) stepper (
       .clk_i(clk_i), .clear_i(clear_q),
       .empty_i(vectors_empty), .read_o(vector_read), .release_o(vector_release),
-      .word_i(vector_word), .count_i(vector_count), .hold_i(vector_hold), .last_i(vector_last),
+      .word_i(vector_word), .count_i(vector_count), .hold_i(vector_hold), .last_i(vector_last), .mark_i(vector_mark),
       .loaded_i(complete || vectors_full), .room_i(!responses_full), .reported_i(reported),
-      .launch_clk_o(launch_clk_o), .launch_clk_i(launch_clk_i), .design_clk_o(design_clk_o), .inputs_o(inputs_o),
+      .launch_clk_o(launch_clk_o), .launch_clk_i(launch_clk_i), .inputs_o(inputs_o),
+      .ticks_i(ticks_i), .design_clk_o(design_clk_o), .edge_o(edge_o),
       .due_o(step_due), .sample_o(step_sample), .index_o(step_index), .hold_o(step_hold), .keep_o(step_keep),
       .last_o(step_last), .broken_o(step_broken), .fresh_o(fresh), .busy_o(stepper_busy)
   );

@@ -21,6 +21,7 @@ module hilt_player_loader #(
     output reg                   commit_o,
     output reg                   hold_o,
     output wire                  last_o,
+    output reg                   mark_o,
 
     input  wire reported_i,  // A test's last response has left.
     output wire complete_o,  // The oldest test that is not yet reported has arrived in full.
@@ -80,6 +81,7 @@ module hilt_player_loader #(
     end
     if (taken_q && at_command_q) begin
       hold_o <= is_hold;
+      mark_o <= (byte_o & COMMAND_MARK) != 0;
       ends_test_q <= (byte_o & COMMAND_LAST) != 0;
     end
     if (at_length_q) left_q <= byte_o;

@@ -1,15 +1,17 @@
-// Fetches vectors, decides when a step may start, and makes both clocks. Counted in link edges from a step's launch:
+// Fetches vectors, decides when a step may start, and makes the clocks. Counted in link edges from a step's launch:
 //
-//   0            the launch clock rises; the design clock falls, if it has not yet
+//   0            the launch clock rises; the design's clocks fall, if they have not yet
 //   1            index_o and the flags take this step's values
 //   2 and on     the next vector is read, a word a clock, if this step was its record's last
-//   DIVIDER - 1  the outputs are sampled and the design clock rises
+//   DIVIDER - 1  the outputs are sampled and each of the design's clocks that ticks rises
 //   DIVIDER      the next launch, at the earliest
 `default_nettype none
 
 module hilt_player_stepper #(
     parameter                  INPUT_BITS  = 16,
     parameter [INPUT_BITS-1:0] IDLE_INPUTS = 0,
+    parameter                  MARK_BITS   = 0,
+    parameter                  CLOCKS      = 1,
     parameter                  WORD_BYTES  = 2,
     parameter                  WORDS       = 1,
     parameter                  DIVIDER     = 4
@@ -24,6 +26,7 @@ module hilt_player_stepper #(
     input  wire [            15:0] count_i,  // A hold's steps, less two.
     input  wire                    hold_i,
     input  wire                    last_i,
+    input  wire                    mark_i,
 
     input wire loaded_i,    // The next test is all in the vector buffer, or fills it.
     input wire room_i,      // The response buffer can take another step.
@@ -31,7 +34,9 @@ module hilt_player_stepper #(
 
     output wire                  launch_clk_o,
     input  wire                  launch_clk_i,
-    output wire                  design_clk_o,
+    input  wire [    CLOCKS-1:0] ticks_i,
+    output wire [    CLOCKS-1:0] design_clk_o,
+    output wire                  edge_o,
     output wire [INPUT_BITS-1:0] inputs_o,
 
     output wire        due_o,     // The edge after the next one samples.
@@ -49,7 +54,8 @@ module hilt_player_stepper #(
   localparam [31:0] WAIT = DIVIDER - 5;
 
   reg [INPUT_BITS-1:0] inputs_q;
-  reg launch_q, waiting_q, sample_q, design_clk_q;  // A step's stages.
+  reg launch_q, waiting_q, sample_q, edge_q;  // A step's stages.
+  reg [CLOCKS-1:0] design_clk_q;
   reg stepped_q;
   reg fetched_q;  // A whole vector stands before the launch register.
   reg allowed_q;  // The buffers permit a step.
@@ -63,7 +69,8 @@ module hilt_player_stepper #(
   // The design sees these before any reset. No restart brings the inputs, or the design's freshness, back.
   initial begin
     inputs_q = IDLE_INPUTS;
-    {launch_q, waiting_q, sample_q, design_clk_q, stepped_q, fetched_q, allowed_q} = 7'b0;
+    {launch_q, waiting_q, sample_q, edge_q, stepped_q, fetched_q, allowed_q} = 7'b0;
+    design_clk_q = 0;
   end
 
   wire fetch = !fetched_q && !read_o && !empty_i;
@@ -90,8 +97,18 @@ module hilt_player_stepper #(
     end
   endgenerate
 
+  wire [INPUT_BITS-1:0] inputs_d;
+  generate
+    if (MARK_BITS == 0) begin : g_unmarked
+      wire unused_mark = mark_i;
+      assign inputs_d = record[INPUT_BITS-1:0];
+    end else begin : g_marked
+      assign inputs_d = {mark_i, record[INPUT_BITS-2:0]};
+    end
+  endgenerate
+
   // Where flip-flops power up as 0, synthesis stores the bits that idle at 1 inverted.
-  always @(posedge launch_clk_i) inputs_q <= record[INPUT_BITS-1:0];
+  always @(posedge launch_clk_i) inputs_q <= inputs_d;
 
   wire launch_d = free_q && fetched_q && allowed_q;
   wire final_d = !hold_i || (!final_q && hold_ends_q);
@@ -100,10 +117,11 @@ module hilt_player_stepper #(
   assign inputs_o = inputs_q;
   assign launch_clk_o = launch_q;
   assign design_clk_o = design_clk_q;
+  assign edge_o = edge_q;
   assign due_o = waiting_q && timer_q[SIGN];
   assign sample_o = sample_q;
   assign fresh_o = !stepped_q;
-  assign busy_o = !free_q || design_clk_q || fetch || read_o || (fetched_q && (running_q || loaded_i));
+  assign busy_o = !free_q || edge_q || fetch || read_o || (fetched_q && (running_q || loaded_i));
 
   integer i;
   always @(posedge clk_i) begin
@@ -114,7 +132,8 @@ module hilt_player_stepper #(
     timer_q <= launch_q ? WAIT[SIGN:0] : timer_q - 1'b1;
     waiting_q <= launch_q || (waiting_q && !due_o);
     sample_q <= due_o;
-    design_clk_q <= sample_q;
+    edge_q <= sample_q;
+    design_clk_q <= {CLOCKS{sample_q}} & ticks_i;
     free_q <= sample_q || (free_q && !launch_d);
 
     for (i = 0; i < 4; i = i + 1) nibbles_match_q[i] <= index_o[4*i+:4] == count_i[4*i+:4];
@@ -129,11 +148,12 @@ module hilt_player_stepper #(
       running_q <= !ends_test;
     end
     last_o <= launch_q ? ends_test : last_o && !reported_i;
-    // In a burst, the one clock in which the stepper is free is the one in which the design clock is high.
-    broken_o <= running_q ? broken_o || (free_q && !design_clk_q) : broken_o && last_o;
+    // In a burst, the one clock in which the stepper is free is that of the edge.
+    broken_o <= running_q ? broken_o || (free_q && !edge_q) : broken_o && last_o;
 
     if (clear_i) begin
-      {launch_q, waiting_q, sample_q, design_clk_q} <= 4'b0;
+      {launch_q, waiting_q, sample_q, edge_q} <= 4'b0;
+      design_clk_q <= 0;
       {fetched_q, allowed_q, running_q, last_o} <= 4'b0;
       {free_q, final_q} <= 2'b11;
     end

@@ -8,9 +8,12 @@
 #include <fmt/format.h>
 
 #include "hil/bitstream/built_image.hpp"
+#include "hil/bitstream/clock_placement.hpp"
+#include "hil/bitstream/crossings.hpp"
 #include "hil/bitstream/image.hpp"
 #include "hil/bitstream/link_kind.hpp"
 #include "hil/bitstream/nextpnr_report.hpp"
+#include "hil/bitstream/sdf.hpp"
 #include "hil/bitstream/sources.hpp"
 #include "hil/bitstream/timing.hpp"
 #include "hil/bitstream/toolchain.hpp"
@@ -88,21 +91,33 @@ std::vector<std::string> router_arguments(const Board& board) {
             "hilt.asc",
             "--report",
             "report.json",
+            "--sdf",
+            "delays.sdf",
             "--ignore-loops",
             "--timing-allow-fail"};
 }
 
-Timing timing_in(const ImagePlan& plan, const fs::path& folder) {
-    return {plan.board, paths_in(read_file(folder / "report.json")), read_count(folder / "asynchronous.txt") > 0};
+struct Placement {
+    Timing timing;
+    ClockCrossings crossings;
+};
+
+Placement placement_in(const ImagePlan& plan, const fs::path& folder) {
+    const ClockCrossings crossings =
+        check_crossings(delays_in(read_file(folder / "delays.sdf")), 1e9 / plan.board.link_hz);
+    return {Timing(plan.board, paths_in(read_file(folder / "report.json")), read_count(folder / "asynchronous.txt") > 0,
+                   crossings.lateness),
+            crossings};
 }
 
-Timing place_and_route(const ImagePlan& plan, const fs::path& folder, int seed) {
+Placement place_and_route(const ImagePlan& plan, const fs::path& folder, int seed) {
     std::vector<std::string> arguments = router_arguments(plan.board);
     arguments.insert(arguments.end(), {"--seed", std::to_string(seed)});
+    if (plan.clock_count > 1) arguments.insert(arguments.end(), {"--write", "placed.json"});
     const ProcessResult result = run_tool(Tool::nextpnr, arguments, folder, Deadline(routing_limit));
     if (!result.ok()) explain_failure(plan, result);
     write_file(folder / "nextpnr.log", result.output);
-    return timing_in(plan, folder);
+    return placement_in(plan, folder);
 }
 
 Error design_too_slow(const ImagePlan& plan, const Timing& timing) {
@@ -136,16 +151,37 @@ Error harness_too_slow(const ImagePlan& plan, const Timing& best) {
                        best.table(plan.divider));
 }
 
-/// A design that is too slow stays so, but the harness is near enough to its limit for a seed to matter.
+Error hold_not_met(const ImagePlan& plan, const HoldPath& best) {
+    return input_error(
+        "hold-not-met"_name, {},
+        fmt::format("'{}' does not meet a hold time between two clocks on the {}: the best of {} "
+                    "placements leaves {:.2f} ns, and it needs {:g} ns",
+                    plan.top, plan.board.title, placer_seeds, best.slack, hold_margin),
+        "no frequency cures this, but another --frequency gives other placements; or " + how_to_shrink(plan),
+        fmt::format("from {}\nto   {}, which is clocked {:.2f} ns later", best.from, best.to, best.skew));
+}
+
+/// A design that is too slow stays so. But the harness is near enough to its limit for a seed to matter, and so is the
+/// skew between clocks.
 void close_timing(const ImagePlan& plan, const fs::path& folder) {
     std::optional<Timing> best;
+    std::optional<HoldPath> best_hold;
     for (int seed = 1; seed <= placer_seeds; ++seed) {
-        const Timing timing = place_and_route(plan, folder, seed);
+        const auto [timing, crossings] = place_and_route(plan, folder, seed);
         if (timing.least_divider() > plan.divider) throw design_too_slow(plan, timing);
+        if (!crossings.meets_hold()) {
+            // Pinning lengthens paths of the link's clock, so it waits until it is needed.
+            if (!best_hold && plan.clock_count > 1) {
+                write_file(folder / "netlist.json",
+                           with_clocks_pinned(read_file(folder / "netlist.json"), read_file(folder / "placed.json")));
+            }
+            if (!best_hold || crossings.worst->slack > best_hold->slack) best_hold = crossings.worst;
+            continue;
+        }
         if (timing.harness_share() >= 1) return;
         if (!best || timing.harness_share() > best->harness_share()) best = timing;
     }
-    throw harness_too_slow(plan, *best);
+    throw best ? harness_too_slow(plan, *best) : hold_not_met(plan, best_hold.value());
 }
 
 void build_into(const ImagePlan& plan, const fs::path& folder) {
@@ -157,8 +193,8 @@ void build_into(const ImagePlan& plan, const fs::path& folder) {
         throw tool_error("tool-failed"_name, "icepack failed",
                          "install fpga-icestorm and nextpnr-ice40 from the same release", last_lines(packed.output));
     }
-    // These two are megabytes, and nothing reads them again.
-    for (const char* name : {"netlist.json", "hilt.asc"}) fs::remove(folder / name);
+    // These are megabytes, and nothing reads them again.
+    for (const char* name : {"netlist.json", "placed.json", "hilt.asc"}) fs::remove(folder / name);
     write_manifest(plan, folder);
 }
 
@@ -181,11 +217,12 @@ Image build_image(const ImagePlan& plan) {
     const std::string log = read_file(folder / "nextpnr.log");
     const Usage cells = usage_in(log, "ICESTORM_LC").value_or(Usage());
     const Usage rams = usage_in(log, "ICESTORM_RAM").value_or(Usage());
-    const Timing timing = timing_in(plan, folder);
+    const auto [timing, crossings] = placement_in(plan, folder);
     Image image{
         folder / bitstream_name,         cells.used, cells.available, rams.used, rams.available, timing.link_fmax(),
         timing.design_fmax(plan.divider)};
     image.bus_fmax = timing.bus_fmax();
+    if (crossings.worst) image.hold_slack = crossings.worst->slack;
     if (const std::size_t latches = read_count(folder / "latches.txt"); latches > 0) {
         image.warnings.push_back(
             warning_of("untimed-latches"_name, {},

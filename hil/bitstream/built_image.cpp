@@ -28,8 +28,8 @@ bool is_build_of(const fs::path& folder, std::string_view bytes) {
 
 void write_manifest(const ImagePlan& plan, const fs::path& folder) {
     write_file(folder / manifest_name,
-               fmt::format("{} {} {} {}\n{}\n", plan.input_width, plan.output_width, plan.probe_width,
-                           to_text(plan.board.usb.kind), fmt::join(verilog_names(plan), "\n")));
+               fmt::format("{} {} {} {} {}\n{}\n", plan.input_width, plan.output_width, plan.probe_width,
+                           plan.clock_count, to_text(plan.board.usb.kind), fmt::join(verilog_names(plan), "\n")));
 }
 
 std::optional<BuiltImage> find_built_image(std::span<const std::uint8_t> programmed) {
@@ -40,15 +40,12 @@ std::optional<BuiltImage> find_built_image(std::span<const std::uint8_t> program
         if (!is_build_of(folder, bytes)) continue;
         BuiltImage image{.folder = folder};
         std::istringstream manifest(read_file(folder / manifest_name));
-        manifest >> image.input_width >> image.output_width >> image.probe_width;
-        // Builds from before there were FIFO links name none.
-        for (std::string word; manifest >> word;) {
-            if (const auto kind = link_kind_named(word)) {
-                image.link = *kind;
-            } else {
-                image.verilog.push_back(word);
-            }
-        }
+        std::string link;
+        manifest >> image.input_width >> image.output_width >> image.probe_width >> image.clock_count >> link;
+        const std::optional<LinkKind> kind = link_kind_named(link);
+        if (!kind) continue;  // Another version of hilt built it.
+        image.link = *kind;
+        for (std::string name; manifest >> name;) image.verilog.push_back(name);
         return image;
     }
     return std::nullopt;

@@ -14,6 +14,7 @@
 #include "hil/core/error.hpp"
 #include "hil/core/files.hpp"
 #include "hil/core/source_set.hpp"
+#include "hil/player/mark.hpp"
 
 namespace hilt {
 
@@ -30,6 +31,8 @@ struct ImagePlan {
     std::vector<SourceFile> files;  ///< Every Verilog file, header and constraint.
     std::string top;                ///< The user's name for the design, for messages.
     std::size_t buffer_bytes = 0;   ///< The size of each of the link's two buffers.
+    std::size_t clock_count = 1;
+    Mark mark = Mark::none;
 };
 
 /// Chooses the design's clock and shares out the block RAMs. The clock is the fastest one not above `frequency`, in
@@ -46,7 +49,8 @@ struct Image {
     double link_fmax = 0;    ///< In Hz.
     double design_fmax = 0;  ///< In Hz: what the paths into, within and out of the design allow, margins included.
     std::vector<Diagnostic> warnings;
-    double bus_fmax = 0;  ///< In Hz, for the clock of a FIFO link's bus. 0 with a UART.
+    double bus_fmax = 0;               ///< In Hz, for the clock of a FIFO link's bus. 0 with a UART.
+    std::optional<double> hold_slack;  ///< In ns: the least of any path into the design's registers, if there is one.
 };
 
 /// Builds for an iCE40, or finds the result in the cache. Not fitting and missing timing are input errors.
@@ -63,6 +67,7 @@ struct BuiltImage {
     std::size_t output_width = 0;
     std::size_t probe_width = 0;
     LinkKind link = LinkKind::uart;
+    std::size_t clock_count = 1;
 };
 
 /// The cached build whose bitstream `programmed` begins with.

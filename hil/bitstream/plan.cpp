@@ -41,6 +41,30 @@ std::string frequency_option(const Board& board, std::size_t divider) {
     return fmt::format("{:g}MHz", std::ceil(board.link_hz / static_cast<double>(divider) / 1e3) / 1e3);
 }
 
+Mark mark_of(const DesignModule& design) {
+    if (design.rewinds) return Mark::rewind;
+    // A byte more in each vector would slow a link that is the limit. Several clocks rest too often to gain by this.
+    const std::optional<std::size_t> rest = design.clocks.size() == 1 ? design.clocks.front().rest : std::nullopt;
+    return rest && *rest + 1 == design.idle_inputs.width() && *rest != 0 && *rest % 8 == 0 ? Mark::rest : Mark::none;
+}
+
+std::size_t global_nets(Family family) {
+    if (family == Family::ice40) return 8;
+    return family == Family::ecp5 ? 16 : 32;
+}
+
+void check_global_nets(const Board& board, const DesignModule& design) {
+    // The harness takes one each for the link's clock, the launch clock, and a FIFO's bus.
+    const std::size_t left = global_nets(board.fpga.family) - (board.usb.kind == LinkKind::uart ? 2 : 3);
+    if (design.clocks.size() <= left) return;
+    const ClockNet& first_without = design.clocks[left];
+    throw input_error("too-many-clocks"_name, first_without.place,
+                      fmt::format("the {} has no global net left for the clock '{}': '{}' has {} clocks, and the "
+                                  "harness leaves {} nets",
+                                  board.title, first_without.name, design.top, design.clocks.size(), left),
+                      "join some of the clocks in a module around the design, or test a part of it with --top");
+}
+
 class RamBudget {
 public:
     RamBudget(const Board& board, const DesignModule& design)
@@ -77,7 +101,8 @@ public:
 
 private:
     [[nodiscard]] std::optional<PlayerLayout> layout_in(std::size_t divider, std::size_t rams) const {
-        return choose_layout(design_.idle_inputs.width(), design_.output_width + design_.probe_width, divider, rams);
+        return choose_layout(design_.idle_inputs.width(), design_.output_width + design_.probe_width, divider, rams,
+                             mark_of(design_));
     }
 
     [[nodiscard]] std::string widths() const {
@@ -110,6 +135,8 @@ std::vector<HarnessParameter> parameters_of(const ImagePlan& plan, const DesignM
         {"INPUT_BITS", std::to_string(idle.width())},
         {"OUTPUT_BITS", std::to_string(std::max<std::size_t>(plan.output_width + plan.probe_width, 1))},
         {"IDLE_INPUTS", fmt::format("{}'h{}", idle.width(), idle.hex())},
+        {"MARK_BITS", plan.mark == Mark::none ? "0" : "1"},
+        {"CLOCKS", std::to_string(plan.clock_count)},
         {"IMAGE_ID", fmt::format("64'h{:016x}", plan.id)},
         {"DIVIDER", std::to_string(plan.divider)}};
     for (const auto& [name, value] : layout.parameters()) parameters.push_back({name, std::to_string(value)});
@@ -119,6 +146,7 @@ std::vector<HarnessParameter> parameters_of(const ImagePlan& plan, const DesignM
 }  // namespace
 
 ImagePlan plan_image(const Board& board, const DesignModule& design, std::optional<double> frequency) {
+    check_global_nets(board, design);
     const std::size_t wanted = wanted_divider(board, frequency);
     const RamBudget budget(board, design);
     std::size_t buffer_log2 = least_buffer_log2;
@@ -142,7 +170,9 @@ ImagePlan plan_image(const Board& board, const DesignModule& design, std::option
                    .output_width = design.output_width,
                    .probe_width = design.probe_width,
                    .top = design.top,
-                   .buffer_bytes = std::size_t{1} << buffer_log2};
+                   .buffer_bytes = std::size_t{1} << buffer_log2,
+                   .clock_count = design.clocks.size(),
+                   .mark = mark_of(design)};
     // The id is the hash of the files as they are with an id of 0.
     const auto files = [&] { return image_files(plan, design, parameters_of(plan, design, *layout, buffer_log2)); };
     plan.id = std::stoull(SourceSet{files()}.digest().substr(0, 16), nullptr, 16);

@@ -71,6 +71,34 @@ std::vector<TemplateData> held_ports(const Pins& pins) {
     return rows;
 }
 
+/// The start of the names of each clock's net and buffer.
+std::vector<std::string> clock_names(const ImagePlan& plan) {
+    std::vector<std::string> names{"design"};
+    while (names.size() < plan.clock_count) names.push_back(fmt::format("design{}", names.size()));
+    return names;
+}
+
+/// The parameters and the pins of hilt_ticker, and the nets of the clocks, all with the last clock first.
+TemplateData ticker_facts(const ImagePlan& plan, const DesignModule& design) {
+    const auto input = [](std::optional<std::size_t> bit) { return bit ? fmt::format("inputs[{}]", *bit) : "1'b0"; };
+    const ClockNet& related =
+        *std::ranges::max_element(design.clocks, {}, [](const ClockNet& net) { return net.turns.size(); });
+    const std::size_t entries = std::max<std::size_t>(related.turns.size(), 1);
+    Bits turns = Bits::ones(entries * design.clocks.size());
+    std::vector<std::string> rests;
+    for (const ClockNet& net : design.clocks) {
+        for (std::size_t i = 0; i < net.turns.size(); ++i) turns.set((entries * rests.size()) + i, net.turns[i]);
+        rests.push_back(input(net.rest));
+    }
+    const std::vector<std::string> names = clock_names(plan);
+    return {{"entries", entries},
+            {"turns", fmt::format("{}'h{}", turns.width(), turns.hex())},
+            {"rewind", input(design.rewinds ? std::optional(plan.input_width - 1) : std::nullopt)},
+            {"advance", entries > 1 ? "!" + input(related.rest) : "1'b0"},
+            {"rests", fmt::format("{}", fmt::join(rests.rbegin(), rests.rend(), ", "))},
+            {"design_clocks", fmt::format("{}_clk", fmt::join(names.rbegin(), names.rend(), "_clk, "))}};
+}
+
 /// What every template may refer to. Its only text from a user are the plain words of the board's description.
 TemplateData facts_of(const ImagePlan& plan) {
     const Board& board = plan.board;
@@ -90,6 +118,8 @@ TemplateData facts_of(const ImagePlan& plan) {
                        {"inputs_ns", nanoseconds(plan.divider - 1, board.link_hz)},
                        {"step_ns", nanoseconds(plan.divider, board.link_hz)},
                        {"divider", plan.divider},
+                       {"clock_count", plan.clock_count},
+                       {"clock_nets", named(clock_names(plan))},
                        {"pll_reference", pll.reference},
                        {"pll_feedback", pll.feedback},
                        {"pll_output", pll.output},
@@ -145,6 +175,7 @@ std::vector<SourceFile> image_files(const ImagePlan& plan, const DesignModule& d
     rows.reserve(parameters.size());
     for (const auto& [name, value] : parameters) rows.push_back({{"name", name}, {"value", value}});
     facts.emplace_back("parameters", rows);
+    for (TemplateField& field : ticker_facts(plan, design)) facts.push_back(std::move(field));
     facts.emplace_back("sampled", sampled_bits(plan));
     facts.emplace_back("clocks", render_template(built_in_text(family_folder(plan) + "clocks.v.in"), facts));
     if (plan.board.usb.kind != LinkKind::uart) {

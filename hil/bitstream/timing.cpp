@@ -17,7 +17,7 @@ namespace {
 /// When in a step a register is clocked. The design's clock falls as the launch clock rises.
 enum class Edge : std::uint8_t { link, launch, design };
 
-/// A clock of any other name is one that the design derives from its own.
+/// A clock of any other name is one of the design's.
 Edge edge_of(const std::string& event) {
     if (event.ends_with(" link_clk")) return Edge::link;
     return event.ends_with(" launch_clk") || event.starts_with("negedge") ? Edge::launch : Edge::design;
@@ -45,7 +45,8 @@ PathCheck check_for(const TimedPath& path, double margin) {
     }
     if (to == Edge::launch) return {"registers to falling edge", time, margin};
     if (to == Edge::link) return {"registers to outputs", time, margin, true, 0};
-    return {"registers to registers", time, path.from == path.to ? 0 : margin, true, 0};
+    if (path.from != path.to) return {"between clocks", time, margin, true, 0};
+    return {"registers to registers", time, 0, true, 0};
 }
 
 bool is_bus(const std::string& event) {
@@ -79,9 +80,9 @@ double periods_of(const PathCheck& check, std::size_t divider) {
 
 }  // namespace
 
-Timing::Timing(const Board& board, std::span<const TimedPath> paths, bool asynchronous_resets)
+Timing::Timing(const Board& board, std::span<const TimedPath> paths, bool asynchronous_resets, double lateness)
     : link_hz_(board.link_hz), bus_hz_(bus_hz(board.usb.kind)) {
-    const double margin = buffer_margin(board);
+    const double margin = std::max(buffer_margin(board), lateness);
     bool has_link = false;
     bool has_bus = false;
     for (const TimedPath& path : paths) {

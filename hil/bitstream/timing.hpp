@@ -26,7 +26,8 @@ struct PathCheck {
 class Timing {
 public:
     /// `asynchronous_resets` tells whether the design has registers that a reset changes between clock edges.
-    Timing(const Board& board, std::span<const TimedPath> paths, bool asynchronous_resets);
+    /// `lateness` is as in ClockCrossings.
+    Timing(const Board& board, std::span<const TimedPath> paths, bool asynchronous_resets, double lateness = 0);
 
     /// The fastest link clock, in Hz, that the paths of a single link clock allow.
     [[nodiscard]] double link_fmax() const;

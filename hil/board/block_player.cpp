@@ -19,7 +19,7 @@ void BlockPlayer::play(const Block& block, std::span<const Block::Piece> pieces,
     std::span<const Block::Piece> unsent = pieces;
     for (const Block::Piece& piece : pieces) {
         if (const Rows::Part& part = rows_->part_of(piece.test); piece.first_step == part.first_step) {
-            decoder_.emplace(*rows_, part, response_bits_);
+            decoder_.emplace(*rows_, part, response_bits_, mark_);
             // The player takes each part for a test, and pauses between them.
             unbroken_ = part.first_step == 0 || (unbroken_ && piece.steps == 0);
         }
@@ -36,7 +36,7 @@ void BlockPlayer::send(std::span<const Block::Piece>& unsent) {
         const Rows::Part& part = rows_->part_of(unsent.front().test);
         if (unsent.front().first_step != part.first_step) continue;
         encoded_.clear();
-        encode_part(*rows_, part, encoded_);
+        encode_part(*rows_, part, encoded_, mark_);
         stream_.write(encoded_);
     }
 }

@@ -20,7 +20,8 @@ namespace hilt {
 class BlockPlayer {
 public:
     /// The stream is open and past the identity, and must outlive it.
-    BlockPlayer(Stream& stream, std::size_t response_bits) : stream_(stream), response_bits_(response_bits) {}
+    BlockPlayer(Stream& stream, std::size_t response_bits, Mark mark = Mark::none)
+        : stream_(stream), response_bits_(response_bits), mark_(mark) {}
 
     /// Takes a response for each step, as in Trace. If the piece ends its test, `unbroken` says whether that ran on
     /// consecutive cycles of the design's clock.
@@ -36,6 +37,7 @@ private:
 
     Stream& stream_;
     std::size_t response_bits_;
+    Mark mark_;
     std::shared_ptr<const Rows> rows_;
     std::optional<ResponseDecoder> decoder_;
     bool unbroken_ = true;  ///< The latest test, so far.

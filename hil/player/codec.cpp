@@ -33,25 +33,40 @@ bool worth_a_hold(std::uint64_t steps, std::size_t vector_bytes) {
     return steps > shortest_hold && (steps - 1) * vector_bytes > overhead;
 }
 
+std::size_t vector_bytes_of(const Rows& rows, Mark mark) {
+    return bytes_for(rows.input_width - (mark == Mark::rest ? 1 : 0));
+}
+
+bool rewinds_before(const Rows::Part& part, Mark mark) {
+    return mark == Mark::rewind && part.first_step == 0 && part.count != 0;
+}
+
+// The bits of a command's first byte that the row decides.
+std::uint8_t flags_of(const Rows& rows, std::size_t row, Mark mark) {
+    if (mark != Mark::rest) return 0;
+    const std::uint64_t top_word = rows.inputs[((row + 1) * words_for(rows.input_width)) - 1];
+    return top_word >> ((rows.input_width - 1) % 64) != 0 ? protocol::command_mark : 0;
+}
+
 // Calls visit(row, steps, hold) for each share of a row. Encoder and decoder must agree on these shares.
 template <typename Visit>
-void for_each_share(const Rows& rows, const Rows::Part& part, Visit visit) {
+void for_each_share(const Rows& rows, const Rows::Part& part, Mark mark, Visit visit) {
     for (std::size_t row = part.begin; row < part.begin + part.count; ++row) {
         for (std::uint64_t left = rows.repeat(row); left > 0;) {
             const std::uint64_t steps = std::min(left, longest_hold);
-            visit(row, steps, worth_a_hold(steps, bytes_for(rows.input_width)));
+            visit(row, steps, worth_a_hold(steps, vector_bytes_of(rows, mark)));
             left -= steps;
         }
     }
 }
 
-void append_vector(const Rows& rows, std::size_t row, Bytes& into) {
+void append_vector(const Rows& rows, std::size_t row, Mark mark, Bytes& into) {
     if (rows.input_width == 0) {
         into.push_back(0);
         return;
     }
     const auto* bytes = reinterpret_cast<const std::uint8_t*>(&rows.inputs[row * words_for(rows.input_width)]);
-    into.insert(into.end(), bytes, bytes + bytes_for(rows.input_width));
+    into.insert(into.end(), bytes, bytes + vector_bytes_of(rows, mark));
 }
 
 }  // namespace
@@ -69,41 +84,48 @@ Identity parse_identity(std::span<const std::uint8_t> bytes) {
     return identity;
 }
 
-void encode_part(const Rows& rows, const Rows::Part& part, Bytes& into) {
+void encode_part(const Rows& rows, const Rows::Part& part, Bytes& into, Mark mark) {
+    if (rewinds_before(part, mark)) {
+        // It has the first step's inputs, so a design at power-up sees none that the test has not.
+        into.insert(into.end(), {protocol::command_mark, 0});
+        append_vector(rows, part.begin, mark, into);
+    }
     const std::size_t start = into.size();
     std::size_t command = start;  // Where the latest command begins.
     std::uint64_t room = 0;       // For further ordinary steps in it.
-    for_each_share(rows, part, [&](std::size_t row, std::uint64_t steps, bool hold) {
+    for_each_share(rows, part, mark, [&](std::size_t row, std::uint64_t steps, bool hold) {
+        const std::uint8_t flags = flags_of(rows, row, mark);
         if (hold) {
             command = into.size();
             room = 0;
-            into.push_back(protocol::command_hold);
-            append_vector(rows, row, into);
+            into.push_back(static_cast<std::uint8_t>(flags | protocol::command_hold));
+            append_vector(rows, row, mark, into);
             into.push_back(static_cast<std::uint8_t>(steps - shortest_hold));
             into.push_back(static_cast<std::uint8_t>((steps - shortest_hold) >> 8));
             return;
         }
         for (; steps > 0; --steps, --room) {
-            if (room == 0) {
+            if (room == 0 || into[command] != flags) {
                 command = into.size();
                 room = longest_run;
-                into.resize(command + 2);
+                into.insert(into.end(), {flags, 0});
             }
             into[command + 1] = static_cast<std::uint8_t>(longest_run - room);
-            append_vector(rows, row, into);
+            append_vector(rows, row, mark, into);
         }
     });
     if (into.size() > start) into[command] |= protocol::command_last;
 }
 
-ResponseDecoder::ResponseDecoder(const Rows& rows, const Rows::Part& part, std::size_t output_bits)
+ResponseDecoder::ResponseDecoder(const Rows& rows, const Rows::Part& part, std::size_t output_bits, Mark mark)
     : rows_(rows),
       part_(part),
       output_bits_(output_bits),
       output_bytes_(bytes_for(output_bits)),
+      to_skip_(rewinds_before(part, mark) ? output_bytes_ : 0),
       latest_(words_for(output_bits)) {
     std::uint64_t step = 0;
-    for_each_share(rows, part, [&](std::size_t, std::uint64_t steps, bool hold) {
+    for_each_share(rows, part, mark, [&](std::size_t, std::uint64_t steps, bool hold) {
         if (hold || stretches_.empty() || stretches_.back().hold) stretches_.push_back({step, step, hold});
         step += steps;
         stretches_.back().end = step;
@@ -113,6 +135,9 @@ ResponseDecoder::ResponseDecoder(const Rows& rows, const Rows::Part& part, std::
 
 std::size_t ResponseDecoder::feed(std::span<const std::uint8_t> bytes) {
     const std::size_t offered = bytes.size();
+    const std::size_t skipped = std::min(offered, to_skip_);
+    to_skip_ -= skipped;
+    bytes = bytes.subspan(skipped);
     while (!bytes.empty() && stretch_ < stretches_.size()) {
         const std::size_t size = output_bytes_ + (stretches_[stretch_].hold ? protocol::count_bytes : 0);
         const auto part = bytes.first(std::min(bytes.size(), size - partial_.size()));

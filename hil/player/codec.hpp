@@ -9,6 +9,7 @@
 
 #include "hil/core/rows.hpp"
 #include "hil/link/byte_link.hpp"
+#include "hil/player/mark.hpp"
 
 namespace hilt {
 
@@ -29,13 +30,13 @@ Identity parse_identity(std::span<const std::uint8_t> bytes);
 
 /// Appends the commands that play a part, which the player takes for a whole test. Inputs of width 0 are sent as one
 /// bit. A part with no steps is no bytes.
-void encode_part(const Rows& rows, const Rows::Part& part, Bytes& into);
+void encode_part(const Rows& rows, const Rows::Part& part, Bytes& into, Mark mark = Mark::none);
 
 /// Turns the player's answer to one part back into a response for each step.
 class ResponseDecoder {
 public:
     /// The rows must outlive it. With `output_bits` of 0 the player has one output bit, which is dropped.
-    ResponseDecoder(const Rows& rows, const Rows::Part& part, std::size_t output_bits);
+    ResponseDecoder(const Rows& rows, const Rows::Part& part, std::size_t output_bits, Mark mark = Mark::none);
 
     /// Returns how many bytes it used: all of them, unless the part ends first. Throws a tool error on a response that
     /// cannot be right.
@@ -68,6 +69,7 @@ private:
     std::size_t output_bits_;
     std::size_t output_bytes_;
     std::size_t stretch_ = 0;
+    std::size_t to_skip_ = 0;            ///< Bytes of the response to a rewind.
     std::uint64_t step_ = 0;             ///< The first with no response yet.
     Bytes partial_;                      ///< The start of a record that the last `feed` cut short.
     std::deque<std::uint64_t> records_;  ///< For each response: its step, and then its words.

@@ -56,14 +56,16 @@ std::vector<std::pair<std::string, std::size_t>> PlayerLayout::parameters() cons
 }
 
 std::optional<PlayerLayout> choose_layout(std::size_t input_bits, std::size_t output_bits, std::size_t divider,
-                                          std::size_t block_rams) {
+                                          std::size_t block_rams, Mark mark) {
     // Lower is better: speed first, then the burst, then RAMs, then wide words, which need fewer logic cells.
     const auto cost = [divider](const PlayerLayout& layout) {
         return std::tuple(std::max(layout.least_divider, divider),
                           wanted_records - std::min(layout.burst_steps + 1, wanted_records), layout.block_rams,
                           layout.vectors.depth + layout.responses.depth, layout.least_divider);
     };
-    const auto for_vectors = candidates(input_bits, protocol::vector_flags, protocol::vector_latency, block_rams);
+    const std::size_t marks = mark == Mark::none ? 0 : 1;
+    const auto for_vectors =
+        candidates(input_bits - marks, protocol::vector_flags + marks, protocol::vector_latency, block_rams);
     const auto for_responses =
         candidates(output_bits, protocol::response_flags, protocol::response_latency, block_rams);
 
@@ -79,6 +81,7 @@ std::optional<PlayerLayout> choose_layout(std::size_t input_bits, std::size_t ou
             if (layout.block_rams <= block_rams && (!best || cost(layout) < cost(*best))) best = layout;
         }
     }
+    if (best && mark == Mark::rewind) --best->burst_steps;
     return best;
 }
 

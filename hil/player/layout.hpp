@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "hil/player/mark.hpp"
+
 namespace hilt {
 
 /// The shape of one of the player's buffers. A vector or response takes as many words as it needs.
@@ -28,8 +30,8 @@ struct PlayerLayout {
 
 /// The layout with the longest bursts, up to about 1,024 steps, that fits `block_rams` 4-kbit iCE40 RAMs and keeps up
 /// with `divider`. If none keeps up, the one with the smallest `least_divider`; nothing if none fits.
-/// A width of 0 counts as 1.
+/// A width of 0 counts as 1. The input bits include the mark, if there is one.
 std::optional<PlayerLayout> choose_layout(std::size_t input_bits, std::size_t output_bits, std::size_t divider,
-                                          std::size_t block_rams);
+                                          std::size_t block_rams, Mark mark = Mark::none);
 
 }  // namespace hilt

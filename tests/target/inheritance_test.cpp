@@ -113,3 +113,28 @@ TEST_CASE("only the first test gets a power-up for an evaluation of the opening,
         return field.conditions == 2 && field.in(&records[3]) == 0b1111;
     }));
 }
+
+TEST_CASE("a test inherits the state of a clock that has not ticked in it, but no clock's level") {
+    const Design design = design_of(R"(
+        module m(input a, b, clear, output logic x = 0, y = 0, output level);
+          always_ff @(posedge a) x <= !clear && !x;
+          always_ff @(negedge b) y <= !clear && !y;
+          assign level = b;
+        endmodule)");
+    const auto step = [&](bool a, bool b) {
+        Bits inputs(design.interface.input_width(), 1);
+        inputs.set(design.interface.clocks[0].rest.value(), !a);
+        inputs.set(design.interface.clocks[1].rest.value(), !b);
+        return Row{inputs, Masked::unchecked(3)};
+    };
+    // The clock `b` starts high.
+    Test test{"t", {step(true, false), step(false, false), step(false, true), step(false, false)}};
+    const Inherited inherited = inherited_by(design, {test});
+    CHECK(inherited.played.inherited_outputs == std::vector<std::uint64_t>{0b011, 0b010, 0b010, 0});
+
+    test.rows[0].expected.care = Bits(3, 0b100);
+    test.rows[2].expected.care = Bits(3, 0b101);
+    CHECK_FALSE(inherited_by(design, {test}).needs_power_up.front());
+    test.rows[2].expected.care = Bits(3, 0b010);
+    CHECK(inherited_by(design, {test}).needs_power_up.front());
+}

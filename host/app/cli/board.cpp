@@ -35,6 +35,9 @@ void print_image(const BoardImage& image) {
     const std::string bus = built.bus_fmax > 0 ? fmt::format(", its bus at {}", frequency_text(built.bus_fmax)) : "";
     print_field("timing", fmt::format("met: the link could run at {}{}, the design at {}",
                                       frequency_text(built.link_fmax), bus, frequency_text(built.design_fmax)));
+    if (plan.clock_count > 1 && built.hold_slack)
+        print_field("hold", fmt::format("met between its {} clocks, with {:.2f} ns to spare", plan.clock_count,
+                                        *built.hold_slack));
     if (built.bus_fmax > 0)
         print_field("pins",
                     "times between the FPGA and the USB chip are not part of that; see docs/boards/board-files.md");

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "embedded/fpga_design_v_in.hpp"
@@ -12,6 +14,10 @@
 #include "hil/core/clocking.hpp"
 #include "hil/core/template.hpp"
 #include "hil/core/tools.hpp"
+#include "host/frontend/synthesis/clock_enables.hpp"
+#include "host/frontend/synthesis/fpga_cells.hpp"
+#include "host/frontend/synthesis/module_editor.hpp"
+#include "host/frontend/synthesis/pulses.hpp"
 #include "host/frontend/synthesis/stepping.hpp"
 #include "host/frontend/synthesis/synthesised.hpp"
 
@@ -23,47 +29,68 @@ using nlohmann::json;
 /// Turns the cells that probes left into a port. Their logic, as gates, shows which signals are constant or equal.
 class ProbePort {
 public:
-    ProbePort(const Design& design, const Wiring& wiring) : keys_(design.table.keys), connect_(wiring, gates_) {
+    /// `ticks` says of each root whether it ticks in this step.
+    ProbePort(const Design& design, ClockEnables& enables, ModuleEditor& editor, Word ticks)
+        : design_(design), enables_(enables), editor_(editor), ticks_(std::move(ticks)) {
         for (const Probe& probe : design.netlist.probes) executable_.insert(probe.point);
     }
 
-    void add(const Print& print, const json& pins) {
-        if (connect_(print.enable) == never) return;
-        const std::optional<ProbedPoint> point = probed_point(keys_, print.arguments, connect_);
+    void add(const Print& print, const Cell& cell) {
+        if (enables_.anywhere()(print.enable) == never) return;
+        const std::optional<ProbedPoint> point = probed_point(design_.table.keys, print.arguments, enables_.anywhere());
         if (!point || !executable_.contains(point->id)) return;
-        const auto argument = [&](std::size_t i) { return signal(print.arguments.at(i), pins.at("ARGS").at(i)); };
-        ProbeWires wires{point->id, signal(print.enable, pins.at("EN").at(0)), argument(64)};
-        for (std::size_t i = 0; i < point->conditions; ++i) wires.conditions.push_back(argument(65 + i));
-        layout.push_back(std::move(wires));
+        Word signals{print.enable};
+        Word values{value(print.enable, cell.pins.at("EN").front())};
+        for (std::size_t i = 64; i <= 64 + point->conditions; ++i) {
+            signals.push_back(print.arguments.at(i));
+            values.push_back(value(signals.back(), cell.pins.at("ARGS").at(i)));
+        }
+        if (print.trigger) {
+            const auto [root, enable] = enables_.edge_of(cell.pins.at("TRG").front(), cell.flag("TRG_POLARITY"));
+            add_wires(point->id, editor_.logic.both(ticks_[root], enable), values);
+            return;
+        }
+        add_wires(point->id, always, values);
+        const std::uint64_t key = probe_key(print.arguments, enables_.anywhere());
+        for (std::size_t root = 0; root < design_.interface.clocks.size(); ++root) {
+            if (std::ranges::binary_search(design_.interface.clocks[root].gate_keys, key))
+                add_wires(point->id, ticks_[root], enables_.after_edge(root, signals));
+        }
     }
 
     ProbeLayout layout;
-    json nets = json::array();
+    std::vector<Net> nets;
 
 private:
-    std::uint32_t signal(Lit wire, const json& net) {
-        const Lit logic = connect_(wire);
-        if (logic.is_constant()) return logic == always ? ProbeWires::always_true : ProbeWires::always_false;
-        const auto [entry, is_new] = bits_.try_emplace(logic, static_cast<std::uint32_t>(nets.size()));
-        if (is_new) nets.push_back(net);
+    Lit value(Lit wire, Net net) {
+        const Lit logic = enables_.anywhere()(wire);
+        return logic.is_constant() ? logic : editor_.lit_of(first_nets_.try_emplace(logic, net).first->second);
+    }
+
+    /// The values are the enable, the outcome, and then the conditions.
+    void add_wires(PointId point, Lit when, const Word& values) {
+        const Lit enable = editor_.logic.both(when, values.front());
+        if (enable == never) return;
+        ProbeWires wires{point, signal(enable), signal(values[1])};
+        for (std::size_t i = 2; i < values.size(); ++i) wires.conditions.push_back(signal(values[i]));
+        layout.push_back(std::move(wires));
+    }
+
+    std::uint32_t signal(Lit lit) {
+        if (lit.is_constant()) return lit == always ? ProbeWires::always_true : ProbeWires::always_false;
+        const auto [entry, is_new] = bits_.try_emplace(lit, static_cast<std::uint32_t>(nets.size()));
+        if (is_new) nets.push_back(editor_.net_of(lit));
         return ProbeWires::first_bit + entry->second;
     }
 
-    const ProbeKeys& keys_;
-    Aig gates_;
-    Connector connect_;
+    const Design& design_;
+    ClockEnables& enables_;
+    ModuleEditor& editor_;
+    Word ticks_;
     std::set<PointId> executable_;
+    std::map<Lit, Net> first_nets_;
     std::map<Lit, std::uint32_t> bits_;
 };
-
-/// An FPGA has no tri-state nets inside, and z is as unknown as x.
-void make_multiplexer(json& buffer) {
-    json& pins = buffer["connections"];
-    pins = {
-        {"A", std::vector<std::string>(pins["A"].size(), "x")}, {"B", pins["A"]}, {"S", pins["EN"]}, {"Y", pins["Y"]}};
-    buffer["type"] = "$mux";
-    buffer.erase("port_directions");
-}
 
 std::string to_verilog(const json& document) {
     // Synthesis may do as it likes with a register that has no initial value, so each gets the 0 that tests assume.
@@ -85,49 +112,81 @@ std::string to_verilog(const json& document) {
     return text.substr(text.find("\nmodule ") + 1);
 }
 
-/// The design's inputs with its clock in its place among them.
+/// The top module's inputs, with the level of each clock in its place among them.
 std::string input_code(const Design& design) {
     const Interface& interface = design.interface;
-    const Clocking clocking(interface);
-    if (!clocking.clock()) return "inputs_i";
-    const std::vector<Port> ports = design.table.packed(true);
-    const std::size_t below = std::ranges::find(ports, clocking.clock()->name, &Port::name)->offset;
-    std::string code = clocking.level(StepPhase::Kind::edge) ? "clock_i" : "~clock_i";
-    if (below > 0) code += fmt::format(", inputs_i[{}:0]", below - 1);
-    if (below < interface.input_width())
-        code.insert(0, fmt::format("inputs_i[{}:{}], ", interface.input_width() - 1, below));
-    return code;
+    std::vector<std::string> parts;
+    auto packed = interface.inputs.begin();
+    for (const Port& port : design.table.packed(true)) {
+        const auto clock = std::ranges::find(interface.clocks, port.name, &Clock::name);
+        if (clock == interface.clocks.end()) {
+            parts.push_back(fmt::format("inputs_i[{}+:{}]", (packed++)->offset, port.width));
+        } else if (clock->is_toggled) {
+            parts.push_back(fmt::format("level{}_q", clock - interface.clocks.begin()));
+        } else {
+            parts.emplace_back(clock->rising ? "1'b0" : "1'b1");
+        }
+    }
+    return parts.empty() ? "1'b0" : fmt::format("{}", fmt::join(parts.rbegin(), parts.rend(), ", "));
+}
+
+std::vector<TemplateData> toggled_levels(const Clocking& clocking) {
+    std::vector<TemplateData> levels;
+    for (std::size_t root = 0; root < clocking.clocks().size(); ++root) {
+        if (clocking.clocks()[root].is_toggled)
+            levels.push_back({{"root", root}, {"first", (clocking.first_levels() >> root) & 1U}});
+    }
+    return levels;
+}
+
+/// All but the Verilog and the probes.
+DesignModule module_around(const Interface& interface, const Clocking& clocking, const ClockEnables& enables) {
+    DesignModule module{.top = interface.top,
+                        .output_width = interface.output_width(),
+                        .rewinds = clocking.toggled() != 0 || clocking.table().size() > 1};
+    module.idle_inputs = interface.with_reset(Bits(interface.input_width() + (module.rewinds ? 1 : 0)), false);
+    module.clocks.resize(std::max<std::size_t>(interface.clocks.size(), 1));
+    for (std::size_t root = 0; root < interface.clocks.size(); ++root) {
+        const Clock& clock = interface.clocks[root];
+        ClockNet& net = module.clocks[root] = {clock.name, enables.place_of(root), clock.rest};
+        if (clock.period == 0) continue;
+        for (const ClockSet entry : clocking.table()) net.turns.push_back((entry & clock_bit(root)) != 0);
+    }
+    return module;
 }
 
 }  // namespace
 
 FpgaDesign make_fpga_design(const Design& design, Variant variant) {
     const Synthesised copy(design, variant);
-    ProbePort probes(design, copy.wiring);
-    auto print = copy.wiring.prints.begin();  // They are in the order of the cells.
-
+    const Clocking clocking(design.interface);
     json top = json::parse(read_file(synthesise_to_file(copy.sources))).at("modules").at("hilt__top");
-    json& cells = top.at("cells");
-    for (auto cell = cells.begin(); cell != cells.end();) {
-        if (cell->at("type") == "$tribuf") make_multiplexer(*cell);
-        const bool is_probe = cell->at("type") == "$print";
-        if (is_probe) probes.add(*print++, cell->at("connections"));
-        cell = is_probe ? cells.erase(cell) : std::next(cell);
-    }
-    top["ports"]["hilt_probes"] = {{"direction", "output"},
-                                   {"bits", probes.nets.empty() ? json::array({"0"}) : probes.nets}};
+    ModuleEditor editor(top);
+    ClockEnables enables(copy, design.table, clocking, editor);
+    DesignModule module = module_around(design.interface, clocking, enables);
 
-    const Interface& interface = design.interface;
+    Word ticks;
+    for (const Net net : editor.add_input("hilt_ticks", module.clocks.size()))
+        ticks.push_back(module.clocks[ticks.size()].rest ? editor.lit_of(net) : always);
+    ProbePort probes(design, enables, editor, std::move(ticks));
+    auto print = copy.wiring.prints.begin();  // They are in the order of the cells.
+    for (const Cell& cell : copy.cells.cells) {
+        if (cell.type == "$print") probes.add(*print++, cell);
+    }
+    module.probe_width = probes.nets.size();
+    editor.add_output("hilt_probes", probes.nets.empty() ? std::vector<Net>(1) : probes.nets);
+    adapt_cells(copy, clocking, enables, editor, top.at("cells"));
+
     const auto at_least_one = [](std::size_t width) { return std::max<std::size_t>(width, 1); };
-    const std::string verilog =
+    module.verilog =
         render_template(embedded::fpga_design_v_in, {{"netlist", to_verilog({{"modules", {{"hilt__top", top}}}})},
                                                      {"inputs", input_code(design)},
-                                                     {"input_width", at_least_one(interface.input_width())},
-                                                     {"output_width", at_least_one(interface.output_width())},
-                                                     {"probe_width", at_least_one(probes.nets.size())}});
-    return {{interface.top, verilog, interface.with_reset(Bits(interface.input_width()), false),
-             interface.output_width(), probes.nets.size()},
-            std::move(probes.layout)};
+                                                     {"levels", toggled_levels(clocking)},
+                                                     {"clock_count", module.clocks.size()},
+                                                     {"input_width", at_least_one(module.idle_inputs.width())},
+                                                     {"output_width", at_least_one(module.output_width)},
+                                                     {"probe_width", at_least_one(module.probe_width)}});
+    return {std::move(module), std::move(probes.layout)};
 }
 
 }  // namespace hilt

@@ -108,7 +108,7 @@ public:
 private:
     void open_player() {
         const ImagePlan& plan = connection_->setup().plan;
-        player_ = std::make_unique<BlockPlayer>(connection_->stream(), plan.output_width + plan.probe_width);
+        player_ = std::make_unique<BlockPlayer>(connection_->stream(), plan.output_width + plan.probe_width, plan.mark);
     }
 
     void disconnect() {

@@ -3,6 +3,7 @@
 #include <bit>
 #include <span>
 
+#include "hil/core/opening.hpp"
 #include "host/engine/graph/copier.hpp"
 
 namespace hilt {
@@ -22,7 +23,13 @@ Design with_any_start(const Design& design, bool probes) {
     std::vector<Lit> latches;
     Lit parity = never;
     for (const Aig::Latch& latch : from.aig.latches()) {
-        const Lit own = latches.emplace_back(aig.add_latch(false));
+        // What is no register of the design follows its clocks, which a board rewinds before each test.
+        const bool is_rewound = from.registers[latches.size()].name.empty();
+        const Lit own = latches.emplace_back(aig.add_latch(is_rewound && latch.initial));
+        if (is_rewound) {
+            copy.bind(latch.value, own);
+            continue;
+        }
         const bool is_fixed = latch.next == latch.value || latch.next == Lit::constant(latch.initial);
         copy.bind(latch.value, is_fixed ? Lit::constant(latch.initial) : aig.choose(is_first, aig.add_input(), own));
         if (matters[latch.value.node()]) parity = aig.differ(parity, copy(latch.value));
@@ -32,6 +39,8 @@ Design with_any_start(const Design& design, bool probes) {
     netlist.predicates = copy(from.predicates);
     for (const Probe& probe : from.probes)
         netlist.probes.push_back({probe.point, copy(probe.enable), copy(probe.outcome), copy(probe.conditions)});
+    // The words of a large memory are in no latch, so they are never all known.
+    if (from.large_memories) parity = aig.add_input();
     netlist.outputs.push_back(parity);
     anywhere.interface.outputs.push_back({.offset = design.interface.output_width()});
     return anywhere;
@@ -69,7 +78,7 @@ bool Inheritance::needs_power_up(const Block& block, const Block::Piece& piece) 
     const Rows& rows = *block.rows;
     const bool is_opened = opens_with_reset(rows, rows.part_of(piece.test), design_.interface);
     const bool earns = is_opened || !design_.interface.has_stated_resets();
-    const std::size_t opening_end = piece.begin + (is_opened ? design_.interface.opening_steps() : 0);
+    const std::size_t opening_end = piece.begin + opening_length(rows, rows.part_of(piece.test), design_.interface);
     const std::size_t words = block.care.empty() ? 0 : all_outputs_.words().size();
     for (std::size_t step = piece.begin; step < piece.begin + piece.steps; ++step) {
         bool needs = false;

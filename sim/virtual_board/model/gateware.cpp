@@ -20,6 +20,7 @@ namespace {
 VerilatedRecipe recipe_for(const BuiltImage& image) {
     const auto port = [](std::size_t width) { return std::max<std::size_t>(width, 1); };
     const std::string models = render_template(embedded::virtual_fpga_sv_in, {{"link", to_text(image.link)},
+                                                                              {"clocks", image.clock_count},
                                                                               {"inputs", port(image.input_width)},
                                                                               {"outputs", port(image.output_width)},
                                                                               {"probes", port(image.probe_width)}});

@@ -15,7 +15,7 @@ namespace hilt::testing {
 inline DesignModule design_of(std::size_t inputs, std::size_t outputs, std::size_t probes, const std::string& body) {
     const auto top_bit = [](std::size_t width) { return std::max<std::size_t>(width, 1) - 1; };
     return {"sample",
-            fmt::format("module hilt_design (input clock_i, input [{}:0] inputs_i, output [{}:0] outputs_o, "
+            fmt::format("module hilt_design (input clock_i, ticks_i, input [{}:0] inputs_i, output [{}:0] outputs_o, "
                         "output [{}:0] probes_o);\n{}\nendmodule\n",
                         top_bit(inputs), top_bit(outputs), top_bit(probes), body),
             Bits(inputs), outputs, probes};

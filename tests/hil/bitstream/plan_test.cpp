@@ -89,6 +89,17 @@ TEST_CASE("an FT245 link is exported for the other families, with every pin and 
     CHECK_THAT(text_of(ulx3s, "hilt_top.v"), ContainsSubstring("DCCA bus_buffer_u") && !ContainsSubstring("SB_IO"));
 }
 
+TEST_CASE("the rest bit of a plain clock costs no byte of a vector, and no speed") {
+    for (const std::size_t width : {8, 31, 32, 64, 128}) {
+        CAPTURE(width);
+        DesignModule resting = design_of(width + 1, width, 0, "");
+        resting.clocks.front().rest = width;
+        const ImagePlan plan = plan_for("icestick", resting);
+        CHECK(plan.mark == (width % 8 == 0 ? Mark::rest : Mark::none));
+        CHECK(plan.divider == plan_for("icestick", design_of(width, width, 0, "")).divider);
+    }
+}
+
 TEST_CASE("the id follows the design, the board and the parameters") {
     const ImagePlan plan = plan_for("icestick", accumulator(8));
     CHECK_THAT(text_of(plan, "hilt_top.v"), ContainsSubstring(fmt::format("64'h{:016x}", plan.id)));

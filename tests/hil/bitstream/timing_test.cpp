@@ -26,6 +26,14 @@ TEST_CASE("each path of a step has its own number of link clocks") {
     CHECK(with_path("design", "design", 100).design_fmax(4) == 10e6);
 }
 
+TEST_CASE("a path between two of the design's clocks allows for the later of the margin and the real skew") {
+    CHECK(with_path("design", "design1", 73).least_divider() == 4);
+    CHECK(with_path("design", "design1", 74).least_divider() == 5);
+    const std::vector<TimedPath> paths{{"posedge link_clk", "posedge link_clk", 10},
+                                       {"posedge design1_clk", "posedge design_clk", 73}};
+    CHECK(Timing(load_board("icebreaker"), paths, false, 11).least_divider() == 5);
+}
+
 TEST_CASE("an asynchronous reset must reach the outputs in the step that asserts it") {
     CHECK(with_path("design", "link", 42, true).least_divider() == 4);
     CHECK(with_path("design", "link", 43, true).least_divider() == 5);

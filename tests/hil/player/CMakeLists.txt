@@ -9,6 +9,7 @@ endfunction()
 # variants.hpp describes these three to the tests.
 player_variant(PlainPlayer INPUT_BITS=32 OUTPUT_BITS=32 IDLE_INPUTS=5 DIVIDER=4 VECTOR_WORD_BYTES=2 VECTOR_DEPTH=512)
 player_variant(TinyPlayer INPUT_BITS=1 OUTPUT_BITS=3 DIVIDER=7)
-player_variant(WidePlayer INPUT_BITS=101 OUTPUT_BITS=203 DIVIDER=9 VECTOR_WORD_BYTES=2 RESPONSE_WORD_BYTES=5)
+player_variant(WidePlayer INPUT_BITS=105 MARK_BITS=1 CLOCKS=3 OUTPUT_BITS=203 DIVIDER=9 VECTOR_WORD_BYTES=2
+               RESPONSE_WORD_BYTES=5)
 
 hilt_tests(player . hilt_player player_gateware)

@@ -107,12 +107,14 @@ private:
         const bool due = in_step_ && now_ == launched_at_ + variant.divider - 1;
         const Bits outputs = due ? design_.outputs(inputs_) : random_bits(variant.output_bits, random_);
         std::memcpy(static_cast<void*>(&player.outputs_i), outputs.words().data(), sizeof player.outputs_i);
+        const auto ticks = static_cast<std::uint8_t>(random_() % (1U << variant.clocks));
+        player.ticks_i = ticks;
         player.clk_i = 0;
         player.eval();
 
         if (player.in_valid_i && player.in_ready_o) ++sent_;
         if (player.out_valid_o && player.out_ready_i) received_.push_back(player.out_data_o);
-        const bool design_was = player.design_clk_o;
+        const bool design_was = player.edge_o;
         const bool launch_was = player.launch_clk_o;
         const Bits fed = feed();
         player.clk_i = 1;
@@ -120,21 +122,22 @@ private:
         player.launch_clk_i = player.launch_clk_o;
         player.eval();
 
+        rule(player.design_clk_o == (player.edge_o ? ticks : 0), "just the clocks that tick rise, all at the edge");
         if (feed() != fed) fed_at_ = now_;
         if (due) expect_phase(StepPhase::Kind::sample, design_was);
-        if (player.design_clk_o != design_was)
+        if (player.edge_o != design_was)
             expect_phase(design_was ? StepPhase::Kind::release : StepPhase::Kind::edge, !design_was);
         if (player.launch_clk_o && !launch_was) {
-            expect_phase(StepPhase::Kind::apply, player.design_clk_o);
+            expect_phase(StepPhase::Kind::apply, player.edge_o);
             rule(!in_step_, "each step has an edge");
-            rule(!player.design_clk_o, "the design clock is low at a launch");
+            rule(!player.edge_o, "the design clock is low at a launch");
             rule(fed_at_ < now_, "the launch register's feed stands still at a launch");
             in_step_ = true;
             launched_at_ = now_;
             inputs_ = inputs();
         }
         rule(inputs() == inputs_, "the inputs change only at a launch");
-        if (player.design_clk_o && !design_was) {
+        if (player.edge_o && !design_was) {
             rule(due, "the design clock rises DIVIDER - 1 link clocks after a launch, and at no other time");
             in_step_ = false;
             design_.edge(inputs_);
@@ -143,7 +146,7 @@ private:
     }
 
     [[nodiscard]] Bits feed() const {
-        const auto& record = player_->rootp->hilt_player__DOT__stepper__DOT__record;
+        const auto& record = player_->rootp->hilt_player__DOT__stepper__DOT__inputs_d;
         std::vector<std::uint64_t> words(words_for(8 * sizeof record));
         std::memcpy(words.data(), &record, sizeof record);
         return Bits::from_words(variant.input_bits, words);

@@ -62,6 +62,34 @@ TEST_CASE("a response that cannot be right is an error") {
     CHECK_THROWS_AS(parse_identity(Bytes(identity_size - 1)), Error);
 }
 
+TEST_CASE("a rest bit that would be alone in its byte is the mark of a command") {
+    const Rows rows = rows_for({.rows = {{.inputs = Bits(9, 0x011), .repeat = 2},
+                                         {.inputs = Bits(9, 0x122)},
+                                         {.inputs = Bits(9, 0x033)},
+                                         {.inputs = Bits(9, 0x144), .repeat = 9}}});
+    Bytes bytes;
+    encode_part(rows, rows.parts.front(), bytes, Mark::rest);
+    CHECK(bytes == Bytes{0x00, 1, 0x11, 0x11, 0x04, 0, 0x22, 0x00, 0, 0x33, 0x07, 0x44, 7, 0});
+}
+
+TEST_CASE("a rewind comes before a test's first part alone, and its response is dropped") {
+    Rows rows = rows_for({.rows = {{.inputs = Bits(8, 0x5a)}}});
+    Bytes bytes;
+    encode_part(rows, rows.parts.front(), bytes, Mark::rewind);
+    CHECK(bytes == Bytes{0x04, 0, 0x5a, 0x02, 0, 0x5a});
+    ResponseDecoder decoder(rows, rows.parts.front(), 16, Mark::rewind);
+    for (const std::uint8_t byte : Bytes{9, 9, 1, 2, 0xa4}) CHECK(decoder.feed(Bytes{byte}) == 1);
+    REQUIRE(decoder.done());
+    std::vector<std::uint64_t> responses;
+    decoder.take(decoder.waiting(), responses);
+    CHECK(responses == std::vector<std::uint64_t>{0x201});
+
+    rows.parts.front().first_step = 7;
+    bytes.clear();
+    encode_part(rows, rows.parts.front(), bytes, Mark::rewind);
+    CHECK(bytes == Bytes{0x02, 0, 0x5a});
+}
+
 TEST_CASE("ports of width 0 take one byte") {
     const Test test{.rows = {{.inputs = Bits()}}};
     CHECK(encoded(test) == Bytes{0x02, 0x00, 0x00});

@@ -20,9 +20,9 @@ struct Played {
     std::size_t broken = 0;
 };
 
-void encode_test(const Test& test, Bytes& into) {
+void encode_test(const Test& test, Mark mark, Bytes& into) {
     const Rows rows = rows_of(std::span(&test, 1), test.rows.front().inputs.width(), 0);
-    encode_part(rows, rows.parts.front(), into);
+    encode_part(rows, rows.parts.front(), into, mark);
 }
 
 // Plays tests back to back, and checks their responses, their edges and what the player says about gaps.
@@ -31,14 +31,14 @@ Played play(Bench<Layout>& bench, const std::vector<Test>& tests, Pace pace) {
     StandIn reference = bench.design();
     std::size_t edge = bench.edges().size();
     Bytes commands;
-    for (const Test& test : tests) encode_test(test, commands);
+    for (const Test& test : tests) encode_test(test, Layout::variant.mark, commands);
     const Bytes answer = bench.exchange(commands, pace);
 
     Played played{.sent = commands.size(), .received = answer.size()};
     std::span rest(answer);
     for (const Test& test : tests) {
         const Rows rows = rows_of(std::span(&test, 1), Layout::variant.input_bits, 0);
-        ResponseDecoder decoder(rows, rows.parts.front(), Layout::variant.output_bits);
+        ResponseDecoder decoder(rows, rows.parts.front(), Layout::variant.output_bits, Layout::variant.mark);
         rest = rest.subspan(decoder.feed(rest));
         REQUIRE(decoder.done());
         std::vector<std::uint64_t> responses;
@@ -102,7 +102,7 @@ TEMPLATE_TEST_CASE("a test waits for the rest of its vectors", "", Plain, Wide) 
     Bench<TestType> bench(4);
     bench.restart();
     Bytes commands;
-    encode_test(random_test(TestType::variant, 20, 9, random), commands);
+    encode_test(random_test(TestType::variant, 20, 9, random), TestType::variant.mark, commands);
     commands.pop_back();
     CHECK(bench.exchange(commands, {}).empty());
     CHECK(bench.restart().fresh);
@@ -114,7 +114,7 @@ TEMPLATE_TEST_CASE("quiet steps cost a few bytes and stay one burst", "", Plain,
     bench.restart();
     const Played played = play(bench, {{.rows = {{.inputs = Bits(variant.input_bits), .repeat = 20'000}}}}, {0.1, 0.1});
     CHECK(played.broken == 0);
-    CHECK(played.sent == 3 + (variant.input_bits + 7) / 8);
+    CHECK(played.sent == 3 + (variant.input_bits + (variant.mark == Mark::rest ? 6 : 7)) / 8);
     CHECK(played.received == 2 * (2 + (variant.output_bits + 7) / 8) + 1);
 }
 
@@ -137,7 +137,7 @@ TEMPLATE_TEST_CASE("a restart at any moment leaves the player ready for the next
     for (std::uint64_t clocks = 0; clocks < 600; clocks += 1 + clocks / 150) {
         Bytes commands;
         for (const std::size_t rows : {2, 4, 40})
-            encode_test(random_test(TestType::variant, rows, 30, random), commands);
+            encode_test(random_test(TestType::variant, rows, 30, random), TestType::variant.mark, commands);
         bench.send(commands);
         bench.run(clocks, {});
         REQUIRE(bench.restart().image == image_id);

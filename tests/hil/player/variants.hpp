@@ -10,6 +10,8 @@
 #include <WidePlayer.h>
 #include <WidePlayer___024root.h>
 
+#include "hil/player/mark.hpp"
+
 namespace hilt::testing {
 
 /// The parameters with which CMakeLists.txt verilates a player.
@@ -19,6 +21,8 @@ struct Variant {
     std::uint64_t idle_inputs;
     std::uint64_t divider;
     std::size_t burst_steps;
+    Mark mark = Mark::none;
+    unsigned clocks = 1;
 };
 
 inline constexpr std::uint64_t image_id = 0x0123456789abcdef;
@@ -35,10 +39,11 @@ struct Tiny {
     static constexpr Variant variant{1, 3, 0, 7, 255};
 };
 
-/// Several words to a record, the last partly used, and no clock to spare on either side.
+/// Several words to a record, the last partly used, and no clock to spare on either side. Its top input is a mark,
+/// and it has three clocks.
 struct Wide {
     using Model = WidePlayer;
-    static constexpr Variant variant{101, 203, 0, 9, 35};
+    static constexpr Variant variant{105, 203, 0, 9, 35, Mark::rest, 3};
 };
 
 }  // namespace hilt::testing

@@ -14,17 +14,18 @@ constexpr std::string_view top = R"(
 module hilt_top (input wire clock_i, input wire rx_i, output wire tx_o);
   wire link_clk, locked, design_clk, output_bit, probe_bit;
   reg tx_q = 0, probe_q = 0;
-  wire busy = probe_q;
+  wire busy = probe_q, step_edge = design_clk;
   SB_PLL40_CORE #(.DIVR(0), .DIVF(63), .DIVQ(4)) pll_u (
       .REFERENCECLK(clock_i), .RESETB(1'b1), .BYPASS(1'b0), .PLLOUTGLOBAL(link_clk), .LOCK(locked));
   SB_GB buffer_u (.USER_SIGNAL_TO_GLOBAL_BUFFER(link_clk && locked && !rx_i), .GLOBAL_BUFFER_OUTPUT(design_clk));
-  `HILT_DESIGN design_u (.clock_i(design_clk), .inputs_i(1'b0), .outputs_o(output_bit), .probes_o(probe_bit));
+  `HILT_DESIGN design_u (
+      .clock_i(design_clk), .ticks_i(1'b1), .inputs_i(1'b0), .outputs_o(output_bit), .probes_o(probe_bit));
   always @(posedge design_clk) {tx_q, probe_q} <= {output_bit, probe_bit};
   assign tx_o = tx_q;
 endmodule
 
 // Both outputs are always 0, unless Verilator's data-flow optimiser loses the `casez`.
-module hilt_design (input wire clock_i, input wire inputs_i, output wire outputs_o, output wire probes_o);
+module hilt_design (input wire clock_i, ticks_i, input wire inputs_i, output wire outputs_o, output wire probes_o);
   reg [3:0] count = 0;
   reg [1:0] parts;
   wire chosen = count[1] ? count[0] : !count[2];
