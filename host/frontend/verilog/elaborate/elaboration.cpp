@@ -22,6 +22,7 @@
 #include "host/frontend/verilog/elaborate/debug_code.hpp"
 #include "host/frontend/verilog/elaborate/libraries.hpp"
 #include "host/frontend/verilog/elaborate/queries.hpp"
+#include "host/frontend/verilog/elaborate/size_limits.hpp"
 #include "host/model/design/boundary.hpp"
 
 namespace hilt {
@@ -140,6 +141,7 @@ Elaboration::Elaboration(const DesignOptions& options)
     add_predicates(options);
     select_declarations(top_name_);
     compile(top_name_, options.parameters);
+    if (!has_first_rules_) limit_hierarchy(*this);
     add_shell(options);
     throw_errors(compilation_->getAllDiagnostics());
     debug_code_ = find_debug_code(*this);

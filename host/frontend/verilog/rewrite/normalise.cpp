@@ -10,6 +10,7 @@
 #include "host/frontend/verilog/elaborate/debug_code.hpp"
 #include "host/frontend/verilog/elaborate/memory_image.hpp"
 #include "host/frontend/verilog/elaborate/queries.hpp"
+#include "host/frontend/verilog/elaborate/size_limits.hpp"
 #include "host/frontend/verilog/elaborate/visitor.hpp"
 #include "host/frontend/verilog/rewrite/assignment_kinds.hpp"
 #include "host/frontend/verilog/rewrite/case_labels.hpp"
@@ -19,7 +20,9 @@
 #include "host/frontend/verilog/rewrite/events.hpp"
 #include "host/frontend/verilog/rewrite/feedback.hpp"
 #include "host/frontend/verilog/rewrite/lifetimes.hpp"
+#include "host/frontend/verilog/rewrite/long_cases.hpp"
 #include "host/frontend/verilog/rewrite/loops.hpp"
+#include "host/frontend/verilog/rewrite/memory_fills.hpp"
 
 namespace hilt {
 namespace {
@@ -271,6 +274,11 @@ Edits normalise(const Elaboration& design, DecisionTable& table) {
     const Roots roots(design);
     for (const ast::Symbol* root : roots.all) root->visit(corrections);
     for (const ast::Symbol* root : roots.all) root->visit(images);
+    // The certificates of the first rules count the unknown bits of the netlist that Yosys makes without these.
+    if (!design.has_first_rules()) {
+        rewrite_long_cases(design, edits);
+        limit_loops(design, rewrite_memory_fills(design, edits));
+    }
     replace_disables(design, edits);
     bound_loops(design, roots.all, edits);
     expose_feedback(design, edits);

@@ -1,7 +1,11 @@
 // Large designs: what hilt does in place of Yosys's slow ways, and the limits.
 
+#include <algorithm>
 #include <cstdint>
+#include <map>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <catch2/catch_test_macros.hpp>
 #include <fmt/format.h>
@@ -97,6 +101,81 @@ TEST_CASE("hilt's cells for a block behave as those of Yosys") {
 TEST_CASE("the netlist of a chain of else-if grows in step with it") {
     const std::size_t small = Source(chain_of(100)).design().netlist.aig.size();
     CHECK(Source(chain_of(400)).design().netlist.aig.size() < 5 * small);
+}
+
+TEST_CASE("a long case is read as the same logic, with the same latches") {
+    Random random(1);
+    std::string sparse;
+    std::string priority;
+    std::string table;
+    for (std::size_t i = 0; i < 10; ++i) {
+        sparse += fmt::format("{}, {}: y = a + 8'd{};\n", random.below(1024), 3 * i, i);
+        priority += fmt::format("10'b{}1{}: y = 8'd{};\n", std::string(i, '0'), std::string(9 - i, '?'), i);
+        table += fmt::format("-{}, {}: y = ~8'd{};\n", 1 + (50 * i), 37 * i, i);
+    }
+    const std::vector<std::pair<std::string, std::size_t>> cases{
+        {"case (s) " + sparse + "default: y = 0;", 0},
+        {"case (s) " + sparse, 8},
+        {"case (s + 10'd900) " + sparse + "1100: y = 1; default: y = 0;", 0},
+        {"case ($signed(s)) default: y = a;" + table, 0},
+        {"casez (s) " + priority + "0: y = a;", 0},
+        {"casez (s) " + priority, 8},
+        {"casex (s) 10'b1x1xxxxxxx: y = a;" + priority + "10'b00000x0000: y = 9; default: ;", 0}};
+    for (const auto& [statement, latches] : cases) {
+        CAPTURE(statement);
+        Source source("module top(input [9:0] s, input [7:0] a, output logic [7:0] y); always @* " + statement +
+                          " endcase endmodule",
+                      {.power_up = PowerUp::zero});
+        const Design design = source.design();
+        REQUIRE(design.for_synthesis(Variant::plain).files[1].text.find("(inside)") != std::string::npos);
+        CHECK(std::cmp_equal(std::ranges::count(design.netlist.registers, "y", &Register::name), latches));
+        source.options.has_first_rules = true;
+        if (latches == 0) CHECK(behave_alike(design, design.netlist, source.design().netlist));
+    }
+}
+
+TEST_CASE("a loop that fills a memory gives it the same first values when it is read at once") {
+    const Source source(R"(module top(input clk, we, input [11:0] a, input [4:0] d, output [4:0] y, z);
+        logic [4:0] mem [4096:1], part [4096];
+        integer i;
+        initial begin
+            for (i = 4096; i >= 1; i = i - 1) begin mem[i] = -7'sd3; end
+            mem[2] = 1;
+            for (int k = 0; k < 4095; k++) part[k] = 0;
+        end
+        always @(posedge clk) if (we) begin mem[a] <= d; part[a] <= d; end
+        assign y = mem[a], z = part[a];
+    endmodule)");
+    const Design design = source.design();
+    REQUIRE(design.for_synthesis(Variant::plain).files[1].text.find("mem = '{default") != std::string::npos);
+    std::map<std::string, std::string> values;
+    for (std::size_t i = 0; i < design.netlist.registers.size(); ++i) {
+        const Register& bit = design.netlist.registers[i];
+        values[bit.name] += bit.has_initial ? std::to_string(design.netlist.aig.latches()[i].initial ? 1 : 0) : "x";
+    }
+    std::string expected = "1011110000";
+    while (expected.size() < values["mem"].size()) expected += "10111";
+    CHECK(values["mem"].size() == 20'480);
+    CHECK(values["mem"] == expected);
+    CHECK(values["part"] == std::string(20'475, '0') + "xxxxx");
+}
+
+TEST_CASE("a design that stands for too much hardware is refused before it is expanded") {
+    const std::string top = "module top(input [31:0] a, output logic [31:0] y);\n";
+    check_too_large(top + "always_comb for (int i = 0; i < 1000000000; i++) y = a; endmodule",
+                    "[too-large] top.sv:2 | 1000000000 rounds");
+    check_too_large(top + "always_comb for (int i = 999; i >= 0; i--)\nrepeat (999) y = a; endmodule",
+                    "[too-large] top.sv:3 | loops around it");
+    check_too_large(top + "always_comb for (logic [3:0] i = 0; i < 16; i++) y = a; endmodule",
+                    "[endless-loop] top.sv:2 | cannot hold 16");
+    check_too_large(top + "logic [9999999:0] wide; assign y = a; endmodule", "[too-large] top.sv:2 | 'wide'");
+    check_too_large(top + "logic [31:0] mem [1 << 24]; assign y = mem[a]; endmodule", "[too-large] top.sv:2 | 'mem'");
+    check_too_large(top + "tree #(40) root(); endmodule module tree #(D); if (D > 0) tree #(D - 1) l(), r(); endmodule",
+                    "[too-large] top.sv:2 | generate blocks");
+    // Neither of these loops is unrolled.
+    CHECK_NOTHROW(Source(top + R"(always_comb for (int i = 0; i < 1 << 30; i++) begin y = a; if (i == 2) break; end
+        initial if (0) for (int i = 0; i < 1 << 30; i++) ; endmodule)")
+                      .table());
 }
 
 TEST_CASE("a design with too many gates is refused at its largest operator") {
