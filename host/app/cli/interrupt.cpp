@@ -1,5 +1,6 @@
 #include "host/app/cli/interrupt.hpp"
 
+#include <atomic>
 #include <chrono>
 #include <csignal>
 #include <string_view>
@@ -30,16 +31,23 @@ void on_signal(int number) {
     }
 }
 
-}  // namespace
-
-const std::atomic<bool>& catch_interrupt(const char* action) {
-    announced = action;
+void catch_signals(bool catches) {
+    // After an interrupt the handler stays, for the sake of its echo.
+    if (interrupted) return;
     struct sigaction handling{};
-    handling.sa_handler = on_signal;
+    handling.sa_handler = catches ? on_signal : SIG_DFL;
     handling.sa_flags = SA_RESTART;
     sigaction(SIGINT, &handling, nullptr);
     sigaction(SIGTERM, &handling, nullptr);
-    return interrupted;
+}
+
+}  // namespace
+
+SearchLimits with_interrupt(SearchLimits limits, const char* action) {
+    announced = action;
+    limits.interrupt = &interrupted;
+    limits.heeds_interrupt = catch_signals;
+    return limits;
 }
 
 }  // namespace hilt::cli

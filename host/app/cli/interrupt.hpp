@@ -1,11 +1,11 @@
 #pragma once
 
-#include <atomic>
+#include "host/app/jobs/jobs.hpp"
 
 namespace hilt::cli {
 
-/// From now on, the first SIGINT or SIGTERM raises the returned flag, and a second ends the program at once.
-/// `action` is what the user is then told, and must be a literal.
-const std::atomic<bool>& catch_interrupt(const char* action = "stopping the search to run and write what it found");
+/// While work heeds these limits, the first SIGINT or SIGTERM raises their flag. A second, or one at any other time,
+/// ends the program at once. `action` is what the user is told of the first, and must be a literal.
+SearchLimits with_interrupt(SearchLimits limits, const char* action);
 
 }  // namespace hilt::cli

@@ -104,7 +104,8 @@ ExitStatus mcdc_command(const Project& project) {
     if (project.prints_intrepyd && !project.diagram)
         throw input_error("not-a-diagram"_name, {}, "intrepyd's format is for diagrams, and this design is none",
                           "leave out --format");
-    const SearchLimits limits{.seed = project.seed, .timeout = project.timeout, .interrupt = &catch_interrupt()};
+    const SearchLimits limits =
+        with_interrupt(limits_of(project), "stopping the search to run and write what it found");
     if (project.results.empty())
         return conduct(project, [&](const SessionOptions& options) { return run_mcdc(options, limits); });
     const ScratchFolder scratch;
@@ -134,7 +135,7 @@ ExitStatus run_command(const Project& project) {
 }
 
 ExitStatus measure_command(const Project& project) {
-    const SearchLimits limits{.timeout = project.timeout, .interrupt = &catch_interrupt("stopping the test")};
+    const SearchLimits limits = with_interrupt({.timeout = project.timeout}, "stopping the test");
     return conduct(
         project, [&](const SessionOptions& options) { return measure::run_measure(options, project.measure, limits); });
 }

@@ -1,6 +1,7 @@
 #include "host/app/jobs/jobs.hpp"
 
 #include <chrono>
+#include <optional>
 
 #include "host/app/jobs/test_run.hpp"
 
@@ -46,8 +47,11 @@ Report run_mcdc(const SessionOptions& options, const SearchLimits& limits, const
     if (earlier != nullptr) generator.aims = open_in(earlier->coverage);
     SearchSettings for_properties = generator.search;
     for_properties.deadline = generator.search.deadline.within(generator.search.deadline.remaining() / 2);
+    if (options.criterion == Criterion::observable) session.faulty();
+    std::optional<Interruptible> searching(std::in_place, limits);
     const std::vector<Test> of_properties = session.properties().search(for_properties);
     Generated generated = session.generate(generator);
+    searching.reset();
     // Every shard has the few tests of the properties, and so knows their status.
     generated.tests = session.share(std::move(generated.tests));
     generated.tests.insert(generated.tests.end(), of_properties.begin(), of_properties.end());

@@ -41,6 +41,21 @@ struct SearchLimits {
     std::uint64_t seed = 1;
     double timeout = 60;
     const std::atomic<bool>* interrupt = nullptr;  ///< Ends the search, but not the run.
+    /// Is told when work begins, and ends, that heeds `interrupt`. At other times Ctrl-C should simply end the program.
+    std::function<void(bool)> heeds_interrupt = [](bool) {};
+};
+
+/// Lasts as long as some work that heeds the interrupt.
+class Interruptible {
+public:
+    /// The limits must outlive it.
+    explicit Interruptible(const SearchLimits& limits) : limits_(limits) { limits_.heeds_interrupt(true); }
+    Interruptible(const Interruptible&) = delete;
+    Interruptible& operator=(const Interruptible&) = delete;
+    ~Interruptible() { limits_.heeds_interrupt(false); }
+
+private:
+    const SearchLimits& limits_;
 };
 
 /// Generates tests, runs them, and judges them. With `earlier` results, it aims only at what those leave open.

@@ -141,6 +141,7 @@ TestbenchRun run_testbench(const Testbench& testbench, const Design& design, con
     for (const std::string& text : given.plusargs)
         command.arguments.push_back(text.starts_with('+') ? text : "+" + text);
 
+    const Interruptible running(limits);
     options.progress("running the testbench");
     const Runner runner(std::move(command), limits, folder);
     TestbenchRun run = runner.run_first();
