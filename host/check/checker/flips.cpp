@@ -1,10 +1,13 @@
 #include "host/check/checker/flips.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <map>
 #include <stdexcept>
 #include <utility>
 
 #include "host/check/checker/simulation.hpp"
+#include "host/model/design/large_memories.hpp"
 
 namespace hilt::check {
 namespace {
@@ -26,7 +29,7 @@ Bits selector(const Design& faulty, PointId point, const Bits& pattern) {
 std::uint64_t observed_lanes(const Design& faulty, const StoredTest& test, std::span<const Flip> flips) {
     const Port& fault = faulty.interface.inputs.back();
     const std::uint64_t all = ((std::uint64_t{1} << flips.size()) - 1) << 1U;
-    Simulation simulation(faulty.netlist);
+    Simulation simulation(faulty.netlist, Simulation::Lanes::apart);
     std::uint64_t observed = 0;
     std::uint64_t step = 0;
     for (const Row& row : test.rows()) {
@@ -54,8 +57,16 @@ std::uint64_t observed_lanes(const Design& faulty, const StoredTest& test, std::
 /// One step of a machine, as logic in another graph: the value of each of its literals, from its inputs and its state.
 class StepLogic {
 public:
-    StepLogic(const Aig& machine, const std::vector<Lit>& inputs, const std::vector<Lit>& state, Aig& graph) {
+    /// Gives an input another value, from those of the nodes before it.
+    using Late = std::map<std::uint32_t, std::function<Lit(const StepLogic&)>>;
+
+    StepLogic(const Aig& machine, const std::vector<Lit>& inputs, const std::vector<Lit>& state, Aig& graph,
+              const Late& late = {}) {
         for (std::uint32_t i = 1; i < machine.size(); ++i) {
+            if (const auto found = late.find(i); found != late.end()) {
+                values_.push_back(found->second(*this));
+                continue;
+            }
             const auto& [kind, index, left, right] = machine.node(Lit::of(i));
             values_.push_back(kind == Aig::Kind::gate ? graph.both((*this)[left], (*this)[right])
                                                       : (kind == Aig::Kind::input ? inputs : state)[index]);
@@ -71,6 +82,26 @@ public:
 private:
     std::vector<Lit> values_{never};  ///< By node.
 };
+
+/// The copy reads a large memory's word as the design does only if they share that memory and the address.
+StepLogic::Late reads_of_copy(const Netlist& machine, const StepLogic& plain, const std::set<std::string>& own,
+                              Netlist& pair) {
+    StepLogic::Late late;
+    const LargeMemories& large = large_memories_of(machine);
+    for (const LargeMemories::Read& read : large.reads) {
+        const Lit is_own = Lit::constant(own.contains(large.memories[read.memory].name));
+        for (const Lit bit : read.data) {
+            pair.free_inputs.emplace_back();
+            late[bit.node()] = [&, bit, is_own, other = pair.aig.add_input()](const StepLogic& copy) {
+                Lit is_apart = is_own;
+                for (const Lit line : read.index)
+                    is_apart = pair.aig.either(is_apart, pair.aig.differ(plain[line], copy[line]));
+                return pair.aig.choose(is_apart, other, plain[bit]);
+            };
+        }
+    }
+    return late;
+}
 
 /// selector(), for conditions that are logic. It has no kind, and so does nothing, unless the probe is enabled.
 std::vector<Lit> selector_for(const Design& faulty, PointId point, const Probe& probe) {
@@ -128,7 +159,7 @@ Twins twins_of(const Design& faulty, PointId point, const std::set<std::string>&
         const std::string& name = machine.registers[i].name;
         if (own_registers.contains(name)) state[i] = add_register({name + "'"}, latches[i].initial);
     }
-    const StepLogic flipped(machine.aig, inputs, state, pair.aig);
+    const StepLogic flipped(machine.aig, inputs, state, pair.aig, reads_of_copy(machine, plain, own_registers, pair));
     const auto compare = [&](Lit lit) {
         twins.differs = pair.aig.either(twins.differs, pair.aig.differ(plain[lit], flipped[lit]));
     };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/generate/faults/faulty_design.hpp"
+#include "host/model/design/large_reads.hpp"
 
 namespace hilt::certificates {
 namespace {
@@ -64,15 +65,19 @@ Twins build(const Design& faulty, const Half& half, const std::set<std::string>&
     Copier bad(from.aig, aig);
     for (const Lit input : from.aig.inputs()) bad.bind(input, good(input));
     select_flip(bad, faulty, point, flips, conditions);
+    std::vector<bool> own_latches;
     for (std::size_t i = 0; i < from.registers.size(); ++i) {
         const Lit latch = from.aig.latches()[i].value;
-        if (own.contains(from.registers[i].name)) {
+        own_latches.push_back(own.contains(from.registers[i].name));
+        if (own_latches.back()) {
             bad(latch);
             netlist.registers.push_back({from.registers[i].name + "'"});
         } else {
             bad.bind(latch, good(latch));
         }
     }
+    separate_large_reads(from, good, bad, own_latches, aig);
+    netlist.free_inputs.resize(aig.inputs().size() - netlist.input_width);
     bad.finish();
     Word watched = from.outputs;
     for (std::size_t i = 0; i < from.registers.size(); ++i) {
