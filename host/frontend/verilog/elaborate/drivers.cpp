@@ -40,6 +40,7 @@ Drivers::Drivers(const Elaboration& design) : design_(design) {
 void Drivers::add(const ast::Symbol& symbol) {
     if (symbol.getSyntax() != nullptr && design_.is_debug(*symbol.getSyntax())) return;
     if (const auto* assign = symbol.as_if<ast::ContinuousAssignSymbol>()) {
+        if (assign->getAssignment().bad()) return;  // slang only warns of an unknown system function.
         const auto& assignment = assign->getAssignment().as<ast::AssignmentExpression>();
         all.push_back({Driver::Kind::assignment, &symbol, signals_in(assignment.left()), &assignment.left(),
                        &assignment.right()});
@@ -87,7 +88,7 @@ bool Drivers::gives_z(const Driver& driver) const {
     if (driver.kind != Driver::Kind::gate)
         return may_float(design_, *driver.value, [this](const ast::ValueSymbol& signal) { return floats(signal); });
     const std::string_view gate = driver.member->as<ast::PrimitiveInstanceSymbol>().primitiveType.name;
-    return gate.starts_with("bufif") || gate.starts_with("notif");
+    return gate.starts_with("bufif") || gate.starts_with("notif") || gate.ends_with("mos");
 }
 
 void Drivers::spread() {

@@ -336,7 +336,8 @@ bool has_tristate_bus(const Elaboration& design) {
         if (driver.target == nullptr || is_inout ||
             std::ranges::none_of(driver.signals, [&](const auto* signal) { return drivers.is_tristate(*signal); }))
             continue;
-        if (driver.kind == Driver::Kind::gate && gate_type(driver).find("if") != std::string_view::npos) return true;
+        const std::string_view gate = driver.kind == Driver::Kind::gate ? gate_type(driver) : "";
+        if (gate.find("if") != std::string_view::npos || gate.ends_with("mos")) return true;
         for (const auto& [signal, index] : bits_of(design, *driver.target)) {
             if (!driven.emplace(signal, index).second) return true;
         }
