@@ -101,7 +101,7 @@ TEST_CASE("the netlist and SystemC agree on random clocking", "[slow]") {
     check_random_clocking(open_systemc, "100,8");
 }
 
-TEST_CASE("an asynchronous load follows its data through calls, names, memories and other loads", "[slow]") {
+TEST_CASE("an asynchronous load follows its data through calls, names, memories, constants and other loads", "[slow]") {
     const std::vector<std::string> modules{
         R"(reg [7:0] q = 0; assign y = q;
            function automatic logic [7:0] mixed(input logic flip); return flip ? ~i : i; endfunction
@@ -126,6 +126,20 @@ TEST_CASE("an asynchronous load follows its data through calls, names, memories 
              if (i[0]) begin both <= 0; one <= 0; end
              else if (i[1]) both <= 9;
              else begin both <= both + 1; one <= one + 1; end
+        )",
+        R"(wire [7:0] clocks = {a, a, a, 1'b0, 1'b1, a, a, a}, clears = {2'b01, i[0], i[0], i[0], 2'b00, i[1]};
+           wire [7:0] loads = {3'b000, i[1], 2'b01, i[0], i[1]}, values = {i[5:2], 2'b01, i[5:4]};
+           for (genvar n = 0; n < 8; n++) flop one(clocks[n], clears[n], loads[n], values[n], y[n]);
+           endmodule
+           module flop(input clk, clear, load, value, output reg q = 0);
+           always @(posedge clk or posedge clear or posedge load) if (clear) q <= 0; else if (load) q <= value; else q <= !q;
+        )",
+        R"(bundle wires(a); assign wires.load = i[0]; assign wires.value = i[5:2]; loader inner(wires, y);
+           endmodule
+           interface bundle(input clk); logic load; logic [3:0] value; modport sink(input clk, load, value);
+           endinterface
+           module loader(bundle.sink bus, output logic [7:0] q = 0);
+           always_ff @(posedge bus.clk, posedge bus.load) if (bus.load) q <= bus.value[2:0]; else q <= q + 1;
         )",
     };
     CHECK(check_agreement(modules, open_verilator) > 0.8);

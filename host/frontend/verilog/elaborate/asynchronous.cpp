@@ -7,6 +7,7 @@
 #include <slang/ast/Lookup.h>
 #include <slang/syntax/AllSyntax.h>
 
+#include "host/frontend/verilog/elaborate/edge_levels.hpp"
 #include "host/frontend/verilog/elaborate/members.hpp"
 #include "host/frontend/verilog/elaborate/queries.hpp"
 #include "host/frontend/verilog/elaborate/uses.hpp"
@@ -15,47 +16,6 @@
 
 namespace hilt {
 namespace {
-
-/// An edge, as the level that a signal has after it.
-struct EdgeLevel {
-    const syntax::SignalEventExpressionSyntax* written = nullptr;
-    const ast::Expression* signal = nullptr;
-    bool level = true;
-};
-using EdgeLevels = std::vector<EdgeLevel>;
-
-/// The operand of a `!`, or of a `~` that acts on one bit. Null for any other expression.
-const ast::Expression* negated_in(const ast::Expression& expression) {
-    const auto* unary = expression.as_if<ast::UnaryExpression>();
-    const bool negates =
-        unary != nullptr && (unary->op == ast::UnaryOperator::LogicalNot ||
-                             (unary->op == ast::UnaryOperator::BitwiseNot && expression.type->getBitWidth() == 1));
-    return negates ? &bare(unary->operand()) : nullptr;
-}
-
-EdgeLevels edges_of(const ast::ProceduralBlockSymbol& block) {
-    EdgeLevels edges;
-    const auto* timed = block.getBody().as_if<ast::TimedStatement>();
-    if (timed == nullptr) return edges;
-    for (const ast::SignalEventControl* event : events_in(timed->timing)) {
-        if (event->edge == ast::EdgeKind::None) continue;
-        EdgeLevel edge{nodes_in<syntax::SignalEventExpressionSyntax>(*event->syntax).front(), &bare(event->expr),
-                       event->edge == ast::EdgeKind::PosEdge};
-        for (; negated_in(*edge.signal) != nullptr; edge.level = !edge.level) edge.signal = negated_in(*edge.signal);
-        edges.push_back(edge);
-    }
-    return edges;
-}
-
-/// Appends the edges whose signals the expression reads, unless `found` has them.
-void find_edges(const ast::Expression& expression, const EdgeLevels& edges, EdgeLevels& found) {
-    for (const EdgeLevel& edge : edges) {
-        if (edge.signal->isEquivalentTo(expression) &&
-            std::ranges::count(found, edge.written, &EdgeLevel::written) == 0)
-            found.push_back(edge);
-    }
-    for (const ast::Expression* operand : operands_of(expression)) find_edges(*operand, edges, found);
-}
 
 /// Finds the controls, which are the first signals of the event list that the block tests.
 struct TestedEdges : Visitor<TestedEdges> {
@@ -70,54 +30,6 @@ struct TestedEdges : Visitor<TestedEdges> {
 
     const EdgeLevels& edges;
     EdgeLevels found;
-};
-
-/// Works out a test from the levels of some signals, where they decide it.
-class LevelEvaluator {
-public:
-    LevelEvaluator(const Elaboration& design, EdgeLevels levels) : design_(design), levels_(std::move(levels)) {}
-
-    [[nodiscard]] std::optional<bool> truth(const ast::Expression& expression) const {
-        const ast::Expression& own = bare(expression);
-        for (const EdgeLevel& known : levels_) {
-            if (known.signal->isEquivalentTo(own)) return known.level;
-        }
-        if (const std::optional<bool> constant = constant_truth(design_, own)) return constant;
-        if (const ast::Expression* operand = negated_in(own)) {
-            const std::optional<bool> inner = truth(*operand);
-            return inner ? std::optional(!*inner) : std::nullopt;
-        }
-        const auto* binary = own.as_if<ast::BinaryExpression>();
-        return binary != nullptr && own.type->getBitWidth() == 1 ? of_binary(*binary) : std::nullopt;
-    }
-
-private:
-    [[nodiscard]] std::optional<bool> of_binary(const ast::BinaryExpression& binary) const {
-        using enum ast::BinaryOperator;
-        const ast::BinaryOperator op = binary.op;
-        if (op == Equality || op == CaseEquality || op == Inequality || op == CaseInequality) {
-            const std::optional<bool> left = bit(binary.left());
-            const std::optional<bool> right = bit(binary.right());
-            return left && right ? std::optional((left == right) == (op == Equality || op == CaseEquality))
-                                 : std::nullopt;
-        }
-        const bool is_or = op == LogicalOr || op == BinaryOr;
-        if (!is_or && op != LogicalAnd && op != BinaryAnd) return std::nullopt;
-        const std::optional<bool> left = truth(binary.left());
-        const std::optional<bool> right = truth(binary.right());
-        if (left == is_or || right == is_or) return is_or;
-        return left && right ? left : std::nullopt;
-    }
-
-    /// Nothing unless it is 0 or 1.
-    [[nodiscard]] std::optional<bool> bit(const ast::Expression& operand) const {
-        const slang::ConstantValue value = constant_value(design_, operand);
-        if (value.isInteger() && value.integer().getActiveBits() <= 1) return constant_truth(design_, operand);
-        return bare(operand).type->getBitWidth() == 1 ? truth(operand) : std::nullopt;
-    }
-
-    const Elaboration& design_;
-    EdgeLevels levels_;
 };
 
 /// Follows the paths that one instance of a block can take while a control stands.
@@ -173,8 +85,23 @@ public:
     void handle(const ast::ImmediateAssertionStatement& /*unused*/) {}
     void handle(const ast::ConcurrentAssertionStatement& /*unused*/) {}
 
+    void handle(const ast::ForLoopStatement& loop) {
+        for (const ast::Expression* start : loop.initializers) {
+            if (const ast::Expression* counter = target_of(*start))
+                inner_variables_.erase(counter->getSymbolReference());
+        }
+        visitDefault(loop);
+    }
+
     void handle(const ast::VariableDeclStatement& declaration) {
-        if (const ast::Expression* value = declaration.symbol.getInitializer()) value->visit(*this);
+        const ast::VariableSymbol& variable = declaration.symbol;
+        const auto declares = [&](const syntax::SyntaxNode* statement) {
+            return is_inside(*variable.getSyntax(), *statement);
+        };
+        if (path_.is_clocked_too && variable.lifetime == ast::VariableLifetime::Static &&
+            std::ranges::any_of(block_.statements, declares))
+            inner_variables_.insert(&variable);
+        if (const ast::Expression* value = variable.getInitializer()) value->visit(*this);
     }
 
     void handle(const ast::CallExpression& call) {
@@ -193,6 +120,13 @@ public:
             targets_.insert(&root_of(*part));
             part->visit(*this);
             const ast::Symbol* variable = root_of(*part).getSymbolReference();
+            if (inner_variables_.contains(variable)) {
+                throw design_.error("async-shape"_name, variable->location,
+                                    fmt::format("'{}' is declared in an inner block that both the clock and an "
+                                                "asynchronous reset run",
+                                                variable->name),
+                                    "declare it in the module, or make it automatic");
+            }
             if (assignment.isBlocking()) {
                 temporaries_.insert(variable);
             } else if (path_.is_selected || selections_ != selections) {
@@ -265,9 +199,9 @@ private:
         }
         EdgeLevels idle = controls_;
         for (EdgeLevel& control : idle) control.level = !control.level;
-        const auto truth = [&](const EdgeLevel& control) { return LevelEvaluator(design_, {control}).truth(test); };
+        const auto truth = [&](const EdgeLevel& control) { return truth_with(design_, test, {control}); };
         std::erase_if(inner.standing, [&](const EdgeLevel& control) { return truth(control) == !outcome; });
-        inner.is_clocked_too = inner.is_clocked_too && LevelEvaluator(design_, idle).truth(test) != !outcome;
+        inner.is_clocked_too = inner.is_clocked_too && truth_with(design_, test, idle) != !outcome;
         const bool is_forced =
             std::ranges::all_of(inner.standing, [&](const EdgeLevel& control) { return truth(control) == outcome; });
         inner.is_selected = inner.is_selected || is_forced || !inner.is_clocked_too;
@@ -294,6 +228,8 @@ private:
     std::set<const ast::Symbol*> called_;
     std::set<const ast::Symbol*> temporaries_;  ///< The block has written them before it reads them.
     std::set<const ast::Symbol*> read_;         ///< By the present assignment.
+    /// The copy for Yosys would declare these twice, once for the clock and once for the controls.
+    std::set<const ast::Symbol*> inner_variables_;
     std::set<const ast::Expression*> targets_;
     std::vector<Stray> strays_;
 };
@@ -326,6 +262,20 @@ EdgeLevels controls_of(const Elaboration& design, const ast::ProceduralBlockSymb
     return tested.found;
 }
 
+void find_statements(const Elaboration& design, const ast::ProceduralBlockSymbol& symbol, AsynchronousBlock& block) {
+    const auto& written = symbol.getSyntax()->as<syntax::ProceduralBlockSyntax>();
+    std::vector<const syntax::SyntaxNode*>& statements = block.statements;
+    statements = {written.statement->as<syntax::TimingControlStatementSyntax>().statement};
+    while (statements.size() == 1 && statements.front()->kind == syntax::SyntaxKind::SequentialBlockStatement) {
+        block.holder = &statements.front()->as<syntax::BlockStatementSyntax>();
+        statements.clear();
+        for (const syntax::SyntaxNode* item : block.holder->items) {
+            if (syntax::StatementSyntax::isKind(item->kind) && !is_simulation_only(*item) && !design.is_debug(*item))
+                statements.push_back(item);
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<const ast::ProceduralBlockSymbol*> clocked_blocks(const Elaboration& design) {
@@ -351,6 +301,7 @@ AsynchronousBlocks asynchronous_blocks(const Elaboration& design) {
         AsynchronousBlock& block = blocks[symbol->getSyntax()];
         if (block.clock == nullptr) {
             block.load = fmt::format("hilt__load{}", blocks.size());
+            find_statements(design, *symbol, block);
             for (const EdgeLevel& control : controls) block.controls.push_back(control.written);
             for (const EdgeLevel& edge : edges) {
                 if (std::ranges::count(block.controls, edge.written) == 0) block.clock = edge.written;

@@ -9,14 +9,10 @@
 #include <string>
 #include <vector>
 
-#include "host/frontend/verilog/elaborate/elaboration.hpp"
-
-namespace slang::ast {
-class ProceduralBlockSymbol;
-}  // namespace slang::ast
+#include "host/frontend/verilog/elaborate/edge_levels.hpp"
 
 namespace slang::syntax {
-struct SignalEventExpressionSyntax;
+struct BlockStatementSyntax;
 }  // namespace slang::syntax
 
 namespace hilt {
@@ -35,6 +31,9 @@ struct AsynchronousBlock {
 
     const syntax::SignalEventExpressionSyntax* clock = nullptr;
     std::vector<const syntax::SignalEventExpressionSyntax*> controls;
+    /// The innermost of the blocks that hold all its statements, if there is one, and those statements.
+    const syntax::BlockStatementSyntax* holder = nullptr;
+    std::vector<const syntax::SyntaxNode*> statements;
     std::string load;                                 ///< The name of a wire that is true while a control stands.
     std::map<const syntax::SyntaxNode*, Test> tests;  ///< By predicate.
     std::set<std::string> data;                       ///< Verilog for each other signal that is read meanwhile.

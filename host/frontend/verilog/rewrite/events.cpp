@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <memory>
+#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -25,7 +26,7 @@ public:
     ControlRewriter(const syntax::SyntaxNode& written, const AsynchronousBlock& block, Edits& edits)
         : written_(written.as<syntax::ProceduralBlockSyntax>()), block_(block), edits_(edits) {}
 
-    void run(const Elaboration& design) {
+    void run() {
         add("wire " + block_.load + " =");
         add_load();
         add(fmt::format("; {}", written_.keyword.rawText()));
@@ -34,30 +35,26 @@ public:
 
         const syntax::TimingControlStatementSyntax& timed = timed_body(written_);
         add_events();
-        Edit* opening = &(edits_[*timed.timingControl] = {.instead = "", .then = std::exchange(pieces_, {})});
-        std::string* closing = &edits_[timed].after;
-        // The forms part only below the outer declarations, since those may be registers.
-        statements_ = {timed.statement};
-        while (statements_.size() == 1 && statements_.front()->kind == syntax::SyntaxKind::SequentialBlockStatement) {
-            const auto& inner = statements_.front()->as<syntax::BlockStatementSyntax>();
-            opening = inner.blockName != nullptr ? &edits_[*inner.blockName] : &edits_[inner.begin];
-            closing = &edits_[inner.end].before;
-            statements_.clear();
-            for (const syntax::SyntaxNode* item : inner.items) {
-                if (!syntax::StatementSyntax::isKind(item->kind)) {
-                    opening = &edits_[*item];
-                } else if (!is_simulation_only(*item) && !design.is_debug(*item)) {
-                    statements_.push_back(item);
-                }
-            }
-        }
+        edits_[*timed.timingControl] = {.instead = "", .then = std::exchange(pieces_, {})};
+
         add_bodies();
-        std::ranges::move(pieces_, std::back_inserter(opening->then));
-        *closing += " end `endif";
+        std::ranges::move(pieces_, std::back_inserter(before_statements().then));
+        (block_.holder != nullptr ? edits_[block_.holder->end].before : edits_[timed].after) += " end `endif";
     }
 
 private:
     using Outcomes = AsynchronousBlock::Outcomes;
+
+    /// The forms part only below the outer declarations, since those may be registers.
+    Edit& before_statements() {
+        const syntax::BlockStatementSyntax* holder = block_.holder;
+        if (holder == nullptr) return edits_[*timed_body(written_).timingControl];
+        Edit* last = holder->blockName != nullptr ? &edits_[*holder->blockName] : &edits_[holder->begin];
+        for (const syntax::SyntaxNode* item : holder->items) {
+            if (!syntax::StatementSyntax::isKind(item->kind)) last = &edits_[*item];
+        }
+        return *last;
+    }
 
     void add(std::string text, const syntax::SyntaxNode* node = nullptr) { pieces_.push_back({std::move(text), node}); }
 
@@ -114,13 +111,12 @@ private:
                 variation.instead[statement->elseClause->clause] = "begin end";
         }
         const auto shared = std::make_shared<const Variation>(std::move(variation));
-        for (const syntax::SyntaxNode* statement : statements_) pieces_.push_back({"", statement, shared});
+        for (const syntax::SyntaxNode* statement : block_.statements) pieces_.push_back({"", statement, shared});
     }
 
     const syntax::ProceduralBlockSyntax& written_;
     const AsynchronousBlock& block_;
     Edits& edits_;
-    std::vector<const syntax::SyntaxNode*> statements_;
     std::vector<Piece> pieces_;
 };
 
@@ -138,7 +134,7 @@ void unify_events(const Elaboration& design, DecisionTable& table, Edits& edits)
                 edits[*event].after += "`HILT__POWERED";
             continue;
         }
-        ControlRewriter(written, found->second, edits).run(design);
+        ControlRewriter(written, found->second, edits).run();
         if (const std::optional<slang::SourceLocation>& stray = found->second.stray_load) {
             table.warnings.push_back(warning_of(
                 "stray-load"_name, design.place(*stray),
