@@ -4,6 +4,7 @@
 #include <map>
 
 #include "host/engine/prove/sat.hpp"
+#include "host/model/design/large_reads.hpp"
 #include "host/model/design/test_graph.hpp"
 
 namespace hilt {
@@ -30,6 +31,7 @@ std::vector<bool> reached_latches(const FaultyDesign& faulty, const Bits& code, 
     Word pattern;
     while (pattern.size() < pattern_width) pattern.push_back(aig.add_input());
     select(copy, faulty, code, is_on, pattern);
+    tie_large_reads(netlist, copy, aig);
     copy(netlist.outputs);
     copy.finish();
     std::vector<std::vector<std::uint32_t>> readers(aig.size());
@@ -146,6 +148,8 @@ private:
         for (std::size_t i = 0; i < own_latches.size(); ++i) {
             if (!own_latches[i]) bad.bind(from_.aig.latches()[i].value, good_(from_.aig.latches()[i].value));
         }
+        separate_large_reads(from_, good_, bad, own_latches, aig_);
+        design.hardware.free_inputs.resize(aig_.inputs().size() - design.hardware.input_width);
         return bad;
     }
 

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "host/model/design/large_memories.hpp"
+
 namespace hilt {
 
 Tracker::Tracker(Problem& problem, Search& search, const Objectives& objectives, Criterion criterion,
@@ -128,7 +130,13 @@ std::string Tracker::obstacle_of(const Tracked& row, const std::string& otherwis
     if (!row.rests_on_unknown) return otherwise;
     if (const auto depth = problem_.design().depth)
         return fmt::format("it can be reached, but no test was found within the depth of {}", *depth);
-    return "it was reached only with unknown (x) bits, which earn no credit";
+    std::string reason = "it was reached only with unknown (x) bits, which earn no credit";
+    const LargeMemories& large = large_memories_of(problem_.design().hardware);
+    if (large.reads.empty()) return reason;
+    return fmt::format(
+        "{}; the search also takes as unknown most words of a large memory such as '{}', so a test of "
+        "yours may still cover it",
+        reason, large.memories[large.reads.front().memory].name);
 }
 
 Findings Tracker::findings(const std::string& cut_short) {

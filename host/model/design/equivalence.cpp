@@ -50,8 +50,9 @@ Circuit miter(const Netlist& first, const Netlist& second, bool share) {
     }
     // What a large memory does not keep is made to depend on each bit of the address, so that those are compared too.
     Word picks;
-    while (picks.size() < 5 && first.large_memories) picks.push_back(both.add_input());
+    while (picks.size() < 5 && first.large_memories && second.large_memories) picks.push_back(both.add_input());
     for (const auto& [netlist, copy] : {std::pair(&first, &copy_first), std::pair(&second, &copy_second)}) {
+        if (picks.empty()) break;
         for (const LargeMemories::Read& read : large_memories_of(*netlist).reads) {
             std::vector<Word> bits;
             for (const Lit bit : read.index) bits.push_back({(*copy)(bit)});
