@@ -31,20 +31,18 @@ constexpr std::string_view gated_clock = R"(module m(input clk, rst, on, input [
 endmodule
 )";
 
-/// Runs `more` and the generated suite, in simulation and with probes on the virtual board that `around` starts.
-void check_clocks_on_board(std::string_view design, const Words& options, const std::string& more,
+/// Runs the tests in simulation, and then with probes on the virtual board that `around` starts.
+void check_clocks_on_board(std::string_view design, const Words& options, const std::string& tests,
                            const Words& around) {
     const User user;
     user.write("m.sv", design);
-    user.type(Words{"mcdc", "m.sv"} + options);
-    user.write("suite.csv", user.read("hilt-out/vectors.csv"));
-    user.write("more.csv", more);
-    const Words run = Words{"run", "m.sv", "--vectors", "more.csv", "--vectors", "suite.csv"} + options;
+    user.write("tests.csv", tests);
+    const Words run = Words{"run", "m.sv", "--vectors", "tests.csv"} + options;
     user.type(run);
     const Json simulated = user.report();
 
-    user.type(around + Words{"--", hilt_program()} + run +
-              Words{"--target", "board", "--board", small_board(), "--probes"});
+    const Words board{"--target", "board", "--board", small_board(), "--probes"};
+    user.type(around + Words{"--", hilt_program()} + run + board);
     const Json report = user.report();
     CHECK(report["board"]["matches_simulation"] == true);
     CHECK(report["board"]["compared_bits"] > 500);
