@@ -10,8 +10,10 @@
 #include <fmt/format.h>
 
 #include "host/frontend/synthesis/clock.hpp"
+#include "host/frontend/synthesis/delayed_clocks.hpp"
 #include "host/frontend/synthesis/stepping.hpp"
 #include "host/frontend/synthesis/synthesised.hpp"
+#include "host/frontend/verilog/delays.hpp"
 #include "host/frontend/verilog/read.hpp"
 #include "host/model/design/assumptions.hpp"
 #include "host/model/design/equivalence.hpp"
@@ -172,8 +174,9 @@ void add_extras(Design& design, DesignOptions options) {
 Netlist netlist_of(const Design& design, Variant variant, Extent extent) {
     const DesignOptions options{
         .power_up = design.power_up, .zero_patterns = design.zero_patterns, .has_first_rules = design.has_first_rules};
-    return build_netlist(Synthesised(design, variant).wiring, design.table, Clocking(design.interface), options,
-                         extent);
+    Synthesised copy(design, variant);
+    if (extent == Extent::simulated) mark_delayed_clocks(copy, delayed_names(copy.sources));
+    return build_netlist(copy.wiring, design.table, Clocking(design.interface), options, extent);
 }
 
 }  // namespace

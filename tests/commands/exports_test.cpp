@@ -189,3 +189,51 @@ endmodule
     CHECK_THAT(simulate(user, "z.sv", 1, "-g2012"), ContainsSubstring("FAILED"));
     CHECK_THAT(user.read("hilt-out/testbench.v"), ContainsSubstring("words") && !ContainsSubstring("state "));
 }
+
+TEST_CASE("the exported testbench follows any clocking, and leaves out what simulators get wrong", "[slow]") {
+    const User user;
+    const std::string design = R"(module mixed(input a, b, fast, slow, load, d,
+        output reg between, odd, seen, loaded, late, behind, output level);
+    initial {between, odd, seen, loaded, late, behind} = 0;
+    reg p = 0, n = 0, half = 0, data = 0, open = 0, gated = 0;
+    always @(posedge a) p <= !p;
+    always @(negedge a) n <= p;
+    always @(posedge b) between <= p != n;
+    assign level = a && d;
+    always @(posedge fast) odd <= !odd;
+    always @(posedge slow) seen <= odd;
+    always @(posedge b or posedge load) if (load) loaded <= d; else loaded <= 0;
+    always @(posedge b) half = !half;
+    always @(posedge b) data <= d;
+    always @(posedge half) late <= data;
+    always @* if (!b) open <= d;
+    always @* gated <= b & open;
+    always @(posedge gated) behind <= data;
+endmodule
+)";
+    user.write("mixed.v", design);
+    user.write("tests.csv",
+               "test,repeat,clocks,load,d,between,odd,seen,loaded,level,behind\n"
+               "edges,1,a+,0,1,0,,,,0\n,1,b,0,1,0,,,,1\n,1,a-,0,1,,,,,1\n,1,a+,0,1,,,,,0\n,1,a-,0,0,,,,,0\n"
+               ",1,a+,0,0,,,,,0\n,1,b,0,0,,,,,0\n,1,-,0,0,1,,,,0\n"
+               "ratio,1,fast slow,0,0,,0,0,,\n,1,b,0,0,,1,0,,\n,2,fast,0,0,,,0,,\n,1,fast slow,0,0,,1,0,,\n"
+               ",3,*,0,0,,,1,,\n,1,-,0,0,,1,0,,\n"
+               "stale,1,-,0,0,,,,0,\n,1,-,1,0,,,,0,\n,1,-,1,1,,,,1,\n"
+               "delayed,1,b,0,1,,,,,,0\n,1,b,0,1,,,,,,0\n");
+    const std::vector<std::string> options{"mixed.v", "--clock=fast:1", "--clock=slow:3", "--no-reset",
+                                           "--export=testbench"};
+    const auto type = [&](std::vector<std::string> words) {
+        words.insert(words.end(), options.begin(), options.end());
+        user.type(words);
+    };
+    type({"run", "--vectors", "tests.csv"});
+    CHECK_THAT(simulate(user, "mixed.v", 0), ContainsSubstring("PASSED"));
+    CHECK_THAT(user.read("hilt-out/testbench.v"), ContainsSubstring("expected bits are not checked here"));
+    user.write("ratio.v", with_first_replaced(design, "posedge slow", "posedge fast"));
+    CHECK_THAT(simulate(user, "ratio.v", 1), ContainsSubstring("mismatch in ratio"));
+    user.write("level.v", with_first_replaced(design, "a && d", "!a && d"));
+    CHECK_THAT(simulate(user, "level.v", 1), ContainsSubstring("mismatch in edges"));
+
+    type({"mcdc"});
+    CHECK_THAT(simulate(user, "mixed.v", 0), ContainsSubstring("UNCHECKED"));
+}

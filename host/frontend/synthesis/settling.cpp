@@ -190,6 +190,7 @@ void Settler::fire(Run& run, const std::vector<Firing>& firings) {
         change(run, i, next);
     }
     blur(run, racing, Race::Kind::data);
+    blur_delayed(run, firings);
     blur_glitching(run, firings);
     for (std::size_t i = 0; i < firings.size(); ++i) {
         Firing firing = firings[i];
@@ -218,6 +219,28 @@ Lit Settler::write_others(const Storage& bit, const std::vector<Firing>& firings
         is_written = aig_.either(is_written, writes);
     }
     return aig_.any(races);
+}
+
+void Settler::blur_delayed(Run& run, const std::vector<Firing>& firings) {
+    for (std::size_t pin = 0; pin < firings.size(); ++pin) {
+        const Firing& firing = firings[pin];
+        if (!wiring_.triggers[pin].is_delayed || firing.fires == never) continue;
+        Word held = run.held;
+        std::vector<std::size_t> bits;
+        for (std::size_t i = 0; i < held.size(); ++i) {
+            if (wiring_.storage[i].trigger != pin) continue;
+            held[i] = (*firing.before)(wiring_.storage[i].value);
+            bits.push_back(i);
+        }
+        Connector& later = view(run.stimulus.inputs, held);
+        Races races;
+        for (const std::size_t i : bits) {
+            const Storage& bit = wiring_.storage[i];
+            const Lit differs = aig_.differ((*firing.before)(bit.clocked), later(bit.clocked));
+            races.emplace_back(i, aig_.all(Word{firing.fires, differs, !(*run.now)(bit.load)}));
+        }
+        blur(run, races, Race::Kind::data);
+    }
 }
 
 // A clock that glitches may have several edges, so once one of its bits would change, each of them may.

@@ -71,6 +71,7 @@ private:
     std::vector<Firing> find_firings(const Run& run);
     void fire(Run& run, const std::vector<Firing>& firings);
     Lit write_others(const Storage& bit, const std::vector<Firing>& firings, Lit& next);
+    void blur_delayed(Run& run, const std::vector<Firing>& firings);
     void blur_glitching(Run& run, const std::vector<Firing>& firings);
     void give_up(Run& run, Lit goes_on);
     void blur(Run& run, const Races& races, Race::Kind kind);

@@ -21,6 +21,7 @@ struct Trigger {
     Lit clock;
     bool rising = true;
     const Cell* cell = nullptr;
+    bool is_delayed = false;  ///< Its edge may come after the registers on other pins have changed.
 
     /// Rises at the active edge.
     [[nodiscard]] Lit pin() const { return clock.is(rising); }
