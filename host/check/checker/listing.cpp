@@ -184,7 +184,7 @@ void check_omissions(const Evidence& evidence) {
                         "the summary");
     }
     if (!parts.empty()) {
-        evidence.not_checked(fmt::format("the {} and {} that --only and --exclude left out",
+        evidence.not_checked(fmt::format("the {} and {} that --only, --exclude or -v left out",
                                          counted(omissions.total(&LeftOut::conditions), "condition"),
                                          counted(omissions.total(&LeftOut::branches), "branch", "branches")));
     }

@@ -3,7 +3,6 @@
 #include <cerrno>
 #include <csignal>
 #include <fstream>
-#include <sstream>
 #include <utility>
 
 #include <fmt/format.h>
@@ -15,6 +14,7 @@
 #include "hil/core/disk.hpp"
 #include "hil/core/tools.hpp"
 #include "host/frontend/synthesis/processes.hpp"
+#include "host/frontend/synthesis/refusals.hpp"
 
 namespace hilt {
 namespace {
@@ -34,31 +34,6 @@ std::vector<Net> nets_in(const json& bits) {
     return nets;
 }
 
-std::string yosys_hint(const std::string& message) {
-    if (message.find("asynchronous load") != std::string::npos || message.find("event list") != std::string::npos) {
-        return "give a block with an asynchronous reset the form 'if (RESET) ... else ...', with the reset tested "
-               "alone";
-    }
-    if (message.find("blocking assignment") != std::string::npos)
-        return "use '=' alone in an initial block, and one of '=' and '<=' for each variable of any other";
-    return "hilt tests synthesisable code; put the rest inside `ifndef SYNTHESIS";
-}
-
-Error synthesis_error(const SourceSet& sources, const ProcessResult& result) {
-    std::istringstream lines(result.output);
-    for (std::string line; std::getline(lines, line);) {
-        const std::size_t marker = line.find(": error: ");
-        if (marker == std::string::npos) continue;
-        const std::string message = line.substr(marker + 9);
-        return input_error("cannot-synthesise"_name, sources.trace(line), "Yosys cannot synthesise this: " + message,
-                           yosys_hint(message));
-    }
-    return {ExitStatus::tool_failed,
-            {sources.trace(result.output), "Yosys failed on this design",
-             "run 'hilt doctor'; if the tools are in order, try a smaller part of the design with --top",
-             result.output.substr(0, 2000), "synthesis-failed"_name}};
-}
-
 /// Some designs that are small as text would have Yosys take all the machine's memory or disk.
 void run_yosys(const SourceSet& sources, const std::string& commands, const fs::path& folder) {
     Process yosys(tool_command(Tool::yosys, {"-Q", "-T", "-p", commands}, folder));
@@ -74,7 +49,7 @@ void run_yosys(const SourceSet& sources, const std::string& commands, const fs::
     if (result.ok()) return;
     const bool is_too_large = (limits_memory && result.output.find("bad_alloc") != std::string::npos) ||
                               (limits_files && result.signal == SIGXFSZ);
-    if (!is_too_large) throw synthesis_error(sources, result);
+    if (!is_too_large) throw synthesis_error(sources, result.output);
     throw input_error("too-large"_name, sources.top,
                       "Yosys needs more than 4 GiB of memory, or a file of more than 1 GiB, to read this design",
                       "make its arrays and loops smaller with -G, or test a part of it with --top or --black-box");

@@ -51,7 +51,8 @@ ProbedDesign read_verilog(const DesignOptions& options, std::span<const Clock> c
     if (options.decisions) stamp_given_points(design, *options.decisions, table.points);
     for (const Point& point : table.points) copy.probe_words.insert(words_for(point.conditions.size() + 1));
     table.omissions.assertions = find_assertions(design, options);
-    if (selects) select_points(options, instance_paths(design), table);
+    const std::set<std::string> libraries = options.has_first_rules ? std::set<std::string>() : design.library_files();
+    if (selects || !libraries.empty()) select_points(options, instance_paths(design), table, libraries);
     probe_predicates(design, options, clocks, table, probes);
     if (table.predicate_count > 0) copy.probe_words.insert(words_for(table.predicate_count + 1));
     copy.variant = Variant::instrumented;

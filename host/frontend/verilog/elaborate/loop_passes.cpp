@@ -359,8 +359,13 @@ private:
         for (const ast::Expression* start : parts.starts) states = after(*start, std::move(states));
         const bool is_open = open_.loops.contains(parts.whole);
         const bool is_each = parts.whole->kind == ast::StatementKind::ForeachLoop;
-        std::optional<Run> done = is_each ? std::nullopt : iterate(parts, states);
-        if (!done && is_open && parts.control() != nullptr) done = iterate_each_value(parts, states);
+        // An attempt that fails says nothing of the loops within.
+        const LoopPasses before = passes_;
+        std::optional<Run> done;
+        if (is_open && parts.control() != nullptr) done = iterate_each_value(parts, states);
+        if (!done) passes_ = before;
+        if (!done && !is_each) done = iterate(parts, states);
+        if (!done) passes_ = before;
         if (is_open) {
             std::optional<std::size_t>& most = passes_[parts.whole->syntax];
             most = most && done ? std::optional(std::max(*most, done->passes)) : std::nullopt;

@@ -191,6 +191,15 @@ void Corrections::expression(const ast::Expression& node, bool is_written) {
     }
 }
 
+// Verilator takes a cast for no constant where it is at once made a real number.
+void Corrections::constant(const ast::Expression& node) {
+    const ast::Expression& own = bare(node);
+    for (const ast::Expression* operand : operands_of(own)) constant(*operand);
+    if (node.type->isFloating() && own.kind == ExpressionKind::Conversion && own.type->isIntegral() &&
+        own.syntax != nullptr && is_new(*own.syntax))
+        edits_.wrap(*own.syntax, own.type->isSigned() ? "$signed(" : "$unsigned(", ")");
+}
+
 // Yosys has no real numbers, but a constant that a signal is compared with can be rounded.
 void Corrections::real_comparison(const ast::BinaryExpression& node) {
     using enum ast::BinaryOperator;

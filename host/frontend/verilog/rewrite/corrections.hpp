@@ -28,6 +28,8 @@ public:
     void expression(const ast::Expression& node, bool is_written = false);
     /// The same, and the write that the statement makes.
     void statement(const ast::ExpressionStatement& node);
+    /// The value of a parameter.
+    void constant(const ast::Expression& node);
 
 private:
     struct Name;

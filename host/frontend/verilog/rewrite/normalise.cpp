@@ -14,6 +14,7 @@
 #include "host/frontend/verilog/elaborate/visitor.hpp"
 #include "host/frontend/verilog/rewrite/assignment_kinds.hpp"
 #include "host/frontend/verilog/rewrite/case_labels.hpp"
+#include "host/frontend/verilog/rewrite/constant_nets.hpp"
 #include "host/frontend/verilog/rewrite/corrections.hpp"
 #include "host/frontend/verilog/rewrite/defparams.hpp"
 #include "host/frontend/verilog/rewrite/disables.hpp"
@@ -74,7 +75,9 @@ public:
             edits_[node].instead = ";";
             return;
         }
-        if (node.kind == SyntaxKind::AnsiPortList || node.kind == SyntaxKind::ParameterPortList) drop_last_comma(node);
+        if (node.kind == SyntaxKind::AnsiPortList || node.kind == SyntaxKind::ParameterPortList ||
+            node.kind == SyntaxKind::ParameterValueAssignment)
+            drop_last_comma(node);
         if (is_simulation_only(node)) {
             // Even an empty block could spoil the shape by which Yosys knows an asynchronous reset.
             edits_[node].instead = node.parent->kind == SyntaxKind::SequentialBlockStatement ? "" : "begin end";
@@ -214,7 +217,9 @@ public:
     CorrectionPass(const Elaboration& design, Edits& edits)
         : design_(design), edits_(edits), corrections_(design, edits) {}
 
-    void handle(const ast::ParameterSymbol& /*unused*/) {}
+    void handle(const ast::ParameterSymbol& parameter) {
+        if (const ast::Expression* value = parameter.getInitializer()) corrections_.constant(*value);
+    }
     void handle(const ast::TimingControl& /*unused*/) {}
     void handle(const ast::ExpressionStatement& statement) { corrections_.statement(statement); }
     void handle(const ast::Expression& expression) { corrections_.expression(expression); }
@@ -268,6 +273,7 @@ Edits normalise(const Elaboration& design, DecisionTable& table) {
     }
     make_automatic(design, edits);
     move_defparams(design, edits);
+    inline_constant_nets(design, edits);
     unify_assignments(design, edits);
     CorrectionPass corrections(design, edits);
     MemoryImages images(design, edits, table);
