@@ -24,7 +24,7 @@ void vectors(const std::string& bytes) {
 void vcd(const std::string& bytes) {
     const measure::Sought sought{"top", {{"clk"}, {"d", 3, 1, true, true}, {"u.wide", 70, 4, false}}};
     measure::VcdReader reader({as_file(bytes), "w.vcd", sought});
-    std::optional<std::uint64_t> last;
+    std::optional<measure::Time> last;
     while (const measure::Instant* instant = reader.next()) {
         require(last < instant->time, "time goes on");
         for (const measure::Ternary word : instant->values)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "host/evidence/report/json_text.hpp"
 #include "host/evidence/report/totals.hpp"
@@ -52,7 +53,15 @@ Json entry_for(const std::string& test, const Outcome& outcome, const Options& g
         {"guessed_output_bits", replayed.guessed_bits}};
 }
 
-void add_warnings(const Outcome& outcome, std::vector<Diagnostic>& warnings) {
+std::string names_of(ClockSet clocks, const Interface& interface) {
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < interface.clocks.size(); ++i) {
+        if ((clocks & clock_bit(i)) != 0) names.push_back(fmt::format("'{}'", interface.clocks[i].name));
+    }
+    return printable(fmt::format("{}", fmt::join(names, " and ")));
+}
+
+void add_warnings(const Outcome& outcome, const Interface& interface, std::vector<Diagnostic>& warnings) {
     const Replayed& replayed = outcome.replayed;
     const auto warn = [&](bool is_due, DiagnosticName name, std::string message, const char* hint) {
         if (is_due) warnings.push_back(warning_of(name, {outcome.file}, std::move(message), hint));
@@ -74,21 +83,30 @@ void add_warnings(const Outcome& outcome, std::vector<Diagnostic>& warnings) {
                      printable(replayed.first_unknown), counted(replayed.unknown_bits, "bit was", "bits were")),
          "check that the design is the one that was simulated, and what --power-up states");
     const std::string race = "inputs change at the time of a clock edge, first at " +
-                             time_text(replayed.irregularities.race.value_or(0), replayed.header.timescale);
+                             time_text(replayed.irregularities.race.value_or(Time()), replayed.header.timescale);
     warn(replayed.inputs_at_edges.kind == Kind::new_values, "race"_name,
          race + ", and the design saw new values at that same edge",
          "that is a race, which another simulator may settle otherwise; drive inputs with <=, or between edges");
     warn(replayed.inputs_at_edges.kind == Kind::undecided && replayed.withheld != 0, "unclear-race"_name,
          race + ", and nothing shows which values the design saw; only what holds for both earns coverage",
          "dump the design's registers too, or drive inputs between edges");
+    const Order& order = replayed.inputs_at_edges.order;
+    warn(order.late != 0, "late-clock"_name,
+         fmt::format("edges of {} came after other edges of the same time, so each has a step of its own",
+                     names_of(order.late, interface)),
+         "that is a race, which another simulator may settle otherwise; make clocks with =, and not with <=");
+    warn(order.first_edge == Order::FirstEdge::doubtful && replayed.withheld != 0, "unclear-first-edge"_name,
+         fmt::format("nothing shows whether {} had an edge at time 0; what that could change is taken as unknown",
+                     names_of(replayed.irregularities.first_edges, interface)),
+         "start each clock at the level before its first edge, or dump the design's registers too");
     warn(replayed.irregularities.gaps != 0, "dump-gap"_name,
          fmt::format("the dump has {}; after one, a register is unknown until it is reset or loaded",
                      counted(replayed.irregularities.gaps, "gap")),
          "dump from time 0, without $dumpoff");
     warn(replayed.irregularities.doubtful_edges != 0, "unknown-clock"_name,
-         fmt::format("the clock may have had an edge to or from x, {}; what that could change is taken as unknown",
+         fmt::format("a clock may have had an edge to or from x, {}; what that could change is taken as unknown",
                      counted(replayed.irregularities.doubtful_edges, "time")),
-         "give the clock a value from time 0");
+         "give each clock a value from time 0");
 }
 
 std::string note_for(const Outcome& outcome) {
@@ -99,11 +117,13 @@ std::string note_for(const Outcome& outcome) {
     if (replayed.skipped_steps != 0) text += fmt::format(", without the {} before reset", replayed.skipped_steps);
     if (replayed.withheld != 0)
         text += fmt::format("; {} in doubt, and not counted", counted(replayed.withheld, "evaluation"));
+    if (const std::optional<Time>& last = replayed.irregularities.left_out)
+        text += "; without the changes at its last time, " + time_text(*last, replayed.header.timescale);
     return text;
 }
 
 /// Why the test has no pass, beside its mismatches. Empty if it has.
-std::string line_for(const std::string& test, const Outcome& outcome) {
+std::string line_for(const std::string& test, const Outcome& outcome, const Interface& interface) {
     if (outcome.ended(End::failed)) return fmt::format("testbench {} failed: {}", test, outcome.testbench->reason);
     if (outcome.ended(End::stopped))
         return fmt::format("testbench {} was stopped: {}", test, outcome.testbench->reason);
@@ -113,10 +133,11 @@ std::string line_for(const std::string& test, const Outcome& outcome) {
         if (verdict == Checks::passed || reason.empty()) return "";
         return fmt::format("test {} {}: {}", test, verdict == Checks::failed ? "failed" : "is unchecked", reason);
     }
-    return fmt::format("{}: '{}' first differs from the design at {} (step {}); check the sources, -G and -D",
-                       outcome.file, replayed.outputs.mismatches.front().port,
-                       time_text(replayed.failure_time, replayed.header.timescale),
-                       replayed.outputs.mismatches.front().step);
+    return fmt::format(
+        "{}: '{}' first differs from the design at {} (step {}); check the sources, -G and -D{}", outcome.file,
+        replayed.outputs.mismatches.front().port, time_text(replayed.failure_time, replayed.header.timescale),
+        replayed.outputs.mismatches.front().step,
+        interface.has_plain_clock() ? "" : ", and that no delay or race in the simulation spans an edge");
 }
 
 void add_testbench(const std::string& test, const TestbenchRun& run, Section& section, Report& report) {
@@ -167,10 +188,10 @@ void give_account(std::span<const Outcome> outcomes, const Options& given, const
         const Outcome& outcome = outcomes[i];
         const std::string& test = report.tests[i].name;
         entries.push_back(entry_for(test, outcome, given));
-        add_warnings(outcome, report.warnings);
+        add_warnings(outcome, report.interface, report.warnings);
         if (outcome.replayed.truncation) ++truncated;
         if (outcome.testbench) add_testbench(test, *outcome.testbench, section, report);
-        const std::string line = line_for(test, outcome);
+        const std::string line = line_for(test, outcome, report.interface);
         if (!line.empty() && (section.lines.size() < listed_tests || outcome.testbench)) section.lines.push_back(line);
         if (i < listed_tests) section.notes.push_back({i == 0 ? "replayed" : "", note_for(outcome)});
     }

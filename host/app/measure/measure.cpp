@@ -98,9 +98,11 @@ std::vector<std::string> hashes_of(const std::vector<Planned>& tests) {
 Error without_steps(const Planned& test, const Replayed& replayed, const Interface& interface) {
     const Place place{test.file.string()};
     if (replayed.skipped_steps == 0) {
-        const std::string lack = interface.clocks.empty()
-                                     ? "no values that last for any time"
-                                     : fmt::format("no active edge of '{}'", interface.clocks.front().name);
+        std::vector<std::string> clocks;
+        clocks.reserve(interface.clocks.size());
+        for (const Clock& clock : interface.clocks) clocks.push_back(fmt::format("'{}'", clock.name));
+        const std::string lack = clocks.empty() ? "no values that last for any time"
+                                                : fmt::format("no active edge of {}", fmt::join(clocks, " or "));
         return input_error("missing-port"_name, place,
                            fmt::format("the waveform has {} in {}", lack, printable(replayed.header.scope)),
                            "check --scope, and that the simulation ran");
@@ -112,7 +114,7 @@ Error without_steps(const Planned& test, const Replayed& replayed, const Interfa
     return input_error(
         "no-reset"_name, place,
         fmt::format("this test never resets the design: it must hold {} for {}", fmt::join(resets, " and "),
-                    counted(interface.reset_steps, "clock edge")),
+                    interface.has_plain_clock() ? counted(interface.reset_steps, "clock edge") : "some time"),
         "check --reset, --reset-low and --reset-steps; without a stated reset, a test may start in any way");
 }
 
@@ -200,6 +202,16 @@ public:
     }
 
 private:
+    void find_shape() {
+        std::set<std::string> ports;
+        for (const TopPort& port : run_.design().table.ports) ports.insert(port.name);
+        shape_ = bench::shape_of(options_.design, ports);
+        for (Signal& signal : sought_.signals) {
+            const auto found = shape_->parts.find(signal.name);
+            if (signal.is_port && found != shape_->parts.end()) signal.parts = found->second;
+        }
+    }
+
     /// Finds what is wrong with a test's files before anything is built.
     void admit(const Planned& test) {
         if (test.is_testbench) {
@@ -212,7 +224,7 @@ private:
             return;
         }
         options_.progress("reading the waveforms");
-        if (!shape_) shape_ = bench::shape_of(options_.design);
+        if (!shape_) find_shape();
         require_shape({test.file, test.file.string(), sought_}, *shape_);
         report_.provenance.inputs.push_back({"waveform", test.file.string(), place_among_inputs(test.file)});
         if (given_.logs.empty()) return;

@@ -81,37 +81,6 @@ public:
         return std::move(netlist_);
     }
 
-    InstantNetlist build_instant() && {
-        const Lit level = aig_.add_input();
-        const Lit edge = aig_.add_input();
-        const Lit inverts = aig_.add_input();
-        netlist_.input_width = aig_.inputs().size();
-        for (const std::size_t i : clock_inputs_) inputs_[i] = level;
-        InstantNetlist instant{.held = power_up()};
-        Connector& now = settler_.view(inputs_, instant.held);
-        const auto ticks = [&](std::optional<std::size_t> trigger) {
-            return trigger && !now(wiring_.triggers[*trigger].clock).is_constant();
-        };
-        for (std::size_t i = 0; i < instant.held.size(); ++i) {
-            const Storage& bit = wiring_.storage[i];
-            const Lit settled = instant.settled.emplace_back(now(bit.value));
-            const Lit clocked = ticks(bit.trigger) ? now(bit.clocked) : settled;
-            // What an edge would not change stays known even if the edge is not.
-            const Lit next = aig_.either(aig_.choose(edge, clocked, settled), aig_.both(clocked, settled));
-            aig_.set_next(aig_.latches()[i].value, aig_.differ(inverts, next));
-            if (settled != instant.held[i]) instant.loads.insert(instant.loads.end(), {now(bit.load), now(bit.loaded)});
-        }
-        add_outputs(now);
-        for (const Print& print : wiring_.prints) {
-            if (!print.trigger || ticks(print.trigger)) add_probe(print, now, now(print.enable), std::ref(now));
-            instant.is_clocked.resize(netlist_.probes.size(), print.trigger.has_value());
-        }
-        wiring_.add_large_memories(netlist_, settler_.large_reads());
-        netlist_.free_inputs.resize(aig_.inputs().size() - netlist_.input_width);
-        instant.netlist = std::move(netlist_);
-        return instant;
-    }
-
 private:
     [[nodiscard]] bool is_hardware() const { return extent_ == Extent::hardware; }
 
@@ -397,11 +366,6 @@ std::optional<ProbedPoint> probed_point(const ProbeKeys& keys, const Word& argum
 Netlist build_netlist(const Wiring& wiring, const DecisionTable& table, const Clocking& clocking,
                       const DesignOptions& options, Extent extent) {
     return StepBuilder(wiring, table, clocking, options, extent).build();
-}
-
-InstantNetlist build_instant_netlist(const Wiring& wiring, const DecisionTable& table, const Clocking& clocking,
-                                     const DesignOptions& options) {
-    return StepBuilder(wiring, table, clocking, options, Extent::steps).build_instant();
 }
 
 }  // namespace hilt

@@ -22,19 +22,4 @@ enum class Extent : std::uint8_t { steps, simulated, hardware };
 Netlist build_netlist(const Wiring& wiring, const DecisionTable& table, const Clocking& clocking,
                       const DesignOptions& options, Extent extent);
 
-/// A netlist whose step is one instant: the design settles on its inputs, and then may take an edge.
-struct InstantNetlist {
-    /// Its inputs after the design's. If the last is unknown, so is every register from then on.
-    enum Control : std::uint8_t { clock_level, takes_edge, inverts_state };
-
-    Netlist netlist;
-    Word held;                     ///< By register: as the instant begins,
-    Word settled;                  ///< and as the design reads it.
-    Word loads;                    ///< The controls and the data of latches and asynchronous resets.
-    std::vector<bool> is_clocked;  ///< By probe.
-};
-
-InstantNetlist build_instant_netlist(const Wiring& wiring, const DecisionTable& table, const Clocking& clocking,
-                                     const DesignOptions& options);
-
 }  // namespace hilt

@@ -1,6 +1,7 @@
 #include "host/run/waveform/inputs_at_edges.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 #include <utility>
 
@@ -33,7 +34,7 @@ struct Trial {
     std::vector<Ternary> last_found;
 
     /// Steps before the first race tell no readings apart.
-    void take(const Stretch& stretch, std::uint64_t race) {
+    void take(const Stretch& stretch, Time race) {
         simulator.run(stretch, simulated);
         const std::size_t words = logic.output_words();
         std::vector<Ternary> found(words);
@@ -54,12 +55,13 @@ struct Trial {
         });
     }
 
-    // The order of a variable's bits is not known, but when it changes is.
+    // The order of a variable's bits is not known, but when it changes is, and how many of them are 1.
     bool registers_fit(Words recorded, Words found) {
         const auto fits = [&](const Signal& variable) {
             const std::size_t begin = variable.offset - (logic.input_words * 64);
             Ternary in_waveform;
             Ternary in_logic;
+            int more_ones = 0;
             for (std::size_t at = begin, end = at + variable.width; at < end; at = (at | 63U) + 1) {
                 const std::uint64_t mask = ~std::uint64_t{0} >> (64 - std::min(end - at, 64 - (at % 64))) << (at % 64);
                 const auto add = [&](Ternary& sum, Ternary now, Ternary last) {
@@ -67,8 +69,10 @@ struct Trial {
                 };
                 add(in_waveform, recorded[at / 64], last_recorded[at / 64]);
                 add(in_logic, found[at / 64], last_found[at / 64]);
+                more_ones += std::popcount(recorded[at / 64].ones & mask) - std::popcount(found[at / 64].ones & mask);
             }
-            return (in_waveform.unknown | in_logic.unknown) != 0 || (in_waveform.ones != 0) == (in_logic.ones != 0);
+            return (in_waveform.unknown | in_logic.unknown) != 0 ||
+                   ((in_waveform.ones != 0) == (in_logic.ones != 0) && more_ones == 0);
         };
         const bool all_fit = last_recorded.empty() || (agree(recorded, found) && agree(last_recorded, last_found)) ||
                              std::ranges::all_of(logic.variables, fits);
@@ -78,60 +82,103 @@ struct Trial {
     }
 };
 
-struct Chooser {
-    const Recording& recording;
-    const InstantLogic& logic;
-    StretchSimulators& simulators;
-    std::size_t most_instants = 0;
-    Bits raced = Bits(logic.inputs.width());
+/// One way in which an order may differ from another.
+struct Amendment {
+    ClockSet late = 0;
+    std::optional<Coincidence> edges;  ///< All if absent.
+    Bits inputs;
 
-    InputsAtEdges choose() {
+    [[nodiscard]] Order of(Order order) const {
+        order.late ^= late;
+        Bits& flipped = edges ? order.exceptions.try_emplace(*edges, inputs.width()).first->second : order.early;
+        flipped = flipped ^ inputs;
+        return order;
+    }
+};
+
+struct Chooser {
+    const OrderInference& given;
+    const InstantLogic& logic = given.logic;
+    Irregularities seen;  ///< Only its races.
+
+    InputsAtEdges choose(Order::FirstEdge first) {
         using enum InputsAtEdges::Kind;
-        const Bits& all = logic.inputs;
-        Trial with_old{logic, simulators.with_old};
-        Trial with_new{logic, simulators.with_new};
+        const Order all{.early = logic.inputs, .first_edge = first};
+        Trial with_old{logic, given.simulators.with_old};
+        Trial with_new{logic, given.simulators.with_new};
         follow(all, {&with_old, &with_new}, &Trial::outputs);
+        const auto unless_steady = [&](InputsAtEdges::Kind kind) { return seen.raced.empty() ? no_race : kind; };
         for (Fit Trial::* const fit : {&Trial::everything, &Trial::outputs}) {
-            if ((with_old.*fit).holds) return {(with_new.*fit).holds ? undecided : old_values, all};
+            if ((with_old.*fit).holds) return {unless_steady((with_new.*fit).holds ? undecided : old_values), all};
             if ((with_new.*fit).holds) return {new_values, all};
-            std::optional<Bits> early = mix(Bits(all.width()), fit, (with_old.*fit).steps);
-            if (!early) early = mix(all, fit, (with_new.*fit).steps);
-            if (early) return {new_values, *early};
+            std::optional<Order> order =
+                mix({.early = Bits(logic.inputs.width()), .first_edge = first}, fit, (with_old.*fit).steps);
+            if (!order) order = mix(all, fit, (with_new.*fit).steps);
+            if (!order) continue;
+            const auto has_any = [](const auto& exception) { return exception.second.any(); };
+            const bool has_early = order->early.any() || std::ranges::any_of(order->exceptions, has_any);
+            return {unless_steady(has_early ? new_values : old_values), *order};
         }
-        return {with_new.outputs.steps > with_old.outputs.steps ? new_values : old_values, all};
+        return {unless_steady(with_new.outputs.steps > with_old.outputs.steps ? new_values : old_values), all};
     }
 
     /// Each trial goes on while that fit of it holds.
-    void follow(const Bits& early, std::vector<Trial*> trials, Fit Trial::* fit) {
-        Sampler sampler(recording, logic, {early, most_instants});
+    void follow(const Order& order, std::vector<Trial*> trials, Fit Trial::* fit) {
+        Sampler sampler(given.recording, logic, {order, given.most_instants});
         Stretch ahead;
         sampler.next(ahead);
         for (Stretch stretch; !trials.empty() && !stretch.is_last;) {
             std::swap(stretch, ahead);
-            const std::uint64_t race = sampler.found().race.value_or(UINT64_MAX);
-            const auto reading = in_background(stretch.is_last ? 1 : simulators.jobs, [&] {
+            const Time race = sampler.found().race.value_or(Time{UINT64_MAX});
+            const auto reading = in_background(stretch.is_last ? 1 : given.simulators.jobs, [&] {
                 if (!stretch.is_last) sampler.next(ahead);
             });
             for (Trial* trial : trials) trial->take(stretch, race);
             reading.get();
             std::erase_if(trials, [&](const Trial* trial) { return !(trial->*fit).holds; });
         }
-        raced = raced | sampler.found().raced;
+        seen.coincided |= sampler.found().coincided;
+        for (const auto& [edges, inputs] : sampler.found().raced) {
+            Bits& known = seen.raced.try_emplace(edges, inputs).first->second;
+            known = known | inputs;
+        }
     }
 
-    /// A testbench may drive some inputs with `=` and others with `<=`. Changes the reading of one port at a time,
-    /// while that explains more of the waveform. A reading that does not explain it all is no excuse for a mismatch.
-    std::optional<Bits> mix(Bits early, Fit Trial::* fit, std::uint64_t steps_right) {
-        for (bool has_gained = true; std::exchange(has_gained, false);) {
+    /// A testbench may make a clock from another with `<=`. It may drive some inputs with `=` and others with `<=`, and
+    /// an input that it drives at one clock's edge is in a race with any other's at that time.
+    [[nodiscard]] std::vector<Amendment> amendments() const {
+        const Bits none(logic.inputs.width());
+        const ClockSet related = logic.clocking.related();
+        std::vector<Amendment> found;
+        for (ClockSet left = seen.coincided & ~related; left != 0; left &= left - 1)
+            found.push_back({clock_bit(static_cast<std::size_t>(std::countr_zero(left))), {}, none});
+        if ((seen.coincided & related) != 0) found.push_back({related, {}, none});
+        const auto add_ports = [&](std::optional<Coincidence> edges, const Bits& raced) {
             for (const Port& port : logic.interface.inputs) {
-                if (!raced.slice(port.offset, port.width).any()) continue;
-                Bits other = early;
-                other.assign(port.offset, ~early.slice(port.offset, port.width));
-                Trial trial{logic, simulators.with_new};
+                if (raced.slice(port.offset, port.width).any())
+                    found.emplace_back(0, edges, none).inputs.assign(port.offset, Bits::ones(port.width));
+            }
+        };
+        Bits ever = none;
+        for (const auto& [edges, raced] : seen.raced) ever = ever | raced;
+        add_ports({}, ever);
+        if (seen.raced.size() == 1) return found;
+        for (const auto& [edges, raced] : seen.raced) found.push_back({0, edges, logic.inputs});
+        for (const auto& [edges, raced] : seen.raced) add_ports(edges, raced);
+        return found;
+    }
+
+    /// Makes one amendment at a time, while that explains more of the waveform. A reading that does not explain it all
+    /// is no excuse for a mismatch.
+    std::optional<Order> mix(Order order, Fit Trial::* fit, std::uint64_t steps_right) {
+        for (bool has_gained = true; std::exchange(has_gained, false);) {
+            for (const Amendment& amendment : amendments()) {
+                const Order other = amendment.of(order);
+                Trial trial{logic, given.simulators.with_new};
                 follow(other, {&trial}, fit);
                 if ((trial.*fit).holds) return other;
                 if ((trial.*fit).steps <= steps_right) continue;
-                early = other;
+                order = other;
                 steps_right = (trial.*fit).steps;
                 has_gained = true;
             }
@@ -142,9 +189,28 @@ struct Chooser {
 
 }  // namespace
 
-InputsAtEdges infer_inputs_at_edges(const Recording& recording, const InstantLogic& logic,
-                                    StretchSimulators& simulators, std::size_t most_instants) {
-    return Chooser{recording, logic, simulators, most_instants}.choose();
+Order::FirstEdge OrderInference::first_edge() const {
+    using enum Order::FirstEdge;
+    if (logic.starts_unknown) return none;
+    const auto steps_right = [&](Order::FirstEdge reading) {
+        Stretch stretch;
+        Sampler(recording, logic, {{.early = logic.inputs, .first_edge = reading}, most_instants}).next(stretch);
+        std::uint64_t most = 0;
+        for (StretchSimulator* simulator : {&simulators.with_old, &simulators.with_new}) {
+            Trial trial{logic, *simulator};
+            trial.take(stretch, {});
+            most = std::max(most, trial.everything.holds ? UINT64_MAX : trial.everything.steps);
+        }
+        return most;
+    };
+    const std::uint64_t without = steps_right(none);
+    const std::uint64_t with = steps_right(taken);
+    if (with != without) return with > without ? taken : none;
+    return logic.interface.has_plain_clock() ? none : doubtful;
+}
+
+InputsAtEdges OrderInference::inputs_at_edges(Order::FirstEdge first) const {
+    return Chooser{*this}.choose(first);
 }
 
 }  // namespace hilt::measure

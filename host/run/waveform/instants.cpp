@@ -15,16 +15,16 @@ Instants::Instants(const Recording& recording, const InstantLogic& logic)
         inputs_.push_back({port.offset, port.width, doubts.nodes_of(port.name)});
     for (const Port& port : logic.interface.outputs)
         outputs_.push_back({port.offset, port.width, doubts.nodes_of(port.name)});
-    for (const Clock& clock : logic.interface.clocks)
-        inputs_.push_back({logic.clock_bit, 1, doubts.nodes_of(clock.name)});
+    for (std::size_t pin = logic.first_pin; const Clock& clock : logic.interface.clocks)
+        inputs_.push_back({pin++, 1, doubts.nodes_of(clock.name)});
 }
 
 const Instant* Instants::next() {
     if (!doubts_) return first_.next();
-    const std::uint64_t time = merged_.until;
+    const Time time = merged_.until;
     if (now_ == nullptr || now_->until <= time) now_ = first_.next();
     if (now_ == nullptr) {
-        doubts_->advance(time, UINT64_MAX, false);
+        doubts_->advance(time.whole, UINT64_MAX, false);
         return nullptr;
     }
     merged_ = *now_;
@@ -41,11 +41,18 @@ const Instant* Instants::next() {
         }
     }
     for (std::size_t i = 0; i < logic_.input_words; ++i) drop(i, differing_[i].ones);
-    doubts_->advance(time, merged_.until, in_opening_);
+    doubts_->advance(time.whole, merged_.until.whole, in_opening_);
     drop_doubtful();
-    const bool is_active = logic_.clock_in(now_->values).value_or(!logic_.active_level);
-    in_opening_ = in_opening_ && !(std::exchange(was_idle_, !is_active) && is_active);
+    if (in_opening_) follow_opening();
     return &merged_;
+}
+
+void Instants::follow_opening() {
+    const ClockSet active = logic_.clocks_in(now_->values).ones;
+    ticked_ |= std::exchange(idle_, ~active) & active;
+    const bool waits_for_clock =
+        ticked_ != logic_.clocking.all() && !logic_.interface.resets.empty() && logic_.holds_reset(now_->values);
+    in_opening_ = ticked_ == 0 || waits_for_clock;
 }
 
 bool Instants::drop(std::size_t word, std::uint64_t bits) {

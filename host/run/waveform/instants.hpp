@@ -41,17 +41,19 @@ private:
         std::vector<Doubts::Node> nodes;
     };
 
+    void follow_opening();
     bool drop_doubtful();
     /// Makes bits of the instant unknown, and returns whether any was known.
     bool drop(std::size_t word, std::uint64_t bits);
 
     const InstantLogic& logic_;
     std::optional<Doubts> doubts_;
-    std::vector<Watched> inputs_;  ///< With the clock.
+    std::vector<Watched> inputs_;  ///< With the clocks.
     std::vector<Watched> outputs_;
     std::vector<Ternary> differing_;  ///< Its ones are the bits in which the runs differ.
-    bool in_opening_ = false;         ///< Up to and with the first active edge.
-    bool was_idle_ = false;           ///< The clock has been at its other level.
+    bool in_opening_ = false;         ///< Up to and with the first active edge, and each clock's while the resets hold.
+    ClockSet idle_ = 0;               ///< The clocks that are at their other level.
+    ClockSet ticked_ = 0;
     VcdReader first_;
     const Instant* now_ = nullptr;
     std::deque<Other> others_;

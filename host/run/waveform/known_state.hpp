@@ -3,8 +3,11 @@
 // Simulates an instant at a time, where what is known of the design decides what comes next: for a testbench that reads
 // its outputs, and at a gap in the dump.
 
+#include <deque>
+
 #include "host/engine/graph/rails.hpp"
 #include "host/engine/simulate/simulator.hpp"
+#include "host/run/prediction/array_simulator.hpp"
 #include "host/run/waveform/instant_logic.hpp"
 
 namespace hilt::measure {
@@ -17,14 +20,15 @@ public:
 
     /// Takes one instant in each lane.
     void take(std::span<const Ternary> with_old, std::span<const Ternary> with_new);
-    /// The outputs that both lanes know under these inputs, and whether the first knows every register.
+    /// The outputs that both lanes know under these idle inputs, and whether the first knows every register.
     std::pair<Bits, bool> look(std::span<const Ternary> inputs);
-    /// Takes the instant again and again. Returns after how many times no more registers became unknown.
-    std::uint64_t repeat_while_losing(std::span<const Ternary> inputs);
+    /// How often the instant would have to come for no more registers to become unknown. The state stays as it is.
+    std::uint64_t steps_to_forget(std::span<const Ternary> inputs);
 
 private:
     [[nodiscard]] std::vector<Lit> roots() const;
     void evaluate(std::span<const Ternary> with_old, std::span<const Ternary> with_new);
+    void run_arrays(std::span<const Ternary> with_old, std::span<const Ternary> with_new);
     [[nodiscard]] Lanes knows(Lit lit) const {
         return simulator_[rails_.surely(lit)] | simulator_[rails_.surely(!lit)];
     }
@@ -33,6 +37,10 @@ private:
     Aig aig_;
     Rails rails_;
     Simulator simulator_;
+    /// By lane, if there are large memories, of which `simulator_` knows only the last writes. They give the outputs
+    /// that are known.
+    std::deque<ArraySimulator> arrays_;
+    std::uint64_t array_steps_ = 0;
 };
 
 }  // namespace hilt::measure

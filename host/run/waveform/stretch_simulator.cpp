@@ -11,11 +11,9 @@ void StretchSimulator::run(const Stretch& stretch, Simulated& simulated) {
     std::vector<Ternary> both;
     for (std::size_t at = 0; sees_new_ && at < stretch.after.size(); at += words) {
         // Outputs show the old inputs up to the edge, so each instant gets another before it that takes none.
-        const std::span after = std::span(stretch.after).subspan(at, words);
-        const bool is_edge = bit_of(after, logic_.clock_bit + InstantLogic::takes_edge) == true;
-        append(both, is_edge ? std::span(stretch.before).subspan(at, words) : after);
-        logic_.set(std::span(both).last(words), InstantLogic::takes_edge, false);
-        append(both, after);
+        append(both, std::span(stretch.before).subspan(at, words));
+        logic_.make_idle(std::span(both).last(words));
+        append(both, std::span(stretch.after).subspan(at, words));
     }
     const std::vector<Ternary>& instants = sees_new_ ? both : stretch.before;
     block_.steps = instants.size() / words;

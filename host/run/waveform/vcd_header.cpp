@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "host/model/text/names.hpp"
 #include "host/model/text/numbers.hpp"
 #include "host/model/text/terminal.hpp"
 
@@ -28,35 +31,38 @@ std::string plain(std::string name) {
     return name;
 }
 
-/// A variable that is all of a signal, or some of its bits.
-struct Piece {
-    std::string code;
-    std::size_t width = 1;
+/// A signal, or a part of one, that a variable may be named after.
+struct Named {
+    std::string name;
+    std::size_t signal = 0;
+    std::optional<std::size_t> part;
 };
 
-/// By signal, then from the least significant piece up.
-using Pieces = std::map<std::size_t, std::map<std::int64_t, Piece>>;
+/// By signal.
+using Pieces = std::map<std::size_t, DumpedBits>;
 
 class HeaderReader {
 public:
     HeaderReader(VcdTokens& tokens, const Sought& sought)
         : tokens_(tokens), sought_(sought), module_(plain(sought.module)), signals_(sought.signals) {
-        for (std::size_t i = 0; i < signals_.size(); ++i) by_name_.emplace(plain(signals_[i].name), i);
-        for (const Signal& signal : signals_) longest_name_ = std::max(longest_name_, signal.name.size());
+        const auto add = [&](Named named) {
+            longest_name_ = std::max(longest_name_, named.name.size());
+            by_name_.emplace(lower_case(named.name), named);
+        };
+        for (std::size_t i = 0; i < signals_.size(); ++i) {
+            const std::string name = plain(signals_[i].name);
+            add({name, i});
+            for (std::size_t part = 0; part < signals_[i].parts.size(); ++part)
+                add({name + plain(signals_[i].parts[part].suffix), i, part});
+        }
     }
 
     VcdHeader read(const std::string& wanted) {
         read_declarations();
+        adopt_lower_case();
         header_.scope = choose(plain(wanted));
-        const Pieces& found = scopes_[header_.scope];
-        for (const auto& [index, pieces] : found) {
-            if (width_in(found, index) != signals_[index].width) continue;
-            std::size_t offset = signals_[index].offset;
-            for (const auto& [low, piece] : pieces) {
-                header_.destinations.push_back({piece.code, offset, piece.width});
-                offset += piece.width;
-            }
-        }
+        for (const auto& [index, bits] : scopes_[header_.scope])
+            std::ranges::move(bits.destinations(signals_[index]), std::back_inserter(header_.destinations));
         header_.scope = shown(header_.scope);
         return std::move(header_);
     }
@@ -94,6 +100,8 @@ private:
     void read_declarations() {
         for (std::string keyword; keyword != "$enddefinitions";) {
             keyword = word();
+            // Migen has left out $enddefinitions.
+            if (keyword == "$dumpvars") return;
             if (!keyword.starts_with('$'))
                 throw malformed(fmt::format("expected a VCD declaration, not '{}'", clipped(keyword, 40)));
             const std::vector<std::string> words = words_to_end(keyword != "$var" && keyword != "$scope");
@@ -125,14 +133,21 @@ private:
             throw malformed("$var needs a type, a width below 2^32, a code and a name");
         if (words[0].starts_with("real") || words[0] == "shortreal" || words[0] == "string") return;
         const std::string name = plain(fmt::format("{}", fmt::join(words.begin() + 3, words.end(), "")));
-        const Piece piece{words[2], width};
         tell(name, width);
-        offer(name, 0, piece);
+        if (name != lower_case(name)) with_capitals_.insert(scope_at(path_.size()));
+        offer(name, {words[2], width});
         const std::size_t bracket = name.rfind('[');
         if (bracket == std::string::npos || !name.ends_with(']')) return;
-        const std::size_t digits = name.find_last_of("[:") + 1;
-        if (std::int32_t low = 0; read_number(std::string_view(name).substr(digits, name.size() - digits - 1), low))
-            offer(name.substr(0, bracket), low, piece);
+        const std::string_view range = std::string_view(name).substr(bracket + 1, name.size() - bracket - 2);
+        std::int32_t left = 0;
+        std::int32_t right = 0;
+        if (read_number(range.substr(0, range.find(':')), left) &&
+            read_number(range.substr(range.find(':') + 1), right))
+            offer(name.substr(0, bracket), {words[2], width, std::min(left, right), std::max(left, right)});
+    }
+
+    [[nodiscard]] std::string scope_at(std::size_t depth) const {
+        return fmt::format("{}", fmt::join(std::span(path_).first(depth), "."));
     }
 
     /// `variable` is empty for the scope itself.
@@ -153,31 +168,35 @@ private:
     }
 
     /// Each enclosing scope may be the design's, with this as a register further down.
-    void offer(std::string name, std::int32_t low, const Piece& piece) {
+    void offer(std::string name, const DumpedBits::Piece& piece) {
         for (std::size_t depth = path_.size();; name = fmt::format("{}.{}", path_[--depth], name)) {
-            const auto [first, last] = by_name_.equal_range(name);
+            const auto [first, last] = by_name_.equal_range(lower_case(name));
             for (auto found = first; found != last; ++found) {
-                const std::string scope = fmt::format("{}", fmt::join(std::span(path_).first(depth), "."));
-                scopes_[scope][found->second].try_emplace(signals_[found->second].ascends ? -std::int64_t{low} : low,
-                                                          piece);
+                const Named& named = found->second;
+                const bool is_alone =
+                    std::all_of(first, last, [&](const auto& other) { return other.second.name == named.name; });
+                if (named.name == name || (is_alone && name == found->first))
+                    (named.name == name ? scopes_ : lower_cased_)[scope_at(depth)][named.signal].add(named.part, piece);
             }
             if (depth == 0 || name.size() >= longest_name_) return;
         }
     }
 
-    static std::size_t width_in(const Pieces& found, std::size_t signal) {
-        std::size_t width = 0;
-        if (!found.contains(signal)) return 0;
-        for (const auto& [low, piece] : found.at(signal)) width += piece.width;
-        return width;
+    /// Simulators of VHDL write all names in lower case. In a scope that has a capital, such a name is another
+    /// signal's.
+    void adopt_lower_case() {
+        for (auto& [scope, found] : lower_cased_) {
+            if (with_capitals_.contains(scope)) continue;
+            for (auto& [signal, bits] : found) scopes_[scope][signal].add(std::move(bits));
+        }
     }
 
     [[nodiscard]] std::vector<std::string> faults_of(const Pieces& found) const {
         std::vector<std::string> faults;
         for (std::size_t i = 0; i < signals_.size(); ++i) {
             const Signal& signal = signals_[i];
-            const std::size_t width = width_in(found, i);
-            if (!signal.is_port || width == signal.width) continue;
+            if (!signal.is_port || (found.contains(i) && !found.at(i).destinations(signal).empty())) continue;
+            const std::size_t width = found.contains(i) ? found.at(i).width(signal) : 0;
             faults.push_back(width == 0 ? fmt::format("'{}' is missing", signal.name)
                                         : fmt::format("'{}' has {} there and {} in the design", signal.name,
                                                       counted(width, "bit"), signal.width));
@@ -197,22 +216,28 @@ private:
     [[nodiscard]] bool mirrors(const std::string& outer, const std::string& inner) const {
         if (!outer.empty() && !inner.starts_with(outer + ".")) return false;
         return outer != inner && std::ranges::all_of(scopes_.at(inner), [&](const auto& entry) {
-                   const auto code = [](const auto& piece) { return piece.second.code; };
-                   return !signals_[entry.first].is_port ||
-                          std::ranges::equal(entry.second, scopes_.at(outer).at(entry.first), {}, code, code);
+                   const Signal& signal = signals_[entry.first];
+                   return !signal.is_port ||
+                          entry.second.destinations(signal) == scopes_.at(outer).at(entry.first).destinations(signal);
                });
     }
 
-    /// Of several scopes with all ports, keeps those that are likeliest to be the design's: they have the most of its
-    /// registers, and are not the testbench itself.
+    [[nodiscard]] bool has_capital_port() const {
+        return std::ranges::any_of(
+            signals_, [](const Signal& signal) { return signal.is_port && signal.name != lower_case(signal.name); });
+    }
+
+    /// Of several scopes with all ports, keeps those that are likeliest to be the design's: they spell the ports as it
+    /// does, have the most of its registers, and are not the testbench itself.
     void narrow(std::vector<std::string>& scopes) const {
         const auto keep_best = [&](const auto& score) {
             const auto best = score(*std::ranges::max_element(scopes, {}, score));
             std::erase_if(scopes, [&](const std::string& scope) { return score(scope) < best; });
         };
+        keep_best([&](const std::string& scope) { return with_capitals_.contains(scope) || !has_capital_port(); });
         keep_best([&](const std::string& scope) { return scopes_.at(scope).size(); });
         keep_best([&](const std::string& scope) {
-            return shown(scope) == module_ || shown(scope).find('.') != std::string::npos;
+            return lower_case(shown(scope)) == lower_case(module_) || shown(scope).find('.') != std::string::npos;
         });
     }
 
@@ -231,6 +256,7 @@ private:
                                                   : "give --scope one of: " + some_of(names);
         if (!wanted.empty()) {
             nearest = scopes_.contains(wanted) ? wanted : "TOP." + wanted;
+            if (!scopes_.contains(*nearest)) nearest = lower_case(wanted);
             if (!scopes_.contains(*nearest))
                 throw input_error("unknown-scope"_name, file,
                                   fmt::format("the waveform has no scope '{}' with ports of the design", wanted), hint);
@@ -253,11 +279,13 @@ private:
     const Sought& sought_;
     std::string module_;
     const std::vector<Signal>& signals_;
-    std::multimap<std::string, std::size_t> by_name_;
+    std::multimap<std::string, Named> by_name_;  ///< In lower case.
     std::vector<std::string> path_;
     std::size_t path_size_ = 0;
     std::size_t longest_name_ = 0;
     std::map<std::string, Pieces> scopes_;
+    std::map<std::string, Pieces> lower_cased_;
+    std::set<std::string> with_capitals_;  ///< The scopes in which a variable has one.
     VcdHeader header_;
 };
 
@@ -267,12 +295,17 @@ VcdHeader read_header(VcdTokens& tokens, const Sought& sought) {
     return HeaderReader(tokens, sought).read(sought.scope);
 }
 
-std::string time_text(std::uint64_t time, const std::string& timescale) {
+std::string time_text(Time time, const std::string& timescale) {
     constexpr std::array<std::string_view, 6> units{"fs", "ps", "ns", "us", "ms", "s"};
     const std::size_t letters = std::min(timescale.find_first_not_of('0', 1), timescale.size());
     const auto* unit = std::ranges::find(units, std::string_view(timescale).substr(letters));
-    if (!timescale.starts_with('1') || unit == units.end()) return fmt::format("#{}", time);
-    std::string digits = std::to_string(time) + (time == 0 ? "" : timescale.substr(1, letters - 1));
+    if (time.billionths != 0) {
+        std::string fraction = fmt::format("{:09}", time.billionths);
+        fraction.resize(fraction.find_last_not_of('0') + 1);
+        return fmt::format("#{}.{}", time.whole, fraction);
+    }
+    if (!timescale.starts_with('1') || unit == units.end()) return fmt::format("#{}", time.whole);
+    std::string digits = std::to_string(time.whole) + (time.whole == 0 ? "" : timescale.substr(1, letters - 1));
     for (; digits.ends_with("000") && *unit != units.back(); ++unit) digits.resize(digits.size() - 3);
     return fmt::format("{} {}", digits, *unit);
 }

@@ -2,21 +2,23 @@
 
 // The declarations of a VCD file: which scope is the design's, and which codes carry its signals.
 
+#include <compare>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
 
+#include "host/run/waveform/dumped_bits.hpp"
 #include "host/run/waveform/vcd_tokens.hpp"
 
 namespace hilt::measure {
 
-/// Something to read from a waveform, and its place among all of them.
-struct Signal {
-    std::string name;  ///< From the design's scope down.
-    std::size_t width = 1;
-    std::size_t offset = 0;
-    bool is_port = true;   ///< Any other may be missing, and then stays unknown.
-    bool ascends = false;  ///< As `[0:7]`.
+/// In units of the file's timescale. Migen writes fractions.
+struct Time {
+    std::uint64_t whole = 0;
+    std::uint32_t billionths = 0;
+
+    friend auto operator<=>(const Time&, const Time&) = default;
 };
 
 /// An instance of the design.
@@ -30,13 +32,6 @@ struct Sought {
     std::function<void(const std::string&, std::size_t)> on_name;
 };
 
-/// Bits that take the values of one code.
-struct Destination {
-    std::string code;
-    std::size_t offset = 0;
-    std::size_t width = 1;
-};
-
 struct VcdHeader {
     std::string writer;
     std::string timescale;  ///< As `10ps`. Empty if the file gives none.
@@ -45,7 +40,7 @@ struct VcdHeader {
 };
 
 /// A time of a file with that timescale, in the largest unit that keeps it whole.
-std::string time_text(std::uint64_t time, const std::string& timescale);
+std::string time_text(Time time, const std::string& timescale);
 
 /// Reads up to the first value. Throws an input error unless it can tell which scope is the design's.
 VcdHeader read_header(VcdTokens& tokens, const Sought& sought);

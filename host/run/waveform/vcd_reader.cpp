@@ -16,15 +16,17 @@ namespace {
 constexpr unsigned unknown_digit = 2;
 constexpr unsigned no_digit = 4;
 
-/// 0, 1 or one of the above. It knows the digits of VHDL, which a mixed simulation may write.
+/// 0, 1 or one of the above. It knows the digits of VHDL, whose weak levels are levels all the same.
 unsigned digit_of(char letter) {
     static constexpr auto table = [] {
         std::array<std::uint8_t, 256> digits{};
         digits.fill(no_digit);
-        for (const char each : std::string_view("xzXZuUwWlLhH-"))
-            digits[static_cast<unsigned char>(each)] = unknown_digit;
-        digits['0'] = 0;
-        digits['1'] = 1;
+        const auto give = [&](std::string_view letters, std::uint8_t digit) {
+            for (const char each : letters) digits[static_cast<unsigned char>(each)] = digit;
+        };
+        give("0lL", 0);
+        give("1hH", 1);
+        give("xzXZuUwW-", unknown_digit);
         return digits;
     }();
     return table[static_cast<unsigned char>(letter)];
@@ -90,6 +92,19 @@ void VcdReader::assign(const Destination& to, std::string_view digits) {
     if (kinds >= no_digit) throw malformed(digits, "is not binary");
 }
 
+Time VcdReader::time_in(std::string_view word) const {
+    constexpr std::size_t places = 9;
+    Time time;
+    if (read_number(word.substr(1), time.whole)) return time;
+    const std::size_t point = std::min(word.find('.'), word.size());
+    std::string fraction(word.substr(std::min(point + 1, word.size())));
+    const bool has_digits = !fraction.empty() && fraction.find_first_not_of("0123456789") == std::string::npos;
+    fraction.resize(places, '0');
+    if (!has_digits || !read_number(word.substr(1, point - 1), time.whole) || !read_number(fraction, time.billionths))
+        throw malformed(word, "is not a time");
+    return time;
+}
+
 bool VcdReader::read_command(std::string_view word) {
     if (word == "$dumpoff") is_off_ = has_gap_ = true;
     if (word == "$dumpon") is_off_ = false;
@@ -101,16 +116,19 @@ bool VcdReader::read_command(std::string_view word) {
 }
 
 bool VcdReader::read_change(std::string_view word) {
-    if (!std::exchange(has_values_, true) && time_ > 0) has_gap_ = true;
+    if (!std::exchange(has_values_, true) && time_ != Time()) has_gap_ = true;
+    has_changes_ = true;
     std::string_view digits = word.substr(0, 1);
     std::string_view code = word.substr(1);
     if (digit_of(word.front()) == no_digit || code.empty()) {
         const bool is_vector = word.front() == 'b' || word.front() == 'B';
-        if (!is_vector && std::string_view("rRsS").find(word.front()) == std::string_view::npos)
+        const bool is_bit = digit_of(word.front()) != no_digit;
+        if (!is_vector && !is_bit && std::string_view("rRsS").find(word.front()) == std::string_view::npos)
             throw malformed(word, "is not a change of value");
-        digits = code;
+        // PyMTL writes a number as Python does.
+        if (!is_bit) digits = code.substr(code.starts_with("0b") ? 2 : 0);
         code = tokens_.next(&digits);
-        if (!is_vector || code.empty()) return !code.empty();
+        if (!(is_vector || is_bit) || code.empty()) return !code.empty();
     }
     for (const Destination& to : bucket_of(code)) {
         // Codes are too short for a call of memcmp to pay.
@@ -125,18 +143,24 @@ const Instant* VcdReader::next() {
             if (!(word.front() == '$' ? read_command(word) : read_change(word))) truncation_ = tokens_.place();
             continue;
         }
-        std::uint64_t time = 0;
-        if (!read_number(word.substr(1), time)) throw malformed(word, "is not a time");
+        const Time time = time_in(word);
         if (time < time_) throw malformed(word, "is earlier than the time before it");
         in_block_ = false;
         instant_.time = std::exchange(time_, time);
-        if (time == instant_.time || !has_values_ || is_off_) continue;
+        if (time == instant_.time) continue;
+        has_changes_ = false;
+        if (!has_values_ || is_off_) continue;
         instant_.until = time;
         instant_.after_gap = std::exchange(has_gap_, false);
         return &instant_;
     }
     if (tokens_.is_cut() || in_block_) truncation_ = tokens_.place();
-    return nullptr;
+    if (!std::exchange(has_changes_, false) || truncation_ || is_off_) return nullptr;
+    instant_.time = time_;
+    instant_.until = {std::max(time_.whole, time_.whole + 1)};
+    instant_.after_gap = has_gap_;
+    instant_.is_last = true;
+    return &instant_;
 }
 
 }  // namespace hilt::measure

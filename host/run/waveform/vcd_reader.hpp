@@ -50,23 +50,25 @@ Masked slice_of(std::span<const Ternary> words, std::size_t offset, std::size_t 
 
 /// How things stood at the end of one time.
 struct Instant {
-    std::uint64_t time = 0;
-    std::uint64_t until = 0;      ///< The time of the next.
+    Time time;
+    Time until;                   ///< The time of the next.
     std::vector<Ternary> values;  ///< Bits between signals are 0.
     bool after_gap = false;       ///< What came before it was not dumped.
+    bool is_last = false;         ///< No later time shows that it was written in full, or that it lasted.
 };
 
 class VcdReader {
 public:
     explicit VcdReader(const Recording& recording);
 
-    /// The next instant, or null. One counts only once a later time shows that it was written in full.
+    /// The next instant, or null. The last one is left out if the file breaks off in it.
     const Instant* next();
     [[nodiscard]] const VcdHeader& header() const { return header_; }
     /// After the last instant: where the file breaks off, if it does.
     [[nodiscard]] const std::optional<Place>& truncation() const { return truncation_; }
 
 private:
+    [[nodiscard]] Time time_in(std::string_view word) const;
     bool read_command(std::string_view word);
     bool read_change(std::string_view word);
     std::vector<Destination>& bucket_of(std::string_view code);
@@ -77,8 +79,9 @@ private:
     VcdHeader header_;
     std::vector<std::vector<Destination>> buckets_;  ///< By a hash of the code. Most are empty.
     Instant instant_;
-    std::uint64_t time_ = 0;
+    Time time_;
     bool has_values_ = false;
+    bool has_changes_ = false;  ///< At the present time.
     bool in_block_ = false;
     bool is_off_ = false;
     bool has_gap_ = false;

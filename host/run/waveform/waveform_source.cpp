@@ -53,10 +53,16 @@ void WaveformSource::read(Shown& shown) {
     const Recording& recording = waveforms_[test_].recording;
     Replayed& replayed = waveforms_[test_].replayed;
     InputsAtEdges& edges = replayed.inputs_at_edges;
-    if (!sampler_) {
-        simulates_ = tracks_state_ = false;
-        edges.early = logic_.inputs;
-        sampler_.emplace(recording, logic_, Sampler::Options{edges.early, most_instants_});
+    const OrderInference infer{recording, logic_, simulators_, most_instants_};
+    const bool is_first = !sampler_;
+    const auto restart = [&] {
+        sampler_.emplace(recording, logic_,
+                         Sampler::Options{edges.order, most_instants_, edges.kind == new_values, tracks_state_});
+    };
+    if (is_first) {
+        simulates_ = tracks_state_ = has_chosen_ = false;
+        edges.order.early = logic_.inputs;
+        restart();
         replayed.header = sampler_->instants().reader().header();
     }
     const auto simulate = [&] {
@@ -64,37 +70,43 @@ void WaveformSource::read(Shown& shown) {
         if (edges.kind == undecided) simulators_.with_new.run(shown.stretch, shown.other);
     };
     sampler_->next(shown.stretch);
-    const Irregularities& found = replayed.irregularities = sampler_->found();
+    if (is_first && sampler_->found().first_edges != 0) {
+        edges.order.first_edge = infer.first_edge();
+        restart();
+        sampler_->next(shown.stretch);
+    }
+    const Irregularities found = sampler_->found();
     // Up to the first race all readings agree, so a waveform without one needs no choice.
-    const bool chooses = found.race && edges.kind == no_race;
-    if (chooses) edges = infer_inputs_at_edges(recording, logic_, simulators_, most_instants_);
-    const bool is_like_a_test = found.is_like_a_test && (edges.kind == no_race || edges.kind == old_values);
+    const bool chooses = found.race && !std::exchange(has_chosen_, true);
+    if (chooses) edges = infer.inputs_at_edges(edges.order.first_edge);
+    const bool is_like_a_test =
+        found.is_like_a_test && (edges.kind == no_race || edges.kind == old_values) && edges.order.late == 0;
     if (!is_like_a_test && (!std::exchange(simulates_, true) || chooses || found.lacks_gap_steps)) {
         tracks_state_ = tracks_state_ || found.lacks_gap_steps;
-        sampler_.emplace(recording, logic_,
-                         Sampler::Options{edges.early, most_instants_, edges.kind == new_values, tracks_state_});
+        restart();
         const std::uint64_t number = shown.stretch.number;
         for (sampler_->next(shown.stretch); shown.stretch.number < number; sampler_->next(shown.stretch)) simulate();
     }
     if (simulates_) simulate();
+    replayed.irregularities = sampler_->found();
     replayed.doubt = sampler_->instants().doubt_of_verdict();
     replayed.truncation = sampler_->instants().reader().truncation();
 }
 
 void WaveformSource::add_rows(Stretch& stretch, Rows& rows) const {
     Replayed& replayed = waveforms_[test_].replayed;
-    const std::span mask = logic_.inputs.words().first(words_for(rows.input_width));
+    const std::size_t words = words_for(rows.input_width);
     for (std::size_t i = stretch.skipped; i < stretch.steps.size(); ++i, ++replayed.steps) {
         const Stretch::Step& step = stretch.steps[i];
-        const bool is_recorded = step.kind == Stretch::Kind::recorded;
-        const Ternary* const inputs = &stretch.values[i * logic_.sought.words];
         std::uint64_t unknown = 0;
-        for (std::size_t word = 0; word < mask.size(); ++word) {
-            rows.inputs.push_back(inputs[word].ones & mask[word]);
-            unknown |= rows.unknown.emplace_back(inputs[word].unknown & mask[word]);
+        for (const Ternary word : std::span(stretch.values).subspan(i * logic_.sought.words, words)) {
+            rows.inputs.push_back(word.ones);
+            unknown |= rows.unknown.emplace_back(word.unknown);
         }
-        if (!is_recorded) ++(step.kind == Stretch::Kind::gap ? replayed.gap_steps : replayed.added_steps);
-        if (is_recorded && unknown != 0 && replayed.steps >= interface_.opening_steps()) ++replayed.unknown_steps;
+        if (step.kind == Stretch::Kind::gap) ++replayed.gap_steps;
+        if (step.kind == Stretch::Kind::added || step.kind == Stretch::Kind::between) ++replayed.added_steps;
+        if (unknown != 0 && step.has_happened() && !step.is_in_opening && replayed.steps >= interface_.opening_steps())
+            ++replayed.unknown_steps;
     }
     if (std::ranges::all_of(rows.unknown, std::logical_not{})) rows.unknown.clear();
     rows.parts.back().count = rows.count = stretch.steps.size() - stretch.skipped;
@@ -102,7 +114,7 @@ void WaveformSource::add_rows(Stretch& stretch, Rows& rows) const {
     if (replayed.steps != 0) return;
     rows.add({interface_.with_reset(Bits(rows.input_width), true), Masked::unchecked(rows.output_width), 1,
               requirement_, Origin::recorded});
-    stretch.steps.push_back({Stretch::Kind::reset});
+    stretch.steps.push_back({Stretch::Kind::added});
     stretch.values.resize(stretch.steps.size() * logic_.sought.words);
 }
 
@@ -113,7 +125,6 @@ void WaveformSource::review(PlayedBlock& played) {
     const Shown& shown = shown_.front();
     lock.unlock();
 
-    if (piece.first_step == 0) was_reset_ = interface_.resets.empty();
     played.block.expected.assign(piece.steps * played.output_words(), 0);
     played.block.care = played.block.expected;
     played.has_compared_recorded = true;
@@ -122,24 +133,25 @@ void WaveformSource::review(PlayedBlock& played) {
     for (std::size_t at = 0; at < piece.steps; ++at) {
         const Stretch::Step& step = shown.stretch.steps[first + at];
         const std::span values = std::span(shown.stretch.values).subspan((first + at) * logic_.sought.words);
-        const bool is_recorded = step.kind == Stretch::Kind::recorded;
-        const bool is_in_opening = piece.first_step + at < interface_.opening_steps();
-        const bool holds_reset = (is_in_opening || !was_reset_) && logic_.holds_reset(values);
         // Simulators differ in what a design gives until its first reset has had an edge.
-        if (is_recorded && !(is_in_opening && holds_reset))
+        if (step.kind == Stretch::Kind::recorded && !step.is_in_opening)
             compare_outputs(values.subspan(logic_.input_words), shown.simulated, step, at, played);
-        was_reset_ = was_reset_ || holds_reset;
-        played.in_doubt[at] = !is_recorded || (shown.simulated.stride != 0 && parts_from(shown, step, at, played));
+        played.in_doubt[at] = !step.has_happened() || step.in_pulse != 0 ||
+                              (shown.simulated.stride != 0 && parts_from(shown, step, at, played));
     }
     Replayed& replayed = waveforms_[piece.test].replayed;
     if (!waveforms_[piece.test].asks_model) played.modelled = {};
     played.confirm = [this, &shown, first, &replayed](std::size_t at, const Evaluation& evaluation, Known known) {
         const Stretch::Step& step = shown.stretch.steps[first + at];
-        if (step.kind != Stretch::Kind::recorded || known == Known::nothing) return Known::nothing;
+        if (!step.has_happened() || known == Known::nothing) return Known::nothing;
+        if ((step.in_pulse & logic_.gated_by[evaluation.point]) != 0) return Known::nothing;
         const auto& [stretch, own, other] = shown;
-        Known seen = shown_of(evaluation, own, own.at_edge(step), own.at_edge(step));
-        if (other.stride != 0)
-            seen = std::min(seen, shown_of(evaluation, other, other.at_edge(step), other.before_edge(step)));
+        if (own.stride == 0) return known;
+        Known seen = shown_of(evaluation, own, own.at_edge(step), true);
+        if (other.stride != 0) {
+            seen = std::min(seen, std::max(shown_of(evaluation, other, other.at_edge(step), true),
+                                           shown_of(evaluation, other, other.before_edge(step), false)));
+        }
         if (seen < known) ++replayed.withheld;
         return std::min(seen, known);
     };
@@ -163,7 +175,7 @@ void WaveformSource::compare_outputs(std::span<const Ternary> recorded, const Si
         played.block.expected[i] = recorded[word].ones & played.block.care[i];
         if (recorded[word] == actual) continue;
         differs = differs || ((recorded[word].ones ^ actual.ones) & compared) != 0;
-        if (was_reset_)
+        if (step.is_after_reset)
             replayed.guessed_bits +=
                 static_cast<std::uint64_t>(std::popcount(actual.unknown & ~recorded[word].unknown));
         const std::uint64_t lost = recorded[word].unknown & ~actual.unknown;
@@ -199,15 +211,15 @@ bool WaveformSource::parts_from(const Shown& shown, const Stretch::Step& step, s
     };
     const auto& [stretch, own, other] = shown;
     return !logic_.has_same_probes || differs(own.prediction, own.at_edge(step)) ||
-           (other.stride != 0 &&
-            (differs(other.prediction, other.at_edge(step)) || differs(other.prediction, other.before_edge(step))));
+           (other.stride != 0 && differs(other.prediction, other.at_edge(step)));
 }
 
-Known WaveformSource::shown_of(const Evaluation& evaluation, const Simulated& simulated, std::size_t clocked,
-                               std::size_t settled) const {
+Known WaveformSource::shown_of(const Evaluation& evaluation, const Simulated& simulated, std::size_t step,
+                               bool has_edge) const {
     Known most = Known::nothing;
     for (const std::size_t probe : logic_.probes_of[evaluation.point]) {
-        const Reading reading = simulated.read(probe, logic_.is_clocked[probe] ? clocked : settled);
+        if (!has_edge && logic_.netlist.probes[probe].is_clocked) continue;
+        const Reading reading = simulated.read(probe, step);
         if (reading.enabled == true && reading.outcome == evaluation.outcome &&
             reading.conditions.matches(evaluation.conditions))
             most = std::max(most, reading.conditions.care.all() ? Known::everything : Known::outcome);

@@ -17,7 +17,7 @@ struct Replayed {
     InputsAtEdges inputs_at_edges;
     std::uint64_t steps = 0;
     std::uint64_t skipped_steps = 0;  ///< Before the first reset, if that is stated.
-    std::uint64_t added_steps = 0;    ///< That stand for a reset between two edges.
+    std::uint64_t added_steps = 0;    ///< In which no clock of the waveform has a sure edge.
     std::uint64_t gap_steps = 0;      ///< That stand for what was not dumped.
     std::uint64_t unknown_steps = 0;  ///< With x or z on an input.
     std::uint64_t withheld = 0;       ///< Evaluations of the replay that the waveform does not show in full.
@@ -28,7 +28,7 @@ struct Replayed {
     Irregularities irregularities;
     std::optional<Place> truncation;
     Verdict outputs;  ///< Those that were recorded, against the design's.
-    std::uint64_t failure_time = 0;
+    Time failure_time;
 };
 
 struct Waveform {
@@ -64,9 +64,9 @@ private:
     /// Whether the probes may have seen anything else in the waveform than in the replay.
     [[nodiscard]] bool parts_from(const Shown& shown, const Stretch::Step& step, std::size_t at,
                                   const PlayedBlock& played) const;
-    /// How much of an evaluation surely happened, in one simulated step for clocked logic and in one for the rest.
-    [[nodiscard]] Known shown_of(const Evaluation& evaluation, const Simulated& simulated, std::size_t clocked,
-                                 std::size_t settled) const;
+    /// How much of an evaluation surely happened in a simulated step. Unless it `has_edge`, no clocked logic ran.
+    [[nodiscard]] Known shown_of(const Evaluation& evaluation, const Simulated& simulated, std::size_t step,
+                                 bool has_edge) const;
 
     const InstantLogic& logic_;
     const Interface& interface_;
@@ -76,9 +76,9 @@ private:
     std::size_t test_ = 0;
     std::size_t most_instants_ = 0;
     std::optional<Sampler> sampler_;
+    bool has_chosen_ = false;
     bool simulates_ = false;
     bool tracks_state_ = false;
-    bool was_reset_ = false;
     bool has_reviewed_ = false;
     std::mutex mutex_;        ///< Guards the two lists, but not what is in them.
     std::list<Shown> shown_;  ///< In the order of the rows, from those of the latest review on.

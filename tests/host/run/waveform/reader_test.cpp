@@ -25,7 +25,8 @@ const std::string header = scope("tb", scope("dut", ports)) + end;
 
 struct Read {
     std::string scope;
-    std::string instants;  ///< Each as `time:dddba`, with a `~` before it if it follows a gap.
+    std::string
+        instants;  ///< Each as `time:dddba`, with a `~` before it if it follows a gap, and a `.` after the last time's.
     std::optional<Place> truncation;
 };
 
@@ -35,12 +36,12 @@ Read read(const std::string& text, const std::string& wanted = "") {
     VcdReader reader({folder.write("w.vcd", text), "w.vcd", sought});
     Read result{reader.header().scope};
     while (const Instant* instant = reader.next()) {
-        result.instants += fmt::format("{}{}:", instant->after_gap ? "~" : "", instant->time);
+        result.instants += (instant->after_gap ? "~" : "") + time_text(instant->time, "").substr(1) + ":";
         for (std::size_t i = 5; i-- > 0;) {
             const std::optional<bool> bit = bit_of(instant->values, i);
             result.instants += !bit ? 'x' : *bit ? '1' : '0';
         }
-        result.instants += ' ';
+        result.instants += instant->is_last ? '.' : ' ';
     }
     result.truncation = reader.truncation();
     return result;
@@ -68,6 +69,34 @@ TEST_CASE("a port may be dumped bit by bit or in parts, and ports may share a co
         CAPTURE(pieces);
         CHECK(read(scope("dut", aliased + pieces).append(changes)).instants == "0:00111 1:10100 ");
     }
+}
+
+TEST_CASE("a port may be dumped both whole and in pieces") {
+    const std::string pieces = "$var wire 1 x \\d[0] $end $var wire 1 y \\d[1] $end $var wire 1 z \\d[2] $end ";
+    const std::string changes = end + "#0 b110 # 0x 1y 1z #1\n";
+    CHECK(read(scope("dut", ports + pieces) + changes).instants == "0:110xx ");
+    CHECK(read(scope("dut", pieces + ports + "$var wire 3 # d $end ") + changes).instants == "0:110xx ");
+    CHECK_THAT(error_in(scope("dut", ports + "$var wire 3 % d [5:3] $end ") + end), ContainsSubstring("6 bits there"));
+}
+
+TEST_CASE("names in lower case stand for the design's, unless the scope has capitals") {
+    const testing::Workspace folder;
+    const auto scope_in = [&](const std::string& text, const std::string& wanted = "") {
+        const Sought sought{"Unit", {{"Clk"}, {"D", 3, 1}}, 1, wanted};
+        return VcdReader({folder.write("w.vcd", text + end), "w.vcd", sought}).header().scope;
+    };
+    const std::string lower = "$var reg 1 ! clk $end $var reg 3 # d[2:0] $end ";
+    CHECK(scope_in(scope("tb", scope("uut", lower))) == "tb.uut");
+    CHECK(scope_in(scope("tb", scope("uut", lower)), "TB.UUT") == "tb.uut");
+    CHECK(scope_in(scope("tb", scope("one", lower) + scope("two", "$var reg 1 A Clk $end $var reg 3 B D $end "))) ==
+          "tb.two");
+    CHECK_THROWS_WITH(scope_in(scope("dut", lower + "$var reg 1 % Other $end ")),
+                      testing::Diagnoses("[ports-not-dumped]"));
+}
+
+TEST_CASE("times and values are read as Migen, PyMTL and simulators of VHDL write them") {
+    CHECK(read(ports + "$dumpvars $end #0 H! l\" bHLU # #2.5 0 ! #2.50 b0b11 # #5.0 bh # #5.25 1\"\n").instants ==
+          "0:10x01 2.5:01100 5:00100 5.25:00110.");
 }
 
 TEST_CASE("the bits of a port with a rising range keep their order") {
@@ -126,7 +155,7 @@ TEST_CASE("the design's scope is inferred only where the waveform tells") {
         testing::Diagnoses("[ports-not-dumped] 'b' is missing") && ContainsSubstring("'d' has 8 bits there and 3"));
 }
 
-TEST_CASE("a file that is cut anywhere gives no values that the whole file lacks") {
+TEST_CASE("a file that is cut anywhere gives no values that the whole file lacks, but for those marked last") {
     const std::string text = header + "#0\n$dumpvars\n0!\n1\"\nb101 #\n$end\n#10\nb110 #\n1!\n#205\n0\"\n#300\n";
     const Read whole = read(text);
     REQUIRE(!whole.truncation);
@@ -138,7 +167,8 @@ TEST_CASE("a file that is cut anywhere gives no values that the whole file lacks
             continue;
         }
         const Read part = read(cut);
-        CHECK(whole.instants.starts_with(part.instants));
+        CHECK(whole.instants.starts_with(part.instants.substr(0, part.instants.rfind(' ') + 1)));
+        CHECK(!(part.truncation && part.instants.ends_with('.')));
         if (!cut.ends_with('\n')) CHECK(part.truncation);
     }
 }
@@ -151,6 +181,8 @@ TEST_CASE("what was not dumped is a gap") {
 TEST_CASE("a damaged file is refused with its line") {
     const auto [text, message] = GENERATE(table<std::string, std::string>({{"#5\n#4\n", "earlier"},
                                                                            {"#0\n#1e3\n", "not a time"},
+                                                                           {"#0\n#1.5e3\n", "not a time"},
+                                                                           {"#1.5\n#1.25\n", "earlier"},
                                                                            {"#0\nb1021 #\n", "no value for 3 bits"},
                                                                            {"#0\nb12 #\n", "not binary"},
                                                                            {"#0\nError: disk\n", "not a change"}}));
@@ -163,11 +195,11 @@ TEST_CASE("files of other kinds are refused") {
 }
 
 TEST_CASE("times are shown with their unit") {
-    CHECK(time_text(125000, "1ps") == "125 ns");
-    CHECK(time_text(1255, "100ps") == "125500 ps");
-    CHECK(time_text(100, "10us") == "1 ms");
-    CHECK(time_text(0, "10ns") == "0 ns");
-    CHECK(time_text(7, "") == "#7");
+    CHECK(time_text({125000}, "1ps") == "125 ns");
+    CHECK(time_text({1255}, "100ps") == "125500 ps");
+    CHECK(time_text({100}, "10us") == "1 ms");
+    CHECK(time_text({0}, "10ns") == "0 ns");
+    CHECK(time_text({7}, "") == "#7");
 }
 
 }  // namespace hilt::measure

@@ -95,9 +95,9 @@ TEST_CASE("an asynchronous reset between two edges acts, and the vectors repeat 
     user.simulate("a = 1; repeat (3) tick; #1 rst_n = 0; #1 rst_n = 1; repeat (3) tick;");
     CHECK_THAT(user.measure(), ContainsSubstring("UNCHECKED"));
     CHECK(user.entry().at("added_steps") == 1);
-    CHECK_THAT(user.vectors(), ContainsSubstring("tb,,1,1,1,0,0x0,0x2,0,recorded\n"
-                                                 "tb,,1,0,1,0,0x0,x,x,recorded\n"
-                                                 "tb,,1,1,1,0,0x0,0x0,0,recorded\n"));
+    CHECK_THAT(user.vectors(), ContainsSubstring("tb,,1,clk,1,1,0,0x0,0x2,0,recorded\n"
+                                                 "tb,,1,-,0,1,0,0x0,x,x,recorded\n"
+                                                 "tb,,1,clk,1,1,0,0x0,0x0,0,recorded\n"));
     user.write("kept.csv", user.vectors());
     CHECK_THAT(user.type({"run", "unit.sv", "--vectors", "kept.csv"}), ContainsSubstring("UNCHECKED"));
 
@@ -105,6 +105,16 @@ TEST_CASE("an asynchronous reset between two edges acts, and the vectors repeat 
     user.measure();
     CHECK(user.entry().at("added_steps") == 0);
     CHECK(user.statuses("!rst_n") == "covered");
+}
+
+TEST_CASE("values that the next ones leave no trace of get no step") {
+    const Bench user;
+    std::string text = Bench::testbench("tick;");
+    text.replace(text.find("rst_n = 0"), 9, "rst_n = 1");
+    user.write("tb.sv", text.replace(text.find("        tick;"), 0, "#1 rst_n = 1'bx; #1 rst_n = 0;"));
+    user.icarus("unit.sv");
+    user.measure();
+    CHECK(user.entry().at("steps") == 2);
 }
 
 TEST_CASE("steps before the first reset earn coverage, and so does a test without one, unless the reset is stated") {
@@ -133,11 +143,14 @@ TEST_CASE("steps before the first reset earn coverage, and so does a test withou
                ContainsSubstring("without the 3 before reset"));
     CHECK(user.statuses("d[3] && d[2]") == "covered unknown");
 
-    // No edge sees this reset, so the step that stands for it earns nothing.
+    // No edge sees this reset. It has a step without a tick, after which a stated one needs an opening.
     starting_without_reset("#1 rst_n = 0; #1 rst_n = 1; tick;");
     user.measure();
     CHECK(user.entry().at("added_steps") == 1);
-    CHECK(user.statuses("!rst_n") == "unknown");
+    CHECK(user.statuses("!rst_n") == "covered");
+    user.measure({"--reset-low", "rst_n", "--reset-steps", "2"});
+    CHECK(user.entry().at("added_steps") == 3);
+    CHECK(user.statuses("!rst_n") == "covered");
 }
 
 TEST_CASE("ports that are dumped bit by bit keep their order, whichever way they are numbered") {

@@ -58,6 +58,43 @@ endmodule
     CHECK(measured == user.vectors() + user.evaluations());
 }
 
+TEST_CASE("a large memory keeps what a testbench wrote, and loses it in a gap", "[slow]") {
+    const Bench user;
+    user.write("ram.sv", R"(module ram(input clk, write, input [12:0] at, input [7:0] d, output reg [7:0] q);
+    reg [7:0] words[8192];
+    always @(posedge clk) if (write) words[at] <= d; else q <= words[at];
+endmodule
+)");
+    user.write("tb.sv", R"(module tb;
+    reg clk = 0, write = 1;
+    reg [12:0] at = 0;
+    reg [7:0] d = 0;
+    wire [7:0] q;
+    ram dut(.*);
+    task tick; #5 clk = 1; #5 clk = 0; endtask
+    initial begin
+        $dumpfile("tb.vcd");
+        $dumpvars(0, dut);
+        repeat (100) begin at = at + 1; d = d + 1; tick; end
+        at = 3;
+`ifndef VERILATOR
+        #1 $dumpoff; d = 9; tick; $dumpon; #1;
+`endif
+        write = 0;
+        tick;
+        if (q === 3) $display("PASS");
+        tick;
+        #1 $finish;
+    end
+endmodule
+)");
+    CHECK_THAT(user.measure_with({"ram.sv", "--testbench", "tb.sv", "--pass-pattern", "PASS"}, 0),
+               ContainsSubstring("PASSED"));
+    user.icarus("ram.sv");
+    user.measure_with({"ram.sv", "--vcd", "tb.vcd"}, 0);
+    CHECK(user.entry().at("guessed_output_bits") == 8);
+}
+
 TEST_CASE("a register is unknown after a dump that starts late, also when the vectors are run again") {
     const Bench user;
     std::string text = Bench::testbench(
