@@ -168,7 +168,7 @@ private:
         Stimulus stimulus{.inputs = inputs, .is_fresh = true, .is_unsure = always};
         Word previous = inputs;
         for (std::size_t i = 0; i < inputs.size() && asynchrony_.watches_inputs; ++i) {
-            if (!can_move_[i]) continue;
+            if (std::ranges::count(clock_inputs_, i) != 0) continue;
             const Lit latch = add_own_latch(false);
             aig_.set_next(latch, inputs[i]);
             previous[i] = aig_.choose(is_first(), inputs[i], latch);
