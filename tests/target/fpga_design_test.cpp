@@ -130,6 +130,17 @@ TEST_CASE("in an FPGA, a plain clock may rest while its asynchronous reset acts"
         endmodule)"));
 }
 
+TEST_CASE("in an FPGA, no asynchronous control or latch acts before the first step") {
+    const Design design = clocked_design(R"(
+        module m(input d, clk, go, mask, shut, output reg q = 0, armed = 1, held = 1);
+          wire preset = !go && armed;
+          always @(posedge clk) armed <= mask;
+          always @(posedge clk or posedge preset) if (preset) q <= 1; else q <= d;
+          always_latch if (!shut) held = d;
+        endmodule)");
+    CHECK(make_fpga_design(design, Variant::plain).module.idle_inputs == Bits(5, 0b01010));
+}
+
 TEST_CASE("in an FPGA, clocks tick together, on either edge, and their levels are data") {
     const std::string text = R"(
         module m(input a, d, b, c, output reg x = 0, y = 1, p = 0, n = 0, hit = 0, output pin, output [1:0] word);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <set>
 #include <string>
 
 #include <fmt/format.h>
@@ -82,6 +83,33 @@ ClockEnables::Edge ClockEnables::edge_of(Net pin, bool rising) const {
 std::optional<std::size_t> ClockEnables::root_of(const Cell& latch) const {
     const auto found = latches_.find(&latch);
     return found == latches_.end() ? std::nullopt : std::optional(found->second);
+}
+
+Bits ClockEnables::quiet_inputs(Bits inputs) {
+    Sat sat(scratch_, Deadline());
+    std::set<Lit> loads;
+    for (const Storage& bit : wiring_.storage) {
+        if (bit.can_load() && !latch_bits_.contains(bit.stored)) sat.know(*loads.insert(anywhere_(bit.load)).first);
+    }
+    Word wishes;
+    const auto wish = [&](Lit lit) {
+        if (!sat.knows(lit)) return true;
+        wishes.push_back(lit);
+        const bool is_granted = sat.solve(wishes, Sat::no_limit) == Answer::yes;
+        if (!is_granted) wishes.pop_back();
+        return is_granted;
+    };
+    for (const Storage& bit : wiring_.storage) {
+        if (!bit.in_memory && bit.load != always && !latch_bits_.contains(bit.stored))
+            wish(anywhere_(bit.value).is(bit.initial.value_or(false)));
+    }
+    for (const Lit load : loads) wish(!load);
+    for (std::size_t pin = 0, packed = 0; pin < wiring_.inputs.size() && packed < inputs.width(); ++pin) {
+        if (std::ranges::count(offsets_, pin) != 0) continue;
+        if (!wish(anywhere_(wiring_.inputs[pin]).is(inputs[packed]))) inputs.flip(packed);
+        ++packed;
+    }
+    return inputs;
 }
 
 Word ClockEnables::after_edge(std::size_t root, Word signals) {

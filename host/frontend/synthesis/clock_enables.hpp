@@ -40,6 +40,10 @@ public:
     /// Of something that the root clocks, if anything.
     [[nodiscard]] Place place_of(std::size_t root) const { return places_[root]; }
 
+    /// Packed inputs under which no asynchronous control acts at power-up and no latch is open, as far as inputs can
+    /// see to that. Bits that have no say in it stay as given.
+    [[nodiscard]] Bits quiet_inputs(Bits inputs);
+
     /// The design between two edges, in a graph where equal signals are one literal.
     [[nodiscard]] Connector& anywhere() { return anywhere_; }
     /// Signals of a pulsed root's gates as they are after its active edge, from what the latches give before it.

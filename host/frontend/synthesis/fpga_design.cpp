@@ -140,11 +140,12 @@ std::vector<TemplateData> toggled_levels(const Clocking& clocking) {
 }
 
 /// All but the Verilog and the probes.
-DesignModule module_around(const Interface& interface, const Clocking& clocking, const ClockEnables& enables) {
+DesignModule module_around(const Interface& interface, const Clocking& clocking, ClockEnables& enables) {
     DesignModule module{.top = interface.top,
                         .output_width = interface.output_width(),
                         .rewinds = clocking.toggled() != 0 || clocking.table().size() > 1};
-    module.idle_inputs = interface.with_reset(Bits(interface.input_width() + (module.rewinds ? 1 : 0)), false);
+    const Bits zeros(interface.input_width() + (module.rewinds ? 1 : 0));
+    module.idle_inputs = enables.quiet_inputs(interface.with_reset(zeros, false));
     module.clocks.resize(std::max<std::size_t>(interface.clocks.size(), 1));
     for (std::size_t root = 0; root < interface.clocks.size(); ++root) {
         const Clock& clock = interface.clocks[root];
