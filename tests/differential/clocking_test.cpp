@@ -94,7 +94,7 @@ void check_random_clocking(OpenSimulator open, const std::string& usual_seeds) {
 }  // namespace
 
 TEST_CASE("the netlist and Verilator agree on random clocking", "[slow]") {
-    check_random_clocking(open_verilator, "0,24");
+    check_random_clocking(open_verilator, "440,24");
 }
 
 TEST_CASE("the netlist and SystemC agree on random clocking", "[slow]") {

@@ -49,6 +49,7 @@ Lit Motion::of_gate(const Aig::Node& node) {
 Lit Motion::of_storage(const Storage& bit) {
     Word reasons;
     Lit others_move = never;
+    Lit data_changes = never;
     for (const auto [active, data] : bit.controls) {
         const Lit of_active = known(active);
         if (of_active == unset) return unset;
@@ -57,11 +58,17 @@ Lit Motion::of_storage(const Storage& bit) {
         const Lit of_data = known(data);
         if (of_data == unset) return unset;
         const Lit active_moves = aig_.either(changes(active), of_active);
-        reasons.insert(reasons.end(), {aig_.both(is_open, of_data), aig_.both(active_moves, changes(data)),
-                                       aig_.both(active_moves, others_move)});
+        reasons.insert(reasons.end(), {aig_.both(is_open, of_data), aig_.both(active_moves, others_move)});
         if (bit.controls.size() > 1) reasons.push_back(of_active);
         others_move = aig_.either(others_move, active_moves);
+        data_changes = aig_.either(data_changes, aig_.both(is_open, changes(data)));
     }
+    // The control that moves may be another, which uncovers the old data for an instant.
+    reasons.push_back(aig_.both(others_move, data_changes));
+    // It has yet to follow a control that stands, as at power-up, and may do so before or after what moves.
+    if (const Lit moves_on = aig_.either(others_move, data_changes); moves_on != never && !bit.loaded.is_constant())
+        reasons.push_back(
+            aig_.all(Word{moves_on, before(bit.load), aig_.differ(before(bit.value), before(bit.loaded))}));
     // An edge has just changed it, and a control that arrives now may change it back.
     if (others_move != never && touches(bit.stored))
         reasons.push_back(aig_.all(Word{others_move, aig_.differ(before(bit.value), after(bit.stored))}));

@@ -123,7 +123,7 @@ Motion& Settler::move(Run& run, bool is_fresh) {
 void Settler::find_load_races(const Run& run, Motion& motion, std::size_t index, Races& glitching, Races& closing) {
     const Storage& bit = wiring_.storage[index];
     Connector& start = motions_[run.round_motion].before;
-    const Lit is_unsure = motions_.size() == run.first_motion + 1 ? run.stimulus.is_unsure : never;
+    const Lit is_unsure = run.round == 0 ? run.stimulus.is_unsure : never;
     const Lit is_closed = !motion.after(bit.load);
     Word by_glitch;
     Word by_closing;
@@ -131,14 +131,19 @@ void Settler::find_load_races(const Run& run, Motion& motion, std::size_t index,
         const Lit ends = aig_.both(motion.before(active), is_closed);
         const Lit was_brief = aig_.both(ends, aig_.either(is_unsure, !start(active)));
         const Lit pulses = if_possible(aig_.either(was_brief, aig_.both(motion.glitches(active), is_closed)));
-        if (pulses == never && ends == never) continue;
+        const Lit has_stood = aig_.either(start(active), moved(run.round_motion, motions_.size(), active));
+        const Lit ended = aig_.either(ends, aig_.all(Word{has_stood, motion.before(bit.load), is_closed}));
+        if (pulses == never && ended == never) continue;
         const Lit data_moves = moved(run.round_motion, motions_.size(), data);
-        by_closing.push_back(aig_.both(ends, data_moves));
+        by_closing.push_back(aig_.both(ended, data_moves));
         if (pulses == never && bit.controls.size() == 1) continue;
         const Lit loaded = motion.before(data);
-        by_glitch.push_back(aig_.both(pulses, aig_.either(data_moves, aig_.differ(loaded, start(bit.value)))));
-        // Of two controls that end together, either may be the last.
-        if (bit.controls.size() > 1) by_closing.push_back(aig_.both(ends, aig_.differ(loaded, run.held[index])));
+        // The edge that makes the pulse may also have changed the bit.
+        const Lit would_change = aig_.differ(loaded, run.held[index]);
+        by_glitch.push_back(
+            aig_.both(pulses, aig_.any(Word{data_moves, would_change, aig_.differ(loaded, start(bit.value))})));
+        // Of two controls that end in one round, either may be the last.
+        if (bit.controls.size() > 1) by_closing.push_back(aig_.both(ended, would_change));
     }
     glitching.emplace_back(index, aig_.any(by_glitch));
     closing.emplace_back(index, aig_.any(by_closing));
