@@ -32,8 +32,9 @@ TEST_CASE("an opening lasts until reset has defined all that it can, in whatever
     const User user;
     user.write("d.v", late_reset);
     user.type({"mcdc", "d.v", "--reset", "rst"});
-    CHECK(user.report().at("reset_steps") == 3);
+    CHECK(user.report().at("design").at("reset_steps") == 3);
     CHECK(branch_of(user, "state == 3").at("premises") == Json::array({"reset rst for 3 rounds"}));
+    CHECK_THAT(user.read("hilt-out/proofs.json"), ContainsSubstring(R"({"undefined":"state")"));
     user.type({"check", "hilt-out"});
 
     // Both tests hold the reset for six steps. Only the first has three rounds in them.

@@ -154,4 +154,10 @@ std::size_t ResetEffects::opening_steps(std::span<const Reset> resets, std::opti
     return steps + (steps % 2);
 }
 
+std::size_t ResetEffects::defined_in_time(const Reset& reset) const {
+    if (interface_.has_plain_clock()) return 0;
+    const std::span alone(&reset, 1);
+    return undefined_in(at_power_up()).count() - undefined_after(alone, opening_steps(alone, std::nullopt)).count();
+}
+
 }  // namespace hilt

@@ -32,6 +32,8 @@ public:
     /// The steps in which each clock gets `pulses` whole pulses, if that is given, or one with a plain clock.
     /// Otherwise, those after which the resets define no more. Throws an input error if they are too many.
     [[nodiscard]] std::size_t opening_steps(std::span<const Reset> resets, std::optional<std::size_t> pulses) const;
+    /// The register bits that an opening with this reset alone defines, if its length is hilt's to choose. Else 0.
+    [[nodiscard]] std::size_t defined_in_time(const Reset& reset) const;
 
 private:
     using State = std::vector<Certain>;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <compare>
 #include <functional>
 #include <map>
 #include <optional>
@@ -65,8 +66,12 @@ std::vector<Reset> infer_resets(ResetEffects& effects, const std::vector<Port>& 
             return std::pair(effect.reset.asynchronous,
                              named && !effect.reset.asynchronous ? effect.forced.count() : 0);
         };
-        if (strength(low) != strength(high)) {
-            candidates.push_back(strength(low) > strength(high) ? low : high);
+        std::strong_ordering order = strength(low) <=> strength(high);
+        // Either level forces the first register of a synchroniser.
+        if (std::is_eq(order) && named && !high.reset.asynchronous && high.forced.any())
+            order = effects.defined_in_time(low.reset) <=> effects.defined_in_time(high.reset);
+        if (std::is_neq(order)) {
+            candidates.push_back(std::is_gt(order) ? low : high);
         } else if (high.reset.asynchronous || (named && high.forced.any())) {
             throw input_error("unclear-reset"_name, top,
                               fmt::format("'{}' looks like a reset, but which level is active is not clear", port.name),

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
@@ -53,6 +56,30 @@ void check_certificates(const Design& design, const DesignOptions& options, cons
 }
 
 }  // namespace
+
+TEST_CASE("a synchronous reset is inferred behind any clock, and is held until it has acted") {
+    struct Case {
+        const char* body;
+        std::size_t steps;
+        std::vector<GivenClock> clocks;
+        std::optional<std::size_t> pulses;
+    };
+    constexpr const char* of_b = "always @(posedge a) p <= d; always @(posedge b) q <= rst_n & d;";
+    constexpr const char* of_both_edges = "always @(posedge a) p <= d; always @(negedge a) q <= rst_n & p;";
+    const auto [body, steps, clocks, pulses] = GENERATE_COPY(
+        Case{of_b, 1}, Case{of_b, 4, {{"a", 2}, {"b", 8, 6}}}, Case{of_b, 8, {{"a", 2}, {"b", 8, 6}}, 2},
+        Case{of_both_edges, 2}, Case{of_both_edges, 6, {}, 3},
+        // From the other level, the falling edge comes too early.
+        Case{"always @(posedge a) p <= rst_n; always @(negedge a) q <= p & d;", 4},
+        Case{"reg half = 1; always @(posedge a) half <= !half; always @(posedge half) q <= rst_n & d;", 1});
+    CAPTURE(body);
+    const std::string text = std::string("module t(input a, b, rst_n, d, output reg p, q); ") + body + " endmodule\n";
+    const Interface interface =
+        load_design({.texts = {{"t.v", text}}, .clocks = clocks, .reset_steps = pulses}).interface;
+    REQUIRE(interface.resets.size() == 1);
+    CHECK_FALSE(interface.resets.front().active_high);
+    CHECK(interface.opening_steps() == steps);
+}
 
 TEST_CASE("tests and proofs for two clocks agree with brute force", "[slow]") {
     const std::uint64_t seed = GENERATE(range(std::uint64_t{0}, clocked_designs()));
