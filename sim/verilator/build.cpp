@@ -4,6 +4,7 @@
 #include "sim/verilator/build.hpp"
 
 #include <algorithm>
+#include <fstream>
 #include <utility>
 
 #include <fmt/format.h>
@@ -90,6 +91,18 @@ void verilate(const VerilatedRecipe& recipe, const fs::path& folder, const Deadl
                      result.output.substr(0, 3000));
 }
 
+/// Verilator splits long functions, but not the tree of tests that it makes of one `case`. The time to optimise that
+/// grows much faster than the tree.
+bool has_giant_function(const fs::path& file) {
+    constexpr std::size_t most_lines = 10'000;
+    std::ifstream text(file);
+    std::size_t lines = 0;
+    for (std::string line; lines <= most_lines && std::getline(text, line); ++lines) {
+        if (line.starts_with("void ") || line.starts_with("VL_ATTR_COLD ")) lines = 0;
+    }
+    return lines > most_lines;
+}
+
 /// Gathers the C++ files into a few units of about equal size, since each unit pays for the headers again.
 Arguments write_units(const fs::path& folder, std::size_t jobs) {
     std::vector<std::pair<std::uintmax_t, std::string>> files;
@@ -104,7 +117,11 @@ Arguments write_units(const fs::path& folder, std::size_t jobs) {
     for (const auto& [size, name] : files) {
         auto& smallest = *std::ranges::min_element(units);
         smallest.first += size;
-        smallest.second += fmt::format("#include \"{}\"\n", name);
+        const std::string include = fmt::format("#include \"{}\"\n", name);
+        smallest.second +=
+            has_giant_function(folder / name)
+                ? "#pragma GCC push_options\n#pragma GCC optimize(\"O0\")\n" + include + "#pragma GCC pop_options\n"
+                : include;
     }
     Arguments names;
     for (const auto& unit : units) {
