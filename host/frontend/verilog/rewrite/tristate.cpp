@@ -221,7 +221,8 @@ private:
         const syntax::SyntaxNode& written = *driver.member->getSyntax();
         const auto* assign = written.parent->as_if<syntax::ContinuousAssignSyntax>();
         const auto* nets = written.parent->as_if<syntax::NetDeclarationSyntax>();
-        if (assign != nullptr && assign->strength != nullptr && is_pull_strength(*assign->strength)) {
+        if (assign != nullptr && assign->strength != nullptr && is_pull_strength(*assign->strength) &&
+            constant_value(design_, *driver.value)) {
             edits_[*assign].instead = ";";
             return;
         }
