@@ -85,7 +85,7 @@ constexpr auto option_table = std::to_array<Option>({
      .help = "infer no reset: every input is an ordinary one", .example = "false", .example_is_default = true,
      .apply = [](Project& p, const Setting& s) { p.design.no_reset = s.text == "true"; }},
     {.name = "reset-steps", .value = "N", .type = number, .of_design = true,
-     .help = "steps of reset that open a test; 1 for one plain clock", .example = "1",
+     .help = "clock pulses of reset that open a test; 1 for a plain clock", .example = "1",
      .apply = [](Project& p, const Setting& s) { p.design.reset_steps = whole_number(s, 1, 100'000); }},
     {.name = "power-up", .value = "unknown|zero[:PATTERN]", .count = list, .of_design = true,
      .help = "registers with no initial value", .example = R"("unknown")", .example_is_default = true,

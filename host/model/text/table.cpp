@@ -55,7 +55,8 @@ Cell TableReader::next_cell() {
     take(rest_.find_first_not_of(delimiter_ == '\t' ? " " : " \t"));
     Cell cell{.line = line_, .column = column_};
     std::string text = rest_.starts_with('"') ? quoted_text() : "";
-    const std::string_view tail = take(rest_.find_first_of(std::string{delimiter_, '\n'}));
+    const auto* const end = std::ranges::find_if(rest_, [&](char c) { return c == delimiter_ || c == '\n'; });
+    const std::string_view tail = take(static_cast<std::size_t>(end - rest_.begin()));
     // A stray quote that the opening quote of a later row seems to close leaves text behind it.
     cell.unclosed = is_cut_ || (line_ != cell.line && !trimmed(tail).empty());
     cell.text = tidied(std::move(text += tail));
