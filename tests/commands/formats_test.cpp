@@ -64,4 +64,23 @@ TEST_CASE("stored proofs that are false are rejected, and a merge keeps only the
     CHECK(report.at("design").at("power_up") == "zero");
 }
 
+TEST_CASE("a stored run whose clock is now toggled keeps its whole pulses", "[slow]") {
+    const User user;
+    fs::copy(source_folder() / "tests/commands/samples/whole_pulses", user.path() / "stored",
+             fs::copy_options::recursive);
+    user.type({"check", "stored"});
+    user.type({"merge", "stored", "--out", "merged"});
+    user.type({"check", "merged"});
+    CHECK(user.read("merged/vectors.csv") == user.read("stored/vectors.csv"));
+
+    user.type({"run", "stored/inputs/source/a.v", "--vectors", "stored/vectors.csv"});
+    CHECK(user.report()["design"]["clocks"][0]["kind"] == "toggled");
+    CHECK_THAT(user.type({"merge", "stored", "hilt-out", "--out", "both"}, 2), ContainsSubstring("[runs-differ]"));
+
+    Json manifest = Json::parse(user.read("stored/bundle.json"));
+    manifest["design"]["reset_steps"] = 3;
+    user.write("stored/bundle.json", manifest.dump());
+    CHECK_THAT(user.type({"merge", "stored", "--out", "other"}, 2), ContainsSubstring("[runs-differ]"));
+}
+
 }  // namespace hilt::testing

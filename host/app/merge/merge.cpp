@@ -96,7 +96,13 @@ void add_findings(Findings& all, const Findings& own, bool has_searched) {
 }
 
 void describe_design(Report& report, const Design& design, const StoredRun& run) {
+    if (design_hash(design, run.bundle.design) != run.bundle.design_hash) {
+        throw input_error("runs-differ"_name, {run.bundle.folder.string()},
+                          "this run is not of the design that its sources and options now make",
+                          "run its vectors.csv again, and merge those results");
+    }
     report.provenance.design = run.bundle.design;
+    report.provenance.design.has_first_rules = design.has_first_rules;
     report.provenance.design_hash = run.bundle.design_hash;
     add_inputs(run.bundle, {"source", "origin"}, report.provenance);
     for (const Criterion criterion : {Criterion::unique_cause, Criterion::observable}) {
@@ -162,7 +168,7 @@ Report unite(std::span<const fs::path> folders) {
     const Pairs pairs = count_passing(report);
     explain_the_rest(pairs.holes(), findings, "these tests miss it");
     report.coverage = pairs.conclude(findings);
-    certify(design, leading.bundle.design, report, Deadline(Deadline::Seconds(300)));
+    certify(design, report.provenance.design, report, Deadline(Deadline::Seconds(300)));
     return report;
 }
 

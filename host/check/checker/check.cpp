@@ -126,7 +126,7 @@ private:
 
     /// Shards have the same sources and options, and so need only one netlist.
     void load_design(Evidence& evidence) {
-        std::string key = evidence.manifest.at("design").dump();
+        std::string key = evidence.manifest.at("design").dump() + evidence.bundle.design_hash;
         for (const BundledFile& file : evidence.bundle.files) {
             if (file.role == "source" || file.role == "emitted")
                 key += Json::array({file.name, as_reported(file.given), file.sha256}).dump();
@@ -138,6 +138,7 @@ private:
             hash = design_hash(*design, evidence.bundle.design);
         }
         evidence.design = design;
+        evidence.bundle.design.has_first_rules = design->has_first_rules;
         if (hash != evidence.bundle.design_hash) {
             evidence.reject({(evidence.shown / manifest_name).string()},
                             "the design hash is not that of the bundled sources and options");

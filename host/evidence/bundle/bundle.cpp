@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -51,6 +52,20 @@ Bundle bundle_from(const Json& json, const fs::path& folder) {
     return bundle;
 }
 
+/// Some bundles of the second rules were made while a lone clock was always pulsed, and no race was unknown. Their hash
+/// tells: it is that of the first rules.
+Design load_as_recorded(const Bundle& bundle) {
+    DesignOptions options = bundle.design;
+    Design design = load_design(options);
+    const bool is_clocked_anew = !design.interface.has_plain_clock() || !design.netlist.races.empty();
+    if (!is_clocked_anew || design.interface.clocks.size() > 1 || options.has_first_rules ||
+        options.faults != DesignOptions::Faults::none || design_hash(design, options) == bundle.design_hash)
+        return design;
+    options.has_first_rules = true;
+    Design earlier = load_design(options);
+    return design_hash(earlier, options) == bundle.design_hash ? std::move(earlier) : std::move(design);
+}
+
 }  // namespace
 
 std::optional<fs::path> Bundle::find(std::string_view role) const {
@@ -94,7 +109,7 @@ Bundle read_bundle(const fs::path& folder) {
 }
 
 Design load_bundled_design(const Bundle& bundle) {
-    Design design = load_design(bundle.design);
+    Design design = load_as_recorded(bundle);
     const std::map<fs::path, std::string> given(bundle.design.given_names.begin(), bundle.design.given_names.end());
     std::map<std::string, std::string> names;
     for (const std::string& file : design.table.files) {
