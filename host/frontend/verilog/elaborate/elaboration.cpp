@@ -12,6 +12,7 @@
 #include <slang/diagnostics/DiagnosticEngine.h>
 #include <slang/diagnostics/ExpressionsDiags.h>
 #include <slang/diagnostics/LookupDiags.h>
+#include <slang/diagnostics/ParserDiags.h>
 #include <slang/diagnostics/PreprocessorDiags.h>
 #include <slang/driver/SourceLoader.h>
 #include <slang/parsing/Lexer.h>
@@ -78,6 +79,8 @@ std::shared_ptr<syntax::SyntaxTree> parse_unit(const std::vector<slang::SourceBu
 }
 
 std::string hint_for(const slang::Diagnostic& diagnostic) {
+    if (diagnostic.code == slang::diag::ParseTreeTooDeep)
+        return "write a long chain of 'else if' or '?:' as a 'case', which may have any number of arms";
     if (diagnostic.code == slang::diag::UnknownModule)
         return "add the file that declares it, name its folder with -y, or leave it out with --black-box";
     if (diagnostic.code == slang::diag::UnknownPackage || diagnostic.code == slang::diag::UnknownClassOrPackage) {
