@@ -18,10 +18,15 @@ namespace {
 /// a fault in it a gate would be none, and a pulse would no longer stand for both edges.
 std::vector<std::uint64_t> keys_of_gates(const Design& design) {
     const DecisionTable& table = design.table;
-    std::set<Place> places;
+    std::set<PointId> of_gates;
     for (const Clock& clock : design.interface.clocks) {
-        for (const std::uint64_t key : clock.gate_keys)
-            places.insert(table.points[table.keys.at(key).value().id].place);
+        for (const std::uint64_t key : clock.gate_keys) of_gates.insert(table.keys.at(key).value().id);
+    }
+    // Each sample has the clock at one level. The decisions that only work out an enable do not read it.
+    std::set<Place> places;
+    for (const Probe& probe : design.netlist.probes) {
+        if (of_gates.contains(probe.point) && std::ranges::any_of(probe.conditions, &Lit::is_constant))
+            places.insert(table.points[probe.point].place);
     }
     std::vector<std::uint64_t> keys;
     for (const auto& [key, point] : table.keys) {

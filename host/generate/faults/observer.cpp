@@ -1,8 +1,13 @@
 #include "host/generate/faults/observer.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "hil/core/opening.hpp"
+#include "host/engine/graph/rails.hpp"
 #include "host/engine/graph/random.hpp"
+#include "host/engine/graph/words.hpp"
+#include "host/engine/simulate/sequence.hpp"
 
 namespace hilt {
 namespace {
@@ -10,22 +15,53 @@ namespace {
 constexpr std::size_t most_steps_kept = 2048;
 constexpr std::size_t most_evaluations_kept = 200'000;
 
-/// A probe in the graph of tests.
+/// A probe on the rails of the netlist.
 struct Watched {
     PointId point = 0;
-    Lit executed;  ///< With all its values known, in a step that earns coverage.
+    Lit executed;  ///< With all its values known.
     Lit outcome;
     Word conditions;
+};
+
+/// The probes and the assumptions. They are the netlist's, since a user's clocks may rest in the opening too, which
+/// the graph of generated tests rules out.
+struct Watch {
+    explicit Watch(const Design& design) : aig(design.netlist.aig) {
+        const Netlist& netlist = design.netlist;
+        Word lits = netlist.probed();
+        lits.insert(lits.end(), netlist.predicates.begin(), netlist.predicates.end());
+        const Rails rails(aig, netlist.input_width, lits);
+        const auto is_known = [&](Lit lit) { return aig.either(rails.surely(lit), rails.surely(!lit)); };
+        for (const Probe& probe : netlist.probes) {
+            Watched watched{probe.point, aig.both(rails.surely(probe.enable), is_known(probe.outcome)),
+                            rails.surely(probe.outcome)};
+            for (const Lit lit : probe.conditions) {
+                watched.conditions.push_back(rails.surely(lit));
+                watched.executed = aig.both(watched.executed, is_known(lit));
+            }
+            roots.insert(roots.end(), watched.conditions.begin(), watched.conditions.end());
+            roots.insert(roots.end(), {watched.executed, watched.outcome});
+            probes.push_back(std::move(watched));
+        }
+        for (const Assumption& assumption : design.assumptions) {
+            const Lit holds = rails.surely(netlist.predicates[assumption.predicate]);
+            legal_later = aig.both(legal_later, holds);
+            if (assumption.in_opening) legal_in_opening = aig.both(legal_in_opening, holds);
+        }
+        roots.insert(roots.end(), {legal_in_opening, legal_later});
+    }
+
+    Aig aig;
+    std::vector<Watched> probes;
+    Lit legal_in_opening = always;
+    Lit legal_later = always;
+    Word roots;  ///< All of those.
 };
 
 }  // namespace
 
 Observations::Observations(const Design& design, const FaultyDesign& faulty, FaultSimulator& simulator, Wanted wanted)
-    : design_(design),
-      faulty_(faulty),
-      simulator_(simulator),
-      wanted_(wanted),
-      graph_(design, design.hardware.probed()) {}
+    : design_(design), faulty_(faulty), simulator_(simulator), wanted_(wanted) {}
 
 std::vector<Half> Observations::halves_in(const Evaluation& evaluation) const {
     const auto& [point, conditions, outcome] = evaluation;
@@ -44,29 +80,17 @@ bool Observations::is_wanted(const Evaluation& evaluation) const {
 
 std::map<Evaluation, Observations::Steps> Observations::gather(std::size_t index, const Test& test,
                                                                std::optional<std::uint64_t> likely_step) {
-    std::vector<Watched> probes;
-    Word roots;
-    for (const Probe& probe : design_.hardware.probes) {
-        Lit executed = graph_.both(graph_.legal(), graph_.goal(probe.enable)).surely;
-        Word values;
-        for (const Lit lit : probe.conditions) values.push_back(graph_.goal(lit).surely);
-        for (std::size_t i = 0; i <= values.size(); ++i) {
-            const Lit lit = i < values.size() ? probe.conditions[i] : probe.outcome;
-            executed =
-                graph_.aig().both(executed, graph_.aig().either(graph_.goal(lit).surely, graph_.goal(!lit).surely));
-        }
-        probes.push_back({probe.point, executed, graph_.goal(probe.outcome).surely, values});
-        roots.insert(roots.end(), values.begin(), values.end());
-        roots.insert(roots.end(), {executed, probes.back().outcome});
-    }
+    const Watch watch(design_);
     Sequence sequence;
     for (const Row& row : test.rows) sequence.append(row.inputs, row.repeat);
-    Simulator simulator(graph_.aig(), roots);
+    Simulator simulator(watch.aig, watch.roots);
+    const std::uint64_t opening = opening_length(test, design_.interface);
     std::map<Evaluation, std::pair<std::uint64_t, Steps>> seen;
     std::set<Evaluation> in_likely_step;
     Random random(index);
     for (Player player(simulator, std::span(&sequence, 1)); player.next() != 0;) {
-        for (const Watched& probe : probes) {
+        if (!simulator.in_lane(0, player.step() < opening ? watch.legal_in_opening : watch.legal_later)) break;
+        for (const Watched& probe : watch.probes) {
             if (!simulator.in_lane(0, probe.executed)) continue;
             Evaluation evaluation{probe.point, Bits(probe.conditions.size()), simulator.in_lane(0, probe.outcome)};
             for (std::size_t i = 0; i < probe.conditions.size(); ++i)

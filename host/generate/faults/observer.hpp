@@ -58,7 +58,6 @@ private:
     const FaultyDesign& faulty_;
     FaultSimulator& simulator_;
     Wanted wanted_;
-    TestGraph graph_;
     std::map<Occurrence, Effect> observed_;
     std::map<Half, Occurrence> witnesses_;
     std::map<Half, Occurrence> first_;
