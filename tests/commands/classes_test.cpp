@@ -121,7 +121,7 @@ TEST_CASE("a bad proposition, state or monitor gets its place and a hint") {
         {R"(proposition = ["a: enable", "a: rst"])", "[duplicate] 'a'"},
         {R"(proposition = ["on: enable", "b if onn: rst"])", "[unknown-parent] 'onn' | 'on'"},
         {"monitor = 'talks.sv'\nstate = ['s: count']", "[bad-monitor]"},
-        {"monitor = 'falls.sv'\nstate = ['s: monitor.q']", "[both-edges]"},
+        {"monitor = 'falls.sv'\nstate = ['s: monitor.q']", "[monitor-clock]"},
         {"length = 40", "[too-many] --strength 2"}};
     for (const auto& [line, expected] : cases) {
         user.write("hilt.toml", "design = ['counter.sv']\n" + line);
