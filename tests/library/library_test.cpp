@@ -57,7 +57,7 @@ TEST_CASE("a test is built step by step") {
     const auto stepping = [&](const PortValue& input) { return message_of([&] { test.step({input}); }); };
     CHECK_THAT(stepping({"vaule", 1}), ContainsSubstring("did you mean 'value'"));
     CHECK_THAT(stepping({"total", 1}), ContainsSubstring("it is an output"));
-    CHECK_THAT(stepping({"clk", 1}), ContainsSubstring("it is the clock"));
+    CHECK_THAT(stepping({"clk", 1}), ContainsSubstring("it is a clock"));
     CHECK_THAT(stepping({"add", 2}), ContainsSubstring("2 does not fit") && ContainsSubstring("!= 0"));
     CHECK_THAT(stepping({"level", 128}), ContainsSubstring("128 does not fit"));
     CHECK_THAT(stepping({"level", -129}), ContainsSubstring("-129 does not fit"));
