@@ -19,16 +19,17 @@ namespace {
 
 /// Finds the controls, which are the first signals of the event list that the block tests.
 struct TestedEdges : Visitor<TestedEdges> {
-    explicit TestedEdges(const EdgeLevels& listed) : edges(listed) {}
+    TestedEdges(EdgeLevels listed, std::size_t controls) : edges(std::move(listed)), wanted(controls) {}
 
     template <typename Node>
         requires std::same_as<Node, ast::ConditionalStatement> || std::same_as<Node, ast::ConditionalExpression>
     void handle(const Node& choice) {
         find_edges(*choice.conditions.front().expr, edges, found);
-        if (found.size() + 1 < edges.size()) visitDefault(choice);
+        if (found.size() < wanted) visitDefault(choice);
     }
 
-    const EdgeLevels& edges;
+    EdgeLevels edges;
+    std::size_t wanted;
     EdgeLevels found;
 };
 
@@ -172,7 +173,7 @@ private:
                 const Node* when_false) {
         test.visit(*this);
         EdgeLevels tested;
-        if (!is_in_call_) find_edges(test, controls_, tested);
+        if (!is_in_call_) find_edges(test, with_implied(controls_), tested);
         for (const bool outcome : {true, false}) {
             Path inner = path_after(test, outcome, !tested.empty());
             if (!tested.empty()) {
@@ -236,8 +237,14 @@ private:
 
 /// The edges without the clock's.
 EdgeLevels controls_of(const Elaboration& design, const ast::ProceduralBlockSymbol& block, const EdgeLevels& edges) {
-    TestedEdges tested(edges);
-    block.getBody().as<ast::TimedStatement>().stmt.visit(tested);
+    const ast::Statement& body = block.getBody().as<ast::TimedStatement>().stmt;
+    TestedEdges tested(edges, edges.size() - 1);
+    body.visit(tested);
+    // What a wire is made of counts only second, since a gated clock is such a wire too.
+    if (tested.found.size() < tested.wanted) {
+        tested.edges = with_implied(edges);
+        body.visit(tested);
+    }
     for (const EdgeLevel& edge : edges) {
         const auto is_twin = [&](const EdgeLevel& other) {
             return &other != &edge && other.signal->isEquivalentTo(*edge.signal);
@@ -247,13 +254,14 @@ EdgeLevels controls_of(const Elaboration& design, const ast::ProceduralBlockSymb
                                "give each edge a block and a register of its own, and select between those");
         }
     }
-    if (tested.found.size() + 1 < edges.size()) {
+    if (tested.found.size() < tested.wanted) {
         throw design.error("async-shape"_name, block.location,
                            "this block has two clocks: no 'if' tests either signal of its event list",
                            "test an asynchronous reset with 'if (RESET) ... else ...', or take it out of the list");
     }
-    tested.found.resize(edges.size() - 1);
-    for (const EdgeLevel& control : tested.found) {
+    tested.found.resize(tested.wanted);
+    for (EdgeLevel& control : tested.found) {
+        control = *std::ranges::find(edges, control.written, &EdgeLevel::written);
         if (control.signal->type->getBitWidth() == 1) continue;
         throw design.error("async-shape"_name, control.signal->sourceRange.start(),
                            "this asynchronous reset has several bits, and its edge is that of the lowest alone",

@@ -33,6 +33,21 @@ const ast::Expression* value_of_wire(const ast::Expression& expression) {
     return value != nullptr && bare(*value).type->getBitWidth() == 1 ? value : nullptr;
 }
 
+void add_implied(const EdgeLevel& part, EdgeLevels& levels) {
+    using enum ast::BinaryOperator;
+    const auto* binary = part.signal->as_if<ast::BinaryExpression>();
+    if (part.signal->type->getBitWidth() != 1) return;
+    if (const ast::Expression* operand = negated_in(*part.signal)) {
+        add_implied({part.written, operand, !part.level}, levels);
+    } else if (binary == nullptr) {
+        levels.push_back(part);
+    } else if (part.level ? binary->op == LogicalAnd || binary->op == BinaryAnd
+                          : binary->op == LogicalOr || binary->op == BinaryOr) {
+        add_implied({part.written, &bare(binary->left()), part.level}, levels);
+        add_implied({part.written, &bare(binary->right()), part.level}, levels);
+    }
+}
+
 void collect_edges(const ast::Expression& expression, const EdgeLevels& edges, bool follows_wires, EdgeLevels& found) {
     for (const EdgeLevel& edge : edges) {
         if (!edge.signal->isEquivalentTo(expression)) continue;
@@ -111,12 +126,21 @@ EdgeLevels edges_of(const ast::ProceduralBlockSymbol& block) {
     return edges;
 }
 
+EdgeLevels with_implied(const EdgeLevels& edges) {
+    EdgeLevels levels = edges;
+    for (const EdgeLevel& edge : edges) {
+        if (const ast::Expression* value = value_of_wire(*edge.signal))
+            add_implied({edge.written, &bare(*value), edge.level}, levels);
+    }
+    return levels;
+}
+
 void find_edges(const ast::Expression& expression, const EdgeLevels& edges, EdgeLevels& found) {
     collect_edges(expression, edges, true, found);
 }
 
 std::optional<bool> truth_with(const Elaboration& design, const ast::Expression& test, const EdgeLevels& levels) {
-    return LevelEvaluator(design, levels, true).truth(test);
+    return LevelEvaluator(design, with_implied(levels), true).truth(test);
 }
 
 }  // namespace hilt

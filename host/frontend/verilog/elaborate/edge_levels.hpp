@@ -28,6 +28,9 @@ using EdgeLevels = std::vector<EdgeLevel>;
 /// Those of the event list that the block begins with.
 EdgeLevels edges_of(const ast::ProceduralBlockSymbol& block);
 
+/// The edges, and then the levels that they imply for what their wires are made of.
+EdgeLevels with_implied(const EdgeLevels& edges);
+
 /// Appends those of `edges` whose signals the expression reads, itself or through one wire, unless `found` has them.
 void find_edges(const ast::Expression& expression, const EdgeLevels& edges, EdgeLevels& found);
 

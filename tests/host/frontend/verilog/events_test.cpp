@@ -45,6 +45,8 @@ TEST_CASE("an asynchronous reset is read in any shape") {
         "always @(posedge clk or negedge (!r)) begin begin $display(d); if (r != 0) q <= 0; else q <= d; end end",
         "wire go; assign go = !r; always @(posedge clk or posedge r) if (go) q <= d; else q <= 0;",
         "always @(posedge clk or posedge r) if (1) begin : b integer i; for (i = 0; i < 2; i++) q <= r ? 0 : d; end",
+        "wire low = !r; always @(posedge clk or negedge low) if (r) q <= 0; else q <= d;",
+        "wire w = s && !r; always @(posedge clk, posedge r, posedge w) if (r) q <= 0; else if (s) q <= 1; else q <= d;",
         "wire [1:0] v = {r, s}; always_ff @(posedge clk, posedge v[1]) if (v[1]) q <= 0; else q <= d;",
         "localparam P = 1; always @(posedge clk or posedge r) if (P) begin if (r) q <= 0; else q <= d; end else q <= "
         "s;",
