@@ -11,6 +11,7 @@
 #include "host/frontend/synthesis/pulses.hpp"
 #include "host/frontend/synthesis/settling.hpp"
 #include "host/frontend/synthesis/ticks.hpp"
+#include "host/model/design/equivalence.hpp"
 #include "host/model/design/selection.hpp"
 
 namespace hilt {
@@ -86,7 +87,8 @@ private:
 
     /// Under the first rules, a race is a matter of timing, which tests never meet.
     Settler::AddOutcome outcomes() {
-        if (!options_.has_first_rules) return [this] { return add_free(FreeInput::Kind::unknown); };
+        const auto of = extent_ == Extent::steps ? std::optional(of_race) : std::nullopt;
+        if (!options_.has_first_rules) return [this, of] { return add_free(FreeInput::Kind::unknown, of); };
         return is_hardware() ? Settler::AddOutcome([this] { return add_choice(); }) : nullptr;
     }
 

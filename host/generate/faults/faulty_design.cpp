@@ -54,7 +54,9 @@ Netlist without_faults(const Netlist& faulty, std::size_t own_inputs) {
     Netlist netlist{.input_width = own_inputs, .registers = faulty.registers};
     Copier copy(faulty.aig, netlist.aig);
     copy.copy_inputs(own_inputs);
-    for (std::size_t i = own_inputs; i < faulty.input_width; ++i) copy.bind(faulty.aig.inputs()[i], never);
+    for (std::size_t i = own_inputs; i < faulty.aig.inputs().size(); ++i) {
+        if (i < faulty.input_width || is_race_outcome(faulty, i)) copy.bind(faulty.aig.inputs()[i], never);
+    }
     for (const Aig::Latch& latch : faulty.aig.latches()) copy(latch.value);
     netlist.outputs = copy(faulty.outputs);
     copy.finish();

@@ -34,7 +34,8 @@ Circuit miter(const Netlist& first, const Netlist& second, bool share) {
     for (const auto& [netlist, copy] : {std::pair(&first, &copy_first), std::pair(&second, &copy_second)}) {
         const std::vector<Lit>& inputs = netlist->aig.inputs();
         for (std::size_t i = 0; i < inputs.size(); ++i) {
-            copy->bind(inputs[i], i < first.input_width ? both.inputs()[i] : unknown);
+            const Lit free = is_race_outcome(*netlist, i) ? never : unknown;
+            copy->bind(inputs[i], i < first.input_width ? both.inputs()[i] : free);
         }
     }
 
@@ -67,6 +68,11 @@ Circuit miter(const Netlist& first, const Netlist& second, bool share) {
 }
 
 }  // namespace
+
+bool is_race_outcome(const Netlist& netlist, std::size_t input) {
+    return input >= netlist.input_width && input - netlist.input_width < netlist.free_inputs.size() &&
+           netlist.free_inputs[input - netlist.input_width].of == of_race;
+}
 
 Answer are_equivalent(const Netlist& first, const Netlist& second, const Deadline& deadline) {
     Answer answer = miter_differs(miter(first, second, true), deadline);

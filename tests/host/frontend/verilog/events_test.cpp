@@ -77,6 +77,15 @@ TEST_CASE("an assignment beside the test of an asynchronous reset is a load, wit
     CHECK(Stepper(design, design.netlist).steps("r,r d") == "0 1");
 }
 
+TEST_CASE("a register that only probes read leaves the copies equivalent, though its clock can glitch") {
+    const Design design = with_items(R"(
+        wire chosen = s ? clk : other;
+        reg unread = 0;
+        always @(posedge chosen) q <= d;
+        always @(posedge chosen) if (unread) unread <= 0; else unread <= 1;)");
+    CHECK(prove_instrumentation(design, Deadline()));
+}
+
 TEST_CASE("$past looks back to an active edge, over steps that have none") {
     const std::string resets = "always @(posedge clk or posedge r) if (r) q <= 0; else q <= d;";
     CHECK(predicate_in(with_items(resets, with_state("$past(d)")), {"d", "clk d", "", "clk", ""}) == "00110");
