@@ -112,8 +112,8 @@ void add_warnings(const Outcome& outcome, const Interface& interface, std::vecto
 std::string note_for(const Outcome& outcome) {
     const Replayed& replayed = outcome.replayed;
     if (replayed.steps == 0) return outcome.file + ": no steps";
-    std::string text =
-        fmt::format("{}: {} of {}", outcome.file, counted(replayed.steps, "step"), replayed.header.scope);
+    std::string text = fmt::format("{}: {}", outcome.file, counted(replayed.steps, "step"));
+    if (!replayed.header.scope.empty()) text += " of " + replayed.header.scope;
     if (replayed.skipped_steps != 0) text += fmt::format(", without the {} before reset", replayed.skipped_steps);
     if (replayed.withheld != 0)
         text += fmt::format("; {} in doubt, and not counted", counted(replayed.withheld, "evaluation"));

@@ -103,8 +103,9 @@ Error without_steps(const Planned& test, const Replayed& replayed, const Interfa
         for (const Clock& clock : interface.clocks) clocks.push_back(fmt::format("'{}'", clock.name));
         const std::string lack = clocks.empty() ? "no values that last for any time"
                                                 : fmt::format("no active edge of {}", fmt::join(clocks, " or "));
+        const std::string& scope = replayed.header.scope;
         return input_error("missing-port"_name, place,
-                           fmt::format("the waveform has {} in {}", lack, printable(replayed.header.scope)),
+                           printable("the waveform has " + lack + (scope.empty() ? "" : " in " + scope)),
                            "check --scope, and that the simulation ran");
     }
     std::vector<std::string> resets;
