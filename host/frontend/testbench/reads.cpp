@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <slang/syntax/AllSyntax.h>
 
 #include "host/frontend/testbench/parameters.hpp"
 #include "host/frontend/verilog/elaborate/members.hpp"
@@ -157,6 +158,7 @@ public:
         inner.role = statement.kind == Conditional || statement.kind == WhileLoop ? Role::condition
                      : statement.kind == Wait                                     ? Role::wait
                                                                                   : Role::computed;
+        if (statement.kind == Wait) wait_unrecorded(statement);
         if (statement.kind == ForeachLoop) inner.role = Role::copy;
         inner.is_lenient = statement.kind == ConcurrentAssertion;
         spoils_[now_.region].insert(inner.region);
@@ -474,6 +476,17 @@ private:
         unset.insert(outputs_.begin(), outputs_.end());
         unset.insert(Dependence::inside);
         return reached_from(unset, edges);
+    }
+
+    /// Verilator works out a recording condition only once, and would then wait for ever. So a plain one goes first.
+    void wait_unrecorded(const ast::Statement& statement) {
+        const auto* wait =
+            statement.syntax != nullptr ? statement.syntax->as_if<syntax::WaitStatementSyntax>() : nullptr;
+        if (wait == nullptr) return;
+        const std::size_t start = wait->wait.location().offset();
+        std::string code = simulation_.text().text.substr(start, wait->closeParen.location().offset() - start);
+        std::ranges::replace(code, '\n', ' ');
+        found_.insertions.emplace(start, code + ") ");
     }
 
     void record(std::pair<std::size_t, std::size_t> range, Site& site) {
