@@ -141,8 +141,9 @@ InstantLogic::InstantLogic(const Design& measured)
 }
 
 std::map<std::string, Word> InstantLogic::build(const Netlist& steps) {
-    is_like_design = steps.aig.inputs().size() == design.netlist.aig.inputs().size() &&
-                     steps.aig.latches().size() == design.netlist.aig.latches().size();
+    const std::vector<bool> is_read = read_by_design(steps);
+    // The two are built alike, and each further cause of an unknown bit takes a gate.
+    is_like_design = std::ranges::count(is_read, true) == std::ranges::count(read_by_design(design.netlist), true);
     Aig& aig = netlist.aig;
     Copier copy(steps.aig, aig);
     copy_steps(steps, netlist, interface.clocks.size() + controls, copy);
@@ -157,7 +158,6 @@ std::map<std::string, Word> InstantLogic::build(const Netlist& steps) {
             copy_memories(*steps.large_memories, copy, aig, control(holds), control(inverts)));
     }
     const std::vector<bool> is_state = state_of_design(steps, rests);
-    const std::vector<bool> is_read = read_by_design(steps);
     std::map<std::string, Word> named;
     for (std::size_t i = 0; i < is_state.size(); ++i) {
         const Aig::Latch& latch = steps.aig.latches()[i];

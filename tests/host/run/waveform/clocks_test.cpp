@@ -2,6 +2,8 @@
 
 #include <catch2/generators/catch_generators.hpp>
 
+#include "host/frontend/load.hpp"
+#include "host/run/waveform/instant_logic.hpp"
 #include "tests/host/run/waveform/bench.hpp"
 #include "tests/support/diagnoses.hpp"
 
@@ -128,6 +130,12 @@ TEST_CASE("a waveform must keep the ratio that is declared, also after a gap") {
     CHECK_THAT(user.replay(ratio, 2), Diagnoses("[broken-ratio]"));
 }
 
+TEST_CASE("a design with a plain clock needs no second simulation") {
+    const Bench user;
+    const Design design = load_design({.files = {user.path() / "unit.sv"}});
+    CHECK(measure::InstantLogic(design).is_like_design);
+}
+
 TEST_CASE("a gate's latch earns nothing for inputs that come and go while it is closed") {
     const auto [delay, statuses] = GENERATE(table<int, std::string>({{1, "unknown unknown"}, {11, "covered unknown"}}));
     const Bench user;
@@ -154,7 +162,7 @@ endmodule
 
 TEST_CASE("a testbench with two clocks gives the steps that Icarus gives", "[slow]") {
     const TwoClocks user;
-    user.run(TwoClocks::unrelated);
+    user.run(TwoClocks::unrelated, TwoClocks::between, "wait (dut.up == 7) #1 rst = 1; #2 rst = 0;");
     user.replay();
     const auto inputs = [&] { return user.entry().at("steps").dump() + user.evaluations(); };
     const std::string expected = inputs();
