@@ -106,8 +106,7 @@ TEST_CASE("a toggled clock may start high, start late, or drop out") {
     }
     user.run("initial begin #20 a = 1; forever #10 a = !a; end" + b);
     CHECK_THAT(user.replay({"--reset", "rst"}), Diagnoses("[unknown-clock]"));
-    user.run(TwoClocks::unrelated, TwoClocks::between,
-             "force dut.a = 1'bx; #30 release dut.a; #40 rst = 1; #2 rst = 0;");
+    user.run(TwoClocks::unrelated, TwoClocks::between, "a = 1'bx; #30 a = 0; #40 rst = 1; #2 rst = 0;");
     CHECK_THAT(user.replay(), Diagnoses("[unknown-clock]"));
     CHECK(user.entry().at("gap_steps") > 0);
 }
