@@ -40,7 +40,7 @@ std::string describe(const Clock& clock, const Interface& interface) {
 }
 
 std::string describe_opening(const Interface& interface) {
-    return counted(interface.reset_steps, "step") + (interface.has_plain_clock() ? "" : " with all clocks running");
+    return counted(interface.reset_steps, interface.has_plain_clock() ? "step" : "round");
 }
 
 std::vector<std::string> outside_proofs(const Interface& interface) {

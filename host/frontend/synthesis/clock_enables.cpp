@@ -21,15 +21,6 @@ Word inputs_at(const Wiring& wiring, const std::vector<std::size_t>& offsets) {
     return inputs;
 }
 
-/// Yosys gives a latch no place, but the multiplexer before its data has one.
-const Cell& placed_part_of(const Cell& latch, const Cells& cells) {
-    const auto drives = [&](const Cell& cell) {
-        return cell.pins.contains("Y") && cell.pins.at("Y") == latch.pins.at("D");
-    };
-    const auto found = std::ranges::find_if(cells.cells, drives);
-    return found == cells.cells.end() ? latch : *found;
-}
-
 /// Calls visit(bit, its place in its cell) for each bit of the cells that have this pin.
 template <typename Visit>
 void for_each_bit_with(const Wiring& wiring, const std::string& pin, Visit visit) {
@@ -170,7 +161,7 @@ void ClockEnables::find_latches() {
             anywhere_(bit.value);
         } catch (const Error& error) {
             if (error.diagnostic().name.text != "logic-loop") throw;
-            throw input_error("board-latch-loop"_name, wiring_.place(placed_part_of(*bit.cell, cells_)),
+            throw input_error("board-latch-loop"_name, wiring_.place(*bit.cell),
                               fmt::format("a board cannot time the loop of latches behind '{}'", bit.name),
                               "make each pair of latches on opposite levels one flip-flop");
         }
@@ -184,7 +175,7 @@ std::size_t ClockEnables::check_latch(const Storage& bit) {
     // A pulse has no step between its edges, in which a flip-flop could take what the latch does.
     const Clock* pulsed = root && !clocking_.clocks()[*root].is_toggled ? &clocking_.clocks()[*root] : nullptr;
     if (root && (pulsed == nullptr || !can_hold(editor_.logic, !at_level(*root, !pulsed->rising)(open)))) return *root;
-    throw input_error("board-gated-latch"_name, wiring_.place(placed_part_of(*bit.cell, cells_)),
+    throw input_error("board-gated-latch"_name, wiring_.place(*bit.cell),
                       fmt::format("a board cannot time the latch '{}', whose enable mixes {} with other signals",
                                   bit.name, names_of_roots(clocking_, roots_behind(open))),
                       "open it by a clock alone, or by one that has passed a latch-based gate; or make it a flip-flop");

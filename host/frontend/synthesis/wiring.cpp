@@ -60,6 +60,13 @@ std::optional<std::pair<std::string, Place>> Wiring::describe(Lit stand_in) cons
     return std::pair(users_name(found->second->name), sources_.trace(source));
 }
 
+Place Wiring::place(const Cell& cell) const {
+    // Yosys gives a latch no place, but the multiplexer before its data has one.
+    const auto driven =
+        cell.type == "$dlatch" ? driver_sources_.find(cell.pins.at("D").front()) : driver_sources_.end();
+    return sources_.trace(driven != driver_sources_.end() ? *driven->second : cell.source);
+}
+
 void Wiring::drive(std::span<const Net> nets, const Word& values, const std::string& source) {
     for (std::size_t i = 0; i < nets.size(); ++i) {
         if (!source.empty()) driver_sources_[nets[i]] = &source;

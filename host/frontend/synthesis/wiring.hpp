@@ -88,7 +88,7 @@ public:
     [[nodiscard]] Lit driver(Lit stand_in) const;
     /// The user's name for a stand-in's net, and its place; or nothing if it has none.
     [[nodiscard]] std::optional<std::pair<std::string, Place>> describe(Lit stand_in) const;
-    [[nodiscard]] Place place(const Cell& cell) const { return sources_.trace(cell.source); }
+    [[nodiscard]] Place place(const Cell& cell) const;
     [[nodiscard]] Net net_of(Lit stand_in) const { return builder_.net_of_input[aig().node(stand_in).index]; }
     /// The storage whose value a literal is, or the negation of it.
     [[nodiscard]] std::optional<std::size_t> bit_of(Lit lit) const;

@@ -130,6 +130,7 @@ TEST_CASE("a race makes a bit unknown, and is warned of at its place") {
     const Clocked closing("closing_latch.v");
     CHECK(closing.roots() == "clk");
     CHECK(closing.run("clk, clk, clk,") == "0 1 x 1");
+    CHECK(closing.design.table.warnings.at(0).place.line == 8);
     const Clocked glitch("glitch.v");
     CHECK(glitch.run("clk,") == "0 x");
     for (const Clocked* each : {&as_data, &closing, &glitch}) CHECK(each->warns());
