@@ -60,10 +60,6 @@ Clocking::Clocking(std::vector<Clock> clocks) : clocks_(std::move(clocks)), tabl
     phases_ = {{apply, !active}, {sample, !active}, {edge, active}, {release, !active}};
 }
 
-bool Clocking::level(StepPhase::Kind kind) const {
-    return std::ranges::find(phases_, kind, &StepPhase::kind)->level;
-}
-
 std::vector<TemplateData> Clocking::phase_data() const {
     constexpr std::array names{"apply", "sample", "edge", "release"};
     std::vector<TemplateData> data;

@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -53,12 +52,8 @@ public:
     /// is 0. Empty if there are none.
     [[nodiscard]] const std::vector<ClockSet>& table() const { return table_; }
 
-    [[nodiscard]] std::optional<Clock> clock() const {
-        return clocks_.empty() ? std::nullopt : std::optional(clocks_.front());
-    }
     /// Those of one step, in order.
     [[nodiscard]] const std::vector<StepPhase>& phases() const { return phases_; }
-    [[nodiscard]] bool level(StepPhase::Kind kind) const;
     /// The phases for a template: `kind` is the enumerator's name, and `level` is 0 or 1.
     [[nodiscard]] std::vector<TemplateData> phase_data() const;
 

@@ -44,8 +44,8 @@ void check_clocks(const std::vector<Clock>& expected, const std::vector<Clock>& 
             "the monitor has a clock or an edge that the design has not",
             "clock it as the design is clocked; for a design without registers, name a port with --clock");
     }
-    throw input_error("fault-in-clock"_name, {}, "a fault in a clock gate would change what a step is",
-                      "leave the gate's instance out with --exclude");
+    throw input_error("fault-in-clock"_name, {}, "a fault in the logic of a clock would change what a step is",
+                      "choose a module below that logic with --top");
 }
 
 void build_netlists(Design& design, const Synthesised& copy, const DesignOptions& options) {

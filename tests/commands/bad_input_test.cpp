@@ -29,14 +29,6 @@ TEST_CASE("bad input gets status 2, a place and a hint, and leaves earlier resul
     check_design("module m(input a, output y);\nassign y = a &&;\nendmodule", "2:", "[bad-verilog]");
     check_design("module m(input a, output y);\nabsent inner(a, y);\nendmodule", "2:", "[bad-verilog] 'absent'");
     check_design("module one(input a); endmodule\nmodule two(input a); endmodule", "2:", "--top");
-    check_design(R"(module m(input c1, c2, d, output logic p, q);
-        always_ff @(posedge c1) p <= d; always_ff @(posedge c2) q <= d;
-        endmodule)",
-                 "2:", "[two-clocks]");
-    check_design(R"(module m(input clk, d, output logic p, q);
-        always_ff @(posedge clk) p <= d; always_ff @(negedge clk) q <= d;
-        endmodule)",
-                 "2:", "[both-edges]");
     check_design("module m(input a, output y);\nwire t = a && !y; assign y = t;\nendmodule", "2:", "[logic-loop]");
     check_vectors("rst,enable,cuont\n1,0,0\n", "1:", "'cuont'");
     check_vectors("rst,enable,count\n1,0,x\n0,0,8\n", "3:", "'count'");

@@ -48,10 +48,13 @@ Report run_mcdc(const SessionOptions& options, const SearchLimits& limits, const
     SearchSettings for_properties = generator.search;
     for_properties.deadline = generator.search.deadline.within(generator.search.deadline.remaining() / 2);
     if (options.criterion == Criterion::observable) session.faulty();
-    std::optional<Interruptible> searching(std::in_place, limits);
-    const std::vector<Test> of_properties = session.properties().search(for_properties);
-    Generated generated = session.generate(generator);
-    searching.reset();
+    std::vector<Test> of_properties;
+    Generated generated;
+    {
+        const Interruptible searching(limits);
+        of_properties = session.properties().search(for_properties);
+        generated = session.generate(generator);
+    }
     // Every shard has the few tests of the properties, and so knows their status.
     generated.tests = session.share(std::move(generated.tests));
     generated.tests.insert(generated.tests.end(), of_properties.begin(), of_properties.end());

@@ -72,6 +72,7 @@ Lit Motion::of_storage(const Storage& bit) {
     // An edge has just changed it, and a control that arrives now may change it back.
     if (others_move != never && touches(bit.stored))
         reasons.push_back(aig_.all(Word{others_move, aig_.differ(before(bit.value), after(bit.stored))}));
+    if (const auto runt = runts.find(bit.value.node()); runt != runts.end()) reasons.push_back(runt->second);
     return aig_.any(reasons);
 }
 

@@ -31,6 +31,8 @@ public:
 
     Connector& before;
     Connector& after;
+    /// By the node of a bit's value, which must be touched: it pulses, though it ends where it began.
+    std::unordered_map<std::uint32_t, Lit> runts;
 
 private:
     /// Each gives `unset` if it has had to put a node on the stack first.

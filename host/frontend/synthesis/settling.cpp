@@ -22,7 +22,8 @@ struct Settler::Run {
     Word sources;  ///< What has changed since `now`.
     std::size_t first_motion = 0;
     std::size_t round = 0;
-    std::size_t round_motion = 0;  ///< The first of this round.
+    std::size_t round_motion = 0;                  ///< The first of this round.
+    std::unordered_map<std::uint32_t, Lit> runts;  ///< For the next Motion.
 };
 
 Settler::Settler(const Wiring& wiring, Netlist& netlist, const std::vector<bool>& late, AddOutcome add_outcome)
@@ -112,6 +113,7 @@ Motion& Settler::move(Run& run, bool is_fresh) {
     Connector& next = view(run.stimulus.inputs, run.held);
     Motion& motion = motions_.emplace_back(wiring_, aig_, *std::exchange(run.now, &next), next,
                                            wiring_.spread(std::exchange(run.sources, {}), late_), late_);
+    motion.runts = std::exchange(run.runts, {});
     for (std::size_t i = 0; i < run.held.size() && !is_fresh; ++i) {
         const Storage& bit = wiring_.storage[i];
         if (bit.can_load() && !motion.touches(bit.load) && !motion.touches(bit.loaded))
@@ -190,6 +192,7 @@ void Settler::fire(Run& run, const std::vector<Firing>& firings) {
             next = aig_.choose(load_is_steady ? firing.fires : takes, (*firing.before)(bit.clocked), next);
             if (add_outcome_) race = aig_.both(takes, moved(firing.first_motion, firing.end_motion, bit.clocked));
         }
+        if (add_outcome_ && bit.can_load()) note_runt(run, bit, firing);
         race = aig_.either(race, write_others(bit, firings, next));
         if (race != never) racing.emplace_back(i, race);
         change(run, i, next);
@@ -203,6 +206,17 @@ void Settler::fire(Run& run, const std::vector<Firing>& firings) {
         firing.glitches = aig_.both(firing.glitches, run.stimulus.happens);
         if (firing.fires != never || firing.glitches != never) firings_[i].push_back(firing);
     }
+}
+
+/// An edge may slip in before a control arrives, or through a gap in it, and change the bit for an instant.
+void Settler::note_runt(Run& run, const Storage& bit, const Firing& firing) {
+    const Lit has_edge = aig_.either(firing.fires, firing.glitches);
+    if (has_edge == never) return;
+    const Lit load_moves = moved(run.round_motion, firing.end_motion, bit.load);
+    const Lit runt = if_possible(aig_.all(Word{load_moves, has_edge, (*run.now)(bit.load)}));
+    if (runt == never) return;
+    run.runts[bit.value.node()] = runt;
+    run.sources.push_back(bit.value);
 }
 
 /// Returns whether those writes race with their clocks, or with each other.

@@ -70,6 +70,7 @@ private:
     void find_load_races(const Run& run, Motion& motion, std::size_t index, Races& glitching, Races& closing);
     std::vector<Firing> find_firings(const Run& run);
     void fire(Run& run, const std::vector<Firing>& firings);
+    void note_runt(Run& run, const Storage& bit, const Firing& firing);
     Lit write_others(const Storage& bit, const std::vector<Firing>& firings, Lit& next);
     void blur_delayed(Run& run, const std::vector<Firing>& firings);
     void blur_glitching(Run& run, const std::vector<Firing>& firings);

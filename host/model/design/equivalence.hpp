@@ -9,10 +9,7 @@
 
 namespace hilt {
 
-/// FreeInput::of, in the netlist of steps, for an unknown bit that is the outcome of a race.
-inline constexpr std::size_t of_race = SIZE_MAX;
-
-/// Whether that input of the netlist's graph is one.
+/// Whether that input of the graph of a netlist of steps is the outcome of a race.
 bool is_race_outcome(const Netlist& netlist, std::size_t input);
 
 /// Do two netlists give the same outputs in every step of every test? Their unknown bits cannot be matched one by one,

@@ -40,6 +40,8 @@ struct Register {
     Lit power_up = never;  ///< If it starts unknown, the input that gives its first value.
 };
 
+inline constexpr std::size_t of_race = SIZE_MAX;
+
 /// An input of a netlist that no test drives.
 struct FreeInput {
     enum class Kind : std::uint8_t {
@@ -50,6 +52,7 @@ struct FreeInput {
     };
     Kind kind = Kind::unknown;
     /// At power-up: which statement of the user's makes it 0. For timing: the input that it inverts between edges.
+    /// For the outcome of a race: `of_race`.
     std::optional<std::size_t> of;
     /// At power-up: a bit for each of the resets that together define the register. It is 0 if no opening does.
     std::uint64_t defined_by = 0;

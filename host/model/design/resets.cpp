@@ -53,10 +53,17 @@ std::vector<Reset> without_needless(const ResetEffects& effects, std::vector<Res
     return resets;
 }
 
+Error unclear_reset(const Port& port, const Place& top) {
+    return input_error("unclear-reset"_name, top,
+                       fmt::format("'{}' looks like a reset, but which level is active is not clear", port.name),
+                       fmt::format("say --reset {0}, --reset-low {0} or --no-reset", port.name));
+}
+
 std::vector<Reset> infer_resets(ResetEffects& effects, const std::vector<Port>& inputs, const Place& top) {
     const bool any_asynchronous = std::ranges::any_of(
         effects.netlist().registers, [](const Register& bit) { return !bit.asynchronous_reset.is_constant(); });
     std::vector<ResetEffect> candidates;
+    const Port* unclear = nullptr;
     for (const Port& port : inputs) {
         const bool named = is_named_like_reset(port.name);
         if (port.width != 1 || (!named && !any_asynchronous)) continue;
@@ -72,12 +79,14 @@ std::vector<Reset> infer_resets(ResetEffects& effects, const std::vector<Port>& 
             order = effects.defined_in_time(low.reset) <=> effects.defined_in_time(high.reset);
         if (std::is_neq(order)) {
             candidates.push_back(std::is_gt(order) ? low : high);
-        } else if (high.reset.asynchronous || (named && high.forced.any())) {
-            throw input_error("unclear-reset"_name, top,
-                              fmt::format("'{}' looks like a reset, but which level is active is not clear", port.name),
-                              fmt::format("say --reset {0}, --reset-low {0} or --no-reset", port.name));
+        } else if (high.reset.asynchronous) {
+            throw unclear_reset(port, top);
+        } else if (named && high.forced.any() && unclear == nullptr) {
+            unclear = &port;
         }
     }
+    // Beside a clear reset, it is data that a register samples, as a request to halt on reset is.
+    if (unclear != nullptr && candidates.empty()) throw unclear_reset(*unclear, top);
     std::vector<Reset> resets;
     for (const ResetEffect& candidate : candidates) {
         const auto does_more = [&](const ResetEffect& other) {

@@ -16,7 +16,6 @@ TEST_CASE("a step samples before its one active edge, and ends with the clock wh
     CHECK(phases_of({.clocks = {{"clk", true}}}) == "apply=0;sample=0;edge=1;release=0;");
     CHECK(phases_of({.clocks = {{"clk", false}}}) == "apply=1;sample=1;edge=0;release=1;");
     CHECK(phases_of({}) == phases_of({.clocks = {{"clk", true}}}));
-    CHECK_FALSE(Clocking(Interface()).clock());
 }
 
 TEST_CASE("related clocks tick in the order of their edges, and the others when they do not rest") {

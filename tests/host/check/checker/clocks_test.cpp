@@ -27,7 +27,7 @@ endmodule
     CHECK_THAT(summary, Diagnoses("[race] cross.v:"));
     for (const std::string& text : {summary, user.read("hilt-out/summary.md")}) {
         CHECK_THAT(text, ContainsSubstring("slow, pulsed, rising edge, period 10, phase 0") &&
-                             ContainsSubstring("other, toggled") && ContainsSubstring("4 steps with all clocks"));
+                             ContainsSubstring("other, toggled") && ContainsSubstring("4 rounds"));
     }
     for (const std::string& text : {summary, user.read("hilt-out/summary.md"), user.read("hilt-out/report.html")}) {
         CHECK_THAT(text, ContainsSubstring("are as 1 : 2") && ContainsSubstring("proofs exclude metastability") &&

@@ -56,6 +56,13 @@ TEST_CASE("a name that only holds the letters of a reset is none") {
     CHECK(resets_of(flip_flop("first, burst", "always @(posedge clk) q <= first || burst ? 0 : d;")).empty());
 }
 
+TEST_CASE("beside a clear reset, an input that is only named like one is data") {
+    const std::string block = R"(reg halt;
+        always @(posedge clk) halt <= halt_on_reset;
+        always @(posedge clk) q <= rst ? 0 : d && halt;)";
+    CHECK(resets_of(flip_flop("rst, halt_on_reset", block)) == Texts{"rst high"});
+}
+
 TEST_CASE("resets of different registers are all found") {
     const Design design = flip_flop("rst_a, rst_b", R"(
         reg p;

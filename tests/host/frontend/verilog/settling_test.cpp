@@ -147,6 +147,14 @@ TEST_CASE("a bit that an edge sets and a control then clears may pulse") {
     }
 }
 
+TEST_CASE("an edge may slip through a gap in a control") {
+    const Clocked gap(
+        "module t(input clk, output reg hit = 0); reg p = 1, q = 1, r = 0, b = 0; wire hold = p | !q;"
+        "always @(posedge clk) {p, q, r} <= 3'b001; always @(posedge r, posedge hold) if (hold) b <= 0; else b <= 1;"
+        "always @(posedge b) hit <= 1; endmodule");
+    CHECK(gap.run("clk,") == "0 x");
+}
+
 TEST_CASE("a clock that keeps itself going leaves its registers unknown") {
     const Clocked endless(
         "module t(input clk, output reg a = 0, b = 0, output reg go = 0); wire g = go & (a == b); wire h = a != b;"
