@@ -68,6 +68,7 @@ TEST_CASE("a short reset is left unjudged by a cycle model, and judged by a cloc
     user.write("clocked.cpp", model_of_mixed("ClockedInputs", "in.clk.rises"));
     const std::string output = user.type({"mcdc", "mixed.sv", "--model", "cycles.cpp"});
     CHECK_THAT(output, Diagnoses("[model-skips-steps] warning | hilt::ClockedInputs"));
+    CHECK_THAT(output.substr(output.rfind("PASSED")), ContainsSubstring("left some steps unjudged"));
     CHECK_THAT(output, ContainsSubstring("PASSED"));
     CHECK_THAT(user.type({"mcdc", "mixed.sv", "--model", "clocked.cpp"}), !ContainsSubstring("model-skips-steps"));
     user.type({"mcdc", "mixed.sv", "--model", "clocked.cpp", "-G", "BUG=1"}, 1);

@@ -120,6 +120,32 @@ void try_to_refute(std::uint64_t seed, Attempts& attempts) {
 
 }  // namespace
 
+TEST_CASE("what only a pulse or a coincidence reaches is never proved unreachable") {
+    const std::string pulsed = R"(module d(input clk, d, output reg z = 1, l = 0);
+        reg a = 0, b = 0;
+        always @(posedge clk) a <= d;
+        always @(posedge a) b <= 1;
+        wire [1:0] clear = {a, a} & ~{b, b};
+        always @(posedge clk, posedge clear[0]) if (clear[0]) z <= 0; else z <= z;
+        always @* if (clear[1]) l = 1;
+        endmodule)";
+    const std::string together = R"(module d(input a, input [1:0] c, output hit);
+        reg x = 0, y = 1;
+        always @(posedge a) x <= y;
+        always @(posedge c[0]) y <= x;
+        assign hit = x && !y;
+        endmodule)";
+    for (const std::string& text : {pulsed, together}) {
+        const Design design = load_design({.texts = {{"d.v", text}}});
+        const Findings findings = explain_holes(design, objectives_of(design.table.points), {});
+        CHECK(findings.size() >= 4);
+        for (const auto& [objective, finding] : findings) {
+            INFO(design.table.points[objective.point].text << ": " << finding.reason);
+            CHECK(finding.proof == ProofMethod::none);
+        }
+    }
+}
+
 TEST_CASE("Icarus refutes no proof, whenever inputs, resets and clocks change", "[slow]") {
     const char* given = std::getenv("HILT_SEEDS");
     const std::string seeds = given != nullptr ? given : "0,40";

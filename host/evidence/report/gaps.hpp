@@ -16,6 +16,7 @@ inline constexpr const char* mutants = "the search for killers of mutants was cu
 inline constexpr const char* relations = "the search for cases of a relation was cut short by the time-out";
 inline constexpr const char* certificates = "the search for certificates was cut short by its time limit";
 inline constexpr const char* equivalence = "the proof that the probes change nothing was cut short by its time limit";
+inline constexpr const char* model = "the model takes whole cycles, and left some steps unjudged";
 }  // namespace cuts
 
 /// Adds to Report::checked_outputs. `bits` is as wide as the outputs, or has no width.

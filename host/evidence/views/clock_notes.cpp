@@ -51,7 +51,7 @@ std::vector<std::string> outside_proofs(const Interface& interface) {
 std::vector<Note> clock_notes(const Report& report) {
     std::vector<Note> notes;
     if (const std::string ratio = ratio_of(report.interface); !ratio.empty())
-        notes.push_back({"assumed", ratio + ", with the phases that were stated"});
+        notes.push_back({"assumed", ratio + ", with the stated phases, and each is high for half of its period"});
     if (const std::vector<std::string> outside = outside_proofs(report.interface); !outside.empty())
         notes.push_back({"clocks", fmt::format("proofs exclude {}", fmt::join(outside, ", and "))});
     std::set<std::string> names;

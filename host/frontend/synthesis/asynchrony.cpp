@@ -64,9 +64,11 @@ Asynchrony::Asynchrony(const Wiring& wiring, const std::vector<std::size_t>& clo
         if (!is_plain || !levels[0](trigger.clock).is_constant()) pins.push_back(trigger.clock);
     }
     const Leaves clocking = wiring.leaves_behind(pins);
-    const bool pins_react =
-        std::ranges::any_of(clocking.inputs, [&](std::size_t i) { return std::ranges::count(clocks, i) == 0; }) ||
-        std::ranges::any_of(clocking.bits, [&](std::size_t i) { return can_react(wiring.storage[i]); });
+    clocking_inputs = clocking.inputs;
+    std::erase_if(clocking_inputs, [&](std::size_t i) { return std::ranges::count(clocks, i) != 0; });
+    const bool pins_react = !clocking_inputs.empty() || std::ranges::any_of(clocking.bits, [&](std::size_t i) {
+        return can_react(wiring.storage[i]);
+    });
     watches_inputs = pins_react || (!is_plain && !controls.empty());
     if (clocks.empty()) return;
 

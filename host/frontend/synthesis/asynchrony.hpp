@@ -16,8 +16,9 @@ struct Asynchrony {
     /// By node: the values of the latches that a clock opens. They do so after the same edge has closed others, as the
     /// two halves of a flip-flop do, and after it has reached their gates.
     std::vector<bool> late;
-    std::vector<bool> from_storage;       ///< By node.
-    std::vector<std::size_t> data_loads;  ///< The flip-flops whose asynchronous control loads no constant.
+    std::vector<bool> from_storage;            ///< By node.
+    std::vector<std::size_t> data_loads;       ///< The flip-flops whose asynchronous control loads no constant.
+    std::vector<std::size_t> clocking_inputs;  ///< Those behind clock pins that are no roots.
     /// A step must know which inputs have moved: they can clock, or race with each other.
     bool watches_inputs = false;
     /// So many changes of the inputs between two edges lead to every state that any number of them leads to.

@@ -111,6 +111,10 @@ std::optional<Pulse> find_pulse(const Wiring& wiring, OpenLogic& logic, const De
         if (!is_blind_storage(levels, wiring.storage[i], std::ranges::binary_search(levels.gates, i)))
             return std::nullopt;
     }
+    // What an array gives is one free word here, whatever its address.
+    for (const LargeMemories::Read& read : wiring.large_reads()) {
+        if (!std::ranges::all_of(read.index, std::bind_front(&Levels::is_blind, &levels))) return std::nullopt;
+    }
     if (!std::ranges::all_of(wiring.outputs, std::bind_front(&Levels::is_blind, &levels))) return std::nullopt;
     std::optional<std::vector<std::uint64_t>> keys = find_gate_keys(wiring, table, levels);
     if (!keys) return std::nullopt;

@@ -45,7 +45,7 @@ Connector& Settler::view(const Word& inputs, const Word& held) {
     return connector;
 }
 
-Connector& Settler::settle(const Stimulus& stimulus, Word& held) {
+Connector& Settler::settle(const Stimulus& stimulus, Word& held, std::vector<Transient>* transients) {
     Run run{stimulus, held, stimulus.before, stimulus.sources, motions_.size()};
     std::set<std::size_t> reached;
     for (std::size_t idle_rounds = 0; run.round == 0 || !run.sources.empty(); ++run.round) {
@@ -66,6 +66,7 @@ Connector& Settler::settle(const Stimulus& stimulus, Word& held) {
         }
         fire(run, firings);
     }
+    if (transients != nullptr) transients->push_back(find_transient(stimulus, run.first_motion, *run.now));
     return *run.now;
 }
 

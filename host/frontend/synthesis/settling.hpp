@@ -39,6 +39,13 @@ struct Firing {
     std::size_t end_motion = 0;
 };
 
+/// An instant of a settling at which a control stands that does so neither before nor after it.
+struct Transient {
+    Lit happens;
+    Connector* view = nullptr;
+    std::vector<const Print*> prints;  ///< Those without a clock that read what the control does.
+};
+
 class Settler {
 public:
     /// Gives a new free input, for the outcome of a race.
@@ -50,8 +57,8 @@ public:
 
     /// The logic on these inputs and stored values. It lasts as long as this does.
     Connector& view(const Word& inputs, const Word& held);
-    /// Returns the settled view, and leaves in `held` the value that each bit has there.
-    Connector& settle(const Stimulus& stimulus, Word& held);
+    /// Returns the settled view, and leaves in `held` the value that each bit has there. `transients` may be null.
+    Connector& settle(const Stimulus& stimulus, Word& held, std::vector<Transient>* transients);
 
     [[nodiscard]] const std::vector<Firing>& firings(std::size_t trigger) const { return firings_[trigger]; }
     /// The reads of large memories that the views have connected.
@@ -74,6 +81,7 @@ private:
     Lit write_others(const Storage& bit, const std::vector<Firing>& firings, Lit& next);
     void blur_delayed(Run& run, const std::vector<Firing>& firings);
     void blur_glitching(Run& run, const std::vector<Firing>& firings);
+    Transient find_transient(const Stimulus& stimulus, std::size_t first_motion, Connector& settled);
     void give_up(Run& run, Lit goes_on);
     void blur(Run& run, const Races& races, Race::Kind kind);
     void change(Run& run, std::size_t index, Lit value) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <set>
 #include <stdexcept>
 
@@ -52,10 +53,9 @@ public:
         const Word at_first = power_up();
         Word held = at_first;
         add_clocks();
-        std::vector<std::pair<Lit, Word>> moves;
-        while (is_hardware() && moves.size() < asynchrony_.moves) moves.push_back(move_inputs(held));
+        while (is_hardware() && moves_.size() < asynchrony_.moves) move_inputs(held);
         const Word earlier = held;
-        Connector& before = apply_inputs(inputs_, held);
+        Connector& before = apply_inputs(inputs_, held, always);
         const Word sampled = held;
         if (is_hardware() && asynchrony_.has_pulse_as_data) allow_active_level(held);
         take_edges(before, held);
@@ -68,8 +68,16 @@ public:
         add_outputs(before);
         if (is_hardware() && !asynchrony_.data_loads.empty()) unsettled_ = &midway(earlier, before);
         for (const Print& print : wiring_.prints) add_probes(print, before);
+        for (const Transient& transient : transients_) {
+            for (const Print* print : transient.prints) {
+                Connector& view = *transient.view;
+                const auto point = table_.keys.find(probe_key(print->arguments, view));
+                if (point != table_.keys.end() && point->second && point->second->id != table_.predicate_point())
+                    add_probe(*print, view, aig_.both(transient.happens, view(print->enable)), std::ref(view));
+            }
+        }
         for (std::size_t i = 0; i < ticks_.size(); ++i) sample_gates(i, at_first, sampled);
-        for (const auto& [happens, predicates] : moves) {
+        for (const auto& [happens, predicates] : moves_) {
             for (std::size_t i = 0; i < predicates.size(); ++i) {
                 if (options_.predicates[i].role == Predicate::Role::assumption)
                     netlist_.predicates[i] = aig_.both(netlist_.predicates[i], aig_.either(!happens, predicates[i]));
@@ -166,12 +174,12 @@ private:
     }
 
     /// Without watching the inputs, all that is known of the view before them is what each bit held.
-    Connector& apply_inputs(const Word& inputs, Word& held) {
-        Stimulus stimulus{.inputs = inputs, .is_fresh = true, .is_unsure = always};
+    Connector& apply_inputs(const Word& inputs, Word& held, Lit happens) {
+        Stimulus stimulus{.inputs = inputs, .happens = happens, .is_fresh = true, .is_unsure = always};
         Word previous = inputs;
         for (std::size_t i = 0; i < inputs.size() && asynchrony_.watches_inputs; ++i) {
             if (std::ranges::count(clock_inputs_, i) != 0) continue;
-            const Lit latch = add_own_latch(false);
+            const Lit latch = last_inputs_[i] = add_own_latch(false);
             aig_.set_next(latch, inputs[i]);
             previous[i] = aig_.choose(is_first(), inputs[i], latch);
             stimulus.sources.push_back(wiring_.inputs[i]);
@@ -186,7 +194,7 @@ private:
             stimulus.sources.push_back(bit.value);
         }
         const Word earlier = held;
-        return with_stale_loads(settler_.settle(stimulus, held), inputs, held, [&](std::size_t i, Connector& now) {
+        return with_stale_loads(settle(stimulus, held), inputs, held, [&](std::size_t i, Connector& now) {
             const Lit was_loading = loading_.emplace_back(add_own_latch(false));
             return aig_.both(was_loading, aig_.differ(earlier[i], now(wiring_.storage[i].loaded)));
         });
@@ -201,14 +209,35 @@ private:
             level = aig_.differ(interface_.has_plain_clock() ? always : ticks_[i], level);
             stimulus.sources.push_back(wiring_.inputs[clock_inputs_[i]]);
         }
+        const Lit others_move = is_hardware() ? move_with_edges(stimulus) : never;
         const auto has_changed = [&](std::size_t i, Connector& now) {
             return aig_.differ(before(wiring_.storage[i].loaded), now(wiring_.storage[i].loaded));
         };
-        Connector& after = with_stale_loads(settler_.settle(stimulus, held), stimulus.inputs, held, has_changed);
+        Connector& after = with_stale_loads(settle(stimulus, held), stimulus.inputs, held, has_changed);
+        if (others_move != never) note_move(others_move, after);
         for (std::size_t i = 0; i < loading_.size(); ++i) {
             const Lit load = wiring_.storage[asynchrony_.data_loads[i]].load;
             aig_.set_next(loading_[i], aig_.choose(has_edges_, after(load), before(load)));
         }
+    }
+
+    /// An input that clocks may be a clock, though it is no root, and then it can have an edge together with the roots.
+    /// Returns whether any does.
+    Lit move_with_edges(Stimulus& stimulus) {
+        Word moves;
+        for (const std::size_t i : asynchrony_.clocking_inputs) {
+            if (!can_move_[i] || ticks_.empty()) continue;
+            const Lit choice = add_free(FreeInput::Kind::timing, aig_.node(inputs_[i]).index);
+            moves.push_back(aig_.both(choice, aig_.any(ticks_)));
+            stimulus.inputs[i] = aig_.differ(moves.back(), inputs_[i]);
+            stimulus.sources.push_back(wiring_.inputs[i]);
+            aig_.set_next(last_inputs_.at(i), stimulus.inputs[i]);
+        }
+        return aig_.any(moves);
+    }
+
+    Connector& settle(const Stimulus& stimulus, Word& held) {
+        return settler_.settle(stimulus, held, is_hardware() ? &transients_ : nullptr);
     }
 
     /// Synthesis makes an asynchronous load follow its data. A simulator keeps what it took at the last event, which
@@ -245,8 +274,8 @@ private:
         return connector;
     }
 
-    /// Lets the inputs take other values for a while. Returns whether they do, and the predicates meanwhile.
-    std::pair<Lit, Word> move_inputs(Word& held) {
+    /// Lets the inputs take other values for a while.
+    void move_inputs(Word& held) {
         const Lit happens = add_choice();
         Word inputs = inputs_;
         for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -254,8 +283,13 @@ private:
                 inputs[i] = aig_.differ(add_free(FreeInput::Kind::timing, aig_.node(inputs[i]).index), inputs[i]);
         }
         Word meanwhile = held;
-        Connector& moved = apply_inputs(inputs, meanwhile);
+        Connector& moved = apply_inputs(inputs, meanwhile, happens);
         held = chosen(aig_, happens, meanwhile, held);
+        note_move(happens, moved);
+    }
+
+    /// Assumptions must hold on inputs that have moved, too.
+    void note_move(Lit happens, Connector& moved) {
         Word predicates;
         for (const Print& print : wiring_.prints) {
             const auto point =
@@ -263,7 +297,7 @@ private:
             for (std::size_t i = 0; point && point->id == table_.predicate_point() && i < point->conditions; ++i)
                 predicates.push_back(moved(print.arguments.at(65 + i)));
         }
-        return {happens, predicates};
+        moves_.emplace_back(happens, predicates);
     }
 
     /// The clock stays at its active level for some steps after an edge, and may be there at power-up.
@@ -348,7 +382,10 @@ private:
     Settler settler_;
     Word inputs_;  ///< By input of the wiring, with each clock at the level at which it is sampled.
     std::vector<bool> can_move_;
-    Word ticks_;  ///< By clock.
+    Word ticks_;                               ///< By clock.
+    std::map<std::size_t, Lit> last_inputs_;   ///< By input of the wiring, if they are watched.
+    std::vector<std::pair<Lit, Word>> moves_;  ///< Whether inputs move between samples, and the predicates meanwhile.
+    std::vector<Transient> transients_;
     Lit has_edges_ = always;
     Lit is_first_ = never;
     Word loading_;  ///< For a simulator, by data load: its control stood when the last step ended.

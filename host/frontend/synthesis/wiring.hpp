@@ -96,6 +96,7 @@ public:
     [[nodiscard]] std::vector<bool> spread(const Word& sources, const std::vector<bool>& stops = {}) const;
     /// What the roots read, without any that they read only through storage.
     [[nodiscard]] Leaves leaves_behind(Word roots) const;
+    [[nodiscard]] const std::vector<LargeMemories::Read>& large_reads() const { return large_reads_; }
     /// The read of a large memory whose data has this stand-in, or null.
     [[nodiscard]] const LargeMemories::Read* read_of(Lit stand_in) const;
     /// Describes the large memories, if there are any, in a netlist whose first latches are the storage. `reads` are

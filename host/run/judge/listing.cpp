@@ -52,6 +52,7 @@ void Listing::count_withheld(const PlayedBlock& played) {
 
 void Listing::warn_of_withheld() {
     if (withheld_steps_ == 0) return;
+    report_.cut_short.insert(cuts::model);
     report_.warnings.push_back(warning_of(
         "model-skips-steps"_name, {},
         fmt::format("the model takes whole cycles, so it judged no step without an active edge, and none after inputs "

@@ -131,10 +131,12 @@ public:
             if (assignment.isBlocking()) {
                 temporaries_.insert(variable);
             } else if (path_.is_selected || selections_ != selections) {
-                std::erase_if(strays_, [&](const Stray& stray) { return stray.variable == variable; });
+                std::erase_if(strays_, [&](const Stray& stray) {
+                    return stray.variable == variable && (part == &root_of(*part) || part->isEquivalentTo(*stray.part));
+                });
             } else if (variable != nullptr && (path_.is_conditional || !read_.empty())) {
                 strays_.push_back(
-                    {variable, assignment.sourceRange.start(), path_.is_conditional || read_.contains(variable)});
+                    {variable, part, assignment.sourceRange.start(), path_.is_conditional || read_.contains(variable)});
             }
         }
     }
@@ -164,6 +166,7 @@ private:
     };
     struct Stray {
         const ast::Symbol* variable;
+        const ast::Expression* part;  ///< Of the variable.
         slang::SourceLocation location;
         bool needs_old_value;
     };

@@ -74,6 +74,8 @@ TEST_CASE("events that synthesis would drop or cannot build") {
                         "if (RESET)");
     check_items_refused("always @(posedge clk, posedge a) begin if (a) y <= 0;\nif (b) y <= c; end",
                         "[async-shape] also runs", "if (RESET)");
+    check_items_refused("reg [1:0] q; always @(posedge clk, posedge a) begin if (b) q <= {c, c}; if (a) q[0] <= 0; end",
+                        "[async-shape] also runs", "if (RESET)");
     check_items_refused("always @(posedge clk, posedge a) if (1) begin : n reg t; t = a ? 0 : t ^ b; y <= t; end",
                         "[async-shape] 't'", "automatic");
     check_items_refused("wire [1:0] r = {a, b}; always @(posedge clk, posedge r) if (r) y <= 0; else y <= c;",

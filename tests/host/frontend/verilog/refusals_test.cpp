@@ -58,20 +58,20 @@ const std::array refused_items = std::to_array<RefusedItems>({
      "primitive same(output o, input i); table 0 : 0; 1 : 1; endtable endprimitive "},
 });
 
-std::string module_with(const std::string& items) {
+std::string module_around(const std::string& items) {
     return "module t(input clk, a, input [31:0] w, output logic [31:0] y);\n" + items + "\nendmodule\n";
 }
 
 TEST_CASE("a refusal names the construct and a rewrite that works", "[slow]") {
     for (const RefusedItems& refused : refused_items) {
         INFO(refused.items);
-        const Source source(refused.before + module_with(refused.items));
+        const Source source(refused.before + module_around(refused.items));
         const Error error = error_from([&] { load_design(source.options); });
         CHECK(error.status() == ExitStatus::bad_input);
         CHECK(error.diagnostic().place.line == 2);
         CHECK_THAT(error.what(), Diagnoses(refused.message));
         CHECK_THAT(error.diagnostic().hint, Catch::Matchers::ContainsSubstring(refused.hint));
-        CHECK_NOTHROW(Source(module_with(refused.rewritten)).design());
+        CHECK_NOTHROW(Source(module_around(refused.rewritten)).design());
     }
 }
 

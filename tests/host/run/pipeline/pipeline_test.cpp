@@ -105,7 +105,7 @@ std::vector<std::string> lines_of(const std::vector<Measured>& evaluations) {
 }
 
 /// Gives a few rows at a time, so that most tests are cut.
-class Crumbs : public Source {
+class Crumbs : public hilt::Source {
 public:
     explicit Crumbs(const std::vector<Test>& tests) : tests_(tests) {}
 
@@ -131,7 +131,7 @@ private:
 };
 
 /// All that a run of the pipeline gives, as lines.
-std::vector<std::string> outcome_of(Pipeline& pipeline, Source& source, Oracle* oracle, OracleKind kind,
+std::vector<std::string> outcome_of(Pipeline& pipeline, hilt::Source& source, Oracle* oracle, OracleKind kind,
                                     bool skips_repeats) {
     const Design& design = pipeline.design();
     Report report{.oracle = kind, .interface = design.interface};
