@@ -26,9 +26,12 @@ module accumulator (input logic clk, rst_n, add, input logic [69:0] value, outpu
 endmodule
 )";
 
+/// The ports, and the clock's rest bit.
+constexpr std::size_t input_bits = 73;
+
 /// It checks every output that can be known, so that nothing of those may be left to earlier tests.
 Row row(bool rst_n, bool add, const Bits& value, std::uint64_t repeat = 1) {
-    Bits inputs(72, (rst_n ? 1U : 0U) | (add ? 2U : 0U));
+    Bits inputs(input_bits, (rst_n ? 1U : 0U) | (add ? 2U : 0U));
     inputs.assign(2, value);
     return {.inputs = inputs, .expected = Masked::exactly(Bits(71)), .repeat = repeat, .origin = Origin::recorded};
 }
@@ -42,7 +45,7 @@ Test short_test() {
 void check_records(Target& target, const Design& design, const Results& results) {
     const Test test = short_test();
     Block block;
-    Cutter(std::span(&test, 1), 72, 71, 100).next(block);
+    Cutter(std::span(&test, 1), input_bits, 71, 100).next(block);
     const Predictor predictor(design, true);
     const RecordLayout& layout = predictor.layout();
     Played played;
@@ -67,7 +70,7 @@ void check_parts(Target& target, const Design& design, const Trace& wanted) {
     const Test test = short_test();
     Played played;
     const auto play = [&](std::size_t first_row, std::size_t end_row, std::uint64_t first_step) {
-        Rows rows{72, 71};
+        Rows rows{input_bits, 71};
         rows.begin_part(0, "t", first_step);
         for (std::size_t i = first_row; i < end_row; ++i) rows.add(test.rows[i]);
         rows.parts.front().ends_test = end_row == test.rows.size();
