@@ -17,8 +17,8 @@
 #include "host/frontend/synthesis/clock_enables.hpp"
 #include "host/frontend/synthesis/fpga_cells.hpp"
 #include "host/frontend/synthesis/module_editor.hpp"
+#include "host/frontend/synthesis/print_sampler.hpp"
 #include "host/frontend/synthesis/pulses.hpp"
-#include "host/frontend/synthesis/stepping.hpp"
 #include "host/frontend/synthesis/synthesised.hpp"
 
 namespace hilt {

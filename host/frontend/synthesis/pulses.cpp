@@ -4,6 +4,8 @@
 #include <functional>
 #include <set>
 
+#include "host/frontend/synthesis/print_sampler.hpp"
+
 namespace hilt {
 namespace {
 
@@ -119,14 +121,6 @@ std::optional<Pulse> find_pulse(const Wiring& wiring, OpenLogic& logic, const De
     std::optional<std::vector<std::uint64_t>> keys = find_gate_keys(wiring, table, levels);
     if (!keys) return std::nullopt;
     return Pulse{std::move(levels.gates), std::move(*keys)};
-}
-
-std::uint64_t probe_key(const Word& arguments, Connector& connect) {
-    std::uint64_t key = 0;
-    for (std::size_t i = 0; i < 64 && i < arguments.size(); ++i) {
-        if (connect(arguments[i]) == always) key |= std::uint64_t{1} << i;
-    }
-    return key;
 }
 
 }  // namespace hilt

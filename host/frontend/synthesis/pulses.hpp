@@ -40,7 +40,4 @@ struct Pulse {
 std::optional<Pulse> find_pulse(const Wiring& wiring, OpenLogic& logic, const DecisionTable& table, std::size_t input,
                                 bool rising);
 
-/// The key in the first 64 arguments of a probe.
-std::uint64_t probe_key(const Word& arguments, Connector& connect);
-
 }  // namespace hilt

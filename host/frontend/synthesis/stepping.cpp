@@ -4,12 +4,11 @@
 #include <functional>
 #include <map>
 #include <set>
-#include <stdexcept>
 
 #include "host/engine/prove/sat.hpp"
 #include "host/frontend/synthesis/asynchrony.hpp"
 #include "host/frontend/synthesis/clock.hpp"
-#include "host/frontend/synthesis/pulses.hpp"
+#include "host/frontend/synthesis/print_sampler.hpp"
 #include "host/frontend/synthesis/settling.hpp"
 #include "host/frontend/synthesis/ticks.hpp"
 #include "host/model/design/equivalence.hpp"
@@ -33,7 +32,8 @@ public:
           clock_inputs_(clock_inputs(table, clocking.clocks())),
           asynchrony_(wiring, clock_inputs_, interface_.has_plain_clock(), options.has_first_rules),
           aig_(netlist_.aig),
-          settler_(wiring, netlist_, asynchrony_.late, outcomes()) {
+          settler_(wiring, netlist_, asynchrony_.late, outcomes()),
+          sampler_(wiring, table, netlist_) {
         netlist_.constants = {wiring.constants.begin(), wiring.constants.end()};
         netlist_.input_width = interface_.input_width();
         netlist_.rests = interface_.rests();
@@ -68,15 +68,9 @@ public:
         add_outputs(before);
         if (is_hardware() && !asynchrony_.data_loads.empty()) unsettled_ = &midway(earlier, before);
         for (const Print& print : wiring_.prints) add_probes(print, before);
-        for (const Transient& transient : transients_) {
-            for (const Print* print : transient.prints) {
-                Connector& view = *transient.view;
-                const auto point = table_.keys.find(probe_key(print->arguments, view));
-                if (point != table_.keys.end() && point->second && point->second->id != table_.predicate_point())
-                    add_probe(*print, view, aig_.both(transient.happens, view(print->enable)), std::ref(view));
-            }
-        }
+        for (const Transient& transient : transients_) sampler_.add(transient);
         for (std::size_t i = 0; i < ticks_.size(); ++i) sample_gates(i, at_first, sampled);
+        // Assumptions must hold on inputs that have moved, too.
         for (const auto& [happens, predicates] : moves_) {
             for (std::size_t i = 0; i < predicates.size(); ++i) {
                 if (options_.predicates[i].role == Predicate::Role::assumption)
@@ -214,7 +208,7 @@ private:
             return aig_.differ(before(wiring_.storage[i].loaded), now(wiring_.storage[i].loaded));
         };
         Connector& after = with_stale_loads(settle(stimulus, held), stimulus.inputs, held, has_changed);
-        if (others_move != never) note_move(others_move, after);
+        if (others_move != never) moves_.emplace_back(others_move, sampler_.predicates(after));
         for (std::size_t i = 0; i < loading_.size(); ++i) {
             const Lit load = wiring_.storage[asynchrony_.data_loads[i]].load;
             aig_.set_next(loading_[i], aig_.choose(has_edges_, after(load), before(load)));
@@ -285,19 +279,7 @@ private:
         Word meanwhile = held;
         Connector& moved = apply_inputs(inputs, meanwhile, happens);
         held = chosen(aig_, happens, meanwhile, held);
-        note_move(happens, moved);
-    }
-
-    /// Assumptions must hold on inputs that have moved, too.
-    void note_move(Lit happens, Connector& moved) {
-        Word predicates;
-        for (const Print& print : wiring_.prints) {
-            const auto point =
-                moved(print.enable) == never ? std::nullopt : probed_point(table_.keys, print.arguments, moved);
-            for (std::size_t i = 0; point && point->id == table_.predicate_point() && i < point->conditions; ++i)
-                predicates.push_back(moved(print.arguments.at(65 + i)));
-        }
-        moves_.emplace_back(happens, predicates);
+        moves_.emplace_back(happens, sampler_.predicates(moved));
     }
 
     /// The clock stays at its active level for some steps after an edge, and may be there at power-up.
@@ -329,7 +311,7 @@ private:
         const Lit happens = aig_.either(starts_active, ticks_[clock]);
         for (const Print& print : wiring_.prints) {
             if (std::ranges::binary_search(keys, probe_key(print.arguments, active)))
-                add_probe(print, active, aig_.both(happens, active(print.enable)), std::ref(active));
+                sampler_.add(print, active, aig_.both(happens, active(print.enable)), std::ref(active));
         }
     }
 
@@ -344,29 +326,12 @@ private:
     }
 
     void add_probes(const Print& print, Connector& before) {
-        if (!print.trigger) {
-            Connector& view = unsettled_ != nullptr && is_under_load(print, before) ? *unsettled_ : before;
-            add_probe(print, before, seen(view, print.enable), [&](Lit lit) { return seen(view, lit); });
+        if (print.trigger) {
+            sampler_.add_clocked(print, before, settler_);
             return;
         }
-        for (const Firing& firing : settler_.firings(*print.trigger)) {
-            const auto taken = [&](Lit lit) { return settler_.taken(firing, lit); };
-            const Lit enable = taken(print.enable);
-            add_probe(print, before, aig_.both(enable, settler_.blurred(firing.fires, firing.glitches)), taken);
-        }
-    }
-
-    void add_probe(const Print& print, Connector& view, Lit enable, const std::function<Lit(Lit)>& value) {
-        const auto point = enable == never ? std::nullopt : probed_point(table_.keys, print.arguments, view);
-        if (!point) return;
-        Probe probe{point->id, enable, value(print.arguments.at(64)), {}, print.trigger.has_value()};
-        for (std::size_t i = 0; i < point->conditions; ++i)
-            probe.conditions.push_back(value(print.arguments.at(65 + i)));
-        if (point->id == table_.predicate_point()) {
-            netlist_.predicates = std::move(probe.conditions);
-        } else {
-            netlist_.probes.push_back(std::move(probe));
-        }
+        Connector& view = unsettled_ != nullptr && is_under_load(print, before) ? *unsettled_ : before;
+        sampler_.add(print, before, seen(view, print.enable), [&](Lit lit) { return seen(view, lit); });
     }
 
     const Wiring& wiring_;
@@ -380,6 +345,7 @@ private:
     Netlist netlist_;
     Aig& aig_;
     Settler settler_;
+    PrintSampler sampler_;
     Word inputs_;  ///< By input of the wiring, with each clock at the level at which it is sampled.
     std::vector<bool> can_move_;
     Word ticks_;                               ///< By clock.
@@ -395,12 +361,6 @@ private:
 };
 
 }  // namespace
-
-std::optional<ProbedPoint> probed_point(const ProbeKeys& keys, const Word& arguments, Connector& connect) {
-    const auto found = keys.find(probe_key(arguments, connect));
-    if (found == keys.end()) throw std::logic_error("the netlist has a probe that the source does not");
-    return found->second;
-}
 
 Netlist build_netlist(const Wiring& wiring, const DecisionTable& table, const Clocking& clocking,
                       const DesignOptions& options, Extent extent) {

@@ -2,8 +2,7 @@
 
 // From wiring to a netlist: the logic of one step.
 
-#include <optional>
-#include <vector>
+#include <cstdint>
 
 #include "hil/core/clocking.hpp"
 #include "host/frontend/synthesis/wiring.hpp"
@@ -11,9 +10,6 @@
 #include "host/model/design/netlist.hpp"
 
 namespace hilt {
-
-/// The point that a probe reports, by the key in its first 64 arguments. Its outcome and conditions follow them.
-std::optional<ProbedPoint> probed_point(const ProbeKeys& keys, const Word& arguments, Connector& connect);
 
 /// What a netlist has: the steps that tests take, those as a simulator of the user's own source takes them, or every
 /// settled behaviour from any power-up.
