@@ -17,8 +17,7 @@ TEST_CASE("a huge vector file is refused without being read to its end") {
     for (const char* command : {"run", "mutate"}) {
         CHECK_THAT(refusal(command, header, "", 0), Diagnoses("[line-too-long] huge.csv:2"));
         CHECK_THAT(refusal(command, "", "#" + long_line, 20'000), Diagnoses("[no-header] huge.csv:1"));
-        CHECK_THAT(refusal(command, header + "1,1,0,\"", long_line, 20'000),
-                   Diagnoses("[unclosed] huge.csv:2:7"));
+        CHECK_THAT(refusal(command, header + "1,1,0,\"", long_line, 20'000), Diagnoses("[unclosed] huge.csv:2:7"));
         CHECK_THAT(refusal(command, header, "500,1,0,0\n", 600'000), Diagnoses("[too-many-steps] huge.csv:100002"));
     }
 }

@@ -53,7 +53,7 @@ constexpr std::string_view free_bench = R"(
                 next = {{rst, a, b, c}};
                 was = {{clk, clk2, c}};
                 if (pick < 6 && with_ratio) begin now = now + 1; {{clk, clk2}} = {waves}; end
-                else if (pick < 6) {{clk, clk2}} = {{clk, clk2}} ^ (pick < 3 ? 2 : pick < 5 ? 1 : 3);
+                else if (pick < 6) {{clk, clk2}} = {{clk, clk2}} ^ (pick < 3 ? 2 : pick < 5 ? 1 : {both});
                 else if (pick == 6 && !with_assumption) next[2:{least_data}] = $random(seed);
                 else if (pick < 10) next = next ^ (1 << (pick - 7));
                 else if (!in_opening && (rst == {level} || pick == 11)) next[3] = !rst;
@@ -78,6 +78,7 @@ struct ClockCode {
             ticks.at(i) = fmt::format("{} != was[{}]", clock.name, 2 - i);
             if (!clock.is_toggled) ticks.at(i) += fmt::format(" && {} == {:d}", clock.name, clock.rising);
             if (i == 2) least_data = 1;
+            if (i < 2) both += 1 << (1 - i);
             if (clock.period == 0) continue;
             has_ratio = true;
             related += " || " + ticks.at(i);
@@ -90,7 +91,8 @@ struct ClockCode {
     std::array<std::string, 3> ticks{"1'b1", "1'b1", "1'b1"};  ///< For `clk`, `clk2` and `c`: a round needs no more.
     std::array<std::string, 2> waves{"1'b0", "1'b0"};
     bool has_ratio = false;
-    int least_data = 0;  ///< A root never moves together with other inputs.
+    int least_data = 0;  ///< A root never moves together with other inputs,
+    int both = 0;        ///< so these are the clocks that do.
 };
 
 std::string bench_text(const RandomCircuit& circuit, const Surroundings& surroundings, std::uint64_t seed) {
@@ -114,15 +116,16 @@ std::string bench_text(const RandomCircuit& circuit, const Surroundings& surroun
     text.erase(text.rfind("endmodule"));
     const ClockCode clocks(surroundings.clocks);
     const bool is_late = surroundings.assumption == "!rst";
-    std::string bench = fmt::format(
-        free_bench, fmt::arg("formulas", circuit.formulas.size()), fmt::arg("seed", seed % 1'000'000'000),
-        fmt::arg("rounds", surroundings.reset_rounds), fmt::arg("level", surroundings.reset_level ? 1 : 0),
-        fmt::arg("assumption", (is_late ? "in_opening || " : "") + surroundings.assumption),
-        fmt::arg("settled", settled), fmt::arg("clocked", clocked),
-        fmt::arg("has_ratio", clocks.has_ratio ? "1'b1" : "1'b0"), fmt::arg("least_data", clocks.least_data),
-        fmt::arg("ticks", fmt::format("{{{}}}", fmt::join(clocks.ticks, ", "))),
-        fmt::arg("waves", fmt::format("{{{}}}", fmt::join(clocks.waves, ", "))),
-        fmt::arg("bits", fmt::join(names, ", ")), fmt::arg("power_up", power_up));
+    std::string bench =
+        fmt::format(free_bench, fmt::arg("formulas", circuit.formulas.size()), fmt::arg("seed", seed % 1'000'000'000),
+                    fmt::arg("rounds", surroundings.reset_rounds), fmt::arg("level", surroundings.reset_level ? 1 : 0),
+                    fmt::arg("assumption", (is_late ? "in_opening || " : "") + surroundings.assumption),
+                    fmt::arg("settled", settled), fmt::arg("clocked", clocked),
+                    fmt::arg("has_ratio", clocks.has_ratio ? "1'b1" : "1'b0"), fmt::arg("both", clocks.both),
+                    fmt::arg("least_data", clocks.least_data),
+                    fmt::arg("ticks", fmt::format("{{{}}}", fmt::join(clocks.ticks, ", "))),
+                    fmt::arg("waves", fmt::format("{{{}}}", fmt::join(clocks.waves, ", "))),
+                    fmt::arg("bits", fmt::join(names, ", ")), fmt::arg("power_up", power_up));
     // The inputs must be declared before the design reads them.
     const std::size_t declarations = bench.find(';') + 1;
     return text.insert(text.find('\n'), bench.substr(0, declarations)) + bench.substr(declarations);
