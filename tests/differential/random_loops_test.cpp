@@ -91,7 +91,8 @@ TEST_CASE("the netlist, Verilator and Icarus agree on random loops and jumps", "
     const std::vector<Verdict> verdicts = Comparison{random_steps(1, 200)}.run(subjects);
     for (std::size_t i = 0; i < subjects.size(); ++i) {
         INFO(subjects[i].source);
-        CHECK(verdicts[i].problems() + verdicts[i].icarus_failure == "");
+        INFO(verdicts[i].problems() << verdicts[i].icarus_failure);
+        CHECK((verdicts[i].problems() + verdicts[i].icarus_failure).empty());
         CHECK(verdicts[i].cautious_bits == 0);
     }
 }

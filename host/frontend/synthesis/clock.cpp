@@ -103,6 +103,7 @@ private:
 
 void add_given_roots(RootFinder& finder, const DecisionTable& table, const std::vector<GivenClock>& given) {
     std::vector<std::string> inferred;
+    inferred.reserve(finder.roots.size());
     for (const auto& [input, rising] : finder.roots) inferred.push_back(finder.names[input]);
     const std::string hint = inferred.empty()
                                  ? "leave out --clock, or name a one-bit input"

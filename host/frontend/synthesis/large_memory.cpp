@@ -164,7 +164,7 @@ Word LargeMemoryWiring::initial_word(Aig& aig, const Word& index, const Word& fr
             for (std::size_t i = 0; i < free.size(); ++i)
                 word.push_back(given.care[i] ? Lit::constant(given.value[i]) : aig.both(is_blank_, free[i]));
         }
-        blocks.push_back(block.empty() ? free : selected(aig, std::move(words), index));
+        blocks.push_back(block.empty() ? free : selected(aig, words, index));
     }
     return selected(aig, std::move(blocks), {index.begin() + block_bits, index.end()});
 }

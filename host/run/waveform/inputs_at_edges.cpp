@@ -173,7 +173,7 @@ struct Chooser {
     std::optional<Order> mix(Order order, Fit Trial::* fit, std::uint64_t steps_right) {
         for (bool has_gained = true; std::exchange(has_gained, false);) {
             for (const Amendment& amendment : amendments()) {
-                const Order other = amendment.of(order);
+                Order other = amendment.of(order);
                 Trial trial{logic, given.simulators.with_new};
                 follow(other, {&trial}, fit);
                 if ((trial.*fit).holds) return other;

@@ -148,8 +148,10 @@ std::map<std::string, Word> InstantLogic::build(const Netlist& steps) {
     Copier copy(steps.aig, aig);
     copy_steps(steps, netlist, interface.clocks.size() + controls, copy);
     Copier idle(steps.aig, aig);
-    for (std::size_t i = 0; const Lit input : steps.aig.inputs())
-        idle.bind(input, i < first_pin && rests[i++] ? always : copy(input));
+    for (std::size_t i = 0; i < steps.aig.inputs().size(); ++i) {
+        const Lit input = steps.aig.inputs()[i];
+        idle.bind(input, i < first_pin && rests[i] ? always : copy(input));
+    }
     for (const Aig::Latch& latch : steps.aig.latches()) idle.bind(latch.value, copy(latch.value));
 
     const auto control = [&](Control which) { return aig.inputs()[netlist.input_width - controls + which]; };

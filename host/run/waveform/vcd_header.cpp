@@ -45,7 +45,7 @@ class HeaderReader {
 public:
     HeaderReader(VcdTokens& tokens, const Sought& sought)
         : tokens_(tokens), sought_(sought), module_(plain(sought.module)), signals_(sought.signals) {
-        const auto add = [&](Named named) {
+        const auto add = [&](const Named& named) {
             longest_name_ = std::max(longest_name_, named.name.size());
             by_name_.emplace(lower_case(named.name), named);
         };

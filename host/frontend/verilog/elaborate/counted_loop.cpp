@@ -51,9 +51,9 @@ std::optional<std::int64_t> overshoot(ast::BinaryOperator test, bool counts_up) 
 }
 
 struct LoopLeaver : Visitor<LoopLeaver> {
-    void handle(const ast::BreakStatement&) { can_leave = true; }
-    void handle(const ast::ReturnStatement&) { can_leave = true; }
-    void handle(const ast::DisableStatement&) { can_leave = true; }
+    void handle(const ast::BreakStatement& /*unused*/) { can_leave = true; }
+    void handle(const ast::ReturnStatement& /*unused*/) { can_leave = true; }
+    void handle(const ast::DisableStatement& /*unused*/) { can_leave = true; }
     void note_write(const ast::Expression& target) {
         for (const ast::Expression* part : parts_of(target))
             can_leave = can_leave || root_of(*part).getSymbolReference() == variable;

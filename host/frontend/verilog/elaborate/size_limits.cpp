@@ -46,8 +46,8 @@ public:
         : design_(design), skipped_(skipped) {}
 
     // A function costs only where it is called on values that vary.
-    void handle(const ast::SubroutineSymbol&) {}
-    void handle(const ast::ParameterSymbol&) {}
+    void handle(const ast::SubroutineSymbol& /*unused*/) {}
+    void handle(const ast::ParameterSymbol& /*unused*/) {}
     void handle(const ast::CallExpression& call) {
         visitDefault(call);
         if (call.isSystemCall()) return;

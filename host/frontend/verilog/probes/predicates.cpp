@@ -124,7 +124,7 @@ private:
         const auto code = [](const Clock& clock, bool rising) {
             return fmt::format("{} {}", rising ? "posedge" : "negedge", identifier(clock.name));
         };
-        const std::string first = code(clocks_.front(), clocks_.front().rising);
+        std::string first = code(clocks_.front(), clocks_.front().rising);
         const std::string hint =
             fmt::format("write it as {0}(VALUE, {1}@({2})), or with another clock's active edge",
                         call.getSubroutineName(), call.getSubroutineName() == "$past" ? "1, , " : "", first);

@@ -97,7 +97,7 @@ bool is_combinational_block(const ast::Symbol& member) {
 /// The name without its selects.
 std::string variable_code(const ast::Expression& name) {
     const auto& root = root_of(name).as<ast::ValueExpressionBase>();
-    const std::string own = identifier(root.symbol.name);
+    std::string own = identifier(root.symbol.name);
     if (root.kind == ast::ExpressionKind::NamedValue) return own;
     const std::string all = name.syntax != nullptr ? print_code(without_parentheses(*name.syntax)) + " " : "";
     const std::size_t at = all.find(". " + own + " ");

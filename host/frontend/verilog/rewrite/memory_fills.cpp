@@ -31,7 +31,7 @@ struct FillFinder : Visitor<FillFinder> {
 
     explicit FillFinder(const Elaboration& elaboration) : design(elaboration) {}
 
-    void handle(const ast::SubroutineSymbol&) {}
+    void handle(const ast::SubroutineSymbol& /*unused*/) {}
     void handle(const ast::ProceduralBlockSymbol& block) {
         if (block.procedureKind == ast::ProceduralBlockKind::Initial) visitDefault(block);
     }

@@ -146,6 +146,7 @@ ClockedBits::ClockedBits(std::uint64_t seed) {
 
 std::string ClockedBits::source() const {
     std::vector<std::string> registers;
+    registers.reserve(bit_count);
     for (std::size_t i = 0; i < bit_count; ++i)
         registers.push_back(
             fmt::format("output reg r{}{}", i, bits[i].initial ? fmt::format(" = {:d}", *bits[i].initial) : ""));

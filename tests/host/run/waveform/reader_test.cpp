@@ -72,7 +72,7 @@ TEST_CASE("a port may be dumped bit by bit or in parts, and ports may share a co
 }
 
 TEST_CASE("a port may be dumped both whole and in pieces") {
-    const std::string pieces = "$var wire 1 x \\d[0] $end $var wire 1 y \\d[1] $end $var wire 1 z \\d[2] $end ";
+    const std::string pieces = R"($var wire 1 x \d[0] $end $var wire 1 y \d[1] $end $var wire 1 z \d[2] $end )";
     const std::string changes = end + "#0 b110 # 0x 1y 1z #1\n";
     CHECK(read(scope("dut", ports + pieces) + changes).instants == "0:110xx ");
     CHECK(read(scope("dut", pieces + ports + "$var wire 3 # d $end ") + changes).instants == "0:110xx ");
