@@ -99,7 +99,7 @@ bool Settler::follow_loads(Run& run) {
         if (pass == 0 || if_possible(aig_.any(changes)) != never) {
             for (const auto& [i, value] : opened) change(run, i, value);
         }
-        const Word unblurred = run.held;
+        const Word unblurred = pass < most_passes ? Word() : run.held;
         blur(run, glitching, Race::Kind::glitch);
         blur(run, closing, Race::Kind::closing);
         if (pass < most_passes || run.sources.empty()) continue;

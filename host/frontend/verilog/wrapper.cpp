@@ -56,8 +56,7 @@ std::string wrapper(const VerilogCopy& copy, const DecisionTable& table, bool si
     std::size_t input_width = 0;
     std::size_t output_width = 0;
     const std::vector<Clock>& clocks = clocking.clocks();
-    std::size_t past_rests = 0;
-    for (const Clock& clock : clocks) past_rests = std::max(past_rests, clock.rest ? *clock.rest + 1 : 0);
+    const std::size_t past_rests = Interface{.clocks = clocks}.input_width();
     for (const TopPort& port : table.ports) {
         const auto take = [&](std::size_t width) -> std::string {
             if (const auto clock = std::ranges::find(clocks, port.name, &Clock::name); clock != clocks.end())
