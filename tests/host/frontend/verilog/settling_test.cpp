@@ -1,7 +1,9 @@
 // The netlist of a step, for each kind of clocking. The designs in tests/cases/clocks say what is right, and why.
 
 #include <catch2/catch_test_macros.hpp>
+#include <fmt/format.h>
 
+#include "host/engine/graph/random.hpp"
 #include "tests/host/frontend/verilog/source.hpp"
 #include "tests/host/frontend/verilog/stepper.hpp"
 
@@ -184,6 +186,28 @@ TEST_CASE("related clocks keep to their table") {
     const Clocked related("related.v", {.clocks = {{"fast", 10}, {"slow", 20}}});
     CHECK(related.run("fast slow, fast, , fast slow, fast") == "0 0 0 0 0");
     CHECK(related.run("fast slow, slow") == "0 no such tick");
+}
+
+TEST_CASE("a proof that lists no premises does not rest on a ratio") {
+    const Clocked related("related.v", {.clocks = {{"fast", 10}, {"slow", 20}}});
+    CHECK(granted_premises(related.design) == Premises{"clocks fast:10 slow:20"});
+    CHECK(implied_premises(related.design, {}).empty());
+}
+
+TEST_CASE("a clock that addresses a large ROM is toggled") {
+    const Source source(R"(module t(input clk, d, input [3:0] a, output [7:0] q, output reg p);
+        reg [7:0] m[0:32767];
+        initial $readmemh("rom.hex", m);
+        assign q = m[{10'h3ff, a, clk}];
+        always @(posedge clk) p <= d;
+        endmodule)");
+    Random random(1);
+    std::string image;
+    for (int i = 0; i < 32768; ++i) image += fmt::format("{:02x}\n", random.below(256));
+    source.workspace.write("rom.hex", image);
+    const Design design = source.design();
+    CHECK(design.netlist.large_memories);
+    CHECK(design.interface.clocks.at(0).is_toggled);
 }
 
 TEST_CASE("a memory with two clocks takes both writes, unless they collide") {
