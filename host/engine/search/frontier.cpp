@@ -200,4 +200,22 @@ Sequence Frontier::witness(GoalId goal) const {
     return sequence;
 }
 
+std::vector<Sequence> Frontier::rarest_runs() const {
+    constexpr std::uint64_t deepest = 1U << 14U;
+    std::vector<GoalId> reached;
+    for (GoalId id = 0; id < goals_.size(); ++id) {
+        if (goals_[id].status == GoalStatus::reached && states_[goals_[id].state].depth < deepest)
+            reached.push_back(id);
+    }
+    std::ranges::stable_sort(reached, std::greater{}, [&](GoalId id) { return goals_[id].state; });
+    std::vector<bool> is_passed(states_.size());
+    std::vector<Sequence> runs;
+    for (const GoalId id : reached) {
+        if (is_passed[goals_[id].state] || runs.size() == lane_count) continue;
+        for (StateId at = goals_[id].state; !is_passed[at]; at = states_[at].parent) is_passed[at] = true;
+        runs.push_back(witness(id));
+    }
+    return runs;
+}
+
 }  // namespace hilt

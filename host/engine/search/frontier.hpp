@@ -81,6 +81,8 @@ public:
 
     /// Inputs from power-up whose last step makes a reached goal true.
     [[nodiscard]] Sequence witness(GoalId goal) const;
+    /// The witnesses of up to 64 of the goals that were reached last. None begins another.
+    [[nodiscard]] std::vector<Sequence> rarest_runs() const;
 
 private:
     class Run;

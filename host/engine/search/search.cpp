@@ -82,7 +82,8 @@ Search::Search(const Aig& aig, InputShape shape, std::vector<Lit> landmarks, con
     : frontier_(aig, shape.interface.input_width(), std::move(landmarks)),
       shape_(std::move(shape)),
       settings_(settings),
-      random_(settings.seed) {}
+      random_(settings.seed),
+      lemmas_(aig, settings.deadline) {}
 
 GoalId Search::add(Goal goal) {
     const GoalStatus status = goal.possibly == never ? GoalStatus::impossible_in_one_step : GoalStatus::open;
@@ -118,7 +119,6 @@ void Search::follow(std::span<const Sequence> leads) {
 
 void Search::run(const std::function<void(std::string_view)>& review) {
     const Deadline& deadline = settings_.deadline;
-    Lemmas lemmas(frontier_.aig(), deadline);
     std::size_t goals_before = 0;
     for (unsigned number = 1; !frontier_.open_goals().empty() && !deadline.expired(); ++number) {
         Round round = plan_round(frontier_, frontier_.open_goals(), number);
@@ -141,12 +141,13 @@ void Search::run(const std::function<void(std::string_view)>& review) {
         if (goes_deep) attempt("waiting", [&] { wait_in_states(frontier_, round, shape_, random_); });
         if (settings_.only_simulates) continue;
         attempt("one-step proofs", [&] { prove_in_one_step(frontier_, round); });
+        round.runs = frontier_.rarest_runs();
         if (round.effort == 0) {
             attempt("SAT", [&] { solve_from_states(frontier_, round); });
-            attempt("induction", [&] { take(prove_over_time(frontier_.goals(), round, lemmas, settings_.jobs)); });
+            attempt("induction", [&] { take(prove_over_time(frontier_.goals(), round, lemmas_, settings_.jobs)); });
         } else {
             attempt("SAT and PDR",
-                    [&] { take(prove_and_solve(frontier_, round, lemmas, settings_.jobs, reserved_.empty())); });
+                    [&] { take(prove_and_solve(frontier_, round, lemmas_, settings_.jobs, reserved_.empty())); });
         }
     }
     cut_ = cut_ || deadline.expired();

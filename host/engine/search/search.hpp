@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "host/engine/graph/random.hpp"
+#include "host/engine/prove/lemmas.hpp"
 #include "host/engine/search/frontier.hpp"
 #include "host/engine/simulate/stimulus.hpp"
 
@@ -54,6 +55,8 @@ public:
     /// If it is not 0, the goal can be reached in that many steps, which is more than a test may have.
     [[nodiscard]] std::uint64_t distance(GoalId id) const { return frontier_.goals()[id].distance; }
     [[nodiscard]] Sequence witness(GoalId id) const { return frontier_.witness(id); }
+    /// What the proofs over time rest on.
+    [[nodiscard]] Lemmas& lemmas() { return lemmas_; }
     /// Whether time cut any work short, so that another run might find something else.
     [[nodiscard]] bool was_cut() const { return cut_; }
 
@@ -64,6 +67,7 @@ private:
     InputShape shape_;
     SearchSettings settings_;
     Random random_;
+    Lemmas lemmas_;
     std::vector<Lit> reserved_;
     bool cut_ = false;
 };

@@ -20,6 +20,8 @@ struct Round {
     std::vector<GoalId> goals;  ///< Those to work on. Some may have been settled since the round began.
     Deadline deadline;
     std::size_t steps_per_cycle = 1;  ///< By which SAT looks further ahead.
+    /// Runs from power-up that reach the rarest states found so far. What holds in all their steps may be invariant.
+    std::vector<Sequence> runs;
     /// Raised by one of two techniques that run side by side, once it has left the other nothing to do.
     const std::atomic<bool>* is_over = nullptr;
 
