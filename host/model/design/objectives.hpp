@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -94,6 +95,8 @@ struct Justification {
     std::string author;
 };
 
+struct Certificate;
+
 /// What a generator says of an objective that it has no test for.
 struct Finding {
     ProofMethod proof = ProofMethod::none;  ///< `none` means that it may well be reachable.
@@ -103,6 +106,8 @@ struct Finding {
     std::vector<std::string> premises;  ///< All on which the proof rests, those assumptions too, as Premise::text.
     /// Of a proof about a condition, if it is as simple as this: the value with which it never decides.
     std::optional<bool> never_decides_when;
+    /// What a proof over time rests on. One that was read from a report has none.
+    std::shared_ptr<const Certificate> certificate;
 
     [[nodiscard]] bool is_proof() const { return proof != ProofMethod::none; }
 };
