@@ -33,11 +33,19 @@ HWY_INLINE void choose_wide(const StepProgram::Mux mux, std::uint64_t* slots) {
     }
 }
 
-HWY_INLINE bool is_zero_wide(const std::uint64_t* words) {
+HWY_INLINE bool is_zero_wide(const std::uint64_t* words, std::uint64_t flip = 0) {
     auto any = hn::Zero(tag);
     for (std::size_t word = 0; word < wide_words; word += hn::Lanes(tag))
-        any = hn::Or(any, hn::Load(tag, words + word));
+        any = hn::Or(any, hn::Xor(hn::Load(tag, words + word), hn::Set(tag, flip)));
     return hn::AllBits0(tag, any);
+}
+
+std::size_t first_true_place(std::span<const Lit> places, const Wide* slots) {
+    std::size_t i = 0;
+    while (i < places.size() &&
+           is_zero_wide(slots[places[i].node()].words.data(), std::uint64_t{0} - (places[i].code() & 1U)))
+        ++i;
+    return i;
 }
 
 template <bool is_wide>
@@ -99,6 +107,11 @@ void execute(std::span<const StepProgram::Run> runs, std::uint64_t* slots) {
 
 void execute(std::span<const StepProgram::Run> runs, Wide* slots) {
     HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(execute_runs<true>)(runs, slots->words.data());
+}
+
+std::size_t first_true(std::span<const Lit> places, const Wide* slots) {
+    HWY_EXPORT_T(table, first_true_place);
+    return HWY_DYNAMIC_DISPATCH_T(table)(places, slots);
 }
 
 void transpose(std::array<Wide, 64>& rows) {

@@ -29,6 +29,9 @@ struct alignas(64) Wide {
 void execute(std::span<const StepProgram::Run> runs, std::uint64_t* slots);
 void execute(std::span<const StepProgram::Run> runs, Wide* slots);
 
+/// The index of the first of `places` that is true in any lane, or their number. See StepProgram::place().
+std::size_t first_true(std::span<const Lit> places, const Wide* slots);
+
 /// Turns 64 signals into the 64-bit word of each lane, which is `rows[lane % 64].words[lane / 64]`, and back.
 void transpose(std::array<Wide, 64>& rows);
 
