@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct GeneratorOptions {
     std::function<void(std::string_view)> progress = [](std::string_view) {};
     std::optional<Objectives> aims;        ///< What to make a suite for, in order, if not for everything.
     std::function<void()> on_cut = [] {};  ///< explain_holes() calls it if time ended a part of its search.
+    /// The inputs of earlier tests, as they were given. generate_mcdc() goes on from the states that they reach.
+    std::span<const Sequence> leads;
 };
 
 struct Generated {

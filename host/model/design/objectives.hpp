@@ -95,6 +95,7 @@ struct Justification {
     std::string author;
 };
 
+struct Approach;
 struct Certificate;
 
 /// What a generator says of an objective that it has no test for.
@@ -108,6 +109,8 @@ struct Finding {
     std::optional<bool> never_decides_when;
     /// What a proof over time rests on. One that was read from a report has none.
     std::shared_ptr<const Certificate> certificate;
+    /// Of an unknown in a finished report: how near its tests come. It may be null.
+    std::shared_ptr<const Approach> nearest;
 
     [[nodiscard]] bool is_proof() const { return proof != ProofMethod::none; }
 };
