@@ -5,30 +5,13 @@
 
 #include "hil/core/parallel.hpp"
 #include "host/engine/prove/inductive.hpp"
+#include "host/engine/prove/trim.hpp"
 
 namespace hilt {
 namespace {
 
 constexpr int quick_conflicts = 10'000;
 constexpr int patient_conflicts = 200'000;
-
-/// Consecutive steps from any state, side by side.
-struct Window {
-    Window(const Aig& aig, const Word& watched, int steps) {
-        const std::vector<bool> needed = aig.cone(watched);
-        std::vector<std::pair<Lit, Lit>> state;
-        for (int step = 0; step < steps; ++step) {
-            Copier& copy = copies.emplace_back(aig, flat);
-            for (const auto& [latch, value] : std::exchange(state, {})) copy.bind(latch, value);
-            for (const Aig::Latch& latch : aig.latches()) {
-                if (step + 1 < steps && needed[latch.value.node()]) state.emplace_back(latch.value, copy(latch.next));
-            }
-        }
-    }
-
-    Aig flat;
-    std::vector<Copier> copies;
-};
 
 /// Those of `names` whose goal is true in some step.
 Word true_in(const Aig& aig, const Word& goals, const Word& names, const Sequence& sequence) {
@@ -185,44 +168,14 @@ std::vector<Lemmas::Attempt> Lemmas::attempt(std::span<const Word> groups, PdrLi
     return attempts;
 }
 
-// Most of what a sweep finds has no bearing on the goals. The solver says which clauses it used, first for the goals,
-// and then to keep those clauses true, until it needs no more.
-std::vector<Clause> Lemmas::invariant(Lit legal) const {
-    Aig aig = aig_;
-    Word holds;
-    for (const Clause& clause : clauses_) holds.push_back(aig.any(clause));
-    const Word goals(ruled_out_.begin(), ruled_out_.end());
-    Word watched = holds;
-    watched.push_back(legal);
-    Window window(aig, watched, depth_ + 1);
-    Sat sat(window.flat, deadline_);
+void Lemmas::suggest(std::vector<Clause> candidates) {
+    for (Clause& clause : inductive_part(aig_, std::move(candidates), always, deadline_)) learn(std::move(clause));
+}
 
-    std::vector<bool> kept(clauses_.size());
-    Word bad = window.copies.front()(goals);
-    for (std::size_t steps = 1, legal_steps = 0; !bad.empty();
-         steps = window.copies.size() - 1, legal_steps = steps + 1) {
-        Word given;
-        for (std::size_t step = 0; step < legal_steps; ++step) given.push_back(window.copies[step](legal));
-        // The solver prefers what it is given first.
-        for (const bool is_kept : {true, false}) {
-            for (std::size_t i = 0; i < holds.size(); ++i) {
-                for (std::size_t step = 0; step < steps && kept[i] == is_kept; ++step)
-                    given.push_back(window.copies[step](holds[i]));
-            }
-        }
-        if (sat.solve(given, std::exchange(bad, {}), patient_conflicts) != Answer::no) return clauses_;
-        for (std::size_t i = 0; i < holds.size(); ++i) {
-            for (std::size_t step = 0; step < steps && !kept[i]; ++step) {
-                kept[i] = sat.needed(window.copies[step](holds[i]));
-                if (kept[i]) bad.push_back(!window.copies.back()(holds[i]));
-            }
-        }
-    }
-    std::vector<Clause> result;
-    for (std::size_t i = 0; i < kept.size(); ++i) {
-        if (kept[i]) result.push_back(clauses_[i]);
-    }
-    return result;
+std::vector<Clause> Lemmas::invariant(Lit /*legal*/) const {
+    std::vector<Clause> needed = clauses_;
+    trim_invariant(aig_, needed, depth_, Word(ruled_out_.begin(), ruled_out_.end()), deadline_);
+    return needed;
 }
 
 }  // namespace hilt

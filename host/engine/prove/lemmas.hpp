@@ -20,6 +20,8 @@ public:
 
     /// Learns which signals behind `roots` are equal. Returns false if `time` was too short for that.
     bool sweep(std::span<const Lit> roots, int depth, Deadline::Seconds time);
+    /// Learns the part of these clauses that is inductive.
+    void suggest(std::vector<Clause> candidates);
     /// Whether the goals are functions of the signals of the last sweep.
     [[nodiscard]] bool has_swept(std::span<const Lit> goals) const;
     /// Whether what is known rules the goal out. If so, invariant() does too.
@@ -37,6 +39,8 @@ public:
 
     /// The clauses that the goals need, and those that make them inductive in steps in which `legal` is true.
     [[nodiscard]] std::vector<Clause> invariant(Lit legal) const;
+    /// All that was learnt, over aig().
+    [[nodiscard]] const std::vector<Clause>& clauses() const { return clauses_; }
     [[nodiscard]] const Aig& aig() const { return aig_; }
     [[nodiscard]] int depth() const { return depth_; }
     /// Whether any clause is from PDR.

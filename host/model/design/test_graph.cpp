@@ -74,6 +74,7 @@ void TestGraph::follow_rules() {
         const bool is_two_valued = legal_.surely == legal_.possibly;
         legal_.surely = so_far(legal_.surely);
         legal_.possibly = is_two_valued ? legal_.surely : so_far(legal_.possibly);
+        was_legal_ = aig_.latches().back().value;
     }
     earns_ = legal_;
     counts_ = both(legal_, {!tested_->in_opening, !possible_->in_opening});

@@ -58,6 +58,11 @@ public:
     /// For each assumption: this step keeps to it.
     [[nodiscard]] const std::vector<Goal>& rules() const { return rules_; }
 
+    /// The copy of the hardware that proofs are about.
+    [[nodiscard]] const Restricted& hardware() const { return *possible_; }
+    /// For a proof: the latch that says that every earlier step has kept to the assumptions, or `always`.
+    [[nodiscard]] Lit was_legal() const { return was_legal_; }
+
     /// Each register bit at each value: worth keeping a state for, when first seen.
     [[nodiscard]] std::vector<Lit> landmarks() const;
     [[nodiscard]] InputShape shape() const;
@@ -90,6 +95,7 @@ private:
     std::optional<Rails> rails_;            ///< Of what is tested. A graph for proofs alone has none.
     std::vector<Goal> rules_;
     Goal legal_{always, always};
+    Lit was_legal_ = always;
     Goal earns_;
     Goal counts_;
 };
