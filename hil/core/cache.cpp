@@ -11,6 +11,7 @@
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 
+#include "hil/core/cache_entry.hpp"
 #include "hil/core/disk.hpp"
 #include "hil/core/error.hpp"
 #include "hil/core/file_lock.hpp"
@@ -81,11 +82,15 @@ fs::path cache_folder() {
     throw tool_error("no-home"_name, "there is no folder for the build cache", "set HILT_CACHE or HOME");
 }
 
-fs::path cached_build(std::string_view kind, const std::vector<std::string>& key,
-                      const std::function<void(const fs::path& folder)>& build) {
+fs::path cache_entry(std::string_view kind, const std::vector<std::string>& key) {
     std::string digests;
     for (const std::string& part : key) digests += sha256(part);
-    fs::path entry = cache_folder() / kind / sha256(digests).substr(0, 32);
+    return cache_folder() / kind / sha256(digests).substr(0, 32);
+}
+
+fs::path cached_build(std::string_view kind, const std::vector<std::string>& key,
+                      const std::function<void(const fs::path& folder)>& build) {
+    fs::path entry = cache_entry(kind, key);
     if (is_intact(entry)) return entry;
 
     make_folders(entry.parent_path());

@@ -43,8 +43,8 @@ std::unique_ptr<Target> open_systemc(const SourceSet& sources, const Interface& 
     VerilatedRecipe recipe = harness_recipe(sources, interface, embedded::systemc_bench_hpp_in);
     recipe.verilator_arguments.insert(recipe.verilator_arguments.end(), {"--sc", "--pins-bv", "65"});
     recipe.library = systemc_library();
-    return load_target(build_library(recipe, jobs), {.kind = "systemc", .name = "SystemC", .turns = &turns},
-                       interface.output_width(), std::move(keys));
+    return load_target(recipe, jobs, {.kind = "systemc", .name = "SystemC", .turns = &turns}, interface.output_width(),
+                       std::move(keys));
 }
 
 }  // namespace hilt

@@ -54,6 +54,8 @@ struct Simulation {
     void* (*create)();
     void (*destroy)(void* design);
     void (*run)(void* design, const Request& request);
+    /// Whether `run` may be given a design that another library of the same C++ has created.
+    bool takes_over;
 };
 
 }  // namespace hilt::abi

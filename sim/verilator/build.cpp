@@ -11,8 +11,11 @@
 #include <fmt/ranges.h>
 
 #include "hil/core/cache.hpp"
+#include "hil/core/cache_entry.hpp"
 #include "hil/core/parallel.hpp"
+#include "hil/core/seal.hpp"
 #include "hil/core/tools.hpp"
+#include "sim/verilator/model_code.hpp"
 
 namespace hilt {
 namespace {
@@ -25,10 +28,11 @@ Arguments operator+(Arguments first, const Arguments& second) {
 }
 
 /// A unit must have those of its precompiled header: GCC accepts one with other optimisations, and then crashes.
-Arguments compiler_flags() {
+/// -Og compiles almost as soon as -O0, and its code runs four times as fast, since it inlines Verilator's accessors.
+Arguments compiler_flags(Optimisation level) {
     const fs::path include = verilator_root() / "include";
     return {"-std=gnu++17",
-            "-O2",
+            level == Optimisation::full ? "-O2" : "-Og",
             "-fPIC",
             "-fvisibility=hidden",
             "-w",
@@ -56,28 +60,31 @@ void compile(const Arguments& arguments, const fs::path& folder, const Deadline&
                      "run 'hilt doctor', and check the free disk space", result.output.substr(0, 3000));
 }
 
-/// Verilator's runtime, and its header precompiled. All designs share them. Little time is spent in the runtime.
+/// Verilator's runtime, and its header precompiled for light optimisation. All designs share them. Little time is
+/// spent in the runtime.
 fs::path build_runtime(std::size_t jobs, const Deadline& deadline) {
-    const Arguments key = compiler_flags() + Arguments{tool_stamp(Tool::verilator), tool_stamp(Tool::compiler)};
+    const Arguments flags = compiler_flags(Optimisation::light);
+    const Arguments key = flags + Arguments{tool_stamp(Tool::verilator), tool_stamp(Tool::compiler)};
     return cached_build("runtime", key, [&](const fs::path& folder) {
         write_file(folder / "runtime.cpp",
                    "#include \"verilated.cpp\"\n#include \"verilated_dpi.cpp\"\n#include \"verilated_threads.cpp\"\n");
         write_file(folder / "runtime.hpp", "#include \"verilated.h\"\n#include \"verilated_dpi.h\"\n");
         const std::vector<Arguments> steps{{"-O1", "-c", "runtime.cpp"}, {"-x", "c++-header", "runtime.hpp"}};
-        parallel_for(steps.size(), jobs,
-                     [&](std::size_t i) { compile(compiler_flags() + steps[i], folder, deadline); });
+        parallel_for(steps.size(), jobs, [&](std::size_t i) { compile(flags + steps[i], folder, deadline); });
     });
 }
 
 /// The header that every unit begins with, precompiled.
-fs::path build_header(const VerilatedRecipe& recipe, const fs::path& runtime, const Deadline& deadline) {
-    if (recipe.library.header.empty()) return runtime / "runtime.hpp";
-    const std::string text = read_file(runtime / "runtime.hpp") + recipe.library.header;
+fs::path build_header(const InstalledLibrary& library, Optimisation level, const fs::path& runtime,
+                      const Deadline& deadline) {
+    if (library.header.empty() && level == Optimisation::light) return runtime / "runtime.hpp";
+    const std::string text = read_file(runtime / "runtime.hpp") + library.header;
+    const Arguments flags = compiler_flags(level);
     const auto build = [&](const fs::path& folder) {
         write_file(folder / "header.hpp", text);
-        compile(compiler_flags() + Arguments{"-x", "c++-header", "header.hpp"}, folder, deadline);
+        compile(flags + Arguments{"-x", "c++-header", "header.hpp"}, folder, deadline);
     };
-    return cached_build("header", {runtime.filename(), text, recipe.library.stamp}, build) / "header.hpp";
+    return cached_build("header", flags + Arguments{runtime.filename(), text, library.stamp}, build) / "header.hpp";
 }
 
 void verilate(const VerilatedRecipe& recipe, const fs::path& folder, const Deadline& deadline) {
@@ -103,32 +110,58 @@ bool has_giant_function(const fs::path& file) {
     return lines > most_lines;
 }
 
-/// Gathers the C++ files into a few units of about equal size, since each unit pays for the headers again.
-Arguments write_units(const fs::path& folder, std::size_t jobs) {
-    std::vector<std::pair<std::uintmax_t, std::string>> files;
-    std::uintmax_t total = 0;
+/// The C++ files of a folder with their sizes, the largest first.
+std::vector<std::pair<std::uintmax_t, fs::path>> sources_in(const fs::path& folder) {
+    std::vector<std::pair<std::uintmax_t, fs::path>> files;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        if (entry.path().extension() != ".cpp") continue;
-        files.emplace_back(entry.file_size(), entry.path().filename().string());
-        total += entry.file_size();
+        if (entry.path().extension() == ".cpp") files.emplace_back(entry.file_size(), entry.path());
     }
     std::ranges::sort(files, std::greater{});
+    return files;
+}
+
+std::string digest_of_code(const fs::path& folder) {
+    Arguments files;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        const fs::path name = entry.path().filename();
+        if (name.extension() == ".cpp" || name.extension() == ".h")
+            files.push_back(name.string() + sha256_of_file(entry.path()));
+    }
+    std::ranges::sort(files);
+    return sha256(fmt::format("{}", fmt::join(files, "\n")));
+}
+
+/// Gathers the C++ files into a few units of about equal size, since each unit pays for the headers again.
+Arguments gather_units(const fs::path& folder, std::size_t jobs) {
+    const auto files = sources_in(folder);
+    std::uintmax_t total = 0;
+    for (const auto& [size, file] : files) total += size;
     std::vector<std::pair<std::uintmax_t, std::string>> units(std::clamp<std::uintmax_t>(total / 150'000, 1, jobs));
-    for (const auto& [size, name] : files) {
+    for (const auto& [size, file] : files) {
         auto& smallest = *std::ranges::min_element(units);
         smallest.first += size;
-        const std::string include = fmt::format("#include \"{}\"\n", name);
-        smallest.second +=
-            has_giant_function(folder / name)
-                ? "#pragma GCC push_options\n#pragma GCC optimize(\"O0\")\n" + include + "#pragma GCC pop_options\n"
-                : include;
+        const std::string include = fmt::format("#include \"{}\"\n", file.filename().string());
+        smallest.second += has_giant_function(file) ? "#pragma GCC push_options\n#pragma GCC optimize(\"O0\")\n" +
+                                                          include + "#pragma GCC pop_options\n"
+                                                    : include;
     }
-    Arguments names;
-    for (const auto& unit : units) {
-        names.push_back(fmt::format("unit{}", names.size()));
-        write_file(folder / (names.back() + ".cpp"), unit.second);
-    }
-    return names;
+    Arguments texts;
+    for (auto& unit : units) texts.push_back(std::move(unit.second));
+    return texts;
+}
+
+/// Compiles the C++ in `folder`, and gives the names of the objects that it leaves in `work`.
+Arguments compile_units(const fs::path& folder, const Arguments& flags, const fs::path& work, std::size_t jobs,
+                        const Deadline& deadline) {
+    const Arguments units = gather_units(folder, jobs);
+    Arguments objects(units.size());
+    parallel_for(units.size(), jobs, [&](std::size_t i) {
+        const std::string name = fmt::format("unit{}", i);
+        write_file(work / (name + ".cc"), units[i]);
+        compile(flags + Arguments{"-iquote", fs::absolute(folder), "-c", name + ".cc"}, work, deadline);
+        objects[i] = name + ".o";
+    });
+    return objects;
 }
 
 /// As build_runtime(), with timing and tracing.
@@ -154,50 +187,58 @@ Command verilator_command(const Arguments& arguments, const fs::path& folder) {
 }
 
 fs::path build_program(const fs::path& folder, std::size_t jobs, const Deadline& deadline) {
-    const Arguments flags = compiler_flags() + Arguments{"-std=gnu++20", "-O1"};
-    Arguments key = flags + Arguments{tool_stamp(Tool::verilator), tool_stamp(Tool::compiler)};
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        const fs::path name = entry.path().filename();
-        if (name.extension() == ".cpp" || name.extension() == ".h")
-            key.push_back(name.string() + sha256_of_file(entry.path()));
-    }
-    std::ranges::sort(key);
+    const Arguments flags = compiler_flags(Optimisation::full) + Arguments{"-std=gnu++20", "-O1"};
+    const Arguments key =
+        flags + Arguments{tool_stamp(Tool::verilator), tool_stamp(Tool::compiler), digest_of_code(folder)};
     const auto build = [&](const fs::path& entry) {
         // Only here, since finding it in the cache means reading all of a precompiled header.
         const fs::path runtime = build_timed_runtime(flags, jobs, deadline);
-        Arguments units = write_units(folder, jobs);
-        parallel_for(units.size(), jobs, [&](std::size_t i) {
-            compile(flags + Arguments{"-include", runtime / "runtime.hpp", "-c", units[i] + ".cpp"}, folder, deadline);
-            units[i] += ".o";
-        });
-        compile(units + Arguments{runtime / "runtime.o", "-pthread", "-o", entry / "program"}, folder, deadline);
+        const Arguments header{"-include", runtime / "runtime.hpp"};
+        compile(compile_units(folder, flags + header, folder, jobs, deadline) +
+                    Arguments{runtime / "runtime.o", "-pthread", "-o", entry / "program"},
+                folder, deadline);
     };
     return cached_build("program", key, build) / "program";
 }
 
-fs::path build_library(const VerilatedRecipe& recipe, std::size_t jobs, const Deadline& deadline) {
-    const Arguments flags = compiler_flags();
-    Arguments key =
-        flags + verilator_flags() + recipe.verilator_arguments + recipe.library.linker_arguments +
-        Arguments{tool_stamp(Tool::verilator), tool_stamp(Tool::compiler), recipe.library.header, recipe.library.stamp};
+ModelCode::ModelCode(const VerilatedRecipe& recipe, const Deadline& deadline) : installed_(recipe.library) {
+    Arguments key = verilator_flags() + recipe.verilator_arguments + Arguments{tool_stamp(Tool::verilator)};
     for (const SourceFile& file : recipe.files) key.insert(key.end(), {file.name, file.text});
+    folder_ = cached_build("verilator", key, [&](const fs::path& folder) {
+        for (const SourceFile& file : recipe.files) write_file(folder / file.name, file.text);
+        verilate(recipe, folder, deadline);
+        if (recipe.inspect) recipe.inspect(folder);
+    });
+    // Two libraries share their objects, so they must be of the very same text, even if that was written twice.
+    digest_ = folder_.filename().string() + digest_of_code(folder_);
+    for (const auto& [size, file] : sources_in(folder_)) bytes_ += size;
+}
+
+Arguments ModelCode::key(Optimisation level) const {
+    return compiler_flags(level) + installed_.linker_arguments +
+           Arguments{tool_stamp(Tool::compiler), installed_.header, installed_.stamp, digest_};
+}
+
+fs::path ModelCode::library(Optimisation level, std::size_t jobs, const Deadline& deadline) const {
     const auto build = [&](const fs::path& entry) {
         const ScratchFolder work(entry);
-        for (const SourceFile& file : recipe.files) write_file(work.path() / file.name, file.text);
-        verilate(recipe, work.path(), deadline);
-        if (recipe.inspect) recipe.inspect(work.path());
         const fs::path runtime = build_runtime(jobs, deadline);
-        const Arguments header{"-include", build_header(recipe, runtime, deadline)};
-        Arguments units = write_units(work.path(), jobs);
-        parallel_for(units.size(), jobs, [&](std::size_t i) {
-            compile(flags + header + Arguments{"-c", units[i] + ".cpp"}, work.path(), deadline);
-            units[i] += ".o";
-        });
-        compile(units + Arguments{runtime / "runtime.o", "-shared", "-pthread", "-o", entry / "design.so"} +
-                    recipe.library.linker_arguments,
+        const Arguments header{"-include", build_header(installed_, level, runtime, deadline)};
+        compile(compile_units(folder_, compiler_flags(level) + header, work.path(), jobs, deadline) +
+                    Arguments{runtime / "runtime.o", "-shared", "-pthread", "-o", entry / "design.so"} +
+                    installed_.linker_arguments,
                 work.path(), deadline);
     };
-    return cached_build("verilator", key, build) / "design.so";
+    return cached_build("simulator", key(level), build) / "design.so";
+}
+
+std::optional<fs::path> ModelCode::cached_library(Optimisation level) const {
+    const fs::path entry = cache_entry("simulator", key(level));
+    return is_intact(entry) ? std::optional(entry / "design.so") : std::nullopt;
+}
+
+fs::path build_library(const VerilatedRecipe& recipe, std::size_t jobs, const Deadline& deadline) {
+    return ModelCode(recipe, deadline).library(Optimisation::full, jobs, deadline);
 }
 
 }  // namespace hilt

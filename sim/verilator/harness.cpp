@@ -102,7 +102,8 @@ VerilatedRecipe harness_recipe(const SourceSet& sources, const Interface& interf
                   {"snapshot.hpp", std::string(embedded::snapshot_hpp_in)},
                   {"bench.hpp", std::string(bench)}},
         // All inputs are one vector, so looking for those that have changed costs more than it saves.
-        .verilator_arguments = {"-fno-ico-change-detect", "--top-module", "hilt__top"},
+        // A pure function is written once, and not again at each call.
+        .verilator_arguments = {"-fno-ico-change-detect", "-fno-inline-funcs-eager", "--top-module", "hilt__top"},
         .diagnose = [&sources](const std::string& output) { blame_sources(sources, output); },
         .inspect = mark_plain_state};
     for (const SourceFile& file : sources.files) {

@@ -1,14 +1,15 @@
 #include "sim/verilator/loaded_target.hpp"
 
 #include <bit>
+#include <chrono>
 #include <stdexcept>
 #include <utility>
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include "hil/core/error.hpp"
 #include "sim/verilator/abi.hpp"
+#include "sim/verilator/libraries.hpp"
 
 namespace hilt {
 namespace {
@@ -67,22 +68,13 @@ std::vector<abi::Field> field_table(const ProbeKeys& keys, const RecordLayout& l
 
 class LoadedTarget : public Target {
 public:
-    LoadedTarget(const fs::path& library, Kernel kernel, std::size_t output_width, std::optional<ProbeKeys> keys)
-        : library_(library),
+    LoadedTarget(std::shared_ptr<Libraries> libraries, Kernel kernel, std::size_t output_width,
+                 std::optional<ProbeKeys> keys)
+        : libraries_(std::move(libraries)),
           kernel_(std::move(kernel)),
           output_width_(output_width),
           can_measure_(keys.has_value()),
-          keys_(std::move(keys).value_or(ProbeKeys())) {
-        const auto turn = take_turn();
-        // Verilator's runtime has thread-local objects, so the library stays loaded.
-        void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
-        if (handle != nullptr) simulation_ = static_cast<const abi::Simulation*>(dlsym(handle, "hilt_simulation"));
-        if (simulation_ == nullptr) {
-            throw tool_error("simulator-not-loaded"_name,
-                             fmt::format("cannot load the Verilated design: {}", dlerror()),
-                             fmt::format("delete '{}' and run again", library.parent_path().string()));
-        }
-    }
+          keys_(std::move(keys).value_or(ProbeKeys())) {}
 
     ~LoadedTarget() override {
         const auto turn = take_turn();
@@ -124,16 +116,23 @@ public:
 
     [[nodiscard]] std::unique_ptr<Target> twin() const override {
         if (kernel_.turns != nullptr) return nullptr;
-        return std::make_unique<LoadedTarget>(library_, kernel_, output_width_,
+        return std::make_unique<LoadedTarget>(libraries_, kernel_, output_width_,
                                               can_measure_ ? std::optional(keys_) : std::nullopt);
     }
 
 private:
     void send(const abi::Request& request, const Block& block) {
+        const abi::Simulation& best = libraries_->best();
         const auto turn = take_turn();
         try {
-            if (design_ == nullptr) design_ = simulation_->create();
-            simulation_->run(design_, request);
+            if (creator_ != &best && request.count != 0 && request.stretches->from_power_up) discard_design();
+            if (design_ == nullptr) {
+                creator_ = &best;
+                design_ = best.create();
+            }
+            const auto start = std::chrono::steady_clock::now();
+            (best.takes_over ? best : *creator_).run(design_, request);
+            libraries_->count(std::chrono::steady_clock::now() - start);
         } catch (const std::runtime_error& failure) {
             discard_design();
             const Block::Piece& piece = block.piece_at(*request.step);
@@ -148,28 +147,29 @@ private:
     }
 
     void discard_design() {
-        if (design_ != nullptr) simulation_->destroy(std::exchange(design_, nullptr));
+        if (design_ != nullptr) creator_->destroy(std::exchange(design_, nullptr));
     }
 
     [[nodiscard]] std::unique_lock<std::mutex> take_turn() const {
         return kernel_.turns == nullptr ? std::unique_lock<std::mutex>() : std::unique_lock(*kernel_.turns);
     }
 
-    fs::path library_;
+    std::shared_ptr<Libraries> libraries_;
     Kernel kernel_;
     std::size_t output_width_;
     bool can_measure_;
     ProbeKeys keys_;
-    const abi::Simulation* simulation_ = nullptr;
+    const abi::Simulation* creator_ = nullptr;  ///< Of the design.
     void* design_ = nullptr;
     std::vector<abi::Stretch> stretches_;
 };
 
 }  // namespace
 
-std::unique_ptr<Target> load_target(const fs::path& library, Kernel kernel, std::size_t output_width,
-                                    std::optional<ProbeKeys> keys) {
-    return std::make_unique<LoadedTarget>(library, std::move(kernel), output_width, std::move(keys));
+std::unique_ptr<Target> load_target(const VerilatedRecipe& recipe, std::size_t jobs, Kernel kernel,
+                                    std::size_t output_width, std::optional<ProbeKeys> keys) {
+    auto libraries = std::make_shared<Libraries>(ModelCode(recipe), jobs, kernel.turns);
+    return std::make_unique<LoadedTarget>(std::move(libraries), std::move(kernel), output_width, std::move(keys));
 }
 
 }  // namespace hilt

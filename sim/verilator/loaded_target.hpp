@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "hil/core/files.hpp"
 #include "hil/core/probe_keys.hpp"
 #include "hil/core/target.hpp"
+#include "sim/verilator/build.hpp"
 
 namespace hilt {
 
@@ -18,8 +18,8 @@ struct Kernel {
     std::mutex* turns = nullptr;  ///< If the kernel has global state: held during each call into the library.
 };
 
-/// Loads a library that was built from a harness_recipe(). With `keys` the target can measure.
-std::unique_ptr<Target> load_target(const fs::path& library, Kernel kernel, std::size_t output_width,
-                                    std::optional<ProbeKeys> keys);
+/// Builds and loads a harness_recipe(), with up to `jobs` compilers at once. With `keys` the target can measure.
+std::unique_ptr<Target> load_target(const VerilatedRecipe& recipe, std::size_t jobs, Kernel kernel,
+                                    std::size_t output_width, std::optional<ProbeKeys> keys);
 
 }  // namespace hilt

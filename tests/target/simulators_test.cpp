@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cstdlib>
 #include <future>
+#include <memory>
 #include <random>
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "hil/core/cache.hpp"
 #include "hil/core/tools.hpp"
 #include "host/frontend/load.hpp"
 #include "host/generate/mcdc/generate.hpp"
@@ -117,6 +119,51 @@ TEST_CASE("variables that own memory start from power-up too", "[slow]") {
     check_independence([&] { return open_raw(kind, body); }, raw_interface());
     const Test test{"t", {{.inputs = Bits(2, 1)}, {.inputs = Bits(2, 0), .repeat = 2}}};
     CHECK(run(*open_raw(kind, body), raw_interface(), {test, test}, false).responses.at(1).at(2) == Bits(8, 81));
+}
+
+TEST_CASE("a long run is optimised on its way, and gives what it gave before", "[slow]") {
+    // A variable that owns memory keeps the test in hand with the library that began it.
+    const std::string extra =
+        GENERATE("", "string text = \"x\"; always @(posedge hilt_clocks) if (hilt_in[1]) text = {text, text};");
+    const Workspace work;
+    const fs::path shared = cache_folder();
+    for (const char* kind : {"runtime", "header"}) {
+        fs::create_directories(shared / kind);
+        fs::create_directory_symlink(shared / kind, work.path() / kind);
+    }
+    const std::shared_ptr<void> restore(nullptr, [&](void*) { setenv("HILT_CACHE", shared.c_str(), 1); });
+    setenv("HILT_CACHE", work.path().c_str(), 1);
+    const auto libraries = [&] {
+        return std::ranges::count_if(fs::directory_iterator(work.path() / "simulator"),
+                                     [](const fs::path& entry) { return fs::exists(entry / "design.so"); });
+    };
+    const std::string body =
+        "initial hilt_out = 8'd3; always @(posedge hilt_clocks) hilt_out <= hilt_out + 8'(hilt_in) + 8'(" +
+        std::string(extra.empty() ? "1" : "text.len()") + ");";
+    const std::unique_ptr<Target> target = open_raw(SimulatorKind::verilator, extra + body);
+    const std::vector<Test> brief{{"brief", {{.inputs = Bits(2, 1), .repeat = 5}}}};
+    const Results first = run(*target, raw_interface(), brief, false);
+    REQUIRE(libraries() == 1);
+
+    const std::vector<Test> endless{{"endless", {{.inputs = Bits(2, 1), .repeat = 1'000'000'000}}}};
+    Cutter cutter(endless, 2, 8, 10'001);
+    Played played;
+    int blocks_after = 0;
+    for (Block block; blocks_after < 2 && cutter.next(block); blocks_after += libraries() == 2 ? 1 : 0) {
+        target->play(block, nullptr, played);
+        REQUIRE(played.outputs.front() == (3 + (2 * block.pieces.front().first_step)) % 256);
+    }
+    CHECK(blocks_after == 2);
+    CHECK(run(*target, raw_interface(), brief, false) == first);
+
+    // A later run takes the optimised library, and does not miss the other.
+    const auto built = [&](const fs::path& entry) {
+        return fs::exists(entry / "design.so") ? fs::last_write_time(entry / "design.so") : fs::file_time_type::max();
+    };
+    const std::vector<fs::path> entries(fs::directory_iterator(work.path() / "simulator"), {});
+    fs::remove_all(std::ranges::min(entries, {}, built));
+    CHECK(run(*open_raw(SimulatorKind::verilator, extra + body), raw_interface(), brief, false) == first);
+    CHECK(libraries() == 1);
 }
 
 TEST_CASE("a target goes on from power-up after a test that never settled", "[slow]") {

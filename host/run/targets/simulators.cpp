@@ -8,6 +8,7 @@
 #include <link.h>
 
 #include "hil/core/cache.hpp"
+#include "hil/core/parallel.hpp"
 #include "hil/core/tools.hpp"
 #include "host/frontend/load.hpp"
 #include "sim/systemc/systemc_target.hpp"
@@ -61,8 +62,9 @@ Simulators open_simulators(const Design& design, std::size_t jobs, SimulatorKind
     const auto open = [&](Variant variant, std::optional<ProbeKeys> keys) {
         return open_target(design.for_simulation(variant), design.interface, std::move(keys), jobs);
     };
+    const auto proof = in_background(jobs, [&] { return prove_or_recall(design); });
     Simulators simulators{.measuring = open(Variant::instrumented, design.table.keys)};
-    if (prove_or_recall(design)) {
+    if (proof.get()) {
         simulators.equivalence = Equivalence::proved;
     } else {
         simulators.judged = open(Variant::plain, std::nullopt);
