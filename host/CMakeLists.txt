@@ -8,7 +8,7 @@ hilt_library(simulate engine/simulate PUBLIC hilt_graph PRIVATE hwy::hwy)
 # Highway has this file include itself, once for each kind of processor.
 set_source_files_properties(engine/simulate/kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 hilt_library(prove engine/prove PUBLIC hilt_simulate PRIVATE cadical::cadical)
-hilt_library(search engine/search PUBLIC hilt_prove)
+hilt_library(search engine/search PUBLIC hilt_prove WITH fuzz)
 
 hilt_library(text model/text PUBLIC hilt_core PRIVATE Boost::headers utf8proc::utf8proc)
 hilt_library(vectors model/vectors PUBLIC hilt_text)

@@ -28,6 +28,15 @@ std::optional<std::string> run_abc(const Circuit& circuit, const std::string& sc
     return read_file(folder.path() / "out.aig") + (fs::exists(table) ? "\n" + read_file(table) : "");
 }
 
+Circuit same_ports(const std::string& bytes, const Circuit& given) {
+    Circuit circuit = from_aiger(bytes);
+    if (circuit.outputs.size() != given.outputs.size() || circuit.aig.inputs().size() != given.aig.inputs().size()) {
+        throw tool_error("bad-tool-output"_name, "ABC changed the inputs or outputs of a circuit",
+                         "run 'hilt doctor' to check the tools");
+    }
+    return circuit;
+}
+
 Answer answer_in(std::istream& status) {
     std::string line;
     std::getline(status, line);
@@ -55,12 +64,32 @@ std::optional<Circuit> sweep_by_induction(const Circuit& circuit, int depth, con
     const std::string script = fmt::format("read_aiger in.aig; &get; &scorr -C 1000 -F {}; &w out.aig", depth);
     const std::optional<std::string> bytes = run_abc(circuit, script, deadline);
     if (!bytes) return std::nullopt;
-    Circuit swept = from_aiger(*bytes);
-    if (swept.outputs.size() != circuit.outputs.size() || swept.aig.inputs().size() != circuit.aig.inputs().size()) {
-        throw tool_error("bad-tool-output"_name, "ABC changed the inputs or outputs of a circuit",
-                         "run 'hilt doctor' to check the tools");
-    }
-    return swept;
+    return same_ports(*bytes, circuit);
+}
+
+// ABC is given one step alone, since it would not keep what a latch is part of.
+Circuit simplified(Circuit circuit, const Deadline& deadline) {
+    const std::vector<Aig::Latch>& latches = circuit.aig.latches();
+    const std::size_t inputs = circuit.aig.inputs().size();
+    Circuit step;
+    Copier out(circuit.aig, step.aig);
+    out.copy_inputs(inputs);
+    for (const Aig::Latch& latch : latches) out.bind(latch.value, step.aig.add_input());
+    for (const Aig::Latch& latch : latches) step.outputs.push_back(out(latch.next));
+    for (const Lit output : circuit.outputs) step.outputs.push_back(out(output));
+    const std::optional<std::string> bytes = run_abc(step, "&r in.aig; &syn2; &w out.aig", deadline);
+    if (!bytes) return circuit;
+
+    const Circuit smaller = same_ports(*bytes, step);
+    Circuit result;
+    Copier in(smaller.aig, result.aig);
+    in.copy_inputs(inputs);
+    for (std::size_t i = 0; i < latches.size(); ++i)
+        in.bind(smaller.aig.inputs()[inputs + i], result.aig.add_latch(latches[i].initial, latches[i].part_of));
+    result.outputs = in(std::span(smaller.outputs).subspan(latches.size()));
+    for (std::size_t i = 0; i < latches.size(); ++i)
+        result.aig.set_next(result.aig.latches()[i].value, in(smaller.outputs[i]));
+    return result;
 }
 
 Reachability reach_by_pdr(const Circuit& circuit, PdrLimits limits, const Deadline& deadline) {

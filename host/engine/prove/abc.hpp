@@ -16,6 +16,9 @@ namespace hilt {
 /// and outputs keep their order. Nothing if the deadline came first.
 std::optional<Circuit> sweep_by_induction(const Circuit& circuit, int depth, const Deadline& deadline);
 
+/// The same circuit in fewer gates, with the same inputs, latches and outputs. As it is, if the deadline comes first.
+Circuit simplified(Circuit circuit, const Deadline& deadline);
+
 struct PdrLimits {
     int frames = 0;
     int conflicts = 0;  ///< In one SAT call.

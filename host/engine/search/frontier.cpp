@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
+#include <memory>
 #include <numeric>
 #include <ranges>
 #include <utility>
@@ -11,8 +13,8 @@
 namespace hilt {
 
 Frontier::Frontier(const Aig& aig, std::size_t input_width, std::vector<Lit> landmarks)
-    : aig_(aig), landmarks_(std::move(landmarks)), simulator_(aig, {}) {
-    states_.push_back({.latches = initial_state(aig), .inputs = Bits(input_width)});
+    : aig_(aig), landmarks_(std::move(landmarks)) {
+    states_.push_back({std::make_shared<ReachedState>(nullptr, Sequence(), initial_state(aig), Bits(input_width))});
 }
 
 std::vector<GoalId> Frontier::open_goals() const {
@@ -38,24 +40,27 @@ void Frontier::focus(std::span<const Lit> reserved) {
     const std::vector<bool> cone = aig_.cone(roots);
     std::erase_if(landmarks_, [&](Lit landmark) { return !cone[landmark.node()]; });
     roots.insert(roots.end(), landmarks_.begin(), landmarks_.end());
-    simulator_ = Simulator(aig_, roots);
+    if (std::exchange(roots_, roots) != roots) simulator_.reset();
+}
+
+Simulator& Frontier::simulator() {
+    return simulator_ ? *simulator_ : simulator_.emplace(aig_, roots_);
 }
 
 /// Sequences that are being played, and what they have yet to find.
 class Frontier::Run {
 public:
-    Run(Frontier& frontier, std::span<const StateId> starts, std::span<const Sequence> sequences)
+    Run(Frontier& frontier, std::span<const StateRef> starts, std::span<const Sequence> sequences)
         : frontier_(frontier),
-          simulator_(frontier.simulator_),
-          starts_(starts),
+          simulator_(frontier.simulator()),
+          starts_(starts.begin(), starts.end()),
           sequences_(sequences),
           player_(simulator_, sequences),
           latest_(starts.begin(), starts.end()),
           since_(starts.size()),
           open_(frontier.open_goals()),
           wanted_(frontier.wanted()) {
-        for (std::size_t lane = 0; lane < starts.size(); ++lane)
-            simulator_.set_state(lane, frontier.states_[starts[lane]].latches);
+        for (std::size_t lane = 0; lane < starts.size(); ++lane) simulator_.set_state(lane, starts[lane]->latches());
     }
 
     /// Plays a step, and notes what is new in it. Returns false if there is none, or nothing is left to find.
@@ -80,7 +85,7 @@ public:
         if (novel != 0) keep_state(novel);
         // The moment before a wait ends is where other inputs lead elsewhere.
         if (leaper_.follow(player_, wanted_) && !is_too_deep() && frontier_.landings_.insert(leaper_.landing()).second)
-            frontier_.states_[keep_state(active)].has_earlier = true;
+            keep_state(active, true);
         return ++played_ % 64 != 0 || !deadline.expired();
     }
 
@@ -88,9 +93,7 @@ public:
     [[nodiscard]] std::uint64_t work() const { return leaper_.work(); }
 
 private:
-    [[nodiscard]] std::uint64_t depth(std::size_t lane) const {
-        return frontier_.states_[starts_[lane]].depth + player_.step();
-    }
+    [[nodiscard]] std::uint64_t depth(std::size_t lane) const { return starts_[lane]->depth() + player_.step(); }
     /// Only leaps get this far, and a target must take each step.
     [[nodiscard]] bool is_too_deep() const { return player_.step() > played_ && depth(0) >= longest_test; }
 
@@ -108,31 +111,28 @@ private:
     }
 
     /// That of the shallowest lane.
-    StateId keep_state(Lanes lanes) {
-        std::vector<ReachedState>& states = frontier_.states_;
+    const StateRef& keep_state(Lanes lanes, bool has_earlier = false) {
         auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
         for (std::size_t other = lane + 1; other < starts_.size(); ++other) {
             if ((lanes & lane_bit(other)) != 0 && depth(other) < depth(lane)) lane = other;
         }
-        if (since_[lane] != player_.step() || states[latest_[lane]].inputs != player_.inputs(lane)) {
-            states.push_back({.parent = latest_[lane],
-                              .path = sequences_[lane].slice(since_[lane], player_.step()),
-                              .depth = depth(lane),
-                              .latches = simulator_.state(lane),
-                              .inputs = player_.inputs(lane)});
-            latest_[lane] = states.size() - 1;
+        if (since_[lane] != player_.step() || latest_[lane]->inputs() != player_.inputs(lane)) {
+            latest_[lane] =
+                std::make_shared<ReachedState>(latest_[lane], sequences_[lane].slice(since_[lane], player_.step()),
+                                               simulator_.state(lane), player_.inputs(lane));
             since_[lane] = player_.step();
+            frontier_.states_.push_back({latest_[lane], has_earlier});
         }
         return latest_[lane];
     }
 
     Frontier& frontier_;
     Simulator& simulator_;
-    std::span<const StateId> starts_;
+    std::vector<StateRef> starts_;
     std::span<const Sequence> sequences_;
     Player player_;
     Leaper leaper_{simulator_};
-    std::vector<StateId> latest_;       ///< The last state kept from each lane,
+    std::vector<StateRef> latest_;      ///< The last state kept from each lane,
     std::vector<std::uint64_t> since_;  ///< and the step at which it was.
     std::vector<GoalId> open_;
     std::vector<Lit> wanted_;  ///< Their literals.
@@ -140,31 +140,99 @@ private:
     std::size_t reached_ = 0;
 };
 
-std::size_t Frontier::play(std::span<const StateId> starts, std::span<const Sequence> sequences,
+std::size_t Frontier::play(std::span<const StateRef> starts, std::span<const Sequence> sequences,
                            const Deadline& deadline) {
+    if (starts.empty()) return 0;
     Run run(*this, starts, sequences);
     while (run.step(deadline)) {
     }
     return run.reached();
 }
 
-Lanes Frontier::worth_playing(std::span<const Sequence> sequences) {
-    const auto may_leap = [&](const Sequence::Hold& hold) { return Leaper::is_worth(hold.steps, simulator_); };
+std::size_t Frontier::take(std::vector<Find> finds) {
+    std::ranges::stable_sort(finds, {}, [](const Find& find) { return find.state->depth(); });
+    std::map<Lit, StateRef> where;
+    std::set<const ReachedState*> kept;
+    for (const auto& [lit, state] : finds) {
+        if (where.emplace(lit, state).second && kept.insert(state.get()).second) states_.push_back({state});
+    }
+    std::erase_if(landmarks_, [&](Lit landmark) { return where.contains(landmark); });
+    std::size_t reached = 0;
+    for (GoalRecord& record : goals_) {
+        const auto found = where.find(record.goal.surely);
+        if (record.status != GoalStatus::open || found == where.end()) continue;
+        record.status = GoalStatus::reached;
+        record.state = found->second;
+        ++reached;
+    }
+    return reached;
+}
+
+Lanes Frontier::worth_playing(std::span<const Sequence> sequences, const Deadline& deadline) {
+    const auto may_leap = [&](const Sequence::Hold& hold) { return Leaper::is_worth(hold.steps, simulator()); };
     const auto waits = [&](const Sequence& sequence) { return std::ranges::any_of(sequence.holds(), may_leap); };
     if (sequences.size() == 1 || std::ranges::any_of(sequences, waits))
         return ~Lanes{0} >> (lane_count - sequences.size());
     std::vector<Lit> watched = wanted();
     watched.insert(watched.end(), landmarks_.begin(), landmarks_.end());
-    simulator_.restart();
-    Player player(simulator_, sequences);
+    Simulator& simulated = simulator();
+    simulated.restart();
+    Player player(simulated, sequences);
     Lanes found = 0;
-    for (Lanes active = player.next(); active != 0; active = player.next()) {
-        for (const Lit lit : watched) found |= simulator_[lit] & active;
+    for (Lanes active = player.next(); active != 0 && !deadline.expired(); active = player.next()) {
+        for (const Lit lit : watched) found |= simulated[lit] & active;
     }
     return found;
 }
 
-std::uint64_t Frontier::wait(StateId start, const Bits& inputs, std::uint64_t budget, const Deadline& deadline) {
+void Frontier::follow(std::span<const Sequence> runs, std::span<const Lit> reserved, const Deadline& deadline) {
+    if (!runs.empty()) focus(reserved);
+    for (std::size_t first = 0; first < runs.size() && !wanted().empty() && !deadline.expired(); first += lane_count) {
+        const std::span batch = runs.subspan(first, std::min(lane_count, runs.size() - first));
+        for (Lanes left = worth_playing(batch, deadline); left != 0 && !deadline.expired(); left &= left - 1)
+            play(power_up(), batch[static_cast<std::size_t>(std::countr_zero(left))], deadline);
+        focus(reserved);
+    }
+}
+
+// A wait counts as one step, or it would take all the samples.
+void Frontier::sample(std::span<const Sequence> runs, const Deadline& deadline) {
+    constexpr std::size_t most_bits = std::size_t{1} << 29U;
+    constexpr std::uint64_t shortest_wait = 64;
+    const auto length = [](const Sequence::Hold& hold) { return hold.steps < shortest_wait ? hold.steps : 1; };
+    if (runs.empty()) return;
+    std::uint64_t steps = 0;
+    for (const Sequence& run : runs) {
+        for (const Sequence::Hold& hold : run.holds()) steps += length(hold);
+    }
+    const std::uint64_t spacing =
+        1 + (steps / std::min<std::size_t>(16'384, 1 + (most_bits / (1 + aig_.latches().size()))));
+    Simulator& simulated = simulator();
+    std::uint64_t counted = 0;
+    for (const Sequence& run : runs) {
+        simulated.restart();
+        Leaper leaper(simulated);
+        StateRef latest = power_up();
+        Sequence path;
+        Player player(simulated, std::span(&run, 1));
+        for (std::uint64_t next = 0; const Sequence::Hold& hold : run.holds()) {
+            const std::uint64_t begin = std::exchange(next, next + hold.steps);
+            for (std::uint64_t step = begin; step < next; step = player.step() + 1) {
+                player.next();
+                if ((step % 64 == 0 && deadline.expired()) || step >= longest_test) return;
+                if (step < begin + length(hold) && counted++ % spacing == 0) {
+                    latest = samples_.emplace_back(std::make_shared<ReachedState>(latest, std::exchange(path, {}),
+                                                                                  simulated.state(0), hold.inputs));
+                }
+                leaper.follow(player, {});
+                path.append(hold.inputs, player.step() + 1 - step);
+            }
+        }
+    }
+}
+
+std::uint64_t Frontier::wait(const StateRef& start, const Bits& inputs, std::uint64_t budget,
+                             const Deadline& deadline) {
     constexpr std::uint64_t for_ever = std::uint64_t{1} << 40U;
     Sequence held;
     held.append(inputs, for_ever);
@@ -174,46 +242,28 @@ std::uint64_t Frontier::wait(StateId start, const Bits& inputs, std::uint64_t bu
     return run.work();
 }
 
-std::uint64_t Frontier::keep(StateId start, Sequence path, Bits inputs) {
-    simulator_.set_state(0, states_[start].latches);
-    Leaper leaper(simulator_);
-    for (Player player(simulator_, std::span(&path, 1)); player.next() != 0;) leaper.follow(player, {});
-    const std::uint64_t depth = states_[start].depth + path.steps();
-    states_.push_back({start, std::move(path), depth, simulator_.state(0), std::move(inputs)});
-    states_.back().has_earlier = true;
+std::uint64_t Frontier::keep_earlier(const ReachedState& later, std::uint64_t steps) {
+    const Sequence path = later.path().slice(0, later.path().steps() - steps);
+    Simulator& simulated = simulator();
+    simulated.set_state(0, later.parent()->latches());
+    Leaper leaper(simulated);
+    for (Player player(simulated, std::span(&path, 1)); player.next() != 0;) leaper.follow(player, {});
+    states_.push_back(
+        {std::make_shared<ReachedState>(later.parent(), path, simulated.state(0), path.holds().back().inputs), true});
     return leaper.work();
-}
-
-std::uint64_t Frontier::keep_earlier(StateId later, std::uint64_t steps) {
-    ReachedState& original = states_[later];
-    original.has_earlier = true;
-    const Sequence path = original.path.slice(0, original.path.steps() - steps);
-    return keep(original.parent, path, path.holds().back().inputs);
-}
-
-Sequence Frontier::witness(GoalId goal) const {
-    std::vector<StateId> chain;
-    for (StateId id = goals_[goal].state; id != 0; id = states_[id].parent) chain.push_back(id);
-    Sequence sequence;
-    for (const StateId id : std::views::reverse(chain)) sequence.append(states_[id].path);
-    sequence.append(states_[goals_[goal].state].inputs);
-    return sequence;
 }
 
 std::vector<Sequence> Frontier::rarest_runs() const {
     constexpr std::uint64_t deepest = 1U << 14U;
-    std::vector<GoalId> reached;
-    for (GoalId id = 0; id < goals_.size(); ++id) {
-        if (goals_[id].status == GoalStatus::reached && states_[goals_[id].state].depth < deepest)
-            reached.push_back(id);
+    std::set<const ReachedState*> left;
+    for (const GoalRecord& record : goals_) {
+        if (record.status == GoalStatus::reached && record.state->depth() < deepest) left.insert(record.state.get());
     }
-    std::ranges::stable_sort(reached, std::greater{}, [&](GoalId id) { return goals_[id].state; });
-    std::vector<bool> is_passed(states_.size());
     std::vector<Sequence> runs;
-    for (const GoalId id : reached) {
-        if (is_passed[goals_[id].state] || runs.size() == lane_count) continue;
-        for (StateId at = goals_[id].state; !is_passed[at]; at = states_[at].parent) is_passed[at] = true;
-        runs.push_back(witness(id));
+    for (const KeptState& kept : std::views::reverse(states_)) {
+        if (runs.size() == lane_count || !left.contains(kept.state.get())) continue;
+        for (const ReachedState* at = kept.state.get(); at != nullptr; at = at->parent().get()) left.erase(at);
+        runs.push_back(kept.state->way());
     }
     return runs;
 }

@@ -101,7 +101,7 @@ bool Leaper::follow(Player& player, std::span<const Lit> watched) {
 
 void Leaper::find_counters() {
     const Aig& aig = simulator_.aig();
-    counters_ = registers_of(simulator_);
+    counters_ = registers_of(simulator_.aig(), std::bind_front(&Simulator::simulates, &simulator_));
     std::erase_if(counters_, [](const Word& word) { return word.size() < narrowest_counter; });
     std::vector<bool> counts(aig.latches().size());
     for (const Word& counter : counters_) {

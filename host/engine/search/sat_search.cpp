@@ -14,60 +14,92 @@
 namespace hilt {
 namespace {
 
-struct Attempt {
+struct Lookahead {
+    StateRef start;
+    std::size_t depth = 0;
+    std::uint64_t budget = 0;
+    std::vector<Sequence> solutions;
+    std::vector<GoalId> solved;
     std::uint64_t work = 0;
-    bool reached = false;
 };
 
-Attempt solve_from(Frontier& frontier, const Round& round, StateId start, std::size_t depth, std::uint64_t budget) {
-    frontier.states()[start].solved_effort = round.effort;
-    Unroller unroller(frontier.aig(), frontier.states()[start].latches);
+void look_ahead(const Frontier& frontier, const Round& round, Lookahead& task) {
+    Unroller unroller(frontier.aig(), task.start->latches());
     Sat sat(unroller.flat(), round.deadline);
-    const int conflicts = 500 << std::min(2 * round.effort, 16);
-    bool reached = false;
-    for (std::size_t step = 0; step < depth && (step == 0 || unroller.work() + sat.work() < budget);) {
-        std::vector<Lit> wanted;
-        for (const GoalId id : frontier.open_among(round.goals)) {
-            wanted.push_back(unroller.at(step, frontier.goals()[id].goal.surely));
-        }
+    const std::uint64_t most_conflicts = 500U << std::min(2 * round.effort, 16);
+    std::vector<GoalId> open = frontier.open_among(round.goals);
+    for (std::size_t step = 0;
+         step < task.depth && !open.empty() && !round.has_ended() && (step == 0 || task.work < task.budget);) {
+        const auto image = [&](GoalId id) { return unroller.at(step, frontier.goals()[id].goal.surely); };
+        std::vector<Lit> wanted(open.size());
+        std::ranges::transform(open, wanted.begin(), image);
         std::erase(wanted, never);
-        const Answer answer = wanted.empty() ? Answer::no : sat.solve({}, wanted, conflicts);
-        if (answer == Answer::yes) {
-            if (frontier.play(start, unroller.inputs(sat, step + 1, frontier.states()[start].inputs)) == 0) {
-                throw std::logic_error("a solution of the unrolled design does not hold in simulation");
-            }
-            reached = true;
-        } else if (round.has_ended()) {
-            break;
+        const int conflicts = static_cast<int>(
+            step == 0 ? most_conflicts : std::min(most_conflicts, unroller.conflicts_within(task.budget)));
+        if (!wanted.empty() && sat.solve({}, wanted, conflicts) == Answer::yes) {
+            task.solutions.push_back(unroller.inputs(sat, step + 1, task.start->inputs()));
+            const auto met = std::ranges::stable_partition(open, [&](GoalId id) { return !sat.value(image(id)); });
+            task.solved.insert(task.solved.end(), met.begin(), met.end());
+            open.erase(met.begin(), met.end());
         } else {
             ++step;
         }
+        task.work = unroller.work() + sat.work();
     }
-    return {unroller.work() + sat.work(), reached};
+}
+
+/// Returns whether any of them reached a goal.
+bool run_lookaheads(Frontier& frontier, const Round& round, std::vector<Lookahead>& tasks) {
+    round.cores->for_each(tasks.size(), [&](std::size_t i) { look_ahead(frontier, round, tasks[i]); });
+    std::size_t reached = 0;
+    for (const Lookahead& task : tasks) {
+        for (std::span<const Sequence> left = task.solutions; !left.empty();) {
+            const std::vector<StateRef> starts(std::min(left.size(), lane_count), task.start);
+            reached += frontier.play(starts, left.first(starts.size()), {});
+            left = left.subspan(starts.size());
+        }
+        if (!frontier.open_among(task.solved).empty())
+            throw std::logic_error("a solution of the unrolled design does not hold in simulation");
+    }
+    return reached != 0;
 }
 
 }  // namespace
 
 void solve_from_states(Frontier& frontier, const Round& round) {
-    const std::uint64_t patience = std::uint64_t{150'000'000} << std::min(2 * round.effort, 20);
-    if (frontier.aig().latches().empty()) {
-        solve_from(frontier, round, 0, 1, patience);
-        return;
-    }
+    const std::uint64_t patience =
+        std::min(std::uint64_t{150'000'000} << std::min(2 * round.effort, 20), round.share() / 2);
     const auto effort = static_cast<std::size_t>(round.effort);
-    solve_from(frontier, round, 0, (8 * round.steps_per_cycle) << std::min<std::size_t>(effort, 6), patience / 2);
-
-    for (std::uint64_t idle = 0; idle < patience && !round.has_ended();) {
-        const std::vector<ReachedState>& states = frontier.states();
-        const auto next = std::ranges::min_element(std::views::reverse(states), {}, &ReachedState::solved_effort);
-        if (next->solved_effort >= round.effort || frontier.open_among(round.goals).empty()) break;
-        const auto start = static_cast<StateId>(states.rend() - next - 1);
-        // When a long wait ends, it is too late for inputs that take a few steps to arrive.
-        if (effort > 0 && !next->has_earlier && next->path.steps() > 8 * Leaper::run_up)
-            idle += frontier.keep_earlier(start, Leaper::run_up) / 8;
-        const Attempt attempt =
-            solve_from(frontier, round, start, (3 + (4 * effort)) * round.steps_per_cycle, patience / 8);
-        idle = attempt.reached ? 0 : idle + attempt.work;
+    const bool has_latches = !frontier.aig().latches().empty();
+    frontier.states().front().solved_effort = round.effort;
+    std::vector<Lookahead> tasks{{frontier.power_up(),
+                                  has_latches ? (8 * round.steps_per_cycle) << std::min<std::size_t>(effort, 6) : 1,
+                                  patience / 2}};
+    std::size_t count = 1;
+    for (std::uint64_t idle = 0, spent = 0; !tasks.empty();) {
+        std::uint64_t work = 0;
+        const bool has_reached = run_lookaheads(frontier, round, tasks);
+        for (const Lookahead& task : std::exchange(tasks, {})) work += task.work;
+        idle = has_reached || spent == 0 ? 0 : idle + work;
+        spent += work;
+        if (!has_latches || idle >= patience || spent >= round.share() || round.has_ended() ||
+            frontier.open_among(round.goals).empty())
+            return;
+        // While nothing is found, no task waits for another's states.
+        count = has_reached ? 2
+                            : std::min<std::size_t>(count * 2,
+                                                    std::max<std::uint64_t>(count * (patience - idle) / (2 * work), 2));
+        while (tasks.size() < count) {
+            std::vector<KeptState>& states = frontier.states();
+            KeptState& next = *std::ranges::min_element(std::views::reverse(states), {}, &KeptState::solved_effort);
+            if (next.solved_effort >= round.effort) break;
+            next.solved_effort = round.effort;
+            const StateRef start = next.state;
+            tasks.push_back({start, (3 + (4 * effort)) * round.steps_per_cycle, patience / 8});
+            // When a long wait ends, it is too late for inputs that take a few steps to arrive.
+            if (effort > 0 && !std::exchange(next.has_earlier, true) && start->path().steps() > 8 * Leaper::run_up)
+                idle += frontier.keep_earlier(*start, Leaper::run_up) / 8;
+        }
     }
 }
 

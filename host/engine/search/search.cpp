@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 #include <stdexcept>
 #include <utility>
 
 #include "hil/core/parallel.hpp"
+#include "host/engine/search/explorer.hpp"
 #include "host/engine/search/techniques.hpp"
 
 namespace hilt {
@@ -33,39 +35,47 @@ Sequence driven_inputs(const Sequence& all_inputs, std::size_t width) {
     return driven;
 }
 
-/// Proofs and SAT side by side. Neither sees what the other finds, and if one settles every goal the other's work is
-/// thrown away. So it makes no difference which is the faster, or whether they take turns.
-Proved prove_and_solve(Frontier& frontier, Round round, Lemmas& lemmas, std::size_t jobs, bool has_all_goals) {
-    std::atomic<bool> is_over = false;
-    round.is_over = &is_over;
-    const std::vector<GoalRecord> goals = frontier.goals();
-    std::vector<ReachedState> states = frontier.states();
-    Proved proved;
-    bool is_all_proved = false;
-    parallel_for(2, jobs, [&](std::size_t task) {
-        if (task == 0) {
-            proved = prove_over_time(goals, round, lemmas, std::max<std::size_t>(jobs - 1, 1));
-            is_all_proved = std::ranges::none_of(round.goals, [&](GoalId id) {
-                const GoalStatus status = proved.goals[id].status;
-                return status != goals[id].status ? status == GoalStatus::reached : status == GoalStatus::open;
-            });
-            if (is_all_proved) is_over = true;
-        } else {
-            solve_from_states(frontier, round);
-            // Goals that are added later would meet other lemmas.
-            if (has_all_goals && frontier.open_goals().empty()) is_over = true;
-        }
-    });
-    if (is_all_proved) frontier.states() = std::move(states);
-    return frontier.open_goals().empty() ? Proved() : proved;
+}  // namespace
+
+void Search::find_tests(const Round& round, Explorer& explorer) const {
+    if (round.effort > 0) explorer.fuzz(round);
+    if (round.effort > 0 && settings_.goes_deep) explorer.wait(round);
+    if (!settings_.only_simulates) explorer.solve(round);
+    if (settings_.goes_deep && (round.effort > 0 || explorer.is_large())) explorer.fuzz(round);
 }
 
-}  // namespace
+// Neither side sees what the other finds, and if one settles every goal the other's work is thrown away. So it makes no
+// difference which is the faster, or whether they take turns.
+Proved Search::prove_and_find(Round round, Explorer& explorer) {
+    std::atomic<bool> is_over = false;
+    round.is_over = &is_over;
+    // Goals that are added later would meet other lemmas, and other states.
+    const bool has_all_goals = reserved_.empty();
+    const std::vector<GoalRecord> goals = frontier_.goals();
+    Proved proved;
+    parallel_for(2, settings_.jobs, [&](std::size_t task) {
+        if (task == 0) {
+            if (getenv("NOPROOF")) return;
+            const std::scoped_lock core(*round.cores);
+            proved = prove_over_time(goals, round, lemmas_, std::max<std::size_t>(settings_.jobs / 2, 1));
+            const auto is_unproved = [&](GoalId id) {
+                const GoalStatus status = proved.goals[id].status;
+                return status != goals[id].status ? status == GoalStatus::reached : status == GoalStatus::open;
+            };
+            if (has_all_goals && std::ranges::none_of(std::views::iota(GoalId{0}, goals.size()), is_unproved))
+                is_over = true;
+        } else {
+            find_tests(round, explorer);
+            if (has_all_goals && frontier_.open_goals().empty()) is_over = true;
+        }
+    });
+    return frontier_.open_goals().empty() ? Proved() : proved;
+}
 
 void Search::take(const Proved& proved) {
     cut_ = cut_ || proved.was_cut;
     for (const Sequence& witness : proved.witnesses)
-        frontier_.play(0, driven_inputs(witness, shape_.interface.input_width()));
+        frontier_.play(frontier_.power_up(), driven_inputs(witness, shape_.interface.input_width()));
     for (GoalId id = 0; id < proved.goals.size(); ++id) {
         GoalRecord& record = frontier_.goals()[id];
         const GoalRecord& found = proved.goals[id];
@@ -82,7 +92,6 @@ Search::Search(const Aig& aig, InputShape shape, std::vector<Lit> landmarks, con
     : frontier_(aig, shape.interface.input_width(), std::move(landmarks)),
       shape_(std::move(shape)),
       settings_(settings),
-      random_(settings.seed),
       lemmas_(aig, settings.deadline) {}
 
 GoalId Search::add(Goal goal) {
@@ -102,31 +111,30 @@ void Search::drop(GoalId id) {
 }
 
 void Search::abandon(GoalId id) {
-    frontier_.goals()[id].distance = witness(id).steps();
+    frontier_.goals()[id].distance = depth(id);
     frontier_.goals()[id].status = GoalStatus::dropped;
 }
 
 void Search::follow(std::span<const Sequence> leads) {
-    if (!leads.empty()) frontier_.focus(reserved_);
-    for (std::size_t first = 0; first < leads.size() && !frontier_.wanted().empty(); first += lane_count) {
-        const std::span batch = leads.subspan(first, std::min(lane_count, leads.size() - first));
-        for (Lanes left = frontier_.worth_playing(batch); left != 0; left &= left - 1) {
-            const Sequence& lead = batch[static_cast<std::size_t>(std::countr_zero(left))];
-            if (frontier_.play(0, lead) != 0) frontier_.focus(reserved_);
-        }
-    }
+    const Deadline deadline = settings_.deadline.within(settings_.deadline.remaining() / 4);
+    frontier_.follow(leads, reserved_, deadline);
+    cut_ = cut_ || (!leads.empty() && deadline.expired());
+    leads_.insert(leads_.end(), leads.begin(), leads.end());
 }
 
 void Search::run(const std::function<void(std::string_view)>& review) {
     const Deadline& deadline = settings_.deadline;
+    Cores cores(settings_.jobs);
+    Explorer explorer(frontier_, shape_, settings_, reserved_, leads_);
     std::size_t goals_before = 0;
     for (unsigned number = 1; !frontier_.open_goals().empty() && !deadline.expired(); ++number) {
         Round round = plan_round(frontier_, frontier_.open_goals(), number);
         if (round.effort > settings_.most_effort) break;
         round.deadline = deadline;
+        round.cores = &cores;
         round.steps_per_cycle = std::min(shape_.cycle, longest_solved_cycle);
         if (std::exchange(goals_before, frontier_.goals().size()) < frontier_.goals().size()) {
-            for (ReachedState& state : frontier_.states()) state.solved_effort = state.waited_effort = -1;
+            for (KeptState& state : frontier_.states()) state.solved_effort = state.waited_effort = -1;
         }
 
         const auto attempt = [&](std::string_view name, const std::function<void()>& technique) {
@@ -135,19 +143,19 @@ void Search::run(const std::function<void(std::string_view)>& review) {
             technique();
             review(name);
         };
-        const bool goes_deep = settings_.goes_deep && round.effort > 0;
-        attempt("simulation", [&] { simulate_randomly(frontier_, round, shape_, random_); });
-        if (goes_deep) attempt("climbing", [&] { climb(frontier_, round, shape_, random_); });
-        if (goes_deep) attempt("waiting", [&] { wait_in_states(frontier_, round, shape_, random_); });
-        if (settings_.only_simulates) continue;
+        if (round.effort == 0) attempt("simulation", [&] { explorer.fuzz(round); });
+        if (settings_.only_simulates) {
+            if (round.effort > 0) attempt("simulation", [&] { find_tests(round, explorer); });
+            continue;
+        }
         attempt("one-step proofs", [&] { prove_in_one_step(frontier_, round); });
+        const bool takes_turns = round.effort == 0 && !explorer.is_large();
+        if (takes_turns) attempt("SAT", [&] { find_tests(round, explorer); });
         round.runs = frontier_.rarest_runs();
-        if (round.effort == 0) {
-            attempt("SAT", [&] { solve_from_states(frontier_, round); });
+        if (takes_turns) {
             attempt("induction", [&] { take(prove_over_time(frontier_.goals(), round, lemmas_, settings_.jobs)); });
         } else {
-            attempt("SAT and PDR",
-                    [&] { take(prove_and_solve(frontier_, round, lemmas_, settings_.jobs, reserved_.empty())); });
+            attempt("tests and proofs", [&] { take(prove_and_find(round, explorer)); });
         }
     }
     cut_ = cut_ || deadline.expired();

@@ -7,14 +7,15 @@
 #include <string_view>
 #include <vector>
 
-#include "host/engine/graph/random.hpp"
 #include "host/engine/prove/lemmas.hpp"
 #include "host/engine/search/frontier.hpp"
 #include "host/engine/simulate/stimulus.hpp"
 
 namespace hilt {
 
+class Explorer;
 struct Proved;
+struct Round;
 
 struct SearchSettings {
     std::uint64_t seed = 1;
@@ -55,20 +56,24 @@ public:
     /// If it is not 0, the goal can be reached in that many steps, which is more than a test may have.
     [[nodiscard]] std::uint64_t distance(GoalId id) const { return frontier_.goals()[id].distance; }
     [[nodiscard]] Sequence witness(GoalId id) const { return frontier_.witness(id); }
+    /// The steps of that.
+    [[nodiscard]] std::uint64_t depth(GoalId id) const { return frontier_.goals()[id].state->depth() + 1; }
     /// What the proofs over time rest on.
     [[nodiscard]] Lemmas& lemmas() { return lemmas_; }
     /// Whether time cut any work short, so that another run might find something else.
     [[nodiscard]] bool was_cut() const { return cut_; }
 
 private:
+    void find_tests(const Round& round, Explorer& explorer) const;
+    Proved prove_and_find(Round round, Explorer& explorer);
     void take(const Proved& proved);
 
     Frontier frontier_;
     InputShape shape_;
     SearchSettings settings_;
-    Random random_;
     Lemmas lemmas_;
     std::vector<Lit> reserved_;
+    std::vector<Sequence> leads_;
     bool cut_ = false;
 };
 

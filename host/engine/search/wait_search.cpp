@@ -10,17 +10,18 @@ namespace hilt {
 
 void wait_in_states(Frontier& frontier, const Round& round, const InputShape& shape, Random& random) {
     if (frontier.aig().latches().empty()) return;
-    const std::uint64_t patience = std::uint64_t{40'000'000} << std::min(2 * round.effort, 20);
+    const std::uint64_t patience =
+        std::min(std::uint64_t{40'000'000} << std::min(2 * round.effort, 20), round.share() / 4);
     for (std::uint64_t idle = 0; idle < patience && !round.deadline.expired();) {
-        std::vector<ReachedState>& states = frontier.states();
-        const auto next = std::ranges::min_element(std::views::reverse(states), {}, &ReachedState::waited_effort);
+        std::vector<KeptState>& states = frontier.states();
+        const auto next = std::ranges::min_element(std::views::reverse(states), {}, &KeptState::waited_effort);
         const std::size_t open = frontier.open_goals().size();
         if (next->waited_effort >= round.effort || open == 0) break;
         next->waited_effort = round.effort;
-        const auto start = static_cast<StateId>(states.rend() - next - 1);
+        const StateRef start = next->state;
 
         // The inputs as they are, at rest, and then a few others.
-        std::vector<Bits> tries{next->inputs, Bits(next->inputs.width())};
+        std::vector<Bits> tries{start->inputs(), Bits(start->inputs().width())};
         while (tries.size() < 3 + static_cast<std::size_t>(round.effort))
             tries.push_back(random_sequence(shape, tries.front(), 4, random).holds().back().inputs);
         // Most waits need all clocks to tick, and a few need one to stop.

@@ -5,10 +5,10 @@
 
 namespace hilt {
 
-std::vector<Word> registers_of(const Simulator& simulator) {
+std::vector<Word> registers_of(const Aig& aig, const std::function<bool(Lit)>& is_wanted) {
     std::map<std::pair<std::uint32_t, std::uint32_t>, Lit> in_order;
-    for (const Aig::Latch& latch : simulator.aig().latches()) {
-        if (latch.part_of.id != 0 && simulator.simulates(latch.value))
+    for (const Aig::Latch& latch : aig.latches()) {
+        if (latch.part_of.id != 0 && is_wanted(latch.value))
             in_order.emplace(std::pair(latch.part_of.id, latch.part_of.bit), latch.value);
     }
     std::vector<Word> words;

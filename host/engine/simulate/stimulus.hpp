@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "hil/core/interface.hpp"
@@ -21,6 +22,8 @@ struct InputShape {
     std::vector<Lit> rules;          ///< What must be true in every step.
     std::vector<std::size_t> rests;  ///< The rest bits that runs may set.
     std::uint64_t cycle = 1;         ///< If no clock rests, their levels and their table repeat after so many steps.
+    /// Each gate or latch that is only there to say that a signal is surely true, and that signal.
+    std::vector<std::pair<Lit, Lit>> rails;
 };
 
 /// A cycle of more steps than this does not make SAT look further ahead.

@@ -46,7 +46,7 @@ public:
     }
 
     /// The work of a step, in the units of Simulator::cost().
-    [[nodiscard]] std::uint64_t cost() const { return 100 + program_.muxes; }
+    [[nodiscard]] std::uint64_t cost() const { return 100 + (3 * program_.muxes / 2); }
     /// That of state().
     [[nodiscard]] std::uint64_t state_cost() const { return 100 + program_.latches.size(); }
 

@@ -36,6 +36,7 @@ TestGraph::TestGraph(const Design& design, const Word& roots, std::optional<std:
         design, Restriction{all_premises(design), true, rests == Rests::none}, aig_, roots);
     Word tested = tested_->rules;
     for (const Lit root : roots) tested.push_back((*tested_)(root));
+    first_rail_ = aig_.size();
     rails_.emplace(aig_, hardware.input_width, tested);
     if (granted.size() != design.premises.size() || hardware.has_timing() || !rest_alike(design, rests))
         possible_ = std::make_shared<Restricted>(design, Restriction{granted}, aig_, roots);
@@ -107,6 +108,10 @@ InputShape TestGraph::shape() const {
         shape.interface.inputs.push_back({"", aig_.inputs().size() - driven, driven});
     for (const Goal rule : rules_) shape.rules.push_back(rule.surely);
     if (rests_ == Rests::free) shape.rests = design_.interface.rests();
+    for (std::uint32_t code = 0; code < 2 * first_rail_; ++code) {
+        const Lit rail = surely(Lit::from_code(code));
+        if (rail != unset && rail.node() >= first_rail_) shape.rails.emplace_back(rail, Lit::from_code(code));
+    }
     const Clocking clocking(design_.interface);
     shape.cycle = std::lcm(std::max<std::size_t>(clocking.table().size(), 1),
                            std::size_t{(clocking.toggled() & ~clocking.related()) != 0 ? 2U : 1U});

@@ -93,6 +93,7 @@ private:
     std::shared_ptr<Restricted> tested_;
     std::shared_ptr<Restricted> possible_;  ///< The same, where tests can do all that the hardware can.
     std::optional<Rails> rails_;            ///< Of what is tested. A graph for proofs alone has none.
+    std::uint32_t first_rail_ = 0;          ///< The first node that those added.
     std::vector<Goal> rules_;
     Goal legal_{always, always};
     Lit was_legal_ = always;

@@ -5,7 +5,6 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "host/engine/search/compact.hpp"
-#include "host/engine/search/techniques.hpp"
 #include "tests/host/engine/counters.hpp"
 #include "tests/host/engine/random_graph.hpp"
 
@@ -145,20 +144,15 @@ TEST_CASE("climbing fills a queue that random runs keep emptying") {
              chosen(aig, aig.both(command[2], command[3]), constant_word(0, 7),
                     chosen(aig, takes, plus(aig, level, 1), level)));
     const Lit full = equal(aig, level, constant_word(100, 7));
-    Frontier frontier(aig, command.size(), level);
-    frontier.goals().push_back({{full, full}});
-    frontier.focus({});
-    Random random(1);
-    const Round round{.effort = 1, .goals = {0}};
-    simulate_randomly(frontier, round, one_port(command.size()), random);
-    REQUIRE(frontier.goals()[0].status == GoalStatus::open);
-    climb(frontier, round, one_port(command.size()), random);
-    REQUIRE(frontier.goals()[0].status == GoalStatus::reached);
+    REQUIRE(Sought(aig, {full}, {.most_effort = 1, .only_simulates = true, .goes_deep = false}).search.status(0) ==
+            GoalStatus::open);
+    const Sought sought(aig, {full}, {.most_effort = 1, .only_simulates = true});
+    REQUIRE(sought.search.status(0) == GoalStatus::reached);
 
     int words = 0;
     int before = 0;
     std::uint64_t last = 0;
-    const Sequence witness = frontier.witness(0);
+    const Sequence witness = sought.search.witness(0);
     for (std::uint64_t step = 0; step < witness.steps(); ++step) {
         const std::uint64_t now = witness.slice(step, step + 1).holds()[0].inputs.words()[0];
         before = std::exchange(words, now >= 12 ? 0 : words + (last == 5 && now == 9 ? 1 : 0));

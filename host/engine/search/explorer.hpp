@@ -1,0 +1,50 @@
+#pragma once
+
+// Has the techniques that find tests work on a sketch of a large graph, and on the graph itself for the goals that the
+// sketch is of no use for.
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "host/engine/search/fuzz/fuzzer.hpp"
+#include "host/engine/search/search.hpp"
+#include "host/engine/search/sketch.hpp"
+
+namespace hilt {
+
+class Explorer {
+public:
+    /// All arguments must outlive it. The frontier keeps `reserved` in its focus, and has played the `leads`.
+    Explorer(Frontier& frontier, const InputShape& shape, const SearchSettings& settings,
+             const std::vector<Lit>& reserved, std::span<const Sequence> leads);
+
+    /// Whether a round takes long enough to be worth running beside proofs from the first.
+    [[nodiscard]] bool is_large() const { return sketch_.has_value(); }
+    void fuzz(const Round& round);
+    void wait(const Round& round);
+    void solve(const Round& round);
+
+private:
+    struct Ground {
+        Frontier& frontier;
+        const InputShape& shape;
+        std::span<const Lit> reserved;
+        fuzz::Fuzzer& fuzzer;
+    };
+    using Technique = std::function<void(const Ground&, const Round&)>;
+
+    void apply(const Round& round, const Technique& technique);
+
+    Frontier& frontier_;
+    const InputShape& shape_;
+    const std::vector<Lit>& reserved_;
+    std::span<const Sequence> unsampled_;  ///< By the real frontier.
+    Random random_;
+    fuzz::Fuzzer fuzzer_;
+    std::optional<Sketch> sketch_;
+    std::optional<fuzz::Fuzzer> of_sketch_;
+};
+
+}  // namespace hilt

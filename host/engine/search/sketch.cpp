@@ -1,0 +1,90 @@
+#include "host/engine/search/sketch.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "host/engine/graph/copier.hpp"
+#include "host/engine/prove/abc.hpp"
+
+namespace hilt {
+namespace {
+
+/// Each rail stands for its signal, and unknown inputs are 0.
+Circuit with_one_rail(const Aig& aig, const InputShape& shape, std::span<const Lit> roots) {
+    Aig plain;
+    Copier copy(aig, plain);
+    const std::size_t width = shape.interface.input_width();
+    copy.copy_inputs(width);
+    for (const Lit input : std::span(aig.inputs()).subspan(width)) copy.bind(input, never);
+    for (const auto& [rail, signal] : shape.rails) {
+        if (copy.image(rail) == unset) copy.bind(rail, copy(signal) ^ rail.negated());
+    }
+    const std::vector<Lit> copies = copy(roots);
+    copy.finish();
+    return cone_of(plain, copies);
+}
+
+}  // namespace
+
+Sketch::Sketch(Frontier& real, const InputShape& shape, const Deadline& deadline) : real_(real), shape_(shape) {
+    std::vector<Lit> roots = real.landmarks();
+    roots.insert(roots.end(), shape.rules.begin(), shape.rules.end());
+    const std::size_t first_goal = roots.size();
+    for (const GoalId id : real.open_goals()) {
+        const GoalRecord& record = real.goals()[id];
+        roots.push_back(record.goal.surely);
+        if (record.fallback != unset) roots.push_back(record.fallback);
+    }
+    Circuit circuit = simplified(with_one_rail(real.aig(), shape, roots), deadline);
+    aig_ = std::move(circuit.aig);
+    const std::span images(circuit.outputs);
+    for (std::size_t i = first_goal; i < roots.size(); ++i) images_[roots[i]] = images[i];
+    const std::span landmarks = images.first(real.landmarks().size());
+    std::ranges::copy(images.subspan(landmarks.size(), shape.rules.size()), shape_.rules.begin());
+    shape_.rails.clear();
+    frontier_.emplace(aig_, shape.interface.input_width(), std::vector(landmarks.begin(), landmarks.end()));
+}
+
+void Sketch::catch_up(const Deadline& deadline) {
+    std::vector<GoalRecord>& goals = frontier_->goals();
+    goals.resize(real_.goals().size());
+    for (GoalId id = 0; id < goals.size(); ++id) {
+        const GoalRecord& record = real_.goals()[id];
+        const auto image = images_.find(record.goal.surely);
+        const bool is_open = record.status == GoalStatus::open && image != images_.end() && !refused_.contains(id);
+        goals[id] = is_open ? GoalRecord{{image->second, image->second}} : GoalRecord{.status = GoalStatus::dropped};
+    }
+    if (std::exchange(known_states_, real_.states().size()) == real_.states().size()) return;
+    frontier_->focus({});
+    const std::vector<Sequence> runs = real_.rarest_runs();
+    frontier_->play(std::vector(runs.size(), frontier_->power_up()), runs, deadline);
+}
+
+void Sketch::confirm() {
+    // Only a sequence that is played alone can leap.
+    constexpr std::uint64_t longest_together = 1U << 16U;
+    std::vector<GoalRecord>& goals = frontier_->goals();
+    std::vector<GoalId> reached;
+    for (const GoalId id : real_.open_goals()) {
+        if (id >= goals.size()) continue;
+        if (goals[id].status == GoalStatus::reached) reached.push_back(id);
+        if (goals[id].distance != 0) real_.goals()[id].distance = goals[id].distance;
+    }
+    std::ranges::stable_sort(reached, {}, [&](GoalId id) { return goals[id].state->depth(); });
+    const bool was_caught_up = known_states_ == real_.states().size();
+    std::set<StateRef> played;
+    for (auto next = reached.begin(); next != reached.end();) {
+        std::vector<Sequence> ways;
+        for (; next != reached.end() && ways.size() < lane_count; ++next) {
+            const StateRef& state = goals[*next].state;
+            if (state->depth() > longest_together && !ways.empty()) break;
+            if (real_.goals()[*next].status == GoalStatus::open && played.insert(state).second)
+                ways.push_back(state->way());
+        }
+        real_.play(std::vector(ways.size(), real_.power_up()), ways, {});
+    }
+    for (const GoalId id : real_.open_among(reached)) refused_.insert(id);
+    if (was_caught_up) known_states_ = real_.states().size();
+}
+
+}  // namespace hilt
