@@ -264,6 +264,9 @@ void TestRun::run(Source& source, OracleKind oracle, bool keeps_rows, Credit::On
         };
     }
     Listing listing(bench.pipeline(), model_.get(), report_, keeps_rows);
+    // A given test can pass a requirement. Nobody chose the steps with no tick that a waveform has.
+    if (are_tests_given_)
+        listing.needs = report_.command == "measure" ? Listing::Needs::no_early_end : Listing::Needs::every_step;
     std::uint64_t steps = 0;
     const auto take = [&](const PlayedBlock& played) {
         options_.progress(fmt::format("running{}: test {}, {} steps in all", played.on_device ? " on the board" : "",

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "host/evidence/report/gaps.hpp"
 #include "host/model/text/terminal.hpp"
+#include "host/model/vectors/traces.hpp"
 #include "host/run/judge/failures.hpp"
 
 namespace hilt {
@@ -41,13 +43,33 @@ bool Listing::take(const PlayedBlock& played) {
 }
 
 void Listing::count_withheld(const PlayedBlock& played) {
-    for (const std::size_t at : played.modelled.withheld) {
-        const Block::Piece& piece = played.block.piece_at(at);
-        const auto index = static_cast<std::size_t>(&piece - played.block.pieces.data());
-        if (at - piece.begin < played.opening_steps[index] || withheld_steps_++ != 0) continue;
-        first_withheld_ =
-            fmt::format("test {}, step {}", played.block.rows->name(piece.test), piece.first_step + at - piece.begin);
+    const std::vector<std::size_t>& all = played.modelled.withheld;
+    for (std::size_t index = 0; index < played.block.pieces.size() && !all.empty(); ++index) {
+        played.for_each_stretch(index, [&](std::size_t begin, std::size_t end, const Rows::Label& label, bool is_open) {
+            for (auto at = std::ranges::lower_bound(all, begin); is_open && at != all.end() && *at < end; ++at)
+                note_withheld(played, played.block.pieces[index], *at, label.origin == Origin::recorded);
+        });
     }
+}
+
+void Listing::note_withheld(const PlayedBlock& played, const Block::Piece& piece, std::size_t at, bool is_recorded) {
+    const std::uint64_t step = piece.first_step + at - piece.begin;
+    if (withheld_steps_++ == 0)
+        first_withheld_ = fmt::format("test {}, step {}", played.block.rows->name(piece.test), step);
+    Withheld& own = withheld_[piece.test];
+    const bool follows_another = std::exchange(own.latest, step) == step - 1;
+    const bool is_other_edge = !follows_another && !report_.interface.has_plain_clock();
+    const bool has_values = !is_recorded && !played.block.care.empty() &&
+                            bits_at(played.block.care, played.block.rows->output_width, at).any();
+    if (!is_other_edge && !has_values) own.unjudged = step;
+}
+
+bool Listing::is_judged_in_part(const Judged& judged) const {
+    if (needs == Needs::any_step) return false;
+    if (judged.sampled_from) return true;
+    const auto own = withheld_.find(judged.test);
+    if (own == withheld_.end() || !own->second.unjudged) return false;
+    return needs == Needs::every_step || own->second.unjudged == judged.steps - 1;
 }
 
 void Listing::warn_of_withheld() {
@@ -67,6 +89,11 @@ void Listing::end_test(Judged& judged) {
     TestResult& result = report_.results.back();
     result.has_finished = judged.has_finished;
     result.has_failed = judged.has_failed();
+    if (!result.has_failed && is_judged_in_part(judged)) {
+        judged.verdict.checked_bits = 0;
+        ++tests_judged_in_part_;
+    }
+    withheld_.erase(judged.test);
     report_.checked_bits += result.checked_bits = judged.verdict.checked_bits;
     compared_bits += judged.compared_bits;
     matches_simulation = matches_simulation && judged.matches_simulation;
@@ -139,6 +166,12 @@ void Listing::finish() {
     rows_.finish();
     warn_of_uncompared();
     warn_of_withheld();
+    if (tests_judged_in_part_ != 0) {
+        report_.warnings.push_back(warning_of(
+            "judged-in-part"_name, {},
+            fmt::format("the model judged only a part of {}, which is no pass", counted(tests_judged_in_part_, "test")),
+            "the other warnings say which steps it could not judge, and how it can"));
+    }
     add_checked_outputs(report_, judge_.checked_outputs());
     if (report_.oracle == OracleKind::vectors && !judge_.has_seen_values()) report_.oracle = OracleKind::recorded;
     for (std::size_t i = 0; i < failed_.size(); ++i) {
