@@ -5,6 +5,7 @@
 #include <hilt/v1/relations.hpp>
 
 #include "hil/core/opening.hpp"
+#include "host/app/library/forgery.hpp"
 #include "host/app/library/target_state.hpp"
 #include "host/generate/reach/legal_rows.hpp"
 #include "host/generate/relations/sample.hpp"
@@ -73,8 +74,13 @@ public:
         }
         const std::vector<Response> responses = run(follow_ups);
         RelationVerdict verdict{relation_.name, responses.size()};
+        std::vector<Violation> cases;
         for (std::size_t i = 0; i < responses.size(); ++i) {
-            if (inputs_of(followed[i]) == inputs_of(responses[i])) ++verdict.identical;
+            if (inputs_of(followed[i]) == inputs_of(responses[i])) {
+                ++verdict.identical;
+            } else {
+                cases.push_back({followed[i], responses[i]});
+            }
             attempt([&] {
                 if (relation_.holds(followed[i], responses[i])) return;
                 ++verdict.violations;
@@ -82,6 +88,7 @@ public:
                 if (!verdict.shrunk || cost(violation) < cost(*verdict.shrunk)) verdict.shrunk = violation;
             });
         }
+        if (!forgives && verdict.passed()) verdict.is_tautology = !can_be_violated(relation_, cases);
         return verdict;
     }
 
@@ -151,6 +158,7 @@ RelationVerdict check(const Target& target, const Relation& relation, const std:
 
 std::string RelationVerdict::text() const {
     if (passed()) return fmt::format("relation '{}' held in {}\n", name, counted(checked, "case"));
+    if (is_tautology) return fmt::format("relation '{}' is vacuous: no other outputs would have violated it\n", name);
     if (!shrunk) {
         return fmt::format("relation '{}' is vacuous: {}\n", name,
                            checked == 0 ? "no source had a follow-up" : "every follow-up equals its source");

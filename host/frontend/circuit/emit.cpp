@@ -10,6 +10,7 @@
 
 #include "host/frontend/circuit/decisions.hpp"
 #include "host/frontend/circuit/interpreter.hpp"
+#include "host/frontend/circuit/tautology.hpp"
 #include "host/frontend/circuit/verilog.hpp"
 #include "host/model/text/terminal.hpp"
 
@@ -79,24 +80,37 @@ std::vector<std::string> choices_of(const Circuit& circuit, const Verilog& veril
     return triggers;
 }
 
-/// Those of each claim that the assertion joins.
-std::vector<std::string> triggers_of(const Circuit& circuit, const Verilog& verilog, const Sink& assertion) {
-    std::set<std::string> triggers;
-    std::set<std::pair<NetId, bool>> seen;
-    for (std::vector<std::pair<NetId, bool>> claims{{assertion.net, true}}; !claims.empty();) {
-        const auto [id, value] = claims.back();
-        claims.pop_back();
+/// The claims that the assertion joins.
+std::vector<Claim> claims_of(const Circuit& circuit, const Sink& assertion) {
+    std::vector<Claim> claims;
+    std::set<Claim> seen;
+    for (std::vector<Claim> pending{{assertion.net, true}}; !pending.empty();) {
+        const auto [id, value] = pending.back();
+        pending.pop_back();
         if (!seen.emplace(id, value).second) continue;
         const Net& net = circuit.nets[id];
         if (net.op == Op::wire || net.op == Op::negation) {
-            claims.emplace_back(net.operands[0], value == (net.op == Op::wire));
+            pending.emplace_back(net.operands[0], value == (net.op == Op::wire));
         } else if (net.op == Op::implies && !value) {
-            claims.insert(claims.end(), {{net.operands[0], true}, {net.operands[1], false}});
+            pending.insert(pending.end(), {{net.operands[0], true}, {net.operands[1], false}});
         } else if (net.op == (value ? Op::conjunction : Op::disjunction)) {
-            for (const NetId operand : net.operands) claims.emplace_back(operand, value);
+            for (const NetId operand : net.operands) pending.emplace_back(operand, value);
         } else {
-            for (std::string& trigger : choices_of(circuit, verilog, net, value)) triggers.insert(std::move(trigger));
+            claims.emplace_back(id, value);
         }
+    }
+    return claims;
+}
+
+/// Those of each claim, or one that nothing reaches if no claim can fail.
+std::vector<std::string> triggers_of(const Circuit& circuit, const Verilog& verilog, const Sink& assertion,
+                                     Tautologies& tautologies) {
+    const std::vector<Claim> claims = claims_of(circuit, assertion);
+    if (!tautologies.can_fail(claims)) return {"1'b0"};
+    std::set<std::string> triggers;
+    for (const auto& [id, value] : claims) {
+        for (std::string& trigger : choices_of(circuit, verilog, circuit.nets[id], value))
+            triggers.insert(std::move(trigger));
     }
     return {triggers.begin(), triggers.end()};
 }
@@ -106,6 +120,7 @@ std::vector<Predicate> predicates_of(const Circuit& circuit, const Verilog& veri
     if (!verilog.reset.empty())
         predicates.push_back({.role = Predicate::Role::assumption, .text = "!" + verilog.reset});
     const bool has_outputs = std::ranges::count(circuit.sinks, Sink::Role::output, &Sink::role) != 0;
+    Tautologies tautologies(circuit);
     for (std::size_t i = 0; i < circuit.sinks.size(); ++i) {
         const Sink& sink = circuit.sinks[i];
         if (sink.role == Sink::Role::output) continue;
@@ -115,7 +130,7 @@ std::vector<Predicate> predicates_of(const Circuit& circuit, const Verilog& veri
         predicates.push_back({role, verilog.sinks[i], sink.origin.place, sink.origin.title()});
         // With no output for the interpreter to judge, a pass would rest on assertions alone.
         if (has_outputs || sink.role != Sink::Role::assertion) continue;
-        const std::vector<std::string> triggers = triggers_of(circuit, verilog, sink);
+        const std::vector<std::string> triggers = triggers_of(circuit, verilog, sink, tautologies);
         for (std::size_t n = 0; n < triggers.size(); ++n) {
             predicates.push_back({Predicate::Role::target, triggers[n], sink.origin.place,
                                   fmt::format("trigger{} of {}", triggers.size() == 1 ? "" : fmt::format(" {}", n + 1),

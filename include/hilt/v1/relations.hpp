@@ -16,7 +16,7 @@ struct Relation {
     std::string name;
     /// Makes a follow-up from a source test and its outputs. None if the relation says nothing of that source.
     std::function<std::optional<Test>(const Response& source)> follow_up;
-    /// The expectation.
+    /// The expectation. It is also called with outputs that are made up, so it should do nothing but answer.
     std::function<bool(const Response& source, const Response& follow_up)> holds;
 };
 
@@ -33,9 +33,10 @@ struct RelationVerdict {
     std::uint64_t identical = 0;      ///< Those among them whose follow-up has the same inputs as its source.
     std::uint64_t violations = 0;     ///< Those in which the expectation was false.
     std::optional<Violation> shrunk;  ///< A small one.
+    bool is_tautology = false;        ///< It also held for all the outputs that hilt made up.
 
-    /// No case was violated, and at least one had a follow-up that differed from its source.
-    [[nodiscard]] bool passed() const { return violations == 0 && checked > identical; }
+    /// No case was violated, at least one had a follow-up that differed from its source, and it is no tautology.
+    [[nodiscard]] bool passed() const { return violations == 0 && checked > identical && !is_tautology; }
     /// For people: the outcome, and the steps of the shrunk violation.
     [[nodiscard]] std::string text() const;
 };
