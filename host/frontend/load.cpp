@@ -17,6 +17,7 @@
 #include "host/frontend/verilog/read.hpp"
 #include "host/model/design/assumptions.hpp"
 #include "host/model/design/equivalence.hpp"
+#include "host/model/design/promises.hpp"
 #include "host/model/design/races.hpp"
 #include "host/model/design/resets.hpp"
 #include "host/model/design/selection.hpp"
@@ -108,6 +109,14 @@ void add_ratio_premise(Design& design) {
     if (!periods.empty()) design.premises.push_back({Premise::Kind::ratio, 0, "clocks" + periods});
 }
 
+void add_promise_premise(Design& design) {
+    const auto is_deviation = [](const FreeInput& input) {
+        return input.kind == FreeInput::Kind::ratio && input.of == of_promises;
+    };
+    if (std::ranges::any_of(design.hardware.free_inputs, is_deviation))
+        design.premises.push_back({Premise::Kind::ratio, of_promises, std::string(promise_premise)});
+}
+
 Design load_bare(DesignOptions options) {
     options.predicates.clear();
     options.faults = DesignOptions::Faults::none;
@@ -184,6 +193,7 @@ Netlist netlist_of(const Design& design, Variant variant, Extent extent) {
 Design load_design(const DesignOptions& options) {
     Design design = load_bare(options);
     if (!options.predicates.empty() || options.faults != DesignOptions::Faults::none) add_extras(design, options);
+    add_promise_premise(design);
     std::vector<bool> granted(design.interface.resets.size());
     for (const std::size_t i : chosen_premises(design, granted_premises(design), Premise::Kind::reset))
         granted[i] = true;

@@ -10,6 +10,7 @@
 #include "host/app/merge/gaps.hpp"
 #include "host/app/merge/sections.hpp"
 #include "host/app/merge/suite.hpp"
+#include "host/evidence/bundle/earlier_proofs.hpp"
 #include "host/evidence/report/credit.hpp"
 #include "host/evidence/report/totals.hpp"
 #include "host/generate/certificates/certify.hpp"
@@ -143,7 +144,7 @@ void describe_runs(Report& report, std::span<const StoredRun> runs) {
 
 Report unite(std::span<const fs::path> folders) {
     Report report{.command = "merge"};
-    const std::vector<StoredRun> runs = read_runs(folders, report);
+    std::vector<StoredRun> runs = read_runs(folders, report);
     // A run of classes has further predicates, which the proofs about its states need. Where only some runs name their
     // resets, the others' tests may earn coverage without them.
     const StoredRun& leading = *std::ranges::min_element(runs, {}, [](const StoredRun& run) {
@@ -153,6 +154,10 @@ Report unite(std::span<const fs::path> folders) {
     });
     report.design = std::make_shared<const Design>(load_bundled_design(leading.bundle));
     const Design& design = *report.design;
+    for (StoredRun& run : runs) {
+        if (implies_promises(parse_json(read_text(run.bundle.folder / manifest_name)), design))
+            list_promises(run.report);
+    }
     describe_design(report, design, leading);
     describe_runs(report, runs);
     merge_tests(runs, design, report);

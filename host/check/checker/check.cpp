@@ -8,6 +8,7 @@
 #include "hil/core/cache.hpp"
 #include "host/check/checker/evidence.hpp"
 #include "host/check/checker/gaps.hpp"
+#include "host/evidence/bundle/earlier_proofs.hpp"
 #include "host/frontend/load.hpp"
 #include "host/model/text/terminal.hpp"
 
@@ -99,6 +100,7 @@ private:
         evidence.report = read_versioned(evidence.shown / "report.json", "hilt-report");
         list_limits(evidence);
         load_design(evidence);
+        if (implies_promises(evidence.manifest, *evidence.design)) list_promises(evidence.report);
         part("design", check_listing);
         read_events(evidence);
         read_tests(evidence);

@@ -49,7 +49,7 @@ private:
     std::vector<std::size_t> spans_;
     std::vector<bool> traced_;
     std::vector<std::size_t> tied_rests_;
-    bool keeps_ratio_;
+    std::set<std::size_t> kept_;  ///< Of the ratio and the promises.
     Lit pause_;
     std::vector<Terms> terms_;  ///< By step and node. 0 until it is encoded.
     std::vector<Terms> known_;  ///< The same.

@@ -7,6 +7,7 @@
 
 #include "host/check/checker/flips.hpp"
 #include "host/check/checker/invariant.hpp"
+#include "host/evidence/bundle/earlier_proofs.hpp"
 #include "host/model/text/terminal.hpp"
 
 namespace hilt::check {
@@ -90,7 +91,8 @@ public:
             reject(fmt::format("{} is damaged: {}", what, error.what()));
         };
         try {
-            const Json proofs = read_versioned(evidence.file("proofs"), "hilt-proofs");
+            Json proofs = read_versioned(evidence.file("proofs"), "hilt-proofs");
+            if (implies_promises(evidence.manifest, design_)) list_promises(proofs);
             for (std::size_t number = 1; const Json& entry : proofs.at("invariants")) {
                 what = fmt::format("invariant {}", number++);
                 const std::string flaw = entry.contains("flip") ? admit_flip(entry) : admit(entry);

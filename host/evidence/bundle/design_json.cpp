@@ -122,7 +122,7 @@ Json design_to_json(const DesignOptions& design, const std::function<std::string
                  {"reset_steps", design.reset_steps.value_or(1)},
                  {"infers_reset_steps", !design.reset_steps},
                  {"power_up", design.power_up == PowerUp::zero ? "zero" : "unknown"},
-                 {"rules", design.has_first_rules ? 1 : 2},
+                 {"rules", design.has_first_rules ? 1 : 3},
                  {"monitor", design.monitor.empty() ? Json() : Json(name_of(design.monitor))},
                  {"depth", or_null(design.depth)},
                  {"predicates", Json::array()},

@@ -35,7 +35,7 @@ Lit Connector::operator()(Lit lit) {
             result = images_[top.node()];
         } else if (node.kind == Aig::Kind::input) {
             const Lit driver = wiring_.driver(top);
-            result = driver == unset ? to_.add_input() : image(driver);
+            result = driver == unset ? undriven(top) : image(driver);
         } else if (const Lit left = image(node.left); left == never) {
             result = never;
         } else if (left != unset) {
@@ -47,6 +47,11 @@ Lit Connector::operator()(Lit lit) {
         stack.pop_back();
     }
     return image(lit);
+}
+
+Lit Connector::undriven(Lit stand_in) {
+    if (!wiring_.is_deviation(stand_in)) return to_.add_input();
+    return add_deviation ? add_deviation() : never;
 }
 
 void Connector::connect_read(const LargeMemories::Read& read) {

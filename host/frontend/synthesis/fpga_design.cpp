@@ -159,9 +159,10 @@ DesignModule module_around(const Interface& interface, const Clocking& clocking,
 }  // namespace
 
 FpgaDesign make_fpga_design(const Design& design, Variant variant) {
-    const Synthesised copy(design, variant);
+    const Synthesised copy(design, variant, false);
     const Clocking clocking(design.interface);
-    json top = json::parse(read_file(synthesise_to_file(copy.sources))).at("modules").at("hilt__top");
+    const fs::path file = synthesise_to_file(copy.sources, usual_branches, copy.amendments);
+    json top = json::parse(read_file(file)).at("modules").at("hilt__top");
     ModuleEditor editor(top);
     ClockEnables enables(copy, design.table, clocking, editor);
     DesignModule module = module_around(design.interface, clocking, enables);

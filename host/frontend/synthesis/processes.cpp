@@ -97,21 +97,6 @@ private:
         }
     }
 
-    Signal matches(const Signal& signal, const std::vector<Signal>& labels) {
-        Signal each;
-        for (const Signal& label : labels) {
-            Signal left;
-            Signal right;
-            for (std::size_t i = 0; i < label.size(); ++i) {
-                if (label[i] == rtlil::constant('-')) continue;
-                left.push_back(signal.at(i));
-                right.push_back(label[i]);
-            }
-            each.push_back(module_.equal(left, right));
-        }
-        return {module_.any(each)};
-    }
-
     void enter(const std::vector<Signal>& labels) {
         Switch& own = switches_[open_.back()];
         const Signal no{rtlil::constant('0')};
@@ -124,7 +109,8 @@ private:
         own.is_parallel = own.is_parallel && !labels.empty() && std::ranges::all_of(labels, [&](const Signal& label) {
                               return std::ranges::all_of(label, is_digit) && own.labels.insert(label).second;
                           });
-        const Signal match = labels.empty() ? Signal{rtlil::constant('1')} : matches(own.signal, labels);
+        const Signal match =
+            labels.empty() ? Signal{rtlil::constant('1')} : Signal{module_.matches(own.signal, labels)};
         Signal reached = module_.choose(match, own.is_parallel ? branches_[own.parent].reached : own.undecided, no);
         own.undecided = module_.choose(match, no, own.undecided);
         here_ = branches_.size();
@@ -168,34 +154,17 @@ private:
     std::map<std::uint32_t, std::vector<Assignment>> assignments_;  ///< By wire, in order.
 };
 
-bool read_unindented(std::istream& from, std::string& line) {
-    if (!std::getline(from, line)) return false;
-    line.erase(0, line.find_first_not_of(' '));
-    return true;
-}
-
-/// Its lines after the first.
-std::vector<std::string> read_process(std::istream& from) {
-    std::vector<std::string> lines;
-    std::string line;
-    for (std::size_t depth = 1; depth != 0 && read_unindented(from, line); lines.push_back(line)) {
-        if (line.starts_with("switch ")) ++depth;
-        if (line == "end") --depth;
-    }
-    return lines;
-}
-
 }  // namespace
 
 void lower_large_processes(std::istream& from, std::ostream& to, std::size_t most_branches) {
     rtlil::Module module(to);
-    for (std::string line; read_unindented(from, line);) {
+    for (std::string line; rtlil::read_line(from, line);) {
         if (line.starts_with("wire ")) module.note_wire(line);
         if (!line.starts_with("process ")) {
             to << line << '\n';
             continue;
         }
-        const std::vector<std::string> lines = read_process(from);
+        const std::vector<std::string> lines = rtlil::read_body(from);
         const auto is_branch = [](const std::string& own) { return own.starts_with("case"); };
         to << line << '\n';
         if (std::cmp_less_equal(std::ranges::count_if(lines, is_branch), most_branches)) {

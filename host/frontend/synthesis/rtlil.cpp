@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <istream>
 #include <iterator>
 #include <ostream>
 #include <ranges>
@@ -46,6 +47,22 @@ std::string_view take_word(std::string_view& line) {
     const std::string_view word = line.substr(0, line.find(' '));
     line.remove_prefix(std::min(line.find_first_not_of(' ', word.size()), line.size()));
     return word;
+}
+
+bool read_line(std::istream& from, std::string& line) {
+    if (!std::getline(from, line)) return false;
+    line.erase(0, line.find_first_not_of(' '));
+    return true;
+}
+
+std::vector<std::string> read_body(std::istream& from) {
+    std::vector<std::string> lines;
+    std::string line;
+    for (std::size_t depth = 1; depth != 0 && read_line(from, line); lines.push_back(line)) {
+        if (line.starts_with("switch ")) ++depth;
+        if (line == "end") --depth;
+    }
+    return lines;
 }
 
 void Module::note_wire(std::string_view line) {
@@ -95,12 +112,17 @@ std::string Module::operand(char pin, const Signal& signal) const {
                        text(signal));
 }
 
-Signal Module::add_cell(std::string_view type, std::size_t width, const std::string& lines) {
+Signal Module::add_wire(std::string_view prefix, std::size_t width) {
     const auto number = static_cast<std::uint32_t>(wires_.size());
-    const std::string& name = wires_.emplace_back(Wire{fmt::format("$hilt${}", number), width}).name;
-    to_ << fmt::format("wire width {1} {0}\n{2}\ncell {3} {0}_cell\n{4}connect \\Y {0}\nend\n", name, width, source_,
-                       type, lines);
+    to_ << fmt::format("wire width {} {}\n", width,
+                       wires_.emplace_back(Wire{fmt::format("{}{}", prefix, number), width}).name);
     return bits_of(number, 0, width);
+}
+
+Signal Module::add_cell(std::string_view type, std::size_t width, const std::string& lines) {
+    Signal output = add_wire("$hilt$", width);
+    to_ << fmt::format("{1}\ncell {2} {0}_cell\n{3}connect \\Y {0}\nend\n", wires_.back().name, source_, type, lines);
+    return output;
 }
 
 Bit Module::equal(const Signal& left, const Signal& right) {
@@ -108,6 +130,21 @@ Bit Module::equal(const Signal& left, const Signal& right) {
     if (right == Signal{constant('1')}) return left.front();
     if (left == Signal{constant('1')}) return right.front();
     return add_cell("$eq", 1, operand('A', left) + operand('B', right) + "parameter \\Y_WIDTH 1\n").front();
+}
+
+Bit Module::matches(const Signal& signal, const std::vector<Signal>& labels) {
+    Signal each;
+    for (const Signal& label : labels) {
+        Signal left;
+        Signal right;
+        for (std::size_t i = 0; i < label.size(); ++i) {
+            if (label[i] == constant('-')) continue;
+            left.push_back(signal.at(i));
+            right.push_back(label[i]);
+        }
+        each.push_back(equal(left, right));
+    }
+    return any(each);
 }
 
 Bit Module::any(const Signal& bits) {

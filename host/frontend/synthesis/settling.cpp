@@ -36,6 +36,7 @@ Settler::Settler(const Wiring& wiring, Netlist& netlist, const std::vector<bool>
 
 Connector& Settler::view(const Word& inputs, const Word& held) {
     Connector& connector = views_.emplace_back(wiring_, aig_, &large_reads_);
+    connector.add_deviation = add_deviation;
     for (std::size_t i = 0; i < inputs.size(); ++i) connector.bind(wiring_.inputs[i], inputs[i]);
     for (std::size_t i = 0; i < held.size(); ++i) {
         const Storage& bit = wiring_.storage[i];

@@ -68,6 +68,8 @@ public:
     /// `value`, or any value where `race` is true.
     Lit blurred(Lit value, Lit race);
 
+    std::function<Lit()> add_deviation;  ///< For the views, as in Connector.
+
 private:
     struct Run;
     using Races = std::vector<std::pair<std::size_t, Lit>>;  ///< With rising indices of storage.

@@ -12,6 +12,7 @@
 #include "host/frontend/synthesis/settling.hpp"
 #include "host/frontend/synthesis/ticks.hpp"
 #include "host/model/design/equivalence.hpp"
+#include "host/model/design/promises.hpp"
 #include "host/model/design/selection.hpp"
 
 namespace hilt {
@@ -34,6 +35,7 @@ public:
           aig_(netlist_.aig),
           settler_(wiring, netlist_, asynchrony_.late, outcomes()),
           sampler_(wiring, table, netlist_) {
+        if (is_hardware()) settler_.add_deviation = [this] { return add_free(FreeInput::Kind::ratio, of_promises); };
         netlist_.constants = {wiring.constants.begin(), wiring.constants.end()};
         netlist_.input_width = interface_.input_width();
         netlist_.rests = interface_.rests();

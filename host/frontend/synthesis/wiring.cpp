@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "host/frontend/synthesis/controls.hpp"
+#include "host/frontend/synthesis/deviations.hpp"
 #include "host/model/design/boundary.hpp"
 
 namespace hilt {
@@ -25,6 +26,7 @@ std::string users_name(std::string name) {
 Wiring::Wiring(const Cells& cells, const SourceSet& sources, bool has_first_rules)
     : sources_(sources), has_first_rules_(has_first_rules) {
     for (const Wire& wire : cells.wires) {
+        if (wire.name.starts_with(deviation_prefix)) deviations_.insert(wire.nets.begin(), wire.nets.end());
         for (std::size_t i = 0; i < wire.nets.size(); ++i) {
             const char initial = i < wire.initial.size() ? wire.initial[wire.initial.size() - 1 - i] : 'x';
             if (initial == '0' || initial == '1') initial_[wire.nets[i]] = initial == '1';

@@ -3,11 +3,13 @@
 // The cells as gates, not yet connected. Every net is an input of the graph that stands in for its driver, so cells can
 // be built in any order, and a loop is one only if a single bit depends on itself.
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "hil/core/bits.hpp"
@@ -86,6 +88,8 @@ public:
     [[nodiscard]] const Aig& aig() const { return builder_.aig; }
     /// What a stand-in stands for, or `unset` for a design input, a stored value or an unknown bit.
     [[nodiscard]] Lit driver(Lit stand_in) const;
+    /// Whether it is of a wire that add_deviations() made.
+    [[nodiscard]] bool is_deviation(Lit stand_in) const { return deviations_.contains(net_of(stand_in)); }
     /// The user's name for a stand-in's net, and its place; or nothing if it has none.
     [[nodiscard]] std::optional<std::pair<std::string, Place>> describe(Lit stand_in) const;
     [[nodiscard]] Place place(const Cell& cell) const;
@@ -133,6 +137,7 @@ private:
     std::unordered_map<Net, const std::string*> driver_sources_;
     std::unordered_map<Net, const Wire*> names_;
     std::unordered_map<Net, bool> initial_;
+    std::unordered_set<Net> deviations_;
     std::unordered_map<std::uint32_t, std::size_t> bits_;  ///< By the node of their value.
     std::vector<std::uint32_t> readers_;                   ///< Those of each node in turn,
     std::vector<std::uint32_t> first_readers_;             ///< and where they begin.
@@ -148,7 +153,11 @@ public:
     /// Throws an input error if it meets a combinational loop.
     Lit operator()(Lit lit);
 
+    /// Gives a new input for a bit by which the hardware deviates from a broken promise. If it is empty, those are 0.
+    std::function<Lit()> add_deviation;
+
 private:
+    Lit undriven(Lit stand_in);
     [[nodiscard]] Error loop_error(const std::vector<Lit>& stack, Lit again) const;
     /// Makes the inputs of a read whose index is connected.
     void connect_read(const LargeMemories::Read& read);

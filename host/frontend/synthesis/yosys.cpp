@@ -1,8 +1,10 @@
 #include "host/frontend/synthesis/yosys.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <fstream>
+#include <functional>
 #include <utility>
 
 #include <fmt/format.h>
@@ -13,8 +15,11 @@
 #include "hil/core/cache.hpp"
 #include "hil/core/disk.hpp"
 #include "hil/core/tools.hpp"
+#include "host/frontend/synthesis/deviations.hpp"
+#include "host/frontend/synthesis/implied_zeros.hpp"
 #include "host/frontend/synthesis/processes.hpp"
 #include "host/frontend/synthesis/refusals.hpp"
+#include "host/model/design/promises.hpp"
 
 namespace hilt {
 namespace {
@@ -63,11 +68,18 @@ void require_ending(const fs::path& file, std::string_view ending) {
         throw tool_error("bad-tool-output"_name, "Yosys did not write the whole netlist", "check the free disk space");
 }
 
-void lower_file(const fs::path& from, const fs::path& to, std::size_t most_branches) {
-    std::ifstream read(from, std::ios::binary);
-    std::ofstream written(to, std::ios::binary);
-    lower_large_processes(read, written, most_branches);
-    if (!written.flush()) throw write_error(to, errno);
+void rewrite_file(const fs::path& file, const std::function<void(std::istream&, std::ostream&)>& rewrite) {
+    const fs::path next = fs::path(file).replace_extension("next");
+    std::ifstream read(file, std::ios::binary);
+    std::ofstream written(next, std::ios::binary);
+    rewrite(read, written);
+    if (!written.flush()) throw write_error(next, errno);
+    fs::rename(next, file);
+}
+
+bool has_promises(const SourceSet& sources) {
+    return std::ranges::any_of(
+        sources.files, [](const SourceFile& file) { return file.text.find(promise_attribute) != std::string::npos; });
 }
 
 }  // namespace
@@ -84,32 +96,43 @@ bool Cell::flag(const std::string& parameter, std::size_t bit) const {
            found->second.rbegin()[static_cast<std::ptrdiff_t>(bit)] == '1';
 }
 
-fs::path synthesise_to_file(const SourceSet& sources, std::size_t most_branches) {
+fs::path synthesise_to_file(const SourceSet& sources, std::size_t most_branches, Amendments amendments) {
     // The passes are those that read_slang runs without --no-proc.
     constexpr std::string_view reading =
         "read_slang --top hilt__top --single-unit --compat vcs -Wno-index-oob -Wno-range-oob -Wno-range-width-oob "
         "--allow-genblk-reference --ignore-timing --ignore-assertions --unroll-limit 1000000 --max-parse-depth 16384 "
-        "--no-proc -j 1 {}; proc_clean; tribuf; proc_rmdead; write_rtlil read.il";
+        "--no-proc -j 1 {}";
+    const std::string pruning = "proc_clean; tribuf; proc_rmdead; ";
     const std::string lowering =
-        "read_rtlil lowered.il; proc_clean; proc_prune; proc_init; proc_rom; proc_mux; proc_clean; opt_expr -keepdc; "
+        "read_rtlil read.il; proc_clean; proc_prune; proc_init; proc_rom; proc_mux; proc_clean; opt_expr -keepdc; "
         "memory_collect; opt_clean; write_json cells.json";
+    const bool deviates = amendments.deviates && has_promises(sources);
+    const std::string settings = fmt::format("{} {} {}", most_branches, amendments.copy != nullptr, deviates);
+    const auto build = [&](const fs::path& folder) {
+        const fs::path text = folder / "read.il";
+        const auto write_text = [&](const std::string& commands) {
+            run_yosys(sources, commands + "write_rtlil read.il", folder);
+            require_ending(text, "\nend\n");
+        };
+        write_text(fmt::format(reading, fmt::join(sources.write(folder), " ")) + "; " + (deviates ? "" : pruning));
+        if (amendments.copy != nullptr)
+            rewrite_file(text, [&](auto& from, auto& to) { untie_undriven_bits(from, to, *amendments.copy); });
+        if (deviates) {
+            rewrite_file(text, add_deviations);
+            write_text("read_rtlil read.il; " + pruning);
+        }
+        rewrite_file(text, [&](auto& from, auto& to) { lower_large_processes(from, to, most_branches); });
+        run_yosys(sources, lowering, folder);
+        require_ending(folder / "cells.json", "\n}\n");
+        fs::remove(text);
+    };
     const fs::path built = cached_build(
-        "yosys",
-        {tool_stamp(Tool::yosys), std::string(reading), lowering, std::to_string(most_branches), sources.digest()},
-        [&](const fs::path& folder) {
-            run_yosys(sources, fmt::format(reading, fmt::join(sources.write(folder), " ")), folder);
-            require_ending(folder / "read.il", "\nend\n");
-            lower_file(folder / "read.il", folder / "lowered.il", most_branches);
-            fs::remove(folder / "read.il");
-            run_yosys(sources, lowering, folder);
-            require_ending(folder / "cells.json", "\n}\n");
-            fs::remove(folder / "lowered.il");
-        });
+        "yosys", {tool_stamp(Tool::yosys), std::string(reading), pruning, lowering, settings, sources.digest()}, build);
     return built / "cells.json";
 }
 
-Cells synthesise(const SourceSet& sources, std::size_t most_branches) {
-    const json document = json::parse(read_file(synthesise_to_file(sources, most_branches)));
+Cells synthesise(const SourceSet& sources, std::size_t most_branches, Amendments amendments) {
+    const json document = json::parse(read_file(synthesise_to_file(sources, most_branches, amendments)));
     const json& top = document.at("modules").at("hilt__top");
     Cells cells{nets_in(top.at("ports").at("hilt_in").at("bits")), nets_in(top.at("ports").at("hilt_out").at("bits"))};
     for (const auto& [name, entry] : top.at("cells").items()) {

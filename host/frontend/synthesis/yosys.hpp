@@ -47,9 +47,18 @@ struct Cells {
 /// Yosys makes cells of a block with up to this many branches. hilt does so for larger ones.
 inline constexpr std::size_t usual_branches = 200;
 
+class Copy;
+
+/// What hilt changes in the design that Yosys has read.
+struct Amendments {
+    const Copy* copy = nullptr;  ///< The one that the sources are of, to make its undriven bits unknown.
+    bool deviates = false;       ///< Statements with a promise get the wires of add_deviations().
+};
+
 /// Cached. Throws an input error, at the user's place, if the design cannot be synthesised.
-Cells synthesise(const SourceSet& sources, std::size_t most_branches = usual_branches);
+Cells synthesise(const SourceSet& sources, std::size_t most_branches = usual_branches, Amendments amendments = {});
 /// The same, as the JSON file that Yosys wrote.
-fs::path synthesise_to_file(const SourceSet& sources, std::size_t most_branches = usual_branches);
+fs::path synthesise_to_file(const SourceSet& sources, std::size_t most_branches = usual_branches,
+                            Amendments amendments = {});
 
 }  // namespace hilt

@@ -7,6 +7,7 @@
 
 #include "host/model/design/design.hpp"
 #include "host/model/design/objectives.hpp"
+#include "host/model/design/promises.hpp"
 
 namespace hilt {
 
@@ -28,7 +29,7 @@ Premises implied_premises(const Design& design, const std::vector<std::string>& 
     Premises texts = granted_premises(design);
     std::erase_if(texts, [](const std::string& text) { return text.starts_with(assumption_prefix); });
     for (const Premise& premise : design.premises) {
-        if (premise.kind == Premise::Kind::ratio) texts.erase(premise.text);
+        if (premise.kind == Premise::Kind::ratio && premise.index != of_promises) texts.erase(premise.text);
     }
     for (const std::string& text : assumptions) texts.insert(std::string(assumption_prefix) + text);
     return texts;

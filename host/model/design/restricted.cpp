@@ -84,12 +84,13 @@ void Restricted::bind_free_inputs(const Restriction& restriction, const std::vec
     using enum FreeInput::Kind;
     const std::set<std::size_t> zeros = chosen_premises(design_, restriction.premises, Premise::Kind::zero);
     const std::vector<bool> excused = excused_values(design_, restriction.premises);
-    const bool keeps_ratio = !chosen_premises(design_, restriction.premises, Premise::Kind::ratio).empty();
+    const std::set<std::size_t> kept = chosen_premises(design_, restriction.premises, Premise::Kind::ratio);
     Word held_back;
     for (std::size_t i = 0; i < hardware_.free_inputs.size(); ++i) {
         const auto [kind, of, defined_by] = hardware_.free_inputs[i];
         const Lit input = hardware_.aig.inputs()[hardware_.input_width + i];
-        const bool is_stated = kind == power_up ? of && zeros.contains(*of) : kind == ratio && keeps_ratio;
+        const bool is_stated =
+            kind == power_up ? of && zeros.contains(*of) : kind == ratio && kept.contains(of.value_or(0));
         const bool is_no_step = restriction.only_steps && (kind == timing || kind == ratio);
         const bool is_free = !is_stated && !is_no_step && needed[input.node()];
         if (is_free) leaves_[input.node()] = kind == power_up ? copy_.add_first_value() : aig_.add_input();

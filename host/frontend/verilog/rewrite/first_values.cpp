@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <regex>
+#include <utility>
 
 #include <fmt/format.h>
 #include <slang/ast/symbols/InstanceSymbols.h>
+#include <slang/ast/symbols/PortSymbols.h>
 #include <slang/ast/symbols/VariableSymbols.h>
 #include <slang/ast/types/Type.h>
 #include <slang/syntax/AllSyntax.h>
 
+#include "host/frontend/verilog/elaborate/members.hpp"
 #include "host/frontend/verilog/elaborate/uses.hpp"
 #include "host/frontend/verilog/rewrite/printer.hpp"
 #include "host/model/design/boundary.hpp"
@@ -24,9 +27,9 @@ bool has_two_state_part(const ast::Type& type) {
                                [](const ast::FieldSymbol& field) { return has_two_state_part(field.getType()); });
 }
 
-/// Without what slang and Yosys write differently: escapes, and the numbers of unnamed blocks.
+/// Without what slang and Yosys write differently: escapes, the numbers of unnamed blocks, and the mark of a twin.
 std::string comparable_path(const std::string& path) {
-    static const std::regex differences(R"([\\ ]|\$\d+\.|genblk\d+)");
+    static const std::regex differences(R"([\\ ]|\$\d+\.|genblk\d+|hilt__)");
     return std::regex_replace(path, differences, "");
 }
 
@@ -52,9 +55,39 @@ bool is_unconditional(const syntax::SyntaxNode& statement) {
     return outer != nullptr && outer->kind == syntax::SyntaxKind::InitialBlock;
 }
 
+/// Adds the static variables of modules and their subroutines, whether or not anything writes them.
+void add_static_variables(const ast::Symbol& symbol, Signals& variables) {
+    if (symbol.kind == ast::SymbolKind::Subroutine || symbol.kind == ast::SymbolKind::StatementBlock) {
+        for (const ast::Symbol& member : symbol.as<ast::Scope>().members()) add_static_variables(member, variables);
+    }
+    if (symbol.kind != ast::SymbolKind::Variable) return;
+    const auto& variable = symbol.as<ast::VariableSymbol>();
+    if (variable.lifetime == ast::VariableLifetime::Static &&
+        !variable.flags.has(ast::VariableFlags::CompilerGenerated))
+        variables.insert(&variable);
+}
+
+bool has_initialiser(const ast::ValueSymbol& variable) {
+    if (variable.getInitializer() != nullptr) return true;
+    const ast::PortSymbol* port = port_of(variable);
+    return port != nullptr && port->direction != ast::ArgumentDirection::In && port->getInitializer() != nullptr;
+}
+
+/// Those that no module writes: they are undriven, or a subroutine's own.
+Signals other_variables(const Elaboration& design, const Signals& written) {
+    Signals variables;
+    const auto add = [&](const ast::Symbol& symbol) { add_static_variables(symbol, variables); };
+    for_each_member(design.top().body, add);
+    for (const ast::InstanceSymbol* interface : design.interfaces()) for_each_member(interface->body, add);
+    std::erase_if(variables, [&](const ast::ValueSymbol* variable) {
+        return written.contains(variable) || !(has_two_state_part(variable->getType()) || has_initialiser(*variable));
+    });
+    return variables;
+}
+
 }  // namespace
 
-std::map<std::string, bool> first_values_in(const Elaboration& design, Edits& edits) {
+FirstValues first_values_in(const Elaboration& design, Edits& edits) {
     std::vector<Use> uses = uses_in(design, design.top());
     for (const ast::InstanceSymbol* interface : design.interfaces())
         std::ranges::move(uses_in(design, *interface), std::back_inserter(uses));
@@ -72,32 +105,42 @@ std::map<std::string, bool> first_values_in(const Elaboration& design, Edits& ed
     }
     const std::size_t top = design.path(design.top()).size() + 1;
     std::map<std::string, bool> paths;
+    const auto note = [&](const ast::ValueSymbol& variable, bool is_written) {
+        const std::string path = design.path(variable);
+        // Of two variables with one such path, the one that claims less decides.
+        bool& entry = paths.try_emplace(comparable_path(path.substr(std::min(top, path.size()))), true).first->second;
+        entry = entry && is_written;
+    };
     for (const ast::ValueSymbol* variable : variables) {
         if (variable->kind != ast::SymbolKind::Variable) continue;
         const auto set = set_at_start.find(variable);
         const bool has_two_states = has_two_state_part(variable->getType());
         const bool is_static = variable->as<ast::VariableSymbol>().lifetime == ast::VariableLifetime::Static;
-        bool is_written = variable->getInitializer() != nullptr || (set != set_at_start.end() && !has_two_states);
+        bool is_written = has_initialiser(*variable) || (set != set_at_start.end() && !has_two_states);
         if (!is_written && !(has_two_states && is_static)) continue;
         if (!is_written && set != set_at_start.end()) {
             // What never changes is a table of constants, and no register.
             is_written = !change.contains(variable) || (!set->second.empty() && !misses_bits(*variable, set->second)) ||
                          give_four_states(*variable, edits);
         }
-        const std::string path = design.path(*variable);
-        // Of two variables with one such path, the one that claims less decides.
-        bool& entry = paths.try_emplace(comparable_path(path.substr(std::min(top, path.size()))), true).first->second;
-        entry = entry && is_written;
+        note(*variable, is_written);
     }
-    if (std::ranges::all_of(paths, [](const auto& entry) { return entry.second; })) paths.clear();
-    return paths;
+    const auto has_implied = [&] {
+        return std::ranges::any_of(paths, [](const auto& entry) { return !entry.second; });
+    };
+    const bool of_registers = has_implied();
+    for (const ast::ValueSymbol* variable : other_variables(design, variables))
+        note(*variable, has_initialiser(*variable));
+    if (!has_implied()) return {};
+    return {std::move(paths), of_registers};
 }
 
-std::optional<bool> find_first_value(const std::map<std::string, bool>& first_values, const std::string& name) {
+std::optional<bool> find_first_value(const FirstValues& first_values, const std::string& name) {
+    if (first_values.are_written.empty()) return std::nullopt;
     for (const std::string_view prefix : {std::string_view("dut."), outer_prefix}) {
         if (!name.starts_with(prefix)) continue;
-        const auto found = first_values.find(comparable_path(name.substr(prefix.size())));
-        if (found != first_values.end()) return found->second;
+        const auto found = first_values.are_written.find(comparable_path(name.substr(prefix.size())));
+        if (found != first_values.are_written.end()) return found->second;
     }
     return std::nullopt;
 }

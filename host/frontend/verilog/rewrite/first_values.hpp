@@ -12,11 +12,17 @@ namespace hilt {
 class Elaboration;
 struct Edits;
 
-/// By path: true for a variable with a written initialiser, and false for a two-state one without. Empty if there is
-/// none of the latter. One that an `initial` block may set only in part gets four states, where the edits can do that.
-std::map<std::string, bool> first_values_in(const Elaboration& design, Edits& edits);
+struct FirstValues {
+    /// By path: true for a variable with a written initialiser, and false for a static two-state one without. Empty if
+    /// there is none of the latter.
+    std::map<std::string, bool> are_written;
+    bool of_registers = false;  ///< A module writes one of the latter.
+};
+
+/// A variable that an `initial` block may set only in part gets four states, where the edits can do that.
+FirstValues first_values_in(const Elaboration& design, Edits& edits);
 
 /// The entry for a wire or a memory, by the name that Yosys gives it.
-std::optional<bool> find_first_value(const std::map<std::string, bool>& first_values, const std::string& name);
+std::optional<bool> find_first_value(const FirstValues& first_values, const std::string& name);
 
 }  // namespace hilt

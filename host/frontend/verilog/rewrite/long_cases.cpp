@@ -1,47 +1,23 @@
 #include "host/frontend/verilog/rewrite/long_cases.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
-#include <string_view>
-#include <vector>
 
 #include <fmt/format.h>
 #include <slang/ast/expressions/CallExpression.h>
 #include <slang/ast/statements/ConditionalStatements.h>
 #include <slang/ast/symbols/InstanceSymbols.h>
 #include <slang/ast/symbols/SubroutineSymbols.h>
-#include <slang/ast/types/Type.h>
 #include <slang/syntax/AllSyntax.h>
 
 #include "host/frontend/verilog/elaborate/visitor.hpp"
+#include "host/frontend/verilog/rewrite/case_patterns.hpp"
 
 namespace hilt {
 namespace {
-
-/// Labels as digits, from the most significant, with ? for a bit that is not compared.
-using CasePatterns = std::vector<std::string>;
-
-/// Nothing unless they are constants that `inside` would match in the same way.
-std::optional<CasePatterns> case_patterns(const Elaboration& design, const ast::CaseStatement& node) {
-    using enum ast::CaseStatementCondition;
-    if (node.condition == Inside || !node.expr.type->isIntegral()) return std::nullopt;
-    const std::string_view wildcards = node.condition == WildcardXOrZ ? "xz" : node.condition == Normal ? "" : "z";
-    CasePatterns patterns;
-    for (const auto& item : node.items) {
-        for (const ast::Expression* label : item.expressions) {
-            const slang::ConstantValue value = constant_value(design, *label);
-            if (!value.isInteger()) return std::nullopt;
-            std::string& digits = patterns.emplace_back(digits_of(value.integer()));
-            for (const char wildcard : wildcards) std::ranges::replace(digits, wildcard, '?');
-            if (digits.find_first_of("xz") != std::string::npos) return std::nullopt;
-        }
-    }
-    return patterns;
-}
 
 /// Few labels, or labels that differ in few bits, keep Yosys's list short.
 bool is_long_case(const CasePatterns& patterns) {
@@ -53,39 +29,6 @@ bool is_long_case(const CasePatterns& patterns) {
         if (std::ranges::any_of(patterns, differs)) ++differing;
     }
     return differing > few;
-}
-
-/// Whether every value of the digits from `at` on matches a pattern. It may say no if `work` runs out.
-bool match_all(const std::vector<std::string_view>& patterns, std::size_t at, std::ptrdiff_t& work) {
-    double share = 0;
-    for (const std::string_view pattern : patterns) {
-        const std::string_view rest = pattern.substr(at);
-        const auto compared = std::ssize(rest) - std::ranges::count(rest, '?');
-        if (compared == 0) return true;
-        share += std::ldexp(1, -static_cast<int>(compared));
-        work -= std::ssize(rest);
-    }
-    if (share < 0.999 || work < 0) return false;
-    while (std::ranges::all_of(patterns, [&](std::string_view pattern) { return pattern[at] == '?'; })) ++at;
-    for (const char other : {'0', '1'}) {
-        std::vector<std::string_view> left = patterns;
-        std::erase_if(left, [&](std::string_view pattern) { return pattern[at] == other; });
-        if (!match_all(left, at + 1, work)) return false;
-    }
-    return true;
-}
-
-/// Whether some label matches, whatever the selector is.
-bool is_full_case(const ast::CaseStatement& node, const CasePatterns& patterns) {
-    // Labels may be wider than the selector, as plain numbers are.
-    const bool is_padded = bare(node.expr).type->getBitWidth() < patterns.front().size() && !node.expr.type->isSigned();
-    const std::size_t padding = is_padded ? patterns.front().size() - bare(node.expr).type->getBitWidth() : 0;
-    std::vector<std::string_view> possible;
-    for (const std::string_view pattern : patterns) {
-        if (pattern.find('1') >= padding) possible.push_back(pattern);
-    }
-    std::ptrdiff_t work = 100'000'000;
-    return match_all(possible, padding, work);
 }
 
 /// What all instances of each statement have in common.

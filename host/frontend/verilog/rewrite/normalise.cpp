@@ -24,6 +24,7 @@
 #include "host/frontend/verilog/rewrite/long_cases.hpp"
 #include "host/frontend/verilog/rewrite/loops.hpp"
 #include "host/frontend/verilog/rewrite/memory_fills.hpp"
+#include "host/frontend/verilog/rewrite/promises.hpp"
 
 namespace hilt {
 namespace {
@@ -55,17 +56,6 @@ std::vector<const syntax::SignalEventExpressionSyntax*> edges_in(const syntax::S
     return edges;
 }
 
-bool is_case_pragma(std::string_view text) {
-    return text.find("full_case") != std::string_view::npos || text.find("parallel_case") != std::string_view::npos;
-}
-
-bool has_case_pragma(const syntax::CaseStatementSyntax& statement) {
-    const auto in_attribute = [](const auto* attribute) { return is_case_pragma(attribute->toString()); };
-    const auto in_comment = [](const slang::parsing::Trivia& trivia) { return is_case_pragma(trivia.getRawText()); };
-    return std::ranges::any_of(statement.attributes, in_attribute) ||
-           (!statement.items.empty() && std::ranges::any_of(statement.items[0]->getFirstToken().trivia(), in_comment));
-}
-
 class SyntaxPass {
 public:
     SyntaxPass(const Elaboration& design, Edits& edits) : design_(design), edits_(edits) {}
@@ -86,12 +76,8 @@ public:
         if (const auto* block = node.as_if<syntax::ProceduralBlockSyntax>()) unify_combinational(*block);
         if (node.kind == SyntaxKind::DelayControl || node.kind == SyntaxKind::Delay3) drop_named_delay(node);
         if (const auto* nets = node.as_if<syntax::NetDeclarationSyntax>()) tie_supplies(*nets);
-        if (const auto* statement = node.as_if<syntax::ConditionalStatementSyntax>()) {
-            drop_promise(node, statement->uniqueOrPriority, false);
-        }
-        if (const auto* statement = node.as_if<syntax::CaseStatementSyntax>()) {
-            drop_promise(node, statement->uniqueOrPriority, has_case_pragma(*statement));
-        }
+        if (const auto* choice = node.as_if<syntax::ConditionalStatementSyntax>()) drop(choice->uniqueOrPriority);
+        if (const auto* choice = node.as_if<syntax::CaseStatementSyntax>()) drop(choice->uniqueOrPriority);
         for (std::size_t i = 0; i < node.getChildCount(); ++i) {
             if (const syntax::SyntaxNode* child = node.childNode(i)) {
                 visit(*child);
@@ -102,8 +88,6 @@ public:
             }
         }
     }
-
-    std::vector<Place> promises;
 
 private:
     /// Yosys infers no latch in always_comb, and Verilator never runs an `always @*` that reads nothing, so each tool
@@ -141,9 +125,8 @@ private:
         }
     }
 
-    void drop_promise(const syntax::SyntaxNode& statement, slang::parsing::Token keyword, bool pragma) {
+    void drop(slang::parsing::Token keyword) {
         if (keyword) edits_[keyword].instead = "";
-        if (keyword || pragma) promises.push_back(design_.place(statement));
     }
 
     const Elaboration& design_;
@@ -262,15 +245,6 @@ Edits normalise(const Elaboration& design, DecisionTable& table) {
     Edits edits = without_debug_code(design);
     SyntaxPass pass(design, edits);
     for (const syntax::SyntaxNode* declaration : design.declarations()) pass.visit(*declaration);
-    if (!pass.promises.empty()) {
-        const std::size_t others = pass.promises.size() - 1;
-        table.warnings.push_back(warning_of(
-            "ignored-promise"_name, pass.promises.front(),
-            "unique, priority, full_case and parallel_case are ignored here" +
-                (others == 0 ? "" : fmt::format(" and in {} more statement{}", others, others == 1 ? "" : "s")),
-            "hilt takes the first arm that matches, as a simulator does; where arms overlap or none matches, "
-            "synthesised hardware may differ"));
-    }
     make_automatic(design, edits);
     move_defparams(design, edits);
     inline_constant_nets(design, edits);
@@ -278,6 +252,7 @@ Edits normalise(const Elaboration& design, DecisionTable& table) {
     CorrectionPass corrections(design, edits);
     MemoryImages images(design, edits, table);
     const Roots roots(design);
+    mark_promises(design, roots.all, table, edits);
     for (const ast::Symbol* root : roots.all) root->visit(corrections);
     for (const ast::Symbol* root : roots.all) root->visit(images);
     // The certificates of the first rules count the unknown bits of the netlist that Yosys makes without these.
