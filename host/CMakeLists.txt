@@ -53,6 +53,7 @@ hilt_library(targets run/targets PUBLIC hilt_frontend hilt_report hilt_predictio
 hilt_library(pipeline run/pipeline PUBLIC hilt_oracle hilt_targets)
 hilt_library(sources run/sources PUBLIC hilt_reach)
 hilt_library(judge run/judge PUBLIC hilt_pipeline hilt_sources)
+hilt_library(nearest run/nearest PUBLIC hilt_prediction hilt_sources)
 hilt_library(testbench run/testbench PUBLIC hilt_testbench_analysis hilt_bundle hilt_verilator
              PRIVATE Boost::headers pugixml::pugixml)
 hilt_library(waveform run/waveform PUBLIC hilt_testbench_analysis hilt_pipeline)
@@ -62,7 +63,8 @@ hilt_library(jobs app/jobs PUBLIC hilt_circuit hilt_bundle hilt_neighborhood hil
              hilt_certificates hilt_judge PRIVATE ${json})
 hilt_library(measure app/measure PUBLIC hilt_testbench hilt_waveform hilt_jobs PRIVATE ${json})
 hilt_library(project app/project PUBLIC hilt_jobs hilt_exports hilt_testbench PRIVATE Boost::program_options ${toml})
-hilt_library(cli app/cli PUBLIC hilt_checker hilt_assess hilt_merge hilt_measure hilt_project hilt_virtual_board)
+hilt_library(cli app/cli PUBLIC hilt_checker hilt_assess hilt_merge hilt_measure hilt_nearest hilt_project
+             hilt_virtual_board)
 hilt_library(library app/library PRIVATE hilt_jobs hilt_project)
 target_include_directories(hilt_library PUBLIC "${PROJECT_SOURCE_DIR}/include")
 

@@ -44,7 +44,7 @@ ExitStatus run_verb(Verb verb, const std::vector<std::string>& words) {
     };
     // clang-format off
     switch (verb) {
-        case Verb::mcdc: return mcdc_command(load().project);
+        case Verb::mcdc: return mcdc_command(load());
         case Verb::run: return run_command(load().project);
         case Verb::measure: return measure_command(load().project);
         case Verb::classes: return classes_command(load().project);

@@ -12,7 +12,7 @@ namespace hilt::cli {
 ExitStatus run_command_line(const std::vector<std::string>& words);
 
 /// These end in a report. Like the other commands, each does what its help says, and throws Error.
-ExitStatus mcdc_command(const Project& project);
+ExitStatus mcdc_command(const Invocation& invocation);
 ExitStatus run_command(const Project& project);
 ExitStatus measure_command(const Project& project);
 ExitStatus classes_command(const Project& project);

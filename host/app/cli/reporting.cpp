@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <utility>
 
 #include <fmt/format.h>
@@ -19,6 +20,7 @@
 #include "host/app/measure/measure.hpp"
 #include "host/app/merge/continuation.hpp"
 #include "host/app/merge/merge.hpp"
+#include "host/app/project/resumption.hpp"
 #include "host/evidence/bundle/publish.hpp"
 #include "host/evidence/exports/exports.hpp"
 #include "host/evidence/report/gaps.hpp"
@@ -31,6 +33,7 @@
 #include "host/model/text/console.hpp"
 #include "host/model/text/terminal.hpp"
 #include "host/model/vectors/vector_file.hpp"
+#include "host/run/nearest/nearest.hpp"
 
 namespace hilt::cli {
 namespace {
@@ -43,14 +46,24 @@ Report report_with_progress(const Project& project, const std::function<Report(c
     return work(options);
 }
 
+/// Effort grows from round to round, so a search with no more time would not get past the rounds that this one had.
+std::string way_to_resume(const Invocation& invocation, const Report& report) {
+    const Project& project = invocation.project;
+    if (project.shard.count > 1 || !report.search) return "";
+    return resuming_command(invocation,
+                            report.search->end == SearchEnd::time_out ? 2 * project.timeout : project.timeout);
+}
+
 /// What every command that tests a design does around its own `work`: checks the output folder, shows progress,
-/// publishes the report and prints its summary.
-ExitStatus conduct(const Project& project, const std::function<Report(const SessionOptions&)>& work) {
+/// publishes the report and prints its summary. With `resumable`, that says how to go on with a search that was cut.
+ExitStatus conduct(const Project& project, const std::function<Report(const SessionOptions&)>& work,
+                   const Invocation* resumable = nullptr) {
     check_output_folder(project.out);
     const Stoppable<EarlyHashes> early(project.jobs, std::bind_front(hash_early, project.out));
     const Review review(project.requirements, project.waivers);
     Report report = report_with_progress(project, work);
     review.apply(report);
+    add_approaches(report);
     add_gap_sections(report);
     report.provenance.options = project.settings;
     report.provenance.seed = project.seed;
@@ -79,7 +92,8 @@ ExitStatus conduct(const Project& project, const std::function<Report(const Sess
     const SummaryOptions options{.files = publish(report, project.out, project.vectors, early.get()),
                                  .fail_under = project.fail_under,
                                  .colour = wants_colour(stdout),
-                                 .brief = project.quiet};
+                                 .brief = project.quiet,
+                                 .resuming = resumable == nullptr ? "" : way_to_resume(*resumable, report)};
     fmt::print("{}",
                project.prints_intrepyd ? to_intrepyd_json(*project.diagram, report) : to_summary(report, options));
     return exit_status(report, project.fail_under);
@@ -100,23 +114,24 @@ ExitStatus influence_command(const Project& project) {
 
 }  // namespace
 
-ExitStatus mcdc_command(const Project& project) {
+ExitStatus mcdc_command(const Invocation& invocation) {
+    const Project& project = invocation.project;
     if (project.prints_intrepyd && !project.diagram)
         throw input_error("not-a-diagram"_name, {}, "intrepyd's format is for diagrams, and this design is none",
                           "leave out --format");
     const SearchLimits limits =
         with_interrupt(limits_of(project), "stopping the search to run and write what it found");
-    if (project.results.empty())
-        return conduct(project, [&](const SessionOptions& options) { return run_mcdc(options, limits); });
-    const ScratchFolder scratch;
-    return conduct(project, [&](const SessionOptions& options) {
-        return continue_from(project.results, scratch, [&](const Report& earlier) {
+    std::optional<ScratchFolder> scratch;
+    const auto work = [&](const SessionOptions& options) {
+        if (project.results.empty()) return run_mcdc(options, limits);
+        return continue_from(project.results, scratch.emplace(), [&](const Report& earlier) {
             Report report = run_mcdc(options, limits, &earlier);
             report.provenance.options = project.settings;
             report.provenance.seed = project.seed;
             return report;
         });
-    });
+    };
+    return conduct(project, work, &invocation);
 }
 
 ExitStatus run_command(const Project& project) {

@@ -5,6 +5,7 @@
 #include "hil/core/cache.hpp"
 #include "host/app/merge/unknown_passes.hpp"
 #include "host/evidence/bundle/evaluations.hpp"
+#include "host/evidence/report/approach.hpp"
 #include "host/evidence/report/totals.hpp"
 #include "host/model/vectors/value.hpp"
 #include "host/model/vectors/vector_file.hpp"
@@ -24,6 +25,11 @@ fs::path needed(const Bundle& bundle, std::string_view role) {
 
 Finding finding_from(const Json& json) {
     Finding finding{.reason = json.at("reason"), .assumptions = json.value("assumptions", std::vector<std::string>())};
+    // How near the tests come is worked out afresh, from those of all runs.
+    if (json.contains("nearest")) {
+        const std::string ending = std::string(before_approach) + json["nearest"].at("text").get<std::string>();
+        if (finding.reason.ends_with(ending)) finding.reason.resize(finding.reason.size() - ending.size());
+    }
     for (const ProofMethod method : {ProofMethod::combinational, ProofMethod::induction, ProofMethod::pdr}) {
         if (json.at("status") == "unreachable" && json.at("proof") == to_text(method)) finding.proof = method;
     }

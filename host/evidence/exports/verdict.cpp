@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "host/evidence/report/approach.hpp"
 #include "host/evidence/views/holes.hpp"
 #include "host/evidence/views/omission_notes.hpp"
 #include "host/model/text/terminal.hpp"
@@ -41,7 +42,7 @@ std::string describe(const Mismatch& mismatch) {
 
 std::string describe(const Finding& finding) {
     if (finding.waiver && finding.proof == ProofMethod::none) return to_text(*finding.waiver);
-    if (finding.assumptions.empty()) return finding.reason;
+    if (finding.assumptions.empty()) return whole_reason(finding);
     return fmt::format("{} (assuming {})", finding.reason, fmt::join(finding.assumptions, "; "));
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "host/evidence/html/parts.hpp"
+#include "host/evidence/report/approach.hpp"
 #include "host/evidence/report/totals.hpp"
 #include "host/evidence/views/holes.hpp"
 
@@ -20,12 +21,18 @@ std::string place_html(const Place& place) {
 }
 
 std::string reason_of(Status status, const Finding& finding) {
-    std::string text = finding.reason;
+    std::string text = whole_reason(finding);
     if (status == Status::unreachable) text += fmt::format(" (proof: {})", to_text(finding.proof));
     if (!finding.assumptions.empty()) text += fmt::format("; assuming {}", fmt::join(finding.assumptions, ", "));
     if (finding.waiver)
         text = status == Status::waived ? to_text(*finding.waiver) : text + "; " + to_text(*finding.waiver);
     return escape_html(text);
+}
+
+/// A link to the step at which the tests stop, if one is known.
+std::string step_link(const Approach& approach, Waveforms& waveforms) {
+    const Stop& stop = approach.obstacle;
+    return stop.kind == Stop::Kind::nowhere ? "" : waveforms.link(stop.test, stop.step);
 }
 
 HtmlRows truth_table(const Point& point, std::span<const ObjectiveResult> results, Waveforms& waveforms) {
@@ -126,19 +133,41 @@ HtmlRows hierarchy_rows(const Report& report) {
     return rows;
 }
 
-HtmlRows hole_rows(const Report& report) {
+HtmlRows obstacle_rows(const Report& report, Waveforms& waveforms) {
+    // They are early to claim room for waveforms, and must leave some for the pairs.
+    constexpr std::size_t most_linked = 50;
+    HtmlRows rows;
+    for (const Obstacle& obstacle : obstacles_of(report)) {
+        const Point& point = report.points[obstacle.point()];
+        rows.push_back({{"unknown", obstacle.unknowns},
+                        {"point", obstacle.point()},
+                        {"place", place_html(point.place)},
+                        {"instance", escape_html(point.instance)},
+                        {"text", escape_html(point.text)},
+                        {"nearest", escape_html(obstacle.approach->stop_text)},
+                        {"step", rows.size() < most_linked ? step_link(*obstacle.approach, waveforms) : ""}});
+    }
+    return rows;
+}
+
+HtmlRows hole_rows(const Report& report, Waveforms& waveforms) {
     HtmlRows rows;
     for (const Status status : {Status::unknown, Status::waived, Status::unreachable}) {
         for (const ObjectiveResult& result : report.coverage) {
             if (result.status != status) continue;
             const auto [point, place, text, name] = source_of(result.objective, report.points);
+            std::string reason = reason_of(status, result.finding);
+            if (const Approach* nearest = result.finding.nearest.get()) {
+                reason += fmt::format("<br><a href=\"#o{}\">obstacle</a> {}", nearest->obstacle.objective.point,
+                                      step_link(*nearest, waveforms));
+            }
             rows.push_back({{"status", to_text(status)},
                             {"point", result.objective.point},
                             {"kind", name},
                             {"place", place_html(place)},
                             {"instance", escape_html(point.instance)},
                             {"text", escape_html(text)},
-                            {"reason", reason_of(status, result.finding)}});
+                            {"reason", std::move(reason)}});
         }
     }
     return rows;

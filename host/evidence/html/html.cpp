@@ -209,7 +209,9 @@ std::string to_html(const Report& report, std::string_view report_json) {
     HtmlRows results;
     for (const char* key : {"mismatches", "failures", "classes"}) add_chapter(results, key, json.at(key), waveforms);
     for (const Section& section : report.sections) add_chapter(results, section.key, json.at(section.key), waveforms);
+    HtmlRows obstacles = obstacle_rows(report, waveforms);
     HtmlRows decisions = decision_cards(report, waveforms);
+    HtmlRows holes = hole_rows(report, waveforms);
     HtmlRows details;
     if (!report.runs.empty()) add_chapter(details, "runs", json.at("runs"), waveforms);
     for (const char* key :
@@ -236,7 +238,8 @@ std::string to_html(const Report& report, std::string_view report_json) {
     data.emplace_back("required_share",
                       report.trace ? text_of(json["requirements"].at("coverage").at("covered_share")) : "");
     data.emplace_back("hierarchy", hierarchy_rows(report));
-    data.emplace_back("holes", hole_rows(report));
+    data.emplace_back("obstacles", std::move(obstacles));
+    data.emplace_back("holes", std::move(holes));
     data.emplace_back("sources", source_listings(report));
     data.emplace_back("decisions", std::move(decisions));
     data.emplace_back("windows", waveforms.windows());

@@ -45,7 +45,9 @@ private:
 /// Each instance with the coverage of all that it holds, parents first.
 HtmlRows hierarchy_rows(const Report& report);
 /// The conditions and branches that are not covered, unknown ones first.
-HtmlRows hole_rows(const Report& report);
+HtmlRows hole_rows(const Report& report, Waveforms& waveforms);
+/// The decisions at which the tests stop, those with the most unknowns first.
+HtmlRows obstacle_rows(const Report& report, Waveforms& waveforms);
 /// Each decision and case arm, with its truth table.
 HtmlRows decision_cards(const Report& report, Waveforms& waveforms);
 /// Each requirement with its tests and decisions, as rows of a matrix.

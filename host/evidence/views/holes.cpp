@@ -30,6 +30,7 @@ std::vector<std::vector<Hole>> holes_by_point(const Report& report) {
                 holes, [&](const Hole& each) { return each.status == result.status && !each.conditions.empty(); });
         }
         if (hole == holes.end()) hole = holes.insert(hole, {&report.points[row.point], result.status, reason});
+        if (finding.nearest && (hole->nearest == nullptr || !row.is_condition())) hole->nearest = finding.nearest.get();
         if (row.is_condition()) {
             hole->conditions.push_back(row.index);
         } else {
@@ -83,9 +84,13 @@ std::vector<Hole> holes_of(const Report& report) {
     return holes;
 }
 
+std::string name_of(const Point& point) {
+    return (point.is_arm() ? "case arm " : "") + quoted_source(point.text);
+}
+
 std::string subject_of(const Hole& hole) {
     const Point& point = *hole.point;
-    if (point.is_arm()) return "case arm " + quoted_source(point.text);
+    if (point.is_arm()) return name_of(point);
     const char* branches = hole.outcomes.size() == 2 ? "both branches"
                            : hole.outcomes.empty()   ? ""
                            : hole.outcomes.front()   ? "the true branch"

@@ -17,6 +17,7 @@ struct Hole {
     std::vector<std::size_t> conditions;  ///< Indices into the point's conditions.
     std::vector<bool> outcomes;           ///< The branches that are missing.
     std::vector<std::string> instances;
+    const Approach* nearest = nullptr;  ///< Of a branch, or else of the first condition, in the first instance.
 };
 
 /// "REASON (CATEGORY, by AUTHOR)".
@@ -25,6 +26,9 @@ std::string to_text(const Justification& waiver);
 /// Unknown holes, waived ones and proved ones, each in source order. A branch joins a condition's hole if it has the
 /// same status.
 std::vector<Hole> holes_of(const Report& report);
+
+/// A decision's text in quotes, or "case arm" and that of an arm.
+std::string name_of(const Point& point);
 
 /// What is missing, as "condition 'a' and the true branch".
 std::string subject_of(const Hole& hole);

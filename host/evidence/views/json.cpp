@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "hil/core/tools.hpp"
+#include "host/evidence/report/approach.hpp"
 #include "host/evidence/report/json_text.hpp"
 #include "host/evidence/report/totals.hpp"
 #include "host/evidence/views/clock_notes.hpp"
@@ -122,7 +123,7 @@ Json sighting_json(const Report& report, const Sighting& sighting) {
 void add_status(Json& json, Status status, const Finding& finding) {
     json["status"] = to_text(status);
     if (status == Status::unreachable) json["proof"] = to_text(finding.proof);
-    if (status != Status::covered) json["reason"] = finding.reason;
+    if (status != Status::covered) json["reason"] = whole_reason(finding);
     if (!finding.assumptions.empty()) json["assumptions"] = finding.assumptions;
     if (status == Status::unreachable) json["premises"] = finding.premises;
     if (status == Status::unreachable && finding.never_decides_when)
@@ -130,9 +131,28 @@ void add_status(Json& json, Status status, const Finding& finding) {
     if (finding.waiver) json["waiver"] = *finding.waiver;
 }
 
+Json approach_json(const Report& report, const Approach& approach) {
+    const Stop& stop = approach.obstacle;
+    const bool has_step = stop.kind != Stop::Kind::nowhere;
+    const auto lack_json = [](const Lack& lack) -> Json {
+        return {{"condition", lack.condition}, {"value", or_null(lack.value)}, {"is_x", lack.is_unknown}};
+    };
+    Json json;
+    json["text"] = approach.text;
+    json["way"] = word_of(approach.way, {"own", "enclosing", "upstream"});
+    json["through"] = array_of(approach.through, [&](PointId point) { return report.points.at(point).id; });
+    json["obstacle"] = report.points.at(stop.objective.point).id;
+    json["outcome"] = stop.objective.is_condition() ? Json() : Json(stop.objective.branch().outcome);
+    json["test"] = has_step ? Json(report.tests.at(stop.test).name) : Json();
+    json["step"] = has_step ? Json(stop.step) : Json();
+    json["lacks"] = stop.kind == Stop::Kind::compared ? array_of(stop.lacks, lack_json) : Json();
+    return json;
+}
+
 /// A row's status, and its evidence from all tests and from the requirements-based ones.
 void add_result(Json& json, const Report& report, const ObjectiveResult& result) {
     add_status(json, result.status, result.finding);
+    if (result.finding.nearest) json["nearest"] = approach_json(report, *result.finding.nearest);
     const auto add_evidence = [&](const std::string& prefix, const std::vector<Sighting>& evidence) {
         if (evidence.size() == 1) json[prefix + "taken"] = sighting_json(report, evidence.front());
         if (evidence.size() == 2)

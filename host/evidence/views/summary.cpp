@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "host/evidence/report/approach.hpp"
 #include "host/evidence/report/totals.hpp"
 #include "host/evidence/views/board_notes.hpp"
 #include "host/evidence/views/class_table.hpp"
@@ -21,6 +22,7 @@ enum class Colour : std::uint8_t { none = 0, bold = 1, red = 31, green = 32, yel
 
 constexpr std::size_t listed_unknown = 25;
 constexpr std::size_t listed_unreachable = 10;
+constexpr std::size_t listed_obstacles = 10;
 constexpr std::size_t listed_failures = 5;
 constexpr std::size_t listed_mismatches = 3;
 constexpr std::size_t listed_names = 3;
@@ -53,6 +55,7 @@ public:
             add_holes({holes.begin(), waived}, listed_unknown, Colour::yellow);
             add_holes({waived, proved}, listed_unreachable, Colour::cyan);
             add_holes({proved, holes.end()}, listed_unreachable, Colour::cyan);
+            add_obstacles({holes.begin(), waived});
         }
         add_failures();
         for (const Section& section : report_.sections) {
@@ -122,6 +125,10 @@ private:
             line(source.marks, colour);
         }
         if (!hole.reason.empty()) line("  reason: " + hole.reason);
+        if (hole.nearest != nullptr) {
+            line(fmt::format("  nearest{}: {}", hole.instances.size() > 1 ? ", in " + hole.instances.front() : "",
+                             hole.nearest->text));
+        }
         if (hole.instances.size() > 1) {
             line(fmt::format("  in {} instances: {}", hole.instances.size(), some_of(hole.instances, listed_names)));
         } else if (hole.instances.front() != report_.interface.top) {
@@ -135,6 +142,31 @@ private:
         if (holes.size() <= listed) return;
         line(fmt::format("... and {} in report.json",
                          counted(holes.size() - listed, fmt::format("more {} hole", to_text(holes.front().status)))));
+        line();
+    }
+
+    /// Only if it tells more than the list of the holes does.
+    void add_obstacles(std::span<const Hole> unknown) {
+        const auto is_behind = [](const Hole& hole) {
+            return hole.nearest != nullptr && hole.nearest->way != Approach::Way::own;
+        };
+        if (unknown.size() <= listed_unknown && std::ranges::none_of(unknown, is_behind)) return;
+        const std::vector<Obstacle> obstacles = obstacles_of(report_);
+        if (obstacles.empty()) return;
+        line(fmt::format("{:>8}  where the tests stop", "unknown"), Colour::bold);
+        for (const Obstacle& obstacle : std::span(obstacles).first(std::min(obstacles.size(), listed_obstacles))) {
+            const Point& point = report_.points[obstacle.point()];
+            add(fmt::format("{:>8}  ", obstacle.unknowns), Colour::yellow);
+            add(to_text(point.place) + ": ", Colour::bold);
+            line(name_of(point) + (point.instance == report_.interface.top ? "" : " in " + point.instance));
+            line(fmt::format("{:10}{}", "", obstacle.approach->stop_text));
+        }
+        if (obstacles.size() > listed_obstacles) {
+            std::size_t others = 0;
+            for (const Obstacle& obstacle : std::span(obstacles).subspan(listed_obstacles)) others += obstacle.unknowns;
+            line(fmt::format("{:>8}  at {} in report.html", others,
+                             counted(obstacles.size() - listed_obstacles, "more place")));
+        }
         line();
     }
 
@@ -199,6 +231,20 @@ private:
         field(note.label, note.text, note.needs_attention ? Colour::yellow : Colour::none);
     }
 
+    void add_search(const SearchSummary& search) {
+        const bool can_go_on = search.end != SearchEnd::finished && totals_.objectives.unknown != 0;
+        if (search.end == SearchEnd::time_out && can_go_on) {
+            field("search",
+                  fmt::format("cut short by the time-out of {} s; a longer --timeout may find more", search.timeout),
+                  Colour::yellow);
+        } else if (search.end == SearchEnd::interrupted) {
+            field("search",
+                  fmt::format("interrupted after {:.1f} s; these are the tests found by then", search.seconds),
+                  Colour::yellow);
+        }
+        if (can_go_on && !options_.resuming.empty()) field("to resume", options_.resuming);
+    }
+
     void add_notes() {
         if (!report_.skipped.empty()) {
             field("skipped",
@@ -219,16 +265,7 @@ private:
         field("tests", fmt::format("{}{}, {}, {}", counted(report_.tests.size(), "test"),
                                    report_.classes ? " kept" : "", counted(totals_.steps, "step"), where));
         for (const Note& note : board_notes(report_)) add_note(note);
-        if (report_.search && report_.search->end == SearchEnd::time_out && totals_.objectives.unknown != 0) {
-            field("search",
-                  fmt::format("cut short by the time-out of {} s; a longer --timeout may find more",
-                              report_.search->timeout),
-                  Colour::yellow);
-        } else if (report_.search && report_.search->end == SearchEnd::interrupted) {
-            field("search",
-                  fmt::format("interrupted after {:.1f} s; these are the tests found by then", report_.search->seconds),
-                  Colour::yellow);
-        }
+        if (report_.search) add_search(*report_.search);
         if (report_.equivalence != Equivalence::proved) {
             field("probes", "not proved to leave the design unchanged, so the outputs come from the original source",
                   Colour::yellow);

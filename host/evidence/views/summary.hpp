@@ -12,7 +12,8 @@ struct SummaryOptions {
     OutputFiles files;
     std::optional<double> fail_under;
     bool colour = false;
-    bool brief = false;  ///< Only the mismatches, the totals and the verdict.
+    bool brief = false;    ///< Only the mismatches, the totals and the verdict.
+    std::string resuming;  ///< The command that goes on with a search that was cut short, if there is one.
 };
 
 /// What a person reads at the end of a run. Its last line is the verdict.
