@@ -93,7 +93,7 @@ TEST_CASE("the holes behind one check all name it, with the step that comes near
                                       {"test", "frame"},
                                       {"step", 5},
                                       {"lacks", Json::array({{{"condition", 1}, {"value", true}, {"is_x", false}}})}});
-    for (const Json* hole : {&branch_of(report, "STORE", 20), &branch_of(report, "a", 21),
+    for (const Json* hole : {&branch_of(report, "case (state) STORE", 20), &branch_of(report, "a", 21),
                              &branch_of(report, "count == 9 && b", 25), &condition_of(report, "count == 9 && b", 1)}) {
         CAPTURE(*hole);
         CHECK(hole->at("nearest").at("obstacle") == check.at("id"));
@@ -103,7 +103,7 @@ TEST_CASE("the holes behind one check all name it, with the step that comes near
                                              stop));
     }
     CHECK(branch_of(report, "a", 21).at("nearest").at("through") ==
-          Json::array({branch_of(report, "STORE", 20).at("id")}));
+          Json::array({branch_of(report, "case (state) STORE", 20).at("id")}));
 
     const Json& nested = branch_of(report, "b", 29).at("nearest");
     CHECK(nested.at("way") == "enclosing");
@@ -127,11 +127,14 @@ TEST_CASE("a merge works out afresh how near its tests come, under the names tha
     const User user;
     run(user, far_test, "far");
     run(user, near_test, "near");
-    CHECK(branch_of(Json::parse(user.read("far/report.json")), "STORE", 20).at("nearest").at("lacks").size() == 2);
+    CHECK(branch_of(Json::parse(user.read("far/report.json")), "case (state) STORE", 20)
+              .at("nearest")
+              .at("lacks")
+              .size() == 2);
     user.type({"merge", "far", "near", "--out", "once"});
     user.type({"merge", "once"});
     const Json report = user.report();
-    const Json& hole = branch_of(report, "STORE", 20);
+    const Json& hole = branch_of(report, "case (state) STORE", 20);
     CHECK(hole.at("nearest").at("step") == 5);
     for (const Json& test : report.at("tests"))
         CHECK((test.at("name") == hole.at("nearest").at("test")) == (test.at("steps") == 7));
