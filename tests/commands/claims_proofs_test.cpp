@@ -349,4 +349,98 @@ endmodule
     CHECK(user.unreachable() == 0);
 }
 
+TEST_CASE("claims: a proof that rests on the order of arms, or on no match, lists the promises", "[slow]") {
+    const Prover user(R"(module t(input clk, rst, a, b, input [1:0] s, output logic [7:0] y);
+  logic p, q, u, v, g, k, first, second, whole, held;
+  logic [1:0] st;
+  always @* begin
+    {p, q, u, v, g, first, second} = 0;
+    (* parallel_case *) case (1'b1) a: p = 1; b: q = 1; endcase
+    unique if (0) u = 0; else if (a) u = 1; else if (b) v = 1; else v = 0;
+    case (s) // synopsys full_case
+      0, 1: g = a;
+      2: g = b;
+    endcase
+    unique casez (s) 2'b1?: k = a; 2'b11: k = b; default: k = 0; endcase
+    priority case (1'b1) a: first = 1; b: second = 1; default: ; endcase
+    unique case (s) 0: whole = 0; 1, 2, 3: whole = 1; endcase
+  end
+  always @* (* full_case *) case (s) 0, 1, 2: held = 0; endcase
+  always @(posedge clk) if (rst) st <= 0; else unique case (st) 0: st <= 1; 1: st <= 2; 2: st <= 0; endcase
+  assign y = {{p, q} == 3 ? k : a, {u, v} == 3 ? k : a, {s, g} == 7 ? k : a, {s, g, a} == 2 ? k : a,
+              {first, second} == 3 ? k : a, {s, whole} == 1 ? k : a, st == 3 ? k : a, {s, held} == 7 ? k : a};
+endmodule
+)");
+    const Json promises{"case promises kept"};
+    user.run({"mcdc", "--power-up", "zero:st"});
+    for (const char* text : {"{p, q} == 3", "{u, v} == 3", "{s, g} == 7", "case (s) 2'b11"})
+        CHECK(user.branch(text).at("premises") == promises);
+    for (const char* text : {"{s, g, a} == 2", "{first, second} == 3", "{s, whole} == 1"})
+        CHECK(user.branch(text).at("premises").empty());
+    CHECK(user.branch("{s, held} == 7").at("status") == "unknown");
+    // No reachable state breaks this promise.
+    CHECK(user.branch("st == 3").at("premises").size() == 1);
+    CHECK(user.branch("st == 3").at("premises") != promises);
+
+    // The second rules took the promises for kept, and listed none.
+    Json silent = user.report();
+    for (Json& entry : silent["branches"]) {
+        if (entry.value("premises", Json()) == promises) entry["premises"].clear();
+    }
+    user.write("hilt-out/report.json", silent.dump());
+    CHECK_THAT(user.type({"check", "hilt-out"}, 1), ContainsSubstring("one step alone does not rule it out"));
+    Json manifest = Json::parse(user.read("hilt-out/bundle.json"));
+    manifest["design"]["rules"] = 2;
+    user.write("hilt-out/bundle.json", manifest.dump());
+    user.type({"check", "hilt-out"});
+    user.type({"merge", "hilt-out", "--out", "hilt-out"});
+    CHECK(user.branch("{p, q} == 3").at("premises") == promises);
+    user.type({"check", "hilt-out"});
+}
+
+TEST_CASE("claims: a two-state variable that nothing sets is unknown", "[slow]") {
+    const Prover user(R"(module inner(input bit open, output bit loose, output seen);
+  assign seen = open;
+endmodule
+module t(input clk, a, output logic [9:0] y, output logic late);
+  typedef enum {OFF, ON} flag_t;
+  flag_t flag;
+  bit tied, declared = 0, loose;
+  bit [1:0] half;
+  bit words [2], looped [2];
+  wire seen;
+  assign tied = 0;
+  assign half[0] = 0;
+  always @* for (int i = 0; i < 1; i++) looped[i] = 0;
+  inner u(.open(), .loose, .seen);
+  function automatic bit unset(input x);
+    static bit never;
+    return never | x;
+  endfunction
+  function bit earlier(input x);
+    bit last;
+    earlier = last;
+    last = 0;
+  endfunction
+  always @(posedge clk) late <= earlier(a);
+  assign y = {flag == ON ? a : 1'b0, half[1] ? a : 1'b0, words[a] ? a : 1'b0, looped[1] ? a : 1'b0, loose ? a : 1'b0,
+              seen ? a : 1'b0, unset(a), tied ? a : 1'b0, declared ? a : 1'b0, half[0] ? a : 1'b0};
+endmodule
+)");
+    user.run({"mcdc"});
+    for (const char* text : {"flag == ON", "half[1]", "words[a]", "looped[1]", "loose", "seen"}) {
+        CAPTURE(text);
+        CHECK(user.branch(text).at("status") == "unknown");
+        CHECK(user.branch(text, false).at("status") == "unknown");
+    }
+    for (const char* text : {"tied", "declared", "half[0]"}) CHECK(user.branch(text).at("status") == "unreachable");
+
+    user.write("t.csv", "test,a,y,late\nstatic,0,0bxxxxxx0xxx,\nfirst,0,,\n,0,,0\nsecond,0,,\n,0,,\n,0,,0\n");
+    user.type({"run", "d.v", "--vectors", "t.csv"}, 1);
+    const Json tests = user.report()["tests"];
+    CHECK(tests[0]["verdict"] == "failed");
+    CHECK(tests[1]["verdict"] == "failed");
+    CHECK(tests[2]["verdict"] == "passed");
+}
+
 }  // namespace hilt::testing

@@ -189,3 +189,40 @@ endmodule
     CHECK_THAT(user.type({"conform", "parity.dot", "parity.sv", "--clock", "a:2", "--clock", "b:4"}, 2),
                Diagnoses("[conform-ratio] error | 'a'"));
 }
+
+TEST_CASE("a requirement does not pass on a test that a cycle model judged in part", "[slow]") {
+    const User user;
+    user.write("mixed.sv", mixed_resets);
+    user.write("cycles.cpp", model_of_mixed("Inputs", "true"));
+    user.write("clocked.cpp", model_of_mixed("ClockedInputs", "in.clk.rises"));
+    user.write("t.csv", R"(test,requirement,clocks,rst,enable,count
+short,LOST,clk,1,1,
+,,clk,0,1,
+,,-,1,1,
+,,clk,0,1,
+at_once,SKIPPED,clk,1,1,
+,,clk,0,1,
+,,-,1,1,
+,,clk,1,1,
+by_hand,GIVEN,clk,1,1,
+,,clk,0,1,
+,,-,1,1,0
+,,clk,1,1,
+cycles,WHOLE,clk,1,1,
+,,clk,0,1,
+)");
+    const auto verdicts = [&] {
+        std::string all;
+        const Json report = user.report();
+        for (const Json& entry : report["requirements"]["list"]) all += entry["verdict"].get<std::string>() + " ";
+        return all;
+    };
+    CHECK_THAT(user.type({"run", "mixed.sv", "--vectors", "t.csv", "--model", "cycles.cpp"}),
+               Diagnoses("[judged-in-part] warning | 2 tests"));
+    CHECK(verdicts() == "unchecked unchecked passed passed ");
+    user.type({"check", "hilt-out"});
+    user.type({"merge", "hilt-out", "--out", "hilt-out"});
+    CHECK(verdicts() == "unchecked unchecked passed passed ");
+    user.type({"run", "mixed.sv", "--vectors", "t.csv", "--model", "clocked.cpp"});
+    CHECK(verdicts() == "passed passed passed passed ");
+}

@@ -139,3 +139,22 @@ TEST_CASE("a guard that is written with other gates can make an assertion vacuou
         CHECK_THAT(user.type({"merge", "hilt-out", "--out", "merged"}), ContainsSubstring("UNCHECKED"));
     }
 }
+
+TEST_CASE("an assertion that no circuit could make false is vacuous", "[slow]") {
+    const User user;
+    // `either || !either`, `(a && b) implies a` with a gate that has no name, and `n <= n`.
+    const std::string nodes = R"(, {"id": 6, "kind": "gate", "name": "neither", "op": "not"},
+  {"id": 7, "kind": "gate", "name": "sure", "op": "or"}, {"id": 8, "kind": "assertion"},
+  {"id": 9, "kind": "gate", "op": "and"}, {"id": 10, "kind": "gate", "op": "implies"}, {"id": 11, "kind": "assertion"},
+  {"id": 12, "kind": "input", "name": "n", "type": "int8"}, {"id": 13, "kind": "gate", "op": "leq"},
+  {"id": 14, "kind": "assertion"})";
+    const std::string edges = R"(, {"from": 5, "to": 6, "port": "in"}, {"from": 5, "to": 7, "port": "a"},
+  {"from": 6, "to": 7, "port": "b"}, {"from": 7, "to": 8, "port": "in"}, {"from": 1, "to": 9, "port": "a"},
+  {"from": 2, "to": 9, "port": "b"}, {"from": 9, "to": 10, "port": "a"}, {"from": 1, "to": 10, "port": "b"},
+  {"from": 10, "to": 11, "port": "in"}, {"from": 12, "to": 13, "port": "a"}, {"from": 12, "to": 13, "port": "b"},
+  {"from": 13, "to": 14, "port": "in"})";
+    user.write("d.json", two_gates("{}", nodes, edges));
+    CHECK_THAT(user.type({"mcdc", "d.json"}),
+               ContainsSubstring("UNCHECKED") && ContainsSubstring("3 assertions are vacuous"));
+    user.type({"check", "hilt-out"});
+}

@@ -65,3 +65,22 @@ TEST_CASE("a relation in C++ does not pass on no cases, on copies, or on unknown
     copy.holds = [](const hilt::Response& a, const hilt::Response& b) { return a.last("maybe") == b.last("maybe"); };
     CHECK_THAT(fixture::message_of([&] { verdict_on(coder(), copy); }), ContainsSubstring("unknown"));
 }
+
+TEST_CASE("a relation in C++ does not pass if no outputs would violate it") {
+    const hilt::Design design = coder();
+    const hilt::Target target(design);
+    const std::vector<hilt::Test> sources = hilt::random_tests(design, 20, 10);
+    hilt::Relation relation = round_trip(design);
+    relation.holds = [](const hilt::Response& a, const hilt::Response&) {
+        return a.last("result") == a.last("result");
+    };
+    const hilt::RelationVerdict blind = hilt::check(target, relation, sources);
+    CHECK_FALSE(blind.passed());
+    CHECK_THAT(blind.text(), ContainsSubstring("vacuous: no other outputs"));
+
+    // Only one value of the output would violate this.
+    relation.holds = [](const hilt::Response& source, const hilt::Response& follow_up) {
+        return follow_up.last("result") != 77 || source.test().input(source.test().steps() - 2, "value") == 77;
+    };
+    CHECK(hilt::check(target, relation, sources).passed());
+}
