@@ -226,8 +226,10 @@ TEST_CASE("a model passes no step after more unknown input bits than hilt tries 
     user.write_model("out.y = in.a == 0x1234;");
     CHECK_THAT(user.run("a,b\nx,1\n", 0, {"--model", "m.cpp"}),
                ContainsSubstring("UNCHECKED") && ContainsSubstring("from step 0 on"));
-    user.run("repeat,a,b\n1,0,0\n9,0,x\n", 0, {"--model", "m.cpp"});
+    user.run("repeat,a,b\n1,0,0\n6,0,x\n", 0, {"--model", "m.cpp"});
     CHECK(user.report()["summary"]["checked_bits"] == 7);
+    CHECK_THAT(user.run("repeat,a,b\n1,0,0\n9,0,x\n", 0, {"--model", "m.cpp"}),
+               ContainsSubstring("UNCHECKED") && ContainsSubstring("from step 7 on"));
     user.write_model("out.y = in.a > 0x1234;");
     user.run("a,b\nx,1\n", 1, {"--model", "m.cpp"});
 }

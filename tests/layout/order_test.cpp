@@ -128,7 +128,7 @@ TEST_CASE("the checker links no generator, and includes nothing that counts cove
     const std::regex trusted(
         "(hil/core|host/check/checker|host/model/text|host/model/vectors)/.*|"
         "host/model/design/(design|large_memories|netlist|opening|points).hpp|host/frontend/load.hpp|"
-        "host/evidence/bundle/bundle.hpp|sim/verilator/verilator_target.hpp");
+        "host/evidence/bundle/(bundle|earlier_proofs).hpp|sim/verilator/verilator_target.hpp");
     for (const auto& [file, headers] : includes_under("host/check/checker")) {
         for (const std::string& header : headers) {
             CAPTURE(file, header);
