@@ -46,7 +46,8 @@ void print_row(const std::string& name, const Project& project) {
     const Totals totals = totals_of(report);
 
     const Design design = load_design(project.design);
-    const SearchSettings first_round{.seed = project.seed, .most_effort = 0, .only_simulates = true};
+    const SearchSettings first_round{
+        .seed = project.seed, .most_effort = 0, .only_simulates = true, .goes_deep = false};
     std::uint64_t closed = totals.conditions().total();
     for (const auto& [objective, finding] : generate_mcdc(design, {project.criterion, first_round}).findings)
         closed -= objective.is_condition() && !finding.is_proof() ? 1 : 0;

@@ -1,5 +1,6 @@
 #include "host/engine/prove/unroller.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace hilt {
@@ -12,10 +13,11 @@ Unroller::Unroller(const Aig& aig, Bits state, Along along)
 }
 
 void Unroller::set_image(std::size_t step, std::uint32_t node, Lit image) {
-    std::size_t& page = pages_[step][node / page_size];
+    std::uint32_t& page = pages_[step][node / page_size];
     if (page == 0) {
-        page = images_.size();
-        images_.resize(page + page_size, unset);
+        page = static_cast<std::uint32_t>(images_.size());
+        images_.resize(images_.size() + page_size);
+        std::copy_n(images_.begin(), page_size, images_.end() - page_size);
     }
     images_[page + (node % page_size)] = image;
 }

@@ -39,7 +39,10 @@ public:
     /// the known run, or else keeps its value from the step before, beginning with `previous`.
     [[nodiscard]] Sequence inputs(const Sat& sat, std::size_t steps, Bits previous) const;
     /// In the units of Sat::work().
-    [[nodiscard]] std::uint64_t work() const { return (visits_ * 10) + (images_.size() / 2); }
+    [[nodiscard]] std::uint64_t work() const {
+        return (visits_ * 16) + images_.size() + (pages_.size() * aig_.size() / 256) +
+               (std::uint64_t{flat_.size()} * 100);
+    }
     /// About how many conflicts a solver can have on flat() with that much work. Each undoes a good part of it.
     [[nodiscard]] std::uint64_t conflicts_within(std::uint64_t work) const {
         return 20 + (work / (20'000 + (10 * std::uint64_t{flat_.size()})));
@@ -47,7 +50,7 @@ public:
 
 private:
     /// A step needs few of a large graph's nodes, so images get their room a page at a time.
-    static constexpr std::uint32_t page_size = 256;
+    static constexpr std::uint32_t page_size = 64;
 
     [[nodiscard]] Lit image(std::size_t step, std::uint32_t node) const {
         return images_[pages_[step][node / page_size] + (node % page_size)];
@@ -64,7 +67,7 @@ private:
     Aig flat_;
     std::vector<bool> known_values_;  ///< Of the first nodes of flat(), in the known run.
     std::vector<Lit> path_conditions_;
-    std::vector<std::vector<std::size_t>> pages_;                   ///< By step: where each page begins in `images_`.
+    std::vector<std::vector<std::uint32_t>> pages_;                 ///< By step: where each page begins in `images_`.
     std::vector<Lit> images_ = std::vector<Lit>(page_size, unset);  ///< The first page stands for all that are empty.
     std::uint64_t visits_ = 0;
 };

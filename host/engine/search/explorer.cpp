@@ -8,10 +8,8 @@ namespace {
 
 /// In nodes. A smaller graph is searched sooner than it is sketched.
 constexpr std::ptrdiff_t smallest_sketched = 12'000;
-
-Deadline for_leads(const Deadline& deadline) {
-    return deadline.within(deadline.remaining() / 8);
-}
+/// Fewer are sought for a round without a sketch, since that often settles them.
+constexpr std::size_t many_goals = 64;
 
 }  // namespace
 
@@ -20,52 +18,60 @@ Explorer::Explorer(Frontier& frontier, const InputShape& shape, const SearchSett
     : frontier_(frontier),
       shape_(shape),
       reserved_(reserved),
-      unsampled_(settings.goes_deep ? leads : leads.first(0)),
+      settings_(settings),
+      leads_(settings.goes_deep ? leads : leads.first(0)),
+      is_large_(settings.goes_deep && !frontier.aig().latches().empty() &&
+                std::ranges::count(frontier.aig().cone(frontier.wanted()), true) >= smallest_sketched),
       random_(settings.seed),
-      fuzzer_(frontier, shape, random_, settings.goes_deep, !settings.only_simulates) {
-    const Aig& aig = frontier.aig();
-    if (!settings.goes_deep || aig.latches().empty() || settings.deadline.expired()) return;
-    if (std::ranges::count(aig.cone(frontier.wanted()), true) < smallest_sketched) return;
-    frontier.focus(reserved);
-    Sketch& sketch = sketch_.emplace(frontier, shape, settings.deadline.within(settings.deadline.remaining() / 4));
-    of_sketch_.emplace(sketch.frontier(), sketch.shape(), random_, true, !settings.only_simulates);
-    sketch.catch_up(settings.deadline);
-    sketch.frontier().follow(leads, {}, for_leads(settings.deadline));
-    sketch.frontier().sample(leads, for_leads(settings.deadline));
-    sketch.confirm();
+      fuzzer_(frontier, shape, random_, settings.goes_deep, !settings.only_simulates) {}
+
+void Explorer::prepare(double share, const std::function<void(const Deadline&)>& work) {
+    const Deadline deadline = settings_.deadline.within(settings_.deadline.remaining() * share);
+    work(deadline);
+    was_cut_ = was_cut_ || deadline.expired();
 }
 
-void Explorer::apply(const Round& round, const Technique& technique) {
-    if (round.has_ended()) return;
+void Explorer::make_sketch() {
+    frontier_.focus(reserved_);
+    prepare(0.25, [&](const Deadline& deadline) { sketch_.emplace(frontier_, shape_, deadline); });
+    Sketch& sketch = sketch_.value();
+    of_sketch_.emplace(sketch.frontier(), sketch.shape(), random_, true, !settings_.only_simulates);
+    sketch.catch_up(settings_.deadline);
+    prepare(0.125, [&](const Deadline& deadline) { sketch.frontier().follow(leads_, {}, deadline); });
+    prepare(0.125, [&](const Deadline& deadline) { sketch.frontier().sample(leads_, deadline); });
+}
+
+std::size_t Explorer::apply(const Round& round, const Technique& technique) {
+    if (round.has_ended()) return 0;
+    const std::size_t open = frontier_.open_goals().size();
     Round real = round;
     real.goals = frontier_.open_among(round.goals);
-    if (sketch_ && !real.goals.empty()) {
+    if (real.goals.empty()) return 0;
+    if (is_large_ && !sketch_ && (round.effort > 0 || open >= many_goals)) make_sketch();
+    if (sketch_ && of_sketch_) {
         Round sketched = real;
-        const auto t0 = std::chrono::steady_clock::now();
         Frontier& own = sketch_->frontier();
         sketch_->catch_up(round.deadline);
         std::erase_if(real.goals, [&](GoalId id) { return own.goals()[id].status != GoalStatus::dropped; });
-        real.portion =
+        real.portion *=
             std::max(static_cast<double>(real.goals.size()) / static_cast<double>(sketched.goals.size()), 0.125);
         own.focus({});
         if (!own.open_among(sketched.goals).empty()) technique({own, sketch_->shape(), {}, *of_sketch_}, sketched);
-        const auto t1 = std::chrono::steady_clock::now();
         frontier_.focus(reserved_);
         sketch_->confirm();
-        if (getenv("TRACE"))
-            printf(" technique %zu -> %zu real %zu in %.1f + %.1f\n", sketched.goals.size(),
-                   frontier_.open_among(sketched.goals).size(), real.goals.size(), Deadline::Seconds(t1 - t0).count(),
-                   Deadline::Seconds(std::chrono::steady_clock::now() - t1).count());
         real.goals = frontier_.open_among(real.goals);
     }
-    if (real.goals.empty() || round.has_ended()) return;
-    frontier_.focus(reserved_);
-    frontier_.sample(std::exchange(unsampled_, {}), for_leads(round.deadline));
-    technique({frontier_, shape_, reserved_, fuzzer_}, real);
+    if (!real.goals.empty() && !round.has_ended()) {
+        frontier_.focus(reserved_);
+        if (!std::exchange(has_sampled_, true))
+            prepare(0.125, [&](const Deadline& deadline) { frontier_.sample(leads_, deadline); });
+        technique({frontier_, shape_, reserved_, fuzzer_}, real);
+    }
+    return open - frontier_.open_goals().size();
 }
 
 void Explorer::fuzz(const Round& round) {
-    apply(round, [](const Ground& ground, const Round& own) { ground.fuzzer.run(own, ground.reserved); });
+    fuzzed_ = apply(round, [](const Ground& ground, const Round& own) { ground.fuzzer.run(own, ground.reserved); });
 }
 
 void Explorer::wait(const Round& round) {
@@ -73,8 +79,16 @@ void Explorer::wait(const Round& round) {
           [&](const Ground& ground, const Round& own) { wait_in_states(ground.frontier, own, ground.shape, random_); });
 }
 
+// A processor's goals are a few steps deep and need exact values. A protocol's are beyond any lookahead.
 void Explorer::solve(const Round& round) {
-    apply(round, [](const Ground& ground, const Round& own) { solve_from_states(ground.frontier, own); });
+    Round scaled = round;
+    scaled.portion = solving_portion_;
+    const std::size_t solved =
+        apply(scaled, [](const Ground& ground, const Round& own) { solve_from_states(ground.frontier, own); });
+    if (!is_large()) return;
+    const bool has_paid =
+        solved != 0 && static_cast<double>(solved) >= solving_portion_ * static_cast<double>(fuzzed_) / 8;
+    solving_portion_ = std::clamp(solving_portion_ * (has_paid ? 2 : 0.35), 0.1, 1.0);
 }
 
 }  // namespace hilt

@@ -21,7 +21,9 @@ public:
              const std::vector<Lit>& reserved, std::span<const Sequence> leads);
 
     /// Whether a round takes long enough to be worth running beside proofs from the first.
-    [[nodiscard]] bool is_large() const { return sketch_.has_value(); }
+    [[nodiscard]] bool is_large() const { return is_large_; }
+    /// Whether time cut its preparations short.
+    [[nodiscard]] bool was_cut() const { return was_cut_; }
     void fuzz(const Round& round);
     void wait(const Round& round);
     void solve(const Round& round);
@@ -35,14 +37,24 @@ private:
     };
     using Technique = std::function<void(const Ground&, const Round&)>;
 
-    void apply(const Round& round, const Technique& technique);
+    /// Gives some work at most a share of the time that is left.
+    void prepare(double share, const std::function<void(const Deadline&)>& work);
+    void make_sketch();
+    /// Returns how many goals it reached.
+    std::size_t apply(const Round& round, const Technique& technique);
 
     Frontier& frontier_;
     const InputShape& shape_;
     const std::vector<Lit>& reserved_;
-    std::span<const Sequence> unsampled_;  ///< By the real frontier.
+    const SearchSettings& settings_;
+    std::span<const Sequence> leads_;
+    bool has_sampled_ = false;  ///< The real frontier, the leads.
+    bool is_large_;
+    bool was_cut_ = false;
     Random random_;
     fuzz::Fuzzer fuzzer_;
+    std::size_t fuzzed_ = 0;  ///< The goals that the fuzzer reached when it last ran.
+    double solving_portion_ = 1;
     std::optional<Sketch> sketch_;
     std::optional<fuzz::Fuzzer> of_sketch_;
 };

@@ -154,7 +154,8 @@ std::size_t Frontier::take(std::vector<Find> finds) {
     std::map<Lit, StateRef> where;
     std::set<const ReachedState*> kept;
     for (const auto& [lit, state] : finds) {
-        if (where.emplace(lit, state).second && kept.insert(state.get()).second) states_.push_back({state});
+        if ((lit == unset || where.emplace(lit, state).second) && kept.insert(state.get()).second)
+            states_.push_back({state});
     }
     std::erase_if(landmarks_, [&](Lit landmark) { return where.contains(landmark); });
     std::size_t reached = 0;

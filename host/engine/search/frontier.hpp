@@ -40,7 +40,7 @@ struct GoalRecord {
 
 /// A literal that simulation has seen true in the step of a state.
 struct Find {
-    Lit lit;
+    Lit lit;  ///< It is `unset` for something new that the graph has no literal for.
     StateRef state;
 };
 

@@ -48,6 +48,10 @@ void look_ahead(const Frontier& frontier, const Round& round, Lookahead& task) {
     }
 }
 
+bool is_wait(const ReachedState& state) {
+    return state.path().holds().back().steps > 8 * Leaper::run_up;
+}
+
 /// Returns whether any of them reached a goal.
 bool run_lookaheads(Frontier& frontier, const Round& round, std::vector<Lookahead>& tasks) {
     round.cores->for_each(tasks.size(), [&](std::size_t i) { look_ahead(frontier, round, tasks[i]); });
@@ -98,7 +102,7 @@ void solve_from_states(Frontier& frontier, const Round& round) {
             tasks.push_back({start, (3 + (4 * effort)) * round.steps_per_cycle, patience / 8});
             // When a long wait ends, it is too late for inputs that take a few steps to arrive.
             if (effort > 0 && !std::exchange(next.has_earlier, true) && start->path().steps() > 8 * Leaper::run_up)
-                idle += frontier.keep_earlier(*start, Leaper::run_up) / 8;
+                idle += frontier.keep_earlier(*start, Leaper::run_up) / (is_wait(*start) ? 8 : 1);
         }
     }
 }

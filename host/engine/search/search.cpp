@@ -55,7 +55,6 @@ Proved Search::prove_and_find(Round round, Explorer& explorer) {
     Proved proved;
     parallel_for(2, settings_.jobs, [&](std::size_t task) {
         if (task == 0) {
-            if (getenv("NOPROOF")) return;
             const std::scoped_lock core(*round.cores);
             proved = prove_over_time(goals, round, lemmas_, std::max<std::size_t>(settings_.jobs / 2, 1));
             const auto is_unproved = [&](GoalId id) {
@@ -158,7 +157,7 @@ void Search::run(const std::function<void(std::string_view)>& review) {
             attempt("tests and proofs", [&] { take(prove_and_find(round, explorer)); });
         }
     }
-    cut_ = cut_ || deadline.expired();
+    cut_ = cut_ || explorer.was_cut() || deadline.expired();
 }
 
 }  // namespace hilt

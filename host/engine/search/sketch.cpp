@@ -29,6 +29,9 @@ Circuit with_one_rail(const Aig& aig, const InputShape& shape, std::span<const L
 Sketch::Sketch(Frontier& real, const InputShape& shape, const Deadline& deadline) : real_(real), shape_(shape) {
     std::vector<Lit> roots = real.landmarks();
     roots.insert(roots.end(), shape.rules.begin(), shape.rules.end());
+    const std::vector<bool> cone = real.aig().cone(real.roots());
+    std::erase_if(shape_.shown, [&](Lit latch) { return !cone[latch.node()]; });
+    roots.insert(roots.end(), shape_.shown.begin(), shape_.shown.end());
     const std::size_t first_goal = roots.size();
     for (const GoalId id : real.open_goals()) {
         const GoalRecord& record = real.goals()[id];
@@ -41,6 +44,7 @@ Sketch::Sketch(Frontier& real, const InputShape& shape, const Deadline& deadline
     for (std::size_t i = first_goal; i < roots.size(); ++i) images_[roots[i]] = images[i];
     const std::span landmarks = images.first(real.landmarks().size());
     std::ranges::copy(images.subspan(landmarks.size(), shape.rules.size()), shape_.rules.begin());
+    std::ranges::copy(images.subspan(first_goal - shape_.shown.size(), shape_.shown.size()), shape_.shown.begin());
     shape_.rails.clear();
     frontier_.emplace(aig_, shape.interface.input_width(), std::vector(landmarks.begin(), landmarks.end()));
 }

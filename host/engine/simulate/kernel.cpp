@@ -49,11 +49,14 @@ std::size_t first_true_place(std::span<const Lit> places, const Wide* slots) {
 }
 
 template <bool is_wide>
-void execute_runs(std::span<const StepProgram::Run> runs, std::uint64_t* slots) {
+std::size_t execute_runs(std::span<const StepProgram::Run> runs, std::uint64_t* slots) {
+    std::size_t muxes = 0;
     for (auto run = runs.begin(); run != runs.end(); ++run) {
         for (const StepProgram::Mux& mux : run->muxes) is_wide ? choose_wide(mux, slots) : choose(mux, slots);
+        muxes += run->muxes.size();
         if (is_wide ? is_zero_wide(slots + run->guard) : slots[run->guard] == 0) run += run->skips;
     }
+    return muxes;
 }
 
 /// Swaps the two off-diagonal quarters of each square of `2 * half` bits, in two rows that are `half` apart.
@@ -105,8 +108,9 @@ void execute(std::span<const StepProgram::Run> runs, std::uint64_t* slots) {
     HWY_STATIC_DISPATCH(execute_runs<false>)(runs, slots);
 }
 
-void execute(std::span<const StepProgram::Run> runs, Wide* slots) {
-    HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(execute_runs<true>)(runs, slots->words.data());
+std::size_t execute(std::span<const StepProgram::Run> runs, Wide* slots) {
+    HWY_EXPORT_T(table, execute_runs<true>);
+    return HWY_DYNAMIC_DISPATCH_T(table)(runs, slots->words.data());
 }
 
 std::size_t first_true(std::span<const Lit> places, const Wide* slots) {

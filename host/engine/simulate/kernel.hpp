@@ -27,7 +27,8 @@ struct alignas(64) Wide {
 
 /// The program must have been made for slots of this width.
 void execute(std::span<const StepProgram::Run> runs, std::uint64_t* slots);
-void execute(std::span<const StepProgram::Run> runs, Wide* slots);
+/// Returns how many multiplexers were not skipped.
+std::size_t execute(std::span<const StepProgram::Run> runs, Wide* slots);
 
 /// The index of the first of `places` that is true in any lane, or their number. See StepProgram::place().
 std::size_t first_true(std::span<const Lit> places, const Wide* slots);

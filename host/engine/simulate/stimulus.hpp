@@ -24,6 +24,7 @@ struct InputShape {
     std::uint64_t cycle = 1;         ///< If no clock rests, their levels and their table repeat after so many steps.
     /// Each gate or latch that is only there to say that a signal is surely true, and that signal.
     std::vector<std::pair<Lit, Lit>> rails;
+    std::vector<Lit> shown;  ///< Latches that the design's outputs read in the same step.
 };
 
 /// A cycle of more steps than this does not make SAT look further ahead.

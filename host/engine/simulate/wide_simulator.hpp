@@ -29,10 +29,10 @@ public:
     /// Each lane takes the packed inputs at `row + lane * stride`, until they are set again.
     void set_inputs(const std::uint64_t* row, std::size_t stride);
 
-    /// Settles the logic, after which values can be read.
-    void evaluate() { execute(program_.settle, slots_.data()); }
+    /// Settles the logic, after which values can be read. Returns the work, like the next.
+    std::uint64_t evaluate() { return work_of(program_.settle); }
     /// Loads every latch with its next value, as settled by the last evaluate(). Nothing may be set in between.
-    void advance() { execute(program_.advance, slots_.data()); }
+    std::uint64_t advance() { return work_of(program_.advance); }
 
     /// Where a root, an input or a latch of the cone is. Values are read by their places.
     [[nodiscard]] Lit place(Lit lit) const { return program_.place(lit); }
@@ -45,12 +45,16 @@ public:
         return hilt::first_true(places, slots_.data());
     }
 
-    /// The work of a step, in the units of Simulator::cost().
+    /// The work of a step in which nothing is skipped, in the units of Simulator::cost().
     [[nodiscard]] std::uint64_t cost() const { return 100 + (3 * program_.muxes / 2); }
     /// That of state().
     [[nodiscard]] std::uint64_t state_cost() const { return 100 + program_.latches.size(); }
 
 private:
+    std::uint64_t work_of(std::span<const StepProgram::Run> runs) {
+        return 50 + (2 * (runs.size() + execute(runs, slots_.data())));
+    }
+
     StepProgram program_;
     Bits initial_;
     std::size_t input_width_;

@@ -108,6 +108,12 @@ InputShape TestGraph::shape() const {
         shape.interface.inputs.push_back({"", aig_.inputs().size() - driven, driven});
     for (const Goal rule : rules_) shape.rules.push_back(rule.surely);
     if (rests_ == Rests::free) shape.rests = design_.interface.rests();
+    const Netlist& hardware = design_.hardware;
+    const std::vector<bool> is_shown = hardware.aig.cone(hardware.outputs, Aig::Reach::one_step);
+    for (const Aig::Latch& latch : hardware.aig.latches()) {
+        const Lit own = is_shown[latch.value.node()] && latch.part_of.id != 0 ? tested_->image(latch.value) : unset;
+        if (own != unset && surely(own) != unset) shape.shown.push_back(surely(own));
+    }
     for (std::uint32_t code = 0; code < 2 * first_rail_; ++code) {
         const Lit rail = surely(Lit::from_code(code));
         if (rail != unset && rail.node() >= first_rail_) shape.rails.emplace_back(rail, Lit::from_code(code));

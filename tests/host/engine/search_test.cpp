@@ -131,7 +131,7 @@ TEST_CASE("a goal that is too far away for a test stays open, and its distance i
     CHECK(sought.search.distance(0) == 50'000'000'001);
 }
 
-TEST_CASE("climbing fills a queue that random runs keep emptying") {
+TEST_CASE("the fuzzer fills a queue that random runs keep emptying") {
     Aig aig;
     Word command(4);
     for (Lit& bit : command) bit = aig.add_input();
@@ -144,8 +144,6 @@ TEST_CASE("climbing fills a queue that random runs keep emptying") {
              chosen(aig, aig.both(command[2], command[3]), constant_word(0, 7),
                     chosen(aig, takes, plus(aig, level, 1), level)));
     const Lit full = equal(aig, level, constant_word(100, 7));
-    REQUIRE(Sought(aig, {full}, {.most_effort = 1, .only_simulates = true, .goes_deep = false}).search.status(0) ==
-            GoalStatus::open);
     const Sought sought(aig, {full}, {.most_effort = 1, .only_simulates = true});
     REQUIRE(sought.search.status(0) == GoalStatus::reached);
 

@@ -28,6 +28,11 @@ Lanes Ascent::raise(std::size_t word, Lanes among) {
     return among;
 }
 
+Lit Ascent::missing() const {
+    const auto first = static_cast<std::size_t>(std::ranges::find(record_, 0) - record_.begin());
+    return first < slope_->parts ? slope_->lits[first] : unset;
+}
+
 bool Ascent::is_at_top() const {
     return std::ranges::count(record_, 0) == 0;
 }

@@ -5,16 +5,12 @@
 #include <cstdint>
 #include <vector>
 
+#include "host/engine/search/fuzz/echoes.hpp"
 #include "host/engine/search/fuzz/slopes.hpp"
+#include "host/engine/search/state.hpp"
 #include "host/engine/simulate/wide_simulator.hpp"
 
 namespace hilt::fuzz {
-
-/// What has been spent on the slopes of one name.
-struct Tries {
-    double runs = 0;
-    double solves = 0;
-};
 
 class Ascent {
 public:
@@ -30,11 +26,15 @@ public:
     /// Makes the highest of those lanes the record, and returns them. The caller sets the summits.
     Lanes raise(std::size_t word, Lanes among);
     [[nodiscard]] bool is_at_top() const;
+    /// The first part of the obstacle that the record lacks, or `unset`.
+    [[nodiscard]] Lit missing() const;
     [[nodiscard]] const Slope& slope() const { return *slope_; }
 
     std::vector<StateRef> summits;  ///< Some of the states that hold the record. The first is the shallowest.
     Tries tries;
-    int heat = 0;  ///< How many more runs it gets for having risen.
+    Tries added;                 ///< The part of those that is this climb's.
+    const Echo* echo = nullptr;  ///< That of the lanes in which it last rose.
+    int heat = 0;                ///< How many more runs it gets for having risen.
 
 private:
     const Slope* slope_;

@@ -21,7 +21,8 @@ Batch::Batch(const Aig& aig, WideSimulator& simulator, const InputShape& shape, 
       words_(std::max<std::size_t>(words_for(width_), 1)),
       has_latches_(!aig.latches().empty()),
       goals_{goals},
-      landmarks_{landmarks} {
+      landmarks_{landmarks},
+      step_cost_(simulator.cost()) {
     for (const Lit rule : shape.rules) rules_.push_back(simulator.place(rule));
     if (!rules_.empty()) legaliser_.emplace(aig, width_, shape.rules);
     for (Watched* watched : {&goals_, &landmarks_}) {
@@ -29,13 +30,10 @@ Batch::Batch(const Aig& aig, WideSimulator& simulator, const InputShape& shape, 
     }
 }
 
-std::uint64_t Batch::step_cost() const {
-    return simulator_.cost() + goals_.lits.size() + landmarks_.lits.size() + (words_ * word_cost);
-}
-
 void Batch::begin(std::size_t rows, std::uint64_t pace) {
     rows_ = rows;
     pace_ = pace;
+    wires_.clear();
     // Not a power of two, so that the lanes do not compete for the same lines of the cache.
     stride_ = (rows * words_) + 8;
     tapes_.resize(std::max(tapes_.size(), stride_ * Wide::lanes));
@@ -69,6 +67,23 @@ void Batch::mend(Random& random) {
     }
     pace_ = pace;
     work_ += rows_ * Wide::lanes * 100;
+}
+
+const Echo* Batch::echo_in(std::size_t lane) const {
+    const auto wire = std::ranges::find_if(wires_, [&](const Wire& each) { return lane - each.first < each.lanes; });
+    return wire == wires_.end() ? nullptr : wire->echo;
+}
+
+void Batch::drive(const Wire& wire) {
+    for (std::size_t bit = wire.echo->offset; const Lit latch : *wire.echo->latches) {
+        const Lanes values = simulator_.lanes(simulator_.place(latch), wire.first / lane_count);
+        for (std::size_t lane = wire.first; lane < wire.first + wire.lanes; ++lane) {
+            std::uint64_t& word = tapes_[(lane * stride_) + (step_ * words_) + (bit / 64)];
+            word ^= (((word >> (bit % 64)) ^ (values >> (lane % lane_count))) & 1U) << (bit % 64);
+        }
+        ++bit;
+        work_ += 2 * wire.lanes;
+    }
 }
 
 Bits Batch::inputs(std::size_t lane, std::uint64_t step) const {
@@ -137,9 +152,9 @@ void Batch::run(const std::function<void(std::uint64_t)>& look, const Deadline& 
     work_ += (Wide::lanes * lane_cost) + (16 * simulator_.state_cost());
     for (step_ = 0; step_ < rows_ * pace_ && (step_ % 256 != 255 || !deadline.expired()); ++step_) {
         const bool has_new_inputs = step_ % pace_ == 0;
+        for (const Wire& wire : wires_) drive(wire);
         if (has_new_inputs) simulator_.set_inputs(&tapes_[step_ / pace_ * words_], stride_);
-        work_ += step_cost() - (has_new_inputs ? 0 : words_ * word_cost);
-        simulator_.evaluate();
+        std::uint64_t cost = simulator_.evaluate() + goals_.lits.size() + landmarks_.lits.size();
         if (step_ == 0 || !has_latches_) legal_.words.fill(~Lanes{0});
         for (const Lit rule : rules_) {
             for (std::size_t word = 0; word < legal_.words.size(); ++word)
@@ -149,7 +164,9 @@ void Batch::run(const std::function<void(std::uint64_t)>& look, const Deadline& 
         watch(goals_, true);
         watch(landmarks_, false);
         look(step_);
-        simulator_.advance();
+        cost += simulator_.advance() + (has_new_inputs ? words_ * word_cost : 0);
+        work_ += cost;
+        step_cost_ = ((7 * step_cost_) + cost) / 8;
     }
 }
 

@@ -13,6 +13,7 @@
 #include "hil/core/deadline.hpp"
 #include "host/engine/graph/words.hpp"
 #include "host/engine/search/frontier.hpp"
+#include "host/engine/search/fuzz/echoes.hpp"
 #include "host/engine/search/fuzz/mutator.hpp"
 #include "host/engine/search/legaliser.hpp"
 #include "host/engine/simulate/wide_simulator.hpp"
@@ -32,6 +33,10 @@ public:
     void set_start(std::size_t lane, const StateRef& start) { latest_[lane] = start; }
     /// Sets both. The sequence is cut, or its last inputs are held, and the pace must be 1.
     void set_run(std::size_t lane, const StateRef& start, const Sequence& sequence);
+    /// Has some lanes of one word take a port from a register in each step. The pace must be 1.
+    void wire(std::size_t first, std::size_t lanes, const Echo& echo) { wires_.push_back({first, lanes, &echo}); }
+    /// Null if the lane has none.
+    [[nodiscard]] const Echo* echo_in(std::size_t lane) const;
     /// Replaces inputs that break a rule.
     void mend(Random& random);
     /// Calls `look` in each step, when its values can be read.
@@ -47,8 +52,8 @@ public:
     [[nodiscard]] std::size_t goals_left() const { return goals_.lits.size(); }
     /// In the units of Simulator::cost().
     [[nodiscard]] std::uint64_t work() const { return work_; }
-    /// About that of a step with new inputs.
-    [[nodiscard]] std::uint64_t step_cost() const;
+    /// That of the last few steps.
+    [[nodiscard]] std::uint64_t step_cost() const { return step_cost_; }
 
 private:
     struct Watched {
@@ -56,6 +61,13 @@ private:
         Word places;
     };
 
+    struct Wire {
+        std::size_t first = 0;
+        std::size_t lanes = 0;
+        const Echo* echo = nullptr;
+    };
+
+    void drive(const Wire& wire);
     [[nodiscard]] Bits inputs(std::size_t lane, std::uint64_t step) const;
     [[nodiscard]] Sequence steps(std::size_t lane, std::uint64_t begin, std::uint64_t end) const;
     /// The lane to keep for a place that is true. Among equally good ones it prefers one that is kept already.
@@ -73,11 +85,13 @@ private:
     std::vector<Find> finds_;
     std::set<Lit> found_;
     std::uint64_t work_ = 0;
+    std::uint64_t step_cost_;
 
     std::size_t rows_ = 0;
     std::uint64_t pace_ = 1;
     std::size_t stride_ = 0;
     std::vector<std::uint64_t> tapes_;
+    std::vector<Wire> wires_;
     std::uint64_t step_ = 0;
     Wide legal_;
     Wide is_kept_;                                    ///< In this step.

@@ -1,13 +1,16 @@
 #include "host/engine/search/fuzz/climb.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
-#include <cmath>
-#include <set>
+#include <iterator>
+#include <optional>
 #include <utility>
 
-#include "host/engine/search/fuzz/batch.hpp"
+#include "host/engine/prove/sat.hpp"
 #include "host/engine/search/fuzz/solve_along.hpp"
+#include "host/engine/search/fuzz/summits.hpp"
+#include "host/engine/search/fuzz/terrain.hpp"
 
 namespace hilt::fuzz {
 namespace {
@@ -15,39 +18,6 @@ namespace {
 constexpr std::size_t group_lanes = 16;
 constexpr std::size_t group_count = Wide::lanes / group_lanes;
 constexpr std::uint64_t shortest_run = 16;
-/// A counter that runs freely would be climbed for ever.
-constexpr std::uint64_t deepest_summit = 1U << 17U;
-/// The way to a state is split this many steps before it.
-constexpr std::array<std::uint64_t, 4> split_distances{256, 64, 16, 4};
-
-/// The slopes of a climb, and a simulator of them and of all that is watched.
-struct Terrain {
-    Word landmarks;
-    std::vector<Slope> slopes;
-    WideSimulator simulator;
-};
-
-Terrain terrain_of(const Survey& survey, Random& random) {
-    Aig aig = survey.frontier.aig();
-    std::vector<Slope> slopes;
-    if (survey.climbs) {
-        slopes = slopes_to_obstacles(aig, survey.census, survey.aims, random);
-        std::ranges::move(slopes_of_registers(aig, survey.registers, slopes, survey.census, random),
-                          std::back_inserter(slopes));
-    }
-    std::set<Lit> watched(survey.frontier.landmarks().begin(), survey.frontier.landmarks().end());
-    std::set<Lit> roots(survey.frontier.roots().begin(), survey.frontier.roots().end());
-    roots.insert(survey.shape.rules.begin(), survey.shape.rules.end());
-    for (const Slope& slope : slopes) {
-        roots.insert(slope.lits.begin(), slope.lits.end());
-        if (slope.obstacle != unset) watched.insert(slope.obstacle);
-    }
-    roots.insert(watched.begin(), watched.end());
-    for (const Lit goal : survey.goals) watched.erase(goal);
-    return {{watched.begin(), watched.end()},
-            std::move(slopes),
-            WideSimulator(aig, Word(roots.begin(), roots.end()), survey.shape.interface.input_width())};
-}
 
 class Climb {
 public:
@@ -57,53 +27,62 @@ public:
           terrain_(terrain_of(survey, random_)),
           batch_(survey.frontier.aig(), terrain_.simulator, survey.shape, survey.goals, terrain_.landmarks),
           mutator_(survey.shape, survey.is_read, random_),
-          solver_(survey.frontier.aig(), survey.shape, survey.registers, random_),
+          solver_(terrain_.aig, survey.shape, survey.registers, random_),
           most_rows_(std::clamp<std::size_t>(std::bit_floor(8192 / mutator_.words()), shortest_run, 4096)),
-          budget_(std::max(survey.least_work, survey.steps * batch_.step_cost())) {
+          budget_(survey.budget) {
         for (const Slope& slope : terrain_.slopes) {
             Ascent& ascent = ascents_.emplace_back(slope, terrain_.simulator);
-            if (const auto before = survey.tries.find(slope.name); before != survey.tries.end())
+            if (const auto before = survey.history.find(slope.name); before != survey.history.end())
                 ascent.tries = before->second;
         }
     }
 
     Climbed run() {
-        find_summits();
-        if (getenv("TRACE2")) {
-            const auto& aig = survey_.frontier.aig();
-            StepProgram p(aig, survey_.goals, 8);
-            auto& q = *(StepProgram*)&terrain_.simulator;
-            printf(
-                "  turn: nodes %u cone %zu latches %zu plain muxes %zu slots %u; with slopes %zu muxes %zu slots %u "
-                "runs %zu landmarks %zu\n",
-                aig.size(), (size_t)std::ranges::count(p.cone, true), p.latches.size(), p.muxes, p.slots,
-                ascents_.size(), q.muxes, q.slots, q.settle.size() + q.advance.size(), terrain_.landmarks.size());
-        }
+        const bool has_latches = !survey_.frontier.aig().latches().empty();
+        find_summits(ascents_, survey_.states, batch_, random_);
+        std::erase_if(ascents_, [](const Ascent& ascent) { return ascent.summits.empty(); });
+        for (Ascent& ascent : ascents_) by_kind_.at(kind_of(ascent)).push_back(&ascent);
         for (int i = 0; i < 16; ++i) mutator_.learn(any_start(), random_.any_scale(most_rows_));
         // Lengths go up by fours, and each gets the same share of the work.
         std::vector<std::uint64_t> spent(1);
-        while (!survey_.frontier.aig().latches().empty() &&
-               (shortest_run << (2 * spent.size())) * 4 * batch_.step_cost() <= budget_)
-            spent.push_back(0);
         for (std::uint64_t next_split = budget_ / 8;
              work() < budget_ && batch_.goals_left() != 0 && !survey_.deadline.expired();) {
             const std::uint64_t before = work();
+            if (has_latches && (shortest_run << (2 * spent.size())) * 2 * batch_.step_cost() <= budget_)
+                spent.push_back(0);
             if (before > next_split) {
-                split_ways(shortest_run << (2 * (spent.size() - 1)));
+                std::vector<Ascent*> open;
+                std::ranges::copy_if(by_kind_[1], std::back_inserter(open),
+                                     [&](Ascent* each) { return is_open(*each); });
+                split_ways(open, std::min<std::uint64_t>(shortest_run << (2 * (spent.size() - 1)), most_rows_), batch_,
+                           survey_.deadline);
                 next_split = work() + std::max(budget_ / 4, 8 * (work() - before));
-            } else if (!survey_.solves || solver_.work() > before / 3 || !solve()) {
+            } else if (!survey_.solves || solver_.work() > before / (has_solved_ ? 3 : 7) || !solve()) {
                 const auto least = std::ranges::min_element(spent);
                 run_batch(shortest_run << (2 * (least - spent.begin())));
                 *least += work() - before;
             }
         }
-        climbed_.finds = std::move(batch_.finds());
-        for (const Ascent& ascent : ascents_) climbed_.summits.push_back(ascent.summits.front());
-        climbed_.work = work();
-        return std::move(climbed_);
+        return results();
     }
 
 private:
+    Climbed results() {
+        Climbed climbed{std::move(batch_.finds())};
+        for (Find& find : climbed.finds) {
+            if (find.lit.node() >= survey_.frontier.aig().size()) find.lit = unset;
+        }
+        for (Ascent& ascent : ascents_) {
+            climbed.summits.push_back(ascent.summits.front());
+            ascent.added.missing = ascent.missing();
+            climbed.history[ascent.slope().name] = ascent.added;
+        }
+        climbed.work = work();
+        return climbed;
+    }
+
+    static std::size_t kind_of(const Ascent& ascent) { return ascent.slope().obstacle == unset ? 0 : 1; }
+
     /// Lanes that climb one slope.
     struct Group {
         Ascent* ascent = nullptr;
@@ -111,49 +90,12 @@ private:
         std::uint64_t next_look = 0;
     };
 
-    [[nodiscard]] std::uint64_t work() const { return batch_.work() + solver_.work(); }
+    [[nodiscard]] std::uint64_t work() const {
+        return batch_.work() + solver_.work() + (checker_ ? checker_->work() : 0);
+    }
     [[nodiscard]] bool is_open(const Ascent& ascent) const {
         const Lit obstacle = ascent.slope().obstacle;
-        return !ascent.is_at_top() && (obstacle == unset || batch_.watches(obstacle));
-    }
-
-    void find_summits() {
-        const std::vector<StateRef>& states = survey_.states;
-        for (std::size_t first = 0; first < states.size() && !ascents_.empty(); first += Wide::lanes) {
-            batch_.begin(1, 1);
-            for (std::size_t lane = 0; lane < Wide::lanes; ++lane) {
-                const StateRef& state = states[(first + lane) % states.size()];
-                batch_.set_run(lane, state, state->way(state.get()));
-            }
-            const auto look = [&](std::uint64_t) {
-                for (std::size_t lane = first; lane < std::min(first + Wide::lanes, states.size());
-                     lane += lane_count) {
-                    for (Ascent& ascent : ascents_) offer(ascent, lane);
-                }
-            };
-            batch_.run(look, {});
-        }
-        std::erase_if(ascents_, [](const Ascent& ascent) { return ascent.summits.empty(); });
-        for (Ascent& ascent : ascents_) by_kind_[ascent.slope().obstacle == unset ? 0 : 1].push_back(&ascent);
-    }
-
-    /// Shows it 64 of the known states. The shallowest of equals may be a dead end, so some others are kept too.
-    void offer(Ascent& ascent, std::size_t first) {
-        const std::size_t word = first % Wide::lanes / lane_count;
-        auto [higher, level] = ascent.compare(word, batch_.legal(word));
-        if (higher != 0) {
-            level = ascent.raise(word, higher);
-            ascent.summits.clear();
-        }
-        if (level == 0) return;
-        const int turn = static_cast<int>(random_.below(lane_count));
-        const auto lane = static_cast<std::size_t>(std::countr_zero(std::rotr(level, turn)) + turn) % lane_count;
-        const StateRef& state = survey_.states[(first + lane) % survey_.states.size()];
-        std::vector<StateRef>& summits = ascent.summits;
-        if (summits.size() < 3) summits.emplace_back();
-        StateRef& place = !summits.back() ? summits.back() : summits[1 + random_.below(2)];
-        place = state;
-        if (place->depth() < summits.front()->depth()) std::swap(place, summits.front());
+        return !ascent.tries.is_impossible && !ascent.is_at_top() && (obstacle == unset || batch_.watches(obstacle));
     }
 
     /// New states are the likeliest to lead on.
@@ -171,7 +113,7 @@ private:
     /// One of a few that has had the least for its weight, or null.
     template <typename Cost>
     Ascent* choose(std::span<Ascent* const> among, const Cost& cost) {
-        const auto rank = [&](const Ascent& ascent) { return cost(ascent) / std::sqrt(ascent.slope().weight); };
+        const auto rank = [&](const Ascent& ascent) { return cost(ascent) / ascent.slope().weight; };
         Ascent* best = nullptr;
         for (std::uint64_t rivals = among.empty() ? 0 : 2 + random_.any_scale(32); rivals > 0; --rivals) {
             Ascent* const rival = random_.pick(among);
@@ -180,13 +122,32 @@ private:
         return best;
     }
 
+    /// A quarter of the groups only explore, a quarter climb registers, and half go for obstacles.
     Ascent* choose_for(std::size_t group) {
         if (group % 4 == 0) return nullptr;
         const std::size_t kind = group % 4 == 1 ? 0 : 1;
-        std::vector<Ascent*>& hot = hot_[kind];
+        std::vector<Ascent*>& hot = hot_.at(kind);
         std::erase_if(hot, [&](Ascent* ascent) { return ascent->heat <= 0 || !is_open(*ascent); });
         if (!hot.empty() && random_.one_in(2)) return random_.pick(hot);
-        return choose(by_kind_[kind], [](const Ascent& ascent) { return 4 + ascent.tries.runs; });
+        return choose(by_kind_.at(kind), [](const Ascent& ascent) { return 4 + ascent.tries.runs; });
+    }
+
+    /// Many obstacles contradict themselves, and would be tried for ever.
+    void check(Ascent& ascent) {
+        constexpr int conflicts = 100;
+        if (!survey_.solves || ascent.slope().obstacle == unset || ascent.tries.is_checked || ascent.tries.runs < 3)
+            return;
+        if (!checker_) checker_.emplace(terrain_.aig, survey_.deadline);
+        if (checker_->work() > 20'000'000 + (batch_.work() / 4)) return;
+        ascent.tries.is_checked = ascent.added.is_checked = true;
+        ascent.tries.is_impossible = ascent.added.is_impossible =
+            checker_->solve(ascent.slope().obstacle, conflicts) == Answer::no;
+    }
+
+    const Echo* choose_echo(const Ascent* ascent) {
+        if (ascent != nullptr && ascent->echo != nullptr && !random_.one_in(4)) return ascent->echo;
+        if (echoes_.empty() || !random_.one_in(3)) return nullptr;
+        return good_echoes_.empty() || random_.one_in(2) ? &random_.pick(echoes_) : random_.pick(good_echoes_);
     }
 
     void fill(std::size_t first, std::size_t lanes, const StateRef& state, std::size_t rows, std::uint64_t pace) {
@@ -202,14 +163,18 @@ private:
         std::vector<Group> climbing;
         for (std::size_t group = 0, first = 0; group < group_count; ++group, first += group_lanes) {
             Ascent* const ascent = group == 0 ? solved : choose_for(group);
+            const Echo* const echo =
+                rows == length && (group != 0 || solved == nullptr) ? choose_echo(ascent) : nullptr;
+            if (echo != nullptr) batch_.wire(first, group_lanes, *echo);
             if (ascent == nullptr) {
                 for (std::size_t lane = first; lane < first + group_lanes; lane += 4)
                     fill(lane, 4, any_start(), rows, length / rows);
                 continue;
             }
+            check(*ascent);
             --ascent->heat;
             ++ascent->tries.runs;
-            ++climbed_.tries[ascent->slope().name].runs;
+            ++ascent->added.runs;
             climbing.push_back({ascent, first / lane_count});
             fill(first, group_lanes, random_.pick(ascent->summits), rows, length / rows);
         }
@@ -230,49 +195,14 @@ private:
         if (higher == 0) return false;
         const auto lane = static_cast<std::size_t>(std::countr_zero(ascent.raise(word, higher)));
         const StateRef& state = batch_.keep((word * lane_count) + lane);
-        if (state->depth() > deepest_summit) return true;
+        if (state->depth() > survey_.deepest) return true;
         ascent.summits = {state};
-        std::vector<Ascent*>& hot = hot_[ascent.slope().obstacle == unset ? 0 : 1];
+        ascent.echo = batch_.echo_in((word * lane_count) + lane);
+        if (ascent.echo != nullptr && ascent.tries.runs > 16) good_echoes_.push_back(ascent.echo);
+        std::vector<Ascent*>& hot = hot_.at(kind_of(ascent));
         if (std::ranges::count(hot, &ascent) == 0) hot.push_back(&ascent);
         ascent.heat = 8;
         return true;
-    }
-
-    /// Gives summits ancestors that lie shortly before them, so that short runs and the solver can go back a little.
-    void split_ways(std::uint64_t longest) {
-        std::map<const ReachedState*, std::size_t> lane_of;
-        std::vector<StateRef> states;
-        std::uint64_t rows = 0;
-        for (const Ascent* ascent : by_kind_[1]) {
-            for (const StateRef& state : ascent->summits) {
-                const std::uint64_t steps = state->path().steps();
-                const bool fits =
-                    steps > 2 * split_distances.back() && steps < std::min<std::uint64_t>(longest, most_rows_);
-                if (!fits || !is_open(*ascent) || states.size() == Wide::lanes) continue;
-                if (lane_of.try_emplace(state.get(), states.size()).second) states.push_back(state);
-                rows = std::max(rows, steps + 1);
-            }
-        }
-        if (states.empty()) return;
-        batch_.begin(rows, 1);
-        for (std::size_t lane = 0; lane < Wide::lanes; ++lane) {
-            const ReachedState& state = *states[lane % states.size()];
-            batch_.set_run(lane, state.parent(), state.way(state.parent().get()));
-        }
-        std::vector<StateRef> split = states;
-        const auto look = [&](std::uint64_t step) {
-            for (std::size_t lane = 0; lane < states.size(); ++lane) {
-                const std::uint64_t left = states[lane]->path().steps() - step;
-                if (left == 0) split[lane] = batch_.keep(lane);
-                if (step >= left / 2 && std::ranges::count(split_distances, left) != 0) batch_.keep(lane);
-            }
-        };
-        batch_.run(look, survey_.deadline);
-        for (Ascent& ascent : ascents_) {
-            for (StateRef& state : ascent.summits) {
-                if (const auto lane = lane_of.find(state.get()); lane != lane_of.end()) state = split[lane->second];
-            }
-        }
     }
 
     /// Returns false if no obstacle is worth it yet.
@@ -283,13 +213,15 @@ private:
         Ascent* const ascent = choose(by_kind_[1], cost);
         if (ascent == nullptr || ascent->tries.runs < 2) return false;
         const std::uint64_t before = solver_.work();
-        const std::uint64_t budget = std::min(budget_ / 4, std::uint64_t{4'000'000} * random_.any_scale(32));
+        const std::uint64_t budget =
+            std::min(budget_ / 4, std::uint64_t{8'000'000} * (random_.one_in(4) ? random_.any_scale(16) : 1));
         const auto solution = solver_.solve(random_.pick(ascent->summits), ascent->slope().obstacle, most_rows_, budget,
                                             survey_.deadline);
         const double spent = static_cast<double>(solver_.work() - before) / 1e6;
         ascent->tries.solves += spent;
-        climbed_.tries[ascent->slope().name].solves += spent;
+        ascent->added.solves += spent;
         if (solution) run_batch(std::max(shortest_run, solution->steps.steps()), ascent, &*solution);
+        has_solved_ = has_solved_ || !is_open(*ascent);
         return true;
     }
 
@@ -299,12 +231,15 @@ private:
     Batch batch_;
     Mutator mutator_;
     RunSolver solver_;
+    bool has_solved_ = false;
+    std::optional<Sat> checker_;
+    std::vector<Echo> echoes_ = echoes_of(survey_.shape, survey_.is_read, survey_.registers);
+    std::vector<const Echo*> good_echoes_;  ///< Once for each time that one was of use where runs had long failed.
     std::size_t most_rows_;
     std::uint64_t budget_;
     std::vector<Ascent> ascents_;
     std::array<std::vector<Ascent*>, 2> by_kind_;  ///< Those of registers, and those of obstacles.
     std::array<std::vector<Ascent*>, 2> hot_;      ///< The same, for those that have risen lately.
-    Climbed climbed_;
 };
 
 }  // namespace

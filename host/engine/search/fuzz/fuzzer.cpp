@@ -1,8 +1,7 @@
 #include "host/engine/search/fuzz/fuzzer.hpp"
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
+#include <array>
 #include <ranges>
 #include <set>
 #include <utility>
@@ -10,6 +9,23 @@
 #include "host/engine/simulate/registers.hpp"
 
 namespace hilt::fuzz {
+
+namespace {
+
+/// A climb takes some 400 units of work for each node before its first run. Short ones pass on their finds sooner.
+std::uint64_t budget_of_climb(int effort, std::uint64_t nodes) {
+    constexpr std::array<std::uint64_t, 4> for_node{1500, 6000, 12'000, 16'000};
+    constexpr std::array<std::uint64_t, 4> least{3'000'000, 20'000'000, 80'000'000, 320'000'000};
+    const std::size_t level = std::min(static_cast<std::size_t>(effort), least.size() - 1);
+    return std::max(least.at(level), std::min(for_node.at(level) * nodes, (1000 * nodes) + 500'000'000));
+}
+
+void add_to(Tries& tries, const Tries& added) {
+    tries = {tries.runs + added.runs, tries.solves + added.solves, added.missing, tries.is_checked || added.is_checked,
+             tries.is_impossible || added.is_impossible};
+}
+
+}  // namespace
 
 Survey Fuzzer::survey(const Round& round) {
     const Aig& aig = frontier_.aig();
@@ -19,7 +35,7 @@ Survey Fuzzer::survey(const Round& round) {
     Survey survey{frontier_,
                   shape_,
                   census_,
-                  tries_,
+                  history_,
                   frontier_.samples(),
                   frontier_.wanted(),
                   registers_of(aig, [&](Lit latch) { return cone[latch.node()]; }),
@@ -33,8 +49,12 @@ Survey Fuzzer::survey(const Round& round) {
     for (const KeptState& each : kept) survey.states.push_back(each.state);
     survey.states.insert(survey.states.end(), summits_.begin(), summits_.end());
     survey.climbs = climbs_ && kept.size() > 1 && !aig.latches().empty();
-    survey.solves = solves_ && round.effort > 0;
+    survey.solves = solves_;
     survey.deadline = round.deadline;
+    const auto nodes = static_cast<std::uint64_t>(std::ranges::count(cone, true));
+    survey.budget = budget_of_climb(round.effort, nodes) / (aig.latches().empty() ? 8 : 1);
+    survey.deepest = std::clamp<std::uint64_t>(1'000'000'000 / (1 + nodes), 1U << 12U, 1U << 17U)
+                     << std::clamp(round.effort - 2, 0, 4);
     if (!survey.climbs) return survey;
 
     for (std::size_t i = counted_states_; i < kept.size(); ++i) uncounted_.push_back(kept[i].state);
@@ -70,40 +90,23 @@ void Fuzzer::run(const Round& round, std::span<const Lit> reserved) {
     // While turns find nothing, no climb waits for another's results, so there may be more of them.
     for (std::uint64_t idle = 0, count = 2; idle < (std::uint64_t{2} << (2 * effort)) && spent < round.share();) {
         if (round.has_ended() || frontier_.open_among(round.goals).empty()) return;
-        const auto t0 = std::chrono::steady_clock::now();
-        Survey known = survey(round);
-        known.steps = frontier_.aig().latches().empty() ? 32 : effort == 0 ? 1024 : effort == 1 ? 4096 : 16'384;
-        known.least_work = effort == 0 ? 0 : std::uint64_t{5'000'000} << std::min(2 * effort, 6);
+        const Survey known = survey(round);
         const std::uint64_t seed = random_.word();
         std::vector<Climbed> climbs(count);
-        const auto t1 = std::chrono::steady_clock::now();
         round.cores->for_each(climbs.size(), [&](std::size_t i) { climbs[i] = climb(known, seed + i); });
-        const auto t2 = std::chrono::steady_clock::now();
 
         std::vector<Find> finds;
-        std::uint64_t w = spent;
         for (Climbed& climbed : climbs) {
             std::ranges::move(climbed.finds, std::back_inserter(finds));
-            for (const auto& [name, tries] : climbed.tries) {
-                tries_[name].runs += tries.runs;
-                tries_[name].solves += tries.solves;
-            }
+            for (const auto& [name, added] : climbed.history) add_to(history_[name], added);
             spent += climbed.work;
         }
-        const bool is_novel = !finds.empty();
-        const std::size_t nf = finds.size();
+        const bool is_novel = std::ranges::count(finds, unset, &Find::lit) < std::ssize(finds);
         const bool has_reached = frontier_.take(std::move(finds)) != 0;
         keep_summits(climbs);
         frontier_.focus(reserved);
         idle = has_reached ? 0 : idle + (is_novel ? count / 2 : count);
         count = std::clamp<std::uint64_t>(is_novel ? 0 : idle / 8 * 2, 2, 64);
-        if (getenv("TRACE")) {
-            const auto s = [](auto d) { return Deadline::Seconds(d).count(); };
-            printf("  turn e%d open %zu finds %zu states %zu summits %zu work %.2f time %.2f serial %.3f left %.1f\n",
-                   effort, frontier_.open_goals().size(), nf, frontier_.states().size(), summits_.size(),
-                   (spent - w) / 1e9, s(t2 - t1), s(t1 - t0) + s(std::chrono::steady_clock::now() - t2),
-                   round.deadline.remaining().count());
-        }
     }
 }
 

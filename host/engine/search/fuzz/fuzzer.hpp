@@ -5,7 +5,7 @@
 // and their results are taken in a fixed order, so the number of cores changes only the time.
 
 #include <cstdint>
-#include <map>
+#include <span>
 #include <vector>
 
 #include "host/engine/search/fuzz/climb.hpp"
@@ -37,7 +37,7 @@ private:
     std::size_t counted_samples_ = 0;
     std::vector<StateRef> summits_;  ///< The last ones were of use most lately.
     std::vector<StateRef> uncounted_;
-    std::map<std::uint64_t, Tries> tries_;
+    History history_;
 };
 
 }  // namespace hilt::fuzz

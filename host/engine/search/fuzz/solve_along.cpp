@@ -33,10 +33,10 @@ Bits RunSolver::free_inputs(bool only_data) {
 std::optional<RunSolver::Solution> RunSolver::solve(const StateRef& near, Lit obstacle, std::uint64_t longest,
                                                     std::uint64_t budget, const Deadline& deadline) {
     const std::uint64_t cycle = std::min(shape_.cycle, longest_solved_cycle);
-    const bool keeps_control = random_.one_in(2);
-    const bool only_data = random_.one_in(keeps_control ? 2 : 3);
+    const bool keeps_control = !random_.one_in(4);
+    const bool only_data = random_.one_in(3) != keeps_control;
     const std::uint64_t ahead = cycle * (random_.any_scale(keeps_control ? 4 : 8) - 1);
-    const std::uint64_t back = random_.any_scale(keeps_control || only_data ? 128 * cycle : 16 * cycle);
+    const std::uint64_t back = keeps_control ? cycle * 8 * random_.any_scale(16) : random_.any_scale(16 * cycle);
     const std::uint64_t furthest = std::min(4 * back, longest - ahead - 1);
     const StateRef* start = &near;
     const auto distance = [&](const StateRef& state) { return near->depth() - state->depth(); };
