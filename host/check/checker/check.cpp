@@ -156,7 +156,8 @@ private:
 Outcome check_bundle(const fs::path& folder, const std::function<void(std::string_view)>& progress) {
     Checker checker(progress);
     if (checker.examine(folder, false)) {
-        checker.outcome.not_checked.emplace_back("the wording of reasons and warnings, report.html, and the exports");
+        checker.outcome.not_checked.emplace_back(
+            "the wording of reasons and warnings, how near the tests come to unknowns, report.html, and the exports");
         checker.outcome.not_checked.emplace_back("who made the bundle, when, or with which tools: nothing is signed");
     } else {
         checker.outcome.not_checked = {"anything else, until these errors are put right"};
