@@ -11,7 +11,10 @@ FaultyDesign& Generator::faulty() {
 
 Generated Generator::generate(const GeneratorOptions& options) {
     if (options.criterion != Criterion::observable) return generate_mcdc(design_, options);
-    ObservableSuite suite = generate_observable(design_, faulty(), options);
+    // Proofs about outputs bring no certificates, so time is left for finding those.
+    GeneratorOptions shorter = options;
+    shorter.search.deadline = options.search.deadline.within(options.search.deadline.remaining() * 0.8);
+    ObservableSuite suite = generate_observable(design_, faulty(), shorter);
     likely_observed = std::move(suite.observed);
     return std::move(suite.generated);
 }

@@ -85,6 +85,7 @@ private:
     Unlisted unlisted_;                     ///< Of sweep() and respond().
     std::vector<std::uint64_t> positions_;  ///< Of the tests that share() chose.
     std::uint64_t suite_size_ = 0;
+    Deadline::Seconds time_left_{0};  ///< What the last search left of its time-out, for certificates.
     bool are_tests_given_ = false;
     bool is_settled_ = false;
 };

@@ -5,7 +5,6 @@
 
 #include "hil/core/parallel.hpp"
 #include "host/engine/prove/inductive.hpp"
-#include "host/engine/prove/trim.hpp"
 
 namespace hilt {
 namespace {
@@ -170,12 +169,6 @@ std::vector<Lemmas::Attempt> Lemmas::attempt(std::span<const Word> groups, PdrLi
 
 void Lemmas::suggest(std::vector<Clause> candidates) {
     for (Clause& clause : inductive_part(aig_, std::move(candidates), always, deadline_)) learn(std::move(clause));
-}
-
-std::vector<Clause> Lemmas::invariant(Lit /*legal*/) const {
-    std::vector<Clause> needed = clauses_;
-    trim_invariant(aig_, needed, depth_, Word(ruled_out_.begin(), ruled_out_.end()), deadline_);
-    return needed;
 }
 
 }  // namespace hilt

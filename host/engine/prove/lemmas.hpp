@@ -24,7 +24,7 @@ public:
     void suggest(std::vector<Clause> candidates);
     /// Whether the goals are functions of the signals of the last sweep.
     [[nodiscard]] bool has_swept(std::span<const Lit> goals) const;
-    /// Whether what is known rules the goal out. If so, invariant() does too.
+    /// Whether what is known rules the goal out.
     bool rules_out(Lit goal);
 
     /// What PDR made of a group of goals.
@@ -37,8 +37,6 @@ public:
     /// found and that are inductive are learnt.
     std::vector<Attempt> attempt(std::span<const Word> groups, PdrLimits limits, std::size_t jobs = 1);
 
-    /// The clauses that the goals need, and those that make them inductive in steps in which `legal` is true.
-    [[nodiscard]] std::vector<Clause> invariant(Lit legal) const;
     /// All that was learnt, over aig().
     [[nodiscard]] const std::vector<Clause>& clauses() const { return clauses_; }
     [[nodiscard]] const Aig& aig() const { return aig_; }

@@ -1,6 +1,6 @@
 #include "host/generate/certificates/claims.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -11,84 +11,84 @@
 namespace hilt::certificates {
 namespace {
 
-using Claims = std::map<Premises, std::vector<Claim>>;
-
 bool is_sequential(Status status, const Finding& finding) {
     return status == Status::unreachable && finding.proof != ProofMethod::combinational;
 }
 
-void add(Claims& claims, const std::vector<std::string>& premises, Claim claim) {
-    claims[{premises.begin(), premises.end()}].push_back(std::move(claim));
+Claim claim_in(Status& status, Finding& finding, Place place, std::string name) {
+    return {.place = std::move(place),
+            .name = std::move(name),
+            .premises = {finding.premises.begin(), finding.premises.end()},
+            .certificate = std::exchange(finding.certificate, nullptr),
+            .withdraw = [&](const std::string& reason) {
+                status = Status::unknown;
+                finding = {.reason = reason};
+            }};
 }
 
-void add_coverage(Claims& claims, const Design& design, const Coverage& coverage) {
-    for (const auto& [objective, status, evidence, finding] : coverage) {
-        if (!is_sequential(status, finding) || is_about_outputs(finding)) continue;
-        Claim claim = claim_about(objective, design.table.points);
-        if (objective.is_condition()) claim.condition = objective.condition();
-        for (const Probe& probe : design.hardware.probes) {
-            if (!claim.condition && probe.point == objective.point)
-                claim.ways.push_back({probe.enable, probe.outcome.is(objective.branch().outcome)});
-        }
-        add(claims, finding.premises, std::move(claim));
+void add_coverage(std::vector<Claim>& claims, const Design& design, Coverage& coverage) {
+    for (auto& [objective, status, evidence, finding] : coverage) {
+        const bool is_flip = status == Status::unreachable && is_about_outputs(finding);
+        if (!is_flip && !is_sequential(status, finding)) continue;
+        const auto [point, place, text, kind] = source_of(objective, design.table.points);
+        std::string name = point.is_arm() ? "this arm" : fmt::format("the {}", kind);
+        if (objective.is_condition()) name = fmt::format("{} '{}'", kind, text);
+        Claim& claim = claims.emplace_back(claim_in(status, finding, place, name));
+        claim.objective = objective;
+        claim.is_about_outputs = is_flip;
     }
 }
 
-void add_properties(Claims& claims, const Design& design, const PropertyResults& properties) {
+void add_properties(std::vector<Claim>& claims, const Design& design, Section& section) {
     for (std::size_t i = 0; i < design.predicates.size(); ++i) {
         const Predicate& predicate = design.predicates[i];
         const bool is_target = predicate.role == Predicate::Role::target;
         if (!is_target && predicate.role != Predicate::Role::assertion) continue;
         // A merged report may have several entries for it.
-        for (const PropertyResult& entry : properties) {
+        for (PropertyResult& entry : std::get<PropertyResults>(section.data)) {
             if (entry.name != predicate.name || entry.is_target != is_target ||
                 entry.place.line != predicate.place.line || entry.place.column != predicate.place.column ||
                 !entry.proof || entry.proof->method == to_text(ProofMethod::combinational))
                 continue;
-            const Premises implied = implied_premises(design, entry.proof->assumptions);
-            add(claims, entry.proof->premises.value_or(std::vector(implied.begin(), implied.end())),
-                {predicate.place,
-                 fmt::format("'{}'", predicate.name),
-                 std::nullopt,
-                 {{design.hardware.predicates[i].is(is_target)}},
-                 false});
+            const auto& listed = entry.proof->premises;
+            claims.push_back({.place = predicate.place,
+                              .name = fmt::format("'{}'", predicate.name),
+                              .premises = listed ? Premises(listed->begin(), listed->end())
+                                                 : implied_premises(design, entry.proof->assumptions),
+                              .aim = {design.hardware.predicates[i].is(is_target)},
+                              .withdraw = [&](const std::string& reason) {
+                                  entry.status = PropertyResult::Status::unknown;
+                                  entry.proof.reset();
+                                  entry.reason = reason;
+                                  add_totals(section);
+                              }});
         }
     }
 }
 
-void add_cells(Claims& claims, const Design& design, const ClassResults& results) {
+void add_cells(std::vector<Claim>& claims, const Design& design, ClassResults& results) {
     const std::vector<std::size_t> states = states_of(design);
     std::optional<InputSpace> space;
     for (std::size_t row = 0; row < results.states.size(); ++row) {
         for (std::size_t index = 0; index < results.classes.size(); ++index) {
-            const ClassResults::Cell& cell = results.states[row].cells[index];
+            ClassResults::Cell& cell = results.states[row].cells[index];
             if (!is_sequential(cell.status, cell.finding)) continue;
             if (!space) space.emplace(design);
-            const Word way = class_in_state(*space, results.classes[index].truth, states.at(row));
-            add(claims, cell.finding.premises,
-                {design.predicates[states[row]].place,
-                 fmt::format("class {} in state '{}'", results.classes[index].name, results.states[row].name),
-                 std::nullopt,
-                 {way},
-                 false});
+            claims.push_back(
+                claim_in(cell.status, cell.finding, design.predicates[states.at(row)].place,
+                         fmt::format("class {} in state '{}'", results.classes[index].name, results.states[row].name)));
+            claims.back().aim = class_in_state(*space, results.classes[index].truth, states[row]);
         }
     }
 }
 
 }  // namespace
 
-Claim claim_about(Objective objective, const std::vector<Point>& points) {
-    const auto [point, place, text, name] = source_of(objective, points);
-    if (objective.is_condition()) return {place, fmt::format("{} '{}'", name, text)};
-    return {place, point.is_arm() ? "this arm" : fmt::format("the {}", name)};
-}
-
-Claims sequential_claims(const Design& design, const Report& report) {
-    Claims claims;
+std::vector<Claim> claims_of(const Design& design, Report& report) {
+    std::vector<Claim> claims;
     add_coverage(claims, design, report.coverage);
-    for (const Section& section : report.sections) {
-        if (const auto* properties = std::get_if<PropertyResults>(&section.data))
-            add_properties(claims, design, *properties);
+    for (Section& section : report.sections) {
+        if (std::holds_alternative<PropertyResults>(section.data)) add_properties(claims, design, section);
     }
     if (report.classes) add_cells(claims, design, *report.classes);
     return claims;

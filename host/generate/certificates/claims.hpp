@@ -1,6 +1,7 @@
 #pragma once
 
-#include <map>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,20 +12,20 @@
 
 namespace hilt::certificates {
 
-/// What a report says is impossible: a condition's pair, or else each of `ways`.
+/// What a report says is impossible: an objective, or else an aim.
 struct Claim {
     Place place;
     std::string name;
-    std::optional<ConditionId> condition;
-    std::vector<Word> ways;  ///< Literals of the hardware, all true in one step after the opening.
-    bool in_opening = true;  ///< Or in it, with bits that are known.
+    Premises premises;
+    std::optional<Objective> objective;
+    Word aim;                       ///< Literals of the hardware, all true in one step after the opening.
+    bool is_about_outputs = false;  ///< The objective is a condition whose flips are said to reach no output.
+    std::shared_ptr<const Certificate> certificate;  ///< If its proof brought one.
+    /// Makes it unknown in the report, for this reason.
+    std::function<void(const std::string&)> withdraw;
 };
 
-/// One that has just the place and the name of the objective.
-Claim claim_about(Objective objective, const std::vector<Point>& points);
-
-/// The claims whose proofs take more than one step, by the premises that they rest on. Those about the effect of a
-/// flip are not among them.
-std::map<Premises, std::vector<Claim>> sequential_claims(const Design& design, const Report& report);
+/// The claims that need a certificate. They refer to the report, and take the certificates of its findings.
+std::vector<Claim> claims_of(const Design& design, Report& report);
 
 }  // namespace hilt::certificates

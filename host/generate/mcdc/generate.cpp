@@ -6,30 +6,36 @@
 
 #include <fmt/format.h>
 
+#include "hil/core/parallel.hpp"
 #include "host/engine/search/clear_bit.hpp"
 #include "host/engine/search/compact.hpp"
 #include "host/engine/search/legaliser.hpp"
 #include "host/generate/mcdc/minimum.hpp"
+#include "host/generate/mcdc/prove.hpp"
 #include "host/generate/mcdc/redundancy.hpp"
 #include "host/generate/mcdc/tracker.hpp"
-#include "host/generate/reach/retry.hpp"
+#include "host/generate/reach/causes.hpp"
 
 namespace hilt {
 namespace {
 
-/// The share of the time that the search may take. The rest is for compaction, and for telling which premises each
-/// proof needs.
-double search_share(const Design& design) {
-    if (design.premises.empty()) return 0.9;
-    return design.assumptions.empty() ? 0.85 : 0.8;
+/// What the search leaves of the time for all that follows it. That work grows far more slowly than the search.
+Deadline::Seconds time_after_search(Deadline::Seconds whole) {
+    return std::min(whole * 0.15, Deadline::Seconds(3) + (whole / 40));
+}
+
+/// The options with no more than this time.
+GeneratorOptions with_time(GeneratorOptions options, Deadline::Seconds time) {
+    options.search.deadline = options.search.deadline.within(time);
+    return options;
 }
 
 /// A finished search.
 struct Searched {
-    /// It goes on from the states that `leads` reach. `problem_arguments` follow the design.
+    /// It goes on from the states that `leads` reach.
     Searched(const Design& design, const Objectives& objectives, const GeneratorOptions& options,
-             std::span<const Sequence> leads, const auto&... problem_arguments)
-        : problem(design, problem_arguments...),
+             std::span<const Sequence> leads, Rests rests)
+        : problem(design, rests),
           search(problem.aig(), problem.graph().shape(), problem.graph().landmarks(), options.search),
           tracker(problem, search, objectives, options.criterion, options.search.deadline) {
         const std::size_t total = objectives.size();
@@ -47,53 +53,72 @@ struct Searched {
     Tracker tracker;
 };
 
-std::vector<Retried> prove_briefly(const Design& design, const Objectives& objectives, const Restriction& restriction,
-                                   GeneratorOptions options) {
-    options.search.most_effort = std::min(options.search.most_effort, 1);
-    options.search.goes_deep = false;
-    options.progress = [](std::string_view) {};
-    const Findings findings = Searched(design, objectives, options, {}, restriction, objectives).tracker.findings("");
-    std::vector<Retried> results;
-    for (const Objective objective : objectives)
-        results.push_back(findings.contains(objective) ? Retried{findings.at(objective)} : Retried{.is_reached = true});
-    return results;
+/// Findings as the questions that can be asked about them again.
+struct Questions {
+    /// The design and the findings must outlive it.
+    Questions(const Design& of, Findings& findings, Criterion under) : design(of), criterion(under) {
+        for (auto& [objective, finding] : findings) {
+            objectives.push_back(objective);
+            unmet.push_back({&finding});
+        }
+    }
+
+    [[nodiscard]] Objectives wanted(std::span<const std::size_t> which) const {
+        Objectives some;
+        for (const std::size_t i : which) some.push_back(objectives[i]);
+        return some;
+    }
+    [[nodiscard]] Retry retry() const {
+        return [this](const ProofAttempt& attempt, std::span<const std::size_t> which) {
+            return prove_objectives(design, wanted(which), criterion, attempt);
+        };
+    }
+
+    const Design& design;
+    Criterion criterion;
+    Objectives objectives;
+    std::vector<Unmet> unmet;
+};
+
+/// The search's proofs, each with its premises and its certificate. The caller may go on with the search meanwhile.
+std::shared_future<Findings> start_qualifying(Searched& searched, const GeneratorOptions& options) {
+    Grounds grounds(searched.problem.graph(), searched.search.lemmas(), searched.tracker.goals().refuted_over_time());
+    return in_background(options.search.jobs,
+                         [&design = searched.problem.design(), &options, grounds = std::move(grounds),
+                          proofs = searched.tracker.proofs()]() mutable {
+                             const Questions questions(design, proofs, options.criterion);
+                             qualify_proofs(design, questions.unmet, grounds, questions.retry(), options.search);
+                             return std::move(proofs);
+                         });
 }
 
-/// Says of each proof which premises it rests on, and of each hole what keeps it open. Where a plain clock that rests
-/// may close holes, it searches again, and hands each such search to `take`.
-void attribute(Findings& findings, const Searched& searched, const GeneratorOptions& options,
+/// Says of each hole what keeps it open. Where a plain clock that rests may close holes, it searches again, and hands
+/// each such search to `take`.
+void attribute(Findings& holes, const Searched& searched, const GeneratorOptions& options,
                std::span<const Sequence> leads, const std::function<void(Searched&)>& take) {
     const Design& design = searched.problem.design();
     std::vector<Word> probed(design.table.points.size());
     for (const Probe& probe : design.hardware.probes)
         std::ranges::copy(probe.lits(), std::back_inserter(probed[probe.point]));
     const Objectives possible = searched.tracker.possible();
-    Objectives objectives;
-    std::vector<Unmet> unmet;
-    for (auto& [objective, finding] : findings) {
-        objectives.push_back(objective);
-        unmet.push_back({&finding, std::ranges::binary_search(possible, objective), probed[objective.point]});
+    Questions questions(design, holes, options.criterion);
+    const Objectives& objectives = questions.objectives;
+    for (std::size_t i = 0; i < objectives.size(); ++i) {
+        questions.unmet[i].is_possible = std::ranges::binary_search(possible, objectives[i]);
+        questions.unmet[i].lits = probed[objectives[i].point];
     }
-    const auto wanted = [&](std::span<const std::size_t> which) {
-        Objectives some;
-        for (const std::size_t i : which) some.push_back(objectives[i]);
-        return some;
-    };
-    const Retry retry = [&](const Restriction& restriction, std::span<const std::size_t> which) {
-        return prove_briefly(design, wanted(which), restriction, options);
-    };
     const SearchWithRests with_rests = [&](std::span<const std::size_t> which, int effort, const Deadline& deadline) {
         GeneratorOptions later = options;
         later.search.deadline = deadline;
         later.search.most_effort = std::min(options.search.most_effort, effort);
-        Searched again(design, wanted(which), later, leads, Rests::free);
+        Searched again(design, questions.wanted(which), later, leads, Rests::free);
         take(again);
         const Objectives reached = again.tracker.reached();
         std::vector<std::size_t> left(which.begin(), which.end());
         std::erase_if(left, [&](std::size_t i) { return std::ranges::binary_search(reached, objectives[i]); });
         return left;
     };
-    qualify(design, unmet, retry, with_rests, options.search.deadline);
+    find_causes(design, questions.unmet, questions.retry(), with_rests, options.search);
 }
 
 void spare_rests(std::vector<Sequence>& suite, const Aig& aig, const std::vector<Witnessed>& goals, std::size_t rest,
@@ -147,25 +172,27 @@ std::vector<Sequence> make_suite(Searched& searched, const GeneratorOptions& opt
 
 Generated generate_mcdc(const Design& design, const GeneratorOptions& options) {
     const Deadline& deadline = options.search.deadline;
-    GeneratorOptions for_search = options;
-    for_search.search.deadline = deadline.within(deadline.remaining() * search_share(design));
-    Searched searched(design, options.aims.value_or(objectives_of(design.table.points)), for_search, {},
-                      usual_rests(design));
+    const Deadline::Seconds whole = deadline.remaining();
+    Searched searched(design, options.aims.value_or(objectives_of(design.table.points)),
+                      with_time(options, whole - time_after_search(whole)), {}, usual_rests(design));
+    const std::shared_future<Findings> proofs = start_qualifying(searched, options);
 
     options.progress("compacting");
-    std::vector<Sequence> suite = make_suite(searched, options);
+    // The causes of holes need the suite, and so come after it.
+    const GeneratorOptions for_suite = with_time(options, deadline.remaining() * 0.75);
+    std::vector<Sequence> suite = make_suite(searched, for_suite);
     const TestGraph& graph = searched.problem.graph();
     // With nothing to cover, a model is still checked against the first step.
     if (suite.empty() && !options.aims) suite.push_back(graph.quiet_start(1));
-    Generated generated{.was_cut = searched.search.was_cut() || deadline.expired()};
+    Generated generated{.was_cut = searched.search.was_cut() || for_suite.search.deadline.expired()};
     const auto add_tests = [&](const TestGraph& of, const std::vector<Sequence>& sequences) {
         for (const Sequence& sequence : sequences)
             generated.tests.push_back(of.to_test(fmt::format("t{}", generated.tests.size()), sequence));
     };
     add_tests(graph, suite);
-    generated.findings = searched.tracker.findings(deadline.interrupted()
-                                                       ? "the search was interrupted before it found a test or a proof"
-                                                       : "no test and no proof within the time-out");
+    generated.findings =
+        searched.tracker.holes(deadline.interrupted() ? "the search was interrupted before it found a test or a proof"
+                                                      : "no test and no proof within the time-out");
     for (Sequence& sequence : suite) sequence = graph.spelled_out(sequence);
     Objectives closed;
     attribute(generated.findings, searched, options, suite, [&](Searched& again) {
@@ -174,14 +201,16 @@ Generated generate_mcdc(const Design& design, const GeneratorOptions& options) {
         generated.was_cut = generated.was_cut || again.search.was_cut();
     });
     for (const Objective objective : closed) generated.findings.erase(objective);
+    generated.findings.insert(proofs.get().begin(), proofs.get().end());
     return generated;
 }
 
 Findings explain_holes(const Design& design, const Objectives& holes, const GeneratorOptions& options) {
-    Searched searched(design, holes, options, {}, usual_rests(design));
+    const Deadline::Seconds whole = options.search.deadline.remaining();
+    Searched searched(design, holes, with_time(options, whole - time_after_search(whole)), {}, usual_rests(design));
+    const std::shared_future<Findings> proofs = start_qualifying(searched, options);
     if (searched.search.was_cut()) options.on_cut();
-    Findings findings =
-        searched.tracker.findings("these tests miss it; 'hilt mcdc' looks harder for a test or a proof");
+    Findings findings = searched.tracker.holes("these tests miss it; 'hilt mcdc' looks harder for a test or a proof");
     const Finding missed{.reason = "these tests miss it, though it can be reached; 'hilt mcdc' generates a test"};
     Objectives reached = searched.tracker.reached();
     attribute(findings, searched, options, {}, [&](Searched& again) {
@@ -189,6 +218,7 @@ Findings explain_holes(const Design& design, const Objectives& holes, const Gene
         std::ranges::copy(again.tracker.reached(), std::back_inserter(reached));
     });
     for (const Objective objective : reached) findings[objective] = missed;
+    findings.insert(proofs.get().begin(), proofs.get().end());
     return findings;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <map>
 #include <set>
 #include <utility>
@@ -24,7 +25,7 @@ public:
 
     GoalId id_of(Goal goal) {
         const auto [entry, is_new] = ids_.try_emplace({goal.surely, goal.possibly});
-        if (is_new || search_.status(entry->second) == GoalStatus::dropped)
+        if (is_new || (search_.status(entry->second) == GoalStatus::dropped && !settled_.contains(entry->second)))
             entry->second = search_.add(goal, aig_.both(goal.surely, rather_));
         return entry->second;
     }
@@ -38,10 +39,33 @@ public:
         wanted_.clear();
     }
 
+    /// Takes from the search the open goals that `prove` rules out. It asks once of each. Returns whether it took any.
+    bool settle(const std::function<ProofMethod(Lit)>& prove) {
+        const std::size_t before = settled_.size();
+        for (const auto& [goal, id] : ids_) {
+            if (search_.status(id) != GoalStatus::open || !asked_.insert(id).second) continue;
+            const ProofMethod method = prove(goal.second);
+            if (method == ProofMethod::none) continue;
+            settled_.emplace(id, method);
+            search_.drop(id);
+        }
+        return settled_.size() != before;
+    }
+    /// The `possibly` literals of those whose proofs take more than one step.
+    [[nodiscard]] std::vector<Lit> refuted_over_time() const {
+        std::vector<Lit> lits;
+        for (const auto& [goal, id] : ids_) {
+            if (proof(id) > ProofMethod::combinational) lits.push_back(goal.second);
+        }
+        return lits;
+    }
+
     [[nodiscard]] bool is_reached(GoalId id) const { return search_.status(id) == GoalStatus::reached; }
     [[nodiscard]] bool is_reached(PairGoals pair) const { return is_reached(pair[0]) && is_reached(pair[1]); }
 
-    [[nodiscard]] ProofMethod proof(GoalId id) const { return proof_of(search_.status(id)); }
+    [[nodiscard]] ProofMethod proof(GoalId id) const {
+        return settled_.contains(id) ? settled_.at(id) : proof_of(search_.status(id));
+    }
 
     /// Which half of the pair has the simplest proof of being impossible; the first if neither has any.
     [[nodiscard]] std::size_t refuted_half(PairGoals pair) const {
@@ -61,6 +85,8 @@ private:
     Lit rather_;
     std::map<std::pair<Lit, Lit>, GoalId> ids_;
     std::set<GoalId> wanted_;
+    std::set<GoalId> asked_;
+    std::map<GoalId, ProofMethod> settled_;
 };
 
 }  // namespace hilt

@@ -85,8 +85,8 @@ Problem::Problem(const Design& design, Rests rests)
     for (const Probe& probe : design.hardware.probes) watch(probe);
 }
 
-Problem::Problem(const Design& design, const Restriction& restriction, const Objectives& objectives)
-    : graph_(design, Netlist{.probes = probes_for(design, objectives)}.probed(), restriction),
+Problem::Problem(const Design& design, const Restriction& restriction, const Objectives& objectives, const Word& roots)
+    : graph_(design, Netlist{.outputs = roots, .probes = probes_for(design, objectives)}.observed(), restriction),
       aig_(graph_.aig()),
       watches_(design.table.points.size()) {
     for (const Probe& probe : probes_for(design, objectives)) watch(probe);

@@ -42,11 +42,12 @@ public:
 
     /// The design must outlive it.
     explicit Problem(const Design& design, Rests rests = Rests::free);
-    /// For proofs alone, of the points that these objectives have. See TestGraph.
-    Problem(const Design& design, const Restriction& restriction, const Objectives& objectives);
+    /// For proofs alone, of the points that these objectives have. The graph has `roots` too. See TestGraph.
+    Problem(const Design& design, const Restriction& restriction, const Objectives& objectives, const Word& roots);
 
     [[nodiscard]] const Design& design() const { return graph_.design(); }
     [[nodiscard]] const TestGraph& graph() const { return graph_; }
+    [[nodiscard]] TestGraph& graph() { return graph_; }
     [[nodiscard]] const Point& point(PointId id) const { return design().table.points[id]; }
     [[nodiscard]] Aig& aig() { return aig_; }
     [[nodiscard]] std::span<const Watch> watches(PointId id) const { return watches_[id]; }

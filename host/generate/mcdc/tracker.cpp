@@ -139,7 +139,7 @@ std::string Tracker::obstacle_of(const Tracked& row, const std::string& otherwis
         reason, large.memories[large.reads.front().memory].name);
 }
 
-Findings Tracker::findings(const std::string& cut_short) {
+Findings Tracker::proofs() {
     std::map<Branch, ProofMethod> branch_proofs;
     for (const Tracked& row : rows_) {
         if (row.objective.kind == ObjectiveKind::branch && row.proof != ProofMethod::none)
@@ -148,9 +148,15 @@ Findings Tracker::findings(const std::string& cut_short) {
     Reasons reasons(problem_, std::move(branch_proofs));
     Findings result;
     for (const Tracked& row : rows_) {
-        if (row.reached) continue;
-        result[row.objective] =
-            row.proof != ProofMethod::none ? proof_for(row, reasons) : Finding{.reason = obstacle_of(row, cut_short)};
+        if (!row.reached && row.proof != ProofMethod::none) result[row.objective] = proof_for(row, reasons);
+    }
+    return result;
+}
+
+Findings Tracker::holes(const std::string& cut_short) const {
+    Findings result;
+    for (const Tracked& row : rows_) {
+        if (!row.is_settled()) result[row.objective] = {.reason = obstacle_of(row, cut_short)};
     }
     return result;
 }

@@ -21,6 +21,8 @@ public:
     /// Returns how many objectives are neither reached nor proved.
     std::size_t review();
 
+    [[nodiscard]] GoalTable& goals() { return goals_; }
+
     /// After the search: does without the witness of a goal, since it is too long.
     void abandon(GoalId goal);
 
@@ -29,8 +31,10 @@ public:
     /// Those without, of which the search has seen that the hardware can show a missing part.
     [[nodiscard]] Objectives possible() const;
     [[nodiscard]] std::vector<GoalId> witnessed_goals() const;
-    /// `cut_short` is the reason for an objective on which nothing more is known.
-    Findings findings(const std::string& cut_short);
+    /// For the objectives whose goals were ruled out.
+    Findings proofs();
+    /// For those that are neither that nor reached. `cut_short` is the reason for one on which nothing more is known.
+    [[nodiscard]] Findings holes(const std::string& cut_short) const;
 
 private:
     struct Side {

@@ -51,6 +51,12 @@ bool Properties::is_refuted_by(std::size_t test) const {
     return std::ranges::any_of(entries_, [&](const Entry& entry) { return entry.refuting_tests.contains(test); });
 }
 
+Certificates Properties::certificates() const {
+    Certificates all;
+    for (const Entry& entry : entries_) add_certificate(all, entry.finding.certificate);
+    return all;
+}
+
 Section Properties::section(const std::vector<Test>& tests, bool tests_fail) const {
     using enum PropertyResult::Status;
     PropertyResults results;

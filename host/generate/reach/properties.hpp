@@ -8,6 +8,7 @@
 
 #include "host/engine/search/search.hpp"
 #include "host/evidence/report/report.hpp"
+#include "host/generate/reach/certificate.hpp"
 #include "host/model/design/design.hpp"
 
 namespace hilt {
@@ -24,6 +25,8 @@ public:
     void measure(std::size_t test, std::uint64_t step, const Masked& predicates);
     /// Whether an assertion was false in a step of the test.
     [[nodiscard]] bool is_refuted_by(std::size_t test) const;
+    /// Those of its proofs.
+    [[nodiscard]] Certificates certificates() const;
     /// With `tests_fail`, it lists the tests that refute each assertion as failed.
     [[nodiscard]] Section section(const std::vector<Test>& tests, bool tests_fail) const;
 

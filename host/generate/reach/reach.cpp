@@ -5,7 +5,7 @@
 
 #include "host/engine/search/clear_bit.hpp"
 #include "host/engine/search/shorten.hpp"
-#include "host/generate/reach/retry.hpp"
+#include "host/generate/reach/causes.hpp"
 #include "host/model/design/test_graph.hpp"
 
 namespace hilt {
@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::uint64_t shortening_budget = 50'000'000;
 
-Word roots_of(const std::vector<Word>& aims, Word roots) {
+Word literals_of(const std::vector<Word>& aims, Word roots) {
     for (const Word& aim : aims) roots.insert(roots.end(), aim.begin(), aim.end());
     return roots;
 }
@@ -27,33 +27,16 @@ Goal goal_of(TestGraph& graph, const Word& aim, bool proves_opening) {
     return goal;
 }
 
-std::vector<Retried> prove_again(const Design& design, const std::vector<Word>& aims, const Restriction& restriction,
-                                 SearchSettings settings, bool proves_opening) {
-    settings.most_effort = 1;
-    settings.only_simulates = settings.goes_deep = false;
-    TestGraph graph(design, roots_of(aims, {}), restriction);
-    Search search(graph.aig(), graph.shape(), graph.landmarks(), settings);
-    for (const Word& aim : aims) {
-        const Lit possibly = goal_of(graph, aim, proves_opening).possibly;
-        search.add({possibly, possibly});
-    }
-    search.run([](std::string_view) {});
-    std::vector<Retried> results;
-    results.reserve(aims.size());
-    for (GoalId id = 0; id < aims.size(); ++id)
-        results.push_back({{proof_of(search.status(id))}, search.status(id) == GoalStatus::reached});
-    return results;
-}
-
 /// What one search found, and for each aim whether the hardware can show it.
 struct Sought {
     std::vector<Reached> results;
     std::vector<bool> is_possible;
+    std::optional<Grounds> grounds;
 };
 
 Sought seek(const Design& design, const std::vector<Word>& aims, Rests rests, const SearchSettings& settings,
             const Guidance& guidance) {
-    TestGraph graph(design, roots_of(aims, guidance.landmarks), {}, rests);
+    TestGraph graph(design, literals_of(aims, guidance.landmarks), {}, rests);
     Word marks;
     for (const Lit lit : guidance.landmarks) marks.push_back(graph.both(graph.legal(), graph.goal(lit)).surely);
     Word landmarks = graph.landmarks();
@@ -67,11 +50,13 @@ Sought seek(const Design& design, const std::vector<Word>& aims, Rests rests, co
 
     Random random(settings.seed);
     Sought sought;
+    Word refuted;
     for (GoalId id = 0; id < aims.size(); ++id) {
         const GoalStatus status = search.status(id);
         sought.is_possible.push_back(search.seen_possible(id));
         Reached& result = sought.results.emplace_back(
             Reached{std::nullopt, {proof_of(status)}, search.was_cut(), status == GoalStatus::needs_unknown});
+        if (result.finding.proof > ProofMethod::combinational) refuted.push_back(search.goal(id).possibly);
         if (status != GoalStatus::reached) continue;
         const std::span goal(&search.goal(id).surely, 1);
         Sequence way = shorten(graph.aig(), search.witness(id), goal, shortening_budget / aims.size(), random,
@@ -80,6 +65,7 @@ Sought seek(const Design& design, const std::vector<Word>& aims, Rests rests, co
             way = clear_bit(graph.aig(), std::move(way), goal, shape.rests.front(), settings.deadline);
         result.way = graph.spelled_out(way);
     }
+    sought.grounds.emplace(graph, search.lemmas(), std::move(refuted));
     return sought;
 }
 
@@ -119,9 +105,9 @@ std::vector<Reached> reach(const Design& design, const std::vector<Word>& aims, 
         for (const std::size_t i : which) left.push_back(unmet[i].lits);
         return left;
     };
-    const Retry retry = [&](const Restriction& restriction, std::span<const std::size_t> which) {
-        std::vector<Retried> again =
-            prove_again(design, aims_of(which), restriction, settings, guidance.proves_opening);
+    const Retry retry = [&](ProofAttempt attempt, std::span<const std::size_t> which) {
+        attempt.settings.most_effort = 1;
+        std::vector<Retried> again = prove_aims(design, aims_of(which), attempt, guidance.proves_opening);
         for (Retried& each : again) each.finding.reason = impossible;
         return again;
     };
@@ -140,8 +126,32 @@ std::vector<Reached> reach(const Design& design, const std::vector<Word>& aims, 
         }
         return left;
     };
-    qualify(design, unmet, retry, with_rests, settings.deadline);
+    find_causes(design, unmet, retry, with_rests, settings);
+    qualify_proofs(design, unmet, sought.grounds.value(), retry, settings);
     return std::move(sought.results);
+}
+
+std::vector<Retried> prove_aims(const Design& design, const std::vector<Word>& aims, const ProofAttempt& attempt,
+                                bool proves_opening) {
+    TestGraph graph(design, literals_of(aims, roots_of(attempt.hints)), attempt.restriction);
+    Word goals;
+    for (const Word& aim : aims) goals.push_back(goal_of(graph, aim, proves_opening).possibly);
+    ProofSearch proving(graph, attempt);
+    std::vector<Retried> results;
+    for (const Lit goal : goals) {
+        const GoalId id = proving.search.add({goal, goal});
+        results.push_back({{proving.by_hints(goal)}});
+        if (results.back().finding.is_proof()) proving.search.drop(id);
+    }
+    proving.search.run([](std::string_view) {});
+    Word refuted;
+    for (GoalId id = 0; id < goals.size(); ++id) {
+        const GoalStatus status = proving.search.status(id);
+        if (!results[id].finding.is_proof()) results[id] = {{proof_of(status)}, status == GoalStatus::reached};
+        if (results[id].finding.proof > ProofMethod::combinational) refuted.push_back(goals[id]);
+    }
+    proving.certify(results, std::move(refuted));
+    return results;
 }
 
 }  // namespace hilt

@@ -5,6 +5,7 @@
 
 #include "host/engine/graph/words.hpp"
 #include "host/engine/search/search.hpp"
+#include "host/generate/reach/attempt.hpp"
 #include "host/model/design/design.hpp"
 #include "host/model/design/objectives.hpp"
 
@@ -29,5 +30,9 @@ struct Guidance {
 /// to each, or a proof, whose reason starts with `impossible` unless it needs an assumption.
 std::vector<Reached> reach(const Design& design, const std::vector<Word>& aims, const std::string& impossible,
                            const SearchSettings& settings, const Guidance& guidance = {});
+
+/// What the attempt makes of each aim. See Guidance for `proves_opening`.
+std::vector<Retried> prove_aims(const Design& design, const std::vector<Word>& aims, const ProofAttempt& attempt,
+                                bool proves_opening);
 
 }  // namespace hilt

@@ -1,7 +1,6 @@
 #include "host/generate/reach/retry.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <map>
 #include <utility>
 
@@ -12,11 +11,6 @@ namespace hilt {
 namespace {
 
 constexpr std::size_t most_dropped_singly = 8;
-constexpr std::size_t most_named_registers = 3;
-
-bool is_proof(const Finding& finding) {
-    return finding.proof != ProofMethod::none;
-}
 
 /// What to try to do without, in order: all assumptions, then each premise.
 std::vector<Premises> premises_to_drop(const Design& design) {
@@ -46,169 +40,69 @@ void word_proof(Finding& finding, const Design& design, const Premises& premises
     finding.reason += others;
 }
 
-void find_premises(const Design& design, std::span<const Unmet> unmet, const Retry& retry, const Deadline& deadline) {
+/// Puts a proof under fewer premises in the place of the first.
+void replace_proof(Finding& first, Finding again, const Design& design) {
+    // The first search knew more of the enclosing branches, and so had the better words.
+    if (design.assumptions.empty()) again.reason = first.reason;
+    // Its clauses were hints, so PDR has had a part in this proof if it had one in the first.
+    if (again.proof != ProofMethod::combinational) again.proof = std::max(again.proof, first.proof);
+    first = std::move(again);
+}
+
+/// The premises of each proof that may need any, by index.
+using Needs = std::map<std::size_t, Premises>;
+
+/// Those that have some of `drop`, by what is left without.
+std::map<Premises, std::vector<std::size_t>> groups_without(const Needs& needs, const Premises& drop) {
+    std::map<Premises, std::vector<std::size_t>> groups;
+    for (const auto& [i, premises] : needs) {
+        Premises fewer = premises;
+        if (std::erase_if(fewer, [&](const std::string& text) { return drop.contains(text); }) != 0)
+            groups[fewer].push_back(i);
+    }
+    return groups;
+}
+
+}  // namespace
+
+SearchSettings briefly(SearchSettings settings) {
+    settings.most_effort = std::min(settings.most_effort, 1);
+    settings.deadline = settings.deadline.within(settings.deadline.remaining() / 2);
+    return settings;
+}
+
+void qualify_proofs(const Design& design, std::span<const Unmet> unmet, const Grounds& grounds, const Retry& retry,
+                    const SearchSettings& settings) {
+    const Premises granted = granted_premises(design);
+    const auto certificate = grounds.certificate(granted, with_grace(settings.deadline));
     const bool binds_each_step =
         !design.assumptions.empty() || std::ranges::count(design.premises, Premise::Kind::ratio, &Premise::kind) != 0;
-    std::map<std::size_t, Premises> needs;
+    Needs needs;
     for (std::size_t i = 0; i < unmet.size(); ++i) {
+        Finding& finding = *unmet[i].finding;
+        const bool is_over_time = finding.proof > ProofMethod::combinational;
+        if (is_over_time) finding.certificate = certificate;
         // One step from any state needs no opening and no power-up.
-        const ProofMethod proof = unmet[i].finding->proof;
-        if (proof != ProofMethod::none && (proof != ProofMethod::combinational || binds_each_step))
-            needs[i] = granted_premises(design);
+        if (is_over_time || (finding.is_proof() && binds_each_step)) needs[i] = granted;
     }
     std::vector<bool> is_reached_unassumed(unmet.size());
     const std::vector<Premises> drops = premises_to_drop(design);
     for (const Premises& drop : drops) {
-        std::map<Premises, std::vector<std::size_t>> groups;
-        for (const auto& [i, premises] : needs) {
-            Premises fewer = premises;
-            if (std::erase_if(fewer, [&](const std::string& text) { return drop.contains(text); }) != 0)
-                groups[fewer].push_back(i);
-        }
-        for (const auto& [fewer, group] : groups) {
-            if (deadline.expired()) break;
-            std::vector<Retried> again = retry({fewer}, group);
+        for (const auto& [fewer, group] : groups_without(needs, drop)) {
+            if (settings.deadline.expired()) break;
+            ProofAttempt attempt{{fewer}, briefly(settings)};
+            for (const std::size_t i : group) add_certificate(attempt.hints, unmet[i].finding->certificate);
+            std::vector<Retried> again = retry(attempt, group);
             for (std::size_t n = 0; n < group.size(); ++n) {
                 const std::size_t i = group[n];
                 if (&drop == &drops.front()) is_reached_unassumed[i] = again[n].is_reached;
-                if (!is_proof(again[n].finding)) continue;
+                if (!again[n].finding.is_proof()) continue;
                 needs[i] = fewer;
-                // The first search knew more of the enclosing branches, and so had the better words.
-                if (design.assumptions.empty()) again[n].finding.reason = unmet[i].finding->reason;
-                *unmet[i].finding = std::move(again[n].finding);
+                replace_proof(*unmet[i].finding, std::move(again[n].finding), design);
             }
         }
     }
     for (const auto& [i, premises] : needs) word_proof(*unmet[i].finding, design, premises, is_reached_unassumed[i]);
-}
-
-/// The nearest registers behind the literals that start unknown, and stay so through the opening.
-std::vector<std::string> undefined_behind(const Design& design, Word lits) {
-    const Netlist& hardware = design.hardware;
-    std::vector<std::string> names;
-    std::vector<bool> is_seen(hardware.aig.size());
-    while (!lits.empty() && names.empty() && design.power_up == PowerUp::unknown) {
-        const std::vector<bool> read = hardware.aig.cone(std::exchange(lits, {}), Aig::Reach::one_step);
-        for (std::size_t i = 0; i < hardware.registers.size(); ++i) {
-            const Aig::Latch& latch = hardware.aig.latches()[i];
-            const std::string& name = hardware.registers[i].name;
-            if (!read[latch.value.node()] || is_seen[latch.value.node()]) continue;
-            is_seen[latch.value.node()] = true;
-            lits.push_back(latch.next);
-            if (std::ranges::binary_search(design.registers_without_reset, name) &&
-                std::ranges::count(names, name) == 0)
-                names.push_back(name);
-        }
-    }
-    return names;
-}
-
-void blame_power_up(const Design& design, const Unmet& hole) {
-    std::vector<std::string> names = undefined_behind(design, hole.lits);
-    if (names.empty()) return;
-    const bool is_one = names.size() == 1;
-    const char* more = names.size() > most_named_registers ? " and others" : "";
-    names.resize(std::min(names.size(), most_named_registers));
-    hole.finding->reason += fmt::format("; '{}'{} {} unknown at power-up: reset {}, or state power-up = \"zero\"",
-                                        fmt::join(names, "', '"), more, is_one ? "is" : "are", is_one ? "it" : "them");
-}
-
-std::string ask_for_resets(const Design& design) {
-    std::vector<std::string> flags;
-    flags.reserve(design.interface.resets.size());
-    for (const Reset& reset : design.interface.resets)
-        flags.push_back(fmt::format("--reset{} {}", reset.active_high ? "" : "-low", reset.name));
-    return fmt::format("it needs a start without the inferred reset; if the hardware always starts with it, say {}",
-                       fmt::join(flags, " "));
-}
-
-/// Sorts holes by what keeps them open.
-class Causes {
-public:
-    Causes(const Design& design, std::span<const Unmet> unmet, const Retry& retry, const Deadline& deadline)
-        : design_(design), unmet_(unmet), retry_(retry), deadline_(deadline), all_(all_premises(design)) {}
-
-    void find(const SearchWithRests& with_rests) const {
-        Holes holes;
-        for (std::size_t i = 0; i < unmet_.size(); ++i) {
-            if (unmet_[i].is_possible && !is_proof(*unmet_[i].finding)) holes.push_back(i);
-        }
-        // Where no words are wanted, only a test is worth any effort.
-        const bool may_rest = design_.interface.has_plain_clock() && !design_.interface.rests().empty();
-        if (!may_rest) std::erase_if(holes, [&](std::size_t i) { return !unmet_[i].wants_cause; });
-        if (all_ != granted_premises(design_)) blame(take_proved({all_}, holes), ask_for_resets(design_));
-        if (may_rest) {
-            holes = try_rests(std::move(holes), with_rests);
-        } else {
-            blame_steps(holes);
-        }
-        for (const std::size_t i : holes) {
-            if (unmet_[i].is_possible && unmet_[i].wants_cause) blame_power_up(design_, unmet_[i]);
-        }
-    }
-
-private:
-    using Holes = std::vector<std::size_t>;
-
-    /// Takes out those that are impossible under the restriction, and returns them.
-    Holes take_proved(const Restriction& restriction, Holes& holes) const {
-        Holes proved;
-        if (holes.empty() || deadline_.expired()) return proved;
-        const std::vector<Retried> again = retry_(restriction, holes);
-        for (std::size_t n = 0; const std::size_t i : std::exchange(holes, {}))
-            (is_proof(again[n++].finding) ? proved : holes).push_back(i);
-        return proved;
-    }
-
-    void blame(const Holes& holes, const std::string& reason) const {
-        for (const std::size_t i : holes) {
-            if (unmet_[i].wants_cause) unmet_[i].finding->reason = reason;
-        }
-    }
-
-    /// Takes out those that no generated test can reach, whatever its unknown bits are.
-    void blame_steps(Holes& holes) const {
-        const bool is_plain = design_.interface.has_plain_clock();
-        if (is_plain && !design_.hardware.has_timing()) return;
-        blame(take_proved({all_, true}, holes),
-              is_plain ? "it needs something that a generated test cannot give, such as a glitch, or a step with no "
-                         "tick in the opening"
-                       : "it needs something that a generated test cannot give, such as a glitch, or clocks that start "
-                         "at another level or in another order");
-    }
-
-    /// Returns those that are still open. The ones that surely need a step with no tick get a whole search.
-    [[nodiscard]] Holes try_rests(Holes holes, const SearchWithRests& with_rests) const {
-        Holes needing = take_proved({all_, true, true}, holes);
-        blame_steps(needing);
-        blame(needing, "it needs a step with no tick, and no such test was found");
-        for (std::size_t i = 0; i < unmet_.size() && design_.hardware.needs_rests; ++i) {
-            if (!unmet_[i].is_possible && !is_proof(*unmet_[i].finding)) holes.push_back(i);
-        }
-        std::ranges::sort(holes);
-        const auto search = [&](const Holes& which, int most_effort) {
-            if (which.empty() || deadline_.expired()) return which;
-            return with_rests(which, most_effort, deadline_.within(deadline_.remaining() / 2));
-        };
-        needing = search(needing, std::numeric_limits<int>::max());
-        holes = search(holes, 0);
-        holes.insert(holes.end(), needing.begin(), needing.end());
-        return holes;
-    }
-
-    const Design& design_;
-    std::span<const Unmet> unmet_;
-    const Retry& retry_;
-    const Deadline& deadline_;
-    Premises all_;
-};
-
-}  // namespace
-
-void qualify(const Design& design, std::span<const Unmet> unmet, const Retry& retry, const SearchWithRests& with_rests,
-             const Deadline& deadline) {
-    Causes(design, unmet, retry, deadline).find(with_rests);
-    find_premises(design, unmet, retry, deadline);
 }
 
 }  // namespace hilt

@@ -1,14 +1,12 @@
 #pragma once
 
-// A search has all the premises that are granted. Asking again with others tells which of them a proof needs, and what
-// keeps a hole from having one.
+// A search has all the premises that are granted. Asking again with fewer tells which of them a proof needs.
 
 #include <functional>
 #include <span>
 #include <vector>
 
-#include "host/model/design/objectives.hpp"
-#include "host/model/design/restricted.hpp"
+#include "host/generate/reach/attempt.hpp"
 
 namespace hilt {
 
@@ -20,22 +18,15 @@ struct Unmet {
     bool wants_cause = true;   ///< If it stays a hole, somebody will read why.
 };
 
-struct Retried {
-    Finding finding;
-    bool is_reached = false;
-};
+/// Makes the attempt for those with these indices.
+using Retry = std::function<std::vector<Retried>(const ProofAttempt&, std::span<const std::size_t>)>;
 
-/// Searches briefly for proofs of those with these indices.
-using Retry = std::function<std::vector<Retried>(const Restriction&, std::span<const std::size_t>)>;
+/// For one attempt among several: little effort, and half of the time that is left.
+SearchSettings briefly(SearchSettings settings);
 
-/// Searches for tests of those with these indices, in which a plain clock may rest, with at most this effort and until
-/// the deadline. Returns those that are still without one.
-using SearchWithRests =
-    std::function<std::vector<std::size_t>(std::span<const std::size_t>, int most_effort, const Deadline&)>;
-
-/// Gives each proof its premises, and each hole that is possible its cause. A proof keeps a premise unless it was
-/// shown, before the deadline, to do without. `with_rests` gets the holes that a step with no tick may close.
-void qualify(const Design& design, std::span<const Unmet> unmet, const Retry& retry, const SearchWithRests& with_rests,
-             const Deadline& deadline);
+/// Gives each proof its premises and its certificate. `grounds` are those of the search that found them. A proof keeps
+/// a premise unless it was shown to do without, before the deadline of `settings`.
+void qualify_proofs(const Design& design, std::span<const Unmet> unmet, const Grounds& grounds, const Retry& retry,
+                    const SearchSettings& settings);
 
 }  // namespace hilt
