@@ -128,6 +128,7 @@ void TestRun::note_board() {
 Generated TestRun::generate(const GeneratorOptions& options) {
     if (options.criterion == Criterion::observable) faulty();
     Generated generated = generator_.generate(options);
+    time_left_ = options.search.deadline.interrupted() ? Deadline::Seconds(0) : options.search.deadline.remaining();
     if (generated.was_cut)
         report_.cut_short.insert(options.search.deadline.interrupted() ? cuts::tests_by_user : cuts::tests);
     return generated;
@@ -331,20 +332,25 @@ Report TestRun::conclude(Findings findings) {
         [properties = properties_](std::size_t test, std::uint64_t step, const Bits&,
                                    const Masked& predicates) mutable { properties.measure(test, step, predicates); });
     options_.progress("certifying the proofs");
-    const Deadline deadline(Deadline::Seconds(300));
-    certify(design_, options_.design, report_, deadline);
-    if (deadline.expired()) report_.cut_short.insert(cuts::certificates);
+    // If the run continues another, its report has that one's certificates so far.
+    certify(design_, options_.design, report_, with_grace(Deadline(time_left_)),
+            {properties_.certificates(), {report_.certificates}}, options_.jobs);
     report_.run = name_of_run(report_);
     return std::move(report_);
 }
 
 Report TestRun::conclude_briefly(double timeout) {
     settle();
+    // A search for tests has had a part of the same time-out.
+    if (report_.search)
+        timeout = std::min(
+            timeout, with_grace(Deadline(Deadline::Seconds(timeout - report_.search->seconds))).remaining().count());
     GeneratorOptions brief = generator_options({.timeout = timeout});
     brief.on_cut = [&] { report_.cut_short.insert(cuts::proofs); };
     const Objectives holes = count(report_, [](const TestResult& result) { return result.has_finished; }).holes();
     Findings findings = generator_.explain(holes, brief);
     if (brief.search.deadline.expired()) brief.on_cut();
+    time_left_ = brief.search.deadline.remaining();
     return conclude(std::move(findings));
 }
 

@@ -173,7 +173,11 @@ Report unite(std::span<const fs::path> folders) {
     const Pairs pairs = count_passing(report);
     explain_the_rest(pairs.holes(), findings, "these tests miss it");
     report.coverage = pairs.conclude(findings);
-    certify(design, report.provenance.design, report, Deadline(Deadline::Seconds(300)));
+    CertificateHints hints;
+    for (const StoredRun& run : runs) {
+        if (const std::optional<fs::path> file = run.bundle.find("proofs")) hints.stored.push_back(read_file(*file));
+    }
+    certify(design, report.provenance.design, report, Deadline(Deadline::Seconds(300)), std::move(hints));
     return report;
 }
 

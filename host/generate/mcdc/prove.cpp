@@ -20,7 +20,8 @@ std::vector<Retried> prove_objectives(const Design& design, const Objectives& ob
     }
     proving.search.run([&](std::string_view) { tracker.review(); });
 
-    const Findings proofs = tracker.proofs();
+    // Words take SAT calls, and a proof needs new ones only if it has lost an assumption.
+    const Findings proofs = tracker.proofs(!design.assumptions.empty());
     const Findings holes = tracker.holes("");
     std::vector<Retried> results;
     for (const Objective objective : objectives) {

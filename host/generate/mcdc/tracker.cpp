@@ -109,14 +109,15 @@ std::vector<GoalId> Tracker::witnessed_goals() const {
     return {ids.begin(), ids.end()};
 }
 
-Finding Tracker::proof_for(const Tracked& row, Reasons& reasons) const {
+Finding Tracker::proof_for(const Tracked& row, Reasons* reasons) const {
     const std::string& blind_spot = problem_.point(row.objective.point).blind_spot;
     if (!blind_spot.empty()) return {.reason = "no measured call can reach it, and " + blind_spot};
-    if (!row.objective.is_condition()) return {row.proof, reasons.of(row.objective.branch(), row.proof)};
+    const auto reason_of = [&](auto goal) { return reasons == nullptr ? std::string() : reasons->of(goal, row.proof); };
+    if (!row.objective.is_condition()) return {row.proof, reason_of(row.objective.branch())};
     if (!row.refuted) return {row.proof, Reasons::of_unique_cause(row.proof)};
     const std::size_t side = row.refuted->side;
     const Half when_false = problem_.pairings(row.objective.condition())[row.refuted->way];
-    Finding finding{row.proof, reasons.of(side == 0 ? when_false : when_false.partner(), row.proof)};
+    Finding finding{row.proof, reason_of(side == 0 ? when_false : when_false.partner())};
     if (std::ranges::all_of(row.ways, [&](PairGoals way) { return goals_.proof(way[side]) != ProofMethod::none; }))
         finding.never_decides_when = side == 1;
     return finding;
@@ -139,7 +140,7 @@ std::string Tracker::obstacle_of(const Tracked& row, const std::string& otherwis
         reason, large.memories[large.reads.front().memory].name);
 }
 
-Findings Tracker::proofs() {
+Findings Tracker::proofs(bool wants_reasons) {
     std::map<Branch, ProofMethod> branch_proofs;
     for (const Tracked& row : rows_) {
         if (row.objective.kind == ObjectiveKind::branch && row.proof != ProofMethod::none)
@@ -148,7 +149,8 @@ Findings Tracker::proofs() {
     Reasons reasons(problem_, std::move(branch_proofs));
     Findings result;
     for (const Tracked& row : rows_) {
-        if (!row.reached && row.proof != ProofMethod::none) result[row.objective] = proof_for(row, reasons);
+        if (!row.reached && row.proof != ProofMethod::none)
+            result[row.objective] = proof_for(row, wants_reasons ? &reasons : nullptr);
     }
     return result;
 }

@@ -32,7 +32,7 @@ public:
     [[nodiscard]] Objectives possible() const;
     [[nodiscard]] std::vector<GoalId> witnessed_goals() const;
     /// For the objectives whose goals were ruled out.
-    Findings proofs();
+    Findings proofs(bool wants_reasons = true);
     /// For those that are neither that nor reached. `cut_short` is the reason for one on which nothing more is known.
     [[nodiscard]] Findings holes(const std::string& cut_short) const;
 
@@ -54,7 +54,7 @@ private:
     };
 
     void review(Tracked& row);
-    Finding proof_for(const Tracked& row, Reasons& reasons) const;
+    Finding proof_for(const Tracked& row, Reasons* reasons) const;
     [[nodiscard]] std::string obstacle_of(const Tracked& row, const std::string& otherwise) const;
 
     Problem& problem_;

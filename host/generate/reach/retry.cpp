@@ -40,6 +40,15 @@ void word_proof(Finding& finding, const Design& design, const Premises& premises
     finding.reason += others;
 }
 
+/// One step from any state needs no power-up, and no opening unless an assumption begins to hold where that ends.
+Premises premises_of_one_step(const Design& design) {
+    Premises premises = granted_premises(design);
+    for (const Premise& premise : design.premises) {
+        if (design.assumptions.empty() && premise.kind != Premise::Kind::ratio) premises.erase(premise.text);
+    }
+    return premises;
+}
+
 /// Puts a proof under fewer premises in the place of the first.
 void replace_proof(Finding& first, Finding again, const Design& design) {
     // The first search knew more of the enclosing branches, and so had the better words.
@@ -75,15 +84,13 @@ void qualify_proofs(const Design& design, std::span<const Unmet> unmet, const Gr
                     const SearchSettings& settings) {
     const Premises granted = granted_premises(design);
     const auto certificate = grounds.certificate(granted, with_grace(settings.deadline));
-    const bool binds_each_step =
-        !design.assumptions.empty() || std::ranges::count(design.premises, Premise::Kind::ratio, &Premise::kind) != 0;
+    const Premises of_one_step = premises_of_one_step(design);
     Needs needs;
     for (std::size_t i = 0; i < unmet.size(); ++i) {
         Finding& finding = *unmet[i].finding;
         const bool is_over_time = finding.proof > ProofMethod::combinational;
         if (is_over_time) finding.certificate = certificate;
-        // One step from any state needs no opening and no power-up.
-        if (is_over_time || (finding.is_proof() && binds_each_step)) needs[i] = granted;
+        if (finding.is_proof()) needs[i] = is_over_time ? granted : of_one_step;
     }
     std::vector<bool> is_reached_unassumed(unmet.size());
     const std::vector<Premises> drops = premises_to_drop(design);
