@@ -42,6 +42,7 @@ std::optional<Sequence> cleared(const Sequence& sequence, std::size_t bit, std::
 
 Sequence clear_bit(const Aig& aig, Sequence sequence, std::span<const Lit> goals, std::size_t bit,
                    const Deadline& deadline) {
+    if (deadline.expired()) return sequence;
     Simulator simulator(aig, goals);
     const std::vector<Lit> kept = reached_goals(simulator, sequence, goals);
     // Clearing it in one step may free an earlier one.

@@ -1,196 +1,170 @@
 #include "host/engine/search/compact.hpp"
 
 #include <algorithm>
-#include <optional>
-#include <set>
+#include <array>
+#include <map>
+#include <numeric>
 #include <utility>
 
-#include "host/engine/prove/sat.hpp"
-#include "host/engine/prove/unroller.hpp"
-#include "host/engine/search/leaper.hpp"
+#include "hil/core/parallel.hpp"
+#include "host/engine/graph/copier.hpp"
+#include "host/engine/search/cover.hpp"
+#include "host/engine/search/graft.hpp"
 #include "host/engine/search/merge.hpp"
+#include "host/engine/search/rebuild.hpp"
 #include "host/engine/search/shorten.hpp"
-#include "host/engine/simulate/stimulus.hpp"
+#include "host/engine/search/steady.hpp"
+#include "host/engine/search/suite.hpp"
 
 namespace hilt {
 namespace {
 
 // Work limits, in the units of Simulator::cost(). A billion takes about a second.
-constexpr std::uint64_t extension_budget = 2'500'000'000;
-constexpr std::uint64_t shortening_budget = 1'000'000'000;
-constexpr int shortening_conflicts = 200;
-constexpr std::size_t most_steps_ahead = 6;
+constexpr std::uint64_t stage_budget = 1'000'000'000;
+/// What takes no more than this need not repay.
+constexpr std::uint64_t cheap_work = 100'000'000;
+/// Steps times nodes.
+constexpr std::uint64_t most_merged = 25'000'000;
+/// The share of the time that is not kept for holding inputs still.
+constexpr double shortening_share = 0.85;
 
-class Compactor {
-public:
-    Compactor(const Aig& aig, std::vector<Lit> goals, std::uint64_t seed, const Deadline& deadline, std::uint64_t cycle)
-        : aig_(aig),
-          goals_(std::move(goals)),
-          simulator_(aig, goals_),
-          reached_by_(goals_.size()),
-          random_(seed),
-          deadline_(deadline),
-          cycle_(cycle) {}
-
-    [[nodiscard]] bool is_reached(std::size_t goal) const { return !reached_by_[goal].empty(); }
-
-    /// Adds a test for a goal that no test reaches yet.
-    void add_test(std::size_t goal, const Sequence& witness, bool chain) {
-        const std::uint64_t budget = shortening_budget / (4 + (tests_.size() * tests_.size()));
-        const Sequence start = shorten(aig_, witness, std::span(&goals_[goal], 1), budget, random_, deadline_, cycle_);
-        std::optional<Sequence> steps = chain && !tests_.empty() ? continuation(goals_[goal], start) : std::nullopt;
-        if (!steps) {
-            begin_test();
-            steps = start;
-        }
-        for (; steps; steps = extension()) append(*steps);
+/// At least `budget`, and enough for a few passes over the longest test.
+std::uint64_t budget_for(const WorkingSuite& suite, std::uint64_t budget = stage_budget) {
+    std::uint64_t longest = 0;
+    for (const WorkingSuite::Member& test : suite.tests()) {
+        if (test.sequence.steps() > longest && !Tape(test.sequence).waits()) longest = test.sequence.steps();
     }
+    return std::min(std::max(4 * longest * suite.settings().step_cost(), budget), 8 * stage_budget);
+}
 
-    std::vector<Sequence> finish() {
-        trim(shortening_budget);
-        if (const std::vector<Sequence> merged = merge(aig_, tests_, goals_, deadline_);
-            merged.size() < tests_.size()) {
-            replay(merged);
-            trim(0);
-        }
-        return tests_;
+/// A test early in the order must keep the goals that it shares with later ones. The longest are the freest at first.
+std::vector<std::size_t> order_of_duty(const WorkingSuite& suite, unsigned sweep, Random& random) {
+    std::vector<std::size_t> order(suite.tests().size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t test) { return suite.tests()[test].sequence.steps(); });
+    if (sweep % 3 == 1) std::ranges::reverse(order);
+    for (std::size_t i = 1; sweep % 3 == 2 && i < order.size(); ++i) std::swap(order[i], order[random.below(i + 1)]);
+    return order;
+}
+
+void cut(WorkingSuite& suite, unsigned sweep, Random& random) {
+    suite.edit(order_of_duty(suite, sweep, random), true, [&](std::span<TestDraft> drafts) {
+        suite.add_work(shorten(suite.settings(), drafts, budget_for(suite), random));
+    });
+}
+
+/// Cuts and grafts in turn, while that repays.
+void polish(WorkingSuite& suite, Random& random) {
+    for (unsigned sweep = 0, failures = 0; failures < 2 && !suite.settings().deadline.expired(); ++sweep) {
+        const std::uint64_t size = suite.size();
+        const std::uint64_t work = suite.work();
+        cut(suite, sweep, random);
+        graft(suite, Grafts::worthwhile, budget_for(suite) / 2, random);
+        failures = repays(static_cast<double>(size - suite.size()), size, suite.work() - work) ? 0 : failures + 1;
+        if (failures > 0 && suite.work() - work > cheap_work) return;
     }
+}
 
-private:
-    void trim(std::uint64_t budget) {
-        // A test that was cut may reach new goals, and so make another one needless.
-        for (; prune(budget); budget = 0) replay(std::exchange(tests_, {}));
-    }
-
-    void replay(const std::vector<Sequence>& suite) {
-        tests_.clear();
-        for (std::set<std::size_t>& tests : reached_by_) tests.clear();
-        for (const Sequence& test : suite) {
-            begin_test();
-            append(test);
-        }
-    }
-
-    void begin_test() {
-        tests_.emplace_back();
-        simulator_.restart();
-    }
-
-    /// Cuts each test down to the goals that no other reaches. Returns whether that changed any.
-    bool prune(std::uint64_t budget) {
-        std::uint64_t total_steps = 0;
-        for (const Sequence& test : tests_) total_steps += test.steps();
-        bool changed = false;
-        for (std::size_t test = 0; test < tests_.size(); ++test) {
-            std::vector<Lit> own;
-            for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
-                if (reached_by_[goal] == std::set{test}) own.push_back(goals_[goal]);
-            }
-            const std::uint64_t steps = tests_[test].steps();
-            tests_[test] = own.empty() ? Sequence()
-                                       : shorten(aig_, tests_[test], own, budget / total_steps * steps, random_,
-                                                 deadline_, cycle_);
-            if (tests_[test].steps() == steps) continue;
-            changed = true;
-            for (std::set<std::size_t>& tests : reached_by_) {
-                if (tests.size() > 1) tests.erase(test);
-            }
-        }
-        std::erase_if(tests_, [](const Sequence& test) { return test.steps() == 0; });
-        return changed;
-    }
-
-    void append(const Sequence& steps) {
-        const std::size_t test = tests_.size() - 1;
-        tests_.back().append(steps);
-        Leaper leaper(simulator_);
-        std::vector<Lit> unseen = goals_;
-        std::set<Lit> seen;
-        for (Player player(simulator_, std::span(&steps, 1)); player.next() != 0; leaper.follow(player, unseen)) {
-            std::erase_if(unseen, [&](Lit goal) {
-                if (simulator_.in_lane(0, goal)) seen.insert(goal);
-                return simulator_.in_lane(0, goal);
-            });
-        }
-        for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
-            if (seen.contains(goals_[goal])) reached_by_[goal].insert(test);
+/// Builds the suite anew a few times, and keeps the smallest. With state, that seldom gains, so it is done
+/// only where it is cheap.
+void try_rebuilding(WorkingSuite& suite, Random& random) {
+    constexpr int most_rounds = 2;
+    PlaySettings settings = suite.settings();
+    const std::size_t jobs = std::exchange(settings.jobs, 1);
+    std::uint64_t work = settings.aig->latches().empty() ? 0 : 2 * suite.work();
+    for (int round = 0; round < most_rounds && work < cheap_work && !settings.deadline.expired(); ++round) {
+        std::array<WorkingSuite, 2> rivals{WorkingSuite(settings, suite.goals()),
+                                           WorkingSuite(settings, suite.goals())};
+        const std::array<std::uint64_t, 2> seeds{random.word(), random.word()};
+        parallel_for(rivals.size(), jobs, [&](std::size_t i) {
+            Random own(seeds[i]);
+            rebuild(rivals[i], suite, stage_budget, own);
+            polish(rivals[i], own);
+        });
+        for (WorkingSuite& rival : rivals) {
+            work += rival.work();
+            if (rival.size() < suite.size()) suite.take_tests(std::move(rival));
         }
     }
+}
 
-    /// Steps that reach the goal from the end of the last test: some that may lead back to rest, then its witness.
-    std::optional<Sequence> continuation(Lit goal, const Sequence& witness) {
-        const Bits state = simulator_.state(0);
-        const std::size_t width = witness.holds().front().inputs.width();
-        const std::uint64_t longest =
-            2 *
-            std::clamp<std::uint64_t>(witness.steps(), std::min<std::uint64_t>(tests_.back().steps(), 4096), 65'536);
-        Simulator trial(aig_, std::span(&goal, 1));
-        // Only a sequence that is played alone can leap.
-        const std::size_t lanes = witness.steps() * trial.cost() > shortening_budget / 16 ? 1 : lane_count;
-        for (std::size_t attempt = 0; attempt < (lanes == 1 ? 16 : 4) && !deadline_.expired(); ++attempt) {
-            std::vector<Sequence> candidates(lanes);
-            for (std::size_t lane = 0; lane < lanes; ++lane) {
-                for (std::size_t holds = lane + attempt == 0 ? 0 : 1 + random_.below(3); holds > 0; --holds) {
-                    Bits inputs(width);
-                    for (std::size_t bit = 0; bit < width; ++bit) inputs.set(bit, random_.one_in(2));
-                    candidates[lane].append(inputs, random_.one_in(2) ? longest : random_.any_scale(longest));
-                }
-                candidates[lane].append(witness);
-                trial.set_state(lane, state);
-            }
-            if (auto found = first_to_finish(trial, candidates, std::span(&goal, 1))) return found;
-        }
-        return std::nullopt;
+std::vector<Sequence> sequences_of(const WorkingSuite& suite) {
+    std::vector<Sequence> sequences;
+    for (const WorkingSuite::Member& test : suite.tests()) sequences.push_back(test.sequence);
+    return sequences;
+}
+
+void try_merging(WorkingSuite& suite) {
+    const PlaySettings& settings = suite.settings();
+    if (suite.size() * settings.aig->size() > most_merged || settings.deadline.expired()) return;
+    std::vector<Sequence> fewer = merge(*settings.aig, sequences_of(suite), suite.goals(), settings.deadline);
+    if (fewer.size() == suite.tests().size()) return;
+    WorkingSuite merged(settings, suite.goals());
+    for (Sequence& test : fewer) merged.add(std::move(test), std::vector(suite.goals().size(), not_reached));
+    merged.find_ends();
+    for (std::size_t goal = 0; goal < suite.goals().size(); ++goal) {
+        if (merged.reachers(goal) == 0) return;
     }
+    merged.trim();
+    suite.take_tests(std::move(merged));
+}
 
-    /// The fewest further steps that reach a new goal, chosen so that the last one reaches as many as it can.
-    std::optional<Sequence> extension() {
-        if (work_ > extension_budget || deadline_.expired()) return std::nullopt;
-        Unroller unroller(aig_, simulator_.state(0));
-        Sat sat(unroller.flat(), deadline_);
-        std::optional<Sequence> best;
-        const std::size_t ahead =
-            aig_.latches().empty() ? 1 : most_steps_ahead * std::min(cycle_, longest_solved_cycle);
-        for (std::size_t step = 0; !best && step < ahead; ++step) {
-            std::vector<Lit> wanted;
-            for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
-                if (!is_reached(goal)) wanted.push_back(unroller.at(step, goals_[goal]));
-            }
-            std::erase(wanted, never);
-            while (!wanted.empty() && sat.solve({}, wanted, shortening_conflicts) == Answer::yes) {
-                best = unroller.inputs(sat, step + 1, tests_.back().holds().back().inputs);
-                const auto won = std::ranges::stable_partition(wanted, [&](Lit lit) { return !sat.value(lit); });
-                for (const Lit lit : won) sat.require(lit);
-                wanted.erase(won.begin(), won.end());
-            }
-        }
-        work_ += unroller.work() + sat.work();
-        return best;
+std::vector<Bits> masks_of(std::span<const Port> ports, std::size_t width) {
+    std::vector<Bits> masks;
+    for (std::size_t bit = 0; bit < width;) {
+        const auto port = std::ranges::find(ports, bit, &Port::offset);
+        const std::size_t count = port == ports.end() ? 1 : std::clamp<std::size_t>(port->width, 1, width - bit);
+        masks.emplace_back(width).assign(bit, Bits::ones(count));
+        bit += count;
     }
+    return masks;
+}
 
-    const Aig& aig_;
-    std::vector<Lit> goals_;
-    Simulator simulator_;
-    std::vector<std::set<std::size_t>> reached_by_;  ///< For each goal, the tests that reach it.
-    std::vector<Sequence> tests_;
-    Random random_;
-    Deadline deadline_;
-    std::uint64_t cycle_;
-    std::uint64_t work_ = 0;
-};
+void hold_still(WorkingSuite& suite, std::span<const Port> ports, Random& random) {
+    const std::vector<Bits> masks = masks_of(ports, suite.settings().width);
+    const std::uint64_t budget = budget_for(suite, std::max(suite.work() / 3, 2 * cheap_work));
+    suite.edit(order_of_duty(suite, 0, random), false, [&](std::span<TestDraft> drafts) {
+        suite.add_work(steady(suite.settings(), drafts, masks, budget, random));
+    });
+}
 
 }  // namespace
 
 std::vector<Sequence> compact(const Aig& aig, std::vector<Witnessed> goals, std::uint64_t seed,
-                              const Deadline& deadline, bool chain, std::uint64_t cycle) {
-    std::ranges::stable_sort(goals, std::greater{}, [](const Witnessed& goal) { return goal.witness.steps(); });
-    std::vector<Lit> lits(goals.size());
+                              const Deadline& deadline, const CompactionOptions& options) {
+    if (goals.empty()) return {};
+    std::ranges::stable_sort(goals, {}, &Witnessed::steps);
+    Word lits(goals.size());
     std::ranges::transform(goals, lits.begin(), &Witnessed::goal);
-    Compactor compactor(aig, std::move(lits), seed, deadline, cycle);
-    for (std::size_t goal = 0; goal < goals.size(); ++goal) {
-        if (!compactor.is_reached(goal)) compactor.add_test(goal, goals[goal].witness, chain);
+    const Circuit cone = cone_of(aig, lits);
+    std::map<Lit, const Witnessed*> shortest;
+    for (std::size_t i = 0; i < goals.size(); ++i) shortest.try_emplace(cone.outputs[i], &goals[i]);
+    lits.clear();
+    std::vector<const Witnessed*> witnesses;
+    for (const auto& [lit, witnessed] : shortest) {
+        lits.push_back(lit);
+        witnesses.push_back(witnessed);
     }
-    return compactor.finish();
+
+    const std::size_t width = goals.front().fetch().holds().front().inputs.width();
+    WorkingSuite suite({&cone.aig, width, options.cycle, deadline, options.jobs}, lits);
+    const Deadline for_shortening = deadline.within(deadline.remaining() * shortening_share);
+    cover(suite, witnesses);
+    suite.set_deadline(for_shortening);
+    Random random(seed);
+    polish(suite, random);
+    try_rebuilding(suite, random);
+    try_merging(suite);
+    graft(suite, Grafts::any, budget_for(suite, cheap_work) / 2, random);
+    if (options.chains && suite.tests().size() > 1) {
+        chain(suite, stage_budget, random);
+        cut(suite, 0, random);
+    }
+    const bool was_cut = for_shortening.expired();
+    suite.set_deadline(deadline);
+    if (!deadline.expired()) hold_still(suite, options.ports, random);
+    if (was_cut || deadline.expired()) options.on_cut();
+    return sequences_of(suite);
 }
 
 }  // namespace hilt

@@ -89,6 +89,7 @@ std::vector<Sequence> merge(const Aig& aig, std::vector<Sequence> tests, std::sp
         Cube guest = cube_of(lifter, tests[test], goals, open, lifting_budget / tests.size(), deadline);
         bool placed = false;
         for (auto& [index, host] : hosts) {
+            if (deadline.expired()) break;
             std::optional<Cube> both = overlay(host, guest);
             if (!both) continue;
             Sequence merged = sequence_of(both->inputs.value);

@@ -9,6 +9,7 @@
 
 #include "hil/core/deadline.hpp"
 #include "host/engine/graph/random.hpp"
+#include "host/engine/search/editor.hpp"
 #include "host/engine/simulate/sequence.hpp"
 
 namespace hilt {
@@ -17,6 +18,9 @@ namespace hilt {
 /// in which it has.
 std::optional<Sequence> first_to_finish(Simulator& simulator, std::span<const Sequence> candidates,
                                         std::span<const Lit> goals);
+
+/// Cuts steps out of the drafts, in about `budget` work at most. Returns the work.
+std::uint64_t shorten(const PlaySettings& settings, std::span<TestDraft> drafts, std::uint64_t budget, Random& random);
 
 /// A sequence that still makes each of `goals` true in some step, as `sequence` must, and ends with the last such
 /// step. Beyond trimming the end, it does at most about `budget` work, in the units of Simulator::cost().

@@ -51,6 +51,7 @@ struct Searched {
     Problem problem;
     Search search;
     Tracker tracker;
+    bool is_suite_cut = false;  ///< Time ended a stage of its compaction.
 };
 
 /// Findings as the questions that can be asked about them again.
@@ -130,20 +131,24 @@ void spare_rests(std::vector<Sequence>& suite, const Aig& aig, const std::vector
 
 /// Gives up the deepest goals while the suite is longer than a vector file may be.
 std::vector<Sequence> compact_to_fit(Searched& searched, const SearchSettings& settings) {
-    // Without a reset, a board must be reconfigured for each test.
     const Interface& interface = searched.problem.design().interface;
-    const bool chain = interface.resets.empty();
     const InputShape shape = searched.problem.graph().shape();
+    const CompactionOptions options{.jobs = settings.jobs,
+                                    .cycle = shape.cycle,
+                                    .ports = interface.inputs,
+                                    // Without a reset, a board must be reconfigured for each test.
+                                    .chains = interface.resets.empty(),
+                                    .on_cut = [&] { searched.is_suite_cut = true; }};
     for (;;) {
         const std::vector<GoalId> ids = searched.tracker.witnessed_goals();
         std::vector<Witnessed> goals;
         std::uint64_t deepest = 0;
         for (const GoalId id : ids) {
-            goals.push_back({searched.search.goal(id).surely, searched.search.witness(id)});
-            deepest = std::max(deepest, goals.back().witness.steps());
+            goals.emplace_back(searched.search.goal(id).surely, searched.search.depth(id),
+                               [&searched, id] { return searched.search.witness(id); });
+            deepest = std::max(deepest, goals.back().steps);
         }
-        std::vector<Sequence> suite =
-            compact(searched.problem.aig(), goals, settings.seed, settings.deadline, chain, shape.cycle);
+        std::vector<Sequence> suite = compact(searched.problem.aig(), goals, settings.seed, settings.deadline, options);
         std::uint64_t steps = 0;
         for (const Sequence& test : suite) steps += test.steps();
         if (steps <= 2 * longest_test) {
@@ -152,7 +157,7 @@ std::vector<Sequence> compact_to_fit(Searched& searched, const SearchSettings& s
             return suite;
         }
         for (std::size_t i = 0; i < ids.size(); ++i) {
-            if (goals[i].witness.steps() == deepest) searched.tracker.abandon(ids[i]);
+            if (goals[i].steps == deepest) searched.tracker.abandon(ids[i]);
         }
     }
 }
@@ -161,7 +166,7 @@ std::vector<Sequence> make_suite(Searched& searched, const GeneratorOptions& opt
     const Deadline& deadline = options.search.deadline;
     std::vector<Sequence> suite = compact_to_fit(searched, options.search);
     if (suite.empty() || !searched.problem.aig().latches().empty()) {
-        return without_needless_tests(searched.problem, std::move(suite), options.criterion);
+        return without_needless_tests(searched.problem, std::move(suite), options.criterion, deadline);
     }
     Sequence vectors;
     for (const Sequence& part : suite) vectors.append(part);
@@ -184,7 +189,8 @@ Generated generate_mcdc(const Design& design, const GeneratorOptions& options) {
     const TestGraph& graph = searched.problem.graph();
     // With nothing to cover, a model is still checked against the first step.
     if (suite.empty() && !options.aims) suite.push_back(graph.quiet_start(1));
-    Generated generated{.was_cut = searched.search.was_cut() || for_suite.search.deadline.expired()};
+    Generated generated{.was_cut =
+                            searched.search.was_cut() || searched.is_suite_cut || for_suite.search.deadline.expired()};
     const auto add_tests = [&](const TestGraph& of, const std::vector<Sequence>& sequences) {
         for (const Sequence& sequence : sequences)
             generated.tests.push_back(of.to_test(fmt::format("t{}", generated.tests.size()), sequence));
@@ -198,7 +204,7 @@ Generated generate_mcdc(const Design& design, const GeneratorOptions& options) {
     attribute(generated.findings, searched, options, suite, [&](Searched& again) {
         add_tests(again.problem.graph(), make_suite(again, options));
         std::ranges::copy(again.tracker.reached(), std::back_inserter(closed));
-        generated.was_cut = generated.was_cut || again.search.was_cut();
+        generated.was_cut = generated.was_cut || again.search.was_cut() || again.is_suite_cut;
     });
     for (const Objective objective : closed) generated.findings.erase(objective);
     generated.findings.insert(proofs.get().begin(), proofs.get().end());

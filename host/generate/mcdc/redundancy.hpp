@@ -5,12 +5,15 @@
 
 #include <vector>
 
+#include "hil/core/deadline.hpp"
 #include "host/engine/simulate/sequence.hpp"
 #include "host/generate/mcdc/problem.hpp"
 
 namespace hilt {
 
-/// The suite without each test, in turn, that it can lose without losing a pair or a branch.
-std::vector<Sequence> without_needless_tests(Problem& problem, std::vector<Sequence> suite, Criterion criterion);
+/// The suite without each test, in turn, that it can lose without losing a pair or a branch. Those that it has no
+/// time to look at stay.
+std::vector<Sequence> without_needless_tests(Problem& problem, std::vector<Sequence> suite, Criterion criterion,
+                                             const Deadline& deadline);
 
 }  // namespace hilt
