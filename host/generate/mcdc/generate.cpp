@@ -10,6 +10,7 @@
 #include "host/engine/search/clear_bit.hpp"
 #include "host/engine/search/compact.hpp"
 #include "host/engine/search/legaliser.hpp"
+#include "host/generate/mcdc/leads.hpp"
 #include "host/generate/mcdc/minimum.hpp"
 #include "host/generate/mcdc/prove.hpp"
 #include "host/generate/mcdc/redundancy.hpp"
@@ -40,7 +41,7 @@ struct Searched {
           tracker(problem, search, objectives, options.criterion, options.search.deadline) {
         const std::size_t total = objectives.size();
         tracker.review();
-        search.follow(leads);
+        search.follow(leads_for(problem, leads));
         if (!leads.empty()) tracker.review();
         search.run([&](std::string_view technique) {
             options.progress(
@@ -179,7 +180,7 @@ Generated generate_mcdc(const Design& design, const GeneratorOptions& options) {
     const Deadline& deadline = options.search.deadline;
     const Deadline::Seconds whole = deadline.remaining();
     Searched searched(design, options.aims.value_or(objectives_of(design.table.points)),
-                      with_time(options, whole - time_after_search(whole)), {}, usual_rests(design));
+                      with_time(options, whole - time_after_search(whole)), options.leads, usual_rests(design));
     const std::shared_future<Findings> proofs = start_qualifying(searched, options);
 
     options.progress("compacting");
@@ -200,6 +201,7 @@ Generated generate_mcdc(const Design& design, const GeneratorOptions& options) {
         searched.tracker.holes(deadline.interrupted() ? "the search was interrupted before it found a test or a proof"
                                                       : "no test and no proof within the time-out");
     for (Sequence& sequence : suite) sequence = graph.spelled_out(sequence);
+    suite.insert(suite.end(), options.leads.begin(), options.leads.end());
     Objectives closed;
     attribute(generated.findings, searched, options, suite, [&](Searched& again) {
         add_tests(again.problem.graph(), make_suite(again, options));
