@@ -1,6 +1,6 @@
 #include "host/engine/prove/abc.hpp"
 
-#include <cmath>
+#include <optional>
 #include <sstream>
 #include <string>
 
@@ -13,7 +13,7 @@
 namespace hilt {
 namespace {
 
-/// Runs a script that reads `in.aig` and writes `out.aig`, and returns what it wrote, followed by any `out.pla`.
+/// Runs a script that reads `in.aig` and writes `out.aig`, and returns what it wrote.
 std::optional<std::string> run_abc(const Circuit& circuit, const std::string& script, const Deadline& deadline) {
     if (deadline.expired()) return std::nullopt;
     const ScratchFolder folder;
@@ -24,8 +24,7 @@ std::optional<std::string> run_abc(const Circuit& circuit, const std::string& sc
         throw tool_error("tool-failed"_name, fmt::format("ABC failed on '{}'", script),
                          "run 'hilt doctor' to check the tools", result.output);
     }
-    const fs::path table = folder.path() / "out.pla";
-    return read_file(folder.path() / "out.aig") + (fs::exists(table) ? "\n" + read_file(table) : "");
+    return read_file(folder.path() / "out.aig");
 }
 
 Circuit same_ports(const std::string& bytes, const Circuit& given) {
@@ -44,28 +43,7 @@ Answer answer_in(std::istream& status) {
     return line.starts_with("snl_UNSAT") ? Answer::no : Answer::unknown;
 }
 
-Sequence witness_in(std::istream& status, std::size_t width) {
-    std::string digits;
-    std::getline(status, digits);  // The initial state.
-    std::getline(status, digits);
-    Sequence witness;
-    for (std::size_t start = 0; width != 0 && start + width <= digits.size(); start += width) {
-        Bits inputs(width);
-        for (std::size_t i = 0; i < width; ++i) inputs.set(i, digits[start + i] == '1');
-        witness.append(inputs);
-    }
-    return witness;
-}
-
 }  // namespace
-
-std::optional<Circuit> sweep_by_induction(const Circuit& circuit, int depth, const Deadline& deadline) {
-    if (circuit.aig.latches().empty()) return circuit;
-    const std::string script = fmt::format("read_aiger in.aig; &get; &scorr -C 1000 -F {}; &w out.aig", depth);
-    const std::optional<std::string> bytes = run_abc(circuit, script, deadline);
-    if (!bytes) return std::nullopt;
-    return same_ports(*bytes, circuit);
-}
 
 // ABC is given one step alone, since it would not keep what a latch is part of.
 Circuit simplified(Circuit circuit, const Deadline& deadline) {
@@ -89,34 +67,6 @@ Circuit simplified(Circuit circuit, const Deadline& deadline) {
     result.outputs = in(std::span(smaller.outputs).subspan(latches.size()));
     for (std::size_t i = 0; i < latches.size(); ++i)
         result.aig.set_next(result.aig.latches()[i].value, in(smaller.outputs[i]));
-    return result;
-}
-
-Reachability reach_by_pdr(const Circuit& circuit, PdrLimits limits, const Deadline& deadline) {
-    // ABC leaves a constant output undecided.
-    if (circuit.outputs.front() == never) return {Answer::no};
-    // ABC counts whole seconds of its own. Only if it stops by itself does it write its clauses.
-    const Deadline::Seconds time(std::ceil(std::min(limits.time.count(), 1e6)));
-    const std::string script =
-        fmt::format("read_aiger in.aig; pdr -F {} -C {} -T {} -d -e -I out.pla; write_status out.aig", limits.frames,
-                    limits.conflicts, time.count());
-    const Deadline due(time);
-    const std::optional<std::string> output = run_abc(circuit, script, deadline.within(4 * time));
-    if (!output) return {.expired = true};
-
-    std::istringstream text(*output);
-    Reachability result{answer_in(text)};
-    result.expired = result.answer == Answer::unknown && due.expired();
-    if (result.answer == Answer::yes) result.witness = witness_in(text, circuit.aig.inputs().size());
-    const std::vector<Aig::Latch>& latches = circuit.aig.latches();
-    // Each row is a set of states that are not reached, in which 1 means "not as at power-up".
-    for (std::string row; std::getline(text, row);) {
-        if (row.find_first_not_of("01-") != latches.size() || row.substr(latches.size()) != " 1") continue;
-        Clause& clause = result.clauses.emplace_back();
-        for (std::size_t i = 0; i < latches.size(); ++i) {
-            if (row[i] != '-') clause.push_back(latches[i].value.is(latches[i].initial == (row[i] == '1')));
-        }
-    }
     return result;
 }
 

@@ -12,6 +12,9 @@ namespace hilt {
 
 enum class Answer : std::uint8_t { yes, no, unknown };
 
+/// At least one of its literals is true.
+using Clause = std::vector<Lit>;
+
 /// Incremental SAT over one step of a graph, whose latches are as free as its inputs. Only the logic that a question
 /// needs is encoded, and the graph may grow between questions.
 class Sat {

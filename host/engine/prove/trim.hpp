@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "host/engine/prove/abc.hpp"
+#include "host/engine/prove/sat.hpp"
 
 namespace hilt {
 

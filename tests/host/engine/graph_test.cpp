@@ -139,13 +139,13 @@ TEST_CASE("arithmetic on words is that of C++, for all operands of four bits") {
     }
 }
 
-TEST_CASE("a graph keeps its behaviour through AIGER and through ABC's sweep") {
+TEST_CASE("a graph keeps its behaviour through AIGER and through ABC's simplification") {
     for (std::uint64_t seed = 0; seed < 8; ++seed) {
         const RandomGraph graph(seed, 3, 4);
         const Circuit circuit = cone_of(graph.aig, graph.lits);
         Random random(seed);
         const Sequence inputs = random_inputs(random, 3);
-        for (const Circuit& copy : {from_aiger(to_aiger(circuit)), sweep_by_induction(circuit, 2, {}).value()}) {
+        for (const Circuit& copy : {from_aiger(to_aiger(circuit)), simplified(circuit, {})}) {
             for (std::size_t i = 0; i < graph.lits.size(); ++i) {
                 CHECK(interpret(copy.aig, copy.outputs[i], inputs) == interpret(graph.aig, graph.lits[i], inputs));
             }
@@ -153,17 +153,14 @@ TEST_CASE("a graph keeps its behaviour through AIGER and through ABC's sweep") {
     }
 }
 
-TEST_CASE("PDR and the miter check agree with exhaustive search", "[slow]") {
+TEST_CASE("the miter check agrees with exhaustive search", "[slow]") {
     std::set<Answer> answers;
     const RandomGraph graph(3, 2, 5);
     for (const Lit lit : graph.lits) {
         const Circuit cone = cone_of(graph.aig, std::span(&lit, 1));
         const Answer expected = is_reachable(graph.aig, lit) ? Answer::yes : Answer::no;
-        const Reachability result = reach_by_pdr(cone, {100, 1000}, {});
-        CHECK(result.answer == expected);
         CHECK(miter_differs(cone, {}) == expected);
-        if (result.answer == Answer::yes) CHECK(interpret(graph.aig, lit, result.witness).back());
-        answers.insert(result.answer);
+        answers.insert(expected);
     }
     CHECK(answers.size() == 2);
 }

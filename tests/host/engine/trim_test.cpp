@@ -20,7 +20,8 @@ TEST_CASE("a trimmed invariant is inductive by itself, and still rules out its g
         for (Clause& clause : clauses) {
             while (clause.size() < 2) clause.push_back(random.pick(graph.lits) ^ random.one_in(2));
         }
-        clauses = inductive_part(graph.aig, clauses, always, {});
+        Budget budget(1'000'000'000'000, {});
+        clauses = inductive_part(graph.aig, no_merges(graph.aig), {}, clauses, budget).value();
         for (const Clause& clause : clauses) CHECK_FALSE(is_reachable(graph.aig, !graph.aig.any(clause)));
         const auto rules_out = [&](Lit goal) {
             Sat sat(graph.aig, {});
@@ -32,7 +33,7 @@ TEST_CASE("a trimmed invariant is inductive by itself, and still rules out its g
         before += clauses.size();
         REQUIRE(trim_invariant(graph.aig, clauses, 1, goals, {}) == Answer::no);
         after += clauses.size();
-        CHECK(inductive_part(graph.aig, clauses, always, {}) == clauses);
+        CHECK(inductive_part(graph.aig, no_merges(graph.aig), {}, clauses, budget) == clauses);
         for (const Lit goal : goals) CHECK(rules_out(goal));
     }
     CHECK(after > 20);
