@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "host/engine/search/fuzz/defining.hpp"
+
 namespace hilt {
 namespace {
 
@@ -34,7 +36,10 @@ void Explorer::prepare(double share, const std::function<void(const Deadline&)>&
 void Explorer::make_sketch() {
     frontier_.focus(reserved_);
     prepare(0.25, [&](const Deadline& deadline) { sketch_.emplace(frontier_, shape_, deadline); });
-    Sketch& sketch = sketch_.value();
+    enter_sketch(sketch_.value());
+}
+
+void Explorer::enter_sketch(Sketch& sketch) {
     of_sketch_.emplace(sketch.frontier(), sketch.shape(), random_, true, !settings_.only_simulates);
     sketch.catch_up(settings_.deadline);
     prepare(0.125, [&](const Deadline& deadline) { sketch.frontier().follow(leads_, {}, deadline); });
@@ -49,12 +54,19 @@ std::size_t Explorer::apply(const Round& round, const Technique& technique) {
     if (real.goals.empty()) return 0;
     if (is_large_ && !sketch_ && (round.effort > 0 || open >= many_goals)) make_sketch();
     if (sketch_ && of_sketch_) {
+        if (sketch_->misleads() && !std::exchange(has_defined_, true)) {
+            frontier_.focus(reserved_);
+            sketch_->begin_with(fuzz::defining_steps(frontier_, shape_, random_, round.deadline));
+            enter_sketch(*sketch_);
+        }
         Round sketched = real;
         Frontier& own = sketch_->frontier();
         sketch_->catch_up(round.deadline);
         std::erase_if(real.goals, [&](GoalId id) { return own.goals()[id].status != GoalStatus::dropped; });
         real.portion *=
             std::max(static_cast<double>(real.goals.size()) / static_cast<double>(sketched.goals.size()), 0.125);
+        // The sketch no longer knows of what can happen only before those steps.
+        if (has_defined_) real.goals = sketched.goals;
         own.focus({});
         if (!own.open_among(sketched.goals).empty()) technique({own, sketch_->shape(), {}, *of_sketch_}, sketched);
         frontier_.focus(reserved_);

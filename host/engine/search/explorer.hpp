@@ -40,6 +40,7 @@ private:
     /// Gives some work at most a share of the time that is left.
     void prepare(double share, const std::function<void(const Deadline&)>& work);
     void make_sketch();
+    void enter_sketch(Sketch& sketch);
     /// Returns how many goals it reached.
     std::size_t apply(const Round& round, const Technique& technique);
 
@@ -50,6 +51,7 @@ private:
     std::span<const Sequence> leads_;
     bool has_sampled_ = false;  ///< The real frontier, the leads.
     bool is_large_;
+    bool has_defined_ = false;  ///< The sketch's witnesses begin by defining registers.
     bool was_cut_ = false;
     Random random_;
     fuzz::Fuzzer fuzzer_;

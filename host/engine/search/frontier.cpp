@@ -13,9 +13,10 @@
 namespace hilt {
 
 Frontier::Frontier(const Aig& aig, std::size_t input_width, std::vector<Lit> landmarks)
-    : aig_(aig), landmarks_(std::move(landmarks)) {
-    states_.push_back({std::make_shared<ReachedState>(nullptr, Sequence(), initial_state(aig), Bits(input_width))});
-}
+    : aig_(aig),
+      landmarks_(std::move(landmarks)),
+      power_up_(std::make_shared<ReachedState>(nullptr, Sequence(), initial_state(aig), Bits(input_width))),
+      states_{{power_up_}} {}
 
 std::vector<GoalId> Frontier::open_goals() const {
     std::vector<GoalId> all(goals_.size());
@@ -45,6 +46,15 @@ void Frontier::focus(std::span<const Lit> reserved) {
 
 Simulator& Frontier::simulator() {
     return simulator_ ? *simulator_ : simulator_.emplace(aig_, roots_);
+}
+
+void Frontier::begin_with(Sequence steps) {
+    Simulator& simulated = simulator();
+    simulated.restart();
+    for (Player player(simulated, std::span(&steps, 1)); player.next() != 0;) {
+    }
+    const Bits inputs = steps.steps() == 0 ? power_up_->inputs() : steps.holds().back().inputs;
+    states_.front() = {std::make_shared<ReachedState>(nullptr, std::move(steps), simulated.state(0), inputs), true};
 }
 
 /// Sequences that are being played, and what they have yet to find.

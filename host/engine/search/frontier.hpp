@@ -52,10 +52,10 @@ public:
     [[nodiscard]] const Aig& aig() const { return aig_; }
     [[nodiscard]] std::vector<GoalRecord>& goals() { return goals_; }
     [[nodiscard]] const std::vector<GoalRecord>& goals() const { return goals_; }
-    /// The first is power-up. They are only ever added to.
+    /// The first is power-up, or what begin_with() made it. They are only ever added to.
     [[nodiscard]] std::vector<KeptState>& states() { return states_; }
     [[nodiscard]] const std::vector<KeptState>& states() const { return states_; }
-    [[nodiscard]] StateRef power_up() const { return states_.front().state; }
+    [[nodiscard]] const StateRef& power_up() const { return power_up_; }
     /// States on the way of the runs that sample() was given.
     [[nodiscard]] const std::vector<StateRef>& samples() const { return samples_; }
     [[nodiscard]] std::vector<GoalId> open_goals() const;
@@ -72,6 +72,8 @@ public:
     /// What every simulation must depend on, for its states to be valid.
     [[nodiscard]] const std::vector<Lit>& roots() const { return roots_; }
 
+    /// Has techniques start after these steps, and never go back into them. It must be focused, and have kept nothing.
+    void begin_with(Sequence steps);
     /// Runs each sequence from its state, and records what they reach. Returns how many goals that was.
     std::size_t play(std::span<const StateRef> starts, std::span<const Sequence> sequences, const Deadline& deadline);
     std::size_t play(const StateRef& start, const Sequence& sequence, const Deadline& deadline = {}) {
@@ -107,6 +109,7 @@ private:
     std::vector<Lit> landmarks_;
     std::vector<Lit> roots_;
     std::vector<GoalRecord> goals_;
+    StateRef power_up_;
     std::vector<KeptState> states_;
     std::vector<StateRef> samples_;
     std::set<std::uint64_t> landings_;  ///< The ends of waits for which a state has been kept.

@@ -76,7 +76,7 @@ void solve_from_states(Frontier& frontier, const Round& round) {
     const auto effort = static_cast<std::size_t>(round.effort);
     const bool has_latches = !frontier.aig().latches().empty();
     frontier.states().front().solved_effort = round.effort;
-    std::vector<Lookahead> tasks{{frontier.power_up(),
+    std::vector<Lookahead> tasks{{frontier.states().front().state,
                                   has_latches ? (8 * round.steps_per_cycle) << std::min<std::size_t>(effort, 6) : 1,
                                   patience / 2}};
     std::size_t count = 1;

@@ -46,7 +46,17 @@ Sketch::Sketch(Frontier& real, const InputShape& shape, const Deadline& deadline
     std::ranges::copy(images.subspan(landmarks.size(), shape.rules.size()), shape_.rules.begin());
     std::ranges::copy(images.subspan(first_goal - shape_.shown.size(), shape_.shown.size()), shape_.shown.begin());
     shape_.rails.clear();
-    frontier_.emplace(aig_, shape.interface.input_width(), std::vector(landmarks.begin(), landmarks.end()));
+    landmarks_.assign(landmarks.begin(), landmarks.end());
+    frontier_.emplace(aig_, shape.interface.input_width(), landmarks_);
+}
+
+void Sketch::begin_with(Sequence steps) {
+    frontier_.emplace(aig_, shape_.interface.input_width(), landmarks_);
+    refused_.clear();
+    has_beginning_ = true;
+    catch_up({});
+    frontier_->focus({});
+    frontier_->begin_with(std::move(steps));
 }
 
 void Sketch::catch_up(const Deadline& deadline) {
@@ -58,7 +68,7 @@ void Sketch::catch_up(const Deadline& deadline) {
         const bool is_open = record.status == GoalStatus::open && image != images_.end() && !refused_.contains(id);
         goals[id] = is_open ? GoalRecord{{image->second, image->second}} : GoalRecord{.status = GoalStatus::dropped};
     }
-    if (std::exchange(known_states_, real_.states().size()) == real_.states().size()) return;
+    if (std::exchange(known_states_, real_.states().size()) == real_.states().size() || has_beginning_) return;
     frontier_->focus({});
     const std::vector<Sequence> runs = real_.rarest_runs();
     frontier_->play(std::vector(runs.size(), frontier_->power_up()), runs, deadline);
@@ -85,7 +95,7 @@ void Sketch::confirm() {
             if (real_.goals()[*next].status == GoalStatus::open && played.insert(state).second)
                 ways.push_back(state->way());
         }
-        real_.play(std::vector(ways.size(), real_.power_up()), ways, {});
+        confirmed_ += real_.play(std::vector(ways.size(), real_.power_up()), ways, {});
     }
     for (const GoalId id : real_.open_among(reached)) refused_.insert(id);
     if (was_caught_up) known_states_ = real_.states().size();

@@ -6,6 +6,7 @@
 // played on the real graph, and a goal for which that fails is left to the search on that graph.
 
 #include <map>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -29,13 +30,20 @@ public:
     void catch_up(const Deadline& deadline);
     /// Plays the witnesses that are new on the real frontier, which must be focused.
     void confirm();
+    /// Whether many witnesses have failed.
+    [[nodiscard]] bool misleads() const { return refused_.size() > 8 + (confirmed_ / 16); }
+    /// Forgets all that it has found and refused. From now on its witnesses begin with these steps.
+    void begin_with(Sequence steps);
 
 private:
     Frontier& real_;
     Aig aig_;
     InputShape shape_;
     std::map<Lit, Lit> images_;  ///< Of goals.
+    std::vector<Lit> landmarks_;
     std::optional<Frontier> frontier_;
+    bool has_beginning_ = false;
+    std::size_t confirmed_ = 0;
     std::set<GoalId> refused_;
     std::size_t known_states_ = 1;  ///< Those of the real frontier that it has gone through, or given.
 };

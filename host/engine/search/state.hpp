@@ -16,7 +16,7 @@ using StateRef = std::shared_ptr<const ReachedState>;
 
 class ReachedState {
 public:
-    /// Power-up has no parent, and an empty path.
+    /// The root of a tree has no parent. Its path is from power-up, and counts for no depth.
     ReachedState(StateRef parent, Sequence path, Bits latches, Bits inputs);
     ReachedState(const ReachedState&) = delete;
     ReachedState& operator=(const ReachedState&) = delete;

@@ -57,7 +57,8 @@ void split_ways(std::span<Ascent* const> ascents, std::uint64_t longest, Batch& 
     for (const Ascent* ascent : ascents) {
         for (const StateRef& state : ascent->summits) {
             const std::uint64_t steps = state->path().steps();
-            if (steps <= 2 * distances.back() || steps >= longest || states.size() == Wide::lanes) continue;
+            if (!state->parent() || steps <= 2 * distances.back() || steps >= longest || states.size() == Wide::lanes)
+                continue;
             if (lane_of.try_emplace(state.get(), states.size()).second) states.push_back(state);
             rows = std::max(rows, steps + 1);
         }
