@@ -32,9 +32,9 @@ struct GoalRecord {
     GoalStatus status = GoalStatus::open;
     StateRef state;              ///< Where it was reached.
     int effort = 0;              ///< With which to try it next.
-    int pdr_effort = 1;          ///< The same for PDR on it alone.
     Lit fallback = unset;        ///< What `goal.surely` becomes after the first round.
     bool seen_possible = false;  ///< `possibly` has a witness, so no proof will come.
+    bool has_state = false;      ///< Some state makes `possibly` true, so no proof in one step will come.
     std::uint64_t distance = 0;  ///< If it is not 0: the steps of the shortest witness, which is too long for a test.
 };
 

@@ -56,7 +56,7 @@ Proved Search::prove_and_find(Round round, Explorer& explorer) {
     parallel_for(2, settings_.jobs, [&](std::size_t task) {
         if (task == 0) {
             const std::scoped_lock core(*round.cores);
-            proved = prove_over_time(goals, round, lemmas_, std::max<std::size_t>(settings_.jobs / 2, 1));
+            proved = prove_over_time(goals, round, lemmas_);
             const auto is_unproved = [&](GoalId id) {
                 const GoalStatus status = proved.goals[id].status;
                 return status != goals[id].status ? status == GoalStatus::reached : status == GoalStatus::open;
@@ -72,9 +72,15 @@ Proved Search::prove_and_find(Round round, Explorer& explorer) {
 }
 
 void Search::take(const Proved& proved) {
-    cut_ = cut_ || proved.was_cut;
+    std::vector<Sequence> witnesses;
+    witnesses.reserve(proved.witnesses.size());
     for (const Sequence& witness : proved.witnesses)
-        frontier_.play(frontier_.power_up(), driven_inputs(witness, shape_.interface.input_width()));
+        witnesses.push_back(driven_inputs(witness, shape_.interface.input_width()));
+    std::ranges::stable_sort(witnesses, {}, &Sequence::steps);
+    for (std::size_t first = 0; first < witnesses.size(); first += lane_count) {
+        const std::vector starts(std::min(lane_count, witnesses.size() - first), frontier_.power_up());
+        frontier_.play(starts, std::span(witnesses).subspan(first, starts.size()), {});
+    }
     for (GoalId id = 0; id < proved.goals.size(); ++id) {
         GoalRecord& record = frontier_.goals()[id];
         const GoalRecord& found = proved.goals[id];
@@ -83,7 +89,6 @@ void Search::take(const Proved& proved) {
             throw std::logic_error("a goal that was proved impossible has been reached");
         if (is_refuted) record.status = found.status;
         record.seen_possible = found.seen_possible;
-        record.pdr_effort = found.pdr_effort;
     }
 }
 
@@ -152,7 +157,7 @@ void Search::run(const std::function<void(std::string_view)>& review) {
         if (takes_turns) attempt("SAT", [&] { find_tests(round, explorer); });
         round.runs = frontier_.rarest_runs();
         if (takes_turns) {
-            attempt("induction", [&] { take(prove_over_time(frontier_.goals(), round, lemmas_, settings_.jobs)); });
+            attempt("induction", [&] { take(prove_over_time(frontier_.goals(), round, lemmas_)); });
         } else {
             attempt("tests and proofs", [&] { take(prove_and_find(round, explorer)); });
         }

@@ -31,7 +31,7 @@ void take_answer(GoalRecord& record, const Lemmas::Attempt& attempt) {
 
 }  // namespace
 
-Proved prove_over_time(std::vector<GoalRecord> goals, const Round& round, Lemmas& lemmas, std::size_t /*jobs*/) {
+Proved prove_over_time(std::vector<GoalRecord> goals, const Round& round, Lemmas& lemmas) {
     Proved proved{std::move(goals)};
     // A certificate cannot name the logic that follows unknown bits, so questions about that are kept apart.
     for (const bool is_aside : {false, true}) {

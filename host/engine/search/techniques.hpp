@@ -1,7 +1,7 @@
 #pragma once
 
-// The ways to settle goals, one a file. Each does work that grows with the round's effort and is counted in steps and
-// conflicts, not in time, so that a seed gives the same result on every machine.
+// The ways to settle goals, one a file, apart from the fuzzer. Each does work that grows with the round's effort and is
+// counted in steps and conflicts, not in time, so that a seed gives the same result on every machine.
 
 #include <algorithm>
 #include <atomic>
@@ -47,10 +47,8 @@ void prove_in_one_step(Frontier& frontier, const Round& round);
 struct Proved {
     std::vector<GoalRecord> goals;    ///< The frontier's. One that a witness is for counts as reached here.
     std::vector<Sequence> witnesses;  ///< From power-up, with values for the unknown inputs too.
-    /// ABC has no measure of its whole work, so each of its runs is also stopped after a time. This says that one was.
-    bool was_cut = false;
 };
 
-Proved prove_over_time(std::vector<GoalRecord> goals, const Round& round, Lemmas& lemmas, std::size_t jobs);
+Proved prove_over_time(std::vector<GoalRecord> goals, const Round& round, Lemmas& lemmas);
 
 }  // namespace hilt

@@ -52,7 +52,8 @@ Survey Fuzzer::survey(const Round& round) {
     survey.solves = solves_;
     survey.deadline = round.deadline;
     const auto nodes = static_cast<std::uint64_t>(std::ranges::count(cone, true));
-    survey.budget = budget_of_climb(round.effort, nodes) / (aig.latches().empty() ? 8 : 1);
+    survey.budget =
+        budget_of_climb(round.portion < 0.3 ? round.effort / 2 : round.effort, nodes) / (aig.latches().empty() ? 8 : 1);
     survey.deepest = std::clamp<std::uint64_t>(1'000'000'000 / (1 + nodes), 1U << 12U, 1U << 17U)
                      << std::clamp(round.effort - 2, 0, 4);
     if (!survey.climbs) return survey;
