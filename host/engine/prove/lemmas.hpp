@@ -30,7 +30,8 @@ public:
         Word by_induction;  ///< Ruled out, before PDR had found any lemma.
         Word by_pdr;
         Word reached;
-        std::vector<Sequence> witnesses;  ///< For each of those: values of all inputs, from power-up.
+        /// For each of those: from power-up, with at least the inputs that runs have.
+        std::vector<Sequence> witnesses;
     };
     /// Tries every technique on the goals, and goes on from where earlier calls stopped. On a large design, effort 0 is
     /// about a second of work, and each further one 2.5 times more. `runs` start at power-up, and should reach rare

@@ -151,7 +151,7 @@ void Samples::follow(Trace trace, std::uint64_t steps, const std::vector<bool>& 
         for (const std::size_t input : driver.used) slots_[1 + input] = driver.inputs[input];
         execute(program_->settle, slots_.data());
         ++origin.steps;
-        watch(origin);
+        watch(origin, budget);
         execute(program_->advance, slots_.data());
         budget.spend(step_cost() + (2 * driver.used.size()));
     }
@@ -175,11 +175,14 @@ void Samples::keep(Origin origin) {
     }
 }
 
-void Samples::watch(Origin origin) {
+void Samples::watch(Origin origin, Budget& budget) {
     std::erase_if(watched_, [&](Lit goal) {
         const Lanes value = slots_[program_->slot_of[goal.node()]] ^ (Lanes{0} - (goal.code() & 1U));
-        if (value != 0) witnesses_.emplace(goal, inputs_to(origin, static_cast<std::size_t>(std::countr_zero(value))));
-        return value != 0;
+        if (value == 0) return false;
+        const Sequence& witness = witnesses_[goal] =
+            inputs_to(origin, static_cast<std::size_t>(std::countr_zero(value)));
+        budget.spend(witness.steps() * (300 + (6 * driven_)));
+        return true;
     });
 }
 
@@ -190,11 +193,13 @@ Sequence Samples::inputs_to(Origin origin, std::size_t lane) const {
     std::ranges::reverse(legs);
     Sequence sequence;
     for (const auto& [leg, in_lane] : legs) {
-        Bits inputs(aig_.inputs().size());
-        Driver driver(traces_[leg.trace], inputs.width());
+        Bits inputs(driven_ == 0 ? aig_.inputs().size() : driven_);
+        Driver driver(traces_[leg.trace], aig_.inputs().size());
         for (std::uint64_t step = 0; step < leg.steps; ++step) {
             driver.next();
-            for (const std::size_t i : driver.used) inputs.set(i, (driver.inputs[i] & lane_bit(in_lane)) != 0);
+            for (const std::size_t i : driver.used) {
+                if (i < inputs.width()) inputs.set(i, (driver.inputs[i] & lane_bit(in_lane)) != 0);
+            }
             sequence.append(inputs);
         }
     }

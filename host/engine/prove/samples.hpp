@@ -55,7 +55,8 @@ public:
     /// Adds to `cube` a few literals of `whole`, so that no sample is in it. There must be none in `whole`.
     void separate(Cube& cube, const Cube& whole, Budget& budget) const;
 
-    /// By goal that has been seen true: values of all inputs, from power-up to that step.
+    /// By goal that has been seen true: the steps from power-up to there. They have the inputs that runs have had, or
+    /// all if there was no run. The others can be a hundred times as many.
     [[nodiscard]] const std::map<Lit, Sequence>& witnesses() const { return witnesses_; }
 
 private:
@@ -74,7 +75,7 @@ private:
 
     void follow(Trace trace, std::uint64_t steps, const std::vector<bool>& is_kept, Budget& budget);
     void keep(Origin origin);
-    void watch(Origin origin);
+    void watch(Origin origin, Budget& budget);
     [[nodiscard]] std::size_t capacity() const;
     [[nodiscard]] bool shows_new_value() const;
     [[nodiscard]] Sequence inputs_to(Origin origin, std::size_t lane) const;
