@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 #include <utility>
 
 #include <fmt/format.h>
@@ -41,9 +42,10 @@ public:
         if (!point || !executable_.contains(point->id)) return;
         Word signals{print.enable};
         Word values{value(print.enable, cell.pins.at("EN").front())};
+        const auto shown = std::span(cell.pins.at("ARGS")).last(print.arguments.size());
         for (std::size_t i = 64; i <= 64 + point->conditions; ++i) {
             signals.push_back(print.arguments.at(i));
-            values.push_back(value(signals.back(), cell.pins.at("ARGS").at(i)));
+            values.push_back(value(signals.back(), shown[i]));
         }
         if (print.trigger) {
             const auto [root, enable] = enables_.edge_of(cell.pins.at("TRG").front(), cell.flag("TRG_POLARITY"));

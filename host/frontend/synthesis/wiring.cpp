@@ -14,6 +14,12 @@ namespace {
 
 constexpr std::string_view instance_prefix = "dut.";
 
+/// A probe shows its instance's part of the key, and then the rest.
+void join_key(Aig& graph, Word& arguments) {
+    for (std::size_t i = 0; i < 64; ++i) arguments.at(64 + i) = graph.differ(arguments[i], arguments.at(64 + i));
+    arguments.erase(arguments.begin(), arguments.begin() + 64);
+}
+
 }  // namespace
 
 std::string users_name(std::string name) {
@@ -96,6 +102,7 @@ void Wiring::add(const Cell& cell, Multiplexers& multiplexers) {
         if (!clock.empty()) print.trigger = add_trigger(cell, clock.front(), cell.flag("TRG_POLARITY"));
         print.enable = builder_.net(cell.pins.at("EN").front());
         print.arguments = builder_.nets(cell.pins.at("ARGS"));
+        if (!has_first_rules_) join_key(builder_.aig, print.arguments);
     } else if (cell.type != "$scopeinfo") {
         throw input_error("unknown-cell"_name, place(cell), fmt::format("hilt has no model of '{}'", cell.type),
                           "give it synthesisable source in place of a black box or a primitive");

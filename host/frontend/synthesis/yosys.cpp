@@ -9,12 +9,12 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <nlohmann/json.hpp>
 #include <sys/resource.h>
 
 #include "hil/core/cache.hpp"
 #include "hil/core/disk.hpp"
 #include "hil/core/tools.hpp"
+#include "host/frontend/synthesis/cells_json.hpp"
 #include "host/frontend/synthesis/deviations.hpp"
 #include "host/frontend/synthesis/implied_zeros.hpp"
 #include "host/frontend/synthesis/processes.hpp"
@@ -23,21 +23,6 @@
 
 namespace hilt {
 namespace {
-
-using nlohmann::json;
-
-std::vector<Net> nets_in(const json& bits) {
-    std::vector<Net> nets;
-    nets.reserve(bits.size());
-    for (const json& bit : bits) {
-        if (bit.is_number()) {
-            nets.push_back(bit.get<Net>());
-        } else {
-            nets.push_back(bit == "0" || bit == "1" ? static_cast<Net>(bit == "1") : unknown_net);
-        }
-    }
-    return nets;
-}
 
 /// Some designs that are small as text would have Yosys take all the machine's memory or disk.
 void run_yosys(const SourceSet& sources, const std::string& commands, const fs::path& folder) {
@@ -101,7 +86,10 @@ fs::path synthesise_to_file(const SourceSet& sources, std::size_t most_branches,
     constexpr std::string_view reading =
         "read_slang --top hilt__top --single-unit --compat vcs -Wno-index-oob -Wno-range-oob -Wno-range-width-oob "
         "--allow-genblk-reference --ignore-timing --ignore-assertions --unroll-limit 1000000 --max-parse-depth 16384 "
-        "--no-proc -j 1 {}";
+        "--max-constexpr-steps {} --no-proc -j 1 {}";
+    // Yosys counts the steps of all calls together. Past the limit it synthesises a constant function, which is far
+    // slower. A design that is not amended keeps the limit that stored certificates were made with.
+    const int constant_steps = amendments.copy != nullptr ? 100'000'000 : 1'000'000;
     const std::string pruning = "proc_clean; tribuf; proc_rmdead; ";
     const std::string lowering =
         "read_rtlil read.il; proc_clean; proc_prune; proc_init; proc_rom; proc_mux; proc_clean; opt_expr -keepdc; "
@@ -114,7 +102,8 @@ fs::path synthesise_to_file(const SourceSet& sources, std::size_t most_branches,
             run_yosys(sources, commands + "write_rtlil read.il", folder);
             require_ending(text, "\nend\n");
         };
-        write_text(fmt::format(reading, fmt::join(sources.write(folder), " ")) + "; " + (deviates ? "" : pruning));
+        write_text(fmt::format(reading, constant_steps, fmt::join(sources.write(folder), " ")) + "; " +
+                   (deviates ? "" : pruning));
         if (amendments.copy != nullptr)
             rewrite_file(text, [&](auto& from, auto& to) { untie_undriven_bits(from, to, *amendments.copy); });
         if (deviates) {
@@ -132,20 +121,7 @@ fs::path synthesise_to_file(const SourceSet& sources, std::size_t most_branches,
 }
 
 Cells synthesise(const SourceSet& sources, std::size_t most_branches, Amendments amendments) {
-    const json document = json::parse(read_file(synthesise_to_file(sources, most_branches, amendments)));
-    const json& top = document.at("modules").at("hilt__top");
-    Cells cells{nets_in(top.at("ports").at("hilt_in").at("bits")), nets_in(top.at("ports").at("hilt_out").at("bits"))};
-    for (const auto& [name, entry] : top.at("cells").items()) {
-        Cell cell{entry.at("type"), name, entry.at("attributes").value("src", ""), entry.at("parameters")};
-        for (const auto& [pin, bits] : entry.at("connections").items()) cell.pins[pin] = nets_in(bits);
-        cells.cells.push_back(std::move(cell));
-    }
-    for (const auto& [name, entry] : top.at("netnames").items()) {
-        const json& attributes = entry.at("attributes");
-        cells.wires.push_back(
-            {name, attributes.value("src", ""), nets_in(entry.at("bits")), attributes.value("init", "")});
-    }
-    return cells;
+    return read_cells(synthesise_to_file(sources, most_branches, amendments));
 }
 
 }  // namespace hilt

@@ -291,6 +291,7 @@ void Elaboration::compile(const std::string& top, const std::vector<std::string>
                          [](const std::string& assignment) { return split_parameter(assignment).owner.empty(); });
     slang::Bag bag;
     bag.set(settings);
+    call_values_.clear();
     compilation_ = std::make_unique<ast::Compilation>(bag);
     for (const auto& tree : trees_) compilation_->addSyntaxTree(tree);
     if (shell_) compilation_->addSyntaxTree(shell_);

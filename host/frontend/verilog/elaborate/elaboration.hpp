@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <slang/ast/Compilation.h>
+#include <slang/numeric/ConstantValue.h>
 #include <slang/syntax/SyntaxTree.h>
 #include <slang/text/SourceManager.h>
 
@@ -79,6 +80,11 @@ public:
     /// Whether this is in the text that was added to the top module, for the predicates and the monitor's instance.
     [[nodiscard]] bool is_added(slang::SourceLocation location) const;
 
+    /// What constant_value() has found for calls. A function may take long, and many passes ask.
+    [[nodiscard]] std::unordered_map<const ast::Expression*, slang::ConstantValue>& call_values() const {
+        return call_values_;
+    }
+
 private:
     /// The user's text, which begins on the second line of its buffer.
     struct Addition {
@@ -123,6 +129,7 @@ private:
     const ast::InstanceSymbol* top_ = nullptr;
     std::vector<const ast::InstanceSymbol*> interfaces_;
     DebugCode debug_code_;
+    mutable std::unordered_map<const ast::Expression*, slang::ConstantValue> call_values_;
     std::vector<const syntax::SyntaxNode*> declarations_;
     std::map<slang::SourceLocation, std::size_t> macro_sizes_;  ///< The tokens that each use of a macro gives.
 };

@@ -206,7 +206,10 @@ std::size_t own_width(const ast::Expression& expression) {
 
 slang::ConstantValue constant_value(const Elaboration& design, const ast::Expression& expression) {
     ast::EvalContext context(design.top().body);
-    return expression.eval(context);
+    if (bare(expression).kind != ast::ExpressionKind::Call) return expression.eval(context);
+    const auto [entry, is_new] = design.call_values().try_emplace(&expression);
+    if (is_new) entry->second = expression.eval(context);
+    return entry->second;
 }
 
 std::optional<bool> constant_truth(const Elaboration& design, const ast::Expression& expression) {

@@ -11,6 +11,7 @@
 #include "host/engine/graph/random.hpp"
 #include "host/frontend/verilog/probes/fault_hooks.hpp"
 #include "host/frontend/verilog/probes/hierarchy.hpp"
+#include "host/frontend/verilog/probes/probes.hpp"
 
 namespace hilt {
 namespace {
@@ -80,9 +81,9 @@ Edits probe_given_decisions(const Elaboration& design, const DesignOptions& opti
         // Without state, every step is like the first.
         const std::uint64_t start = options.clocks.empty() ? 0 : given.start;
         latest = std::max(latest, start);
-        code += fmt::format(" `HILT__COMB if (hilt__sample{}) hilt__probes::probe{}(64'h{:x}, {{{}}});",
+        code += fmt::format(" `HILT__COMB if (hilt__sample{}) {}",
                             start == 0 ? "" : fmt::format(" && hilt__age >= 64'd{}", start),
-                            words_for(given.nets.size() + 1), key, bits);
+                            probe_statement(design, "64'd0", fmt::format("64'h{:x}", key), given.nets.size(), bits));
     }
     edits[module.endmodule].before = (latest == 0 ? "" : age_counter(options, latest)) + code;
     if (options.faults != DesignOptions::Faults::none) hooks.finish(table, {}, edits);

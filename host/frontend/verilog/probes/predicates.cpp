@@ -10,6 +10,7 @@
 #include "host/frontend/verilog/elaborate/queries.hpp"
 #include "host/frontend/verilog/elaborate/uses.hpp"
 #include "host/frontend/verilog/elaborate/visitor.hpp"
+#include "host/frontend/verilog/probes/probes.hpp"
 
 namespace hilt {
 namespace {
@@ -178,9 +179,8 @@ void probe_predicates(const Elaboration& design, const DesignOptions& options, s
         edit.before = std::exchange(walk.registers, {});
         if (i + 1 < count) continue;
         // A module that instantiates itself has this text in every instance.
-        edit.after =
-            fmt::format("`HILT__COMB if (hilt__sample && hilt__scope == 0) hilt__probes::probe{}(64'h{:x}, {{{}}});",
-                        words_for(count + 1), probe_key, bits);
+        edit.after = "`HILT__COMB if (hilt__sample && hilt__scope == 0) " +
+                     probe_statement(design, "64'd0", fmt::format("64'h{:x}", probe_key), count, bits);
     }
     table.predicate_count = count;
     table.keys[probe_key] = ProbedPoint{table.predicate_point(), count};

@@ -30,7 +30,7 @@ void apply(Edits& edits, Anchor anchor, const std::string& code) {
             edits[node].after += code;
             break;
         case Anchor::Kind::beside_item:
-            edits[node].after += "`HILT__COMB " + code;
+            edits[node].after += "`HILT__AT_SAMPLE " + code;
             if (needs_block(node)) edits.enclose(node);
             break;
         case Anchor::Kind::as_default_arm:
@@ -40,6 +40,15 @@ void apply(Edits& edits, Anchor anchor, const std::string& code) {
 }
 
 }  // namespace
+
+std::string probe_statement(const Elaboration& design, std::string_view scope, std::string_view constant,
+                            std::size_t conditions, std::string_view bits) {
+    const std::size_t words = words_for(conditions + 1);
+    // Stored certificates count unknown bits in the order of Yosys's cells.
+    if (design.has_first_rules())
+        return fmt::format("hilt__probes::probe{}({} ^ {}, {{{}}});", words, scope, constant, bits);
+    return fmt::format("`HILT__PROBE(probe{})(`HILT__KEY({}, {}), {{{}}});", words, scope, constant, bits);
+}
 
 std::uint64_t Probes::salt(const syntax::SyntaxNode& node, const std::string& variant) {
     return salts_.try_emplace({&node, variant}, scrambled((salts_.size() + 1) * 0x9e37'79b9'7f4a'7c15)).first->second;
@@ -57,8 +66,9 @@ Probes::Added Probes::add(const Context& context, const syntax::SyntaxNode& node
     const Region& region = *context.region;
     const std::uint64_t own_salt = salt(node, bits);
     sites_[context.construct].salts.insert(own_salt);
-    const std::string code = fmt::format("hilt__probes::probe{}({}, {{{}}});", words_for(point.conditions.size() + 1),
-                                         key(context, node, bits).code, bits);
+    const std::string code =
+        probe_statement(design_, region.in_module ? "hilt__scope" : "64'd0",
+                        fmt::format("{} ^ 64'h{:016x}", region.loop_code, own_salt), point.conditions.size(), bits);
 
     const auto [entry, is_new] = known_.try_emplace({&region, own_salt}, static_cast<PointId>(points_.size()));
     if (is_new) {

@@ -13,6 +13,7 @@
 #include <memory>
 #include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -66,6 +67,11 @@ struct Context {
         return inner;
     }
 };
+
+/// The statement that reports an evaluation. Its key is the exclusive or of the expressions `scope` and `constant`.
+/// `bits` lists its conditions, last one first, and then its outcome.
+std::string probe_statement(const Elaboration& design, std::string_view scope, std::string_view constant,
+                            std::size_t conditions, std::string_view bits);
 
 class Probes {
 public:
