@@ -1,10 +1,18 @@
 // Each test runs on the unmodified design in Verilator, which gives the outputs, and beside it on the netlist, which
-// says which bits are known and what each decision saw.
+// says which bits are known and what each decision saw. The netlist takes nearly all the time, so up to 64 tests share
+// each pass over its gates.
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <limits>
+#include <map>
+#include <memory>
+#include <numeric>
+#include <optional>
 #include <set>
 #include <thread>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -21,82 +29,124 @@ namespace {
 
 using Moment = std::pair<std::size_t, std::uint64_t>;  ///< A test and a step.
 
-class Replay {
-public:
-    explicit Replay(Evidence& evidence)
-        : evidence_(evidence),
-          design_(*evidence.design),
-          interface_(design_.interface),
-          netlist_(design_.netlist),
-          probes_(design_.table.points.size()) {
-        for (const Probe& probe : design_.netlist.probes) probes_[probe.point].push_back(&probe);
-        for (const Evaluated& row : evidence.evaluations) rows_.emplace(Moment(row.test, row.step), &row);
+/// What the bundle says of single steps. Each is taken out once it has been looked at.
+struct Claims {
+    explicit Claims(Evidence& of) : evidence(of) {
+        for (const Evaluated& row : evidence.evaluations) rows.emplace(Moment(row.test, row.step), &row);
         for (const Event& event : evidence.events) {
-            if (!event.is_impossible) events_.emplace(moment_of(*event.entry), &event);
+            if (!event.is_impossible) events.emplace(moment_of(*event.entry), &event);
         }
         // What a board or a waveform answered is not in the bundle, and a merged report's are confirmed in its runs.
         const bool can_repeat = evidence.runs.empty() && evidence.report.at("board").is_null();
         for (const Json& mismatch : evidence.report.at("mismatches")) {
-            if (can_repeat && mismatch.at("source") != "waveform") mismatches_.emplace(moment_of(mismatch), &mismatch);
-        }
-    }
-
-    void run(std::size_t index, Target& verilator) {
-        evidence_.replayed.emplace_back();
-        netlist_.power_up();
-        why_no_credit_.clear();
-        agrees_ = true;
-        const StoredTest& test = evidence_.tests[index];
-        rounds_left_ = interface_.opening_steps();
-        yet_to_tick_ = rests_;
-        opening_ = test.opens_with_reset && rounds_left_ != 0 ? std::numeric_limits<std::uint64_t>::max() : 0;
-        has_failed_ = evidence_.test_entries[index]->at("verdict") == "failed";
-        for (std::size_t part = 0; part < test.parts(); ++part)
-            run(std::make_shared<const Rows>(test.part(part, index)), verilator);
-        settle_doubts(index);
-    }
-
-    /// Rejects what lies in no step of any test.
-    void finish() {
-        for (const auto& [moment, row] : rows_) reject(*row, "the test has no such step");
-        for (const auto& [moment, event] : events_) reject(*event, "there is no such step");
-        if (!mismatches_.empty()) evidence_.reject("a mismatch is in no step of any test");
-    }
-
-private:
-    void run(const std::shared_ptr<const Rows>& rows, Target& verilator) {
-        constexpr std::size_t block_steps = 4096;
-        const std::size_t words = words_for(interface_.output_width());
-        const Rows::Part& part = rows->parts.front();
-        Cutter cutter(rows, block_steps);
-        Block block;
-        Played played;
-        Moment now{part.test, part.first_step};
-        for (const Row& row : rows->test(part.test).rows) {
-            const Masked inputs = row.known_inputs();
-            netlist_.apply(inputs);
-            bool has_moved = true;
-            for (std::uint64_t i = 0; i < row.repeat; ++i, ++now.second) {
-                const std::size_t at = (now.second - part.first_step) % block_steps;
-                if (at == 0 && cutter.next(block)) verilator.play(block, nullptr, played);
-                if (has_moved) netlist_.settle();
-                compare(row, i == 0 || now.second == opening_, std::span(played.outputs).subspan(at * words, words),
-                        now);
-                follow_rules(inputs, now.second);
-                if (now.second == 0 || now >= next_claim_) confirm(now, last_.actual);
-                has_moved = has_moved && netlist_.tick();
-            }
+            if (can_repeat && mismatch.at("source") != "waveform") mismatches.emplace(moment_of(mismatch), &mismatch);
         }
     }
 
     [[nodiscard]] Moment moment_of(const Json& entry) const {
-        const auto test = evidence_.test_numbers.find(entry.at("test"));
-        return {test == evidence_.test_numbers.end() ? evidence_.tests.size() : test->second, entry.at("step")};
+        const auto test = evidence.test_numbers.find(entry.at("test"));
+        return {test == evidence.test_numbers.end() ? evidence.tests.size() : test->second, entry.at("step")};
+    }
+
+    /// Rejects what lies in no step of any test.
+    void finish() const {
+        for (const auto& [moment, row] : rows) reject(*row, "the test has no such step");
+        for (const auto& [moment, event] : events) reject(*event, "there is no such step");
+        if (!mismatches.empty()) evidence.reject("a mismatch is in no step of any test");
+    }
+
+    void reject(const Evaluated& row, std::string_view why) const {
+        evidence.reject({evidence.file("evaluations").string(), row.line},
+                        fmt::format("this evaluation of `{}` in test '{}', step {} does not hold: {}",
+                                    clipped(evidence.design->table.points[row.evaluation.point].text, 60),
+                                    evidence.tests[row.test].name, row.step, why));
+    }
+
+    void reject(const Event& event, std::string_view why) const {
+        evidence.reject(event.place, fmt::format("{} is said to happen in test {}, step {}, but {}", event.name,
+                                                 event.entry->at("test").dump(), event.entry->at("step").dump(), why));
+    }
+
+    Evidence& evidence;
+    std::multimap<Moment, const Evaluated*> rows;
+    std::multimap<Moment, const Event*> events;
+    std::multimap<Moment, const Json*> mismatches;
+};
+
+using ProbesByPoint = std::vector<std::vector<const Probe*>>;
+
+/// One test, in one lane of the netlist's simulation.
+class Replay {
+public:
+    /// The references must outlive it.
+    Replay(Claims& claims, const ProbesByPoint& probes, std::size_t test, Simulation::Lane lane, Target& verilator)
+        : claims_(claims),
+          evidence_(claims.evidence),
+          design_(*evidence_.design),
+          interface_(design_.interface),
+          netlist_(lane),
+          verilator_(verilator),
+          probes_(probes),
+          now_(test, 0),
+          has_failed_(evidence_.test_entries[test]->at("verdict") == "failed"),
+          rounds_left_(interface_.opening_steps()) {
+        netlist_.power_up();
+        if (evidence_.tests[test].opens_with_reset && rounds_left_ != 0)
+            opening_ = std::numeric_limits<std::uint64_t>::max();
+    }
+
+    /// Gives the netlist the inputs of the next step, and sets `has_moved` if they may be new. False if the test has
+    /// ended.
+    bool apply(bool& has_moved) {
+        if (row_ < rows_.size() && repeated_ < rows_[row_].repeat) return true;
+        do {
+            ++row_;
+            while (row_ >= rows_.size()) {
+                if (!read_part()) return false;
+            }
+        } while (rows_[row_].repeat == 0);
+        repeated_ = 0;
+        inputs_ = rows_[row_].known_inputs();
+        netlist_.apply(inputs_);
+        has_moved = true;
+        return true;
+    }
+
+    /// Once the netlist has settled.
+    void examine() {
+        const std::size_t words = words_for(interface_.output_width());
+        const std::size_t at = (now_.second - first_step_) % block_steps;
+        if (at == 0 && cutter_.next(block_)) verilator_.play(block_, nullptr, played_);
+        compare(rows_[row_], repeated_ == 0 || now_.second == opening_,
+                std::span(played_.outputs).subspan(at * words, words), now_);
+        follow_rules(inputs_, now_.second);
+        if (now_.second == 0 || now_ >= next_claim_) confirm(now_, last_.actual);
+        ++repeated_;
+        ++now_.second;
+    }
+
+    void finish() {
+        netlist_.leave();
+        settle_doubts(now_.first);
+    }
+
+private:
+    static constexpr std::size_t block_steps = 4096;
+
+    bool read_part() {
+        const StoredTest& test = evidence_.tests[now_.first];
+        if (parts_read_ == test.parts()) return false;
+        const auto part = std::make_shared<const Rows>(test.part(parts_read_++, now_.first));
+        now_.second = first_step_ = part->parts.front().first_step;
+        rows_ = part->test(now_.first).rows;
+        row_ = 0;
+        cutter_ = Cutter(part, block_steps);
+        return true;
     }
 
     /// A step that looks like the one before it in the same row counts as that did.
     void compare(const Row& row, bool is_first, std::span<const std::uint64_t> outputs, Moment now) {
-        Replayed& result = evidence_.replayed.back();
+        Replayed& result = evidence_.replayed[now_.first];
         if (!is_first && std::ranges::equal(outputs, last_.actual.words()) &&
             netlist_.reads(design_.netlist.outputs, last_.known)) {
             result.compared_bits += last_.compared_bits;
@@ -137,7 +187,7 @@ private:
     /// A test fails if the solver gives up, so only one that has not failed needs it here.
     void settle_doubts(std::size_t test) {
         const std::vector<Doubt> doubts = std::exchange(doubts_, {});
-        Replayed& result = evidence_.replayed.back();
+        Replayed& result = evidence_.replayed[now_.first];
         if (doubts.empty() || !result.mismatch.empty()) return;
         if (has_failed_) {
             result.mismatch = "a value is expected of an unknown output";
@@ -175,22 +225,22 @@ private:
 
     void confirm(Moment now, const Bits& outputs) {
         const std::string_view no_credit = why_no_credit_;
-        while (const auto row = rows_.extract(now)) {
+        while (const auto row = claims_.rows.extract(now)) {
             const std::string_view fault = no_credit.empty() ? fault_of(*row.mapped()) : no_credit;
-            if (!fault.empty()) reject(*row.mapped(), fault);
+            if (!fault.empty()) claims_.reject(*row.mapped(), fault);
         }
-        while (const auto event = events_.extract(now)) {
+        while (const auto event = claims_.events.extract(now)) {
             const bool happens =
                 std::ranges::all_of(event.mapped()->lits, [&](Lit lit) { return netlist_.holds(lit); });
             if (!happens || !no_credit.empty())
-                reject(*event.mapped(), happens ? no_credit : "it does not happen there");
+                claims_.reject(*event.mapped(), happens ? no_credit : "it does not happen there");
         }
-        while (const auto mismatch = mismatches_.extract(now)) confirm_mismatch(*mismatch.mapped(), outputs);
+        while (const auto mismatch = claims_.mismatches.extract(now)) confirm_mismatch(*mismatch.mapped(), outputs);
         const auto next_in = [&](const auto& claims) {
             const auto next = claims.upper_bound(now);
             return next == claims.end() ? Moment(now.first + 1, 0) : next->first;
         };
-        next_claim_ = std::min({next_in(rows_), next_in(events_), next_in(mismatches_)});
+        next_claim_ = std::min({next_in(claims_.rows), next_in(claims_.events), next_in(claims_.mismatches)});
     }
 
     [[nodiscard]] std::string_view fault_of(const Evaluated& row) const {
@@ -230,35 +280,32 @@ private:
                                      mismatch["test"].dump(), mismatch["step"].dump(), port->name, to_text(actual)));
     }
 
-    void reject(const Evaluated& row, std::string_view why) const {
-        evidence_.reject({evidence_.file("evaluations").string(), row.line},
-                         fmt::format("this evaluation of `{}` in test '{}', step {} does not hold: {}",
-                                     clipped(design_.table.points[row.evaluation.point].text, 60),
-                                     evidence_.tests[row.test].name, row.step, why));
-    }
-
-    void reject(const Event& event, std::string_view why) const {
-        evidence_.reject(event.place, fmt::format("{} is said to happen in test {}, step {}, but {}", event.name,
-                                                  event.entry->at("test").dump(), event.entry->at("step").dump(), why));
-    }
-
+    Claims& claims_;
     Evidence& evidence_;
     const Design& design_;
     const Interface& interface_;
-    Simulation netlist_;
-    std::vector<std::vector<const Probe*>> probes_;  ///< By point.
-    std::multimap<Moment, const Evaluated*> rows_;
-    std::multimap<Moment, const Event*> events_;
-    std::multimap<Moment, const Json*> mismatches_;
+    Simulation::Lane netlist_;
+    Target& verilator_;
+    const ProbesByPoint& probes_;
+    Moment now_;
+    std::size_t parts_read_ = 0;
+    std::uint64_t first_step_ = 0;  ///< Of the part in hand, which has the following.
+    std::vector<Row> rows_;
+    Cutter cutter_{nullptr, block_steps};
+    Block block_;
+    Played played_;
+    std::size_t row_ = 0;
+    std::uint64_t repeated_ = 0;  ///< The steps of that row so far.
+    Masked inputs_;
     std::string why_no_credit_;  ///< For the rest of this test.
     bool agrees_ = true;         ///< So far in this test.
-    bool has_failed_ = false;    ///< This test, as the report says.
+    bool has_failed_;            ///< This test, as the report says.
     Moment next_claim_;
     /// The steps of this test in which unknown outputs are not compared. It is endless until they are over.
     std::uint64_t opening_ = 0;
-    std::uint64_t rounds_left_ = 0;
+    std::uint64_t rounds_left_;
     std::vector<std::size_t> rests_ = interface_.rests();
-    std::vector<std::size_t> yet_to_tick_;  ///< The rest bits that have been 1 throughout this round.
+    std::vector<std::size_t> yet_to_tick_ = rests_;  ///< The rest bits that have been 1 throughout this round.
     std::vector<Doubt> doubts_;
     struct {
         Bits actual;
@@ -268,18 +315,63 @@ private:
     } last_;  ///< The outputs of the latest step.
 };
 
+/// Each test in hand has a Verilated model of its own, with all the design's memories.
+std::size_t tests_at_once(const Evidence& evidence) {
+    constexpr double most_bits = 1U << 28U;
+    double bits = 1;
+    for (const LargeMemory& memory : large_memories_of(evidence.design->netlist).memories)
+        bits += std::ldexp(static_cast<double>(memory.width), static_cast<int>(memory.index_width));
+    return std::min(evidence.tests.size(), static_cast<std::size_t>(std::clamp(most_bits / bits, 1.0, 64.0)));
+}
+
+void replay_tests(Claims& claims, const Target& verilator) {
+    const Evidence& evidence = claims.evidence;
+    const Design& design = *evidence.design;
+    ProbesByPoint probes(design.table.points.size());
+    for (const Probe& probe : design.netlist.probes) probes[probe.point].push_back(&probe);
+    Simulation netlist(design.netlist);
+    std::vector<std::optional<Replay>> lanes(tests_at_once(evidence));
+    std::vector<std::unique_ptr<Target>> targets(lanes.size());
+    std::ranges::generate(targets, [&] { return verilator.twin(); });
+    std::size_t next_test = 0;
+    bool has_moved = true;
+    // A lane whose test has ended takes the next. False if there is none.
+    const auto apply = [&](std::size_t index) {
+        std::optional<Replay>& lane = lanes[index];
+        while (lane ? !lane->apply(has_moved) : next_test < evidence.tests.size()) {
+            if (lane) {
+                lane->finish();
+                lane.reset();
+            } else {
+                lane.emplace(claims, probes, next_test++, Simulation::Lane(netlist, index), *targets[index]);
+            }
+        }
+        return lane.has_value();
+    };
+    std::vector<std::size_t> busy(lanes.size());
+    std::iota(busy.begin(), busy.end(), 0);
+    for (;;) {
+        std::erase_if(busy, std::not_fn(apply));
+        if (busy.empty()) return;
+        if (has_moved) netlist.settle();
+        for (const std::size_t index : busy) lanes[index].value().examine();
+        has_moved = has_moved && netlist.tick();
+    }
+}
+
 }  // namespace
 
 std::string replay(Evidence& evidence) {
     const Design& design = *evidence.design;
-    Replay player(evidence);
+    Claims claims(evidence);
+    evidence.replayed.resize(evidence.tests.size());
     if (!evidence.tests.empty()) {
         const std::unique_ptr<Target> verilator =
             open_verilator(design.for_simulation(Variant::plain), design.interface, std::nullopt,
                            std::max(std::thread::hardware_concurrency(), 1U));
-        for (std::size_t test = 0; test < evidence.tests.size(); ++test) player.run(test, *verilator);
+        replay_tests(claims, *verilator);
     }
-    player.finish();
+    claims.finish();
     const auto events = static_cast<std::size_t>(std::ranges::count(evidence.events, false, &Event::is_impossible));
     return fmt::format("simulation repeats {} of evaluations.csv{}", counted(evidence.evaluations.size(), "row"),
                        events == 0 ? "" : ", and " + counted(events, "sighting") + " of a class or property");

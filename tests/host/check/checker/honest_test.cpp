@@ -1,5 +1,7 @@
 #include <regex>
 
+#include <fmt/format.h>
+
 #include "tests/host/check/checker/reviewer.hpp"
 #include "tests/support/diagnoses.hpp"
 
@@ -90,6 +92,28 @@ endmodule
     user.confirms();
     CHECK_THAT(user.rejects([&] { user.replace("evaluations.csv", "FF,F,branch", "FF,F,pair"); }),
                ContainsSubstring("does not surely execute it"));
+}
+
+TEST_CASE("tests that the checker replays side by side keep their own registers and memories") {
+    const Reviewer user;
+    user.write("store.sv", R"(module store(input clk, we, input [12:0] a, input [7:0] d, output logic [7:0] y, count);
+    logic [7:0] mem [8192];
+    always_ff @(posedge clk) if (we) mem[a] <= d;
+    always_ff @(posedge clk) {y, count} <= {mem[a], count + 8'd1};
+endmodule
+)");
+    // More tests than lanes, of unequal lengths. Each finds the word as it was at power-up, and then writes its own.
+    std::string rows = "test,repeat,we,a,d,y,count\n";
+    for (int test = 1; test <= 150; ++test) {
+        const int idle = 1 + (test * 7 % 11);
+        rows +=
+            fmt::format("t{0},{1},0,5,0,0,x\nt{0},1,1,5,{0},0,{1}\nt{0},1,0,5,0,0,x\nt{0},3,0,5,0,{0},x\n", test, idle);
+    }
+    user.write("store.csv", rows);
+    user.type({"run", "store.sv", "--vectors", "store.csv", "--power-up", "zero"});
+    user.confirms();
+    CHECK_THAT(user.rejects([&] { user.replace("vectors.csv", "0x00,0x8c,x", "0x00,0x8d,x"); }),
+               ContainsSubstring("t140"));
 }
 
 TEST_CASE("the unmodified design keeps a case statement that Verilator's optimiser would lose") {
