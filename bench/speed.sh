@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Times the running of tests, each figure beside its baseline. docs/reference/figures.md says what they include.
 #
-# usage: bench/speed.sh [PART...]    of first, classes, run, memory, cocotb, library, steps and instances; by default all
+# usage: bench/speed.sh [PART...]    of first, blocks, classes, run, memory, cocotb, library, steps and instances, or all
 #
 # Run scripts/build first. It needs GNU time and two cores. cocotb is installed into $HILT_COCOTB, or build/cocotb.
 set -euo pipefail
@@ -72,6 +72,16 @@ first() {
   row "First run of a second design; \`verilator --binary\`" s "$new" "$plain" "at most 1.5"
   row "A repeat, with $(wc -l <rebuilt) builds; \`verilator --binary\`" s "$again" "$plain" "no builds"
   [[ -d cache ]] || mv first cache
+}
+
+blocks() {
+  local name design
+  for name in ranking checksum; do
+    design=$own/$name.sv
+    row "First \`hilt mcdc\` on \`$name.sv\`; \`verilator --binary -j 2\`" s \
+      "$(best_of 1 "$hilt" mcdc "$design" --jobs 2 --out out --quiet)" \
+      "$(best_of 1 verilator --binary -j 2 -Wno-fatal --Mdir "$name" "$design")" ""
+  done
 }
 
 classes() {
@@ -197,7 +207,7 @@ instances() {
   row "\`hilt run\` on those suites" s "${again[100]}" "${again[10]}" "at most 12"
 }
 
-parts=(first classes run memory cocotb library steps instances)
+parts=(first blocks classes run memory cocotb library steps instances)
 for part in "$@"; do
   [[ " ${parts[*]} " == *" $part "* ]] || { echo "bench/speed.sh: error: there is no part '$part'" >&2 && exit 2; }
 done
