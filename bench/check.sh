@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times the certificates and the check of a design with many proofs, beside its run. Run scripts/build first.
+# Times a merge and the check of a design with many proofs, beside its run. Run scripts/build first.
 #
 # usage: bench/check.sh [LANES]
 set -euo pipefail
@@ -21,13 +21,11 @@ seconds() {
 # The first run builds Verilator's runtime.
 seconds mcdc "${lanes[@]}" >/dev/null
 run=$(seconds mcdc "${lanes[@]}" -G "N=${1:-100}" --timeout 600)
-rm -r cache/certificate
-with=$(seconds merge hilt-out --out merged)
-without=$(seconds merge hilt-out --out merged)
+merge=$(seconds merge hilt-out --out merged)
 check=$(seconds check)
 grep -E '^  (design|proofs) ' log
-awk -v run="$run" -v with="$with" -v without="$without" -v check="$check" 'BEGIN {
+awk -v run="$run" -v merge="$merge" -v check="$check" 'BEGIN {
   printf "hilt mcdc: %.1f s\n", run
-  printf "its certificates: %.1f s, %.0f%% of that\n", with - without, 100 * (with - without) / run
+  printf "hilt merge: %.1f s, %.0f%% of that\n", merge, 100 * merge / run
   printf "hilt check: %.1f s, %.0f%% of that\n", check, 100 * check / run
 }'
