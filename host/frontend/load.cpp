@@ -106,15 +106,15 @@ void add_ratio_premise(Design& design) {
         if (clock.period != 0) periods += fmt::format(" {}:{}", clock.name, clock.period);
         if (clock.phase != 0) periods += fmt::format(":{}", clock.phase);
     }
-    if (!periods.empty()) design.premises.push_back({Premise::Kind::ratio, 0, "clocks" + periods});
+    if (!periods.empty()) design.premises.push_back({Premise::Kind::promise, 0, "clocks" + periods});
 }
 
 void add_promise_premise(Design& design) {
     const auto is_deviation = [](const FreeInput& input) {
-        return input.kind == FreeInput::Kind::ratio && input.of == of_promises;
+        return input.kind == FreeInput::Kind::promise && input.of == of_promises;
     };
     if (std::ranges::any_of(design.hardware.free_inputs, is_deviation))
-        design.premises.push_back({Premise::Kind::ratio, of_promises, std::string(promise_premise)});
+        design.premises.push_back({Premise::Kind::promise, of_promises, std::string(promise_premise)});
 }
 
 Design load_bare(DesignOptions options) {

@@ -17,7 +17,7 @@ Path::Path(Formula& formula, const Design& design, const Premises& premises, Sta
       spans_(undefined_spans(design, premises)),
       traced_(tracing_of(design, premises).registers),
       tied_rests_(hardware_.needs_rests ? std::vector<std::size_t>() : design.interface.rests()),
-      kept_(chosen_premises(design, premises, Premise::Kind::ratio)),
+      kept_(chosen_premises(design, premises, Premise::Kind::promise)),
       pause_(hardware_.needs_rests ? hardware_.pause : never) {
     for (const std::size_t i : chosen_premises(design, premises, Premise::Kind::reset))
         held_.push_back(design.interface.resets[i]);
@@ -38,7 +38,7 @@ Term Path::leaf(const Aig::Node& node) {
     if (node.index < hardware_.input_width)
         return std::ranges::count(tied_rests_, node.index) != 0 ? no : formula_.variable();
     const auto [kind, of, defined_by] = hardware_.free_inputs[node.index - hardware_.input_width];
-    if (kind == FreeInput::Kind::ratio && kept_.contains(of.value_or(0))) return no;
+    if (kind == FreeInput::Kind::promise && kept_.contains(of.value_or(0))) return no;
     return kind == FreeInput::Kind::power_up && of && zeros_.contains(*of) ? no : formula_.variable();
 }
 

@@ -71,7 +71,7 @@ Circuit simplified(Circuit circuit, const Deadline& deadline) {
 }
 
 Answer miter_differs(const Circuit& miter, const Deadline& deadline) {
-    const std::string prover = miter.aig.latches().empty() ? "iprove" : "dprove";
+    const std::string prover = miter.aig.latches().empty() ? "&get; &cec -m" : "dprove";
     const auto text =
         run_abc(miter, fmt::format("read_aiger in.aig; orpos; {}; write_status out.aig", prover), deadline);
     std::istringstream status(text.value_or(""));

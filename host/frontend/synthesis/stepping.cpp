@@ -35,7 +35,7 @@ public:
           aig_(netlist_.aig),
           settler_(wiring, netlist_, asynchrony_.late, outcomes()),
           sampler_(wiring, table, netlist_) {
-        if (is_hardware()) settler_.add_deviation = [this] { return add_free(FreeInput::Kind::ratio, of_promises); };
+        if (is_hardware()) settler_.add_deviation = [this] { return add_free(FreeInput::Kind::promise, of_promises); };
         netlist_.constants = {wiring.constants.begin(), wiring.constants.end()};
         netlist_.input_width = interface_.input_width();
         netlist_.rests = interface_.rests();
@@ -157,7 +157,7 @@ private:
         }
         for (std::size_t i = 0; i < ticks_.size(); ++i) {
             const Clock& clock = clocking_.clocks()[i];
-            const auto kind = clock.period != 0 ? FreeInput::Kind::ratio : FreeInput::Kind::timing;
+            const auto kind = clock.period != 0 ? FreeInput::Kind::promise : FreeInput::Kind::timing;
             if (is_hardware() && clock.period != 0) ticks_[i] = aig_.differ(add_free(kind), ticks_[i]);
             Lit& level = inputs_[clock_inputs_[i]];
             level = Lit::constant((clocking_.first_levels() & clock_bit(i)) != 0);

@@ -44,7 +44,7 @@ void word_proof(Finding& finding, const Design& design, const Premises& premises
 Premises premises_of_one_step(const Design& design) {
     Premises premises = granted_premises(design);
     for (const Premise& premise : design.premises) {
-        if (design.assumptions.empty() && premise.kind != Premise::Kind::ratio) premises.erase(premise.text);
+        if (design.assumptions.empty() && premise.kind != Premise::Kind::promise) premises.erase(premise.text);
     }
     return premises;
 }

@@ -67,6 +67,15 @@ Circuit miter(const Netlist& first, const Netlist& second, bool share) {
     return cone_of(both, std::span(&differs, 1));
 }
 
+/// One step of it, from any state.
+Circuit with_free_latches(const Circuit& circuit) {
+    Circuit step;
+    Copier copy(circuit.aig, step.aig);
+    for (const Aig::Latch& latch : circuit.aig.latches()) copy.bind(latch.value, step.aig.add_input());
+    step.outputs = copy(circuit.outputs);
+    return step;
+}
+
 }  // namespace
 
 bool is_race_outcome(const Netlist& netlist, std::size_t input) {
@@ -75,7 +84,9 @@ bool is_race_outcome(const Netlist& netlist, std::size_t input) {
 }
 
 Answer are_equivalent(const Netlist& first, const Netlist& second, const Deadline& deadline) {
-    Answer answer = miter_differs(miter(first, second, true), deadline);
+    const Circuit shared = miter(first, second, true);
+    Answer answer = miter_differs(with_free_latches(shared), deadline);
+    if (answer == Answer::yes && !shared.aig.latches().empty()) answer = miter_differs(shared, deadline);
     if (answer == Answer::yes) answer = miter_differs(miter(first, second, false), deadline);
     if (answer == Answer::unknown) return answer;
     return answer == Answer::no ? Answer::yes : Answer::no;

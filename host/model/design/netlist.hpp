@@ -48,7 +48,7 @@ struct FreeInput {
         unknown,   ///< An `x` of the source, or the outcome of a race.
         power_up,  ///< A register's first value. Only the first step reads it.
         timing,    ///< Chooses what happens between edges. It is 0 in the steps of a test.
-        ratio,     ///< Makes a related clock tick against its table. It is 0 in the steps of a test.
+        promise,   ///< Breaks one: a ratio of clocks, or that of a `unique case`. It is 0 in the steps of a test.
     };
     Kind kind = Kind::unknown;
     /// At power-up: which statement of the user's makes it 0. For timing: the input that it inverts between edges.

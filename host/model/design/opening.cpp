@@ -26,7 +26,7 @@ public:
         const std::set<std::size_t> held = held_offsets(design, premises);
         const std::set<std::size_t> zeros = chosen_premises(design, premises, Premise::Kind::zero);
         const std::vector<bool> excused = excused_values(design, premises);
-        const std::set<std::size_t> kept = chosen_premises(design, premises, Premise::Kind::ratio);
+        const std::set<std::size_t> kept = chosen_premises(design, premises, Premise::Kind::promise);
         if (design.interface.has_plain_clock() && hardware.pause != never) {
             pause = hardware.aig.node(hardware.pause).index;
             if (!hardware.needs_rests) step_.input(*std::exchange(pause, std::nullopt)) = Certain::zero;
@@ -39,7 +39,7 @@ public:
             const std::size_t input = hardware.input_width + i;
             if (kind == FreeInput::Kind::timing && of && held.contains(*of)) step_.input(input) = Certain::zero;
             if (kind == FreeInput::Kind::power_up && of && zeros.contains(*of)) step_.input(input) = Certain::zero;
-            if (kind == FreeInput::Kind::ratio && kept.contains(of.value_or(0))) step_.input(input) = Certain::zero;
+            if (kind == FreeInput::Kind::promise && kept.contains(of.value_or(0))) step_.input(input) = Certain::zero;
             if (excused[i]) step_.input(input) = Certain::undefined;
         }
     }

@@ -29,7 +29,7 @@ Premises implied_premises(const Design& design, const std::vector<std::string>& 
     Premises texts = granted_premises(design);
     std::erase_if(texts, [](const std::string& text) { return text.starts_with(assumption_prefix); });
     for (const Premise& premise : design.premises) {
-        if (premise.kind == Premise::Kind::ratio && premise.index != of_promises) texts.erase(premise.text);
+        if (premise.kind == Premise::Kind::promise && premise.index != of_promises) texts.erase(premise.text);
     }
     for (const std::string& text : assumptions) texts.insert(std::string(assumption_prefix) + text);
     return texts;

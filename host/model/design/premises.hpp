@@ -14,11 +14,12 @@ struct Design;
 struct Finding;
 
 struct Premise {
-    enum class Kind : std::uint8_t { assumption, zero, reset, ratio };
+    enum class Kind : std::uint8_t { assumption, zero, reset, promise };
 
     Kind kind = Kind::assumption;
-    std::size_t index = 0;   ///< Among the assumptions, the statements about power-up, or the resets.
-    std::string text;        ///< Its name in reports and certificates.
+    std::size_t index =
+        0;             ///< Among the assumptions, the statements about power-up, or the resets; or see promises.hpp.
+    std::string text;  ///< Its name in reports and certificates.
     bool is_granted = true;  ///< False for an inferred reset with which tests open, but which no proof may rest on.
 };
 

@@ -84,7 +84,7 @@ void Restricted::bind_free_inputs(const Restriction& restriction, const std::vec
     using enum FreeInput::Kind;
     const std::set<std::size_t> zeros = chosen_premises(design_, restriction.premises, Premise::Kind::zero);
     const std::vector<bool> excused = excused_values(design_, restriction.premises);
-    const std::set<std::size_t> kept = chosen_premises(design_, restriction.premises, Premise::Kind::ratio);
+    const std::set<std::size_t> kept = chosen_premises(design_, restriction.premises, Premise::Kind::promise);
     Word held_back;
     for (std::size_t i = 0; i < hardware_.free_inputs.size(); ++i) {
         const auto [kind, of, defined_by] = hardware_.free_inputs[i];
