@@ -350,11 +350,17 @@ endmodule
 }
 
 TEST_CASE("claims: a proof that rests on the order of arms, or on no match, lists the promises", "[slow]") {
-    const Prover user(R"(module t(input clk, rst, a, b, input [1:0] s, output logic [7:0] y);
+    const Prover user(R"(module t(input clk, rst, a, b, input [1:0] s, output logic [9:0] y);
   logic p, q, u, v, g, k, first, second, whole, held;
-  logic [1:0] st;
+  logic [1:0] st, late, macro;
+  `define FIRST a
   always @* begin
-    {p, q, u, v, g, first, second} = 0;
+    {p, q, u, v, g, first, second, late, macro} = 0;
+    unique0 if (s[0] && 0) late = 0; else if (a) late[0] = 1; else if (b) late[1] = 1;
+    case (1'b1) // synopsys parallel_case
+      `FIRST: macro[0] = 1;
+      b: macro[1] = 1;
+    endcase
     (* parallel_case *) case (1'b1) a: p = 1; b: q = 1; endcase
     unique if (0) u = 0; else if (a) u = 1; else if (b) v = 1; else v = 0;
     case (s) // synopsys full_case
@@ -368,12 +374,13 @@ TEST_CASE("claims: a proof that rests on the order of arms, or on no match, list
   always @* (* full_case *) case (s) 0, 1, 2: held = 0; endcase
   always @(posedge clk) if (rst) st <= 0; else unique case (st) 0: st <= 1; 1: st <= 2; 2: st <= 0; endcase
   assign y = {{p, q} == 3 ? k : a, {u, v} == 3 ? k : a, {s, g} == 7 ? k : a, {s, g, a} == 2 ? k : a,
-              {first, second} == 3 ? k : a, {s, whole} == 1 ? k : a, st == 3 ? k : a, {s, held} == 7 ? k : a};
+              {first, second} == 3 ? k : a, {s, whole} == 1 ? k : a, st == 3 ? k : a, {s, held} == 7 ? k : a,
+              late == 3 ? k : a, macro == 3 ? k : a};
 endmodule
 )");
     const Json promises{"case promises kept"};
     user.run({"mcdc", "--power-up", "zero:st"});
-    for (const char* text : {"{p, q} == 3", "{u, v} == 3", "{s, g} == 7", "case (s) 2'b11"})
+    for (const char* text : {"{p, q} == 3", "{u, v} == 3", "{s, g} == 7", "case (s) 2'b11", "late == 3", "macro == 3"})
         CHECK(user.branch(text).at("premises") == promises);
     for (const char* text : {"{s, g, a} == 2", "{first, second} == 3", "{s, whole} == 1"})
         CHECK(user.branch(text).at("premises").empty());

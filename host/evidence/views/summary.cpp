@@ -313,6 +313,9 @@ private:
             return "the outputs were only recorded from the design, which says nothing of correctness; check them with "
                    "--model, or review vectors.csv and clear its column 'origin'";
         }
+        if (std::ranges::any_of(report_.warnings,
+                                [](const Diagnostic& warning) { return warning.name.text == "judged-in-part"; }))
+            return "the model judged no test whole; the warnings say which steps it could not judge";
         return fmt::format("no output bit was compared; give expected values in the {}",
                            has_model ? "model" : "vector file");
     }

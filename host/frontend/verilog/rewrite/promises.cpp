@@ -19,15 +19,21 @@
 namespace hilt {
 namespace {
 
+/// A comment before a directive or a macro belongs to that.
+bool follows_comment(slang::parsing::Token token, std::string_view text) {
+    return std::ranges::any_of(token.trivia(), [&](const slang::parsing::Trivia& trivia) {
+        const syntax::SyntaxNode* directive = trivia.syntax();
+        return directive != nullptr ? follows_comment(directive->getFirstToken(), text)
+                                    : trivia.getRawText().find(text) != std::string_view::npos;
+    });
+}
+
 bool has_case_pragma(const syntax::CaseStatementSyntax& statement, std::string_view name) {
     const auto in_attribute = [&](const auto* attribute) {
         return attribute->toString().find(name) != std::string::npos;
     };
-    const auto in_comment = [&](const slang::parsing::Trivia& trivia) {
-        return trivia.getRawText().find(name) != std::string_view::npos;
-    };
     return std::ranges::any_of(statement.attributes, in_attribute) ||
-           (!statement.items.empty() && std::ranges::any_of(statement.items[0]->getFirstToken().trivia(), in_comment));
+           (!statement.items.empty() && follows_comment(statement.items[0]->getFirstToken(), name));
 }
 
 bool promises_no_overlap(ast::UniquePriorityCheck check) {
@@ -62,7 +68,7 @@ struct PromiseFinder : Visitor<PromiseFinder> {
     void handle(const ast::ConditionalStatement& node) {
         visitDefault(node);
         if (node.syntax == nullptr || !node.syntax->as<syntax::ConditionalStatementSyntax>().uniqueOrPriority) return;
-        // Synthesis drops a test that is constant, and any mark with it.
+        // Synthesis drops a test that it finds constant, and any mark with it. So each one gets a mark.
         std::vector<const ast::Statement*> tests;
         const ast::Statement* rest = &node;
         while (const auto* link = rest != nullptr ? rest->as_if<ast::ConditionalStatement>() : nullptr) {
@@ -71,14 +77,20 @@ struct PromiseFinder : Visitor<PromiseFinder> {
             if (fixed != false) tests.push_back(link);
             rest = link->ifFalse;
         }
-        if ((promises_no_overlap(node.check) && tests.size() > 1) ||
-            (promises_match(node.check) && rest == nullptr && !tests.empty()))
-            found[tests.front()->syntax] = false;
+        if (!promises_match(node.check) || rest != nullptr) {
+            if (!promises_no_overlap(node.check) || tests.empty()) return;
+            tests.pop_back();
+        }
+        for (const ast::Statement* test : tests) {
+            found[test->syntax] = false;
+            if (test != tests.front()) later_tests.insert(test->syntax);
+        }
     }
 
     const Elaboration& design;
     /// Each with whether only a selector that no label matches can break it.
     std::map<const syntax::SyntaxNode*, bool> found;
+    std::set<const syntax::SyntaxNode*> later_tests;  ///< Those of them that go on with a chain.
 };
 
 }  // namespace
@@ -90,7 +102,7 @@ void mark_promises(const Elaboration& design, std::span<const ast::Symbol* const
     std::multiset<Place> places;
     for (const auto& [statement, needs_no_match] : finder.found) {
         if (design.is_debug(*statement)) continue;
-        places.insert(design.place(*statement));
+        if (!finder.later_tests.contains(statement)) places.insert(design.place(*statement));
         if (design.has_first_rules()) continue;
         const auto* selection = statement->as_if<syntax::CaseStatementSyntax>();
         const slang::parsing::Token keyword = selection != nullptr
