@@ -90,8 +90,8 @@ void Restricted::bind_free_inputs(const Restriction& restriction, const std::vec
         const auto [kind, of, defined_by] = hardware_.free_inputs[i];
         const Lit input = hardware_.aig.inputs()[hardware_.input_width + i];
         const bool is_stated =
-            kind == power_up ? of && zeros.contains(*of) : kind == ratio && kept.contains(of.value_or(0));
-        const bool is_no_step = restriction.only_steps && (kind == timing || kind == ratio);
+            kind == power_up ? of && zeros.contains(*of) : kind == promise && kept.contains(of.value_or(0));
+        const bool is_no_step = restriction.only_steps && (kind == timing || kind == promise);
         const bool is_free = !is_stated && !is_no_step && needed[input.node()];
         if (is_free) leaves_[input.node()] = kind == power_up ? copy_.add_first_value() : aig_.add_input();
         const Lit copy = is_free ? image(input) : never;
