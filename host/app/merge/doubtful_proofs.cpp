@@ -11,10 +11,11 @@ bool DoubtfulProofs::is_doubtful(const Finding& finding) const {
     return !std::ranges::all_of(finding.premises, [&](const std::string& text) { return granted_.contains(text); });
 }
 
-Findings DoubtfulProofs::without(Findings findings) {
+Findings DoubtfulProofs::without(Findings findings, bool has_earlier_rules) {
     std::erase_if(findings, [&](const auto& entry) {
-        if (is_doubtful(entry.second)) doubted_.insert(entry.first);
-        return is_doubtful(entry.second);
+        const bool is_doubted = is_doubtful(entry.second) || (has_earlier_rules && entry.second.is_proof());
+        if (is_doubted) doubted_.insert(entry.first);
+        return is_doubted;
     });
     return findings;
 }

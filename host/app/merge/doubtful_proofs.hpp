@@ -14,8 +14,8 @@ public:
     /// The design must outlive it.
     explicit DoubtfulProofs(const Design& design) : design_(design), granted_(granted_premises(design)) {}
 
-    /// Notes such proofs, and takes them out.
-    Findings without(Findings findings);
+    /// Notes such proofs, and takes them out. Those of a run under earlier rules are all doubtful.
+    Findings without(Findings findings, bool has_earlier_rules);
     /// Searches anew for those that are still holes of the report, and have no other proof.
     void prove_again(const Report& report, Findings& findings) const;
     /// Takes back the proofs about classes and mutants that may not hold, or that one of the report's tests may go

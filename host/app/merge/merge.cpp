@@ -165,8 +165,10 @@ Report unite(std::span<const fs::path> folders) {
 
     Findings findings;
     DoubtfulProofs doubtful(design);
-    for (const StoredRun& run : runs)
-        add_findings(findings, doubtful.without(run.findings(design)), !run.report.at("search").is_null());
+    for (const StoredRun& run : runs) {
+        const bool is_earlier = has_earlier_rules(parse_json(read_text(run.bundle.folder / manifest_name)));
+        add_findings(findings, doubtful.without(run.findings(design), is_earlier), !run.report.at("search").is_null());
+    }
     doubtful.prove_again(report, findings);
     doubtful.withdraw_others(report);
     blame_failures(report, findings);

@@ -11,11 +11,15 @@
 
 namespace hilt {
 
+template <typename Document>
+bool has_earlier_rules(const Document& manifest) {
+    return manifest.at("design").value("rules", 1) < 3;
+}
+
 /// Whether the proofs of the bundle with this manifest may rest on promises of the design that they do not list.
 template <typename Document>
 bool implies_promises(const Document& manifest, const Design& design) {
-    return manifest.at("design").value("rules", 1) < 3 &&
-           std::ranges::count(design.premises, promise_premise, &Premise::text) != 0;
+    return has_earlier_rules(manifest) && std::ranges::count(design.premises, promise_premise, &Premise::text) != 0;
 }
 
 /// Adds that premise to each proof or invariant in a report or in proofs.json. The depth is that of hilt's own files.
