@@ -33,7 +33,7 @@ constexpr const char* lock = R"(module lock(input clk, rst, input [47:0] p, q, i
     end
 endmodule
 )";
-constexpr const char* key = "70368744177643,281474976710597";
+constexpr const char* lock_key = "70368744177643,281474976710597";
 
 Json report_of(const User& user, const std::string& folder) {
     return Json::parse(user.read(folder + "/report.json"));
@@ -68,7 +68,7 @@ std::string resuming_command(const std::string& summary) {
 TEST_CASE("the search goes on from a lock that only the user's test opens, however that test begins", "[slow]") {
     const User user;
     user.write("lock.sv", lock);
-    const std::string opens = fmt::format(",0,{},0,0,1,clk\n,0,0,0,0,0,2,clk\n", key);
+    const std::string opens = fmt::format(",0,{},0,0,1,clk\n,0,0,0,0,0,2,clk\n", lock_key);
     const std::string ends = ",0,0,0,0,1,1,clk\n,0,0,0,0,0,1,clk\n";
     const std::map<std::string, std::string> tests{
         {"plain", "t0,1,0,0,0,0,1,clk\n" + opens + ends},

@@ -71,6 +71,11 @@ std::size_t Explorer::apply(const Round& round, const Technique& technique) {
         if (!own.open_among(sketched.goals).empty()) technique({own, sketch_->shape(), {}, *of_sketch_}, sketched);
         frontier_.focus(reserved_);
         sketch_->confirm();
+        // Only the real graph can tell that a wait would reach a goal.
+        for (const GoalId id : sketched.goals) {
+            if (own.goals()[id].distance != 0 && frontier_.goals()[id].distance == 0 && !has_defined_)
+                real.goals.push_back(id);
+        }
         real.goals = frontier_.open_among(real.goals);
     }
     if (!real.goals.empty() && !round.has_ended()) {

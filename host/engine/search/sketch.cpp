@@ -80,9 +80,7 @@ void Sketch::confirm() {
     std::vector<GoalRecord>& goals = frontier_->goals();
     std::vector<GoalId> reached;
     for (const GoalId id : real_.open_goals()) {
-        if (id >= goals.size()) continue;
-        if (goals[id].status == GoalStatus::reached) reached.push_back(id);
-        if (goals[id].distance != 0) real_.goals()[id].distance = goals[id].distance;
+        if (id < goals.size() && goals[id].status == GoalStatus::reached) reached.push_back(id);
     }
     std::ranges::stable_sort(reached, {}, [&](GoalId id) { return goals[id].state->depth(); });
     const bool was_caught_up = known_states_ == real_.states().size();
