@@ -99,7 +99,7 @@ power-up = "zero"
 assume = ["p != 7"]
 criterion = "observable"
 )toml");
-    const std::string opens = fmt::format(",0,{},0,0,1\n,0,0,0,0,0,2\n,0,0,0,0,1,1\n,0,0,0,0,0,1\n", key);
+    const std::string opens = fmt::format(",0,{},0,0,1\n,0,0,0,0,0,2\n,0,0,0,0,1,1\n,0,0,0,0,0,1\n", lock_key);
     user.write("tests.csv", "test,rst,p,q,a,b,repeat\nbad,1,0,0,0,0,1\n,0,7,0,0,0,1\n" + opens + "good,1,0,0,0,0,9\n" +
                                 opens + ",0,7,0,0,0,1\n");
     user.type({"run", "--vectors", "tests.csv", "--timeout", "0.3", "--out", "mine"});
