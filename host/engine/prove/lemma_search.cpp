@@ -153,12 +153,16 @@ void LemmaSearch::guess(int effort, Budget& budget) {
         guessed_.clear();
     }
     if (std::ranges::all_of(open_, [&](Lit goal) { return guessed_.contains(goal); })) return;
-    std::vector<Clause> negations;
-    for (const Lit goal : open_) negations.push_back({!goal});
-    Budget share = budget.part(budget.left() * 2 / 3);
-    if (keep_inductive(std::move(negations), facts_, share, Extent::control))
-        guessed_.insert(open_.begin(), open_.end());
-    collect();
+    const auto try_goals = [&](Extent extent, Budget share) {
+        std::vector<Clause> negations;
+        for (const Lit goal : open_) negations.push_back({!goal});
+        const bool is_done = negations.empty() || keep_inductive(std::move(negations), facts_, share, extent);
+        collect();
+        return is_done;
+    };
+    if (try_goals(Extent::control, budget.part(budget.left() * 2 / 3))) guessed_.insert(open_.begin(), open_.end());
+    // PDR would follow a wide counter for ever.
+    if (effort > 0) try_goals(Extent::everything, budget.part(budget.left() / 5));
 }
 
 // Each turn of a goal is as long as all its earlier ones, and has a fresh solver with only the logic that it still
