@@ -1,3 +1,5 @@
+#include <regex>
+
 #include "tests/boards/board_user.hpp"
 
 using namespace hilt;
@@ -6,12 +8,16 @@ using namespace hilt::testing;
 namespace {
 
 /// Generates a suite, then runs it on the board, with probes or without. Returns the board's report.
-Json check_same_results(const fs::path& design, bool probes, const Words& more = {}) {
+Json check_same_results(const fs::path& design, bool probes, const Words& more = {}, bool runs_twice = false) {
     const User user;
     const Words source = Words{(source_folder() / design).string()} + more;
     user.type(Words{"mcdc"} + source);
     const Json simulated = user.report();
-    user.write("suite.csv", user.read("hilt-out/vectors.csv"));
+    std::string suite = user.read("hilt-out/vectors.csv");
+    if (runs_twice)
+        suite +=
+            std::regex_replace(suite.substr(suite.find("\nt0,")), std::regex("\nt([0-9]+),"), "\nagain$1,").substr(1);
+    user.write("suite.csv", suite);
 
     const Words run = Words{"run", "--vectors", "suite.csv"} + source + on_board();
     user.type(probes ? run + Words{"--probes"} : run);
@@ -31,7 +37,7 @@ Json check_same_results(const fs::path& design, bool probes, const Words& more =
 TEST_CASE("the interlock gives the same responses and coverage on a board, back to back", "[slow]") {
     if (passed_on_virtual_board()) return;
     const fs::path model = source_folder() / "examples/interlock/interlock_model.cpp";
-    const Json report = check_same_results("examples/interlock/interlock.sv", true, {"--model", model.string()});
+    const Json report = check_same_results("examples/interlock/interlock.sv", true, {"--model", model.string()}, true);
     CHECK(report["tests"].size() > 1);
     CHECK(report["board"]["restarts"] == 0);
 }

@@ -10,9 +10,12 @@ void check_kept(const Json& stored, const Json& now) {
     for (const auto& [key, value] : values.items()) {
         if (key == "/run" || key == "/hilt_version") continue;
         CAPTURE(key);
-        // A stored proof is made again, and its reason then goes on to its premises.
+        // A stored proof is made again, perhaps by the other method over time, and its reason then goes on to its
+        // premises.
         if (key.ends_with("/reason") && value.is_string()) {
             CHECK(flat.value(key, "").starts_with(value.get<std::string>()));
+        } else if (key.ends_with("/proof") && (value == "induction" || value == "pdr")) {
+            CHECK((flat.value(key, "") == "induction" || flat.value(key, "") == "pdr"));
         } else {
             CHECK(flat.value(key, Json()) == value);
         }

@@ -1,10 +1,14 @@
 #include "host/model/design/equivalence.hpp"
 
+#include <functional>
 #include <map>
+#include <set>
 
 #include "host/engine/graph/copier.hpp"
+#include "host/engine/graph/random.hpp"
 #include "host/engine/graph/words.hpp"
 #include "host/engine/prove/abc.hpp"
+#include "host/engine/simulate/simulator.hpp"
 #include "host/model/design/large_memories.hpp"
 
 namespace hilt {
@@ -23,9 +27,15 @@ std::map<std::pair<std::string, std::size_t>, Aig::Latch> observable_latches(con
     return latches;
 }
 
-/// With `share`, registers of one name are one register, and their next values are compared too. That makes the proof
-/// as easy as a combinational one, but a wrong match shows as a difference.
-Circuit miter(const Netlist& first, const Netlist& second, bool share) {
+/// Each output says that the two netlists differ: first in their outputs, and then in the next value of a register.
+struct Miter {
+    Circuit circuit;
+    std::vector<std::string> registers;  ///< For the outputs after the first.
+};
+
+/// The registers that `shares` accepts are one with those of the same name, and their next values are compared too.
+/// That makes the proof as easy as a combinational one, but a wrong match shows as a difference.
+Miter miter_of(const Netlist& first, const Netlist& second, const std::function<bool(const std::string&)>& shares) {
     Aig both;
     Copier copy_first(first.aig, both);
     Copier copy_second(second.aig, both);
@@ -39,13 +49,15 @@ Circuit miter(const Netlist& first, const Netlist& second, bool share) {
         }
     }
 
-    std::vector<Lit> of_first = first.outputs;
-    std::vector<Lit> of_second = second.outputs;
+    Word of_first;
+    Word of_second;
+    std::vector<std::string> registers;
     const auto others = observable_latches(second);
     for (const auto& [name, latch] : observable_latches(first)) {
         const auto other = others.find(name);
-        if (!share || other == others.end() || other->second.initial != latch.initial) continue;
+        if (!shares(name.first) || other == others.end() || other->second.initial != latch.initial) continue;
         copy_second.bind(other->second.value, copy_first(latch.value));
+        registers.push_back(name.first);
         of_first.push_back(latch.next);
         of_second.push_back(other->second.next);
     }
@@ -60,11 +72,15 @@ Circuit miter(const Netlist& first, const Netlist& second, bool share) {
             for (const Lit bit : read.data) copy->bind(bit, both.differ(unknown, selected(both, bits, picks).front()));
         }
     }
-    of_first = copy_first(of_first);
-    const Lit differs = !equal(both, of_first, copy_second(of_second));
+    const Word outputs = copy_first(first.outputs);
+    Word differences{!equal(both, outputs, copy_second(second.outputs))};
+    for (std::size_t i = 0; i < of_first.size(); ++i) {
+        const Lit next = copy_first(of_first[i]);
+        differences.push_back(both.differ(next, copy_second(of_second[i])));
+    }
     copy_first.finish();
     copy_second.finish();
-    return cone_of(both, std::span(&differs, 1));
+    return {cone_of(both, differences), std::move(registers)};
 }
 
 /// One step of it, from any state.
@@ -76,6 +92,26 @@ Circuit with_free_latches(const Circuit& circuit) {
     return step;
 }
 
+/// Those whose next values differ in some random state. A latch that is always open may store anything.
+std::set<std::string> differing_registers(const Miter& miter) {
+    const Circuit step = with_free_latches(miter.circuit);
+    Simulator simulator(step.aig, step.outputs);
+    Random random(1);
+    std::set<std::string> names;
+    std::vector<std::uint64_t> words(words_for(step.aig.inputs().size()));
+    for (int pass = 0; pass < 16; ++pass) {
+        for (std::size_t lane = 0; lane < lane_count; ++lane) {
+            for (std::uint64_t& word : words) word = random.word();
+            simulator.set_inputs(lane, Bits::from_words(step.aig.inputs().size(), words));
+        }
+        simulator.evaluate();
+        for (std::size_t i = 0; i < miter.registers.size(); ++i) {
+            if (simulator[step.outputs[i + 1]] != 0) names.insert(miter.registers[i]);
+        }
+    }
+    return names;
+}
+
 }  // namespace
 
 bool is_race_outcome(const Netlist& netlist, std::size_t input) {
@@ -84,10 +120,15 @@ bool is_race_outcome(const Netlist& netlist, std::size_t input) {
 }
 
 Answer are_equivalent(const Netlist& first, const Netlist& second, const Deadline& deadline) {
-    const Circuit shared = miter(first, second, true);
-    Answer answer = miter_differs(with_free_latches(shared), deadline);
-    if (answer == Answer::yes && !shared.aig.latches().empty()) answer = miter_differs(shared, deadline);
-    if (answer == Answer::yes) answer = miter_differs(miter(first, second, false), deadline);
+    const Miter shared = miter_of(first, second, [](const std::string&) { return true; });
+    Answer answer = miter_differs(with_free_latches(shared.circuit), deadline);
+    if (answer == Answer::yes && !shared.registers.empty()) {
+        const std::set<std::string> apart = differing_registers(shared);
+        const auto shares = [&](const std::string& name) { return !apart.contains(name); };
+        answer = miter_differs(miter_of(first, second, shares).circuit, deadline);
+    }
+    if (answer == Answer::yes)
+        answer = miter_differs(miter_of(first, second, [](const std::string&) { return false; }).circuit, deadline);
     if (answer == Answer::unknown) return answer;
     return answer == Answer::no ? Answer::yes : Answer::no;
 }
