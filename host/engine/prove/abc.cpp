@@ -71,11 +71,16 @@ Circuit simplified(Circuit circuit, const Deadline& deadline) {
 }
 
 Answer miter_differs(const Circuit& miter, const Deadline& deadline) {
-    const std::string prover = miter.aig.latches().empty() ? "&get; &cec -m" : "dprove";
-    const auto text =
-        run_abc(miter, fmt::format("read_aiger in.aig; orpos; {}; write_status out.aig", prover), deadline);
-    std::istringstream status(text.value_or(""));
-    return answer_in(status);
+    const auto ask = [&](std::string_view prover) {
+        const auto text =
+            run_abc(miter, fmt::format("read_aiger in.aig; orpos; {}; write_status out.aig", prover), deadline);
+        std::istringstream status(text.value_or(""));
+        return answer_in(status);
+    };
+    if (miter.aig.latches().empty()) return ask("&get; &cec -m");
+    // Where two copies share most registers, a small invariant is enough, and the full prover is slow to look for one.
+    const Answer quick = ask("pdr -T 8");
+    return quick == Answer::unknown ? ask("dprove") : quick;
 }
 
 }  // namespace hilt
