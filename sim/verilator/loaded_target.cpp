@@ -1,5 +1,6 @@
 #include "sim/verilator/loaded_target.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <chrono>
 #include <stdexcept>
@@ -42,9 +43,8 @@ private:
 
     /// Verilator may run settled logic more than once, and a loop may repeat itself.
     void keep(Played::Loose entry) {
-        auto place = loose_.end();
-        while (place != loose_.begin() && entry < *std::prev(place)) --place;
-        if (place == loose_.begin() || entry != *std::prev(place)) loose_.insert(place, std::move(entry));
+        const auto place = std::ranges::lower_bound(loose_, entry);
+        if (place == loose_.end() || entry != *place) loose_.insert(place, std::move(entry));
     }
 
     const ProbeKeys& keys_;
