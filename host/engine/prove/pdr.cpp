@@ -197,7 +197,10 @@ private:
 
     void work_on_pending() {
         const auto [cube, level] = pending_.back();
-        if (sample_in(cube)) return pending_.pop_back();
+        if (sample_in(cube)) {
+            pending_.pop_back();
+            return;
+        }
         const Answer answer = level == 0 ? Answer::no : ask(nexts(cube), level - 1, cube);
         if (answer == Answer::yes) go_back(nexts(cube), level - 1);
         if (answer != Answer::no) return;

@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "host/engine/graph/copier.hpp"
 #include "host/engine/graph/words.hpp"
 
 namespace hilt {

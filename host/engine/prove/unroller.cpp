@@ -58,6 +58,10 @@ Lit Unroller::at(std::size_t step, Lit lit) {
         return unset;
     };
 
+    const auto is_false = [&](std::size_t in_step, Lit of) {
+        return image(in_step, of.node()) == Lit::constant(of.negated());
+    };
+
     ask(step, lit);
     while (!stack.empty()) {
         ++visits_;
@@ -70,9 +74,7 @@ Lit Unroller::at(std::size_t step, Lit lit) {
         } else if (node.kind == Aig::Kind::latch) {
             result = top.step == 0 ? Lit::constant(state_[node.index])
                                    : loaded(top.step, node.index, ask(top.step - 1, aig_.latches()[node.index].next));
-        } else if (image(top.step, node.right.node()) == Lit::constant(node.right.negated())) {
-            result = never;
-        } else if (const Lit left = ask(top.step, node.left); left == never) {
+        } else if (const Lit left = is_false(top.step, node.right) ? never : ask(top.step, node.left); left == never) {
             result = never;
         } else if (left != unset) {
             const Lit right = ask(top.step, node.right);

@@ -19,7 +19,7 @@ public:
         std::iota(order.begin(), order.end(), 0);
         std::ranges::stable_sort(order, std::greater{}, [&](std::size_t goal) { return witnesses_[goal]->steps; });
         for (std::size_t i = 0; i < order.size(); ++i) {
-            if (is_covered_[order[i]]) continue;
+            if (is_covered_[order[i]] != 0) continue;
             if (!is_played_[order[i]]) play_wave(std::span(order).subspan(i));
             take(order[i]);
         }
@@ -51,7 +51,7 @@ private:
         std::size_t words = 0;
         std::size_t waits = 0;
         for (const std::size_t goal : goals) {
-            if (is_covered_[goal]) continue;
+            if (is_covered_[goal] != 0) continue;
             is_played_[goal] = true;
             Tape tape(witnesses_[goal]->fetch());
             words += tape.holds() * (1 + words_for(suite_.settings().width));

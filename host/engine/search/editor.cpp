@@ -169,7 +169,7 @@ Splice Editor::splice_of(const Selection& selection) const {
             splice.push_back(piece);
         }
         piece.begin = step;
-        piece.still = piece.still.width() == 0 ? edits_[i].still : std::move(piece.still) ^ edits_[i].still;
+        piece.still = piece.still.width() == 0 ? edits_[i].still : piece.still ^ edits_[i].still;
     }
     splice.push_back({&tape_, piece.begin, tape_.steps()});
     // A wait at the end may have to make up for some of what was taken out.
@@ -245,7 +245,7 @@ bool repays(double gain, std::uint64_t size, std::uint64_t work) {
     return gain > 0 && gain * work_for_all >= static_cast<double>(size) * static_cast<double>(work);
 }
 
-std::uint64_t run_editors(const PlaySettings& settings, std::vector<Editor*> editors, std::uint64_t budget) {
+std::uint64_t run_editors(const PlaySettings& settings, const std::vector<Editor*>& editors, std::uint64_t budget) {
     std::uint64_t work = 0;
     while (work < budget && !settings.deadline.expired()) {
         const std::vector<Crew> crews = best_crews(editors, budget);

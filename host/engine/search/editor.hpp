@@ -54,6 +54,9 @@ public:
     void learn(std::span<const TrialResult> results);
 
 protected:
+    Random& random() { return random_; }
+
+private:
     /// A new edit of at least one step. The small ones are for when little is left to gain: they should visit each
     /// place in turn.
     virtual TestEdit draw(bool small) = 0;
@@ -62,9 +65,6 @@ protected:
     /// for the first time, `played` is its result.
     virtual void review(std::span<const TestEdit> worked, const TrialResult* played) = 0;
 
-    Random& random() { return random_; }
-
-private:
     /// Indices into `edits_`.
     using Selection = std::vector<std::size_t>;
 
@@ -91,6 +91,6 @@ private:
 bool repays(double gain, std::uint64_t size, std::uint64_t work);
 
 /// Runs the editors, the most promising first, while that repays and for about `budget` work at most. Returns the work.
-std::uint64_t run_editors(const PlaySettings& settings, std::vector<Editor*> editors, std::uint64_t budget);
+std::uint64_t run_editors(const PlaySettings& settings, const std::vector<Editor*>& editors, std::uint64_t budget);
 
 }  // namespace hilt

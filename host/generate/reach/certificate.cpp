@@ -64,7 +64,7 @@ Deadline with_grace(const Deadline& deadline) {
 }
 
 Grounds::Grounds(TestGraph& graph, const Lemmas& lemmas, Word goals)
-    : goals_(std::move(goals)), depth_(lemmas.depth()), legal_(graph.legal().possibly), was_legal_(graph.was_legal()) {
+    : goals_(std::move(goals)), depth_(Lemmas::depth()), legal_(graph.legal().possibly), was_legal_(graph.was_legal()) {
     if (goals_.empty()) return;
     aig_ = graph.aig();
     signals_ = signals_in(graph);

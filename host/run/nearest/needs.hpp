@@ -23,7 +23,9 @@ public:
     [[nodiscard]] bool is_open(PointId point) const { return open_.contains(point); }
     /// The branches of that kind that no test takes, not even one that failed.
     [[nodiscard]] const std::vector<Branch>& untaken() const { return untaken_; }
-    [[nodiscard]] bool is_measured(PointId point) const { return taken_[point][0] || taken_[point][1]; }
+    [[nodiscard]] bool is_measured(PointId point) const {
+        return taken_[point][0] != nullptr || taken_[point][1] != nullptr;
+    }
     /// The outermost branch around the point that no test takes.
     [[nodiscard]] std::optional<Branch> untaken_around(PointId point) const;
     /// Whether a measured evaluation of an open point has the condition at that value.

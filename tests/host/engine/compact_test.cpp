@@ -1,6 +1,7 @@
 #include "host/engine/search/compact.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <stdexcept>
 
 #include <catch2/catch_test_macros.hpp>
@@ -65,7 +66,7 @@ struct NoisySearch : RandomGraph {
             const Lit goal = aig.both(both, equal(aig, count, constant_word(random.below(6), count.size())));
             const Sequence& run = random.pick(runs);
             const std::vector<bool> values = interpret(aig, goal, run);
-            const auto last = std::find(values.rbegin(), values.rend(), true);
+            const auto last = std::ranges::find(std::views::reverse(values), true);
             if (last != values.rend())
                 goals.emplace_back(goal, run.slice(0, static_cast<std::uint64_t>(values.rend() - last)));
         }
@@ -156,6 +157,7 @@ TEST_CASE("compaction takes a long and noisy way once, with idle inputs held sti
     const Lit is_open = add_gate_after(aig, 300);
     Random random(1);
     std::vector<Witnessed> goals;
+    goals.reserve(16);
     for (std::uint64_t value = 0; value < 16; ++value) {
         goals.emplace_back(aig.both(is_open, equal(aig, key, constant_word(value, 4))),
                            joined({noise(12, 1000, random), holding(12, 2 * value, 1)}));

@@ -60,7 +60,7 @@ TEST_CASE("the search settles every goal of a random graph rightly, and compacti
             const bool reachable = is_reachable(graph.aig, graph.lits[id]);
             REQUIRE((reachable ? search.status(id) == GoalStatus::reached : is_impossible(search.status(id))));
             if (!reachable) continue;
-            reached.push_back({graph.lits[id], search.witness(id)});
+            reached.emplace_back(graph.lits[id], search.witness(id));
             CHECK(interpret(graph.aig, graph.lits[id], search.witness(id)).back());
         }
 

@@ -236,8 +236,8 @@ void Mutator::change(Tape tape, std::size_t at, const Past& past) {
         const Tape rest = part(tape, at, rows_of(tape));
         const Tape moved = part(rest, 0, in_cycles(random_.any_scale(1 + (rows_of(rest) / 2))));
         // What is moved later leaves a copy behind, so that those steps come twice.
-        if (kind == 0) std::shift_left(rest.begin(), rest.end(), std::ssize(moved));
-        if (kind != 0) std::shift_right(rest.begin(), rest.end(), std::ssize(moved));
+        if (kind == 0) std::ranges::copy(rest.subspan(moved.size()), rest.begin());
+        if (kind != 0) std::ranges::copy_backward(rest.first(rest.size() - moved.size()), rest.end());
         if (kind == 2) add_layer(moved, row_of(ports_), past);
         return;
     }

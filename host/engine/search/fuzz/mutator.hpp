@@ -49,7 +49,7 @@ private:
 
     [[nodiscard]] std::size_t rows_of(std::span<const std::uint64_t> tape) const { return tape.size() / words_; }
     [[nodiscard]] Tape part(Tape tape, std::size_t begin, std::size_t rows) const;
-    [[nodiscard]] Row row_of(const Bits& bits) const { return bits.words().data(); }
+    [[nodiscard]] static Row row_of(const Bits& bits) { return bits.words().data(); }
     [[nodiscard]] Bits any_mask(std::span<const Port> ports);
     void store(Stock& stock, std::vector<std::uint64_t> tape);
     /// Writes the masked bits of rows from `next`, each as often as `hold` says.

@@ -15,6 +15,7 @@ Tree random_tree(std::uint32_t conditions, bool shares, Random& random) {
     using enum Tree::Op;
     Tree tree;
     std::vector<std::uint32_t> loose;
+    loose.reserve(conditions + 1);
     for (std::uint32_t i = 0; i < conditions; ++i) loose.push_back(tree.add({condition, i}));
     if (shares) loose.push_back(random.pick(loose));
     const auto take = [&] {
