@@ -109,7 +109,7 @@ criterion = "observable"
     CHECK(statuses_behind(user.report()) == std::set<std::string>{"covered"});
 }
 
-TEST_CASE("--from says when it has no steps to go on from, or too many") {
+TEST_CASE("a search from earlier results says when it has no steps to go on from, or too many") {
     const User user;
     user.write("tests.csv", "test,rst,enable,repeat\nidle,1,0,1\n,0,0,3000000\n");
     user.type({"run", "counter.sv", "--vectors", "tests.csv", "--shard", "2/2", "--out", "empty"});

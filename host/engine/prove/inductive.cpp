@@ -81,6 +81,7 @@ public:
             explore();
         }
         std::vector<Clause> clauses;
+        clauses.reserve(alive_.size());
         for (Candidate& candidate : alive_) clauses.push_back(std::move(candidate.clause));
         return clauses;
     }
@@ -119,6 +120,7 @@ private:
             const Lanes lane = breaking == 0 ? 1 : breaking & -breaking;
             const auto spread = [&](Lit lit) { return (step_[lit] & lane) != 0 ? ~Lanes{0} : 0; };
             std::vector<Lanes> moved;
+            moved.reserve(moves_.size());
             for (const auto& [latch, next] : moves_) moved.push_back(spread(next));
             for (const Lit input : step_.flat.inputs())
                 step_.values[input.node()] =

@@ -133,7 +133,7 @@ std::uint64_t shorten(const PlaySettings& settings, std::span<TestDraft> drafts,
     std::deque<StepCutter> cutters;
     std::vector<Editor*> editors;
     for (TestDraft& draft : drafts) editors.push_back(&cutters.emplace_back(draft, settings, random.word()));
-    return run_editors(settings, std::move(editors), budget);
+    return run_editors(settings, editors, budget);
 }
 
 Sequence shorten(const Aig& aig, Sequence sequence, std::span<const Lit> goals, std::uint64_t budget, Random& random,

@@ -98,7 +98,7 @@ std::uint64_t steady(const PlaySettings& settings, std::span<TestDraft> drafts, 
         if (settings.deadline.expired()) return 0;
         editors.push_back(&steadiers.emplace_back(draft, settings, ports, random.word()));
     }
-    return run_editors(settings, std::move(editors), budget);
+    return run_editors(settings, editors, budget);
 }
 
 }  // namespace hilt
