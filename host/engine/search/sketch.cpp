@@ -24,6 +24,13 @@ Circuit with_one_rail(const Aig& aig, const InputShape& shape, std::span<const L
     return cone_of(plain, copies);
 }
 
+/// Only a sequence that is played alone can leap.
+bool mostly_waits(const Sequence& way) {
+    constexpr std::uint64_t shortest = 1U << 16U;
+    const auto longest = std::ranges::max(way.holds(), {}, &Sequence::Hold::steps).steps;
+    return longest >= shortest && longest > way.steps() / 8;
+}
+
 }  // namespace
 
 Sketch::Sketch(Frontier& real, const InputShape& shape, const Deadline& deadline) : real_(real), shape_(shape) {
@@ -74,9 +81,7 @@ void Sketch::catch_up(const Deadline& deadline) {
     frontier_->play(std::vector(runs.size(), frontier_->power_up()), runs, deadline);
 }
 
-void Sketch::confirm() {
-    // Only a sequence that is played alone can leap.
-    constexpr std::uint64_t longest_together = 1U << 16U;
+void Sketch::confirm(const Deadline& deadline) {
     std::vector<GoalRecord>& goals = frontier_->goals();
     std::vector<GoalId> reached;
     for (const GoalId id : real_.open_goals()) {
@@ -85,16 +90,20 @@ void Sketch::confirm() {
     std::ranges::stable_sort(reached, {}, [&](GoalId id) { return goals[id].state->depth(); });
     const bool was_caught_up = known_states_ == real_.states().size();
     std::set<StateRef> played;
-    for (auto next = reached.begin(); next != reached.end();) {
-        std::vector<Sequence> ways;
-        for (; next != reached.end() && ways.size() < lane_count; ++next) {
-            const StateRef& state = goals[*next].state;
-            if (state->depth() > longest_together && !ways.empty()) break;
-            if (real_.goals()[*next].status == GoalStatus::open && played.insert(state).second)
-                ways.push_back(state->way());
-        }
-        confirmed_ += real_.play(std::vector(ways.size(), real_.power_up()), ways, {});
+    std::vector<Sequence> ways;
+    const auto play = [&](std::span<const Sequence> some) {
+        confirmed_ += real_.play(std::vector(some.size(), real_.power_up()), some, deadline);
+    };
+    for (const GoalId id : reached) {
+        if (deadline.expired()) break;
+        if (real_.goals()[id].status != GoalStatus::open || !played.insert(goals[id].state).second) continue;
+        Sequence way = goals[id].state->way();
+        const bool is_alone = mostly_waits(way);
+        if (is_alone || ways.size() == lane_count) play(std::exchange(ways, {}));
+        if (is_alone) play(std::span(&way, 1));
+        if (!is_alone) ways.push_back(std::move(way));
     }
+    play(ways);
     for (const GoalId id : real_.open_among(reached)) refused_.insert(id);
     if (was_caught_up) known_states_ = real_.states().size();
 }

@@ -28,8 +28,9 @@ public:
 
     /// Takes over the real frontier's goals as they are now, and goes on from where it has come by other means.
     void catch_up(const Deadline& deadline);
-    /// Plays the witnesses that are new on the real frontier, which must be focused.
-    void confirm();
+    /// Plays the witnesses that are new on the real frontier, which must be focused. Those that the deadline
+    /// leaves unplayed count as failed.
+    void confirm(const Deadline& deadline);
     /// Whether many witnesses have failed.
     [[nodiscard]] bool misleads() const { return refused_.size() > 8 + (confirmed_ / 16); }
     /// Forgets all that it has found and refused. From now on its witnesses begin with these steps.

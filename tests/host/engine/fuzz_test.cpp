@@ -264,7 +264,7 @@ TEST_CASE("a sketch confirms just those witnesses that rest on no unknown bit") 
         while (run.steps() < 40) run.append(Bits(2, random.word()));
         own.play(own.power_up(), run);
         const std::vector<GoalRecord> sketched = own.goals();
-        sketch.confirm();
+        sketch.confirm({});
         sketch.catch_up({});
         for (GoalId id = 0; id < sketched.size(); ++id) {
             const Lit goal = real.goals()[id].goal.surely;
