@@ -71,7 +71,8 @@ std::size_t Explorer::apply(const Round& round, const Technique& technique) {
         if (!own.open_among(sketched.goals).empty()) technique({own, sketch_->shape(), {}, *of_sketch_}, sketched);
         frontier_.focus(reserved_);
         // What the sketch found up to the deadline is worth a little more time.
-        sketch_->confirm(Deadline(std::min(round.deadline.remaining(), Deadline::Seconds(1e6)) + Deadline::Seconds(2)));
+        const Deadline::Seconds left = round.deadline.expired() ? Deadline::Seconds(0) : round.deadline.remaining();
+        sketch_->confirm(Deadline(std::min(left, Deadline::Seconds(1e6)) + Deadline::Seconds(2)));
         // Only the real graph can tell that a wait would reach a goal.
         for (const GoalId id : sketched.goals) {
             if (own.goals()[id].distance != 0 && frontier_.goals()[id].distance == 0 && !has_defined_)

@@ -264,6 +264,14 @@ TEST_CASE("a sketch confirms just those witnesses that rest on no unknown bit") 
         while (run.steps() < 40) run.append(Bits(2, random.word()));
         own.play(own.power_up(), run);
         const std::vector<GoalRecord> sketched = own.goals();
+        if (seed == 0) {
+            Sketch late(real, shape, {});
+            late.catch_up({});
+            late.frontier().focus({});
+            REQUIRE(late.frontier().play(late.frontier().power_up(), run) > 0);
+            late.confirm(Deadline(Deadline::Seconds(0)));
+            CHECK(real.open_goals().size() == real.goals().size());
+        }
         sketch.confirm({});
         sketch.catch_up({});
         for (GoalId id = 0; id < sketched.size(); ++id) {
