@@ -152,11 +152,15 @@ private:
 
 std::size_t Frontier::play(std::span<const StateRef> starts, std::span<const Sequence> sequences,
                            const Deadline& deadline) {
-    if (starts.empty()) return 0;
-    Run run(*this, starts, sequences);
-    while (run.step(deadline)) {
+    std::size_t reached = 0;
+    for (std::size_t first = 0; first < starts.size(); first += lane_count) {
+        const std::size_t lanes = std::min(lane_count, starts.size() - first);
+        Run run(*this, starts.subspan(first, lanes), sequences.subspan(first, lanes));
+        while (run.step(deadline)) {
+        }
+        reached += run.reached();
     }
-    return run.reached();
+    return reached;
 }
 
 std::size_t Frontier::take(std::vector<Find> finds) {

@@ -57,11 +57,7 @@ bool run_lookaheads(Frontier& frontier, const Round& round, std::vector<Lookahea
     round.cores->for_each(tasks.size(), [&](std::size_t i) { look_ahead(frontier, round, tasks[i]); });
     std::size_t reached = 0;
     for (const Lookahead& task : tasks) {
-        for (std::span<const Sequence> left = task.solutions; !left.empty();) {
-            const std::vector<StateRef> starts(std::min(left.size(), lane_count), task.start);
-            reached += frontier.play(starts, left.first(starts.size()), {});
-            left = left.subspan(starts.size());
-        }
+        reached += frontier.play(std::vector(task.solutions.size(), task.start), task.solutions, {});
         if (!frontier.open_among(task.solved).empty())
             throw std::logic_error("a solution of the unrolled design does not hold in simulation");
     }

@@ -77,10 +77,7 @@ void Search::take(const Proved& proved) {
     for (const Sequence& witness : proved.witnesses)
         witnesses.push_back(driven_inputs(witness, shape_.interface.input_width()));
     std::ranges::stable_sort(witnesses, {}, &Sequence::steps);
-    for (std::size_t first = 0; first < witnesses.size(); first += lane_count) {
-        const std::vector starts(std::min(lane_count, witnesses.size() - first), frontier_.power_up());
-        frontier_.play(starts, std::span(witnesses).subspan(first, starts.size()), {});
-    }
+    frontier_.play(std::vector(witnesses.size(), frontier_.power_up()), witnesses, {});
     for (GoalId id = 0; id < proved.goals.size(); ++id) {
         GoalRecord& record = frontier_.goals()[id];
         const GoalRecord& found = proved.goals[id];

@@ -68,11 +68,7 @@ Grounds::Grounds(TestGraph& graph, const Lemmas& lemmas, Word goals)
     if (goals_.empty()) return;
     aig_ = graph.aig();
     signals_ = signals_in(graph);
-    const Aig& theirs = lemmas.aig();
-    Copier copy(theirs, aig_);
-    for (const Lit input : theirs.inputs()) copy.bind(input, input);
-    for (const Aig::Latch& latch : theirs.latches()) copy.bind(latch.value, latch.value);
-    for (const Clause& clause : lemmas.clauses()) clauses_.push_back(copy(clause));
+    clauses_ = lemmas.clauses();
 }
 
 // The others read rails, or the copy of the design that tests drive.
